@@ -1,0 +1,1 @@
+"""The inverse dynamics model: robot video to `Actions`, and its training."""

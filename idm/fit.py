@@ -1,0 +1,128 @@
+"""From keypoints to joint angles: robust, uncertainty-weighted Gauss-Newton on the arm's kinematics."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
+
+from idm import keypoints
+from idm.detect import Sightings
+from wmbench.camera import NEAREST_DEPTH, Camera
+from wmbench.geometry import Array, rotation_from_vector, transform
+from wmbench.robot.franka import JOINTS
+from wmbench.robot.kinematics import arm, point_jacobians
+
+USABLE_CLARITY = 0.45  # a margin above what the networks were trained on, as the pose is only an estimate
+OUTLIER_SPREADS = 2.0  # a point this many of its error bars away has half its weight
+FRAME_TO_FRAME = 0.15  # rad; the usual change of a joint while following, so loose that it only breaks ties
+USUAL_SPEED = 1.5  # rad/s
+USUAL_ACCELERATION = 6.0  # rad/s^2
+START_ERROR = 0.005  # rad between the video's first frame and the episode's start pose
+CAMERA_ERROR = 0.004  # rad by which a scene's camera is usually turned from its calibration
+LONGEST_STEP = 0.3  # rad
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the networks saw of T frames. Finger tips are used only where `opening` is known."""
+
+    camera: Camera  # in the base frame
+    sightings: Sequence[Sightings]
+    opening: Array | None = None  # (T,) m
+
+    def frame(self, index: int) -> Evidence:
+        frames = slice(index, index + 1)
+        opening = None if self.opening is None else self.opening[frames]
+        return Evidence(self.camera, [seen[frames] for seen in self.sightings], opening)
+
+    def compare(self, joints: Array, tolerance: float = 1.0) -> tuple[keypoints.Layout, Array, Array]:
+        """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S sightings, and their weights."""
+        layout = keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera)
+        miss = np.stack([seen.pixels for seen in self.sightings]) - self.camera.project(layout.points)
+        variance = np.stack([seen.spread for seen in self.sightings]) ** 2
+        usable = (layout.clarity > USABLE_CLARITY) & (~keypoints.FINGERS | (self.opening is not None))
+        return layout, miss, usable / (variance + (miss**2).sum(-1) / (OUTLIER_SPREADS * tolerance) ** 2)
+
+    def normal_equations(self, joints: Array, tolerance: float = 1.0) -> tuple[Array, Array]:
+        """Each frame's Gauss-Newton matrix (T, 7, 7) and right-hand side (T, 7)."""
+        layout, miss, weight = self.compare(joints, tolerance)
+        moves = point_jacobians(layout.link_poses, keypoints.LINKS, layout.points)
+        jacobian = _projection_jacobian(self.camera, layout.points) @ moves
+        matrix = np.einsum("tk,tkai,tkaj->tij", weight.sum(axis=0), jacobian, jacobian)
+        return matrix, np.einsum("tka,tkai->ti", (weight[..., None] * miss).sum(axis=0), jacobian)
+
+    def residuals(self, joints: Array) -> Array:
+        """Each frame's median miss (T,) in px; NaN where the arm was not found."""
+        _, miss, weight = self.compare(joints)
+        distance, seen = np.linalg.norm(miss, axis=-1).swapaxes(0, 1), weight.swapaxes(0, 1) > 0
+        return np.array([np.median(d[s]) if s.sum() >= JOINTS else np.nan for d, s in zip(distance, seen, strict=True)])
+
+
+def _projection_jacobian(camera: Camera, points: Array) -> Array:
+    """d pixel / d point (..., 2, 3)."""
+    local = (points - camera.position) @ camera.rotation
+    depth = np.maximum(local[..., 2, None, None], NEAREST_DEPTH)
+    axes = camera.rotation.T
+    return np.array([[camera.fx], [camera.fy]]) * (axes[:2] - local[..., :2, None] / depth * axes[2]) / depth
+
+
+def _advance(joints: Array, step: Array) -> Array:
+    longest = np.abs(step).max(axis=-1, keepdims=True)
+    return np.clip(joints + step * LONGEST_STEP / np.maximum(longest, LONGEST_STEP), arm().lower, arm().upper)
+
+
+def follow(evidence: Evidence, start: Array) -> Array:
+    """Joints (T, 7) frame by frame, each fit starting from the one before."""
+    path, stiffness = [start], np.eye(JOINTS) / FRAME_TO_FRAME**2
+    for index in range(len(evidence.sightings[0].pixels)):
+        frame, joints = evidence.frame(index), path[-1]
+        # Outliers are tolerated at first: after a fast move, every point is one.
+        for tolerance in (16, 8, 4, 2, 1, 1):
+            matrix, side = frame.normal_equations(joints[None], tolerance)
+            joints = _advance(joints, np.linalg.solve(matrix[0] + stiffness, side[0] + stiffness @ (path[-1] - joints)))
+        path.append(joints)
+    return np.array(path[1:])
+
+
+def smooth(evidence: Evidence, time: Array, start: Array, guess: Array) -> Array:
+    """Joints (T, 7) fitted to all frames at once. The prior bridges frames in which part of the arm is hidden."""
+    anchor = np.zeros(len(time))
+    anchor[0] = START_ERROR**-2
+    prior = sparse.kron(_roughness(time) + sparse.diags(anchor), np.eye(JOINTS), format="csc")
+    joints = guess
+    for tolerance in (2, 1, 1, 1, 1, 1):
+        matrices, sides = evidence.normal_equations(joints, tolerance)
+        side = sides.ravel() - prior @ (joints - start).ravel()
+        step = spsolve(sparse.block_diag(list(matrices), format="csc") + prior, side)
+        joints = _advance(joints, step.reshape(-1, JOINTS))
+    return joints
+
+
+def _roughness(time: Array) -> sparse.spmatrix:
+    """The (T, T) quadratic form that sums a joint's squared speeds and accelerations, in units of the usual ones."""
+    form, derivative = sparse.csr_matrix((len(time), len(time))), sparse.identity(len(time), format="csr")
+    for usual in (USUAL_SPEED, USUAL_ACCELERATION)[: len(time) - 1]:
+        derivative = sparse.diags(1 / np.diff(time)) @ (derivative[1:] - derivative[:-1])
+        time = (time[1:] + time[:-1]) / 2
+        form += derivative.T @ derivative / usual**2
+    return form
+
+
+def align_camera(evidence: Evidence, start: Array) -> Evidence:
+    """Turn the camera slightly, so that the known start pose falls on what frame 0 shows."""
+    for _ in range(3):
+        camera = evidence.camera
+        layout, miss, weight = evidence.frame(0).compare(start[None], tolerance=2)
+        points = layout.points[0]
+        # Turning the camera moves the points, as it sees them, the opposite way about its position.
+        moves = np.cross((points - camera.position)[:, None], np.eye(3)).swapaxes(1, 2)
+        jacobian = _projection_jacobian(camera, points) @ moves
+        matrix = np.einsum("sk,kai,kaj->ij", weight[:, 0], jacobian, jacobian) + np.eye(3) / CAMERA_ERROR**2
+        turn = np.linalg.solve(matrix, np.einsum("sk,ska,kai->i", weight[:, 0], miss[:, 0], jacobian))
+        pose = transform(camera.position, rotation_from_vector(turn) @ camera.rotation)
+        evidence = replace(evidence, camera=replace(camera, world_from_camera=pose))
+    return evidence

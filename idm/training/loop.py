@@ -1,0 +1,119 @@
+"""The training loop that both stages share. A step's batch depends only on the seed and the step's number."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch.utils.data import DataLoader, Dataset, default_collate
+
+from idm.network import Architecture, KeypointNet, best_device
+from idm.training.backgrounds import Backgrounds
+from idm.training.examples import Example, NetName, make_example
+from idm.training.loss import losses
+from idm.training.optimiser import Optimiser
+from idm.training.renders import Picture
+from wmbench.errors import WmbenchError
+from wmbench.files import replacing
+
+FORMAT_VERSION = 1
+CHECKPOINT_EVERY = 60.0  # s
+WARM_UP = 0.03  # share of the steps
+BATCH: dict[NetName, int] = {"arm": 12, "hand": 32}
+
+Report = Callable[[NetName, int, int, dict[str, float]], None]  # network, steps done, steps in all, latest errors
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything that decides a network's training. A checkpoint resumes only under the same plan."""
+
+    net: NetName
+    architecture: Architecture
+    examples: int
+    rate: float  # share of the optimiser's peak
+    seed: int
+    data: str  # identifies the pictures, the backgrounds and the starting weights
+
+    @property
+    def steps(self) -> int:
+        return math.ceil(self.examples / BATCH[self.net])
+
+
+@dataclass(frozen=True)
+class _Batches(Dataset[Example]):
+    plan: Plan
+    sources: Sequence[Sequence[Picture]]
+    backgrounds: Backgrounds
+
+    def __getitem__(self, step: int) -> Example:
+        plan, rng = self.plan, np.random.default_rng([self.plan.seed, step])
+        sources = [self.sources[index % len(self.sources)] for index in range(BATCH[plan.net])]
+        pictures = [source[rng.integers(len(source))] for source in sources]
+        return default_collate([make_example(rng, p, plan.net, plan.architecture, self.backgrounds) for p in pictures])
+
+
+def train(
+    net: KeypointNet,
+    plan: Plan,
+    sources: Sequence[Sequence[Picture]],
+    backgrounds: Backgrounds,
+    checkpoint: Path,
+    report: Report,
+) -> None:
+    """Train `net` in place on equal shares of `sources`, going on from `checkpoint` if it exists."""
+    device = best_device()
+    net.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    optimiser = Optimiser(net)
+    state = {**net.state_dict(), **optimiser.tensors}
+    done = _restore(checkpoint, plan, state) if checkpoint.exists() else 0
+    # On a CPU the network needs every core; a GPU needs them all to feed it.
+    workers = min((os.cpu_count() or 1) - 1, 15) if device.type == "cuda" else 0
+    batches = DataLoader(
+        _Batches(plan, sources, backgrounds), batch_size=None, sampler=range(done, plan.steps), num_workers=workers
+    )
+    saved = time.monotonic()
+    for step, batch in enumerate(batches, done + 1):
+        images, *labels = (tensor.to(device, torch.float32 if tensor.is_floating_point() else None) for tensor in batch)
+        terms = losses(net(images), *labels)
+        terms["loss"].backward()
+        share = (step - 0.5) / plan.steps
+        optimiser.step(step, plan.rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP)))
+        if step == plan.steps or time.monotonic() - saved > CHECKPOINT_EVERY:
+            _save(checkpoint, plan, step, state)
+            saved = time.monotonic()
+        report(plan.net, step, plan.steps, {name: value.item() for name, value in terms.items()})
+    net.cpu().eval()
+
+
+def _describe(plan: Plan) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION, **asdict(plan)})
+
+
+def _save(path: Path, plan: Plan, step: int, state: dict[str, torch.Tensor]) -> None:
+    with replacing(path) as temporary:
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in state.items()}
+        save_file(tensors, temporary, {"plan": _describe(plan), "step": str(step)})
+
+
+def _restore(path: Path, plan: Plan, state: dict[str, torch.Tensor]) -> int:
+    try:
+        with safe_open(path, "pt") as file:
+            if (file.metadata() or {}).get("plan") != _describe(plan):
+                raise WmbenchError(
+                    f"{path} belongs to a training with other data or settings. Choose another --out, or remove it."
+                )
+            for name, tensor in state.items():
+                tensor.copy_(file.get_tensor(name))
+            return int(file.metadata()["step"])
+    except SafetensorError as error:
+        raise WmbenchError(f"{path} is damaged ({error}). Remove it to train from the start.") from error

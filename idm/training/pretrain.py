@@ -1,0 +1,49 @@
+"""Stage 1: learning from renders alone."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from idm.network import Architecture
+from idm.training.backgrounds import Backgrounds
+from idm.training.examples import NetName
+from idm.training.imagenet import fresh_networks
+from idm.training.loop import Plan, Report, train
+from idm.training.renders import Picture, load_renders
+from idm.weights import save_weights
+
+
+def pretrain(
+    renders: Path,
+    out: Path,
+    architecture: Architecture,
+    examples: Mapping[NetName, int],
+    report: Report,
+    *,
+    random_backgrounds: bool = True,
+    seed: int = 0,
+    backbone: Path | None = None,
+) -> None:
+    """Train each network on its number of `examples`, and write the weights to `out`."""
+    pictures = load_renders(renders)
+    networks = fresh_networks(architecture, seed, backbone)
+    backgrounds = Backgrounds(seed, textured=random_backgrounds)
+    background = "random" if random_backgrounds else "blank"
+    for name, count in examples.items():
+        plan = Plan(name, architecture, count, 1.0, seed, f"{fingerprint(pictures)} on {background}")
+        train(getattr(networks, name), plan, [pictures], backgrounds, checkpoint_path(out, name), report)
+    record = {"stage": 1, "renders": len(pictures), "background": background, "examples": dict(examples), "seed": seed}
+    save_weights(out, networks, [record])
+
+
+def checkpoint_path(out: Path, net: NetName) -> Path:
+    return out.with_suffix(f".{net}.checkpoint")
+
+
+def fingerprint(pictures: Sequence[Picture]) -> str:
+    digest = hashlib.sha256()
+    for picture in pictures:
+        digest.update(picture.joints.tobytes())
+    return digest.hexdigest()[:16]

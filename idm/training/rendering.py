@@ -1,0 +1,77 @@
+"""Rendering stage 1's pictures, with random poses, cameras, lights, materials and clutter."""
+
+from __future__ import annotations
+
+import colorsys
+from collections.abc import Sequence
+from pathlib import Path
+
+import mujoco
+import numpy as np
+from numpy.random import Generator
+
+from idm.training import poses
+from idm.training.renders import Picture, compress, save_shard
+from wmbench.engines.mujoco_model import COLLISION_GROUP, VISUAL_GROUP
+from wmbench.geometry import Array
+from wmbench.render.renderer import Renderer, skin_name
+from wmbench.robot.franka import READY_JOINTS, Robot
+from wmbench.robot.kinematics import arm
+from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
+from wmbench.scene.scene import Body, Scene, Table
+
+SIZE = (640, 480)
+PIXELS_PER_METRE = 500
+USUAL_CAMERA_SHARE = 0.7  # of the pictures are taken from near one of the given cameras, the rest from anywhere
+
+
+def render_shard(path: Path, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:
+    """Write `count` pictures. `usual_cameras` are `base_from_camera` poses to concentrate on; there may be none."""
+    rng = np.random.default_rng(seed)
+    objects = poses.random_objects(rng)
+    bodies = {name: Body(model, np.eye(4)) for name, model in objects.items()}
+    scene = Scene(Table(height=0, x=(0, 1), y=(0, 1)), bodies, (Robot(np.array(READY_JOINTS)),))
+    pictures = []
+    with Renderer(scene, *SIZE) as renderer:
+        stylist = _Stylist(renderer.model)
+        for _ in range(count):
+            joints, opening = poses.random_joints(rng), poses.random_opening(rng)
+            near_usual = len(usual_cameras) > 0 and rng.random() < USUAL_CAMERA_SHARE
+            usual = usual_cameras[rng.integers(len(usual_cameras))] if near_usual else None
+            camera = poses.frame_arm(poses.random_viewpoint(rng, usual), arm().link_poses(joints), SIZE, PIXELS_PER_METRE)
+            shown = poses.arrange(rng, objects, arm().tool_pose(joints), opening)
+            stylist.restyle(rng, list(shown))
+            rgb, mask = renderer.draw(camera, joints[None], np.array([opening]), shown)
+            pictures.append(Picture(compress(rgb), compress(~mask * np.uint8(255)), camera, joints, opening))
+    save_shard(path, pictures)
+
+
+class _Stylist:
+    """Changes the lights and the colours of a compiled model."""
+
+    def __init__(self, model: mujoco.MjModel) -> None:
+        self._model = model
+        model.geom("table").group = COLLISION_GROUP  # it belongs to the background
+        self._colours = model.mat_rgba.copy()
+        fingers = [model.body(arm_part(0, name)).id for name in (LEFT_FINGER, RIGHT_FINGER)]
+        pale = model.mat_rgba[model.geom_matid, 0] > 0.5
+        self._finger_metal = np.isin(model.geom_bodyid, fingers) & (model.geom_group == VISUAL_GROUP) & pale
+
+    def restyle(self, rng: Generator, objects: list[str]) -> None:
+        model = self._model
+        shade = rng.uniform(0.75, 1.0, (model.nmat, 1)) * np.where(self._colours[:, :1] < 0.3, rng.uniform(0.3, 1.8), 1)
+        model.mat_rgba[:, :3] = self._colours[:, :3] * shade
+        model.mat_specular[:], model.mat_shininess[:] = rng.uniform(0, 1), rng.uniform(0.1, 0.9)
+        # Real fingers are bare metal, and mirror whatever is around them.
+        model.geom_rgba[self._finger_metal, :3] = rng.uniform(0.2, 0.95) + rng.normal(0, 0.015, 3)
+        for name in objects:
+            saturation = rng.uniform(0, 0.15) if rng.random() < 0.4 else rng.uniform(0.3, 1)
+            hue = rng.uniform(0.04, 0.17) if rng.random() < 0.4 else rng.random()
+            colour = colorsys.hsv_to_rgb(hue, saturation, rng.uniform(0.35, 1))
+            model.geom_rgba[model.geom_bodyid == model.body(skin_name(name)).id, :3] = colour
+        directions = rng.normal((0, 0, -0.9), 0.7, (model.nlight, 3))
+        model.light_dir[:] = directions / np.linalg.norm(directions, axis=1, keepdims=True)
+        model.light_diffuse[:] = rng.uniform(0.05, 0.5, (model.nlight, 1)) * rng.uniform(0.9, 1.1, (model.nlight, 3))
+        model.light_specular[:] = rng.uniform(0, 0.6, (model.nlight, 1))
+        model.vis.headlight.ambient[:], model.vis.headlight.diffuse[:] = rng.uniform(0.1, 0.45), rng.uniform(0, 0.35)
+        model.vis.headlight.specular[:] = rng.uniform(0, 0.3)

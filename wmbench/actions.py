@@ -1,0 +1,50 @@
+"""Timed joint and gripper targets: what every extractor produces, and every engine executes."""
+
+from __future__ import annotations
+
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.errors import WmbenchError
+from wmbench.files import replacing
+from wmbench.geometry import Array
+from wmbench.robot.franka import JOINTS
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Actions:
+    """Targets for one or more arms. `notes` are the extractor's own measurements, and go into the run's row."""
+
+    time: Array  # (T,) s on the video's clock, increasing
+    joints: Array  # (T, arms, 7) rad
+    gripper: Array  # (T, arms) m between the fingers; 0 squeezes whatever is there
+    notes: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        time, joints, gripper = self.time, self.joints, self.gripper
+        if time.ndim != 1 or gripper.ndim != 2 or joints.shape != (*gripper.shape, JOINTS) or len(time) != len(joints):
+            shapes = f"{time.shape}, {joints.shape} and {gripper.shape}"
+            raise ValueError(f"time, joints and gripper must be (T,), (T, arms, 7) and (T, arms), not {shapes}")
+        if not all(np.isfinite(values).all() for values in (time, joints, gripper)):
+            raise ValueError("actions must be finite")
+        if len(time) == 0 or np.any(np.diff(time) <= 0):
+            raise ValueError("actions need at least one time, and times must increase")
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as temporary:
+            np.savez(temporary, format_version=FORMAT_VERSION, time=self.time, joints=self.joints, gripper=self.gripper)
+
+    @classmethod
+    def load(cls, path: Path | str) -> Actions:
+        try:
+            with np.load(path) as file:
+                if file["format_version"] > FORMAT_VERSION:
+                    raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+                return cls(file["time"], file["joints"], file["gripper"])
+        except (OSError, KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise WmbenchError(f"{path} is not a readable actions file: {error}") from error

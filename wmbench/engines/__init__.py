@@ -1,0 +1,1 @@
+"""Physics engines: `Actions` in, `Rollout` out."""

@@ -1,0 +1,26 @@
+"""Errors that are the caller's to fix. Anything else that is raised is a fault of wmbench."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+class WmbenchError(Exception):
+    """A wrong call or an unusable file. The message is one line that names the cause and the way out."""
+
+
+class RejectedError(WmbenchError):
+    """One video or log cannot be scored. The run goes on, and the episode counts as a failure."""
+
+    def __init__(self, message: str, mode: str = "unreadable") -> None:
+        super().__init__(message)
+        self.mode = mode
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> WmbenchError:
+    """The error for a name that is not among `choices`."""
+    valid = sorted(choices)
+    close = difflib.get_close_matches(name, valid, n=1)
+    hint = f" Did you mean '{close[0]}'?" if close else ""
+    return WmbenchError(f"There is no {kind} '{name}'.{hint} Choose from: {', '.join(valid)}.")

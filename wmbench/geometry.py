@@ -1,0 +1,58 @@
+"""Rigid transforms as 4x4 matrices. Quaternions are wxyz."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.transform import Rotation
+
+Array = NDArray[Any]
+
+
+def transform(position: ArrayLike = (0.0, 0.0, 0.0), rotation: ArrayLike | None = None) -> Array:
+    """The (..., 4, 4) transforms with positions (..., 3) and rotation matrices (..., 3, 3)."""
+    position = np.asarray(position, dtype=float)
+    matrix = np.tile(np.eye(4), (*position.shape[:-1], 1, 1))
+    matrix[..., :3, 3] = position
+    if rotation is not None:
+        matrix[..., :3, :3] = rotation
+    return matrix
+
+
+def invert(a_from_b: Array) -> Array:
+    """`b_from_a`, for transforms (..., 4, 4)."""
+    rotation = np.swapaxes(a_from_b[..., :3, :3], -1, -2)
+    return transform(-np.einsum("...ij,...j->...i", rotation, a_from_b[..., :3, 3]), rotation)
+
+
+def apply(a_from_b: Array, points_in_b: ArrayLike) -> Array:
+    """Points (..., 3) in frame a. Leading dimensions broadcast."""
+    return np.einsum("...ij,...j->...i", a_from_b[..., :3, :3], np.asarray(points_in_b)) + a_from_b[..., :3, 3]
+
+
+def rotation_from_quat(quat: ArrayLike) -> Array:
+    return Rotation.from_quat(quat, scalar_first=True).as_matrix()
+
+
+def quat_from_rotation(rotation: ArrayLike) -> Array:
+    return Rotation.from_matrix(rotation).as_quat(scalar_first=True)
+
+
+def rotation_from_vector(axis_times_angle: ArrayLike) -> Array:
+    return Rotation.from_rotvec(axis_times_angle).as_matrix()
+
+
+def rotation_about_z(angle: float) -> Array:
+    return rotation_from_vector([0.0, 0.0, angle])
+
+
+def rotation_with_z(direction: ArrayLike, y_towards: ArrayLike = (0.0, 0.0, -1.0)) -> Array:
+    """The rotation whose z axis is `direction`, and whose y axis leans as far as it can to `y_towards`."""
+    z = np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction))
+    x = np.cross(np.asarray(y_towards), z)
+    if np.linalg.norm(x) < 1e-9:
+        x = np.cross(np.eye(3)[np.argmin(np.abs(z))], z)
+    x /= np.linalg.norm(x)
+    return np.stack([x, np.cross(z, x), z], axis=1)

@@ -1,0 +1,1 @@
+"""From a `Rollout` to a `Verdict`."""

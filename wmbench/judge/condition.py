@@ -1,0 +1,60 @@
+"""What all conditions share: a hold time, and the names that they may speak of."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+import numpy as np
+
+from wmbench.geometry import Array
+from wmbench.rollout import HAND, LEFT_FINGER, LINKS, RIGHT_FINGER, Rollout, arm_part
+from wmbench.scene.scene import Model, Scene
+from wmbench.schema import NonNegative, Strict
+
+_ARM_GROUPS = {"gripper": (LEFT_FINGER, RIGHT_FINGER, HAND), "robot": (LEFT_FINGER, RIGHT_FINGER, HAND, LINKS)}
+RESERVED_NAMES = (*_ARM_GROUPS, "table", "floor", "anything", "world")
+
+
+class Condition(Strict):
+    """Something that is true or false at each time of a rollout."""
+
+    hold: NonNegative = 0.0  # s for which it must have been true without a break
+
+    @abstractmethod
+    def now(self, rollout: Rollout) -> Array:
+        """Whether it is true (T,) at each instant."""
+
+    @abstractmethod
+    def check(self, scene: Scene) -> None:
+        """Raise `ValueError` if it speaks of something that the scene lacks."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """The condition in words."""
+
+    def held(self, rollout: Rollout) -> Array:
+        """Whether it has been true (T,) for its hold time."""
+        true = self.now(rollout)
+        began = np.where(true & ~np.concatenate([[False], true[:-1]]), rollout.time, -np.inf)
+        return true & (rollout.time - np.maximum.accumulate(began) >= self.hold - 1e-9)
+
+    def unmet(self, rollout: Rollout, window: Array) -> list[Condition]:
+        """The most specific conditions that are false at some time of `window` (T,)."""
+        return [] if self.now(rollout)[window].all() else [self]
+
+
+def members(scene: Scene, name: str) -> set[str]:
+    """The names in `Contacts` that a name in a task file stands for."""
+    if name in _ARM_GROUPS:
+        return {arm_part(index, part) for index in range(len(scene.robots)) for part in _ARM_GROUPS[name]}
+    if name == "anything":
+        return {*scene.bodies, "table", "floor"}
+    if name not in ("table", "floor"):
+        model_of(scene, name)
+    return {name}
+
+
+def model_of(scene: Scene, name: str) -> Model:
+    if name not in scene.bodies:
+        raise ValueError(f"'{name}' is not one of its objects ({', '.join(scene.bodies) or 'it has none'})")
+    return scene.bodies[name].model

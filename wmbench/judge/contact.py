@@ -1,0 +1,114 @@
+"""Conditions on what touches what."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.geometry import Array, apply, invert
+from wmbench.judge.condition import Condition, members, model_of
+from wmbench.judge.placement import is_over
+from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
+from wmbench.scene.scene import Scene
+from wmbench.schema import Name, NonNegative, Positive
+
+PART_MARGIN = 0.002  # m; a contact point lies slightly off the surfaces that make it
+RESTING_SPEED = 0.02  # m/s
+
+
+def _touching(rollout: Rollout, first: set[str], second: set[str], force: float = 0.0) -> Array:
+    contacts = rollout.contacts
+    return rollout.total(contacts.between(first, second), np.linalg.norm(contacts.force, axis=1)) > force
+
+
+class Touching(Condition):
+    touching: tuple[Name, Name]
+    force: NonNegative = 0.0  # N that the contacts must exceed together
+
+    def now(self, rollout: Rollout) -> Array:
+        first, second = (members(rollout.scene, name) for name in self.touching)
+        return _touching(rollout, first, second, self.force)
+
+    def check(self, scene: Scene) -> None:
+        for name in self.touching:
+            members(scene, name)
+
+    def __str__(self) -> str:
+        return "{} touching {}".format(*self.touching)
+
+
+class Grasped(Condition):
+    """Both fingers of one hand touch the object."""
+
+    grasped: Name
+
+    def now(self, rollout: Rollout) -> Array:
+        touches = [
+            [_touching(rollout, {self.grasped}, {arm_part(index, finger)}) for finger in (LEFT_FINGER, RIGHT_FINGER)]
+            for index in range(len(rollout.scene.robots))
+        ]
+        return np.all(touches, axis=1).any(axis=0)
+
+    def check(self, scene: Scene) -> None:
+        model_of(scene, self.grasped)
+
+    def __str__(self) -> str:
+        return f"{self.grasped} held by both fingers"
+
+
+class Released(Condition):
+    """No part of any arm touches the object."""
+
+    released: Name
+
+    def now(self, rollout: Rollout) -> Array:
+        return ~_touching(rollout, {self.released}, members(rollout.scene, "robot"))
+
+    def check(self, scene: Scene) -> None:
+        model_of(scene, self.released)
+
+    def __str__(self) -> str:
+        return f"{self.released} released"
+
+
+class RestingOn(Condition):
+    """The first object is still, has its centre over the second, touches it, and is off the table."""
+
+    resting_on: tuple[Name, Name]
+
+    def now(self, rollout: Rollout) -> Array:
+        item, support = self.resting_on
+        speed = np.linalg.norm(np.gradient(rollout.centre(item), rollout.time, axis=0), axis=1)
+        supported = _touching(rollout, {item}, {support}) & ~_touching(rollout, {item}, {"table"})
+        return supported & is_over(rollout, item, support) & (speed < RESTING_SPEED)
+
+    def check(self, scene: Scene) -> None:
+        for name in self.resting_on:
+            model_of(scene, name)
+
+    def __str__(self) -> str:
+        return "{} resting on {}".format(*self.resting_on)
+
+
+class Pressed(Condition):
+    """The gripper pushes down on the object, or on its parts named `part`, along the object's own z axis."""
+
+    pressed: Name
+    force: Positive  # N
+    part: Name | None = None
+
+    def now(self, rollout: Rollout) -> Array:
+        contacts, scene = rollout.contacts, rollout.scene
+        poses = rollout.world_from_body[self.pressed][contacts.sample]
+        low, high = model_of(scene, self.pressed).bounds(self.part)
+        local = apply(invert(poses), contacts.position)
+        on_part = np.all((local > low - PART_MARGIN) & (local < high + PART_MARGIN), axis=1)
+        chosen = on_part & contacts.between({self.pressed}, members(scene, "gripper"))
+        return rollout.total(chosen, -np.sum(contacts.force * poses[:, :3, 2], axis=1)) > self.force
+
+    def check(self, scene: Scene) -> None:
+        parts = model_of(scene, self.pressed).parts
+        if self.part and all(part.name != self.part for part in parts):
+            raise ValueError(f"'{self.pressed}' has no part named '{self.part}'")
+
+    def __str__(self) -> str:
+        return f"{self.pressed} pressed down with {self.force:g} N"

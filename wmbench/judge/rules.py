@@ -1,0 +1,105 @@
+"""Combining conditions, and the whole vocabulary of a task file. A mapping's key says which condition it is."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, PlainValidator
+
+from wmbench.geometry import Array
+from wmbench.judge import contact, placement
+from wmbench.judge.condition import Condition
+from wmbench.rollout import Rollout
+from wmbench.scene.scene import Scene
+
+
+def parse_rule(content: Any) -> Condition:
+    kinds = [key for key in VOCABULARY if isinstance(content, dict) and key in content]
+    if len(kinds) != 1:
+        raise ValueError(f"a condition is a mapping with exactly one of these keys: {', '.join(VOCABULARY)}")
+    return VOCABULARY[kinds[0]].model_validate(content)
+
+
+Rule = Annotated[Condition, PlainValidator(parse_rule)]
+
+
+class All(Condition):
+    all: tuple[Rule, ...] = Field(min_length=1)
+
+    def now(self, rollout: Rollout) -> Array:
+        return np.all([rule.held(rollout) for rule in self.all], axis=0)
+
+    def check(self, scene: Scene) -> None:
+        for rule in self.all:
+            rule.check(scene)
+
+    def unmet(self, rollout: Rollout, window: Array) -> list[Condition]:
+        return [cause for rule in self.all for cause in rule.unmet(rollout, window)] or super().unmet(rollout, window)
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.all))
+
+
+class AnyOf(Condition):
+    any: tuple[Rule, ...] = Field(min_length=1)
+
+    def now(self, rollout: Rollout) -> Array:
+        return np.any([rule.held(rollout) for rule in self.any], axis=0)
+
+    def check(self, scene: Scene) -> None:
+        for rule in self.any:
+            rule.check(scene)
+
+    def __str__(self) -> str:
+        return f"either {' or '.join(map(str, self.any))}"
+
+
+class Not(Condition):
+    rule: Rule = Field(alias="not")
+
+    def now(self, rollout: Rollout) -> Array:
+        return ~self.rule.held(rollout)
+
+    def check(self, scene: Scene) -> None:
+        self.rule.check(scene)
+
+    def __str__(self) -> str:
+        return f"not ({self.rule})"
+
+
+class Ever(Condition):
+    """True from the first time that its rule holds: for events, such as a press, that leave no state behind."""
+
+    ever: Rule
+
+    def now(self, rollout: Rollout) -> Array:
+        return np.logical_or.accumulate(self.ever.held(rollout))
+
+    def check(self, scene: Scene) -> None:
+        self.ever.check(scene)
+
+    def __str__(self) -> str:
+        return f"{self.ever} at some time"
+
+
+VOCABULARY: dict[str, type[Condition]] = {
+    "touching": contact.Touching,
+    "grasped": contact.Grasped,
+    "released": contact.Released,
+    "resting_on": contact.RestingOn,
+    "pressed": contact.Pressed,
+    "lifted": placement.Lifted,
+    "moved": placement.Moved,
+    "stayed": placement.Stayed,
+    "upright": placement.Upright,
+    "near": placement.Near,
+    "over": placement.Over,
+    "above": placement.Above,
+    "inside": placement.Inside,
+    "joint": placement.Joint,
+    "all": All,
+    "any": AnyOf,
+    "not": Not,
+    "ever": Ever,
+}

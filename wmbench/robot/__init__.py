@@ -1,0 +1,1 @@
+"""The Franka arm: model files, kinematics and speed limits."""

@@ -1,0 +1,80 @@
+"""Forward and inverse kinematics of the arm, through Pinocchio. Everything is in the arm's base frame."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+import pinocchio as pin
+from numpy.typing import ArrayLike
+
+from wmbench.geometry import Array, apply, rotation_about_z, transform
+from wmbench.robot.franka import JOINTS, TOOL_OFFSET, model_folder
+
+HAND = 8  # index of the hand among `link_poses`
+_LINK7_FROM_HAND = transform([0.0, 0.0, 0.107], rotation_about_z(-np.pi / 4))
+_HAND_FROM_TOOL = transform([0.0, 0.0, TOOL_OFFSET])
+
+IK_TOLERANCE = 1e-4  # m and rad
+IK_DAMPING = 1e-3  # keeps steps short near singular poses
+IK_LONGEST_STEP = 0.4  # rad
+
+
+class Arm:
+    """The FR3's kinematic chain and its limits. Not safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._model = pin.buildModelFromUrdf(str(model_folder() / "fr3_clean.urdf"))
+        self._data = self._model.createData()
+        self.lower: Array = np.array(self._model.lowerPositionLimit)
+        self.upper: Array = np.array(self._model.upperPositionLimit)
+        self.max_speed: Array = np.array(self._model.velocityLimit)
+
+    def link_poses(self, joints: ArrayLike) -> Array:
+        """`base_from_link` (..., 9, 4, 4) of links 0 to 7 and the hand, for joints (..., 7)."""
+        joints = np.asarray(joints, dtype=float)
+        poses = np.empty((*joints.shape[:-1], HAND + 1, 4, 4))
+        for index in np.ndindex(joints.shape[:-1]):
+            pin.forwardKinematics(self._model, self._data, joints[index])
+            poses[index][:HAND] = [placement.homogeneous for placement in self._data.oMi]
+        poses[..., HAND, :, :] = poses[..., JOINTS, :, :] @ _LINK7_FROM_HAND
+        return poses
+
+    def tool_pose(self, joints: ArrayLike) -> Array:
+        """`base_from_tool` (..., 4, 4). The tool's z axis points out of the hand; the fingers slide along y."""
+        return self.link_poses(joints)[..., HAND, :, :] @ _HAND_FROM_TOOL
+
+    def solve(self, base_from_tool: Array, guess: ArrayLike, iterations: int = 60) -> Array | None:
+        """Joints within the limits and near `guess` that put the tool at a pose, or None if none are found."""
+        joints = np.array(guess, dtype=float)
+        for _ in range(iterations):
+            links = self.link_poses(joints)
+            tool = links[HAND] @ _HAND_FROM_TOOL
+            turn = pin.log3(base_from_tool[:3, :3] @ tool[:3, :3].T)
+            error = np.concatenate([base_from_tool[:3, 3] - tool[:3, 3], turn])
+            if np.abs(error).max() < IK_TOLERANCE:
+                return joints
+            linear = point_jacobians(links, np.array([HAND]), tool[None, :3, 3])[0]
+            jacobian = np.vstack([linear, links[1:HAND, :3, 2].T])
+            step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + IK_DAMPING * np.eye(6), error)
+            step *= min(1.0, IK_LONGEST_STEP / np.abs(step).max())
+            joints = np.clip(joints + step, self.lower, self.upper)
+        return None
+
+
+def attached_points(link_poses: Array, links: Array, offsets: Array) -> Array:
+    """Base-frame positions (..., K, 3) of points at `offsets` (..., K, 3) in `links` (K,)."""
+    return apply(link_poses[..., links, :, :], offsets)
+
+
+def point_jacobians(link_poses: Array, links: Array, points: Array) -> Array:
+    """d point / d joints (..., K, 3, 7), for base-frame `points` (..., K, 3) that ride on `links` (K,)."""
+    axes, origins = link_poses[..., None, 1:HAND, :3, 2], link_poses[..., None, 1:HAND, :3, 3]
+    moves = np.arange(1, HAND) <= links[:, None]
+    return np.swapaxes(np.cross(axes, points[..., None, :] - origins) * moves[..., None], -1, -2)
+
+
+@cache
+def arm() -> Arm:
+    """This process's kinematic model."""
+    return Arm()

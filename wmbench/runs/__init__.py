@@ -1,0 +1,1 @@
+"""Scoring a folder, and the run folder that results."""

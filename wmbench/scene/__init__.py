@@ -1,0 +1,1 @@
+"""What stands on the table, described without any engine."""

@@ -1,0 +1,87 @@
+"""A scene: a table, objects on it, and the arms."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from wmbench.geometry import Array
+from wmbench.robot.franka import Robot
+from wmbench.scene.shapes import Crate, Part, Vessel
+from wmbench.schema import Colour, NonNegative, Positive, Strict, Vector
+
+
+class Slide(Strict):
+    """A rail that an object runs on, such as a drawer's. `axis` is in the object's frame."""
+
+    axis: Vector
+    range: tuple[float, float]  # m
+    friction: NonNegative = 1.0  # N
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not any(self.axis) or self.range[0] >= self.range[1]:
+            raise ValueError("a slide needs an axis other than zero, and a range from low to high")
+        return self
+
+
+class Model(Strict):
+    """A kind of rigid object. Its frame's origin is the point on which it stands."""
+
+    parts: tuple[Part, ...] = Field(min_length=1)
+    mass: Positive  # kg
+    friction: Positive = 0.5
+    colour: Colour = (0.8, 0.8, 0.8)
+    fixed: bool = False
+    slide: Slide | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fixed and self.slide:
+            raise ValueError("an object is either fixed or on a slide")
+        return self
+
+    def bounds(self, part: str | None = None) -> Array:
+        """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
+        chosen = [p for p in self.parts if part is None or p.name == part]
+        corners = np.concatenate([solid.bounds() for p in chosen for solid in p.primitives()])
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+    def hollows(self) -> list[Vessel | Crate]:
+        return [part for part in self.parts if isinstance(part, Vessel | Crate)]
+
+
+class Table(Strict):
+    """The table top's height and extent, in metres."""
+
+    height: float
+    x: tuple[float, float]
+    y: tuple[float, float]
+    friction: Positive = 0.5
+    colour: Colour = (0.2, 0.22, 0.24)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.x[0] >= self.x[1] or self.y[0] >= self.y[1]:
+            raise ValueError("the table's x and y each run from low to high")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """An object in a scene. One on a slide starts `joint` metres along it from `world_from_body`."""
+
+    model: Model
+    world_from_body: Array  # (4, 4)
+    joint: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    table: Table
+    bodies: Mapping[str, Body]
+    robots: tuple[Robot, ...]

@@ -1,0 +1,1 @@
+"""Suites, tasks and episodes, and the files that describe them."""

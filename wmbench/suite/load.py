@@ -1,0 +1,108 @@
+"""Finding and loading suites. Every name in a task file is checked here, before anything runs."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+import wmbench
+from wmbench.errors import WmbenchError, unknown
+from wmbench.files import read_text
+from wmbench.geometry import rotation_about_z, transform
+from wmbench.judge.condition import RESERVED_NAMES
+from wmbench.judge.verdict import Task
+from wmbench.robot.franka import Robot
+from wmbench.robot.kinematics import arm
+from wmbench.scene.scene import Body, Scene
+from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Placement, SuiteFile, TaskFile
+from wmbench.suite.suite import Episode, Suite
+from wmbench.suite.yaml_file import read_yaml
+
+SUITE_FILE = "suite.yaml"
+
+
+def built_in_suites() -> dict[str, Path]:
+    """The suites' folders: inside the package when it came from a wheel, and in `tasks/` in a checkout."""
+    package = Path(wmbench.__file__).parent
+    folder = package / "_tasks" if (package / "_tasks").is_dir() else package.parent / "tasks"
+    return {path.parent.name: path.parent for path in sorted(folder.glob(f"*/{SUITE_FILE}"))}
+
+
+def load_suite(suite: str | Path) -> Suite:
+    """A built-in suite by its name, or your own by the path of its folder or its suite file."""
+    path = _locate(suite)
+    header = read_yaml(path, SuiteFile, FORMAT_VERSION)
+    texts, tasks, aliases, episodes = [read_text(path)], {}, {}, []
+    for name in dict.fromkeys(header.tasks):
+        task_path = path.parent / f"{name}.yaml"
+        file = read_yaml(task_path, TaskFile, FORMAT_VERSION)
+        if file.name != name:
+            raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
+        if taken := set(file.aliases) & {*header.tasks, *aliases}:
+            raise WmbenchError(f"{task_path}: the alias '{min(taken)}' already names a task.")
+        steps = {step: rule for entry in file.steps for step, rule in entry.items()}
+        tasks[name] = Task(name, steps, file.goal, file.reference)
+        aliases |= dict.fromkeys(file.aliases, name)
+        texts.append(read_text(task_path))
+        for entry in sorted(file.episodes, key=lambda entry: entry.number):
+            try:
+                episodes.append(_episode(header, file, entry, tasks[name]))
+            except ValueError as error:
+                raise WmbenchError(f"{task_path}, episode {entry.number}: {error}.") from error
+    digest = hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
+    return Suite(
+        name=header.name,
+        description=header.description,
+        folder=path.parent,
+        sha256=digest,
+        extractor=header.extractor,
+        needs_clone=header.assets == "robowm",
+        tasks=tasks,
+        aliases=aliases,
+        episodes=tuple(episodes),
+    )
+
+
+def _locate(suite: str | Path) -> Path:
+    built_in = built_in_suites()
+    path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
+    if path.is_dir():
+        if not (path / SUITE_FILE).is_file():
+            raise WmbenchError(f"{path} is not a suite: it has no {SUITE_FILE}.")
+        return path / SUITE_FILE
+    if not path.is_file():
+        raise unknown("suite", str(suite), built_in)
+    return path
+
+
+def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task) -> Episode:
+    if sum(other.number == entry.number for other in file.episodes) > 1:
+        raise ValueError("two episodes have this number")
+    camera = entry.camera or file.camera
+    if camera not in header.cameras:
+        raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
+    joints = np.array(entry.joints)
+    if np.any((joints < arm().lower) | (joints > arm().upper)):
+        raise ValueError("`joints` are outside the arm's limits; they are in radians")
+    bodies = {name: _body(header, name, placed) for name, placed in (file.objects | entry.objects).items()}
+    scene = Scene(header.table, bodies, (Robot(joints, entry.opening),))
+    for rule in (*task.steps.values(), task.goal, task.reference):
+        if rule:
+            rule.check(scene)
+    view = header.cameras[camera].camera()
+    return Episode(task, entry.number, scene, view, entry.first_frame, entry.prompt, entry.prompt_file)
+
+
+def _body(header: SuiteFile, name: str, placed: Placement) -> Body:
+    if name in RESERVED_NAMES:
+        raise ValueError(f"an object cannot be called '{name}'")
+    if placed.model not in header.models:
+        raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
+    model = header.models[placed.model]
+    low, high = model.slide.range if model.slide else (0.0, 0.0)
+    if not low <= placed.joint <= high:
+        raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
+    pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
+    return Body(model, pose, placed.joint)

@@ -1,0 +1,84 @@
+"""The layout of suite and task files."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from wmbench.camera import Camera
+from wmbench.geometry import rotation_from_quat, transform
+from wmbench.judge.rules import Rule
+from wmbench.robot.franka import MAX_OPENING
+from wmbench.scene.scene import Model, Table
+from wmbench.schema import Name, Positive, Strict, Vector
+
+FORMAT_VERSION = 1
+
+
+def _unit(quat: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if abs(np.linalg.norm(quat) - 1) > 0.01:
+        raise ValueError("a quaternion (w, x, y, z) has length 1")
+    return quat
+
+
+def _one_each(steps: list[dict[str, Rule]]) -> list[dict[str, Rule]]:
+    if any(len(step) != 1 for step in steps) or len({name for step in steps for name in step}) != len(steps):
+        raise ValueError("each step is one `name: condition`, with a name of its own")
+    return steps
+
+
+class CameraEntry(Strict):
+    size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
+    focal: tuple[Positive, Positive]
+    centre: tuple[float, float]
+    position: Vector
+    quat: Annotated[tuple[float, float, float, float], AfterValidator(_unit)]
+
+    def camera(self) -> Camera:
+        return Camera(*self.size, *self.focal, *self.centre, transform(self.position, rotation_from_quat(self.quat)))
+
+
+class SuiteFile(Strict):
+    format: Literal[1]
+    name: Name
+    description: str = ""
+    extractor: Name = "idm"
+    assets: Literal["robowm"] | None = None  # where first frames and prompts are; by default, beside this file
+    table: Table
+    cameras: dict[Name, CameraEntry] = Field(min_length=1)
+    models: dict[Name, Model]
+    tasks: list[Name] = Field(min_length=1)
+
+
+class Placement(Strict):
+    model: Name
+    at: tuple[float, float]  # m
+    yaw: float = 0.0  # rad
+    raised: float = 0.0  # m above the table
+    joint: float = 0.0  # m along its slide
+
+
+class EpisodeEntry(Strict):
+    number: int = Field(ge=0)
+    first_frame: str | None = None
+    prompt: str | None = None
+    prompt_file: str | None = None
+    camera: Name | None = None
+    joints: tuple[float, float, float, float, float, float, float]
+    opening: float = Field(MAX_OPENING, ge=0, le=MAX_OPENING)
+    objects: dict[Name, Placement] = {}
+
+
+class TaskFile(Strict):
+    format: Literal[1]
+    name: Name
+    description: str = ""
+    aliases: list[Name] = []  # other folder names under which its videos or logs are found
+    camera: Name
+    steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]
+    goal: Rule
+    reference: Rule | None = None
+    objects: dict[Name, Placement] = {}  # in every episode
+    episodes: list[EpisodeEntry] = Field(min_length=1)

@@ -1,0 +1,1 @@
+"""Reading, registering and writing videos."""

@@ -1,0 +1,59 @@
+"""Decoding video files one frame at a time, and reading still images."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from wmbench.errors import RejectedError, WmbenchError
+from wmbench.geometry import Array
+
+SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif")
+# A playlist can have any suffix, and would make FFmpeg open the files or URLs that it lists.
+_CONTAINERS = "mov,matroska,avi,gif"
+
+
+def _decode(path: Path) -> Iterator[av.VideoFrame]:
+    try:
+        with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
+            if not container.streams.video:
+                raise RejectedError(f"{path} holds no video stream.")
+            yield from container.decode(video=0)
+    except av.FFmpegError as error:
+        raise RejectedError(f"{path} is not a video, or is damaged ({error.strerror}). Export it again.") from error
+    except OSError as error:
+        raise RejectedError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_frames(path: Path) -> Iterator[Array]:
+    """Each frame as RGB (H, W, 3)."""
+    return (frame.to_ndarray(format="rgb24") for frame in _decode(path))
+
+
+def read_times(path: Path) -> Array:
+    """Each frame's time (T,) in seconds from the first, as the file stamps them."""
+    frames = [(frame.time, frame.width, frame.height) for frame in _decode(path)]
+    if not frames:
+        raise RejectedError(f"{path} holds no frames.")
+    if len({frame[1:] for frame in frames}) > 1:
+        raise RejectedError(f"{path} changes size part of the way through. Export it again at one size.")
+    times = np.array([frame[0] for frame in frames], dtype=float)
+    if not np.isfinite(times).all() or np.any(np.diff(times) <= 0):
+        raise RejectedError(f"{path} has missing or repeated timestamps. Export it again as MP4.")
+    return times - times[0]
+
+
+def read_image(path: Path) -> Array:
+    """A still image as RGB (H, W, 3)."""
+    try:
+        content = np.fromfile(path, np.uint8)
+    except OSError as error:
+        raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
+    image = cv2.imdecode(content, cv2.IMREAD_COLOR) if content.size else None
+    if image is None:
+        raise WmbenchError(f"{path} is not an image.")
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)

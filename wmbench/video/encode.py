@@ -1,0 +1,30 @@
+"""Writing videos and still images."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import av
+import cv2
+
+from wmbench.files import replacing
+from wmbench.geometry import Array
+
+
+def write_video(path: Path, frames: Iterable[Array], fps: int, quality: int = 20) -> None:
+    """Write RGB frames of even size as H.264. A lower `quality` number is a better picture."""
+    with replacing(path) as temporary, av.open(str(temporary), "w") as container:
+        stream = container.add_stream("libx264", rate=fps, options={"crf": str(quality), "preset": "fast"})
+        for index, frame in enumerate(frames):
+            if index == 0:
+                stream.height, stream.width = frame.shape[:2]
+                stream.pix_fmt = "yuv420p"
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
+        container.mux(stream.encode())
+
+
+def write_image(path: Path, image: Array) -> None:
+    """Write an RGB image in the format of the path's suffix."""
+    with replacing(path) as temporary:
+        temporary.write_bytes(cv2.imencode(path.suffix, cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes())

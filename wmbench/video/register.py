@@ -1,0 +1,76 @@
+"""Finding how a video's frame 0 was cropped and stretched from the episode's first frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from wmbench.geometry import Array
+
+WORKING_SIDE = 960  # px; larger pictures are shrunk to this before matching
+MATCH_RATIO = 0.8  # a match must be this much closer than the runner-up, or a tablecloth's squares would be confused
+TOLERANCE = 2.0  # px of the shrunk frame
+TRIALS = 2000
+FEWEST_MATCHES = 20  # unrelated pictures agree on a handful by chance
+SCALES = (0.15, 6.0)  # between the two shrunk pictures
+LARGEST_STRETCH = 4.0  # of one axis over the other; 16:9 squeezed into 9:16 is 3.2
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    """The first frame's pixel p is at `scale * p + shift` in the video."""
+
+    scale: Array  # (2,)
+    shift: Array  # (2,)
+    matches: int
+
+
+def register(first_frame: Array, frame: Array) -> Registration | None:
+    """The map between two RGB pictures, or None if they do not show the same view."""
+    source, source_descriptors, source_shrink = _features(first_frame)
+    target, target_descriptors, target_shrink = _features(frame)
+    if min(len(source), len(target)) < FEWEST_MATCHES:
+        return None
+    candidates = cv2.BFMatcher().knnMatch(target_descriptors, source_descriptors, k=2)
+    # One match for each feature of the first frame, so that a single corner cannot vote many times.
+    pairs = {best.trainIdx: best.queryIdx for best, other in candidates if best.distance < MATCH_RATIO * other.distance}
+    if len(pairs) < FEWEST_MATCHES:
+        return None
+    source, target = source[list(pairs)], target[list(pairs.values())]
+    agree = _consensus(source, target)
+    for _ in range(3):
+        if agree.sum() < FEWEST_MATCHES:
+            return None
+        scale, shift = np.transpose([np.polyfit(source[agree, axis], target[agree, axis], 1) for axis in (0, 1)])
+        agree = np.linalg.norm(scale * source + shift - target, axis=1) < TOLERANCE
+    # Undo both shrinkings, each of which took p to `shrink * (p + 0.5) - 0.5`.
+    full_shift = (scale * (source_shrink - 1) / 2 + shift + 0.5) / target_shrink - 0.5
+    return Registration(scale * source_shrink / target_shrink, full_shift, int(agree.sum()))
+
+
+def _features(image: Array) -> tuple[Array, Array, Array]:
+    """Positions (N, 2) and descriptors in the shrunk picture, and its scale (2,)."""
+    size = np.array(image.shape[1::-1])
+    shrunk = np.maximum(np.round(size * min(1.0, WORKING_SIDE / size.max())), 1).astype(int)
+    grey = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), shrunk.tolist(), interpolation=cv2.INTER_AREA)
+    detector = cv2.SIFT_create(nfeatures=3000, contrastThreshold=0.015, enable_precise_upscale=True)
+    points, descriptors = detector.detectAndCompute(grey, None)
+    return np.array([point.pt for point in points]).reshape(-1, 2), descriptors, shrunk / size
+
+
+def _consensus(source: Array, target: Array) -> Array:
+    """The largest set (N,) of matches that one scale and shift explain."""
+    first, second = np.random.default_rng(0).integers(len(source), size=(2, TRIALS))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scale = (target[first] - target[second]) / (source[first] - source[second])
+    low, high = scale.min(axis=1), scale.max(axis=1)
+    plausible = (low > SCALES[0]) & (high < SCALES[1]) & (high < LARGEST_STRETCH * low)
+    best = np.zeros(len(source), bool)
+    for trial_scale, anchor in zip(scale[plausible], first[plausible], strict=True):
+        miss = trial_scale * (source - source[anchor]) + target[anchor] - target
+        agree = np.hypot(*miss.T) < TOLERANCE
+        if agree.sum() > best.sum():
+            best = agree
+    return best
