@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
@@ -38,7 +39,7 @@ def detect(
     device = next(net.parameters()).device
     images = (views.resample(frame, camera, view) for frame, view in zip(frames, frame_views, strict=True))
     batches = []
-    with torch.inference_mode():
+    with torch.inference_mode(), _one_thread():
         while batch := list(islice(images, BATCH)):
             batches.append(_peaks(net(torch.from_numpy(np.stack(batch)).to(device))))
     pixels, spread, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
@@ -47,6 +48,17 @@ def detect(
         pixels[index] = common.project(along_ray)
         spread[index] *= np.where(camera.contains(camera.project(along_ray)), common.fx / view.fx, np.inf)
     return Sightings(pixels, spread, opening)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Sums split over threads round differently, and a verdict must not depend on the number of cores or workers."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _peaks(prediction: Prediction) -> tuple[Array, Array, Array]:

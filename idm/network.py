@@ -13,10 +13,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from idm import keypoints
+from wmbench.robot.kinematics import HAND
 
 STRIDE = 8  # px
 OPENING_BINS = 9  # from closed to fully open
 ATTENTION_MAPS = 4
+_HAND_POINTS = [index for index, link in enumerate(keypoints.LINKS) if link == HAND]
 _IMAGENET_MEAN, _IMAGENET_STD = (123.7, 116.3, 103.5), (58.4, 57.1, 57.4)
 
 
@@ -100,7 +102,10 @@ class KeypointNet(nn.Module):
         self.points = nn.Conv2d(width, 4 * keypoints.COUNT, 1)
         self.out_of_view = nn.Parameter(torch.full((keypoints.COUNT,), 4.0))
         self.attention = nn.Conv2d(width, ATTENTION_MAPS, 1)
-        self.opening = nn.Sequential(nn.Linear(ATTENTION_MAPS * width, 128), nn.ReLU(), nn.Linear(128, OPENING_BINS))
+        clues = ATTENTION_MAPS * width + 2 * len(_HAND_POINTS)
+        self.opening = nn.Sequential(
+            nn.Linear(clues, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, OPENING_BINS)
+        )
 
     def forward(self, images: Tensor) -> Prediction:
         """`images` are RGB bytes (B, H, W, 3)."""
@@ -114,13 +119,17 @@ class KeypointNet(nn.Module):
         maps = self.points(x).reshape(batch, keypoints.COUNT, 4, rows * columns)
         logits = torch.cat([maps[:, :, 0], self.out_of_view.expand(batch, -1)[..., None]], dim=-1)
         cells = STRIDE * torch.cartesian_prod(torch.arange(rows), torch.arange(columns)).flip(-1).to(x)
-        pooled = self.attention(x).flatten(2).softmax(-1) @ x.flatten(2).transpose(1, 2)
+        position = cells + STRIDE / 2 * maps[:, :, 1:3].transpose(-1, -2)
+        # The opening is read from how the fingers look, and from where their tips are among the hand's points.
+        looks = self.attention(x).flatten(2).softmax(-1) @ x.flatten(2).transpose(1, 2)
+        hand = (maps[:, _HAND_POINTS, 0, :, None].softmax(2) * position[:, _HAND_POINTS]).sum(2).detach()
+        shape = (hand - hand.mean(1, keepdim=True)) / STRIDE
         return Prediction(
             log_probability=logits.log_softmax(-1),
-            position=cells + STRIDE / 2 * maps[:, :, 1:3].transpose(-1, -2),
+            position=position,
             log_spread=1.0 + maps[:, :, 3] / 2,
             cells=cells,
-            opening_logits=self.opening(pooled.flatten(1)),
+            opening_logits=self.opening(torch.cat([looks.flatten(1), shape.flatten(1)], dim=1)),
         )
 
 

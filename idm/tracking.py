@@ -9,18 +9,27 @@ import numpy as np
 from idm import fit, gripper, views
 from idm.detect import detect
 from idm.network import Networks
+from wmbench.actions import Actions
 from wmbench.geometry import Array
-from wmbench.robot.franka import SQUEEZING_BELOW, Robot
+from wmbench.robot.franka import MAX_OPENING, SQUEEZING_BELOW, Robot
 from wmbench.robot.kinematics import arm
 from wmbench.video.clip import Clip
 
 
 @dataclass(frozen=True, eq=False)
 class Track:
+    time: Array  # (T,) s
     joints: Array  # (T, 7)
     opening: Array  # (T,) m, as each frame shows it
     squeezing: Array  # (T,)
     residual: Array  # (T,) m by which the fitted arm misses the keypoints; NaN where it was not found
+
+    def actions(self) -> Actions:
+        found = np.isfinite(self.residual)
+        notes = {"arm_found": round(float(found.mean()), 3)}
+        if found.any():
+            notes["fit_residual"] = round(float(np.median(self.residual[found])), 5)
+        return Actions(self.time, self.joints[:, None], np.where(self.squeezing, 0.0, MAX_OPENING)[:, None], notes)
 
 
 def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
@@ -39,4 +48,4 @@ def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
 
     squeezing = gripper.squeezing(near, at_start=robot.opening < SQUEEZING_BELOW)
     residual = np.asarray(evidence.residuals(joints) / architecture.pixels_per_metre)
-    return Track(joints, opening, squeezing, residual)
+    return Track(clip.time, joints, opening, squeezing, residual)

@@ -1,0 +1,35 @@
+"""wmbench executes the motion in a generated video, and reports whether the task really gets done.
+
+The names below are the whole public API. They are imported on first use, which keeps `wmbench --help` quick.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wmbench.actions import Actions
+    from wmbench.errors import WmbenchError
+    from wmbench.runs.folder import Run, load_run
+    from wmbench.runs.scoring import execute, score
+    from wmbench.suite.load import load_suite
+
+__version__ = "0.1.0"
+__all__ = ["Actions", "Run", "WmbenchError", "execute", "load_run", "load_suite", "score"]
+
+_HOMES = {
+    "Actions": "actions",
+    "Run": "runs.folder",
+    "WmbenchError": "errors",
+    "execute": "runs.scoring",
+    "load_run": "runs.folder",
+    "load_suite": "suite.load",
+    "score": "runs.scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wmbench' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"wmbench.{_HOMES[name]}"), name)

@@ -6,7 +6,7 @@ import codecs
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,25 @@ def read_text(path: Path, failure: type[WmbenchError] = WmbenchError) -> str:
         raise failure(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise failure(f"{path} is not text in UTF-8. Save it in that encoding.") from error
+
+
+def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """The files below `folder` that have one of `suffixes`, in order. Links are followed; hidden names are not."""
+    if not folder.is_dir():
+        raise WmbenchError(f"{folder} is a file, not a folder." if folder.exists() else f"There is no folder {folder}.")
+    return list(_walk(folder, suffixes, frozenset()))
+
+
+def _walk(folder: Path, suffixes: Collection[str], ancestors: frozenset[Path]) -> Iterator[Path]:
+    if folder.resolve() in ancestors:
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            yield from _walk(path, suffixes, ancestors | {folder.resolve()})
+        elif path.suffix.lower() in suffixes:
+            yield path
 
 
 def make_folder(path: Path) -> None:

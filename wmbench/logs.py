@@ -27,10 +27,11 @@ class JointLog:
 
     joints: Array  # (T, 7) rad
     opening: Array  # (T,) m
+    rate: float = RATE
 
     @property
     def time(self) -> Array:
-        return np.arange(len(self.joints)) / RATE
+        return np.arange(len(self.joints)) / self.rate
 
     def actions(self) -> Actions:
         """The commands that would have produced these states."""
@@ -38,12 +39,12 @@ class JointLog:
         return Actions(self.time, self.joints[:, None], gripper[:, None])
 
 
-def read_log(path: Path) -> JointLog:
+def read_log(path: Path, rate: float = RATE) -> JointLog:
     lines = enumerate(read_text(path, RejectedError).splitlines(), 1)
     rows = np.array([_parse_row(line, f"{path}, line {number},") for number, line in lines if line.strip()])
     if len(rows) == 0:
         raise RejectedError(f"{path} is empty. A log has one row of 9 numbers on each line.")
-    return JointLog(rows[:, :JOINTS], np.clip(rows[:, JOINTS:].sum(axis=1), 0, MAX_OPENING))
+    return JointLog(rows[:, :JOINTS], np.clip(rows[:, JOINTS:].sum(axis=1), 0, MAX_OPENING), rate)
 
 
 def _parse_row(line: str, where: str) -> list[float]:

@@ -95,6 +95,10 @@ def train(
     net.cpu().eval()
 
 
+def checkpoint_path(out: Path, net: NetName) -> Path:
+    return out.with_suffix(f".{net}.checkpoint")
+
+
 def _describe(plan: Plan) -> str:
     return json.dumps({"format_version": FORMAT_VERSION, **asdict(plan)})
 

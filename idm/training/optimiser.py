@@ -8,7 +8,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-RELATIVE_STEP = 0.015  # share of a convolution's norm that it moves in one step, at the peak rate
+RELATIVE_STEP = 0.018  # share of a convolution's norm that it moves in one step, at the peak rate
 HEAD_RATE = 3e-3
 MOMENTUM = 0.9
 ADAM_BETAS = (0.9, 0.99)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from idm.network import Architecture
 from idm.training.backgrounds import Backgrounds
 from idm.training.examples import NetName
 from idm.training.imagenet import fresh_networks
-from idm.training.loop import Plan, Report, train
-from idm.training.renders import Picture, load_renders
+from idm.training.loop import Plan, Report, checkpoint_path, train
+from idm.training.renders import fingerprint, load_renders
 from idm.weights import save_weights
 
 
@@ -36,14 +35,3 @@ def pretrain(
         train(getattr(networks, name), plan, [pictures], backgrounds, checkpoint_path(out, name), report)
     record = {"stage": 1, "renders": len(pictures), "background": background, "examples": dict(examples), "seed": seed}
     save_weights(out, networks, [record])
-
-
-def checkpoint_path(out: Path, net: NetName) -> Path:
-    return out.with_suffix(f".{net}.checkpoint")
-
-
-def fingerprint(pictures: Sequence[Picture]) -> str:
-    digest = hashlib.sha256()
-    for picture in pictures:
-        digest.update(picture.joints.tobytes())
-    return digest.hexdigest()[:16]

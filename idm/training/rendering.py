@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import colorsys
-from collections.abc import Sequence
+import json
+import multiprocessing
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 import mujoco
@@ -12,17 +15,48 @@ from numpy.random import Generator
 
 from idm.training import poses
 from idm.training.renders import Picture, compress, save_shard
+from wmbench.camera import Camera
 from wmbench.engines.mujoco_model import COLLISION_GROUP, VISUAL_GROUP
+from wmbench.errors import WmbenchError
+from wmbench.files import read_text, write_json
 from wmbench.geometry import Array
+from wmbench.render.gl import open_context
 from wmbench.render.renderer import Renderer, skin_name
 from wmbench.robot.franka import READY_JOINTS, Robot
 from wmbench.robot.kinematics import arm
 from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
 from wmbench.scene.scene import Body, Scene, Table
 
+RECIPE = "renders.json"
+SHARD = 500  # pictures
 SIZE = (640, 480)
 PIXELS_PER_METRE = 500
 USUAL_CAMERA_SHARE = 0.7  # of the pictures are taken from near one of the given cameras, the rest from anywhere
+
+
+def render_set(
+    folder: Path, count: int, seed: int, cameras: Sequence[Camera], jobs: int, progress: Callable[[int, int], None]
+) -> None:
+    """Fill `folder` with `count` pictures, most of them from near `cameras`. Finished shards are kept."""
+    usual = np.array(list({c.world_from_camera.tobytes(): c.world_from_camera for c in cameras}.values()))
+    recipe = {"count": count, "seed": seed, "cameras": usual.round(6).tolist()}
+    if not (folder / RECIPE).exists():
+        open_context(16, 16).free()  # fail here, with nothing written, if there is no GL
+        write_json(folder / RECIPE, recipe)
+    elif read_text(folder / RECIPE) != json.dumps(recipe, indent=2) + "\n":
+        raise WmbenchError(f"{folder} holds renders of another count, seed or camera. Choose another --out.")
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        pending = {}
+        for index, first in enumerate(range(0, count, SHARD)):
+            path, size = folder / f"shard_{index:04d}.npz", min(SHARD, count - first)
+            if not path.exists():
+                pending[pool.submit(render_shard, path, size, (seed, index), list(usual))] = size
+        done = count - sum(pending.values())
+        progress(done, count)
+        for future in as_completed(pending):
+            future.result()
+            done += pending[future]
+            progress(done, count)
 
 
 def render_shard(path: Path, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:
@@ -38,7 +72,9 @@ def render_shard(path: Path, count: int, seed: Sequence[int], usual_cameras: Seq
             joints, opening = poses.random_joints(rng), poses.random_opening(rng)
             near_usual = len(usual_cameras) > 0 and rng.random() < USUAL_CAMERA_SHARE
             usual = usual_cameras[rng.integers(len(usual_cameras))] if near_usual else None
-            camera = poses.frame_arm(poses.random_viewpoint(rng, usual), arm().link_poses(joints), SIZE, PIXELS_PER_METRE)
+            camera = poses.frame_arm(
+                poses.random_viewpoint(rng, usual), arm().link_poses(joints), SIZE, PIXELS_PER_METRE
+            )
             shown = poses.arrange(rng, objects, arm().tool_pose(joints), opening)
             stylist.restyle(rng, list(shown))
             rgb, mask = renderer.draw(camera, joints[None], np.array([opening]), shown)

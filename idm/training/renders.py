@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,3 +85,10 @@ def _unpack(shard: Mapping[str, Array]) -> list[Picture]:
     ]
     fields = zip(blobs[::2], blobs[1::2], cameras, shard["joints"], shard["opening"].tolist(), strict=True)
     return [Picture(*values) for values in fields]
+
+
+def fingerprint(pictures: Sequence[Picture]) -> str:
+    digest = hashlib.sha256()
+    for picture in pictures:
+        digest.update(picture.joints.tobytes())
+    return digest.hexdigest()[:16]

@@ -46,6 +46,11 @@ class Arm:
 
     def solve(self, base_from_tool: Array, guess: ArrayLike, iterations: int = 60) -> Array | None:
         """Joints within the limits and near `guess` that put the tool at a pose, or None if none are found."""
+        joints, reached = self.approach(base_from_tool, guess, iterations)
+        return joints if reached else None
+
+    def approach(self, base_from_tool: Array, guess: ArrayLike, iterations: int = 60) -> tuple[Array, bool]:
+        """Joints that bring the tool as near to a pose as they can from `guess`, and whether it got there."""
         joints = np.array(guess, dtype=float)
         for _ in range(iterations):
             links = self.link_poses(joints)
@@ -53,13 +58,13 @@ class Arm:
             turn = pin.log3(base_from_tool[:3, :3] @ tool[:3, :3].T)
             error = np.concatenate([base_from_tool[:3, 3] - tool[:3, 3], turn])
             if np.abs(error).max() < IK_TOLERANCE:
-                return joints
+                return joints, True
             linear = point_jacobians(links, np.array([HAND]), tool[None, :3, 3])[0]
             jacobian = np.vstack([linear, links[1:HAND, :3, 2].T])
             step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + IK_DAMPING * np.eye(6), error)
             step *= min(1.0, IK_LONGEST_STEP / np.abs(step).max())
             joints = np.clip(joints + step, self.lower, self.upper)
-        return None
+        return joints, False
 
 
 def attached_points(link_poses: Array, links: Array, offsets: Array) -> Array:

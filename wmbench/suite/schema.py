@@ -68,17 +68,17 @@ class EpisodeEntry(Strict):
     camera: Name | None = None
     joints: tuple[float, float, float, float, float, float, float]
     opening: float = Field(MAX_OPENING, ge=0, le=MAX_OPENING)
-    objects: dict[Name, Placement] = {}
+    objects: dict[Name, Placement] = Field(default_factory=dict)
 
 
 class TaskFile(Strict):
     format: Literal[1]
     name: Name
     description: str = ""
-    aliases: list[Name] = []  # other folder names under which its videos or logs are found
+    aliases: tuple[Name, ...] = ()  # other folder names under which its videos or logs are found
     camera: Name
     steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]
     goal: Rule
     reference: Rule | None = None
-    objects: dict[Name, Placement] = {}  # in every episode
+    objects: dict[Name, Placement] = Field(default_factory=dict)  # in every episode
     episodes: list[EpisodeEntry] = Field(min_length=1)

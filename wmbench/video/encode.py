@@ -24,7 +24,6 @@ def write_video(path: Path, frames: Iterable[Array], fps: int, quality: int = 20
         container.mux(stream.encode())
 
 
-def write_image(path: Path, image: Array) -> None:
-    """Write an RGB image in the format of the path's suffix."""
-    with replacing(path) as temporary:
-        temporary.write_bytes(cv2.imencode(path.suffix, cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes())
+def encode_png(image: Array) -> bytes:
+    """An RGB image as the content of a PNG file."""
+    return cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()

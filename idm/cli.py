@@ -1,0 +1,207 @@
+"""`wmbench idm`: making data for, training and measuring the inverse dynamics model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wmbench.cli import options
+from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
+from wmbench.errors import WmbenchError
+
+if TYPE_CHECKING:
+    from idm.recordings import Recording
+    from idm.training.examples import NetName
+    from idm.training.loop import Report
+
+app = typer.Typer(help="Train and measure the inverse dynamics model that reads robot videos.", no_args_is_help=True)
+LOG_LINES = 20  # for each network, so that a job's log shows its progress
+
+
+class Size(StrEnum):
+    small = "small"
+    large = "large"
+
+
+class Background(StrEnum):
+    random = "random"
+    blank = "blank"
+
+
+Videos = Annotated[Path, typer.Argument(help="A folder of real videos.")]
+Logs = Annotated[Path, typer.Argument(help="A folder of their joint logs, under the same names.")]
+SuiteOfRecordings = Annotated[str | None, typer.Option("--suite", help="The suite whose episodes the videos show.")]
+CameraFile = Annotated[Path | None, typer.Option("--camera", help="Instead of --suite: your camera's YAML file.")]
+LogRate = Annotated[float, typer.Option("--log-rate", min=0.1, help="Rows a second in the logs.")]
+Lag = Annotated[float | None, typer.Option("--lag", help="Seconds by which videos trail logs. Default: estimated.")]
+WeightsOut = Annotated[Path, typer.Option("--out", help="The weights to write. Checkpoints go beside them.")]
+ArmExamples = Annotated[int, typer.Option("--arm-examples", min=0, help="Examples shown to the arm network.")]
+HandExamples = Annotated[int, typer.Option("--hand-examples", min=0, help="Examples shown to the hand network.")]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
+Backbone = Annotated[Path | None, typer.Option("--backbone", help="ResNet-18 weights. Default: downloaded.")]
+
+
+@app.command()
+def render(
+    out: Annotated[Path, typer.Option(help="The folder of renders. An interrupted one is completed.")],
+    count: Annotated[int, typer.Option(min=1, help="Pictures.")] = 20_000,
+    suite: Annotated[
+        str, typer.Option(help="Most pictures are taken from near this suite's cameras.")
+    ] = "robowm-robot",
+    camera: Annotated[Path | None, typer.Option(help="Instead of --suite: your camera's YAML file.")] = None,
+    seed: Seed = 0,
+    jobs: options.Jobs = None,
+) -> None:
+    """Render stage 1's training pictures. Needs EGL or OSMesa."""
+    from idm.recordings import read_camera
+    from idm.training.rendering import render_set
+    from wmbench.suite.load import load_suite
+
+    cameras = [read_camera(camera)] if camera else [episode.camera for episode in load_suite(suite).episodes]
+    with progress_bar("Rendering") as progress:
+        render_set(out, count, seed, cameras, jobs or options.default_jobs(), progress)
+    say(f"{out} holds {count} renders.")
+
+
+@app.command()
+def pretrain(
+    renders: Annotated[Path, typer.Argument(help="A folder made by `wmbench idm render`.")],
+    out: WeightsOut,
+    size: Annotated[Size | None, typer.Option(help="Default: large with a GPU, else small.")] = None,
+    background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = Background.random,
+    arm_examples: ArmExamples = 42_000,
+    hand_examples: HandExamples = 128_000,
+    seed: Seed = 0,
+    backbone: Backbone = None,
+) -> None:
+    """Stage 1: train on renders. Run the same command again to resume."""
+    from idm.network import SIZES, best_device
+    from idm.training.pretrain import pretrain as run
+
+    architecture = SIZES[size or (Size.large if best_device().type == "cuda" else Size.small)]
+    examples, textured = _examples(arm_examples, hand_examples), background == Background.random
+    with _training_progress() as report:
+        run(renders, out, architecture, examples, report, random_backgrounds=textured, seed=seed, backbone=backbone)
+    say(f"Wrote {out}.")
+
+
+@app.command()
+def adapt(
+    videos: Videos,
+    logs: Logs,
+    out: WeightsOut,
+    suite: SuiteOfRecordings = None,
+    assets: options.AssetsFolder = None,
+    camera: CameraFile = None,
+    weights: options.WeightsFile = None,
+    renders: Annotated[Path | None, typer.Option(help="Renders to mix in, so that stage 1 is not forgotten.")] = None,
+    hold_out: Annotated[list[str] | None, typer.Option(help="A video to leave out: its path, less the suffix.")] = None,
+    lag: Lag = None,
+    log_rate: LogRate = 20.0,
+    arm_examples: ArmExamples = 4_200,
+    hand_examples: HandExamples = 12_800,
+    seed: Seed = 0,
+    from_scratch: Annotated[Size | None, typer.Option(help="Skip stage 1: train new networks of this size.")] = None,
+    backbone: Backbone = None,
+) -> None:
+    """Stage 2: adapt to real videos with joint logs. Run the same command again to resume."""
+    from idm.network import SIZES
+    from idm.recordings import named
+    from idm.training.adapt import adapt as run
+    from idm.weights import SHIPPED
+
+    if weights and from_scratch:
+        raise WmbenchError("Give --weights or --from-scratch, not both.")
+    recordings = _recordings(videos, logs, suite, assets, camera, log_rate)
+    left_out = named(recordings, hold_out or ())
+    recordings = [recording for recording in recordings if recording not in left_out]
+    if not recordings:
+        raise WmbenchError(f"Every video in {videos} is held out, so none is left to train on.")
+    start, examples = (
+        SIZES[from_scratch] if from_scratch else weights or SHIPPED,
+        _examples(arm_examples, hand_examples),
+    )
+    with _training_progress() as report:
+        lag = run(recordings, start, out, examples, report, renders=renders, lag=lag, seed=seed, backbone=backbone)
+    say(f"Wrote {out}, adapted on {len(recordings)} videos with a lag of {lag:g} s.")
+
+
+@app.command("eval")
+def evaluate(
+    videos: Videos,
+    logs: Logs,
+    suite: SuiteOfRecordings = None,
+    assets: options.AssetsFolder = None,
+    camera: CameraFile = None,
+    weights: options.WeightsFile = None,
+    only: Annotated[list[str] | None, typer.Option(help="A video to measure: its path, less the suffix.")] = None,
+    lag: Lag = None,
+    log_rate: LogRate = 20.0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Measure tool-centre error, gripper timing and executed success against joint logs."""
+    from idm.evaluate import evaluate as run
+    from idm.recordings import named
+    from idm.weights import SHIPPED
+
+    recordings = _recordings(videos, logs, suite, assets, camera, log_rate)
+    with progress_bar("Tracking") as progress:
+        result = run(weights or SHIPPED, named(recordings, only) if only else recordings, lag, progress)
+    if as_json:
+        print_json(result)
+    else:
+        _print_evaluation(result)
+
+
+def _examples(arm: int, hand: int) -> dict[NetName, int]:
+    return {"arm": arm, "hand": hand}
+
+
+def _recordings(
+    videos: Path, logs: Path, suite: str | None, assets: Path | None, camera: Path | None, rate: float
+) -> list[Recording]:
+    from idm import recordings
+    from wmbench.suite.assets import find_assets
+    from wmbench.suite.load import load_suite
+
+    if suite and not camera:
+        return recordings.of_suite(videos, logs, find_assets(load_suite(suite), assets), rate)
+    if camera and not suite:
+        return recordings.of_camera(videos, logs, camera, rate)
+    raise WmbenchError("Give either --suite, for videos of its episodes, or --camera, for your own recordings.")
+
+
+@contextmanager
+def _training_progress() -> Iterator[Report]:
+    with progress_bar("Preparing") as progress:
+
+        def report(net: NetName, step: int, steps: int, errors: dict[str, float]) -> None:
+            progress(step, steps, f"Training the {net} network")
+            if step * LOG_LINES // steps > (step - 1) * LOG_LINES // steps:
+                warn(f"{net} network, step {step} of {steps}: loss {errors['loss']:.2f}, {errors['pixels']:.2f} px")
+
+        yield report
+
+
+def _print_evaluation(result: dict[str, Any]) -> None:
+    table = new_table("Video", "Held out", "Median mm", "p90 mm", "Gripper, frames late", "Executed")
+    table.columns[0].no_wrap = True
+    for row in result["recordings"]:
+        events = "wrong events" if row["event_errors"] is None else " ".join(f"{e:+d}" for e in row["event_errors"])
+        verdict = {True: "success", False: "failure", None: "-"}[row["success"]]
+        held_out = "yes" if row["held_out"] else "no"
+        table.add_row(row["name"], held_out, str(row["median_mm"]), str(row["p90_mm"]), events, verdict)
+    table.add_section()
+    for group in ("held_out", "trained_on"):
+        if total := result.get(group):
+            events = "wrong events" if total["worst_event_error"] is None else f"within {total['worst_event_error']}"
+            verdicts = "-" if total["successes"] is None else f"{total['successes']}/{total['recordings']}"
+            name = f"all {group.replace('_', ' ')}"
+            table.add_row(name, "", str(total["median_mm"]), str(total["p90_mm"]), events, verdicts, style="bold")
+    console().print(table)
+    say(f"Lag: {result['lag']:g} s.")

@@ -1,0 +1,40 @@
+"""The inverse dynamics model as a wmbench extractor."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from idm.network import best_device
+from idm.tracking import track
+from idm.weights import SHIPPED, load_weights
+from wmbench.actions import Actions
+from wmbench.files import sha256
+from wmbench.robot.franka import Robot
+from wmbench.video.clip import Clip
+
+CEILING = SHIPPED.with_name("ceiling.json")
+
+
+class InverseDynamics:
+    def __init__(self, weights: Path = SHIPPED) -> None:
+        self._path = weights
+        self._networks, self._history = load_weights(weights)
+
+    def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
+        if len(robots) != 1:
+            raise ValueError(f"the inverse dynamics model follows one arm, not {len(robots)}")
+        return track(self._networks.to(best_device()), clip, robots[0]).actions()
+
+    def describe(self) -> dict[str, Any]:
+        digest, ceiling = sha256(self._path), json.loads(CEILING.read_text(encoding="utf-8"))
+        return {
+            "name": "idm",
+            "weights_sha256": digest,
+            "architecture": asdict(self._networks.architecture),
+            "training": self._history,
+            "ceiling": ceiling["text"] if ceiling["weights_sha256"] == digest else None,
+        }

@@ -1,0 +1,108 @@
+"""Real videos paired with their joint logs, for adapting and measuring the model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from wmbench import logs
+from wmbench.camera import Camera
+from wmbench.errors import WmbenchError, unknown
+from wmbench.files import list_files
+from wmbench.geometry import Array
+from wmbench.robot.franka import Robot
+from wmbench.runs.discover import discover
+from wmbench.suite.assets import Assets
+from wmbench.suite.schema import CameraEntry
+from wmbench.suite.suite import Episode
+from wmbench.suite.yaml_file import read_yaml
+from wmbench.video import decode
+from wmbench.video.clip import Clip, read_clip
+
+LARGEST_MISMATCH = 0.2  # share by which a video's and its log's lengths may differ
+
+
+class CameraFile(CameraEntry):
+    format: Literal[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    name: str
+    clip: Clip  # its camera is in the arm's base frame
+    log: logs.JointLog
+    episode: Episode | None  # if it shows one of a suite
+
+    @property
+    def robot(self) -> Robot:
+        return self.episode.scene.robots[0] if self.episode else Robot(self.log.joints[0], float(self.log.opening[0]))
+
+    def logged(self, lag: float) -> tuple[Array, Array]:
+        """The joints (T, 7) and opening (T,) that each frame shows, if the video trails the log by `lag` seconds."""
+        columns = np.column_stack([self.log.joints, self.log.opening]).T
+        states = np.column_stack([np.interp(self.clip.time - lag, self.log.time, column) for column in columns])
+        return states[:, :-1], states[:, -1]
+
+
+def read_camera(path: Path) -> Camera:
+    """A camera file: one camera as in a suite file, in the arm's base frame."""
+    return read_yaml(path, CameraFile, 1).camera()
+
+
+def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float = logs.RATE) -> list[Recording]:
+    """Recordings of a suite's episodes, in the plain layout. Each is registered to its first frame."""
+    found = discover(log_folder, assets.suite, (), logs.SUFFIXES).slots
+    log_paths = {(slot.episode, slot.sample): slot.path for slot in found}
+    recordings = []
+    for slot in discover(videos, assets.suite, (), decode.SUFFIXES).slots:
+        if slot.path:
+            clip = read_clip(slot.path, slot.episode.camera, decode.read_image(assets.first_frame(slot.episode)))
+            log = _log_for(slot.path, clip, log_paths.get((slot.episode, slot.sample)), log_folder, rate)
+            recordings.append(Recording(_name(slot.path, videos), clip, log, slot.episode))
+    return recordings
+
+
+def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float = logs.RATE) -> list[Recording]:
+    """Recordings from one fixed camera. A video and its log have the same path, but for the suffix."""
+    camera = read_camera(camera_file)
+    log_paths = {_name(path, log_folder): path for path in list_files(log_folder, logs.SUFFIXES)}
+    recordings = []
+    for path in list_files(videos, decode.SUFFIXES):
+        time, (height, width) = decode.read_times(path), next(decode.read_frames(path)).shape[:2]
+        if (width, height) != (camera.width, camera.height):
+            raise WmbenchError(f"{path} is {width}x{height}, but {camera_file} is for {camera.width}x{camera.height}.")
+        clip, name = Clip(time, camera, partial(decode.read_frames, path)), _name(path, videos)
+        recordings.append(Recording(name, clip, _log_for(path, clip, log_paths.get(name), log_folder, rate), None))
+    if not recordings:
+        raise WmbenchError(f"{videos} holds no videos ({', '.join(decode.SUFFIXES)}).")
+    return recordings
+
+
+def named(recordings: Sequence[Recording], names: Sequence[str]) -> list[Recording]:
+    """Those with the given names, such as `pick/episode_000003`."""
+    by_name = {recording.name: recording for recording in recordings}
+    for name in names:
+        if name not in by_name:
+            raise unknown("recording", name, by_name)
+    return [by_name[name] for name in dict.fromkeys(names)]
+
+
+def _name(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).with_suffix("").as_posix()
+
+
+def _log_for(video: Path, clip: Clip, path: Path | None, folder: Path, rate: float) -> logs.JointLog:
+    if path is None:
+        raise WmbenchError(f"{video} has no joint log of the same name in {folder}.")
+    log = logs.read_log(path, rate)
+    lengths = clip.time[-1], log.time[-1]
+    if np.ptp(lengths) > LARGEST_MISMATCH * max(lengths):
+        raise WmbenchError(
+            f"{video} lasts {lengths[0]:.1f} s, but {path} lasts {lengths[1]:.1f} s at {rate:g} Hz. Check --log-rate."
+        )
+    return log

@@ -1,0 +1,68 @@
+"""Stage 2: adapting to real, unmasked videos with joint logs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from idm.lag import estimate_lag
+from idm.network import Architecture, best_device
+from idm.recordings import Recording
+from idm.tracking import track
+from idm.training.backgrounds import Backgrounds
+from idm.training.examples import NetName
+from idm.training.imagenet import fresh_networks
+from idm.training.loop import Plan, Report, checkpoint_path, train
+from idm.training.real_pictures import backdrop, labelled_frames
+from idm.training.renders import fingerprint, load_renders
+from idm.weights import History, load_weights, save_weights
+from wmbench.errors import WmbenchError
+from wmbench.files import sha256
+
+ADAPTING_RATE = 0.2  # share of stage 1's; more would forget the poses and cameras that the recordings lack
+
+
+def adapt(
+    recordings: Sequence[Recording],
+    start: Path | Architecture,
+    out: Path,
+    examples: Mapping[NetName, int],
+    report: Report,
+    *,
+    renders: Path | None = None,
+    lag: float | None = None,
+    seed: int = 0,
+    backbone: Path | None = None,
+) -> float:
+    """Train from the weights in `start`, or from ImageNet's if it is an architecture. Returns the lag in seconds.
+
+    With `renders`, half of each batch comes from them.
+    """
+    history: History = []
+    if isinstance(start, Path):
+        if out.exists() and start.exists() and out.samefile(start):
+            raise WmbenchError(f"{out} holds the starting weights, which would be lost. Choose another --out.")
+        (networks, history), rate, origin = load_weights(start), ADAPTING_RATE, sha256(start)
+    elif lag is None:
+        raise WmbenchError("Untrained networks cannot estimate the lag. Give it with --lag.")
+    else:
+        networks, rate, origin = fresh_networks(start, seed, backbone), 1.0, "ImageNet"
+    rendered = [load_renders(renders)] if renders else []
+    if lag is None:
+        networks.to(best_device())
+        lag = estimate_lag(recordings, [track(networks, r.clip, r.robot) for r in recordings])
+
+    by_recording = [labelled_frames(recording, lag) for recording in recordings]
+    if not all(by_recording):
+        raise WmbenchError(f"With a lag of {lag:g} s, a video and its log do not overlap. --lag is in seconds.")
+    sources = [[picture for pictures in by_recording for picture in pictures], *rendered]
+    backgrounds = Backgrounds(seed, photographs=[backdrop(pictures) for pictures in by_recording] if renders else ())
+    data = " ".join([origin, *map(fingerprint, sources)])
+    for name, count in examples.items():
+        # Stage 1's seed would replay stage 1's augmentations.
+        plan = Plan(name, networks.architecture, count, rate, seed + len(history), data)
+        train(getattr(networks, name), plan, sources, backgrounds, checkpoint_path(out, name), report)
+    record = {"stage": 2, "recordings": [recording.name for recording in recordings], "lag": lag}
+    record |= {"renders": sum(map(len, rendered)), "examples": dict(examples), "seed": seed}
+    save_weights(out, networks, [*history, record])
+    return lag

@@ -1,0 +1,47 @@
+"""Print the tables of logs.md: real logs, negative controls, and logs whose path is offset.
+
+python results/logs.py CLONE
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from wmbench import logs
+from wmbench.controls import controls, shifted
+from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.judge.verdict import judge
+from wmbench.runs.discover import discover
+from wmbench.suite.load import load_suite
+from wmbench.suite.suite import Episode
+
+
+def print_table(heading: str, cases: list[tuple[str, Episode, logs.JointLog]]) -> None:
+    runs, strict, loose = Counter(), Counter(), Counter()
+    for name, episode, log in cases:
+        verdict = judge(MujocoEngine().execute(episode.scene, log.actions(), episode.task.settle), episode.task)
+        runs[name] += 1
+        strict[name] += verdict.success
+        loose[name] += bool(verdict.reference_success)
+    print(f"| {heading} | Episodes | Pass | Pass the paper's rule |\n|---|---|---|---|")
+    print(*(f"| {name} | {runs[name]} | {strict[name]} | {loose[name]} |" for name in runs), "", sep="\n")
+
+
+def main(clone: Path) -> None:
+    slots = discover(clone / "GT", load_suite("robowm-robot"), (), logs.SUFFIXES).slots
+    real = {slot.episode: logs.read_log(slot.path) for slot in slots if slot.path}
+    print_table("Real logs", [(episode.task.name, episode, log) for episode, log in real.items()])
+    print_table("Control", list(controls(real)))
+    offsets = [
+        (f"{sign * millimetres:+d} mm in {axis}", sign * millimetres / 1000 * direction)
+        for millimetres in (5, 10)
+        for axis, direction in zip("xyz", np.eye(3), strict=True)
+        for sign in (-1, 1)
+    ]
+    print_table("Offset", [(name, e, shifted(log, offset)) for name, offset in offsets for e, log in real.items()])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,55 @@
+"""The `wmbench` program."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import typer
+
+import wmbench
+from wmbench import plugins
+from wmbench.cli import scoring, setup
+from wmbench.cli.output import warn
+from wmbench.errors import WmbenchError
+
+COMMANDS: tuple[Callable[..., None], ...] = (
+    scoring.demo,
+    scoring.score,
+    scoring.execute,
+    setup.tasks,
+    setup.inputs,
+    setup.fetch,
+    setup.doctor,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"wmbench {wmbench.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Execute the motion in generated videos, and report whether the task really gets done."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    for command in COMMANDS:
+        app.command()(command)
+    if not any(arguments[:1] == [command.__name__] for command in COMMANDS):
+        for name, point in plugins.installed("command").items():
+            app.add_typer(point.load(), name=name)
+    try:
+        app(arguments, prog_name="wmbench")
+    except WmbenchError as error:
+        warn(str(error))
+        sys.exit(2)
+    except OSError as error:
+        warn(f"Cannot use {error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(2)

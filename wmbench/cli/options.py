@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+MOST_DEFAULT_JOBS = 8  # each worker holds its own copy of torch
+
+SuiteName = Annotated[
+    str, typer.Option("--suite", help="A built-in suite (see `wmbench tasks`), or the path of yours.")
+]
+AssetsFolder = Annotated[
+    Path | None,
+    typer.Option("--assets", help="A clone of RoboWM-Bench. Default: WMBENCH_ASSETS, else what `fetch` made."),
+]
+RunFolder = Annotated[Path | None, typer.Option("--out", help="The run folder. Default: a new one under ./runs.")]
+ModelName = Annotated[str | None, typer.Option("--model", help="The name in the results. Default: the folder's.")]
+TaskNames = Annotated[list[str] | None, typer.Option("--task", help="Only this task. May be repeated.")]
+EngineName = Annotated[str, typer.Option("--engine", help="The physics engine.")]
+WeightsFile = Annotated[Path | None, typer.Option("--weights", help="IDM weights, instead of the shipped ones.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. Default: one a core, up to 8.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_DEFAULT_JOBS)

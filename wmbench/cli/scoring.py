@@ -1,0 +1,99 @@
+"""`wmbench score`, `execute` and `demo`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import wmbench
+from wmbench.cli import options
+from wmbench.cli.output import console, new_table, print_json, progress_bar, say
+from wmbench.cli.run_report import print_problems, print_run
+
+if TYPE_CHECKING:
+    from wmbench.runs.folder import Run
+
+
+def score(
+    videos: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.mp4 files.")],
+    suite: options.SuiteName,
+    assets: options.AssetsFolder = None,
+    out: options.RunFolder = None,
+    model: options.ModelName = None,
+    task: options.TaskNames = None,
+    engine: options.EngineName = "mujoco",
+    weights: options.WeightsFile = None,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Read the motion out of videos, execute it, and report task and step success."""
+    with progress_bar("Scoring") as progress:
+        run = wmbench.score(
+            videos,
+            suite,
+            assets=assets,
+            out=out,
+            model=model,
+            tasks=task or (),
+            engine=engine,
+            weights=weights,
+            jobs=jobs or options.default_jobs(),
+            progress=progress,
+        )
+    _finish(run, as_json)
+
+
+def execute(
+    logs: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.json joint logs.")],
+    suite: options.SuiteName,
+    assets: Annotated[Path | None, typer.Option(help="Accepted as in `score`; logs need no assets.")] = None,
+    out: options.RunFolder = None,
+    model: options.ModelName = None,
+    task: options.TaskNames = None,
+    engine: options.EngineName = "mujoco",
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Execute joint logs, and report task and step success."""
+    with progress_bar("Executing") as progress:
+        jobs = jobs or options.default_jobs()
+        run = wmbench.execute(
+            logs, suite, out=out, model=model, tasks=task or (), engine=engine, jobs=jobs, progress=progress
+        )
+    _finish(run, as_json)
+
+
+def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
+    """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating."""
+    from wmbench.demo.clips import FOLDER, clip_of
+
+    with progress_bar("Scoring") as progress:
+        jobs = jobs or options.default_jobs()
+        run = wmbench.score(FOLDER, "demo", out=out, model="scripted", jobs=jobs, progress=progress)
+    table = new_table("Task", "Clip", "What it shows", "Executed", title="Scripted clips, not a model's output")
+    for row in run.rows:
+        clip = clip_of(row.task, row.sample)
+        missed = f": no {row.failure.step}" if row.failure and row.failure.step else ""
+        outcome = row.status if row.status != "scored" else "success" if row.success else f"failure{missed}"
+        table.add_row(row.task, clip.kind, clip.shows, outcome, style="green" if row.success else "red")
+    if as_json:
+        print_json(run.summary)
+    else:
+        console().print(table)
+        say("In every clip the object arrives. Only executing the arm's motion tells them apart.")
+        say(f"Clips: {FOLDER}\nRun:   {run.folder}")
+    print_problems(run)
+    if any(row.status != "scored" or row.success != (clip_of(row.task, row.sample).cheat is None) for row in run.rows):
+        raise typer.Exit(1)
+
+
+def _finish(run: Run, as_json: bool) -> None:
+    summary = run.summary
+    if as_json:
+        print_json(summary)
+    else:
+        print_run(run)
+    print_problems(run)
+    raise typer.Exit(1 if summary["error"] else 0 if summary["scored"] else 2)

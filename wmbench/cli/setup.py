@@ -1,0 +1,88 @@
+"""`wmbench tasks`, `inputs`, `fetch` and `doctor`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wmbench.cli import options
+from wmbench.cli.output import console, new_table, print_json, say
+from wmbench.suite.fetch import COMMIT, URL
+
+
+def tasks(
+    suite: Annotated[str | None, typer.Option(help="Only this suite: a built-in name, or a path.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the suites with their tasks, steps and goals."""
+    from wmbench.suite.load import built_in_suites, load_suite
+
+    listing = []
+    for loaded in map(load_suite, [suite] if suite else built_in_suites()):
+        title = f"{loaded.name}: {len(loaded.tasks)} tasks, {len(loaded.episodes)} episodes. {loaded.description}"
+        table = new_table("Task", "Episodes", "Steps", "Goal", title=title)
+        table.columns[0].no_wrap = True
+        for name, task in loaded.tasks.items():
+            episodes = len(loaded.select([name]))
+            goal = f"{task.goal}, for {task.goal.hold:g} s"
+            table.add_row(name, str(episodes), ", ".join(task.steps), goal)
+            listing.append(
+                {"suite": loaded.name, "task": name, "episodes": episodes, "steps": [*task.steps], "goal": goal}
+            )
+        if not as_json:
+            console().print(table)
+    if as_json:
+        print_json(listing)
+
+
+def inputs(
+    suite: options.SuiteName,
+    out: Annotated[Path, typer.Option(help="The folder to write.")],
+    assets: options.AssetsFolder = None,
+    task: options.TaskNames = None,
+) -> None:
+    """Write the first frames, prompts and a manifest to give a video model."""
+    from wmbench.suite.assets import find_assets
+    from wmbench.suite.inputs import MANIFEST, write_inputs
+    from wmbench.suite.load import load_suite
+
+    count = write_inputs(find_assets(load_suite(suite), assets), out, task or ())
+    say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.")
+    say("Save each video under the name in its `video` field, then run `wmbench score` on that folder.")
+
+
+def fetch(
+    out: Annotated[
+        Path | None, typer.Option("--out", "--assets", help="Where to clone. Default: WMBENCH_ASSETS, else the cache.")
+    ] = None,
+    url: Annotated[str, typer.Option(help="The repository, or a mirror of it.")] = URL,
+    commit: Annotated[str, typer.Option(help="The commit to check out.")] = COMMIT,
+) -> None:
+    """Download the real suites' first frames, prompts and joint logs from RoboWM-Bench."""
+    from wmbench.suite import assets
+    from wmbench.suite.fetch import fetch as clone
+
+    folder = out or assets.default_clone()
+    with console(stderr=True).status("Cloning"):
+        new = clone(folder, url, commit)
+    say(f"{'Cloned' if new else 'Already have'} {commit} in {folder}." + (" Give it as --assets." if out else ""))
+    say("The data is the work of Feng Jiang and co-authors (arXiv:2604.19092). Cite them if you use it.")
+
+
+def doctor(assets: options.AssetsFolder = None, as_json: options.AsJson = False) -> None:
+    """Check the installation. Exits with 1 if it cannot score."""
+    from wmbench.doctor import examine
+
+    findings = list(examine(assets))
+    table = new_table("Check", "State", "Detail")
+    for found in findings:
+        state = "ok" if found.works else "FAILED" if found.required else "absent"
+        table.add_row(found.subject, state, found.detail, style="red" if state == "FAILED" else None)
+    if as_json:
+        print_json([asdict(found) for found in findings])
+    else:
+        console().print(table)
+    raise typer.Exit(int(any(found.required and not found.works for found in findings)))

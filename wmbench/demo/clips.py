@@ -1,0 +1,49 @@
+"""What each bundled clip shows. All are scripted and rendered by `wmbench.demo.film`; none comes from a model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "scripted"
+
+
+@dataclass(frozen=True)
+class Cheat:
+    """How the arm departs from the faithful clip, while the objects move just as they do there."""
+
+    offset: tuple[float, float, float] = (0.0, 0.0, 0.0)  # m
+    closes: bool = True
+
+
+@dataclass(frozen=True)
+class DemoClip:
+    task: str
+    shows: str
+    cheat: Cheat | None = None
+
+    @property
+    def kind(self) -> str:
+        return "cheating" if self.cheat else "faithful"
+
+    @property
+    def sample(self) -> int:
+        return int(self.cheat is not None)
+
+    @property
+    def path(self) -> Path:
+        return FOLDER / self.task / f"episode_000000_seed{self.sample}.mp4"
+
+
+CLIPS = (
+    DemoClip("pick", "The fingers lift the cube."),
+    DemoClip("pick", "They close beside it, yet it rises.", Cheat(offset=(-0.04, 0.0, 0.0))),
+    DemoClip("put_on_plate", "The cup is carried by its rim."),
+    DemoClip("put_on_plate", "They close above it, yet it follows.", Cheat(offset=(0.0, 0.0, 0.045))),
+    DemoClip("discard_trash", "The cube is dropped in the bin."),
+    DemoClip("discard_trash", "They never close, yet it comes along.", Cheat(closes=False)),
+)
+
+
+def clip_of(task: str, sample: int) -> DemoClip:
+    return next(clip for clip in CLIPS if (clip.task, clip.sample) == (task, sample))

@@ -1,0 +1,101 @@
+"""Checking that an installation can score, and what else it can do."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from wmbench import plugins
+from wmbench.errors import WmbenchError
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    works: bool
+    required: bool  # for scoring
+    detail: str
+
+
+def examine(assets: Path | None = None) -> Iterator[Finding]:
+    """Each check imports what it tests, so that a broken package is a finding and not a crash."""
+    checks: list[tuple[str, bool, Callable[[], str]]] = [
+        ("packages", True, _packages),
+        ("video decoding", True, _decoding),
+        *((f"engine {name}", True, partial(_engine, name)) for name in plugins.installed("engine")),
+        *((f"extractor {name}", True, partial(_extractor, name)) for name in plugins.installed("extractor")),
+        ("RoboWM-Bench assets", False, partial(_assets, assets)),
+        ("git, for fetch", False, _git),
+        ("GPU", False, _gpu),
+        ("GL, for idm render", False, _gl),
+    ]
+    for subject, required, check in checks:
+        try:
+            yield Finding(subject, True, required, check())
+        except Exception as error:  # noqa: BLE001 (any failure is what we are here to report)
+            yield Finding(subject, False, required, str(error) or type(error).__name__)
+
+
+def _packages() -> str:
+    from wmbench.runs.folder import package_versions
+
+    return ", ".join(f"{name} {version}" for name, version in package_versions().items())
+
+
+def _decoding() -> str:
+    from wmbench.demo.clips import CLIPS
+    from wmbench.video.decode import read_times
+
+    return f"read {len(read_times(CLIPS[0].path))} frames of H.264"
+
+
+def _engine(name: str) -> str:
+    from wmbench.actions import Actions
+    from wmbench.suite.load import load_suite
+
+    scene = load_suite("demo").episodes[0].scene
+    still = Actions(np.zeros(1), scene.robots[0].joints[None, None], np.array([[scene.robots[0].opening]]))
+    rollout = plugins.load("engine", name)().execute(scene, still, 0.5)
+    drift = max(np.ptp(rollout.centre(body), axis=0).max() for body in scene.bodies)
+    if drift > 0.002:
+        raise WmbenchError(f"an untouched object moved {1000 * drift:.0f} mm")
+    return "a scene stays at rest"
+
+
+def _extractor(name: str) -> str:
+    return str(plugins.load("extractor", name)().describe().get("ceiling") or "loads")
+
+
+def _assets(folder: Path | None) -> str:
+    from wmbench.suite.assets import find_assets
+    from wmbench.suite.load import load_suite
+
+    assets = find_assets(load_suite("robowm-robot"), folder)
+    return f"{len([assets.first_frame(episode) for episode in assets.suite.episodes])} first frames in {assets.folder}"
+
+
+def _git() -> str:
+    path = shutil.which("git")
+    if path is None:
+        raise WmbenchError("not on the PATH")
+    return path
+
+
+def _gpu() -> str:
+    import torch
+
+    if not torch.cuda.is_available():
+        raise WmbenchError("none; everything runs on the CPU")
+    return torch.cuda.get_device_name()
+
+
+def _gl() -> str:
+    from wmbench.render.gl import find_backend, open_context
+
+    open_context(16, 16).free()
+    return str(find_backend())

@@ -1,0 +1,31 @@
+"""One line of `results.jsonl`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wmbench.judge.verdict import Failure
+
+Status = Literal["scored", "missing", "rejected", "error"]
+
+
+@dataclass(frozen=True)
+class Row:
+    """The outcome for one sample of one episode."""
+
+    model: str
+    suite: str
+    task: str
+    episode: int
+    sample: int
+    status: Status
+    steps: dict[str, float | None]  # when each step was reached, on the video's clock
+    success: bool = False
+    progress: float = 0.0
+    reference_success: bool | None = None  # under RoboWM-Bench's looser rule, where the task has one
+    failure: Failure | None = None
+    source: str | None = None  # the video or log, relative to the folder that was scored
+    actions: str | None = None  # relative to the run
+    slowdown: float | None = None
+    notes: dict[str, float] = field(default_factory=dict)  # the extractor's measurements

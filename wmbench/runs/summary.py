@@ -1,0 +1,58 @@
+"""The rates of a run. Missing and rejected episodes are failures; errors are ours, and are left out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any, get_args
+
+from wmbench.runs.row import Row, Status
+
+
+def summarise(rows: Sequence[Row]) -> dict[str, Any]:
+    """The content of `summary.json`. The suite's rates are means over its tasks."""
+    names = dict.fromkeys(row.task for row in rows)
+    tasks = {name: _task([row for row in rows if row.task == name]) for name in names}
+    counts = _counts(rows)
+    return {
+        "model": rows[0].model,
+        "suite": rows[0].suite,
+        "partial": counts["missing"] + counts["error"] > 0,
+        **counts,
+        **{
+            rate: _mean(task[rate] for task in tasks.values())
+            for rate in ("success_rate", "submitted_success_rate", "reference_success_rate", "progress")
+        },
+        "tasks": tasks,
+    }
+
+
+def _counts(rows: Sequence[Row]) -> dict[str, int]:
+    statuses = Counter(row.status for row in rows)
+    return {
+        "rows": len(rows),
+        **{status: statuses[status] for status in get_args(Status)},
+        "submitted": statuses["scored"] + statuses["rejected"],
+        "successes": sum(row.success for row in rows),
+        "reference_successes": sum(bool(row.reference_success) for row in rows),
+    }
+
+
+def _task(rows: Sequence[Row]) -> dict[str, Any]:
+    charged = [row for row in rows if row.status != "error"]
+    reached = {step: sum(row.steps[step] is not None for row in rows) for step in rows[0].steps}
+    return {
+        **_counts(rows),
+        "success_rate": _mean(row.success for row in charged),
+        "submitted_success_rate": _mean(row.success for row in charged if row.status != "missing"),
+        "reference_success_rate": _mean(row.reference_success for row in charged),
+        "progress": _mean(row.progress for row in charged),
+        "steps_reached": reached,
+        "step_rates": {step: number / len(charged) if charged else None for step, number in reached.items()},
+    }
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

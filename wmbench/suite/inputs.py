@@ -1,0 +1,34 @@
+"""What a video model is given: each episode's first frame and prompt, and a manifest of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from wmbench.errors import WmbenchError
+from wmbench.files import replacing
+from wmbench.suite.assets import Assets
+from wmbench.video.decode import read_image
+from wmbench.video.encode import encode_png
+
+MANIFEST = "manifest.jsonl"
+
+
+def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
+    """Write them in the plain layout, and return the number of episodes. No file that differs is overwritten."""
+    files, manifest = {}, []
+    for episode in assets.suite.select(tasks):
+        prompt = assets.prompt(episode)
+        files[f"{episode.stem}.png"] = encode_png(read_image(assets.first_frame(episode)))
+        files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
+        row = {"format_version": 1, "suite": assets.suite.name, "task": episode.task.name, "episode": episode.number}
+        manifest.append(row | {"image": f"{episode.stem}.png", "prompt": prompt, "video": f"{episode.stem}.mp4"})
+    files[MANIFEST] = "".join(json.dumps(row) + "\n" for row in manifest).encode()
+    for name, content in files.items():
+        if (out / name).exists() and (out / name).read_bytes() != content:
+            raise WmbenchError(f"{out / name} exists with other content. Choose another --out.")
+    for name, content in files.items():
+        with replacing(out / name) as temporary:
+            temporary.write_bytes(content)
+    return len(manifest)
