@@ -122,10 +122,8 @@ def adapt(
     recordings = [recording for recording in recordings if recording not in left_out]
     if not recordings:
         raise WmbenchError(f"Every video in {videos} is held out, so none is left to train on.")
-    start, examples = (
-        SIZES[from_scratch] if from_scratch else weights or SHIPPED,
-        _examples(arm_examples, hand_examples),
-    )
+    start = SIZES[from_scratch] if from_scratch else weights or SHIPPED
+    examples = _examples(arm_examples, hand_examples)
     with _training_progress() as report:
         lag = run(recordings, start, out, examples, report, renders=renders, lag=lag, seed=seed, backbone=backbone)
     say(f"Wrote {out}, adapted on {len(recordings)} videos with a lag of {lag:g} s.")
@@ -189,19 +187,19 @@ def _training_progress() -> Iterator[Report]:
 
 
 def _print_evaluation(result: dict[str, Any]) -> None:
-    table = new_table("Video", "Held out", "Median mm", "p90 mm", "Gripper, frames late", "Executed")
+    table = new_table("Video", "Held out", "Median", "p90", "Gripper", "Executed")
     table.columns[0].no_wrap = True
     for row in result["recordings"]:
-        events = "wrong events" if row["event_errors"] is None else " ".join(f"{e:+d}" for e in row["event_errors"])
+        events = "wrong" if row["event_errors"] is None else " ".join(f"{e:+d}" for e in row["event_errors"])
         verdict = {True: "success", False: "failure", None: "-"}[row["success"]]
         held_out = "yes" if row["held_out"] else "no"
         table.add_row(row["name"], held_out, str(row["median_mm"]), str(row["p90_mm"]), events, verdict)
     table.add_section()
     for group in ("held_out", "trained_on"):
         if total := result.get(group):
-            events = "wrong events" if total["worst_event_error"] is None else f"within {total['worst_event_error']}"
+            events = "wrong" if total["worst_event_error"] is None else f"within {total['worst_event_error']}"
             verdicts = "-" if total["successes"] is None else f"{total['successes']}/{total['recordings']}"
             name = f"all {group.replace('_', ' ')}"
             table.add_row(name, "", str(total["median_mm"]), str(total["p90_mm"]), events, verdicts, style="bold")
     console().print(table)
-    say(f"Lag: {result['lag']:g} s.")
+    say(f"Tool-centre error in mm; gripper events in frames late. Lag: {result['lag']:g} s.")

@@ -32,7 +32,7 @@ class Architecture:
 
 SIZES = {
     "small": Architecture(pixels_per_metre=270, hand_pixels=96, decoder_width=96, context_width=128),
-    "large": Architecture(pixels_per_metre=420, hand_pixels=160, decoder_width=160, context_width=256),
+    "large": Architecture(pixels_per_metre=420, hand_pixels=160, decoder_width=160, context_width=192),
 }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from idm.network import Architecture, Networks
 from wmbench.errors import WmbenchError
@@ -27,7 +27,7 @@ def save_weights(path: Path, networks: Networks, history: History) -> None:
     }
     header = {"format_version": FORMAT_VERSION, "architecture": asdict(networks.architecture), "history": history}
     with replacing(path) as temporary:
-        save_file(tensors, temporary, {"wmbench": json.dumps(header)})
+        temporary.write_bytes(save(tensors, {"wmbench": json.dumps(header)}))
 
 
 def load_weights(path: Path) -> tuple[Networks, History]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ from wmbench.geometry import Array
 
 TEXTURE_SIDE = 384  # px
 TEXTURES = 400
+
+Item = TypeVar("Item")
 
 
 class Backgrounds:
@@ -26,7 +29,7 @@ class Backgrounds:
     def draw(self, rng: Generator, width: int, height: int) -> Array:
         """A background (height, width, 3), patched together from a few textures or cut from a photograph."""
         if self._photographs and rng.random() < 0.6:
-            photograph = self._photographs[rng.integers(len(self._photographs))]
+            photograph = pick(rng, self._photographs)
             return _window(rng, photograph, width, height, turn=rng.normal(0, 0.1))
         image = self.patch(rng, width, height)
         for _ in range(rng.integers(0, 3)):
@@ -36,8 +39,12 @@ class Backgrounds:
         return image
 
     def patch(self, rng: Generator, width: int, height: int) -> Array:
-        texture = self._textures[rng.integers(len(self._textures))]
+        texture = pick(rng, self._textures)
         return _window(rng, texture, width, height, turn=rng.uniform(0, 2 * np.pi))
+
+
+def pick(rng: Generator, items: Sequence[Item]) -> Item:
+    return items[int(rng.integers(len(items)))]
 
 
 def random_outline(rng: Generator, centre: Array, radius: float) -> Array:

@@ -17,7 +17,7 @@ from safetensors.torch import save_file
 from torch.utils.data import DataLoader, Dataset, default_collate
 
 from idm.network import Architecture, KeypointNet, best_device
-from idm.training.backgrounds import Backgrounds
+from idm.training.backgrounds import Backgrounds, pick
 from idm.training.examples import Example, NetName, make_example
 from idm.training.loss import losses
 from idm.training.optimiser import Optimiser
@@ -58,7 +58,7 @@ class _Batches(Dataset[Example]):
     def __getitem__(self, step: int) -> Example:
         plan, rng = self.plan, np.random.default_rng([self.plan.seed, step])
         sources = [self.sources[index % len(self.sources)] for index in range(BATCH[plan.net])]
-        pictures = [source[rng.integers(len(source))] for source in sources]
+        pictures = [pick(rng, source) for source in sources]
         return default_collate([make_example(rng, p, plan.net, plan.architecture, self.backgrounds) for p in pictures])
 
 

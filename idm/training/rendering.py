@@ -14,6 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from idm.training import poses
+from idm.training.backgrounds import pick
 from idm.training.renders import Picture, compress, save_shard
 from wmbench.camera import Camera
 from wmbench.engines.mujoco_model import COLLISION_GROUP, VISUAL_GROUP
@@ -71,7 +72,7 @@ def render_shard(path: Path, count: int, seed: Sequence[int], usual_cameras: Seq
         for _ in range(count):
             joints, opening = poses.random_joints(rng), poses.random_opening(rng)
             near_usual = len(usual_cameras) > 0 and rng.random() < USUAL_CAMERA_SHARE
-            usual = usual_cameras[rng.integers(len(usual_cameras))] if near_usual else None
+            usual = pick(rng, usual_cameras) if near_usual else None
             camera = poses.frame_arm(
                 poses.random_viewpoint(rng, usual), arm().link_poses(joints), SIZE, PIXELS_PER_METRE
             )

@@ -74,7 +74,8 @@ models:
     parts:
       - shape: capsules
         at: [0, 0, 0.018]
-        points: [[0.072, -0.01, 0], [0.038, 0.005, 0], [-0.005, 0.012, 0], [-0.042, 0.009, 0], [-0.07, -0.003, 0]]
+        points:  # the thinner ends lie on the table too
+          [[0.072, -0.01, -0.002], [0.038, 0.005, 0], [-0.005, 0.012, 0], [-0.042, 0.009, 0], [-0.07, -0.003, -0.002]]
         radii: [0.016, 0.018, 0.018, 0.016]
   button:  # one rigid body, as in the reference: its cap does not travel
     mass: 0.204

@@ -32,7 +32,8 @@ def print_json(content: Any) -> None:
 
 
 def new_table(*columns: str, title: str | None = None) -> Table:
-    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+    table.pad_edge, table.collapse_padding = False, True  # so that five columns fit in 80
     for column in columns:
         table.add_column(column, overflow="fold")
     return table

@@ -42,7 +42,8 @@ def main() -> None:
     for clip in CLIPS:
         episode = suite.episode(clip.task, 0)
         arms, objects = (
-            engine.execute(episode.scene, scripted_actions(episode.scene, cheat), LINGER) for cheat in (clip.cheat, None)
+            engine.execute(episode.scene, scripted_actions(episode.scene, cheat), LINGER)
+            for cheat in (clip.cheat, None)
         )
         frames = list(film(episode.camera, arms, objects))
         write_video(clip.path, frames, FPS)

@@ -34,7 +34,8 @@ def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = _locate(suite)
     header = read_yaml(path, SuiteFile, FORMAT_VERSION)
-    texts, tasks, aliases, episodes = [read_text(path)], {}, {}, []
+    texts, tasks, episodes = [read_text(path)], {}, []
+    aliases: dict[str, str] = {}
     for name in dict.fromkeys(header.tasks):
         task_path = path.parent / f"{name}.yaml"
         file = read_yaml(task_path, TaskFile, FORMAT_VERSION)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,16 @@ TOLERANCE = 2.0  # px of the shrunk frame
 TRIALS = 2000
 FEWEST_MATCHES = 20  # unrelated pictures agree on a handful by chance
 SCALES = (0.15, 6.0)  # between the two shrunk pictures
-LARGEST_STRETCH = 4.0  # of one axis over the other; 16:9 squeezed into 9:16 is 3.2
+AMPLE_MATCHES = 100
+# Features survive only a mild stretch, so the first frame is tried at these ratios of x to y scale in turn.
+STRETCHES = (1.0, 0.67, 1.5, 0.45, 0.3, 2.2)
+LARGEST_STRETCH = 2.0  # of one axis over the other, beyond the ratio being tried
+
+
+class _Features(NamedTuple):
+    points: Array  # (N, 2) in the shrunk picture
+    descriptors: Array
+    shrink: Array  # (2,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +39,19 @@ class Registration:
 
 def register(first_frame: Array, frame: Array) -> Registration | None:
     """The map between two RGB pictures, or None if they do not show the same view."""
-    source, source_descriptors, source_shrink = _features(first_frame)
-    target, target_descriptors, target_shrink = _features(frame)
+    target, best = _features(frame, 1.0), None
+    for stretch in STRETCHES:
+        found = _match(_features(first_frame, stretch), target)
+        if found and (best is None or found.matches > best.matches):
+            best = found
+        if best and best.matches >= AMPLE_MATCHES:
+            break
+    return best
+
+
+def _match(first_frame: _Features, frame: _Features) -> Registration | None:
+    source, source_descriptors, source_shrink = first_frame
+    target, target_descriptors, target_shrink = frame
     if min(len(source), len(target)) < FEWEST_MATCHES:
         return None
     candidates = cv2.BFMatcher().knnMatch(target_descriptors, source_descriptors, k=2)
@@ -50,14 +71,15 @@ def register(first_frame: Array, frame: Array) -> Registration | None:
     return Registration(scale * source_shrink / target_shrink, full_shift, int(agree.sum()))
 
 
-def _features(image: Array) -> tuple[Array, Array, Array]:
-    """Positions (N, 2) and descriptors in the shrunk picture, and its scale (2,)."""
+def _features(image: Array, stretch: float) -> _Features:
+    """The features of the picture, shrunk so that it becomes `stretch` times wider for its height."""
     size = np.array(image.shape[1::-1])
-    shrunk = np.maximum(np.round(size * min(1.0, WORKING_SIDE / size.max())), 1).astype(int)
+    shrunk = size * np.minimum([stretch, 1 / stretch], 1)
+    shrunk = np.maximum(np.round(shrunk * min(1.0, WORKING_SIDE / shrunk.max())), 1).astype(int)
     grey = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), shrunk.tolist(), interpolation=cv2.INTER_AREA)
     detector = cv2.SIFT_create(nfeatures=3000, contrastThreshold=0.015, enable_precise_upscale=True)
     points, descriptors = detector.detectAndCompute(grey, None)
-    return np.array([point.pt for point in points]).reshape(-1, 2), descriptors, shrunk / size
+    return _Features(np.array([point.pt for point in points]).reshape(-1, 2), descriptors, shrunk / size)
 
 
 def _consensus(source: Array, target: Array) -> Array:

@@ -1,0 +1,83 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from wmbench.cli.main import main
+from wmbench.demo.script import scripted_actions
+from wmbench.errors import WmbenchError
+from wmbench.render.gl import open_context
+from wmbench.suite.load import load_suite
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("real_data") and not os.environ.get("WMBENCH_TEST_DATA"):
+        pytest.skip("WMBENCH_TEST_DATA does not name the folder of real clips and logs")
+    if item.get_closest_marker("gl"):
+        try:
+            open_context(16, 16).free()
+        except WmbenchError as error:
+            pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def data():
+    return Path(os.environ["WMBENCH_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def demo_suite():
+    return load_suite("demo")
+
+
+@pytest.fixture(scope="session")
+def robot_suite():
+    return load_suite("robowm-robot")
+
+
+@pytest.fixture
+def own_suite(demo_suite, tmp_path):
+    """A copy of the demo suite that a test may edit."""
+    return shutil.copytree(demo_suite.folder, tmp_path / "own suite")
+
+
+@pytest.fixture(scope="session")
+def write_log(demo_suite):
+    """Writes the joint log of the scripted motion for a task of the demo suite."""
+
+    def write(path, task, cheat=None):
+        actions = scripted_actions(demo_suite.episode(task, 0).scene, cheat)
+        rows = [
+            [*joints[0], gap[0] / 2, gap[0] / 2] for joints, gap in zip(actions.joints, actions.gripper, strict=True)
+        ]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return path
+
+    return write
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command line in an empty folder, with no assets in the environment or the cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WMBENCH_ASSETS", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("COLUMNS", "160")
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run

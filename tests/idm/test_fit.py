@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from idm import fit, keypoints, views
+from idm.detect import Sightings
+from wmbench.demo.script import scripted_actions
+from wmbench.geometry import rotation_from_vector, transform
+from wmbench.robot.kinematics import arm
+
+
+@pytest.fixture(scope="module")
+def camera(robot_suite):
+    return views.arm_view(robot_suite.episodes[0].camera, 270)
+
+
+@pytest.fixture(scope="module")
+def motion(demo_suite):
+    """Times and joints of a reach, during which the hand turns by more than a right angle."""
+    actions = scripted_actions(demo_suite.episode("pick", 0).scene)
+    return actions.time[::2], actions.joints[::2, 0] + np.linspace(0, 1.9, 41)[:, None] * np.eye(7)[6]
+
+
+def sightings(camera, joints, rng, noise=0.0, outliers=0.0):
+    pixels = camera.project(keypoints.lay_out(joints, 0.08, camera).points)
+    pixels += rng.normal(0, noise, pixels.shape) + (rng.random((*pixels.shape[:2], 1)) < outliers) * 40
+    return Sightings(pixels, np.ones(pixels.shape[:2]), np.zeros((len(joints), 9)))
+
+
+def tool_error(found, true):
+    return np.linalg.norm((arm().tool_pose(found) - arm().tool_pose(true))[:, :3, 3], axis=1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_joints_are_recovered_despite_noise_outliers_and_a_gap(camera, motion, seed):
+    time, joints = motion
+    seen = sightings(camera, joints, np.random.default_rng(seed), noise=0.5, outliers=0.15)
+    seen.spread[24:27] = np.inf
+    evidence = fit.Evidence(camera, [seen], np.full(len(time), 0.08))
+    found = fit.smooth(evidence, time, joints[0], fit.follow(evidence, joints[0]))
+    assert np.percentile(tool_error(found, joints), 90) < 0.004
+    assert np.abs(found - joints)[:, 6].max() < 0.1
+    assert np.isnan(evidence.residuals(found)).nonzero()[0].tolist() == [24, 25, 26]
+
+
+@pytest.mark.parametrize("frames", [1, 2, 30])
+def test_an_arm_that_is_never_seen_stays_at_its_start(camera, motion, frames):
+    time, joints = (values[:frames] for values in motion)
+    seen = sightings(camera, joints, np.random.default_rng(0))
+    seen.spread[:] = np.inf
+    evidence = fit.align_camera(fit.Evidence(camera, [seen]), joints[0])
+    found = fit.smooth(evidence, time, joints[0], fit.follow(evidence, joints[0]))
+    assert found == pytest.approx(np.tile(joints[0], (frames, 1)))
+
+
+def test_a_turned_camera_is_found_from_the_start_pose(camera, motion):
+    turn = transform(rotation=rotation_from_vector([0.006, -0.008, 0]))
+    turned = replace(camera, world_from_camera=camera.world_from_camera @ turn)
+    evidence = fit.Evidence(camera, [sightings(turned, motion[1], np.random.default_rng(0))])
+    before, after = (e.residuals(motion[1]).mean() for e in (evidence, fit.align_camera(evidence, motion[1][0])))
+    assert after < before / 4
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_keypoints_do_not_change_when_the_hand_makes_a_half_turn(camera, seed):
+    joints = np.random.default_rng(seed).uniform(arm().lower, arm().upper)
+    first, second = (keypoints.lay_out(q, 0.05, camera) for q in (joints, joints + np.pi * np.eye(7)[6]))
+    assert first.points == pytest.approx(second.points)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (720, 480), (3840, 2160)])
+def test_a_point_stays_where_both_views_project_it(robot_suite, size):
+    camera, point = robot_suite.episodes[0].camera.resized(*size), np.array([0.6, 0.2, 0.3])
+    u, v = camera.project(point)
+    blob = np.exp(
+        -(((np.arange(size[1]) - v)[:, None] / size[1]) ** 2 + ((np.arange(size[0]) - u) / size[0]) ** 2) * 2e4
+    )
+    for view in (views.arm_view(camera, 270), views.hand_view(camera, point + 0.02, 96)):
+        image = views.resample(blob.astype(np.float32), camera, view)
+        centre = (np.indices(image.shape) * image).sum(axis=(1, 2))[::-1] / image.sum()
+        assert centre == pytest.approx(view.project(point), abs=0.1)

@@ -1,0 +1,34 @@
+"""The built wheel, used away from the checkout and without GL."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_demo_runs_from_the_wheel_and_tells_faithful_from_cheating(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.stat().st_size < 60e6
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    assert {p.name for p in (tmp_path / "site").iterdir() if p.suffix == ""} == {
+        "wmbench",
+        "idm",
+        "retarget",
+        "real2sim",
+    }
+    assert sum(path.stat().st_size for path in (tmp_path / "site").rglob("*.safetensors")) < 25e6
+
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "MUJOCO_GL": "disable"}
+    command = [sys.executable, "-m", "wmbench", "demo"]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
+    assert str(tmp_path / "site") in done.stdout
+    assert "Scripted" in done.stdout
+    (results,) = tmp_path.glob("runs/*/results.jsonl")
+    rows = [json.loads(line) for line in results.read_text().splitlines()]
+    assert [(row["status"], row["success"]) for row in rows] == [("scored", True), ("scored", False)] * 3

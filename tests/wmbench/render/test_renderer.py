@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+
+from wmbench.geometry import transform
+from wmbench.render.renderer import Renderer
+
+
+@pytest.mark.gl
+def test_an_object_is_drawn_where_an_off_centre_stretched_camera_projects_it(demo_suite):
+    episode = demo_suite.episode("pick", 0)
+    camera, centre = episode.camera.mapped((1.6, 1.2), (-210, -40), (600, 400)), np.array([0.6, 0.2, 0.3])
+    arm_state = episode.scene.robots[0].joints[None], np.array([0.08])
+    with Renderer(episode.scene, 600, 400) as renderer:
+        without, _ = renderer.draw(camera, *arm_state, {})
+        with_cube, mask = renderer.draw(camera, *arm_state, {"item": transform(centre - (0, 0, 0.015))})
+    rows, columns = np.nonzero(np.any(with_cube != without, axis=-1))
+    assert [columns.mean(), rows.mean()] == pytest.approx(camera.project(centre), abs=0.4)
+    assert mask[rows, columns].all()
+    assert not mask[0, 0]

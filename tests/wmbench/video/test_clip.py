@@ -1,0 +1,77 @@
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from wmbench.demo.clips import CLIPS
+from wmbench.errors import RejectedError
+from wmbench.video.clip import read_clip
+from wmbench.video.decode import read_image, read_times
+from wmbench.video.encode import write_video
+
+
+def clutter(seed):
+    coarse = np.random.default_rng(seed).integers(0, 255, (45, 80, 3), np.uint8)
+    return cv2.resize(coarse, (1280, 720), interpolation=cv2.INTER_CUBIC)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_camera_is_carried_through_any_crop_and_stretch(tmp_path, demo_suite, seed):
+    rng, first_frame, camera = np.random.default_rng(seed), clutter(0), demo_suite.episodes[0].camera
+    corner, kept, size = (
+        rng.integers(0, (300, 100)),
+        rng.integers((700, 500), (980, 620)),
+        rng.integers(200, 600, 2) * 2,
+    )
+    crop = first_frame[corner[1] : corner[1] + kept[1], corner[0] : corner[0] + kept[0]]
+    write_video(tmp_path / "v.mp4", [cv2.resize(crop, size.tolist(), interpolation=cv2.INTER_CUBIC)] * 2, 20)
+    clip = read_clip(tmp_path / "v.mp4", camera, first_frame)
+    points = rng.uniform(0.2, 0.6, (5, 3))
+    expected = (camera.resized(1280, 720).project(points) - corner + 0.5) * size / kept - 0.5
+    assert clip.camera.project(points) == pytest.approx(expected, abs=0.3)
+    assert [frame.shape for frame in clip.frames()] == [(size[1], size[0], 3)] * 2
+
+
+@pytest.mark.parametrize(
+    "frame", [clutter(1), np.zeros((64, 64, 3), np.uint8), clutter(0)[:, ::-1].copy()], ids=range(3)
+)
+def test_another_scene_is_rejected(tmp_path, demo_suite, frame):
+    write_video(tmp_path / "v.mp4", [frame], 20)
+    with pytest.raises(RejectedError, match=r"v\.mp4 does not start on") as caught:
+        read_clip(tmp_path / "v.mp4", demo_suite.episodes[0].camera, clutter(0))
+    assert caught.value.mode == "wrong_scene"
+
+
+def test_a_scene_with_few_features_registers(demo_suite):
+    episode = demo_suite.episode("pick", 0)
+    clip = read_clip(CLIPS[0].path, episode.camera, read_image(demo_suite.folder / episode.first_frame))
+    assert clip.camera.matrix == pytest.approx(episode.camera.matrix, abs=0.5)
+
+
+def test_times_are_the_files_own(tmp_path):
+    with av.open(str(tmp_path / "v.mkv"), "w") as container:
+        stream = container.add_stream("libx264", rate=30, width=64, height=64)
+        stream.codec_context.time_base = Fraction(1, 1000)
+        for milliseconds in (500, 540, 700, 1500):
+            frame = av.VideoFrame.from_ndarray(np.zeros((64, 64, 3), np.uint8), format="rgb24")
+            frame.pts, frame.time_base = milliseconds, Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    assert read_times(tmp_path / "v.mkv") == pytest.approx([0, 0.04, 0.2, 1.0])
+
+
+@pytest.mark.parametrize("content", [b"", b"not a video", CLIPS[0].path.read_bytes()[:9000]], ids=range(3))
+def test_a_broken_file_is_rejected_by_name(tmp_path, content):
+    (tmp_path / "v.mp4").write_bytes(content)
+    with pytest.raises(RejectedError, match=r"v\.mp4"):
+        read_times(tmp_path / "v.mp4")
+
+
+def test_a_playlist_is_not_followed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "other.mp4").write_bytes(CLIPS[0].path.read_bytes())
+    (tmp_path / "v.mp4").write_text("ffconcat version 1.0\nfile other.mp4\n")
+    with pytest.raises(RejectedError, match="not a video"):
+        read_times(tmp_path / "v.mp4")
