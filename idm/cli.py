@@ -15,8 +15,8 @@ from wmbench.cli.output import console, new_table, print_json, progress_bar, say
 from wmbench.errors import WmbenchError
 
 if TYPE_CHECKING:
+    from idm.networks import NetName
     from idm.recordings import Recording
-    from idm.training.examples import NetName
     from idm.training.loop import Report
 
 app = typer.Typer(help="Train and measure the inverse dynamics model that reads robot videos.", no_args_is_help=True)
@@ -42,6 +42,7 @@ Lag = Annotated[float | None, typer.Option("--lag", help="Seconds by which video
 WeightsOut = Annotated[Path, typer.Option("--out", help="The weights to write. Checkpoints go beside them.")]
 ArmExamples = Annotated[int, typer.Option("--arm-examples", min=0, help="Examples shown to the arm network.")]
 HandExamples = Annotated[int, typer.Option("--hand-examples", min=0, help="Examples shown to the hand network.")]
+FingerExamples = Annotated[int, typer.Option("--finger-examples", min=0, help="Examples shown to the finger network.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Backbone = Annotated[Path | None, typer.Option("--backbone", help="ResNet-18 weights. Default: downloaded.")]
 
@@ -49,7 +50,8 @@ Backbone = Annotated[Path | None, typer.Option("--backbone", help="ResNet-18 wei
 @app.command()
 def render(
     out: Annotated[Path, typer.Option(help="The folder of renders. An interrupted one is completed.")],
-    count: Annotated[int, typer.Option(min=1, help="Pictures.")] = 20_000,
+    count: Annotated[int, typer.Option(min=1, help="Pictures of the whole arm.")] = 20_000,
+    close_ups: Annotated[int, typer.Option(min=1, help="Pictures of the fingers.")] = 30_000,
     suite: Annotated[
         str, typer.Option(help="Most pictures are taken from near this suite's cameras.")
     ] = "robowm-robot",
@@ -64,8 +66,8 @@ def render(
 
     cameras = [read_camera(camera)] if camera else [episode.camera for episode in load_suite(suite).episodes]
     with progress_bar("Rendering") as progress:
-        render_set(out, count, seed, cameras, jobs or options.default_jobs(), progress)
-    say(f"{out} holds {count} renders.")
+        render_set(out, {"arm": count, "fingers": close_ups}, seed, cameras, jobs or options.default_jobs(), progress)
+    say(f"{out} holds {count} pictures of the arm and {close_ups} of the fingers.")
 
 
 @app.command()
@@ -76,15 +78,16 @@ def pretrain(
     background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = Background.random,
     arm_examples: ArmExamples = 42_000,
     hand_examples: HandExamples = 128_000,
+    finger_examples: FingerExamples = 160_000,
     seed: Seed = 0,
     backbone: Backbone = None,
 ) -> None:
     """Stage 1: train on renders. Run the same command again to resume."""
-    from idm.network import SIZES, best_device
+    from idm.networks import SIZES, best_device
     from idm.training.pretrain import pretrain as run
 
     architecture = SIZES[size or (Size.large if best_device().type == "cuda" else Size.small)]
-    examples, textured = _examples(arm_examples, hand_examples), background == Background.random
+    examples, textured = _examples(arm_examples, hand_examples, finger_examples), background == Background.random
     with _training_progress() as report:
         run(renders, out, architecture, examples, report, random_backgrounds=textured, seed=seed, backbone=backbone)
     say(f"Wrote {out}.")
@@ -105,12 +108,13 @@ def adapt(
     log_rate: LogRate = 20.0,
     arm_examples: ArmExamples = 4_200,
     hand_examples: HandExamples = 12_800,
+    finger_examples: FingerExamples = 16_000,
     seed: Seed = 0,
     from_scratch: Annotated[Size | None, typer.Option(help="Skip stage 1: train new networks of this size.")] = None,
     backbone: Backbone = None,
 ) -> None:
     """Stage 2: adapt to real videos with joint logs. Run the same command again to resume."""
-    from idm.network import SIZES
+    from idm.networks import SIZES
     from idm.recordings import named
     from idm.training.adapt import adapt as run
     from idm.weights import SHIPPED
@@ -123,7 +127,7 @@ def adapt(
     if not recordings:
         raise WmbenchError(f"Every video in {videos} is held out, so none is left to train on.")
     start = SIZES[from_scratch] if from_scratch else weights or SHIPPED
-    examples = _examples(arm_examples, hand_examples)
+    examples = _examples(arm_examples, hand_examples, finger_examples)
     with _training_progress() as report:
         lag = run(recordings, start, out, examples, report, renders=renders, lag=lag, seed=seed, backbone=backbone)
     say(f"Wrote {out}, adapted on {len(recordings)} videos with a lag of {lag:g} s.")
@@ -156,8 +160,8 @@ def evaluate(
         _print_evaluation(result)
 
 
-def _examples(arm: int, hand: int) -> dict[NetName, int]:
-    return {"arm": arm, "hand": hand}
+def _examples(arm: int, hand: int, fingers: int) -> dict[NetName, int]:
+    return {"arm": arm, "hand": hand, "fingers": fingers}
 
 
 def _recordings(
@@ -178,10 +182,10 @@ def _recordings(
 def _training_progress() -> Iterator[Report]:
     with progress_bar("Preparing") as progress:
 
-        def report(net: NetName, step: int, steps: int, errors: dict[str, float]) -> None:
+        def report(net: NetName, step: int, steps: int, loss: float) -> None:
             progress(step, steps, f"Training the {net} network")
             if step * LOG_LINES // steps > (step - 1) * LOG_LINES // steps:
-                warn(f"{net} network, step {step} of {steps}: loss {errors['loss']:.2f}, {errors['pixels']:.2f} px")
+                warn(f"{net} network, step {step} of {steps}: loss {loss:.2f}")
 
         yield report
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import torch
+from torch.utils.data import default_collate
 
-from idm import views
-from idm.network import STRIDE, KeypointNet, Prediction
+from idm import keypoints, views
+from idm.finger_net import FingerNet
+from idm.keypoint_net import STRIDE, KeypointNet, Prediction
 from wmbench.camera import Camera
 from wmbench.geometry import Array
 
@@ -26,7 +29,7 @@ class Sightings:
 
     pixels: Array  # (T, K, 2)
     spread: Array  # (T, K) expected error in px; infinite where the point was not seen
-    opening: Array  # (T, bins) probabilities
+    opening: Array  # (T,) m
 
     def __getitem__(self, frames: slice) -> Sightings:
         return Sightings(self.pixels[frames], self.spread[frames], self.opening[frames])
@@ -36,18 +39,33 @@ def detect(
     net: KeypointNet, frames: Iterable[Array], camera: Camera, frame_views: Sequence[Camera], common: Camera
 ) -> Sightings:
     """Show `net` each frame, taken by `camera`, through its view. The results are in the pixels of `common`."""
-    device = next(net.parameters()).device
-    images = (views.resample(frame, camera, view) for frame, view in zip(frames, frame_views, strict=True))
-    batches = []
-    with torch.inference_mode(), _one_thread():
-        while batch := list(islice(images, BATCH)):
-            batches.append(_peaks(net(torch.from_numpy(np.stack(batch)).to(device))))
+    inputs = ((views.resample(frame, camera, view),) for frame, view in zip(frames, frame_views, strict=True))
+    batches = _run(net, inputs, _peaks)
     pixels, spread, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
     for index, view in enumerate(frame_views):
         along_ray = view.position + view.rays(pixels[index])
         pixels[index] = common.project(along_ray)
         spread[index] *= np.where(camera.contains(camera.project(along_ray)), common.fx / view.fx, np.inf)
     return Sightings(pixels, spread, opening)
+
+
+def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools: Array, size: int) -> Array:
+    """Each frame's probabilities (T, openings), given the tool's poses (T, 4, 4)."""
+    close_ups = (views.finger_view(camera, tool, size) for tool in tools)
+    inputs = (
+        (views.resample(frame, camera, view), keypoints.finger_probes(tool, view))
+        for frame, tool, view in zip(frames, tools, close_ups, strict=True)
+    )
+    return np.concatenate(_run(net, inputs, lambda logits: logits.softmax(-1).cpu().numpy())).astype(float)
+
+
+def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[[Any], Any]) -> list[Any]:
+    """The decoded output of each batch of `inputs`."""
+    device, outputs = next(net.parameters()).device, []
+    with torch.inference_mode(), _one_thread():
+        while batch := list(islice(inputs, BATCH)):
+            outputs.append(decode(net(*(tensor.to(device) for tensor in default_collate(batch)))))
+    return outputs
 
 
 @contextmanager
@@ -70,4 +88,5 @@ def _peaks(prediction: Prediction) -> tuple[Array, Array, Array]:
     pixels = (votes[..., None] * prediction.position).sum(2)
     spread = (votes * prediction.log_spread).sum(-1).exp() / confidence
     spread = torch.where(confidence > LEAST_CONFIDENCE, spread, torch.inf)
-    return pixels.cpu().numpy(), spread.cpu().numpy(), prediction.opening_logits.softmax(-1).cpu().numpy()
+    opening = prediction.opening_logits.softmax(-1).cpu().numpy() @ keypoints.OPENINGS
+    return pixels.cpu().numpy(), spread.cpu().numpy(), opening

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from idm.lag import estimate_lag
-from idm.network import best_device
+from idm.networks import best_device
 from idm.recordings import Recording
 from idm.tracking import Track, track
 from idm.weights import load_weights
@@ -50,7 +50,7 @@ def evaluate(
             "name": recording.name,
             "held_out": recording.name not in trained_on,
             **_percentiles(error),
-            "event_errors": event_errors(found.squeezing, opening < SQUEEZING_BELOW),
+            "event_errors": event_errors(found.gripper < SQUEEZING_BELOW, opening < SQUEEZING_BELOW),
             "success": _succeeds(recording, found),
         }
         rows.append(row)

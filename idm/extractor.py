@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from idm.network import best_device
+from idm.networks import best_device
 from idm.tracking import track
 from idm.weights import SHIPPED, load_weights
 from wmbench.actions import Actions

@@ -1,33 +1,42 @@
-"""From the hand network's view of the fingers to the times at which the hand closes and opens."""
+"""From the finger network's probabilities to gripper commands."""
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
-from idm import keypoints
-from idm.detect import Sightings
-from idm.network import OPENING_BINS
+from idm.keypoints import OPENINGS
 from wmbench.geometry import Array
 from wmbench.robot.franka import MAX_OPENING, SQUEEZING_BELOW
 
-_BINS = np.linspace(0, MAX_OPENING, OPENING_BINS)
-_SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - _BINS) / _BINS[1], 0, 1)  # of each bin
+_SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1)  # of each opening's probability
 
 # Both are log odds. One frame alone can never switch the state, and two clear ones can at the end of a clip.
 STRONGEST_EVIDENCE = 3.0
 SWITCH_COST = 4.0
+STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
 
 
-def expected_opening(hand: Sightings) -> Array:
-    """Each frame's opening (T,) in metres."""
-    return hand.opening @ _BINS
+def commands(probabilities: Array, in_view: Array, start_opening: float) -> Array:
+    """Gripper targets (T,), from each frame's probabilities (T, openings).
 
-
-def squeezing(hand: Sightings, at_start: bool) -> Array:
-    """Whether the hand is closed (T,). While its fingers are out of view, it stays as it was."""
-    closed = np.clip(hand.opening @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
-    evidence = np.clip(np.log(closed / (1 - closed)), -STRONGEST_EVIDENCE, STRONGEST_EVIDENCE)
-    return likeliest_states(evidence * np.isfinite(hand.spread[:, keypoints.FINGERS]).any(axis=1), at_start)
+    The hand is either open or squeezing. Between the two, the fingers move as the video shows. While they are not
+    `in_view` (T,), the hand stays as it was.
+    """
+    closed = np.clip(probabilities @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
+    evidence = np.clip(np.log(closed / (1 - closed)), -STRONGEST_EVIDENCE, STRONGEST_EVIDENCE) * in_view
+    squeezing = likeliest_states(evidence, at_start=start_opening < SQUEEZING_BELOW)
+    # The opening, given that the hand is not open.
+    seen = (probabilities * _SQUEEZING_SHARE) @ OPENINGS / closed * in_view
+    targets = np.where(squeezing, 0.0, MAX_OPENING)
+    for start, end in pairwise([0, *np.flatnonzero(np.diff(squeezing)) + 1, len(squeezing)]):
+        if squeezing[start]:
+            wide = seen[start:end] > np.median(seen[start:end]) + STILL_MOVING
+            closing = np.logical_and.accumulate(wide)
+            opening = np.logical_and.accumulate(wide[::-1])[::-1] & (end < len(squeezing))
+            targets[start:end] = np.where(closing | opening, seen[start:end], 0.0)
+    return targets
 
 
 def likeliest_states(evidence: Array, at_start: bool) -> Array:

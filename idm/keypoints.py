@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.robot.franka import TOOL_OFFSET
+from wmbench.geometry import Array, apply
+from wmbench.robot.franka import MAX_OPENING, TOOL_OFFSET
 from wmbench.robot.kinematics import HAND, arm, attached_points
 
 _ON_LINKS = (
@@ -58,6 +58,9 @@ LINKS = np.array([link for link, _ in _ON_LINKS] + [HAND] * 2 * len(_ON_HAND))
 COUNT = len(LINKS)
 FINGERS = np.concatenate([np.zeros(len(_ON_LINKS), bool), *[_SPREAD.any(axis=1)] * 2])
 
+OPENINGS = np.linspace(0, MAX_OPENING, 9)  # m; the networks give a probability for each
+_ALONG_FINGER = ((0.008, 0.002), (0.014, -0.024))  # m outward from its pad and along the tool: its tip, and its root
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -84,3 +87,13 @@ def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera) -> Layout:
     fixed = np.broadcast_to([offset for _, offset in _ON_LINKS], (*batch, len(_ON_LINKS), 3))
     clarity = np.concatenate([np.ones(fixed.shape[:-1]), np.repeat(np.abs(leans), len(_ON_HAND), axis=-1)], axis=-1)
     return Layout(poses, attached_points(poses, LINKS, np.concatenate([fixed, namings], axis=-2)), clarity)
+
+
+def finger_probes(tool: Array, view: Camera) -> Array:
+    """Pixels (openings, 4, 2) of the near and the far finger's tip and root, were the hand open by each amount."""
+    near = 1.0 if tool[:3, 1] @ (view.position - tool[:3, 3]) > 0 else -1.0
+    points = [
+        [(0.0, side * (opening / 2 + outward), along) for side in (near, -near) for outward, along in _ALONG_FINGER]
+        for opening in OPENINGS
+    ]
+    return view.project(apply(tool, points)).astype(np.float32)

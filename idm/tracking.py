@@ -1,4 +1,4 @@
-"""The model's whole pass over a clip: find the arm, look closely at the hand, and fit one motion to both."""
+"""The model's whole pass over a clip: find the arm, look at the hand, fit one motion to both, read the fingers."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import fit, gripper, views
-from idm.detect import detect
-from idm.network import Networks
+from idm import fit, gripper, keypoints, views
+from idm.detect import detect, read_fingers
+from idm.networks import Networks
 from wmbench.actions import Actions
 from wmbench.geometry import Array
-from wmbench.robot.franka import MAX_OPENING, SQUEEZING_BELOW, Robot
-from wmbench.robot.kinematics import arm
+from wmbench.robot.franka import Robot
+from wmbench.robot.kinematics import HAND, arm
 from wmbench.video.clip import Clip
 
 
@@ -20,8 +20,7 @@ from wmbench.video.clip import Clip
 class Track:
     time: Array  # (T,) s
     joints: Array  # (T, 7)
-    opening: Array  # (T,) m, as each frame shows it
-    squeezing: Array  # (T,)
+    gripper: Array  # (T,) m
     residual: Array  # (T,) m by which the fitted arm misses the keypoints; NaN where it was not found
 
     def actions(self) -> Actions:
@@ -29,7 +28,7 @@ class Track:
         notes = {"arm_found": round(float(found.mean()), 3)}
         if found.any():
             notes["fit_residual"] = round(float(np.median(self.residual[found])), 5)
-        return Actions(self.time, self.joints[:, None], np.where(self.squeezing, 0.0, MAX_OPENING)[:, None], notes)
+        return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes)
 
 
 def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
@@ -42,10 +41,14 @@ def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
     centres = views.hand_centre(arm().link_poses(joints))
     close_ups = [views.hand_view(camera, centre, architecture.hand_pixels) for centre in centres]
     near = detect(networks.hand, clip.frames(), camera, close_ups, whole)
-    opening = gripper.expected_opening(near)
-    evidence = fit.align_camera(replace(evidence, sightings=[far, near], opening=opening), robot.joints)
+    evidence = fit.align_camera(replace(evidence, sightings=[far, near], opening=near.opening), robot.joints)
     joints = fit.smooth(evidence, clip.time, robot.joints, fit.follow(evidence, robot.joints))
 
-    squeezing = gripper.squeezing(near, at_start=robot.opening < SQUEEZING_BELOW)
+    camera, tools = replace(camera, world_from_camera=evidence.camera.world_from_camera), arm().tool_pose(joints)
+    openings = read_fingers(networks.fingers, clip.frames(), camera, tools, architecture.finger_pixels)
+    # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
+    in_view = camera.contains(camera.project(tools[:, :3, 3])) & np.isfinite(
+        near.spread[:, keypoints.LINKS == HAND]
+    ).any(axis=1)
     residual = np.asarray(evidence.residuals(joints) / architecture.pixels_per_metre)
-    return Track(clip.time, joints, opening, squeezing, residual)
+    return Track(clip.time, joints, gripper.commands(openings, in_view, robot.opening), residual)

@@ -19,6 +19,8 @@ WORKSPACE_CENTRE = np.array([0.45, 0.1, 0.4])  # m; the arm view has its nominal
 ARM_SPAN = 2.0  # m; the most that the arm view covers, around the workspace
 HAND_SPAN = 0.25  # m covered by the hand view
 HAND_CENTRE = (0.0, 0.0, 0.065)  # m, in the hand's frame
+FINGER_SPAN = 0.125  # m covered by the finger view
+FINGER_CENTRE = (0.0, 0.0, -0.012)  # m, in the tool's frame
 SIZE_MULTIPLE = 16  # px; the stride of the networks' backbone
 
 
@@ -46,6 +48,11 @@ def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN)
     focal, middle = size * float(np.linalg.norm(ray)) / span, (size - 1) / 2
     pose = transform(camera.position, rotation_with_z(ray, camera.rotation[:, 1]))
     return Camera(size, size, focal, focal, middle, middle, pose)
+
+
+def finger_view(camera: Camera, tool: Array, size: int, span: float = FINGER_SPAN) -> Camera:
+    """A close view of the fingers of a hand whose tool is at pose `tool`."""
+    return hand_view(camera, apply(tool, FINGER_CENTRE), size, span)
 
 
 def resample(image: Array, camera: Camera, view: Camera) -> Array:

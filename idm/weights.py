@@ -10,7 +10,7 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from idm.network import Architecture, Networks
+from idm.networks import Architecture, Networks
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing
 

@@ -6,15 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from idm.lag import estimate_lag
-from idm.network import Architecture, best_device
+from idm.networks import Architecture, NetName, best_device
 from idm.recordings import Recording
 from idm.tracking import track
 from idm.training.backgrounds import Backgrounds
-from idm.training.examples import NetName
 from idm.training.imagenet import fresh_networks
 from idm.training.loop import Plan, Report, checkpoint_path, train
 from idm.training.real_pictures import backdrop, labelled_frames
-from idm.training.renders import fingerprint, load_renders
+from idm.training.renders import fingerprint, kind_for, load_renders
 from idm.weights import History, load_weights, save_weights
 from wmbench.errors import WmbenchError
 from wmbench.files import sha256
@@ -47,7 +46,7 @@ def adapt(
         raise WmbenchError("Untrained networks cannot estimate the lag. Give it with --lag.")
     else:
         networks, rate, origin = fresh_networks(start, seed, backbone), 1.0, "ImageNet"
-    rendered = [load_renders(renders)] if renders else []
+    rendered = {kind: load_renders(renders, kind) for kind in set(map(kind_for, examples))} if renders else {}
     if lag is None:
         networks.to(best_device())
         lag = estimate_lag(recordings, [track(networks, r.clip, r.robot) for r in recordings])
@@ -55,14 +54,15 @@ def adapt(
     by_recording = [labelled_frames(recording, lag) for recording in recordings]
     if not all(by_recording):
         raise WmbenchError(f"With a lag of {lag:g} s, a video and its log do not overlap. --lag is in seconds.")
-    sources = [[picture for pictures in by_recording for picture in pictures], *rendered]
+    real = [picture for pictures in by_recording for picture in pictures]
     backgrounds = Backgrounds(seed, photographs=[backdrop(pictures) for pictures in by_recording] if renders else ())
-    data = " ".join([origin, *map(fingerprint, sources)])
     for name, count in examples.items():
+        sources = [real, rendered[kind_for(name)]] if renders else [real]
+        data = " ".join([origin, *map(fingerprint, sources)])
         # Stage 1's seed would replay stage 1's augmentations.
         plan = Plan(name, networks.architecture, count, rate, seed + len(history), data)
         train(getattr(networks, name), plan, sources, backgrounds, checkpoint_path(out, name), report)
     record = {"stage": 2, "recordings": [recording.name for recording in recordings], "lag": lag}
-    record |= {"renders": sum(map(len, rendered)), "examples": dict(examples), "seed": seed}
+    record |= {"with_renders": renders is not None, "examples": dict(examples), "seed": seed}
     save_weights(out, networks, [*history, record])
     return lag

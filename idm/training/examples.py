@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from idm import keypoints, views
-from idm.network import Architecture
+from idm.networks import Architecture, NetName
 from idm.training.backgrounds import Backgrounds, random_outline
 from idm.training.renders import Picture
 from wmbench.camera import Camera
 from wmbench.geometry import Array, rotation_from_vector, transform
-
-NetName = Literal["arm", "hand"]
+from wmbench.robot.kinematics import arm
 
 ARM_WINDOW = (0.95, 0.71)  # m of the scene in one arm example; the network is convolutional, and takes more when used
 HAND_AIM_ERROR = 0.014  # m; the hand view is aimed from the arm network's estimate
+TOOL_ERROR = (0.002, 0.04)  # m and rad; the finger view is aimed from the final fit
 TRAINABLE_CLARITY = 0.3  # below this, a hand point's name is too ambiguous to learn
 
 
-class Example(NamedTuple):
+class KeypointExample(NamedTuple):
     image: Array  # (H, W, 3) RGB bytes
     pixels: Array  # (K, 2)
     in_view: Array  # (K,)
@@ -32,9 +32,18 @@ class Example(NamedTuple):
     opening_weight: float
 
 
+class FingerExample(NamedTuple):
+    image: Array  # (H, W, 3) RGB bytes
+    probes: Array  # (openings, 4, 2)
+    opening: float
+    opening_weight: float
+
+
 def make_example(
     rng: Generator, picture: Picture, net: NetName, architecture: Architecture, backgrounds: Backgrounds
-) -> Example:
+) -> KeypointExample | FingerExample:
+    if net == "fingers":
+        return _finger_example(rng, picture, architecture.finger_pixels, backgrounds)
     layout = keypoints.lay_out(picture.joints, picture.opening, picture.camera)
     hand = views.hand_centre(layout.link_poses)
     image, camera = _cut_edges(rng, picture.pixels(), picture.camera, hand)
@@ -45,14 +54,12 @@ def make_example(
         view = views.hand_view(camera, centre, architecture.hand_pixels, views.HAND_SPAN * rng.uniform(0.88, 1.12))
     view = _jostle(rng, view)
 
-    image = views.resample(image, camera, view)
-    if image.shape[2] == 4:
-        image = _composite(rng, image, backgrounds)
+    image = _composite(rng, views.resample(image, camera, view), backgrounds)
     pixels = view.project(layout.points)
     in_view = view.contains(pixels) & camera.contains(camera.project(layout.points))
     weight = (layout.clarity > TRAINABLE_CLARITY) & (picture.opening_known | ~keypoints.FINGERS)
     fingers_seen = picture.opening_known and in_view[keypoints.FINGERS].any()
-    return Example(
+    return KeypointExample(
         _spoil(rng, _occlude(rng, image, backgrounds)),
         pixels.astype(np.float32),
         in_view,
@@ -60,6 +67,25 @@ def make_example(
         picture.opening,
         float(fingers_seen and net == "hand"),
     )
+
+
+def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Backgrounds) -> FingerExample:
+    shift, turn = (rng.normal(0, error, 3) for error in TOOL_ERROR)
+    tool = arm().tool_pose(picture.joints) @ transform(shift, rotation_from_vector(turn))
+    view = views.finger_view(picture.camera, tool, size, views.FINGER_SPAN * rng.uniform(0.92, 1.08))
+    view = _jostle(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
+    image = _composite(rng, views.resample(picture.pixels(), picture.camera, view), backgrounds)
+    if rng.random() < 0.3:  # a video of low resolution
+        image = cv2.resize(
+            cv2.resize(image, [int(size * rng.uniform(0.5, 0.9))] * 2, interpolation=cv2.INTER_AREA), (size, size)
+        )
+    if rng.random() < 0.1:  # the top edge of the frame
+        image[: rng.integers(size // 2)] = 0
+    if rng.random() < 0.3:
+        image = _occlude(rng, image, backgrounds)
+    probes = keypoints.finger_probes(tool, view)
+    seen = picture.opening_known and picture.camera.contains(picture.camera.project(tool[:3, 3]))
+    return FingerExample(_spoil(rng, image), probes, picture.opening, float(seen))
 
 
 def _cut_edges(rng: Generator, image: Array, camera: Camera, hand: Array) -> tuple[Array, Camera]:
@@ -88,7 +114,10 @@ def _jostle(rng: Generator, view: Camera) -> Camera:
 
 
 def _composite(rng: Generator, rgba: Array, backgrounds: Backgrounds) -> Array:
-    height, width = rgba.shape[:2]
+    """Put a background behind a render. A real picture has its own."""
+    height, width, channels = rgba.shape
+    if channels == 3:
+        return rgba
     # Uneven light over the arm stands in for the shadows and reflections that the renderer lacks.
     light = rng.normal(rng.uniform(0.9, 1.35), 0.1, (5, 6, 1)) * rng.normal(1, 0.03, (5, 6, 3))
     front = rgba[..., :3] * cv2.resize(light.astype(np.float32), (width, height))

@@ -8,7 +8,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from idm.network import Architecture, Networks
+from idm.networks import Architecture, Networks
 from wmbench.errors import WmbenchError
 
 REPOSITORY = "timm/resnet18.a1_in1k"  # Apache-2.0
@@ -21,7 +21,7 @@ def fresh_networks(architecture: Architecture, seed: int, backbone: Path | None 
     networks = Networks(architecture)
     try:
         published = load_file(backbone)
-        for net in (networks.arm, networks.hand):
+        for net in (networks.arm, networks.hand, networks.fingers):
             net.backbone.load_state_dict({name: published[name] for name in net.backbone.state_dict()})
     except (SafetensorError, KeyError, RuntimeError, OSError) as error:
         raise WmbenchError(f"{backbone} is not a ResNet-18 in safetensors form, such as {REPOSITORY}.") from error

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,10 +17,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch.utils.data import DataLoader, Dataset, default_collate
 
-from idm.network import Architecture, KeypointNet, best_device
+from idm.finger_net import FingerNet
+from idm.keypoint_net import KeypointNet
+from idm.networks import Architecture, NetName, best_device
 from idm.training.backgrounds import Backgrounds, pick
-from idm.training.examples import Example, NetName, make_example
-from idm.training.loss import losses
+from idm.training.examples import make_example
+from idm.training.loss import batch_loss
 from idm.training.optimiser import Optimiser
 from idm.training.renders import Picture
 from wmbench.errors import WmbenchError
@@ -28,9 +31,9 @@ from wmbench.files import replacing
 FORMAT_VERSION = 1
 CHECKPOINT_EVERY = 60.0  # s
 WARM_UP = 0.03  # share of the steps
-BATCH: dict[NetName, int] = {"arm": 12, "hand": 32}
+BATCH: dict[NetName, int] = {"arm": 12, "hand": 32, "fingers": 64}
 
-Report = Callable[[NetName, int, int, dict[str, float]], None]  # network, steps done, steps in all, latest errors
+Report = Callable[[NetName, int, int, float], None]  # network, steps done, steps in all, latest loss
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,12 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class _Batches(Dataset[Example]):
+class _Batches(Dataset[Any]):
     plan: Plan
     sources: Sequence[Sequence[Picture]]
     backgrounds: Backgrounds
 
-    def __getitem__(self, step: int) -> Example:
+    def __getitem__(self, step: int) -> Any:
         plan, rng = self.plan, np.random.default_rng([self.plan.seed, step])
         sources = [self.sources[index % len(self.sources)] for index in range(BATCH[plan.net])]
         pictures = [pick(rng, source) for source in sources]
@@ -63,7 +66,7 @@ class _Batches(Dataset[Example]):
 
 
 def train(
-    net: KeypointNet,
+    net: KeypointNet | FingerNet,
     plan: Plan,
     sources: Sequence[Sequence[Picture]],
     backgrounds: Backgrounds,
@@ -83,15 +86,14 @@ def train(
     )
     saved = time.monotonic()
     for step, batch in enumerate(batches, done + 1):
-        images, *labels = (tensor.to(device, torch.float32 if tensor.is_floating_point() else None) for tensor in batch)
-        terms = losses(net(images), *labels)
-        terms["loss"].backward()
+        loss = batch_loss(net, [t.to(device, torch.float32 if t.is_floating_point() else None) for t in batch])
+        loss.backward()
         share = (step - 0.5) / plan.steps
         optimiser.step(step, plan.rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP)))
         if step == plan.steps or time.monotonic() - saved > CHECKPOINT_EVERY:
             _save(checkpoint, plan, step, state)
             saved = time.monotonic()
-        report(plan.net, step, plan.steps, {name: value.item() for name, value in terms.items()})
+        report(plan.net, step, plan.steps, loss.item())
     net.cpu().eval()
 
 

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-import torch
 from torch import Tensor
 
-from idm.network import OPENING_BINS, STRIDE, Prediction
-from wmbench.robot.franka import MAX_OPENING
+from idm.finger_net import FingerNet
+from idm.keypoint_net import STRIDE, KeypointNet, Prediction
+from idm.keypoints import OPENINGS
 
 TARGET_WIDTH = 0.55 * STRIDE  # px; the cells this near a point learn to locate it
 OUT_OF_VIEW_WEIGHT = 0.3
-OPENING_WEIGHT = 1.0
 
 
-def losses(
-    prediction: Prediction, pixels: Tensor, in_view: Tensor, weight: Tensor, opening: Tensor, opening_weight: Tensor
-) -> dict[str, Tensor]:
-    """`loss`, and two errors for the log: `pixels` and `opening_mm`. The arguments are batches of `Example`'s."""
+def batch_loss(net: KeypointNet | FingerNet, batch: list[Tensor]) -> Tensor:
+    """The loss on a batch of the network's kind of example, as one tensor for each field."""
+    if isinstance(net, FingerNet):
+        images, probes, opening, opening_weight = batch
+        return _opening_loss(net(images, probes), opening, opening_weight)
+    images, pixels, in_view, weight, opening, opening_weight = batch
+    prediction = net(images)
+    points = _keypoint_loss(prediction, pixels, in_view, weight)
+    return points + _opening_loss(prediction.opening_logits, opening, opening_weight)
+
+
+def _keypoint_loss(prediction: Prediction, pixels: Tensor, in_view: Tensor, weight: Tensor) -> Tensor:
     seen, unseen = weight * in_view, weight * ~in_view
     count = seen.sum().clamp(min=1)
     target = (-((prediction.cells - pixels[:, :, None]) ** 2).sum(-1) / (2 * TARGET_WIDTH**2)).softmax(-1)
@@ -27,14 +34,10 @@ def losses(
     log_spread = prediction.log_spread.gather(2, cell).clamp(-2, 4)
     surprise = miss * (-log_spread).exp() + log_spread - prediction.log_probability.gather(2, cell)
     points = (seen * (target * surprise).sum(-1)).sum()
-    points = points - OUT_OF_VIEW_WEIGHT * (unseen * prediction.log_probability[..., -1]).sum()
+    return (points - OUT_OF_VIEW_WEIGHT * (unseen * prediction.log_probability[..., -1]).sum()) / count
 
-    bins = torch.linspace(0, MAX_OPENING, OPENING_BINS, device=opening.device)
-    shares = (1 - (bins - opening[:, None]).abs() / bins[1]).clamp(min=0)
-    log_shares = prediction.opening_logits.log_softmax(-1)
-    known = opening_weight / opening_weight.sum().clamp(min=1)
-    return {
-        "loss": points / count - OPENING_WEIGHT * (known * (shares * log_shares).sum(-1)).sum(),
-        "pixels": (seen * miss[..., 0]).sum() / count,
-        "opening_mm": 1000 * (known * (log_shares.exp() @ bins - opening).abs()).sum(),
-    }
+
+def _opening_loss(logits: Tensor, opening: Tensor, weight: Tensor) -> Tensor:
+    choices = opening.new_tensor(OPENINGS)
+    shares = (1 - (choices - opening[:, None]).abs() / choices[1]).clamp(min=0)
+    return -(weight * (shares * logits.log_softmax(-1)).sum(-1)).sum() / weight.sum().clamp(min=1)

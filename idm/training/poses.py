@@ -13,7 +13,7 @@ from wmbench.robot.kinematics import arm
 from wmbench.scene.scene import Model
 from wmbench.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
 
-_TOOL_DOWN = np.diag([1.0, -1.0, -1.0])
+TOOL_DOWN = np.diag([1.0, -1.0, -1.0])
 _USUAL_REACH = ((0.27, -0.25, 0.19), (0.78, 0.43, 0.58))  # m
 
 
@@ -27,7 +27,7 @@ def random_joints(rng: Generator) -> Array:
         bearing, in_elbow = np.arctan2(position[1], position[0]), rng.uniform(0, 1.6)
         guess = np.array(READY_JOINTS) + bearing * np.array([1 - in_elbow, 0, in_elbow, 0, 0, 0, 0])
         guess[[0, 1, 2]] += rng.normal((0, 0.5, 0), (0.1, 0.2, 0.1)) * (3 if wide else 1, 1, 3 if wide else 1)
-        goal = transform(position, rotation_from_vector(tilt) @ rotation_about_z(yaw) @ _TOOL_DOWN)
+        goal = transform(position, rotation_from_vector(tilt) @ rotation_about_z(yaw) @ TOOL_DOWN)
         joints = arm().solve(goal, guess, iterations=25)
         if joints is not None:
             return joints
@@ -80,11 +80,7 @@ def random_objects(rng: Generator) -> dict[str, Model]:
 
 
 def arrange(rng: Generator, objects: dict[str, Model], tool: Array, opening: float) -> dict[str, Array]:
-    """Poses for some of the objects: a few around the arm, and often one at the fingers.
-
-    An object is as likely between open fingers as between closed ones. Otherwise the network would learn that the
-    hand closes when an object is near, and would close it for a video that only looks right.
-    """
+    """Poses for some of the objects: a few around the arm, and often one at the fingers."""
     floor = tool[2, 3] - rng.uniform(0.02, 0.3)
     poses = {}
     for name in rng.choice(list(objects), rng.integers(0, 5), replace=False):
@@ -119,4 +115,4 @@ def _tool_from_held(rng: Generator, model: Model, gap: float) -> Array:
         shift[1] += rng.choice([-1, 1]) * part.radii[-1] * 0.95  # by the rim, not around the body
     if rng.random() < 0.25:
         shift += rng.normal((0, 0, 0.03), 0.025)  # about to be grasped, just dropped, or missed
-    return transform(shift, rotation_from_vector(rng.normal(0, 0.08, 3)) @ _TOOL_DOWN)
+    return transform(shift, rotation_from_vector(rng.normal(0, 0.08, 3)) @ TOOL_DOWN)

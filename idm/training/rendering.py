@@ -5,7 +5,7 @@ from __future__ import annotations
 import colorsys
 import json
 import multiprocessing
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
@@ -13,9 +13,11 @@ import mujoco
 import numpy as np
 from numpy.random import Generator
 
+from idm import views
 from idm.training import poses
 from idm.training.backgrounds import pick
-from idm.training.renders import Picture, compress, save_shard
+from idm.training.grasps import LINED, Grasps
+from idm.training.renders import Kind, Picture, compress, save_shard
 from wmbench.camera import Camera
 from wmbench.engines.mujoco_model import COLLISION_GROUP, VISUAL_GROUP
 from wmbench.errors import WmbenchError
@@ -25,22 +27,28 @@ from wmbench.render.gl import open_context
 from wmbench.render.renderer import Renderer, skin_name
 from wmbench.robot.franka import READY_JOINTS, Robot
 from wmbench.robot.kinematics import arm
-from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
-from wmbench.scene.scene import Body, Scene, Table
+from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
+from wmbench.scene.scene import Body, Model, Scene, Table
 
 RECIPE = "renders.json"
 SHARD = 500  # pictures
 SIZE = (640, 480)
 PIXELS_PER_METRE = 500
+CLOSE_UP_PIXELS, CLOSE_UP_SPAN = 176, 0.16  # px and m; larger and finer than the finger view that is cut from it
 USUAL_CAMERA_SHARE = 0.7  # of the pictures are taken from near one of the given cameras, the rest from anywhere
 
 
 def render_set(
-    folder: Path, count: int, seed: int, cameras: Sequence[Camera], jobs: int, progress: Callable[[int, int], None]
+    folder: Path,
+    counts: Mapping[Kind, int],
+    seed: int,
+    cameras: Sequence[Camera],
+    jobs: int,
+    progress: Callable[[int, int], None],
 ) -> None:
-    """Fill `folder` with `count` pictures, most of them from near `cameras`. Finished shards are kept."""
-    usual = np.array(list({c.world_from_camera.tobytes(): c.world_from_camera for c in cameras}.values()))
-    recipe = {"count": count, "seed": seed, "cameras": usual.round(6).tolist()}
+    """Fill `folder` with pictures of each kind, most of them from near `cameras`. Finished shards are kept."""
+    usual = list({camera.world_from_camera.tobytes(): camera.world_from_camera for camera in cameras}.values())
+    recipe = {"counts": dict(counts), "seed": seed, "cameras": np.round(usual, 6).tolist()}
     if not (folder / RECIPE).exists():
         open_context(16, 16).free()  # fail here, with nothing written, if there is no GL
         write_json(folder / RECIPE, recipe)
@@ -48,39 +56,63 @@ def render_set(
         raise WmbenchError(f"{folder} holds renders of another count, seed or camera. Choose another --out.")
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
         pending = {}
-        for index, first in enumerate(range(0, count, SHARD)):
-            path, size = folder / f"shard_{index:04d}.npz", min(SHARD, count - first)
-            if not path.exists():
-                pending[pool.submit(render_shard, path, size, (seed, index), list(usual))] = size
-        done = count - sum(pending.values())
-        progress(done, count)
+        for kind, count in counts.items():
+            for index, first in enumerate(range(0, count, SHARD)):
+                path, size = folder / f"{kind}_{index:04d}.npz", min(SHARD, count - first)
+                if not path.exists():
+                    pending[pool.submit(render_shard, path, kind, size, (seed, index), usual)] = size
+        total = sum(counts.values())
+        done = total - sum(pending.values())
+        progress(done, total)
         for future in as_completed(pending):
             future.result()
             done += pending[future]
-            progress(done, count)
+            progress(done, total)
 
 
-def render_shard(path: Path, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:
-    """Write `count` pictures. `usual_cameras` are `base_from_camera` poses to concentrate on; there may be none."""
-    rng = np.random.default_rng(seed)
+def render_shard(path: Path, kind: Kind, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:
+    """Write `count` pictures. `usual_cameras` are the `base_from_camera` poses to concentrate on."""
+    pictures = _whole_arms if kind == "arm" else _close_ups
+    save_shard(path, list(pictures(np.random.default_rng(seed), count, usual_cameras)))
+
+
+def _whole_arms(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> Iterator[Picture]:
     objects = poses.random_objects(rng)
-    bodies = {name: Body(model, np.eye(4)) for name, model in objects.items()}
-    scene = Scene(Table(height=0, x=(0, 1), y=(0, 1)), bodies, (Robot(np.array(READY_JOINTS)),))
-    pictures = []
-    with Renderer(scene, *SIZE) as renderer:
+    with Renderer(_scene(objects), *SIZE) as renderer:
         stylist = _Stylist(renderer.model)
         for _ in range(count):
             joints, opening = poses.random_joints(rng), poses.random_opening(rng)
-            near_usual = len(usual_cameras) > 0 and rng.random() < USUAL_CAMERA_SHARE
-            usual = pick(rng, usual_cameras) if near_usual else None
-            camera = poses.frame_arm(
-                poses.random_viewpoint(rng, usual), arm().link_poses(joints), SIZE, PIXELS_PER_METRE
-            )
+            camera = poses.frame_arm(_viewpoint(rng, usual_cameras), arm().link_poses(joints), SIZE, PIXELS_PER_METRE)
             shown = poses.arrange(rng, objects, arm().tool_pose(joints), opening)
             stylist.restyle(rng, list(shown))
-            rgb, mask = renderer.draw(camera, joints[None], np.array([opening]), shown)
-            pictures.append(Picture(compress(rgb), compress(~mask * np.uint8(255)), camera, joints, opening))
-    save_shard(path, pictures)
+            yield _take(renderer, camera, joints, opening, shown)
+
+
+def _close_ups(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> Iterator[Picture]:
+    grasps = Grasps(rng)
+    with Renderer(_scene(grasps.objects), CLOSE_UP_PIXELS, CLOSE_UP_PIXELS) as renderer:
+        stylist = _Stylist(renderer.model)
+        stylist.hide_links()
+        for _ in range(count):
+            joints = poses.random_joints(rng)
+            tool, eye = arm().tool_pose(joints), Camera(1, 1, 1.0, 1.0, 0.0, 0.0, _viewpoint(rng, usual_cameras))
+            opening, shown = grasps.draw(rng, tool)
+            stylist.restyle(rng, list(shown))
+            yield _take(renderer, views.finger_view(eye, tool, CLOSE_UP_PIXELS, CLOSE_UP_SPAN), joints, opening, shown)
+
+
+def _scene(objects: Mapping[str, Model]) -> Scene:
+    bodies = {name: Body(model, np.eye(4)) for name, model in objects.items()}
+    return Scene(Table(height=0, x=(0, 1), y=(0, 1)), bodies, (Robot(np.array(READY_JOINTS)),))
+
+
+def _viewpoint(rng: Generator, usual_cameras: Sequence[Array]) -> Array:
+    return poses.random_viewpoint(rng, pick(rng, usual_cameras) if rng.random() < USUAL_CAMERA_SHARE else None)
+
+
+def _take(renderer: Renderer, camera: Camera, joints: Array, opening: float, shown: Mapping[str, Array]) -> Picture:
+    rgb, mask = renderer.draw(camera, joints[None], np.array([opening]), shown)
+    return Picture(compress(rgb), compress(~mask * np.uint8(255)), camera, joints, opening)
 
 
 class _Stylist:
@@ -94,6 +126,12 @@ class _Stylist:
         pale = model.mat_rgba[model.geom_matid, 0] > 0.5
         self._finger_metal = np.isin(model.geom_bodyid, fingers) & (model.geom_group == VISUAL_GROUP) & pale
 
+    def hide_links(self) -> None:
+        """Leave out the arm above the hand: it is off a close-up, and takes most of the time to draw."""
+        model = self._model
+        first, hand = (model.body(arm_part(0, name)).id for name in ("fr3_link0", HAND))
+        model.geom_group[(model.geom_bodyid >= first) & (model.geom_bodyid < hand)] = COLLISION_GROUP
+
     def restyle(self, rng: Generator, objects: list[str]) -> None:
         model = self._model
         shade = rng.uniform(0.75, 1.0, (model.nmat, 1)) * np.where(self._colours[:, :1] < 0.3, rng.uniform(0.3, 1.8), 1)
@@ -105,7 +143,10 @@ class _Stylist:
             saturation = rng.uniform(0, 0.15) if rng.random() < 0.4 else rng.uniform(0.3, 1)
             hue = rng.uniform(0.04, 0.17) if rng.random() < 0.4 else rng.random()
             colour = colorsys.hsv_to_rgb(hue, saturation, rng.uniform(0.35, 1))
-            model.geom_rgba[model.geom_bodyid == model.body(skin_name(name)).id, :3] = colour
+            geoms = np.flatnonzero(model.geom_bodyid == model.body(skin_name(name)).id)
+            model.geom_rgba[geoms, :3] = colour
+            if name.startswith(LINED):
+                model.geom_rgba[geoms[1], :3] = rng.uniform(0.6, 1.0) + rng.normal(0, 0.02, 3)
         directions = rng.normal((0, 0, -0.9), 0.7, (model.nlight, 3))
         model.light_dir[:] = directions / np.linalg.norm(directions, axis=1, keepdims=True)
         model.light_diffuse[:] = rng.uniform(0.05, 0.5, (model.nlight, 1)) * rng.uniform(0.9, 1.1, (model.nlight, 3))

@@ -7,10 +7,12 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
 
+from idm.networks import NetName
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing
@@ -18,6 +20,8 @@ from wmbench.geometry import Array
 
 FORMAT_VERSION = 1
 JPEG_QUALITY = 90
+
+Kind = Literal["arm", "fingers"]  # the whole arm, or a close-up
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,12 @@ def save_shard(path: Path, pictures: list[Picture]) -> None:
         )
 
 
-def load_renders(folder: Path) -> list[Picture]:
-    shards = sorted(folder.glob("shard_*.npz"))
+def kind_for(net: NetName) -> Kind:
+    return "fingers" if net == "fingers" else "arm"
+
+
+def load_renders(folder: Path, kind: Kind) -> list[Picture]:
+    shards = sorted(folder.glob(f"{kind}_*.npz"))
     if not shards:
         raise WmbenchError(f"{folder} holds no renders. Make them with: wmbench idm render --out {folder}")
     pictures = []

@@ -25,7 +25,7 @@ def motion(demo_suite):
 def sightings(camera, joints, rng, noise=0.0, outliers=0.0):
     pixels = camera.project(keypoints.lay_out(joints, 0.08, camera).points)
     pixels += rng.normal(0, noise, pixels.shape) + (rng.random((*pixels.shape[:2], 1)) < outliers) * 40
-    return Sightings(pixels, np.ones(pixels.shape[:2]), np.zeros((len(joints), 9)))
+    return Sightings(pixels, np.ones(pixels.shape[:2]), np.zeros(len(joints)))
 
 
 def tool_error(found, true):
@@ -80,3 +80,14 @@ def test_a_point_stays_where_both_views_project_it(robot_suite, size):
         image = views.resample(blob.astype(np.float32), camera, view)
         centre = (np.indices(image.shape) * image).sum(axis=(1, 2))[::-1] / image.sum()
         assert centre == pytest.approx(view.project(point), abs=0.1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_finger_probes_lie_on_the_finger_tips_near_one_first(camera, motion, seed):
+    joints = motion[1][8 * seed]
+    tool = arm().tool_pose(joints)
+    view = views.finger_view(camera, tool, 80)
+    for opening, probes in zip(keypoints.OPENINGS, keypoints.finger_probes(tool, view), strict=True):
+        tips = keypoints.lay_out(joints, opening, camera).points[keypoints.FINGERS][:2]
+        assert probes[[0, 2]] == pytest.approx(view.project(tips), abs=0.5)
+        assert view.contains(probes).all()

@@ -4,26 +4,26 @@ import numpy as np
 import pytest
 
 from idm.evaluate import event_errors
-from idm.gripper import STRONGEST_EVIDENCE, SWITCH_COST, likeliest_states
-
-
-def states(text):
-    evidence = [{"c": STRONGEST_EVIDENCE, "o": -STRONGEST_EVIDENCE, "?": 0.0}[letter] for letter in text]
-    return "".join("c" if closed else "o" for closed in likeliest_states(np.array(evidence), at_start=False))
+from idm.gripper import SWITCH_COST, commands, likeliest_states
 
 
 @pytest.mark.parametrize(
     ("seen", "expected"),
     [
-        ("ooocooo", "ooooooo"),
-        ("ooccccco", "oocccccc"),
-        ("oocccccoo", "oocccccoo"),
-        ("oocccc????", "oocccccccc"),
-        ("oocccc???ooo", "oocccccccooo"),
+        ("8880888", "8888888"),
+        ("8833338", "8800000"),
+        ("88333388", "88000088"),
+        ("883333????", "8800000000"),
+        ("880000???888", "880000000888"),
+        ("8853000004588", "8853000004588"),
+        ("8800000045", "8800000000"),
     ],
 )
-def test_flickers_are_ignored_and_hidden_fingers_stay_as_they_were(seen, expected):
-    assert states(seen) == expected
+def test_commands_follow_the_fingers_but_not_flickers_or_gaps(seen, expected):
+    """Each character is a frame's opening in centimetres; `?` is out of view."""
+    probabilities = np.eye(9)[[int(centimetres) for centimetres in seen.replace("?", "8")]]
+    targets = commands(probabilities, np.array([letter != "?" for letter in seen]), start_opening=0.08)
+    assert "".join(str(round(100 * target)) for target in targets) == expected
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -6,7 +6,8 @@ import torch
 import yaml
 from safetensors.torch import save_file
 
-from idm.network import SIZES, Architecture, Backbone, Networks
+from idm.layers import Backbone
+from idm.networks import SIZES, Architecture, Networks
 from idm.training import loop
 from idm.training.backgrounds import Backgrounds
 from idm.training.renders import Picture, compress, load_renders
@@ -18,7 +19,7 @@ from wmbench.robot.timing import LEAD_IN
 from wmbench.video.decode import read_frames, read_image
 from wmbench.video.encode import write_video
 
-TINY = Architecture(pixels_per_metre=70, hand_pixels=32, decoder_width=16, context_width=16)
+TINY = Architecture(pixels_per_metre=70, hand_pixels=32, finger_pixels=32, decoder_width=16, context_width=16)
 
 
 class Interrupted(Exception):
@@ -32,25 +33,26 @@ def train(demo_suite, tmp_path):
     jpeg = compress(read_image(demo_suite.folder / episode.first_frame))
     picture = Picture(jpeg, None, episode.camera, episode.scene.robots[0].joints, 0.08)
 
-    def run(name, steps, stop_after=None, seed=0):
+    def run(name, steps, stop_after=None, seed=0, which="arm"):
         torch.manual_seed(0)
-        net, losses = Networks(TINY).arm, []
+        net, losses = getattr(Networks(TINY), which), []
 
-        def report(_, step, __, errors):
-            losses.append(errors["loss"])
+        def report(_, step, __, loss):
+            losses.append(loss)
             if step == stop_after:
                 raise Interrupted
 
-        plan = loop.Plan("arm", TINY, steps * loop.BATCH["arm"], 1.0, seed, "one picture")
+        plan = loop.Plan(which, TINY, steps * loop.BATCH[which], 1.0, seed, "one picture")
         loop.train(net, plan, [[picture]], backgrounds, tmp_path / name, report)
         return net, losses
 
     return run
 
 
-def test_training_learns(train):
-    _, losses = train("checkpoint", 16)
-    assert np.mean(losses[-3:]) < np.mean(losses[:3]) - 1
+@pytest.mark.parametrize(("which", "steps"), [("arm", 12), ("fingers", 6)])
+def test_training_learns(train, which, steps):
+    _, losses = train("checkpoint", steps, which=which)
+    assert losses[-1] < losses[0] - 1
 
 
 def test_an_interrupted_training_resumes_to_the_same_weights(train, monkeypatch):
@@ -75,14 +77,25 @@ def test_the_large_model_runs_and_fits_the_size_limit():
 
 @pytest.mark.gl
 def test_render_and_pretrain_make_weights_that_load(cli, tmp_path):
-    assert cli("idm", "render", "--out", "renders", "--count", 6, "--jobs", 1).status == 0
-    pictures = load_renders(tmp_path / "renders")
+    assert cli("idm", "render", "--out", "renders", "--count", 6, "--close-ups", 4, "--jobs", 1).status == 0
+    pictures = load_renders(tmp_path / "renders", "arm")
     assert len({tuple(picture.camera.position) for picture in pictures}) == 6
     assert all(0.3 < np.mean(picture.pixels()[..., 3] > 128) < 0.99 for picture in pictures)
     assert "another count" in cli("idm", "render", "--out", "renders", "--count", 7).err
 
-    save_file(Backbone().state_dict(), tmp_path / "resnet.safetensors")
-    settings = "--size", "small", "--background", "blank", "--arm-examples", 1, "--hand-examples", 1
+    save_file(Backbone(stages=3).state_dict(), tmp_path / "resnet.safetensors")
+    settings = (
+        "--size",
+        "small",
+        "--background",
+        "blank",
+        "--arm-examples",
+        1,
+        "--hand-examples",
+        1,
+        "--finger-examples",
+        1,
+    )
     assert cli("idm", "pretrain", "renders", "--out", "w.st", "--backbone", "resnet.safetensors", *settings).status == 0
     networks, history = load_weights(tmp_path / "w.st")
     assert (networks.architecture, history[0]["background"]) == (SIZES["small"], "blank")
@@ -98,7 +111,7 @@ def test_adapt_finds_the_lag_of_ones_own_recordings_and_eval_knows_what_it_train
         write_video(tmp_path / f"lab/{name}.mp4", frames[:1] * 2 + frames, FPS)
         write_log(tmp_path / f"lab/{name}.json", "pick")
     recordings = "lab", "lab", "--camera", "camera.yaml", "--log-rate", 20 * SPEED
-    brief = "--arm-examples", 0, "--hand-examples", 1
+    brief = "--arm-examples", 0, "--hand-examples", 0, "--finger-examples", 1
 
     assert cli("idm", "adapt", *recordings, "--out", "w.st", "--hold-out", "second", *brief).status == 0
     (*_, record) = load_weights(tmp_path / "w.st")[1]

@@ -30,7 +30,10 @@ def test_the_real_videos_succeed_and_follow_their_logs(data, tmp_path):
         actions, log = wmbench.Actions.load(tmp_path / row.actions), read_log(data / f"robowm/GT/{stem}.json")
         miss = (arm().tool_pose(actions.joints[LAG:, 0]) - arm().tool_pose(log.joints[:-LAG]))[:, :3, 3]
         assert np.all(np.percentile(np.linalg.norm(miss, axis=1), [50, 90]) < [0.007, 0.016])
-        assert np.abs(event_errors(actions.gripper[LAG:, 0] == 0, log.opening[:-LAG] < SQUEEZING_BELOW)).max() <= 3
+        assert (
+            np.abs(event_errors(actions.gripper[LAG:, 0] < SQUEEZING_BELOW, log.opening[:-LAG] < SQUEEZING_BELOW)).max()
+            <= 3
+        )
         assert np.diff(actions.time) == pytest.approx(0.05)
 
 

@@ -23,15 +23,14 @@ LINGER = 0.6  # s of simulation after the last action
 OVERSAMPLING = 2
 
 
-def film(camera: Camera, arms: Rollout, objects: Rollout) -> Iterator[Array]:
-    """Frames with the arms of one rollout and the objects of another. They are the same in a faithful clip."""
-    fine = camera.resized(camera.width * OVERSAMPLING, camera.height * OVERSAMPLING)
-    wall = np.linspace((150, 158, 168), (70, 74, 82), fine.height).astype(np.uint8)[:, None]
-    with Renderer(arms.scene, fine.width, fine.height, shadows=True) as renderer:
-        for time in np.arange(0, min(arms.time[-1], objects.time[-1]), SPEED / FPS):
-            now = np.searchsorted(arms.time, time)
+def film(camera: Camera, arms: Rollout, objects: Rollout, times: Array, fine: bool = True) -> Iterator[Array]:
+    """Frames with the arms of one rollout and the objects of another. `fine` adds shadows and smooth edges."""
+    drawn = camera.resized(camera.width * OVERSAMPLING, camera.height * OVERSAMPLING) if fine else camera
+    wall = np.linspace((150, 158, 168), (70, 74, 82), drawn.height).astype(np.uint8)[:, None]
+    with Renderer(arms.scene, drawn.width, drawn.height, shadows=fine) as renderer:
+        for now in np.searchsorted(arms.time, times):
             poses = {name: path[now] for name, path in objects.world_from_body.items()}
-            rgb, mask = renderer.draw(fine, arms.joints[now], arms.opening[now], poses)
+            rgb, mask = renderer.draw(drawn, arms.joints[now], arms.opening[now], poses)
             frame = np.where(mask[..., None], rgb, wall)
             frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
             yield cv2.putText(frame, "scripted", (10, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (255,) * 3, 1, cv2.LINE_AA)
@@ -45,7 +44,8 @@ def main() -> None:
             engine.execute(episode.scene, scripted_actions(episode.scene, cheat), LINGER)
             for cheat in (clip.cheat, None)
         )
-        frames = list(film(episode.camera, arms, objects))
+        times = np.arange(0, min(arms.time[-1], objects.time[-1]), SPEED / FPS)
+        frames = list(film(episode.camera, arms, objects, times))
         write_video(clip.path, frames, FPS)
         first_frame = suite.folder / str(episode.first_frame)
         first_frame.parent.mkdir(exist_ok=True)

@@ -1,0 +1,72 @@
+"""The keypoint network: the first three stages of a ResNet-18, and a decoder at stride 8.
+
+One copy looks at the whole arm. Another looks at the hand, and also guesses the opening, which places the finger tips.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from idm import keypoints
+from idm.layers import Backbone, Block, convolution, enlarge
+from wmbench.robot.kinematics import HAND
+
+STRIDE = 8  # px
+ATTENTION_MAPS = 4
+_HAND_POINTS = [index for index, link in enumerate(keypoints.LINKS) if link == HAND]
+
+
+class Prediction(NamedTuple):
+    """For each keypoint, a guess from each of the N cells of the picture."""
+
+    log_probability: Tensor  # (B, K, N + 1) that the point is in the cell; the last entry is "out of view"
+    position: Tensor  # (B, K, N, 2) px
+    log_spread: Tensor  # (B, K, N), of the position's expected error in px
+    cells: Tensor  # (N, 2) centres in px
+    opening_logits: Tensor  # (B, len(keypoints.OPENINGS))
+
+
+class KeypointNet(nn.Module):
+    def __init__(self, width: int, context: int) -> None:
+        super().__init__()
+        self.backbone = Backbone(stages=3)
+        self.context = nn.Sequential(Block(256, context, 2), Block(context, context))
+        self.from_context = convolution(context, width, 1)
+        self.from_coarse = convolution(256, width, 1)
+        self.from_fine = convolution(128, width, 1)
+        self.mix_coarse = Block(width, width)
+        self.mix_fine = Block(width, width)
+        self.points = nn.Conv2d(width, 4 * keypoints.COUNT, 1)
+        self.out_of_view = nn.Parameter(torch.full((keypoints.COUNT,), 4.0))
+        self.attention = nn.Conv2d(width, ATTENTION_MAPS, 1)
+        clues = ATTENTION_MAPS * width + 2 * len(_HAND_POINTS)
+        self.opening = nn.Sequential(
+            nn.Linear(clues, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, len(keypoints.OPENINGS))
+        )
+
+    def forward(self, images: Tensor) -> Prediction:
+        """`images` are RGB bytes (B, H, W, 3)."""
+        _, fine, coarse = self.backbone(images)
+        x = self.from_context(self.context(coarse))
+        x = self.mix_coarse((self.from_coarse(coarse) + enlarge(x, coarse)).relu_())
+        x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_())
+
+        batch, _, rows, columns = x.shape
+        maps = self.points(x).reshape(batch, keypoints.COUNT, 4, rows * columns)
+        logits = torch.cat([maps[:, :, 0], self.out_of_view.expand(batch, -1)[..., None]], dim=-1)
+        cells = STRIDE * torch.cartesian_prod(torch.arange(rows), torch.arange(columns)).flip(-1).to(x)
+        position = cells + STRIDE / 2 * maps[:, :, 1:3].transpose(-1, -2)
+        # The opening is read from how the fingers look, and from where their tips are among the hand's points.
+        looks = self.attention(x).flatten(2).softmax(-1) @ x.flatten(2).transpose(1, 2)
+        hand = (maps[:, _HAND_POINTS, 0, :, None].softmax(2) * position[:, _HAND_POINTS]).sum(2).detach()
+        shape = (hand - hand.mean(1, keepdim=True)) / STRIDE
+        return Prediction(
+            log_probability=logits.log_softmax(-1),
+            position=position,
+            log_spread=1.0 + maps[:, :, 3] / 2,
+            cells=cells,
+            opening_logits=self.opening(torch.cat([looks.flatten(1), shape.flatten(1)], dim=1)),
+        )
