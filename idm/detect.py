@@ -62,19 +62,20 @@ def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools:
 def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[[Any], Any]) -> list[Any]:
     """The decoded output of each batch of `inputs`."""
     device, outputs = next(net.parameters()).device, []
-    with torch.inference_mode(), _one_thread():
+    with torch.inference_mode(), _repeatable():
         while batch := list(islice(inputs, BATCH)):
             outputs.append(decode(net(*(tensor.to(device) for tensor in default_collate(batch)))))
     return outputs
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
-    """Sums split over threads round differently, and a verdict must not depend on the number of cores or workers."""
+def _repeatable() -> Iterator[None]:
+    """One thread and full precision: a verdict must not depend on how sums are split or rounded."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        yield
+        with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
+            yield
     finally:
         torch.set_num_threads(threads)
 

@@ -31,7 +31,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Tool-centre error, gripper timing and, for a suite's episodes, the verdict on the extracted actions.
 
-    Recordings that the weights were adapted on are known by their names, and are totalled apart.
+    Recordings that the weights were adapted on are known by their videos' hashes, and are totalled apart.
     """
     networks, history = load_weights(weights)
     networks.to(best_device())
@@ -40,7 +40,7 @@ def evaluate(
         progress(len(tracks), len(recordings))
         tracks.append(track(networks, recording.clip, recording.robot))
     lag = estimate_lag(recordings, tracks) if lag is None else lag
-    trained_on = {name for record in history for name in record.get("recordings", ())}
+    trained_on = {digest for record in history for digest in record.get("recordings", {}).values()}
     groups: dict[str, list[tuple[dict[str, Any], Array]]] = {"held_out": [], "trained_on": []}
     rows = []
     for recording, found in zip(recordings, tracks, strict=True):
@@ -48,7 +48,7 @@ def evaluate(
         error = np.linalg.norm((arm().tool_pose(found.joints) - arm().tool_pose(joints))[:, :3, 3], axis=1)
         row = {
             "name": recording.name,
-            "held_out": recording.name not in trained_on,
+            "held_out": recording.sha256 not in trained_on,
             **_percentiles(error),
             "event_errors": event_errors(found.gripper < SQUEEZING_BELOW, opening < SQUEEZING_BELOW),
             "success": _succeeds(recording, found),

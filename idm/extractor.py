@@ -34,6 +34,7 @@ class InverseDynamics:
         return {
             "name": "idm",
             "weights_sha256": digest,
+            "device": best_device().type,
             "architecture": asdict(self._networks.architecture),
             "training": self._history,
             "ceiling": ceiling["text"] if ceiling["weights_sha256"] == digest else None,

@@ -8,14 +8,20 @@ import numpy as np
 
 from idm.keypoints import OPENINGS
 from wmbench.geometry import Array
-from wmbench.robot.franka import MAX_OPENING, SQUEEZING_BELOW
+from wmbench.robot.franka import LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
 
 _SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1)  # of each opening's probability
 
-# Both are log odds. One frame alone can never switch the state, and two clear ones can at the end of a clip.
+# These three are log odds. Doubtful frames, in which an object hides the fingers, err together and must not add up.
+# One frame alone can never switch the state, and two clear ones can at the end of a clip.
+DOUBTFUL = 1.5
 STRONGEST_EVIDENCE = 3.0
 SWITCH_COST = 4.0
+
 STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
+# A hand that ends half open has let go only if that is plain: a false release would decide the verdict.
+PLAINLY_APART = 0.035  # m
+PLAIN_PROBABILITY, PLAIN_FRAMES = 0.9, 3
 
 
 def commands(probabilities: Array, in_view: Array, start_opening: float) -> Array:
@@ -25,18 +31,34 @@ def commands(probabilities: Array, in_view: Array, start_opening: float) -> Arra
     `in_view` (T,), the hand stays as it was.
     """
     closed = np.clip(probabilities @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
-    evidence = np.clip(np.log(closed / (1 - closed)), -STRONGEST_EVIDENCE, STRONGEST_EVIDENCE) * in_view
+    odds = np.log(closed / (1 - closed))
+    evidence = np.sign(odds) * np.clip(np.abs(odds) - DOUBTFUL, 0, STRONGEST_EVIDENCE) * in_view
     squeezing = likeliest_states(evidence, at_start=start_opening < SQUEEZING_BELOW)
-    # The opening, given that the hand is not open.
-    seen = (probabilities * _SQUEEZING_SHARE) @ OPENINGS / closed * in_view
-    targets = np.where(squeezing, 0.0, MAX_OPENING)
+    targets, seen = np.full(len(squeezing), MAX_OPENING), probabilities * in_view[:, None]
     for start, end in pairwise([0, *np.flatnonzero(np.diff(squeezing)) + 1, len(squeezing)]):
         if squeezing[start]:
-            wide = seen[start:end] > np.median(seen[start:end]) + STILL_MOVING
-            closing = np.logical_and.accumulate(wide)
-            opening = np.logical_and.accumulate(wide[::-1])[::-1] & (end < len(squeezing))
-            targets[start:end] = np.where(closing | opening, seen[start:end], 0.0)
+            targets[start:end] = _squeeze(seen[start:end], opens_afterwards=end < len(squeezing))
     return targets
+
+
+def _squeeze(probabilities: Array, opens_afterwards: bool) -> Array:
+    """Targets during one squeeze: zero, but for the frames at either end in which the fingers are on their way."""
+    shares = probabilities * _SQUEEZING_SHARE
+    width = shares @ OPENINGS / np.maximum(shares.sum(axis=1), 1e-6)
+    seen = probabilities.any(axis=1)
+    held = np.percentile(width[seen], 25) if seen.any() else 0.0
+    wide = width > held + STILL_MOVING
+    if opens_afterwards:
+        letting_go = _trailing(wide)
+    else:
+        letting_go = _trailing(probabilities @ (max(held + LETTING_GO, PLAINLY_APART) < OPENINGS) > PLAIN_PROBABILITY)
+        letting_go &= letting_go.sum() >= PLAIN_FRAMES
+    return np.where(np.logical_and.accumulate(wide) | letting_go, width, 0.0)
+
+
+def _trailing(flags: Array) -> Array:
+    """The unbroken stretch of `flags` at their end."""
+    return np.logical_and.accumulate(flags[::-1])[::-1]
 
 
 def likeliest_states(evidence: Array, at_start: bool) -> Array:

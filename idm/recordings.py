@@ -13,7 +13,7 @@ import numpy as np
 from wmbench import logs
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError, unknown
-from wmbench.files import list_files
+from wmbench.files import list_files, sha256
 from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
 from wmbench.runs.discover import discover
@@ -34,6 +34,7 @@ class CameraFile(CameraEntry):
 @dataclass(frozen=True, eq=False)
 class Recording:
     name: str
+    sha256: str  # of its video
     clip: Clip  # its camera is in the arm's base frame
     log: logs.JointLog
     episode: Episode | None  # if it shows one of a suite
@@ -63,7 +64,7 @@ def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float = logs.
         if slot.path:
             clip = read_clip(slot.path, slot.episode.camera, decode.read_image(assets.first_frame(slot.episode)))
             log = _log_for(slot.path, clip, log_paths.get((slot.episode, slot.sample)), log_folder, rate)
-            recordings.append(Recording(_name(slot.path, videos), clip, log, slot.episode))
+            recordings.append(Recording(_name(slot.path, videos), sha256(slot.path), clip, log, slot.episode))
     return recordings
 
 
@@ -77,7 +78,8 @@ def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float = l
         if (width, height) != (camera.width, camera.height):
             raise WmbenchError(f"{path} is {width}x{height}, but {camera_file} is for {camera.width}x{camera.height}.")
         clip, name = Clip(time, camera, partial(decode.read_frames, path)), _name(path, videos)
-        recordings.append(Recording(name, clip, _log_for(path, clip, log_paths.get(name), log_folder, rate), None))
+        log = _log_for(path, clip, log_paths.get(name), log_folder, rate)
+        recordings.append(Recording(name, sha256(path), clip, log, None))
     if not recordings:
         raise WmbenchError(f"{videos} holds no videos ({', '.join(decode.SUFFIXES)}).")
     return recordings

@@ -1,4 +1,4 @@
-"""A model's file: both networks in half precision, with their architecture and how they were trained."""
+"""A model's file: its networks in half precision, with their architecture and how they were trained."""
 
 from __future__ import annotations
 

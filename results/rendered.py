@@ -36,7 +36,7 @@ def record(slot: Slot, position: tuple[float, ...] | None) -> Recording:
     time = np.arange(0, rollout.time[-1], 1 / FPS)
     frames = list(film(camera, rollout, rollout, time, fine=False))
     log = logs.JointLog(rollout.joints[:, 0], rollout.opening[:, 0], 1 / rollout.time[1])
-    return Recording(f"rendered {slot.episode.stem}", Clip(time, camera, lambda: iter(frames)), log, slot.episode)
+    return Recording(slot.episode.stem, "", Clip(time, camera, lambda: iter(frames)), log, slot.episode)
 
 
 def main(clone: Path) -> None:
@@ -48,9 +48,7 @@ def main(clone: Path) -> None:
     for name, position in {"the suite's": None, **OTHER_CAMERAS}.items():
         result = evaluate(SHIPPED, [record(slot, position) for slot in (first if position else first + last)], lag=0)
         total = result["held_out"]
-        failed = [
-            row["name"].split()[1].replace("/episode_00000", " ") for row in result["recordings"] if not row["success"]
-        ]
+        failed = [row["name"].replace("/episode_00000", " ") for row in result["recordings"] if not row["success"]]
         figures = (total[key] for key in ("recordings", "median_mm", "p90_mm", "successes"))
         print("|", " | ".join(map(str, [name, *figures, ", ".join(failed)])), "|", flush=True)
 

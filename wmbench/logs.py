@@ -13,7 +13,8 @@ from wmbench.actions import Actions
 from wmbench.errors import RejectedError
 from wmbench.files import read_text
 from wmbench.geometry import Array
-from wmbench.robot.franka import JOINTS, MAX_OPENING, SQUEEZING_BELOW
+from wmbench.limits import check_duration
+from wmbench.robot.franka import JOINTS, LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
 
 RATE = 20.0  # Hz
 SUFFIXES = (".json", ".jsonl")
@@ -35,7 +36,15 @@ class JointLog:
 
     def actions(self) -> Actions:
         """The commands that would have produced these states."""
-        gripper = np.where(self.opening < SQUEEZING_BELOW, 0.0, self.opening)
+        gripper, squeezing, turning_point = self.opening.copy(), self.opening[0] < SQUEEZING_BELOW, self.opening[0]
+        for row, opening in enumerate(self.opening):
+            turning_point = min(turning_point, opening) if squeezing else max(turning_point, opening)
+            if squeezing and (opening >= SQUEEZING_BELOW or opening > turning_point + LETTING_GO):
+                squeezing, turning_point = False, opening
+            elif not squeezing and opening < min(SQUEEZING_BELOW, turning_point - LETTING_GO):
+                squeezing, turning_point = True, opening
+            if squeezing:
+                gripper[row] = 0.0
         return Actions(self.time, self.joints[:, None], gripper[:, None])
 
 
@@ -44,6 +53,7 @@ def read_log(path: Path, rate: float = RATE) -> JointLog:
     rows = np.array([_parse_row(line, f"{path}, line {number},") for number, line in lines if line.strip()])
     if len(rows) == 0:
         raise RejectedError(f"{path} is empty. A log has one row of 9 numbers on each line.")
+    check_duration(path, len(rows) / rate)
     return JointLog(rows[:, :JOINTS], np.clip(rows[:, JOINTS:].sum(axis=1), 0, MAX_OPENING), rate)
 
 

@@ -11,7 +11,7 @@ from idm.recordings import Recording
 from idm.tracking import track
 from idm.training.backgrounds import Backgrounds
 from idm.training.imagenet import fresh_networks
-from idm.training.loop import Plan, Report, checkpoint_path, train
+from idm.training.loop import Plan, Report, check_destination, checkpoint_path, train
 from idm.training.real_pictures import backdrop, labelled_frames
 from idm.training.renders import fingerprint, kind_for, load_renders
 from idm.weights import History, load_weights, save_weights
@@ -46,6 +46,7 @@ def adapt(
         raise WmbenchError("Untrained networks cannot estimate the lag. Give it with --lag.")
     else:
         networks, rate, origin = fresh_networks(start, seed, backbone), 1.0, "ImageNet"
+    check_destination(out)
     rendered = {kind: load_renders(renders, kind) for kind in set(map(kind_for, examples))} if renders else {}
     if lag is None:
         networks.to(best_device())
@@ -62,7 +63,7 @@ def adapt(
         # Stage 1's seed would replay stage 1's augmentations.
         plan = Plan(name, networks.architecture, count, rate, seed + len(history), data)
         train(getattr(networks, name), plan, sources, backgrounds, checkpoint_path(out, name), report)
-    record = {"stage": 2, "recordings": [recording.name for recording in recordings], "lag": lag}
+    record = {"stage": 2, "recordings": {recording.name: recording.sha256 for recording in recordings}, "lag": lag}
     record |= {"with_renders": renders is not None, "examples": dict(examples), "seed": seed}
     save_weights(out, networks, [*history, record])
     return lag

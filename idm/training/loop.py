@@ -98,7 +98,15 @@ def train(
 
 
 def checkpoint_path(out: Path, net: NetName) -> Path:
-    return out.with_suffix(f".{net}.checkpoint")
+    return out.parent / f"{out.name}.{net}.checkpoint"
+
+
+def check_destination(out: Path) -> None:
+    """Refuse, before any training, to replace a file that is not the result of the checkpoints beside it."""
+    if out.is_dir():
+        raise WmbenchError(f"{out} is a folder. Give --out the name of a file, such as {out / 'weights.safetensors'}.")
+    if out.exists() and not any(checkpoint_path(out, net).exists() for net in BATCH):
+        raise WmbenchError(f"{out} exists, and would be lost. Choose another --out.")
 
 
 def _describe(plan: Plan) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from idm.networks import Architecture, NetName
 from idm.training.backgrounds import Backgrounds
 from idm.training.imagenet import fresh_networks
-from idm.training.loop import Plan, Report, checkpoint_path, train
+from idm.training.loop import Plan, Report, check_destination, checkpoint_path, train
 from idm.training.renders import fingerprint, kind_for, load_renders
 from idm.weights import save_weights
 
@@ -25,6 +25,7 @@ def pretrain(
     backbone: Path | None = None,
 ) -> None:
     """Train each network on its number of `examples`, and write the weights to `out`."""
+    check_destination(out)
     pictures = {kind: load_renders(renders, kind) for kind in sorted(set(map(kind_for, examples)))}
     networks = fresh_networks(architecture, seed, backbone)
     backgrounds = Backgrounds(seed, textured=random_backgrounds)

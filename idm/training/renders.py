@@ -96,7 +96,15 @@ def _unpack(shard: Mapping[str, Array]) -> list[Picture]:
 
 
 def fingerprint(pictures: Sequence[Picture]) -> str:
+    """Changes with any picture or label, so that a checkpoint is never resumed on other data."""
     digest = hashlib.sha256()
     for picture in pictures:
-        digest.update(picture.joints.tobytes())
+        for values in (
+            picture.jpeg,
+            picture.joints,
+            picture.opening,
+            picture.camera.matrix,
+            picture.camera.world_from_camera,
+        ):
+            digest.update(np.asarray(values).tobytes())
     return digest.hexdigest()[:16]

@@ -9,7 +9,8 @@ goal:
   all:
     - {moved: item, along: [1, 0, 0], by: 0.03}
     - {stayed: item, axes: z, within: 0.02}
-    - {not: {ever: {lifted: item, by: 0.03}}}  # carrying it there is another task
+    - {touching: [item, table]}
+    - not: {ever: {not: {touching: [item, table]}, hold: 0.3}}  # it may skip or tumble, but carrying is another task
   hold: 0.5
 reference: {not: {stayed: item, axes: x, within: 0.03}}
 episodes:

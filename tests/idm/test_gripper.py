@@ -17,6 +17,9 @@ from idm.gripper import SWITCH_COST, commands, likeliest_states
         ("880000???888", "880000000888"),
         ("8853000004588", "8853000004588"),
         ("8800000045", "8800000000"),
+        ("8833335555", "8800005555"),
+        ("8800002222", "8800000000"),
+        ("8800444000", "8800000000"),
     ],
 )
 def test_commands_follow_the_fingers_but_not_flickers_or_gaps(seen, expected):
@@ -24,6 +27,12 @@ def test_commands_follow_the_fingers_but_not_flickers_or_gaps(seen, expected):
     probabilities = np.eye(9)[[int(centimetres) for centimetres in seen.replace("?", "8")]]
     targets = commands(probabilities, np.array([letter != "?" for letter in seen]), start_opening=0.08)
     assert "".join(str(round(100 * target)) for target in targets) == expected
+
+
+def test_doubtful_frames_do_not_close_the_hand_early():
+    opened, closed = np.eye(9)[[8, 0]]
+    probabilities = np.array([opened] * 3 + [0.75 * closed + 0.25 * opened] * 20 + [closed] * 3)
+    assert commands(probabilities, np.ones(26, bool), 0.08).tolist() == [0.08] * 23 + [0] * 3
 
 
 @pytest.mark.parametrize("seed", range(10))

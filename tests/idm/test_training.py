@@ -107,8 +107,8 @@ def test_adapt_finds_the_lag_of_ones_own_recordings_and_eval_knows_what_it_train
     camera = yaml.safe_load((demo_suite.folder / "suite.yaml").read_text())["cameras"]["side"]
     (tmp_path / "camera.yaml").write_text(yaml.safe_dump({"format": 1, **camera}))
     frames = list(read_frames(CLIPS[0].path))[:-3]
-    for name in ("first", "second"):
-        write_video(tmp_path / f"lab/{name}.mp4", frames[:1] * 2 + frames, FPS)
+    for name, quality in (("first", 20), ("second", 21)):
+        write_video(tmp_path / f"lab/{name}.mp4", frames[:1] * 2 + frames, FPS, quality)
         write_log(tmp_path / f"lab/{name}.json", "pick")
     recordings = "lab", "lab", "--camera", "camera.yaml", "--log-rate", 20 * SPEED
     brief = "--arm-examples", 0, "--hand-examples", 0, "--finger-examples", 1
@@ -116,9 +116,11 @@ def test_adapt_finds_the_lag_of_ones_own_recordings_and_eval_knows_what_it_train
     assert cli("idm", "adapt", *recordings, "--out", "w.st", "--hold-out", "second", *brief).status == 0
     (*_, record) = load_weights(tmp_path / "w.st")[1]
     servo_delay = 0.05
-    assert record["recordings"] == ["first"]
+    assert list(record["recordings"]) == ["first"]
     assert record["lag"] == pytest.approx(2 / FPS + (LEAD_IN + servo_delay) / SPEED, abs=0.02)
 
+    for suffix in (".mp4", ".json"):
+        (tmp_path / f"lab/first{suffix}").rename(tmp_path / f"lab/renamed{suffix}")
     result = json.loads(cli("idm", "eval", *recordings, "--weights", "w.st", "--json").out)
     assert [row["held_out"] for row in result["recordings"]] == [False, True]
     assert result["held_out"]["median_mm"] < 10

@@ -5,7 +5,7 @@ import pytest
 
 from wmbench import Actions, WmbenchError
 from wmbench.errors import RejectedError
-from wmbench.logs import read_log
+from wmbench.logs import JointLog, read_log
 
 ROW = "[0, -0.3, 0, -2.2, 0, 1.9, 0.8, 0.04, 0.04]"
 
@@ -22,9 +22,15 @@ def test_a_log_reads_back_however_it_was_saved(tmp_path, encoding, newline):
     assert log.time[-1] == pytest.approx(0.4)
 
 
-def test_fingers_stopped_by_an_object_become_a_squeeze(tmp_path):
-    (tmp_path / "log.json").write_text(f"{ROW}\n{ROW.replace('0.04', '0.015')}\n")
-    assert read_log(tmp_path / "log.json").actions().gripper[:, 0].tolist() == [0.08, 0.0]
+def test_stopped_fingers_squeeze_and_half_opened_ones_let_go():
+    log = JointLog(np.zeros((9, 7)), np.array([80, 70, 50, 30, 32, 50, 48, 30, 80]) / 1000)
+    assert 1000 * log.actions().gripper[:, 0] == pytest.approx([80, 70, 0, 0, 0, 50, 48, 0, 80])
+
+
+def test_an_endless_log_is_refused(tmp_path):
+    (tmp_path / "log.json").write_text(f"{ROW}\n" * 12_001)
+    with pytest.raises(RejectedError, match="the limit is 600 s"):
+        read_log(tmp_path / "log.json")
 
 
 @pytest.mark.parametrize(

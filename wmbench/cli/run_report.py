@@ -25,8 +25,10 @@ def print_run(run: Run) -> None:
         column.no_wrap = True
     console().print(table)
     if summary["success_rate"] is not None:
-        tasks = len(summary["tasks"])
-        say(f"Score: {summary['success_rate']:.1%}, the mean over {tasks} task{'s' * (tasks > 1)}.")
+        counted = sum(task["success_rate"] is not None for task in summary["tasks"].values())
+        tasks = len(summary["tasks"]) + len(summary["omitted_tasks"])
+        over = f"all {tasks}" if counted == tasks else f"only {counted} of the suite's {tasks}"
+        say(f"Score: {summary['success_rate']:.1%}, the mean over {over} tasks.")
     if summary["missing"]:
         say(f"Partial: {summary['missing']} of {summary['rows']} are missing, and count as failures in the score.")
     if run.info["extractor"]:

@@ -32,6 +32,11 @@ class Condition(Strict):
     def __str__(self) -> str:
         """The condition in words."""
 
+    @property
+    def total_hold(self) -> float:
+        """The seconds that it needs to become true, with the hold times of the conditions inside it."""
+        return self.hold
+
     def held(self, rollout: Rollout) -> Array:
         """Whether it has been true (T,) for its hold time."""
         true = self.now(rollout)

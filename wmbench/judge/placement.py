@@ -90,6 +90,12 @@ class Upright(_OnObjects):
     upright: Name
     within: Positive  # rad
 
+    @model_validator(mode="after")
+    def _in_radians(self) -> Self:
+        if self.within > np.pi:
+            raise ValueError("`within` is in radians, and at most pi")
+        return self
+
     def now(self, rollout: Rollout) -> Array:
         return rollout.world_from_body[self.upright][:, 2, 2] > np.cos(self.within)
 

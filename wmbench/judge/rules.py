@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from typing import Annotated, Any
 
 import numpy as np
@@ -24,15 +25,28 @@ def parse_rule(content: Any) -> Condition:
 Rule = Annotated[Condition, PlainValidator(parse_rule)]
 
 
-class All(Condition):
+class _Compound(Condition):
+    @abstractmethod
+    def rules(self) -> tuple[Condition, ...]:
+        """The conditions inside it."""
+
+    def check(self, scene: Scene) -> None:
+        for rule in self.rules():
+            rule.check(scene)
+
+    @property
+    def total_hold(self) -> float:
+        return self.hold + max(rule.total_hold for rule in self.rules())
+
+
+class All(_Compound):
     all: tuple[Rule, ...] = Field(min_length=1)
+
+    def rules(self) -> tuple[Condition, ...]:
+        return self.all
 
     def now(self, rollout: Rollout) -> Array:
         return np.all([rule.held(rollout) for rule in self.all], axis=0)
-
-    def check(self, scene: Scene) -> None:
-        for rule in self.all:
-            rule.check(scene)
 
     def unmet(self, rollout: Rollout, window: Array) -> list[Condition]:
         return [cause for rule in self.all for cause in rule.unmet(rollout, window)] or super().unmet(rollout, window)
@@ -41,46 +55,45 @@ class All(Condition):
         return " and ".join(map(str, self.all))
 
 
-class AnyOf(Condition):
+class AnyOf(_Compound):
     any: tuple[Rule, ...] = Field(min_length=1)
+
+    def rules(self) -> tuple[Condition, ...]:
+        return self.any
 
     def now(self, rollout: Rollout) -> Array:
         return np.any([rule.held(rollout) for rule in self.any], axis=0)
-
-    def check(self, scene: Scene) -> None:
-        for rule in self.any:
-            rule.check(scene)
 
     def __str__(self) -> str:
         return f"either {' or '.join(map(str, self.any))}"
 
 
-class Not(Condition):
+class Not(_Compound):
     rule: Rule = Field(alias="not")
+
+    def rules(self) -> tuple[Condition, ...]:
+        return (self.rule,)
 
     def now(self, rollout: Rollout) -> Array:
         return ~self.rule.held(rollout)
 
-    def check(self, scene: Scene) -> None:
-        self.rule.check(scene)
-
     def __str__(self) -> str:
-        return f"not ({self.rule})"
+        return f"never ({self.rule.ever})" if isinstance(self.rule, Ever) else f"not {self.rule}"
 
 
-class Ever(Condition):
+class Ever(_Compound):
     """True from the first time that its rule holds: for events, such as a press, that leave no state behind."""
 
     ever: Rule
 
+    def rules(self) -> tuple[Condition, ...]:
+        return (self.ever,)
+
     def now(self, rollout: Rollout) -> Array:
         return np.logical_or.accumulate(self.ever.held(rollout))
 
-    def check(self, scene: Scene) -> None:
-        self.ever.check(scene)
-
     def __str__(self) -> str:
-        return f"{self.ever} at some time"
+        return f"at some time ({self.ever})"
 
 
 VOCABULARY: dict[str, type[Condition]] = {

@@ -25,7 +25,7 @@ class Task:
     @property
     def settle(self) -> float:
         """Seconds to simulate after the last action."""
-        return SETTLE_TIME + self.goal.hold
+        return SETTLE_TIME + self.goal.total_hold
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ READY_JOINTS = (0.0, -0.27, 0.0, -2.17, 0.0, 1.9, 0.785)  # rad; the tool points
 # The hand is told to open or to close, but logs and videos show where the fingers stopped. Fingers nearer together
 # than this are taken to be squeezing, since a target equal to an object's width would hold nothing.
 SQUEEZING_BELOW = 0.06  # m
+LETTING_GO = 0.015  # m; fingers that part by this much from what they held have let go, even if not fully open
 
 
 @dataclass(frozen=True, eq=False)

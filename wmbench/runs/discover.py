@@ -42,7 +42,8 @@ def discover(folder: Path, suite: Suite, tasks: Sequence[str], suffixes: Collect
             continue
         match, parent = _NAME.fullmatch(path.stem), path.absolute().parent.name
         episode = by_key.get((suite.aliases.get(parent, parent), int(match[1]))) if match else None
-        if match is None or episode is None:
+        # A deeper file may well be another model's.
+        if match is None or episode is None or len(path.relative_to(folder).parts) > 2:
             unmatched.append(path)
             continue
         other = found[episode].setdefault(int(match[2] or 0), path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import platform
 import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -22,6 +23,8 @@ from wmbench.runs.summary import summarise
 
 FORMAT_VERSION = 1
 INFO, RESULTS, SUMMARY = "run.json", "results.jsonl", "summary.json"
+EPISODES = "episodes"
+UNFINISHED = ".unfinished"  # a run writes here, so that an interruption leaves an earlier one whole
 DEFAULT_PARENT = Path("runs")
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _IDENTITY = ("command", "input", "model", "suite", "tasks", "engine", "extractor", "weights")
@@ -38,7 +41,7 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
-        return {"format_version": FORMAT_VERSION, **summarise(self.rows)}
+        return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summarise(self.rows)}
 
 
 def package_versions() -> dict[str, str]:
@@ -55,9 +58,10 @@ def begin_run(out: Path | None, settings: dict[str, Any]) -> Path:
         for key in _IDENTITY:
             if earlier.get(key) != settings[key]:
                 raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
-    elif taken := [name for name in (RESULTS, SUMMARY) if (out / name).exists()]:
+    elif taken := [name for name in (RESULTS, SUMMARY, EPISODES) if (out / name).exists()]:
         raise WmbenchError(f"{out} is not a run folder, and its {taken[0]} would be lost. Choose another --out.")
     make_folder(out)
+    shutil.rmtree(out / UNFINISHED, ignore_errors=True)
     return out
 
 
@@ -80,6 +84,10 @@ def finish_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Ru
     info = {"format_version": FORMAT_VERSION, "created": created, **details, "versions": package_versions()}
     run = Run(folder, info, tuple(rows))
     write_json(folder / INFO, info)
+    shutil.rmtree(folder / EPISODES, ignore_errors=True)
+    if (folder / UNFINISHED).exists():
+        (folder / UNFINISHED / EPISODES).rename(folder / EPISODES)
+        (folder / UNFINISHED).rmdir()
     write_text(folder / RESULTS, "".join(json.dumps(asdict(row)) + "\n" for row in rows))
     write_json(folder / SUMMARY, run.summary)
     return run

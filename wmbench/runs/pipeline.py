@@ -13,6 +13,7 @@ from wmbench.errors import RejectedError
 from wmbench.files import write_text
 from wmbench.judge.verdict import Failure, judge
 from wmbench.logs import read_log
+from wmbench.runs.folder import EPISODES
 from wmbench.runs.row import Row, Status
 from wmbench.suite.suite import Episode
 from wmbench.video.clip import read_clip
@@ -49,7 +50,7 @@ class Pipeline:
 
     def run(self, job: Job, run_folder: Path) -> Row:
         """The job's row. Whatever goes wrong with one file, the others are still scored."""
-        folder = f"episodes/{job.episode.stem}_seed{job.row.sample}"
+        folder = f"{EPISODES}/{job.episode.stem}_seed{job.row.sample}"
         try:
             actions = self._actions(job)
             actions.save(run_folder / folder / "actions.npz")

@@ -8,7 +8,7 @@ from pathlib import Path
 from wmbench import logs as log_files
 from wmbench.errors import WmbenchError
 from wmbench.runs.discover import Slot, discover
-from wmbench.runs.folder import Run, begin_run, finish_run
+from wmbench.runs.folder import UNFINISHED, Run, begin_run, finish_run
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.runs.row import Row
 from wmbench.runs.workers import run_jobs
@@ -98,11 +98,12 @@ def _run(
     folder = begin_run(Path(out) if out else None, settings)
     report = progress or (lambda *_: None)
     report(0, len(jobs))
-    for done, row in enumerate(run_jobs(pipeline, jobs, folder, workers), 1):
+    for done, row in enumerate(run_jobs(pipeline, jobs, folder / UNFINISHED, workers), 1):
         rows[row.task, row.episode, row.sample] = row
         report(done, len(jobs))
     unmatched = [path.relative_to(source).as_posix() for path in found.unmatched]
     details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": extractor, "unmatched": unmatched}
+    details["omitted_tasks"] = [name for name in suite.tasks if all(row.task != name for row in rows.values())]
     return finish_run(folder, details, list(rows.values()))
 
 

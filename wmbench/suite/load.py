@@ -69,6 +69,8 @@ def load_suite(suite: str | Path) -> Suite:
 def _locate(suite: str | Path) -> Path:
     built_in = built_in_suites()
     path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
+    if (Path(suite) / SUITE_FILE).is_file() and not path.samefile(suite):
+        raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
     if path.is_dir():
         if not (path / SUITE_FILE).is_file():
             raise WmbenchError(f"{path} is not a suite: it has no {SUITE_FILE}.")

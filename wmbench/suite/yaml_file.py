@@ -42,6 +42,8 @@ def read_yaml(path: Path, model: type[Content], version: int) -> Content:
         raise WmbenchError(f"{path} has format {content['format']}, and this wmbench reads up to {version}. Upgrade.")
     try:
         return model.model_validate(content)
+    except RecursionError as error:
+        raise WmbenchError(f"{path} is nested too deeply, or refers to itself.") from error
     except ValidationError as error:
         # A misspelt key is also a missing one; the misspelling is the more useful to hear of.
         problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")

@@ -11,10 +11,12 @@ import numpy as np
 
 from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
+from wmbench.limits import check_duration
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif")
 # A playlist can have any suffix, and would make FFmpeg open the files or URLs that it lists.
 _CONTAINERS = "mov,matroska,avi,gif"
+CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
 
 
 def _decode(path: Path) -> Iterator[av.VideoFrame]:
@@ -22,7 +24,14 @@ def _decode(path: Path) -> Iterator[av.VideoFrame]:
         with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
             if not container.streams.video:
                 raise RejectedError(f"{path} holds no video stream.")
-            yield from container.decode(video=0)
+            end = 0.0
+            for frame in container.decode(video=0):
+                end = (frame.time or 0.0) + float((frame.duration or 0) * (frame.time_base or 0))
+                yield frame
+            # Matroska that is cut short decodes without complaint. Only with one stream is its length the video's.
+            stated = (container.duration or 0) / av.time_base
+            if "matroska" in container.format.name and len(container.streams) == 1 and end < stated - CUT_SHORT:
+                raise RejectedError(f"{path} ends after {end:.1f} s of its {stated:.1f} s. Copy or export it again.")
     except av.FFmpegError as error:
         raise RejectedError(f"{path} is not a video, or is damaged ({error.strerror}). Export it again.") from error
     except OSError as error:
@@ -44,6 +53,7 @@ def read_times(path: Path) -> Array:
     times = np.array([frame[0] for frame in frames], dtype=float)
     if not np.isfinite(times).all() or np.any(np.diff(times) <= 0):
         raise RejectedError(f"{path} has missing or repeated timestamps. Export it again as MP4.")
+    check_duration(path, times[-1] - times[0])
     return times - times[0]
 
 

@@ -69,6 +69,12 @@ def test_steps_count_only_in_order_and_after_their_hold_time(demo_suite):
     assert not parse_rule({"grasped": "item", "hold": 30}).held(rollout).any()
 
 
+def test_a_hold_inside_the_goal_is_given_its_time(demo_suite):
+    episode = demo_suite.episode("pick", 0)
+    task = replace(episode.task, goal=parse_rule({"all": [{"lifted": "item", "by": 0.05, "hold": 3}]}))
+    assert judge(run(replace(episode, task=task), scripted_actions(episode.scene)), task).success
+
+
 def test_the_button_needs_a_press_on_its_cap(robot_suite):
     episode = robot_suite.episode("push_button", 0)
     assert through(episode, (0, 0, 0.3, 0), (0, 0, 0.246, 0), (0, 0, 0.3, 0)).success
@@ -84,6 +90,7 @@ def test_a_push_must_go_forward_and_stay_on_the_table(robot_suite):
     wrong_way = through(pull, *forward)
     assert (wrong_way.success, wrong_way.reference_success) == (False, True)
     grasp = (0, 0, 0.3, 0.08), (0, 0, 0.212, 0.08), (0, 0, 0.212, 0)
+    assert not through(push, *grasp, (0, 0, 0.222, 0), (0.06, 0, 0.222, 0)).success
     assert not through(
         push, *grasp, (0, 0, 0.3, 0), (0.06, 0, 0.3, 0), (0.06, 0, 0.213, 0), (0.06, 0, 0.213, 0.08)
     ).success

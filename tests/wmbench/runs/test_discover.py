@@ -13,7 +13,7 @@ def find(folder, suite, names, tasks=()):
 
 def test_files_are_matched_by_name_and_never_renumbered(tmp_path, robot_suite):
     names = ["pick/episode_000007.mp4", "button/episode_2.MP4", "pick/._episode_000001.mp4", "pick/notes.txt"]
-    strays = ["pick/episode_000010.mp4", "pikc/episode_000001.mp4"]
+    strays = ["older/pick/episode_000001.mp4", "pick/episode_000010.mp4", "pikc/episode_000001.mp4"]
     found = find(tmp_path, robot_suite, names + strays)
     assert [slot.episode.stem for slot in found.slots if slot.path] == [
         "pick/episode_000007",

@@ -80,6 +80,21 @@ def test_a_run_is_replaced_only_by_the_same_command(logs, tmp_path):
     assert (tmp_path / "summary.json").read_text() == "mine"
 
 
+def test_an_interrupted_repeat_leaves_the_earlier_run_whole(logs, tmp_path, write_log):
+    first = wmbench.execute(logs, "demo", out=tmp_path / "run", tasks=["pick"])
+    assert first.summary["omitted_tasks"] == ["put_on_plate", "discard_trash"]
+    write_log(logs / "pick/episode_000000_seed1.json", "pick", Cheat(closes=False))
+
+    def interrupt(done, _):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        wmbench.execute(logs, "demo", out=tmp_path / "run", tasks=["pick"], progress=interrupt)
+    assert wmbench.load_run(first.folder) == first
+    assert wmbench.Actions.load(first.folder / first.rows[0].actions).gripper.min() == 0
+
+
 def test_a_run_of_a_newer_format_is_refused(tmp_path):
     (tmp_path / "run.json").write_text('{"format_version": 2}')
     with pytest.raises(wmbench.WmbenchError, match="newer"):

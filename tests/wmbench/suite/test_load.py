@@ -48,6 +48,8 @@ def test_the_hash_follows_the_rules_but_not_the_line_endings(own_suite, demo_sui
         ("pick", "- lift:", "- contact:", "a name of its own"),
         ("pick", "name: pick", "name: lift", "must be that of the file"),
         ("pick", "format: 1", "format: 2", "Upgrade"),
+        ("pick", "goal: {all: [", "goal: &g {all: [*g, ", "refers to itself"),
+        ("put_on_plate", "0.5236", "30", "radians"),
         ("pick", "steps:", "steps: [", "not valid YAML"),
         ("suite", "mass: 0.025", "mass: 0", "cube.mass: .*greater than 0"),
         ("suite", "mass: 0.025", "mass: .nan", "cube.mass"),
@@ -61,6 +63,13 @@ def test_a_mistake_is_named_with_its_file(own_suite, file, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(WmbenchError, match=rf"{file}\.yaml.*{message}"):
         load_suite(own_suite)
+
+
+def test_a_copy_is_not_shadowed_by_the_built_in_suite(own_suite, monkeypatch):
+    monkeypatch.chdir(own_suite.rename(own_suite.with_name("demo")).parent)
+    with pytest.raises(WmbenchError, match=r"Write \./demo"):
+        load_suite("demo")
+    assert load_suite("./demo").folder.name == "demo"
 
 
 def test_a_damaged_task_file_loads_or_is_refused_in_one_line(own_suite):

@@ -69,6 +69,15 @@ def test_a_broken_file_is_rejected_by_name(tmp_path, content):
         read_times(tmp_path / "v.mp4")
 
 
+def test_matroska_that_is_cut_short_is_rejected(tmp_path):
+    write_video(tmp_path / "v.mkv", [clutter(seed)[:96, :96].copy() for seed in range(30)], 10)
+    assert len(read_times(tmp_path / "v.mkv")) == 30
+    content = (tmp_path / "v.mkv").read_bytes()
+    (tmp_path / "v.mkv").write_bytes(content[: len(content) // 2])
+    with pytest.raises(RejectedError, match=r"of its 3\.0 s"):
+        read_times(tmp_path / "v.mkv")
+
+
 def test_a_playlist_is_not_followed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "other.mp4").write_bytes(CLIPS[0].path.read_bytes())
