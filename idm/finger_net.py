@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from idm.keypoints import OPENINGS
-from idm.layers import Backbone, Block, convolution, enlarge
+from idm.layers import Backbone, Block, convolution, enlarge, rough_while_training
 
 STRIDE = 4  # px
 PROBES = 4  # points on the fingers, as in `finger_probes`
@@ -34,10 +34,12 @@ class FingerNet(nn.Module):
 
     def forward(self, images: Tensor, probes: Tensor) -> Tensor:
         """Logits (B, openings), from RGB bytes (B, H, W, 3) and each opening's probes (B, openings, 4, 2) in px."""
-        fine, coarse = self.backbone(images)
-        context = self.context(coarse)
-        x = self.mix_coarse((self.from_coarse(coarse) + enlarge(self.from_context(context), coarse)).relu_())
-        x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_())
+        with rough_while_training(self, images.device):
+            fine, coarse = self.backbone(images)
+            context = self.context(coarse)
+            x = self.mix_coarse((self.from_coarse(coarse) + enlarge(self.from_context(context), coarse)).relu_())
+            x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_())
+        x, context = x.float(), context.float()
         last_cell = probes.new_tensor([x.shape[3] - 1, x.shape[2] - 1])
         found = functional.grid_sample(x, 2 * probes / STRIDE / last_cell - 1, align_corners=True)
         clues = self.from_probes(found.permute(0, 2, 3, 1).flatten(2)) + self.from_whole(context.mean((2, 3)))[:, None]

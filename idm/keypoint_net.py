@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from idm import keypoints
-from idm.layers import Backbone, Block, convolution, enlarge
+from idm.layers import Backbone, Block, convolution, enlarge, rough_while_training
 from wmbench.robot.kinematics import HAND
 
 STRIDE = 8  # px
@@ -49,10 +49,11 @@ class KeypointNet(nn.Module):
 
     def forward(self, images: Tensor) -> Prediction:
         """`images` are RGB bytes (B, H, W, 3)."""
-        _, fine, coarse = self.backbone(images)
-        x = self.from_context(self.context(coarse))
-        x = self.mix_coarse((self.from_coarse(coarse) + enlarge(x, coarse)).relu_())
-        x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_())
+        with rough_while_training(self, images.device):
+            _, fine, coarse = self.backbone(images)
+            x = self.from_context(self.context(coarse))
+            x = self.mix_coarse((self.from_coarse(coarse) + enlarge(x, coarse)).relu_())
+            x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_()).float()
 
         batch, _, rows, columns = x.shape
         maps = self.points(x).reshape(batch, keypoints.COUNT, 4, rows * columns)

@@ -9,6 +9,17 @@ from torch.nn import functional
 _IMAGENET_MEAN, _IMAGENET_STD = (123.7, 116.3, 103.5), (58.4, 57.1, 57.4)
 
 
+def has_fast_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def rough_while_training(net: nn.Module, device: torch.device) -> torch.autocast:
+    """Half precision for the convolutions, where that is quicker. It is too coarse for positions in pixels."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=net.training and has_fast_bfloat16(device))
+
+
 def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False), nn.BatchNorm2d(outputs))
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
+from idm.layers import has_fast_bfloat16
+
 RELATIVE_STEP = 0.018  # share of a convolution's norm that it moves in one step, at the peak rate
 HEAD_RATE = 3e-3
 MOMENTUM = 0.9
@@ -51,8 +53,9 @@ def _orthogonalised(update: Tensor) -> Tensor:
     x = update.flatten(1)
     tall = x.shape[0] > x.shape[1]
     x = (x.T if tall else x) / (x.norm() + 1e-12)
+    x = x.bfloat16() if has_fast_bfloat16(x.device) else x
     a, b, c = _NEWTON_SCHULZ
     for _ in range(4):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return (x.T if tall else x).reshape(update.shape)
+    return (x.T if tall else x).reshape(update.shape).float()
