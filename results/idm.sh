@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Train the shipped weights, and print the tables of real videos in idm.md. Run it again to resume.
+#
+#   results/idm.sh VIDEOS CLONE WORK
+set -euo pipefail
+videos=$1 clone=$2 work=$3
+real=("$videos" "$clone/GT" --suite robowm-robot --assets "$clone")
+both=(--weights "$work/stage1.safetensors" --renders "$work/renders")
+lag=(--lag 0.15) # as `adapt` estimates it; one value for all, so that the rows compare
+
+wmbench idm render --out "$work/renders"
+wmbench idm pretrain "$work/renders" --size small --out "$work/stage1.safetensors"
+wmbench idm eval "${real[@]}" "${lag[@]}" --weights "$work/stage1.safetensors"
+
+# Each fold leaves out one cube and one cup.
+for fold in 03 14 25; do
+  cube=discard_trash/episode_00000${fold:0:1} cup=discard_trash/episode_00000${fold:1}
+  out=(--hold-out "$cube" --hold-out "$cup" --out)
+  wmbench idm adapt "${real[@]}" "${both[@]}" "${out[@]}" "$work/both$fold.safetensors"
+  wmbench idm adapt "${real[@]}" "${lag[@]}" --from-scratch small "${out[@]}" "$work/real$fold.safetensors"
+  for model in both real; do
+    wmbench idm eval "${real[@]}" "${lag[@]}" --only "$cube" --only "$cup" --weights "$work/$model$fold.safetensors"
+  done
+done
+
+wmbench idm adapt "${real[@]}" "${both[@]}" --out "$work/fr3.safetensors"
+wmbench idm eval "${real[@]}" "${lag[@]}" --weights "$work/fr3.safetensors"
