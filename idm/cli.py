@@ -51,7 +51,7 @@ Backbone = Annotated[Path | None, typer.Option("--backbone", help="ResNet-18 wei
 def render(
     out: Annotated[Path, typer.Option(help="The folder of renders. An interrupted one is completed.")],
     count: Annotated[int, typer.Option(min=1, help="Pictures of the whole arm.")] = 20_000,
-    close_ups: Annotated[int, typer.Option(min=1, help="Pictures of the fingers.")] = 30_000,
+    close_ups: Annotated[int, typer.Option(min=1, help="Pictures of the fingers.")] = 60_000,
     suite: Annotated[
         str, typer.Option(help="Most pictures are taken from near this suite's cameras.")
     ] = "robowm-robot",
@@ -78,7 +78,7 @@ def pretrain(
     background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = Background.random,
     arm_examples: ArmExamples = 42_000,
     hand_examples: HandExamples = 128_000,
-    finger_examples: FingerExamples = 160_000,
+    finger_examples: FingerExamples = 448_000,
     seed: Seed = 0,
     backbone: Backbone = None,
 ) -> None:

@@ -12,28 +12,34 @@ from wmbench.robot.franka import LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
 
 _SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1)  # of each opening's probability
 
-# These three are log odds. Doubtful frames, in which an object hides the fingers, err together and must not add up.
-# One frame alone can never switch the state, and two clear ones can at the end of a clip.
+# These are log odds. Doubtful frames, in which an object hides the fingers, err together and must not add up.
+# One frame alone cannot switch the state, unless it is very clear and nothing follows to contradict it.
 DOUBTFUL = 1.5
 STRONGEST_EVIDENCE = 3.0
 SWITCH_COST = 4.0
+# Hands mostly open and close at rest. That places a switch among doubtful frames, and never outweighs a clear one.
+MOVING_COST = 1.0
+AT_REST, UNDER_WAY = 0.03, 0.13  # m/s of the tool
 
-STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
-# A hand that ends half open has let go only if that is plain: a false release would decide the verdict.
+# Fingers that pinch a thin wall are often read as 30 mm apart. A squeeze is eased only where they are plainly wider.
 PLAINLY_APART = 0.035  # m
-PLAIN_PROBABILITY, PLAIN_FRAMES = 0.9, 3
+STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
+PLAIN_PROBABILITY = 0.9
+PLAIN_FRAMES = 3  # for a hand that ends half open, since a false release would decide the verdict
 
 
-def commands(probabilities: Array, in_view: Array, start_opening: float) -> Array:
-    """Gripper targets (T,), from each frame's probabilities (T, openings).
+def commands(probabilities: Array, in_view: Array, speed: Array, start_opening: float) -> Array:
+    """Gripper targets (T,), from each frame's probabilities (T, openings) and the tool's `speed` (T,) on the way to it.
 
     The hand is either open or squeezing. Between the two, the fingers move as the video shows. While they are not
     `in_view` (T,), the hand stays as it was.
     """
     closed = np.clip(probabilities @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
     odds = np.log(closed / (1 - closed))
-    evidence = np.sign(odds) * np.clip(np.abs(odds) - DOUBTFUL, 0, STRONGEST_EVIDENCE) * in_view
-    squeezing = likeliest_states(evidence, at_start=start_opening < SQUEEZING_BELOW)
+    strongest = np.append(np.full(len(odds) - 1, STRONGEST_EVIDENCE), np.inf)
+    evidence = np.sign(odds) * np.clip(np.abs(odds) - DOUBTFUL, 0, strongest) * in_view
+    costs = SWITCH_COST + np.interp(speed, (AT_REST, UNDER_WAY), (0, MOVING_COST))
+    squeezing = likeliest_states(evidence, costs, at_start=start_opening < SQUEEZING_BELOW)
     targets, seen = np.full(len(squeezing), MAX_OPENING), probabilities * in_view[:, None]
     for start, end in pairwise([0, *np.flatnonzero(np.diff(squeezing)) + 1, len(squeezing)]):
         if squeezing[start]:
@@ -44,16 +50,20 @@ def commands(probabilities: Array, in_view: Array, start_opening: float) -> Arra
 def _squeeze(probabilities: Array, opens_afterwards: bool) -> Array:
     """Targets during one squeeze: zero, but for the frames at either end in which the fingers are on their way."""
     shares = probabilities * _SQUEEZING_SHARE
-    width = shares @ OPENINGS / np.maximum(shares.sum(axis=1), 1e-6)
-    seen = probabilities.any(axis=1)
+    shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-6)
+    width, seen = shares @ OPENINGS, probabilities.any(axis=1)
     held = np.percentile(width[seen], 25) if seen.any() else 0.0
-    wide = width > held + STILL_MOVING
+    on_the_way = _plainly_wider(shares, held + STILL_MOVING)
     if opens_afterwards:
-        letting_go = _trailing(wide)
+        letting_go = _trailing(on_the_way)
     else:
-        letting_go = _trailing(probabilities @ (max(held + LETTING_GO, PLAINLY_APART) < OPENINGS) > PLAIN_PROBABILITY)
+        letting_go = _trailing(_plainly_wider(probabilities, held + LETTING_GO))
         letting_go &= letting_go.sum() >= PLAIN_FRAMES
-    return np.where(np.logical_and.accumulate(wide) | letting_go, width, 0.0)
+    return np.where(np.logical_and.accumulate(on_the_way) | letting_go, width, 0.0)
+
+
+def _plainly_wider(probabilities: Array, than: float) -> Array:
+    return probabilities @ (max(than, PLAINLY_APART) < OPENINGS) > PLAIN_PROBABILITY
 
 
 def _trailing(flags: Array) -> Array:
@@ -61,12 +71,12 @@ def _trailing(flags: Array) -> Array:
     return np.logical_and.accumulate(flags[::-1])[::-1]
 
 
-def likeliest_states(evidence: Array, at_start: bool) -> Array:
+def likeliest_states(evidence: Array, switch_costs: Array, at_start: bool) -> Array:
     """Two-state Viterbi over log odds (T,) for `True`. Of equally likely paths, it takes the one that switches last."""
     score = np.where([not at_start, at_start], 0.0, -np.inf)
     switched = np.zeros((len(evidence), 2), bool)
     for index, odds in enumerate(evidence):
-        by_switching = score[::-1] - SWITCH_COST
+        by_switching = score[::-1] - switch_costs[index]
         switched[index] = by_switching >= score - 1e-9
         score = np.maximum(score, by_switching) + np.array([0.0, odds])
     states, state = np.zeros(len(evidence), bool), bool(np.argmax(score))

@@ -51,4 +51,5 @@ def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
         near.spread[:, keypoints.LINKS == HAND]
     ).any(axis=1)
     residual = np.asarray(evidence.residuals(joints) / architecture.pixels_per_metre)
-    return Track(clip.time, joints, gripper.commands(openings, in_view, robot.opening), residual)
+    speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(clip.time))
+    return Track(clip.time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual)

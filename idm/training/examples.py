@@ -75,9 +75,9 @@ def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Ba
     view = views.finger_view(picture.camera, tool, size, views.FINGER_SPAN * rng.uniform(0.92, 1.08))
     view = _jostle(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
     image = _composite(rng, views.resample(picture.pixels(), picture.camera, view), backgrounds)
-    if rng.random() < 0.3:  # a video of low resolution
+    if rng.random() < 0.4:  # a video of low resolution
         image = cv2.resize(
-            cv2.resize(image, [int(size * rng.uniform(0.5, 0.9))] * 2, interpolation=cv2.INTER_AREA), (size, size)
+            cv2.resize(image, [int(size * rng.uniform(0.4, 0.9))] * 2, interpolation=cv2.INTER_AREA), (size, size)
         )
     if rng.random() < 0.1:  # the top edge of the frame
         image[: rng.integers(size // 2)] = 0

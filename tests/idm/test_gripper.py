@@ -4,18 +4,21 @@ import numpy as np
 import pytest
 
 from idm.evaluate import event_errors
-from idm.gripper import SWITCH_COST, commands, likeliest_states
+from idm.gripper import commands, likeliest_states
+
+OPEN, SHUT = np.eye(9)[[8, 0]]
 
 
 @pytest.mark.parametrize(
     ("seen", "expected"),
     [
         ("8880888", "8888888"),
-        ("8833338", "8800000"),
+        ("8833338", "8800008"),
         ("88333388", "88000088"),
         ("883333????", "8800000000"),
         ("880000???888", "880000000888"),
-        ("8853000004588", "8853000004588"),
+        ("8854000004588", "8854000004588"),
+        ("8833220002233388", "8800000000000088"),
         ("8800000045", "8800000000"),
         ("8833335555", "8800005555"),
         ("8800002222", "8800000000"),
@@ -25,21 +28,34 @@ from idm.gripper import SWITCH_COST, commands, likeliest_states
 def test_commands_follow_the_fingers_but_not_flickers_or_gaps(seen, expected):
     """Each character is a frame's opening in centimetres; `?` is out of view."""
     probabilities = np.eye(9)[[int(centimetres) for centimetres in seen.replace("?", "8")]]
-    targets = commands(probabilities, np.array([letter != "?" for letter in seen]), start_opening=0.08)
+    in_view = np.array([letter != "?" for letter in seen])
+    targets = commands(probabilities, in_view, speed=np.zeros(len(seen)), start_opening=0.08)
     assert "".join(str(round(100 * target)) for target in targets) == expected
 
 
 def test_doubtful_frames_do_not_close_the_hand_early():
-    opened, closed = np.eye(9)[[8, 0]]
-    probabilities = np.array([opened] * 3 + [0.75 * closed + 0.25 * opened] * 20 + [closed] * 3)
-    assert commands(probabilities, np.ones(26, bool), 0.08).tolist() == [0.08] * 23 + [0] * 3
+    probabilities = np.array([OPEN] * 3 + [0.75 * SHUT + 0.25 * OPEN] * 20 + [SHUT] * 3)
+    assert commands(probabilities, np.ones(26, bool), np.zeros(26), 0.08).tolist() == [0.08] * 23 + [0] * 3
+
+
+@pytest.mark.parametrize(("at_rest", "closes_at"), [((OPEN + SHUT) / 2, 5), (OPEN, 7)])
+def test_the_hand_closes_before_it_lifts_only_if_the_fingers_were_in_doubt(at_rest, closes_at):
+    probabilities = np.array([OPEN] * 3 + [at_rest] * 4 + [SHUT] * 3)
+    speed = np.array([0.2] * 3 + [0] * 3 + [0.2] * 4)
+    assert np.argmin(commands(probabilities, np.ones(10, bool), speed, 0.08)) == closes_at
+
+
+def test_a_last_frame_that_is_only_likely_open_is_no_release():
+    probabilities = np.array([OPEN] * 2 + [SHUT] * 5 + [0.98 * OPEN + 0.02 * SHUT])
+    assert commands(probabilities, np.ones(8, bool), np.zeros(8), 0.08)[-1] == 0
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_states_are_the_best_of_all_possible(seed):
-    evidence = np.random.default_rng(seed).normal(0, 4, 8)
-    best = max(product([0, 1], repeat=8), key=lambda s: s @ evidence - SWITCH_COST * np.abs(np.diff([0, *s])).sum())
-    assert likeliest_states(evidence, at_start=False).tolist() == list(best)
+    rng = np.random.default_rng(seed)
+    evidence, costs = rng.normal(0, 4, 8), rng.uniform(2, 6, 8)
+    best = max(product([0, 1], repeat=8), key=lambda s: s @ evidence - costs @ np.abs(np.diff([0, *s])))
+    assert likeliest_states(evidence, costs, at_start=False).tolist() == list(best)
 
 
 def test_event_errors_tell_late_from_missed():
