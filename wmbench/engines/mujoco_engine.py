@@ -9,6 +9,7 @@ import numpy as np
 from scipy.interpolate import make_interp_spline
 
 from wmbench.actions import Actions
+from wmbench.engines.mujoco_impedance import Impedance
 from wmbench.engines.mujoco_model import TIMESTEP, arm_coordinates, build_spec, pose_arms
 from wmbench.geometry import Array, transform
 from wmbench.robot.franka import JOINTS
@@ -32,21 +33,30 @@ class MujocoEngine:
 
         samples = math.ceil((plan.time[-1] + settle) / (TIMESTEP * STEPS_PER_SAMPLE)) + 1
         recorder = _Recorder(data)
-        for controls in _controls(plan, samples * STEPS_PER_SAMPLE).reshape(samples, STEPS_PER_SAMPLE, -1):
-            for index, control in enumerate(controls):
-                data.ctrl = control
-                mujoco.mj_step(model, data)
-                if index == 0:
-                    recorder.record()
-            if data.warning.number.any():
+        controls = _controls(plan, samples * STEPS_PER_SAMPLE)
+        compliant = {
+            index: Impedance(model, index, controls[:, index, :JOINTS])
+            for index, robot in enumerate(scene.robots)
+            if robot.compliant
+        }
+        if compliant:
+            mujoco.mj_forward(model, data)
+        for step, control in enumerate(controls):
+            for index, impedance in compliant.items():
+                control[index, :JOINTS] = impedance.torques(data, step)
+            data.ctrl = control.ravel()
+            mujoco.mj_step(model, data)
+            if step % STEPS_PER_SAMPLE == 0:
+                recorder.record()
+            if step % STEPS_PER_SAMPLE == STEPS_PER_SAMPLE - 1 and data.warning.number.any():
                 problem = mujoco.mjtWarning(int(np.argmax(data.warning.number))).name
                 raise RuntimeError(f"the simulation became invalid at {data.time:.2f} s ({problem})")
         return recorder.rollout(scene, plan)
 
 
 def _controls(plan: Schedule, steps: int) -> Array:
-    """Actuator targets (steps, arms * 8)."""
-    targets = np.concatenate([plan.joints, plan.gripper[..., None]], axis=-1).reshape(len(plan.time), -1)
+    """Joint and gripper targets (steps, arms, 8)."""
+    targets = np.concatenate([plan.joints, plan.gripper[..., None]], axis=-1)
     return make_interp_spline(plan.time, targets, k=1)(np.minimum(np.arange(steps) * TIMESTEP, plan.time[-1]))
 
 

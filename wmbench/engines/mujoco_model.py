@@ -8,8 +8,9 @@ from itertools import combinations
 import mujoco
 import numpy as np
 
+from wmbench.engines.mujoco_impedance import make_compliant
 from wmbench.geometry import Array, quat_from_rotation
-from wmbench.robot.franka import JOINTS, MAX_OPENING, model_folder
+from wmbench.robot.franka import JOINTS, MAX_OPENING, Robot, model_folder
 from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
 from wmbench.scene.scene import Body, Scene
 
@@ -47,7 +48,9 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
         spec.add_exclude(bodyname1=first, bodyname2=second)
     for index, robot in enumerate(scene.robots):
         frame = spec.worldbody.add_frame(**placement(robot.world_from_base))
-        spec.attach(_arm_spec(visual), prefix=arm_part(index, ""), frame=frame)
+        spec.attach(_arm_spec(robot, visual), prefix=arm_part(index, ""), frame=frame)
+        # The column of a base that stands lower than the table top may pass through it.
+        spec.add_exclude(bodyname1="table", bodyname2=arm_part(index, "fr3_link1"))
     for geom in spec.geoms:
         geom.solref, geom.solimp = CONTACT_SOLREF, CONTACT_SOLIMP
     return spec
@@ -125,7 +128,7 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
         )
 
 
-def _arm_spec(visual: bool) -> mujoco.MjSpec:
+def _arm_spec(robot: Robot, visual: bool) -> mujoco.MjSpec:
     spec = mujoco.MjSpec.from_file(str(model_folder() / "fr3.xml"))
     spec.meshdir = str(model_folder() / "meshes")
     _set_options(spec)  # MuJoCo warns if an attached model's differ
@@ -149,4 +152,6 @@ def _arm_spec(visual: bool) -> mujoco.MjSpec:
     hand.gainprm[0] = GRIP_STIFFNESS / 2
     hand.biasprm[:3] = [0.0, -GRIP_STIFFNESS, -GRIP_DAMPING]
     hand.ctrlrange, hand.forcerange = [0.0, MAX_OPENING], [-GRIP_FORCE, GRIP_FORCE]
+    if robot.compliant:
+        make_compliant(spec)
     return spec

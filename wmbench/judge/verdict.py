@@ -21,6 +21,7 @@ class Task:
     steps: Mapping[str, Condition]
     goal: Condition
     reference: Condition | None = None  # RoboWM-Bench's rule, which passes if it is true at any time of the motion
+    example: bool = False  # it can be scored, but stays out of its suite's score
 
     @property
     def settle(self) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +11,18 @@ import numpy as np
 import wmbench
 from wmbench.errors import WmbenchError, unknown
 from wmbench.files import read_text
-from wmbench.geometry import rotation_about_z, transform
+from wmbench.geometry import Array, rotation_about_z, transform
 from wmbench.judge.condition import RESERVED_NAMES
 from wmbench.judge.verdict import Task
 from wmbench.robot.franka import Robot
 from wmbench.robot.kinematics import arm
 from wmbench.scene.scene import Body, Scene
-from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Placement, SuiteFile, TaskFile
+from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
 from wmbench.suite.yaml_file import read_yaml
 
 SUITE_FILE = "suite.yaml"
+BASE_WIDTH = 0.2  # m; two arms cannot stand nearer together
 
 
 def built_in_suites() -> dict[str, Path]:
@@ -34,6 +36,11 @@ def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = _locate(suite)
     header = read_yaml(path, SuiteFile, FORMAT_VERSION)
+    for name, stand in header.arms.items():
+        try:
+            _joints(stand.joints)
+        except ValueError as error:
+            raise WmbenchError(f"{path}, arm '{name}': {error}.") from error
     texts, tasks, episodes = [read_text(path)], {}, []
     aliases: dict[str, str] = {}
     for name in dict.fromkeys(header.tasks):
@@ -44,7 +51,7 @@ def load_suite(suite: str | Path) -> Suite:
         if taken := set(file.aliases) & {*header.tasks, *aliases}:
             raise WmbenchError(f"{task_path}: the alias '{min(taken)}' already names a task.")
         steps = {step: rule for entry in file.steps for step, rule in entry.items()}
-        tasks[name] = Task(name, steps, file.goal, file.reference)
+        tasks[name] = Task(name, steps, file.goal, file.reference, file.example)
         aliases |= dict.fromkeys(file.aliases, name)
         texts.append(read_text(task_path))
         for entry in sorted(file.episodes, key=lambda entry: entry.number):
@@ -86,16 +93,38 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task)
     camera = entry.camera or file.camera
     if camera not in header.cameras:
         raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
-    joints = np.array(entry.joints)
-    if np.any((joints < arm().lower) | (joints > arm().upper)):
-        raise ValueError("`joints` are outside the arm's limits; they are in radians")
     bodies = {name: _body(header, name, placed) for name, placed in (file.objects | entry.objects).items()}
-    scene = Scene(header.table, bodies, (Robot(joints, entry.opening),))
+    scene = Scene(header.table, bodies, _robots(header, file, entry))
     for rule in (*task.steps.values(), task.goal, task.reference):
         if rule:
             rule.check(scene)
     view = header.cameras[camera].camera()
     return Episode(task, entry.number, scene, view, entry.first_frame, entry.prompt, entry.prompt_file)
+
+
+def _joints(angles: Joints) -> Array:
+    joints = np.array(angles)
+    if np.any((joints < arm().lower) | (joints > arm().upper)):
+        raise ValueError("`joints` are outside the arm's limits; they are in radians")
+    return joints
+
+
+def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Robot, ...]:
+    if not file.arms:
+        if entry.joints is None:
+            raise ValueError("it needs `joints`, unless its task names `arms`")
+        return (Robot(_joints(entry.joints), entry.opening),)
+    if entry.joints is not None:
+        raise ValueError(f"it cannot have `joints`: its task names `arms`, whose joints are in {SUITE_FILE}")
+    if missing := set(file.arms) - header.arms.keys():
+        raise ValueError(f"the suite has no arm '{min(missing)}' (it has {', '.join(header.arms) or 'no `arms`'})")
+    stands = [header.arms[name] for name in file.arms]
+    if len(stands) == 2 and math.dist(stands[0].at, stands[1].at) < BASE_WIDTH:
+        raise ValueError(f"the bases of its arms overlap: they are less than {BASE_WIDTH:g} m apart")
+    return tuple(
+        Robot(_joints(stand.joints), entry.opening, transform(stand.at, rotation_about_z(stand.yaw)), stand.compliant)
+        for stand in stands
+    )
 
 
 def _body(header: SuiteFile, name: str, placed: Placement) -> Body:

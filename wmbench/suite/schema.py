@@ -10,11 +10,13 @@ from pydantic import AfterValidator, Field
 from wmbench.camera import Camera
 from wmbench.geometry import rotation_from_quat, transform
 from wmbench.judge.rules import Rule
-from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.franka import MAX_OPENING, READY_JOINTS
 from wmbench.scene.scene import Model, Table
 from wmbench.schema import Name, Positive, Strict, Vector
 
 FORMAT_VERSION = 1
+
+Joints = tuple[float, float, float, float, float, float, float]  # rad
 
 
 def _unit(quat: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
@@ -29,6 +31,12 @@ def _one_each(steps: list[dict[str, Rule]]) -> list[dict[str, Rule]]:
     return steps
 
 
+def _one_or_two(arms: tuple[str, ...]) -> tuple[str, ...]:
+    if len(arms) not in (1, 2) or len(set(arms)) != len(arms):
+        raise ValueError("a task has one arm, or two different ones")
+    return arms
+
+
 class CameraEntry(Strict):
     size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
     focal: tuple[Positive, Positive]
@@ -40,6 +48,13 @@ class CameraEntry(Strict):
         return Camera(*self.size, *self.focal, *self.centre, transform(self.position, rotation_from_quat(self.quat)))
 
 
+class ArmEntry(Strict):
+    at: Vector = (0.0, 0.0, 0.0)  # m; the base
+    yaw: float = 0.0  # rad
+    joints: Joints = READY_JOINTS
+    compliant: bool = False
+
+
 class SuiteFile(Strict):
     format: Literal[1]
     name: Name
@@ -48,6 +63,7 @@ class SuiteFile(Strict):
     assets: Literal["robowm"] | None = None  # where first frames and prompts are; by default, beside this file
     table: Table
     cameras: dict[Name, CameraEntry] = Field(min_length=1)
+    arms: dict[Name, ArmEntry] = Field(default_factory=dict)
     models: dict[Name, Model]
     tasks: list[Name] = Field(min_length=1)
 
@@ -66,7 +82,7 @@ class EpisodeEntry(Strict):
     prompt: str | None = None
     prompt_file: str | None = None
     camera: Name | None = None
-    joints: tuple[float, float, float, float, float, float, float]
+    joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
     opening: float = Field(MAX_OPENING, ge=0, le=MAX_OPENING)
     objects: dict[Name, Placement] = Field(default_factory=dict)
 
@@ -76,7 +92,9 @@ class TaskFile(Strict):
     name: Name
     description: str = ""
     aliases: tuple[Name, ...] = ()  # other folder names under which its videos or logs are found
+    example: bool = False
     camera: Name
+    arms: Annotated[tuple[Name, ...], AfterValidator(_one_or_two)] = ()  # from the image's left to its right
     steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]
     goal: Rule
     reference: Rule | None = None
