@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from retarget.trackers import model_files
 from wmbench.cli.main import main
 from wmbench.demo.script import scripted_actions
 from wmbench.errors import WmbenchError
 from wmbench.render.gl import open_context
 from wmbench.suite.load import load_suite
+
+# Found on import, since the `cli` fixture hides the user's own cache and settings.
+HAND_MODELS = model_files.named_folder() or model_files.cache_folder()
 
 
 def pytest_runtest_setup(item):
@@ -26,6 +30,16 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def data():
     return Path(os.environ["WMBENCH_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def hand_models():
+    """The folder of MediaPipe's real models, fetched once into the user's cache. Give it to `cli` as --hand-models."""
+    try:
+        model_files.fetch_models(HAND_MODELS)
+    except (WmbenchError, OSError) as error:
+        pytest.skip(str(error))
+    return HAND_MODELS.resolve()
 
 
 @pytest.fixture(scope="session")
@@ -69,9 +83,10 @@ class Outcome:
 
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
-    """Runs the command line in an empty folder, with no assets in the environment or the cache."""
+    """Runs the command line in an empty folder, with no assets or models in the environment or the cache."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WMBENCH_ASSETS", raising=False)
+    monkeypatch.delenv(model_files.VARIABLE, raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("COLUMNS", "160")
 

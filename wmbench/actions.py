@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,19 +12,20 @@ import numpy as np
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing
 from wmbench.geometry import Array
-from wmbench.robot.franka import JOINTS
+from wmbench.robot.franka import JOINTS, Robot
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
 class Actions:
-    """Targets for one or more arms. `notes` are the extractor's own measurements, and go into the run's row."""
+    """Targets for one or more arms. The extractor's `notes` and `warnings` go into the run's row."""
 
     time: Array  # (T,) s on the video's clock, increasing
     joints: Array  # (T, arms, 7) rad
     gripper: Array  # (T, arms) m between the fingers; 0 squeezes whatever is there
-    notes: dict[str, float] = field(default_factory=dict)
+    notes: dict[str, float] = field(default_factory=dict)  # its own measurements
+    warnings: tuple[str, ...] = ()  # sentences for the reader, such as when the hand was lost
 
     def __post_init__(self) -> None:
         time, joints, gripper = self.time, self.joints, self.gripper
@@ -34,6 +36,13 @@ class Actions:
             raise ValueError("actions must be finite")
         if len(time) == 0 or np.any(np.diff(time) <= 0):
             raise ValueError("actions need at least one time, and times must increase")
+
+    @classmethod
+    def still(cls, robots: Sequence[Robot], duration: float = 0.0) -> Actions:
+        """The arms stay as they stand for `duration` seconds."""
+        time = np.unique([0.0, duration])
+        joints, gripper = [robot.joints for robot in robots], [robot.opening for robot in robots]
+        return cls(time, np.array([joints] * len(time)), np.array([gripper] * len(time)))
 
     def save(self, path: Path) -> None:
         with replacing(path) as temporary:

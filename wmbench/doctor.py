@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from wmbench import plugins
-from wmbench.errors import WmbenchError
+from wmbench.errors import NotFetchedError, WmbenchError
 
 
 @dataclass(frozen=True)
@@ -23,22 +23,27 @@ class Finding:
 
 
 def examine(assets: Path | None = None) -> Iterator[Finding]:
-    """Each check imports what it tests, so that a broken package is a finding and not a crash."""
+    """Each check imports what it tests, so that a broken package is a finding and not a crash. None downloads."""
     checks: list[tuple[str, bool, Callable[[], str]]] = [
         ("packages", True, _packages),
         ("video decoding", True, _decoding),
         *((f"engine {name}", True, partial(_engine, name)) for name in plugins.installed("engine")),
         *((f"extractor {name}", True, partial(_extractor, name)) for name in plugins.installed("extractor")),
-        ("RoboWM-Bench assets", False, partial(_assets, assets)),
+        ("RoboWM-Bench assets", False, partial(_assets, "robowm-robot", assets)),
+        ("RoboWM-Bench hand assets", False, partial(_assets, "robowm-human", assets)),
         ("git, for fetch", False, _git),
         ("GPU", False, _gpu),
         ("GL, for idm render", False, _gl),
     ]
     for subject, required, check in checks:
         try:
-            yield Finding(subject, True, required, check())
+            with plugins.offline():
+                finding = Finding(subject, True, required, check())
+        except NotFetchedError as error:
+            finding = Finding(subject, False, False, str(error))
         except Exception as error:  # noqa: BLE001 (any failure is what we are here to report)
-            yield Finding(subject, False, required, str(error) or type(error).__name__)
+            finding = Finding(subject, False, required, str(error) or type(error).__name__)
+        yield finding
 
 
 def _packages() -> str:
@@ -59,8 +64,7 @@ def _engine(name: str) -> str:
     from wmbench.suite.load import load_suite
 
     scene = load_suite("demo").episodes[0].scene
-    still = Actions(np.zeros(1), scene.robots[0].joints[None, None], np.array([[scene.robots[0].opening]]))
-    rollout = plugins.load("engine", name)().execute(scene, still, 0.5)
+    rollout = plugins.load("engine", name)().execute(scene, Actions.still(scene.robots), 0.5)
     drift = max(np.ptp(rollout.centre(body), axis=0).max() for body in scene.bodies)
     if drift > 0.002:
         raise WmbenchError(f"an untouched object moved {1000 * drift:.0f} mm")
@@ -71,12 +75,13 @@ def _extractor(name: str) -> str:
     return str(plugins.load("extractor", name)().describe().get("ceiling") or "loads")
 
 
-def _assets(folder: Path | None) -> str:
+def _assets(suite: str, folder: Path | None) -> str:
     from wmbench.suite.assets import find_assets
     from wmbench.suite.load import load_suite
 
-    assets = find_assets(load_suite("robowm-robot"), folder)
-    return f"{len([assets.first_frame(episode) for episode in assets.suite.episodes])} first frames in {assets.folder}"
+    assets = find_assets(load_suite(suite), folder)
+    frames = [assets.first_frame(episode) for episode in assets.suite.episodes if episode.first_frame]
+    return f"{len(frames)} first frames of {suite} in {assets.folder}"
 
 
 def _git() -> str:

@@ -18,6 +18,18 @@ class RejectedError(WmbenchError):
         self.mode = mode
 
 
+class NotFetchedError(WmbenchError):
+    """A file that would be downloaded on first need is absent, and downloads are turned off."""
+
+
+class NothingToFollowError(WmbenchError):
+    """A sound video shows no motion to execute, such as one without a hand. That is a failure of the model."""
+
+    def __init__(self, message: str, mode: str = "no_hand") -> None:
+        super().__init__(message)
+        self.mode = mode
+
+
 def unknown(kind: str, name: str, choices: Iterable[str]) -> WmbenchError:
     """The error for a name that is not among `choices`."""
     valid = sorted(choices)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -15,9 +18,15 @@ if TYPE_CHECKING:
     from wmbench.scene.scene import Scene
     from wmbench.video.clip import Clip
 
+_MAY_DOWNLOAD = ContextVar("may_download", default=True)
+
 
 class Extractor(Protocol):
-    """Reads motion out of a video. Entry point group: `wmbench.extractors`."""
+    """Reads motion out of a video. Entry point group: `wmbench.extractors`.
+
+    Its constructor gets those of `weights`, `hand_tracker` and `hand_models` that the user gave. One that sets
+    `uses_surfaces = True` gets the scene's nameless start geometry as a third argument of `extract`.
+    """
 
     def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
         """The actions shown in `clip`, given only how the arms stand at its start."""
@@ -43,3 +52,38 @@ def load(kind: str, name: str) -> Any:
     if name not in points:
         raise unknown(kind, name, points)
     return points[name].load()
+
+
+def accepts(factory: Any, argument: str) -> bool:
+    """Whether `factory` can be called with this keyword."""
+    try:
+        inspect.signature(factory).bind_partial(**{argument: None})
+    except TypeError:
+        return False
+    except ValueError:  # compiled code may have no signature, and must then answer for itself
+        pass
+    return True
+
+
+def default_of(factory: Any, argument: str) -> Any:
+    """What `factory` takes for this keyword if it is not given, or None."""
+    try:
+        default = inspect.signature(factory).parameters[argument].default
+    except (KeyError, ValueError):
+        return None
+    return None if default is inspect.Parameter.empty else default
+
+
+def may_download() -> bool:
+    """If not, a part whose files are absent raises `NotFetchedError` instead of fetching them."""
+    return _MAY_DOWNLOAD.get()
+
+
+@contextmanager
+def offline() -> Iterator[None]:
+    """Turns downloads off for the parts that are loaded within it."""
+    token = _MAY_DOWNLOAD.set(False)
+    try:
+        yield
+    finally:
+        _MAY_DOWNLOAD.reset(token)

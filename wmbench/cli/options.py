@@ -18,10 +18,20 @@ AssetsFolder = Annotated[
     typer.Option("--assets", help="A clone of RoboWM-Bench. Default: WMBENCH_ASSETS, else what `fetch` made."),
 ]
 RunFolder = Annotated[Path | None, typer.Option("--out", help="The run folder. Default: a new one under ./runs.")]
-ModelName = Annotated[str | None, typer.Option("--model", help="The name in the results. Default: the folder's.")]
+ModelName = Annotated[
+    str | None,
+    typer.Option("--model", help="The name in the results. Among files like 3_veo_rgb.mp4, the model to score."),
+]
 TaskNames = Annotated[list[str] | None, typer.Option("--task", help="Only this task. May be repeated.")]
 EngineName = Annotated[str, typer.Option("--engine", help="The physics engine.")]
 WeightsFile = Annotated[Path | None, typer.Option("--weights", help="IDM weights, instead of the shipped ones.")]
+HandTracker = Annotated[
+    str | None, typer.Option("--hand-tracker", help="For hand videos: mediapipe (the default), hamer or keypoints.")
+]
+HandModels = Annotated[
+    Path | None,
+    typer.Option("--hand-models", help="The hand tracker's models. Default: WMBENCH_HAND_MODELS, else the cache."),
+]
 Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. Default: one a core, up to 8.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import console, new_table, say, warn
@@ -10,38 +11,59 @@ if TYPE_CHECKING:
     from wmbench.runs.folder import Run
 
 MOST_LISTED = 10  # problems of each kind; the run folder has them all
+_JUDGED = ("step_missed", "goal_not_held")  # failures that the table's steps already show
 
 
 def print_run(run: Run) -> None:
     summary = run.summary
+    _print_table(summary)
+    _print_score(summary)
+    if len(summary["models"]) > 1:
+        shares = ", ".join(f"{model} ({videos})" for model, videos in summary["models"].items())
+        say(f"Mixed: these videos are of several models: {shares}. To score one, give --model.")
+    if others := run.info.get("other_models"):
+        say(f"Left out: the videos of {', '.join(others)}.")
+    if run.info["extractor"]:
+        say(f"Ceiling: {run.info['extractor'].get('ceiling') or 'not measured for this extractor as it is set up.'}")
+    say(f"Run: {run.folder}")
+
+
+def _print_table(summary: dict[str, Any]) -> None:
     title = f"{summary['model']} on {summary['suite']}" + (" (partial)" if summary["partial"] else "")
     table = new_table("Task", "Success", "Paper's rule", "Steps reached", "Not scored", title=title)
     for name, task in summary["tasks"].items():
         steps = ", ".join(f"{step}\N{NO-BREAK SPACE}{count}" for step, count in task["steps_reached"].items())
-        table.add_row(name, *_rates(task), steps if task["scored"] else "", _not_scored(task))
+        label = f"{name} (example)" if task["example"] else name
+        table.add_row(label, *_rates([task]), steps if task["scored"] else "", _not_scored(task))
     table.add_section()
-    table.add_row("all submitted", *_rates(summary), "", _not_scored(summary), style="bold")
+    table.add_row("all submitted", *_rates(summary["tasks"].values()), "", _not_scored(summary), style="bold")
     for column in table.columns[:3]:
         column.no_wrap = True
     console().print(table)
+
+
+def _print_score(summary: dict[str, Any]) -> None:
+    rates = [task["success_rate"] for task in summary["tasks"].values() if not task["example"]]
     if summary["success_rate"] is not None:
-        counted = sum(task["success_rate"] is not None for task in summary["tasks"].values())
-        tasks = len(summary["tasks"]) + len(summary["omitted_tasks"])
+        counted, tasks = sum(rate is not None for rate in rates), len(rates) + len(summary["omitted_tasks"])
         over = f"all {tasks}" if counted == tasks else f"only {counted} of the suite's {tasks}"
         say(f"Score: {summary['success_rate']:.1%}, the mean over {over} tasks.")
     if summary["missing"]:
-        say(f"Partial: {summary['missing']} of {summary['rows']} are missing, and count as failures in the score.")
-    if run.info["extractor"]:
-        say(f"Ceiling: {run.info['extractor'].get('ceiling') or 'not measured for these weights.'}")
-    say(f"Run: {run.folder}")
+        owed = summary["rows"] - summary["examples"]
+        say(f"Partial: {summary['missing']} of {owed} are missing, and count as failures in the score.")
+    if examples := [name for name, task in summary["tasks"].items() if task["example"]]:
+        say(f"Examples, which are not part of the score: {', '.join(examples)}.")
 
 
 def print_problems(run: Run) -> None:
-    """List on standard error the files that were not scored."""
+    """List on standard error the files that were not scored or showed nothing to follow, and any warnings."""
+    failures = [(row, row.failure) for row in run.rows if row.failure and row.failure.mode not in _JUDGED]
     problems = {
         "Ignored": [f"{name} is not named like an episode of the suite." for name in run.info["unmatched"]],
-        "Rejected": [row.failure.message for row in run.rows if row.failure and row.status == "rejected"],
-        "Error": [f"{row.source}: {row.failure.message}" for row in run.rows if row.failure and row.status == "error"],
+        "Warning": [f"{row.source}: {warning}" for row in run.rows for warning in row.warnings],
+        "Failed": [f"{row.source}: {failure.message}" for row, failure in failures if row.status == "scored"],
+        "Rejected": [failure.message for row, failure in failures if row.status == "rejected"],
+        "Error": [f"{row.source}: {failure.message}" for row, failure in failures if row.status == "error"],
     }
     for kind, messages in problems.items():
         for message in messages[:MOST_LISTED]:
@@ -50,12 +72,15 @@ def print_problems(run: Run) -> None:
             warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {run.folder}.")
 
 
-def _rates(counts: dict[str, Any]) -> tuple[str, str]:
-    def of_submitted(number: int) -> str:
-        return f"{number}/{counts['submitted']} {number / counts['submitted']:.0%}" if counts["submitted"] else "-"
+def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:
+    """Under our rule, and under the paper's for the tasks that have one."""
+    with_rule = [task for task in tasks if task["reference_success_rate"] is not None]
+    return _of_submitted(tasks, "successes"), _of_submitted(with_rule, "reference_successes")
 
-    has_rule = counts["reference_success_rate"] is not None
-    return of_submitted(counts["successes"]), of_submitted(counts["reference_successes"]) if has_rule else "-"
+
+def _of_submitted(tasks: Collection[dict[str, Any]], count: str) -> str:
+    number, submitted = (sum(task[key] for task in tasks) for key in (count, "submitted"))
+    return f"{number}/{submitted} {number / submitted:.0%}" if submitted else "-"
 
 
 def _not_scored(counts: dict[str, Any]) -> str:

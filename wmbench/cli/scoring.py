@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def score(
-    videos: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.mp4 files.")],
+    videos: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.mp4 or <task>/3/3_veo_rgb.mp4.")],
     suite: options.SuiteName,
     assets: options.AssetsFolder = None,
     out: options.RunFolder = None,
@@ -25,6 +25,8 @@ def score(
     task: options.TaskNames = None,
     engine: options.EngineName = "mujoco",
     weights: options.WeightsFile = None,
+    hand_tracker: options.HandTracker = None,
+    hand_models: options.HandModels = None,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -39,6 +41,8 @@ def score(
             tasks=task or (),
             engine=engine,
             weights=weights,
+            hand_tracker=hand_tracker,
+            hand_models=hand_models,
             jobs=jobs or options.default_jobs(),
             progress=progress,
         )

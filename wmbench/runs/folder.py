@@ -28,6 +28,7 @@ UNFINISHED = ".unfinished"  # a run writes here, so that an interruption leaves 
 DEFAULT_PARENT = Path("runs")
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _IDENTITY = ("command", "input", "model", "suite", "tasks", "engine", "extractor", "weights")
+_IDENTITY += ("hand_tracker", "hand_models")  # None in a run that lacks them
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
-        return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summarise(self.rows)}
+        summary = summarise(self.rows, self.info["settings"].get("model"))
+        return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
 
 
 def package_versions() -> dict[str, str]:

@@ -6,18 +6,22 @@ import traceback
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from wmbench import plugins
 from wmbench.actions import Actions
-from wmbench.errors import RejectedError
+from wmbench.errors import NothingToFollowError, RejectedError, WmbenchError
 from wmbench.files import write_text
 from wmbench.judge.verdict import Failure, judge
 from wmbench.logs import read_log
 from wmbench.runs.folder import EPISODES
 from wmbench.runs.row import Row, Status
+from wmbench.scene.scene import Scene
 from wmbench.suite.suite import Episode
-from wmbench.video.clip import read_clip
+from wmbench.video.clip import Clip, read_clip
 from wmbench.video.decode import read_image
+
+EXTRACTOR_OPTIONS = ("weights", "hand_tracker", "hand_models")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +29,7 @@ class Job:
     row: Row  # as it stands if nothing is found out
     episode: Episode
     path: Path
-    first_frame: Path | None  # None for a log
+    first_frame: Path | None  # None for a log, and for the video of an example that has none
 
     def failed(self, status: Status, mode: str, message: str) -> Row:
         return replace(self.row, status=status, failure=Failure(mode, None, None, message))
@@ -38,6 +42,8 @@ class Pipeline:
     engine_name: str
     extractor_name: str | None = None  # None executes logs
     weights: Path | None = None
+    hand_tracker: str | None = None
+    hand_models: Path | None = None
 
     @cached_property
     def engine(self) -> plugins.Engine:
@@ -45,15 +51,34 @@ class Pipeline:
 
     @cached_property
     def extractor(self) -> plugins.Extractor:
-        factory = plugins.load("extractor", str(self.extractor_name))
-        return factory(weights=self.weights) if self.weights else factory()
+        given = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS if getattr(self, name) is not None}
+        for name in given:
+            if not plugins.accepts(self._factory, name):
+                option = f"--{name.replace('_', '-')}"
+                raise WmbenchError(f"This suite's extractor, {self.extractor_name}, takes no {option}. Leave it out.")
+        return self._factory(**given)
+
+    @property
+    def _factory(self) -> Any:
+        return plugins.load("extractor", str(self.extractor_name))
+
+    def settings(self) -> dict[str, str | None]:
+        """What a run records of the parts. The default tracker is named, so that naming it is the same command."""
+        options = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS}
+        if self.extractor_name and self.hand_tracker is None:
+            options["hand_tracker"] = plugins.default_of(self._factory, "hand_tracker")
+        texts = {name: None if value is None else str(value) for name, value in options.items()}
+        return {"engine": self.engine_name, "extractor": self.extractor_name, **texts}
 
     def run(self, job: Job, run_folder: Path) -> Row:
         """The job's row. Whatever goes wrong with one file, the others are still scored."""
         folder = f"{EPISODES}/{job.episode.stem}_seed{job.row.sample}"
         try:
-            actions = self._actions(job)
+            actions, nothing = self._actions(job)
             actions.save(run_folder / folder / "actions.npz")
+            if nothing:
+                row = job.failed("scored", nothing.mode, str(nothing))
+                return replace(row, actions=f"{folder}/actions.npz", slowdown=1.0)
             rollout = self.engine.execute(job.episode.scene, actions, job.episode.task.settle)
             verdict = judge(rollout, job.episode.task)
         except RejectedError as error:
@@ -68,10 +93,23 @@ class Pipeline:
             actions=f"{folder}/actions.npz",
             slowdown=round(rollout.slowdown, 3),
             notes=actions.notes,
+            warnings=tuple(actions.warnings),
         )
 
-    def _actions(self, job: Job) -> Actions:
-        if job.first_frame is None:
-            return read_log(job.path).actions()
-        clip = read_clip(job.path, job.episode.camera, read_image(job.first_frame))
-        return self.extractor.extract(clip, job.episode.scene.robots)
+    def _actions(self, job: Job) -> tuple[Actions, NothingToFollowError | None]:
+        """The actions, and if the video showed none, why the arms stand still."""
+        if self.extractor_name is None:
+            return read_log(job.path).actions(), None
+        clip = read_clip(job.path, job.episode.camera, read_image(job.first_frame) if job.first_frame else None)
+        try:
+            return self._extract(clip, job.episode.scene), None
+        except NothingToFollowError as error:
+            return Actions.still(job.episode.scene.robots, clip.time[-1]), error
+
+    def _extract(self, clip: Clip, scene: Scene) -> Actions:
+        extractor: Any = self.extractor
+        if getattr(extractor, "uses_surfaces", False):
+            from wmbench.scene.surfaces import Surfaces
+
+            return extractor.extract(clip, scene.robots, Surfaces.of(scene))
+        return extractor.extract(clip, scene.robots)

@@ -29,3 +29,5 @@ class Row:
     actions: str | None = None  # relative to the run
     slowdown: float | None = None
     notes: dict[str, float] = field(default_factory=dict)  # the extractor's measurements
+    warnings: tuple[str, ...] = ()  # the extractor's remarks, such as when the hand was lost
+    example: bool = False  # whether the task is an example, which stays out of the suite's rates

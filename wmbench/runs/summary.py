@@ -10,18 +10,20 @@ from typing import Any, get_args
 from wmbench.runs.row import Row, Status
 
 
-def summarise(rows: Sequence[Row]) -> dict[str, Any]:
-    """The content of `summary.json`. The suite's rates are means over its tasks."""
+def summarise(rows: Sequence[Row], model: str | None = None) -> dict[str, Any]:
+    """The content of `summary.json`. The suite's rates are means over its tasks, without the examples."""
     names = dict.fromkeys(row.task for row in rows)
     tasks = {name: _task([row for row in rows if row.task == name]) for name in names}
-    counts = _counts(rows)
+    counted = [task for task in tasks.values() if not task["example"]]
     return {
-        "model": rows[0].model,
+        "model": model or rows[0].model,
+        "models": dict(Counter(row.model for row in rows if row.status != "missing")),
         "suite": rows[0].suite,
-        "partial": counts["missing"] + counts["error"] > 0,
-        **counts,
+        "partial": any(task["missing"] or task["error"] for task in counted),
+        **_counts(rows),
+        "examples": sum(row.example for row in rows),
         **{
-            rate: _mean(task[rate] for task in tasks.values())
+            rate: _mean(task[rate] for task in counted)
             for rate in ("success_rate", "submitted_success_rate", "reference_success_rate", "progress")
         },
         "tasks": tasks,
@@ -43,6 +45,7 @@ def _task(rows: Sequence[Row]) -> dict[str, Any]:
     charged = [row for row in rows if row.status != "error"]
     reached = {step: sum(row.steps[step] is not None for row in rows) for step in rows[0].steps}
     return {
+        "example": rows[0].example,
         **_counts(rows),
         "success_rate": _mean(row.success for row in charged),
         "submitted_success_rate": _mean(row.success for row in charged if row.status != "missing"),
