@@ -1,0 +1,16 @@
+format: 1
+name: cook
+description: Lift the spatula and the pan, bring them together, and put both back.
+aliases: [Task11_Bi_Franka_Tableware_Cook]
+example: true
+camera: front
+arms: [left, right]
+steps:
+  - contact: {touching: [gripper, pan]}
+goal: {lifted: pan, by: 0.05, hold: 0.5}
+episodes:
+  - number: 4
+    prompt: One hand picks up the spatula and the other the pan. They bring the spatula into the pan, then put both back.
+    objects:
+      spatula: {model: spatula, at: [0.329, -0.228]}
+      pan: {model: pan, at: [0.281, -0.554], yaw: -0.030}
