@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,7 +21,10 @@ def arm_part(index: int, part: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Contacts:
-    """Every contact that carries force. Each is listed twice, once from either side."""
+    """Every contact that carries force. Each is listed twice, once from either side.
+
+    A cloth or liquid makes hundreds. Those with one other thing are summed, and those within it are left out.
+    """
 
     sample: Array  # (N,) index into the rollout's times
     on: Array  # (N,) names: an object, `table`, `floor`, or an `arm_part`
@@ -45,12 +48,16 @@ class Rollout:
     slowdown: float  # how many times longer the motion took than in the video
     joints: Array  # (T, arms, 7)
     opening: Array  # (T, arms)
-    world_from_body: Mapping[str, Array]  # (T, 4, 4) for each object
+    world_from_body: Mapping[str, Array]  # (T, 4, 4) for each rigid object
     slides: Mapping[str, Array]  # (T,) m for each object on a slide
     contacts: Contacts
+    # m in the world: (T, along, across, 3) for each cloth, and (T, particles, 3) for each liquid
+    points: Mapping[str, Array] = field(default_factory=dict)
 
     def centre(self, name: str) -> Array:
-        """The middle (T, 3) of an object's bounding box."""
+        """The middle (T, 3) of a rigid object's bounding box, or the mean of the points of a cloth or liquid."""
+        if name in self.points:
+            return self.points[name].reshape(len(self.time), -1, 3).mean(axis=1)
         return apply(self.world_from_body[name], self.scene.bodies[name].model.bounds().mean(axis=0))
 
     def total(self, chosen: Array, values: Array) -> Array:

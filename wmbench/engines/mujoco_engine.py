@@ -10,14 +10,18 @@ from scipy.interpolate import make_interp_spline
 
 from wmbench.actions import Actions
 from wmbench.engines.mujoco_impedance import Impedance
-from wmbench.engines.mujoco_model import TIMESTEP, arm_coordinates, build_spec, pose_arms
-from wmbench.geometry import Array, transform
+from wmbench.engines.mujoco_model import TIMESTEP, build_spec, pose_arms
+from wmbench.engines.mujoco_recorder import Recorder
+from wmbench.engines.mujoco_soft import point_bodies
+from wmbench.geometry import Array
 from wmbench.robot.franka import JOINTS
 from wmbench.robot.timing import Schedule, schedule
-from wmbench.rollout import HAND, LEFT_FINGER, LINKS, RIGHT_FINGER, Contacts, Rollout
+from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
 
 STEPS_PER_SAMPLE = 10  # a rollout is recorded at 50 Hz
+LIQUID_SETTLING = 2.0  # s before the clock starts
+SETTLING_DRAG_TIME = 0.05  # s; without this extra drag they would slosh for seconds
 
 
 class MujocoEngine:
@@ -30,9 +34,11 @@ class MujocoEngine:
         for name, body in scene.bodies.items():
             if body.model.slide:
                 data.joint(name).qpos = body.joint
+        if scene.liquids:
+            _settle_liquids(scene, data)
 
         samples = math.ceil((plan.time[-1] + settle) / (TIMESTEP * STEPS_PER_SAMPLE)) + 1
-        recorder = _Recorder(data)
+        recorder = Recorder(scene, data)
         controls = _controls(plan, samples * STEPS_PER_SAMPLE)
         compliant = {
             index: Impedance(model, index, controls[:, index, :JOINTS])
@@ -51,7 +57,7 @@ class MujocoEngine:
             if step % STEPS_PER_SAMPLE == STEPS_PER_SAMPLE - 1 and data.warning.number.any():
                 problem = mujoco.mjtWarning(int(np.argmax(data.warning.number))).name
                 raise RuntimeError(f"the simulation became invalid at {data.time:.2f} s ({problem})")
-        return recorder.rollout(scene, plan)
+        return recorder.rollout(plan, STEPS_PER_SAMPLE)
 
 
 def _controls(plan: Schedule, steps: int) -> Array:
@@ -60,55 +66,15 @@ def _controls(plan: Schedule, steps: int) -> Array:
     return make_interp_spline(plan.time, targets, k=1)(np.minimum(np.arange(steps) * TIMESTEP, plan.time[-1]))
 
 
-def _contact_name(body: str) -> str:
-    arm, _, part = body.rpartition("/")
-    return f"{arm}/{LINKS}" if arm and part not in (LEFT_FINGER, RIGHT_FINGER, HAND) else body
-
-
-class _Recorder:
-    def __init__(self, data: mujoco.MjData) -> None:
-        self._data = data
-        self._states: list[tuple[Array, Array, Array]] = []
-        self._contacts: list[Array] = []  # rows of sample, two geoms, position and force
-
-    def record(self) -> None:
-        data, wrench = self._data, np.zeros(6)
-        frames, geoms, positions = data.contact.frame.reshape(-1, 3, 3), data.contact.geom, data.contact.pos
-        for index in range(data.ncon):
-            mujoco.mj_contactForce(data.model, data, index, wrench)
-            if wrench[0] > 0:
-                force = wrench[:3] @ frames[index]  # on the second geom
-                self._contacts.append(np.concatenate([[len(self._states)], geoms[index], positions[index], force]))
-        self._states.append((data.qpos.copy(), data.xpos.copy(), data.xmat.copy()))
-
-    def rollout(self, scene: Scene, plan: Schedule) -> Rollout:
-        model = self._data.model
-        coordinates, positions, rotations = (np.array(values) for values in zip(*self._states, strict=True))
-        poses = transform(positions, rotations.reshape(*positions.shape, 3))
-        arms = np.stack([coordinates[:, arm_coordinates(model, index)] for index in range(len(scene.robots))], axis=1)
-        sliding = [name for name, body in scene.bodies.items() if body.model.slide]
-        time = np.arange(len(poses)) * TIMESTEP * STEPS_PER_SAMPLE
-        return Rollout(
-            scene=scene,
-            time=time,
-            video_time=np.interp(time, plan.time, plan.video_time),
-            actions_end=float(plan.time[-1]),
-            slowdown=plan.slowdown,
-            joints=arms[..., :JOINTS],
-            opening=arms[..., JOINTS:].sum(axis=-1),
-            world_from_body={name: poses[:, model.body(name).id] for name in scene.bodies},
-            slides={name: coordinates[:, model.joint(name).qposadr[0]] for name in sliding},
-            contacts=self._both_sides(),
-        )
-
-    def _both_sides(self) -> Contacts:
-        model, rows = self._data.model, np.reshape(self._contacts, (-1, 9))
-        names = np.array([_contact_name(model.body(body).name) for body in model.geom_bodyid])
-        sample, first, second = rows[:, :3].astype(int).T
-        return Contacts(
-            sample=np.tile(sample, 2),
-            on=names[np.concatenate([second, first])],
-            by=names[np.concatenate([first, second])],
-            position=np.tile(rows[:, 3:6], (2, 1)),
-            force=np.concatenate([rows[:, 6:], -rows[:, 6:]]),
-        )
+def _settle_liquids(scene: Scene, data: mujoco.MjData) -> None:
+    """Let the particles fall into place while everything else stays as it starts."""
+    model, start = data.model, data.qpos.copy()
+    particles = np.concatenate([point_bodies(model, name, liquid.points) for name, liquid in scene.liquids.items()])
+    joints = np.isin(model.jnt_bodyid, particles)
+    placed, resting = np.ones(model.nq, bool), np.ones(model.nv, bool)
+    placed[model.jnt_qposadr[joints]] = resting[model.jnt_dofadr[joints]] = False
+    for _ in range(round(LIQUID_SETTLING / TIMESTEP)):
+        mujoco.mj_step(model, data)
+        data.qpos[placed], data.qvel[resting] = start[placed], 0.0
+        data.qvel *= 1 - TIMESTEP / SETTLING_DRAG_TIME
+    data.time, data.qvel = 0.0, 0.0

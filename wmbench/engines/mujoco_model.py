@@ -9,6 +9,7 @@ import mujoco
 import numpy as np
 
 from wmbench.engines.mujoco_impedance import make_compliant
+from wmbench.engines.mujoco_soft import add_cloth, add_liquid
 from wmbench.geometry import Array, quat_from_rotation
 from wmbench.robot.franka import JOINTS, MAX_OPENING, Robot, model_folder
 from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
@@ -38,7 +39,7 @@ GEOM_TYPES = {
 def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
     """The scene, ready to compile. The arms' detailed meshes load slowly, and are left out unless `visual`."""
     spec = mujoco.MjSpec()
-    _set_options(spec)
+    _set_options(spec, scene)
     _add_table(spec, scene)
     for name, body in scene.bodies.items():
         _add_body(spec, name, body)
@@ -48,11 +49,15 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
         spec.add_exclude(bodyname1=first, bodyname2=second)
     for index, robot in enumerate(scene.robots):
         frame = spec.worldbody.add_frame(**placement(robot.world_from_base))
-        spec.attach(_arm_spec(robot, visual), prefix=arm_part(index, ""), frame=frame)
+        spec.attach(_arm_spec(scene, robot, visual), prefix=arm_part(index, ""), frame=frame)
         # The column of a base that stands lower than the table top may pass through it.
         spec.add_exclude(bodyname1="table", bodyname2=arm_part(index, "fr3_link1"))
     for geom in spec.geoms:
         geom.solref, geom.solimp = CONTACT_SOLREF, CONTACT_SOLIMP
+    for name, cloth in scene.cloths.items():
+        add_cloth(spec, name, cloth)
+    for name, liquid in scene.liquids.items():
+        add_liquid(spec, name, liquid)
     return spec
 
 
@@ -73,13 +78,16 @@ def pose_arms(data: mujoco.MjData, joints: Iterable[Array], openings: Iterable[f
         data.qpos[arm_coordinates(data.model, index)] = [*angles, opening / 2, opening / 2]
 
 
-def _set_options(spec: mujoco.MjSpec) -> None:
+def _set_options(spec: mujoco.MjSpec, scene: Scene) -> None:
     spec.option.timestep = TIMESTEP
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.impratio = FRICTION_HARDNESS
     # A diverged simulation must be reported, not silently restarted.
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET
+    if scene.cloths:
+        spec.option.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE  # the one that takes a flex's stiffness implicitly
+        spec.option.solver = mujoco.mjtSolver.mjSOL_CG
 
 
 def _add_table(spec: mujoco.MjSpec, scene: Scene) -> None:
@@ -128,10 +136,10 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
         )
 
 
-def _arm_spec(robot: Robot, visual: bool) -> mujoco.MjSpec:
+def _arm_spec(scene: Scene, robot: Robot, visual: bool) -> mujoco.MjSpec:
     spec = mujoco.MjSpec.from_file(str(model_folder() / "fr3.xml"))
     spec.meshdir = str(model_folder() / "meshes")
-    _set_options(spec)  # MuJoCo warns if an attached model's differ
+    _set_options(spec, scene)  # MuJoCo warns if an attached model's differ
     for key in list(spec.keys):
         spec.delete(key)
     if not visual:

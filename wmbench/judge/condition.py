@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Collection
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from wmbench.schema import NonNegative, Strict
 
 _ARM_GROUPS = {"gripper": (LEFT_FINGER, RIGHT_FINGER, HAND), "robot": (LEFT_FINGER, RIGHT_FINGER, HAND, LINKS)}
 RESERVED_NAMES = (*_ARM_GROUPS, "table", "floor", "anything", "world")
+RIGID, CLOTH, LIQUID = "a rigid object", "a cloth", "a liquid"
 
 
 class Condition(Strict):
@@ -53,13 +55,21 @@ def members(scene: Scene, name: str) -> set[str]:
     if name in _ARM_GROUPS:
         return {arm_part(index, part) for index in range(len(scene.robots)) for part in _ARM_GROUPS[name]}
     if name == "anything":
-        return {*scene.bodies, "table", "floor"}
+        return {*scene.bodies, *scene.cloths, "table", "floor"}
     if name not in ("table", "floor"):
-        model_of(scene, name)
+        require(scene, name)
     return {name}
 
 
+def require(scene: Scene, name: str, kinds: Collection[str] = (RIGID, CLOTH, LIQUID)) -> None:
+    """Raise `ValueError` unless the scene has an object of this name, and of one of `kinds`."""
+    if name not in scene.names:
+        raise ValueError(f"'{name}' is not one of its objects ({', '.join(scene.names) or 'it has none'})")
+    kind = CLOTH if name in scene.cloths else LIQUID if name in scene.liquids else RIGID
+    if kind not in kinds:
+        raise ValueError(f"'{name}' is {kind}, and a condition on it needs {' or '.join(kinds)}")
+
+
 def model_of(scene: Scene, name: str) -> Model:
-    if name not in scene.bodies:
-        raise ValueError(f"'{name}' is not one of its objects ({', '.join(scene.bodies) or 'it has none'})")
+    require(scene, name, [RIGID])
     return scene.bodies[name].model

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 
 from wmbench.geometry import Array, apply, invert
-from wmbench.judge.condition import Condition, members, model_of
+from wmbench.judge.condition import CLOTH, RIGID, Condition, members, model_of, require
 from wmbench.judge.placement import is_over
 from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
 from wmbench.scene.scene import Scene
@@ -13,6 +15,7 @@ from wmbench.schema import Name, NonNegative, Positive
 
 PART_MARGIN = 0.002  # m; a contact point lies slightly off the surfaces that make it
 RESTING_SPEED = 0.02  # m/s
+SIDES = ("left", "right")  # of the image, in the order of a task's arms
 
 
 def _touching(rollout: Rollout, first: set[str], second: set[str], force: float = 0.0) -> Array:
@@ -37,22 +40,27 @@ class Touching(Condition):
 
 
 class Grasped(Condition):
-    """Both fingers of one hand touch the object."""
+    """Both fingers of a hand touch the object: of at least `arms` hands, or of the one on that side of the image."""
 
     grasped: Name
+    arms: Literal[1, 2, "left", "right"] = 1
 
     def now(self, rollout: Rollout) -> Array:
         touches = [
             [_touching(rollout, {self.grasped}, {arm_part(index, finger)}) for finger in (LEFT_FINGER, RIGHT_FINGER)]
             for index in range(len(rollout.scene.robots))
         ]
-        return np.all(touches, axis=1).any(axis=0)
+        holding = np.all(touches, axis=1)
+        return holding[SIDES.index(self.arms)] if isinstance(self.arms, str) else holding.sum(axis=0) >= self.arms
 
     def check(self, scene: Scene) -> None:
-        model_of(scene, self.grasped)
+        require(scene, self.grasped, [RIGID, CLOTH])
+        if self.arms != 1 and len(scene.robots) != 2:
+            raise ValueError(f"`arms: {self.arms}` in `grasped` needs a task with two `arms`")
 
     def __str__(self) -> str:
-        return f"{self.grasped} held by both fingers"
+        holder = "both fingers" if self.arms == 1 else "both hands" if self.arms == 2 else f"the {self.arms} hand"
+        return f"{self.grasped} held by {holder}"
 
 
 class Released(Condition):
@@ -64,7 +72,7 @@ class Released(Condition):
         return ~_touching(rollout, {self.released}, members(rollout.scene, "robot"))
 
     def check(self, scene: Scene) -> None:
-        model_of(scene, self.released)
+        require(scene, self.released)
 
     def __str__(self) -> str:
         return f"{self.released} released"

@@ -1,14 +1,14 @@
-"""Conditions on where objects are. An object's position is the centre of its bounding box."""
+"""Conditions on where objects are. An object's position is its `Rollout.centre`."""
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from wmbench.geometry import Array, apply, invert
-from wmbench.judge.condition import Condition, model_of
+from wmbench.judge.condition import CLOTH, RIGID, Condition, model_of, require
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
 from wmbench.schema import Name, Positive, Vector
@@ -32,17 +32,26 @@ def is_over(rollout: Rollout, item: str, other: str) -> Array:
 class _OnObjects(Condition):
     """A condition whose first field of its own names one object, or a pair."""
 
+    first_kinds: ClassVar[tuple[str, ...]] = (RIGID, CLOTH)  # the second of a pair is always rigid
+
     def check(self, scene: Scene) -> None:
         subject = next(value for key, value in self if key != "hold")
-        for name in [subject] if isinstance(subject, str) else subject:
+        first, *others = [subject] if isinstance(subject, str) else subject
+        require(scene, first, self.first_kinds)
+        for name in others:
             model_of(scene, name)
 
 
 class Lifted(_OnObjects):
+    """The object is that much above its start. For a cloth, any point of it is enough."""
+
     lifted: Name
     by: Positive  # m
 
     def now(self, rollout: Rollout) -> Array:
+        if self.lifted in rollout.points:
+            heights = rollout.points[self.lifted][..., 2]
+            return (heights - heights[0]).max(axis=(1, 2)) > self.by
         return _travel(rollout, self.lifted)[:, 2] > self.by
 
     def __str__(self) -> str:
@@ -87,6 +96,8 @@ class Stayed(_OnObjects):
 
 
 class Upright(_OnObjects):
+    first_kinds = (RIGID,)
+
     upright: Name
     within: Positive  # rad
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, PlainValidator
 
 from wmbench.geometry import Array
-from wmbench.judge import contact, placement
+from wmbench.judge import contact, placement, soft
 from wmbench.judge.condition import Condition
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
@@ -111,6 +111,9 @@ VOCABULARY: dict[str, type[Condition]] = {
     "above": placement.Above,
     "inside": placement.Inside,
     "joint": placement.Joint,
+    "poured": soft.Poured,
+    "folded": soft.Folded,
+    "edges_meet": soft.EdgesMeet,
     "all": All,
     "any": AnyOf,
     "not": Not,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,8 @@ from pydantic import Field, model_validator
 
 from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
+from wmbench.scene.cloth import Cloth
+from wmbench.scene.liquid import Liquid
 from wmbench.scene.shapes import Crate, Part, Vessel
 from wmbench.schema import Colour, NonNegative, Positive, Strict, Vector
 
@@ -83,5 +85,12 @@ class Body:
 @dataclass(frozen=True, eq=False)
 class Scene:
     table: Table
-    bodies: Mapping[str, Body]
+    bodies: Mapping[str, Body]  # the rigid objects
     robots: tuple[Robot, ...]
+    cloths: Mapping[str, Cloth] = field(default_factory=dict)
+    liquids: Mapping[str, Liquid] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of all its objects: rigid, cloth and liquid."""
+        return (*self.bodies, *self.cloths, *self.liquids)

@@ -16,7 +16,10 @@ from wmbench.judge.condition import RESERVED_NAMES
 from wmbench.judge.verdict import Task
 from wmbench.robot.franka import Robot
 from wmbench.robot.kinematics import arm
-from wmbench.scene.scene import Body, Scene
+from wmbench.scene.cloth import Cloth, ClothModel
+from wmbench.scene.liquid import Liquid, LiquidModel, fill
+from wmbench.scene.scene import Body, Model, Scene
+from wmbench.scene.shapes import Vessel
 from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
 from wmbench.suite.yaml_file import read_yaml
@@ -93,8 +96,7 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task)
     camera = entry.camera or file.camera
     if camera not in header.cameras:
         raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
-    bodies = {name: _body(header, name, placed) for name, placed in (file.objects | entry.objects).items()}
-    scene = Scene(header.table, bodies, _robots(header, file, entry))
+    scene = _scene(header, file.objects | entry.objects, _robots(header, file, entry))
     for rule in (*task.steps.values(), task.goal, task.reference):
         if rule:
             rule.check(scene)
@@ -127,14 +129,41 @@ def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Rob
     )
 
 
-def _body(header: SuiteFile, name: str, placed: Placement) -> Body:
-    if name in RESERVED_NAMES:
-        raise ValueError(f"an object cannot be called '{name}'")
-    if placed.model not in header.models:
-        raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
-    model = header.models[placed.model]
-    low, high = model.slide.range if model.slide else (0.0, 0.0)
-    if not low <= placed.joint <= high:
-        raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
-    pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
-    return Body(model, pose, placed.joint)
+def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot, ...]) -> Scene:
+    bodies: dict[str, Body] = {}
+    cloths, liquids = {}, {}
+    # Liquids come last, since they need their containers.
+    for name, placed in sorted(objects.items(), key=lambda entry: entry[1].container is not None):
+        if name in RESERVED_NAMES:
+            raise ValueError(f"an object cannot be called '{name}'")
+        if placed.model not in header.models:
+            raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
+        model = header.models[placed.model]
+        low, high = model.slide.range if isinstance(model, Model) and model.slide else (0.0, 0.0)
+        if not low <= placed.joint <= high:
+            raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
+        if isinstance(model, LiquidModel):
+            liquids[name] = _liquid(name, model, placed.container, bodies)
+        elif placed.at is None:
+            raise ValueError(f"'{name}' is not a liquid, so it is placed with `at`, not `in`")
+        else:
+            pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
+            if isinstance(model, ClothModel):
+                cloths[name] = Cloth(model, pose)
+            else:
+                bodies[name] = Body(model, pose, placed.joint)
+    if len({liquid.container for liquid in liquids.values()}) < len(liquids):
+        raise ValueError("two liquids cannot start in one object")
+    return Scene(header.table, bodies, robots, cloths, liquids)
+
+
+def _liquid(name: str, model: LiquidModel, container: str | None, bodies: dict[str, Body]) -> Liquid:
+    if container is None:
+        raise ValueError(f"'{name}' is a liquid, so it is placed with `in`, not `at`")
+    if container not in bodies:
+        raise ValueError(f"'{name}' cannot be in '{container}', which is not one of its rigid objects")
+    body = bodies[container]
+    vessel = next((part for part in body.model.parts if isinstance(part, Vessel)), None)
+    if vessel is None or body.model.slide:
+        raise ValueError(f"'{name}' cannot be in '{container}': that needs a vessel, and no slide")
+    return Liquid(model, container, fill(model, vessel, body.world_from_body))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from wmbench.camera import Camera
 from wmbench.geometry import rotation_from_quat, transform
 from wmbench.judge.rules import Rule
 from wmbench.robot.franka import MAX_OPENING, READY_JOINTS
+from wmbench.scene.cloth import ClothModel
+from wmbench.scene.liquid import LiquidModel
 from wmbench.scene.scene import Model, Table
 from wmbench.schema import Name, Positive, Strict, Vector
 
@@ -35,6 +37,14 @@ def _one_or_two(arms: tuple[str, ...]) -> tuple[str, ...]:
     if len(arms) not in (1, 2) or len(set(arms)) != len(arms):
         raise ValueError("a task has one arm, or two different ones")
     return arms
+
+
+def _model(content: Any) -> Model | ClothModel | LiquidModel:
+    """A model's keys say which kind it is."""
+    if isinstance(content, Model | ClothModel | LiquidModel):
+        return content
+    keys = content if isinstance(content, dict) else ()
+    return (ClothModel if "cloth" in keys else LiquidModel if "liquid" in keys else Model).model_validate(content)
 
 
 class CameraEntry(Strict):
@@ -64,16 +74,25 @@ class SuiteFile(Strict):
     table: Table
     cameras: dict[Name, CameraEntry] = Field(min_length=1)
     arms: dict[Name, ArmEntry] = Field(default_factory=dict)
-    models: dict[Name, Model]
+    models: dict[Name, Annotated[Model | ClothModel | LiquidModel, PlainValidator(_model)]]
     tasks: list[Name] = Field(min_length=1)
 
 
 class Placement(Strict):
     model: Name
-    at: tuple[float, float]  # m
+    at: tuple[float, float] | None = None  # m
     yaw: float = 0.0  # rad
     raised: float = 0.0  # m above the table
     joint: float = 0.0  # m along its slide
+    container: Name | None = Field(default=None, alias="in")  # for a liquid, the object in whose vessel it starts
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.container is None and self.at is None:
+            raise ValueError("an object needs `at`, or `in` if it is a liquid")
+        if self.container is not None and self.model_fields_set != {"model", "container"}:
+            raise ValueError("an object that is `in` another has only a `model` besides")
+        return self
 
 
 class EpisodeEntry(Strict):

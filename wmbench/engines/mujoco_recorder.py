@@ -1,0 +1,89 @@
+"""Turning MuJoCo's states and contacts into a `Rollout`."""
+
+from __future__ import annotations
+
+import mujoco
+import numpy as np
+
+from wmbench.engines.mujoco_model import arm_coordinates
+from wmbench.engines.mujoco_soft import point_bodies
+from wmbench.geometry import Array, transform
+from wmbench.robot.franka import JOINTS
+from wmbench.robot.timing import Schedule
+from wmbench.rollout import HAND, LEFT_FINGER, LINKS, RIGHT_FINGER, Contacts, Rollout
+from wmbench.scene.scene import Scene
+
+
+def _contact_name(body: str) -> str:
+    arm, _, part = body.rpartition("/")
+    return f"{arm}/{LINKS}" if arm and part not in (LEFT_FINGER, RIGHT_FINGER, HAND) else body.partition("#")[0]
+
+
+class Recorder:
+    def __init__(self, scene: Scene, data: mujoco.MjData) -> None:
+        model = data.model
+        self._scene, self._data = scene, data
+        self._bodies = [model.body(name).id for name in scene.bodies]
+        self._states: list[tuple[Array, Array, Array]] = []
+        self._contacts: list[Array] = []  # rows of sample, two indices into the names, position and force
+        owners = [_contact_name(model.body(body).name) for body in model.geom_bodyid] + list(scene.cloths)
+        self._names, self._owner = np.unique(owners, return_inverse=True)  # of each geom, and then of each flex
+        self._soft = np.isin(self._names, [*scene.cloths, *scene.liquids])
+
+    def record(self) -> None:
+        data, contact = self._data, self._data.contact
+        pairs = self._owner[np.where(contact.geom >= 0, contact.geom, data.model.ngeom + contact.flex)]
+        active = np.flatnonzero((contact.efc_address >= 0) & ((pairs[:, 0] != pairs[:, 1]) | ~self._soft[pairs[:, 0]]))
+        # With elliptic cones a contact's rows are its force in its own frame; a frictionless one has only the first.
+        rows = contact.efc_address[active, None] + np.arange(3)
+        local = np.where(np.arange(3) < contact.dim[active, None], data.efc_force.take(rows, mode="clip"), 0.0)
+        force = (local[:, None] @ contact.frame[active].reshape(-1, 3, 3))[:, 0]  # on the second of the pair
+        sample = np.full(len(active), len(self._states))
+        table = np.column_stack([sample, pairs[active], contact.pos[active], force])[local[:, 0] > 0]
+        soft = self._soft[table[:, 1:3].astype(int)].any(axis=1)
+        self._contacts += [table[~soft], _merged(table[soft])] if soft.any() else [table]
+        self._states.append((data.qpos.copy(), data.xpos.copy(), data.xmat[self._bodies]))
+
+    def rollout(self, plan: Schedule, steps: int) -> Rollout:
+        """What has been recorded, `steps` steps apart."""
+        scene, model = self._scene, self._data.model
+        coordinates, positions, rotations = (np.array(values) for values in zip(*self._states, strict=True))
+        poses = transform(positions[:, self._bodies], rotations.reshape(*rotations.shape[:2], 3, 3))
+        arms = np.stack([coordinates[:, arm_coordinates(model, index)] for index in range(len(scene.robots))], axis=1)
+        sliding = [name for name, body in scene.bodies.items() if body.model.slide]
+        starts = {name: cloth.points() for name, cloth in scene.cloths.items()}
+        starts |= {name: liquid.points for name, liquid in scene.liquids.items()}
+        time = np.arange(len(poses)) * model.opt.timestep * steps
+        return Rollout(
+            scene=scene,
+            time=time,
+            video_time=np.interp(time, plan.time, plan.video_time),
+            actions_end=float(plan.time[-1]),
+            slowdown=plan.slowdown,
+            joints=arms[..., :JOINTS],
+            opening=arms[..., JOINTS:].sum(axis=-1),
+            world_from_body={name: poses[:, index] for index, name in enumerate(scene.bodies)},
+            slides={name: coordinates[:, model.joint(name).qposadr[0]] for name in sliding},
+            contacts=self._both_sides(),
+            points={name: positions[:, point_bodies(model, name, start)] for name, start in starts.items()},
+        )
+
+    def _both_sides(self) -> Contacts:
+        rows = np.concatenate(self._contacts)
+        sample, first, second = rows[:, :3].astype(int).T
+        return Contacts(
+            sample=np.tile(sample, 2),
+            on=self._names[np.concatenate([second, first])],
+            by=self._names[np.concatenate([first, second])],
+            position=np.tile(rows[:, 3:6], (2, 1)),
+            force=np.concatenate([rows[:, 6:], -rows[:, 6:]]),
+        )
+
+
+def _merged(rows: Array) -> Array:
+    """One row for each pair of names: the sum of its forces, at the middle of its contacts."""
+    _, group = np.unique(rows[:, 1] + 1j * rows[:, 2], return_inverse=True)
+    member = group == np.arange(group.max() + 1)[:, None]
+    sums = member @ rows
+    sums[:, :6] /= member.sum(axis=1, keepdims=True)
+    return sums
