@@ -22,6 +22,7 @@ from wmbench.scene.scene import Scene
 STEPS_PER_SAMPLE = 10  # a rollout is recorded at 50 Hz
 LIQUID_SETTLING = 2.0  # s before the clock starts
 SETTLING_DRAG_TIME = 0.05  # s; without this extra drag they would slosh for seconds
+IMMOVABLE = 1e4  # kg and kg m^2, added meanwhile to all else, so that a cup does not give way within each step
 
 
 class MujocoEngine:
@@ -73,8 +74,10 @@ def _settle_liquids(scene: Scene, data: mujoco.MjData) -> None:
     joints = np.isin(model.jnt_bodyid, particles)
     placed, resting = np.ones(model.nq, bool), np.ones(model.nv, bool)
     placed[model.jnt_qposadr[joints]] = resting[model.jnt_dofadr[joints]] = False
+    armature = model.dof_armature.copy()
+    model.dof_armature[resting] = IMMOVABLE
     for _ in range(round(LIQUID_SETTLING / TIMESTEP)):
         mujoco.mj_step(model, data)
         data.qpos[placed], data.qvel[resting] = start[placed], 0.0
         data.qvel *= 1 - TIMESTEP / SETTLING_DRAG_TIME
-    data.time, data.qvel = 0.0, 0.0
+    model.dof_armature, data.time, data.qvel = armature, 0.0, 0.0

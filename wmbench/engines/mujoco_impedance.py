@@ -16,7 +16,7 @@ MAX_PUSH = 40.0  # N; the spring pulls no harder, however far the path is inside
 ELBOW_STIFFNESS, ELBOW_DAMPING = 60.0, 8.0  # N m/rad and N m s/rad, on the motion that leaves the tool in place
 SMOOTHING = 0.02  # s; rounds the corners between waypoints, where the acceleration would be unbounded
 
-GRIP_FORCE = 70.0  # N, both fingers together: the Franka hand's continuous force
+GRIP_FORCE = 140.0  # N, both fingers together: each pad presses with the Franka hand's 70 N
 GRIP_STIFFNESS = 40_000.0  # N/m of one finger's travel; gives 20 N on a 1 mm rim
 FINGER_DAMPING = 100.0  # N s/m; in the joints, so that it still acts while the force is at its limit
 TOOL = "tool"

@@ -20,6 +20,8 @@ TIMESTEP = 0.002  # s
 CONTACT_SOLREF = (0.005, 1.0)
 CONTACT_SOLIMP = (0.95, 0.99, 0.001, 0.5, 2.0)
 FRICTION_HARDNESS = 10.0  # MuJoCo's impratio; keeps held objects from creeping out of the fingers
+NOSLIP_PASSES = 2  # without them a pan held by its handle droops by 1 to 3 degrees a second
+CLOTH_TOLERANCE = 1e-6  # of the solver, as in MuJoCo's own cloth models
 FINGER_FRICTION = 1.0
 ARM_DAMPING_TIME = 0.05  # s; each joint's damping over its stiffness
 GRIP_FORCE = 40.0  # N, both fingers together
@@ -52,12 +54,12 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
         spec.attach(_arm_spec(scene, robot, visual), prefix=arm_part(index, ""), frame=frame)
         # The column of a base that stands lower than the table top may pass through it.
         spec.add_exclude(bodyname1="table", bodyname2=arm_part(index, "fr3_link1"))
-    for geom in spec.geoms:
-        geom.solref, geom.solimp = CONTACT_SOLREF, CONTACT_SOLIMP
     for name, cloth in scene.cloths.items():
         add_cloth(spec, name, cloth)
     for name, liquid in scene.liquids.items():
         add_liquid(spec, name, liquid)
+    for surface in (*spec.geoms, *spec.flexes):
+        surface.solref, surface.solimp = CONTACT_SOLREF, CONTACT_SOLIMP
     return spec
 
 
@@ -88,6 +90,10 @@ def _set_options(spec: mujoco.MjSpec, scene: Scene) -> None:
     if scene.cloths:
         spec.option.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE  # the one that takes a flex's stiffness implicitly
         spec.option.solver = mujoco.mjtSolver.mjSOL_CG
+        spec.option.tolerance = CLOTH_TOLERANCE
+    elif any(robot.compliant for robot in scene.robots):
+        spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_PRIMALNOSLIP
+        spec.option.noslip_iterations = NOSLIP_PASSES
 
 
 def _add_table(spec: mujoco.MjSpec, scene: Scene) -> None:

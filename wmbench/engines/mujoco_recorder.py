@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from wmbench.engines.mujoco_model import arm_coordinates
-from wmbench.engines.mujoco_soft import point_bodies
+from wmbench.engines.mujoco_soft import POINT_MARK, point_bodies
 from wmbench.geometry import Array, transform
 from wmbench.robot.franka import JOINTS
 from wmbench.robot.timing import Schedule
@@ -16,7 +16,9 @@ from wmbench.scene.scene import Scene
 
 def _contact_name(body: str) -> str:
     arm, _, part = body.rpartition("/")
-    return f"{arm}/{LINKS}" if arm and part not in (LEFT_FINGER, RIGHT_FINGER, HAND) else body.partition("#")[0]
+    if not arm:
+        return body.partition(POINT_MARK)[0]
+    return body if part in (LEFT_FINGER, RIGHT_FINGER, HAND) else f"{arm}/{LINKS}"
 
 
 class Recorder:

@@ -9,18 +9,13 @@ from wmbench.geometry import Array
 from wmbench.scene.cloth import THICKNESS, Cloth
 from wmbench.scene.liquid import Liquid
 
-CLOTH_YOUNG = 4e4  # Pa
-CLOTH_SHELL = 2e-3  # m; the thickness that sets its stretching and bending stiffness
-CLOTH_DAMPING = 0.01
-CLOTH_SOLREF = (0.005, 1.0)
-CLOTH_SOLIMP = (0.95, 0.99, 0.001, 0.5, 2.0)
-LIQUID_SOLREF = (0.005, 1.0)
+# Together 90 N/m against stretching, and 7e-5 N m against bending. A softer sheet shrinks between the fingers instead
+# of rising in a ridge, and its corners collapse when it is carried.
+CLOTH_YOUNG = 3e4  # Pa
+CLOTH_SHELL = 0.003  # m
+CLOTH_DAMPING = 0.01  # s
 LIQUID_DRAG_TIME = 0.5  # s in which a particle loses its speed; stands in for viscosity, and stops a spill
-SELF = 4
-
-
-def point_name(name: str, index: int) -> str:
-    return f"{name}#{index}"
+POINT_MARK = "#"  # in a body's name, between the object and the point's number
 
 
 def add_cloth(spec: mujoco.MjSpec, name: str, cloth: Cloth) -> None:
@@ -36,10 +31,8 @@ def add_cloth(spec: mujoco.MjSpec, name: str, cloth: Cloth) -> None:
         thickness=CLOTH_SHELL,
         damping=CLOTH_DAMPING,
         elastic2d=3,  # both stretching and bending
-        selfcollide=SELF,
+        selfcollide=mujoco.mjtFlexSelf.mjFLEXSELF_AUTO,
         friction=[cloth.model.friction, 0.005, 0.0001],
-        solref=CLOTH_SOLREF,
-        solimp=CLOTH_SOLIMP,
         rgba=[*cloth.model.colour, 1],
     )
 
@@ -50,15 +43,13 @@ def add_liquid(spec: mujoco.MjSpec, name: str, liquid: Liquid) -> None:
             size=[liquid.model.radius, 0, 0],
             condim=1,
             priority=1,  # or the other surface's friction would apply
-            solref=LIQUID_SOLREF,
-            solimp=(0.95, 0.99, 0.001, 0.5, 2.0),
             rgba=[*liquid.model.colour, 1],
         )
 
 
 def point_bodies(model: mujoco.MjModel, name: str, points: Array) -> Array:
     """The bodies' numbers (...) of the cloth or liquid whose start is `points` (..., 3)."""
-    return model.body(point_name(name, 0)).id + np.arange(points.size // 3).reshape(points.shape[:-1])
+    return model.body(f"{name}{POINT_MARK}0").id + np.arange(points.size // 3).reshape(points.shape[:-1])
 
 
 def _add_points(
@@ -66,7 +57,7 @@ def _add_points(
 ) -> list[mujoco.MjsBody]:
     bodies, each = [], mass / len(points)
     for index, point in enumerate(points):
-        body = spec.worldbody.add_body(name=point_name(name, index), pos=point)
+        body = spec.worldbody.add_body(name=f"{name}{POINT_MARK}{index}", pos=point)
         # A point never turns, but the compiler wants an inertia.
         body.explicitinertial, body.mass, body.ipos, body.inertia = True, each, [0, 0, 0], [1e-9] * 3
         for axis in np.eye(3):
