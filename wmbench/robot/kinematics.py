@@ -53,18 +53,21 @@ class Arm:
         """Joints that bring the tool as near to a pose as they can from `guess`, and whether it got there."""
         joints = np.array(guess, dtype=float)
         for _ in range(iterations):
-            links = self.link_poses(joints)
-            tool = links[HAND] @ _HAND_FROM_TOOL
-            turn = pin.log3(base_from_tool[:3, :3] @ tool[:3, :3].T)
-            error = np.concatenate([base_from_tool[:3, 3] - tool[:3, 3], turn])
+            error, jacobian = self.linearise(base_from_tool, joints)
             if np.abs(error).max() < IK_TOLERANCE:
                 return joints, True
-            linear = point_jacobians(links, np.array([HAND]), tool[None, :3, 3])[0]
-            jacobian = np.vstack([linear, links[1:HAND, :3, 2].T])
             step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + IK_DAMPING * np.eye(6), error)
             step *= min(1.0, IK_LONGEST_STEP / np.abs(step).max())
             joints = np.clip(joints + step, self.lower, self.upper)
         return joints, False
+
+    def linearise(self, base_from_tool: Array, joints: Array) -> tuple[Array, Array]:
+        """The shift and the rotation vector (6,) from the tool to a pose, and the tool's Jacobian (6, 7)."""
+        links = self.link_poses(joints)
+        tool = links[HAND] @ _HAND_FROM_TOOL
+        turn = pin.log3(base_from_tool[:3, :3] @ tool[:3, :3].T)
+        linear = point_jacobians(links, np.array([HAND]), tool[None, :3, 3])[0]
+        return np.concatenate([base_from_tool[:3, 3] - tool[:3, 3], turn]), np.vstack([linear, links[1:HAND, :3, 2].T])
 
 
 def attached_points(link_poses: Array, links: Array, offsets: Array) -> Array:

@@ -1,0 +1,46 @@
+"""Telling which hand is which from frame to frame, and which arm follows it."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from retarget.keypoints import seen
+from wmbench.geometry import Array
+
+
+def follow(points: Array) -> Array:
+    """A tracker's keypoints (T, N, 21, 3), reordered so that each of the N stays one hand."""
+    ordered = np.full_like(points, np.nan)
+    last = np.full((points.shape[1], *points.shape[2:-1], 2), np.nan)
+    for frame, hands in enumerate(points):
+        hands = hands[seen(hands)]
+        flat = hands[..., :2] / hands[..., 2:]
+        apart = np.linalg.norm(flat[:, None] - last, axis=-1).mean(axis=-1)
+        # A hand gets a new identity only when every known one is taken.
+        found, slots = linear_sum_assignment(np.nan_to_num(apart, nan=1e6))
+        ordered[frame, slots], last[slots] = hands[found], flat[found]
+    return ordered
+
+
+def choose(points: Array, arms: int) -> list[Array | None]:
+    """For each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if it has one."""
+    hands = [hand for hand in np.swapaxes(follow(points), 0, 1) if seen(hand).any()]
+    hands = sorted(hands, key=_range, reverse=True)[:arms]
+    hands.sort(key=_across)
+    absent: list[Array | None] = [None] * (arms - len(hands))
+    return [*absent, *hands] if hands and _across(hands[0]) > 0 else [*hands, *absent]
+
+
+def _middles(hand: Array) -> Array:
+    middles = hand[seen(hand)].mean(axis=1)
+    return middles[:, :2] / middles[:, 2:]
+
+
+def _range(hand: Array) -> float:
+    """How much of the picture a hand covers, weighted by how long it is there, so that a brief misreading loses."""
+    return float((np.linalg.norm(np.ptp(_middles(hand), axis=0)) + 1e-3) * seen(hand).mean())
+
+
+def _across(hand: Array) -> float:
+    return float(_middles(hand)[0, 0])

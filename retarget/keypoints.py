@@ -1,0 +1,35 @@
+"""The 21 keypoints of a hand, in the order that MediaPipe, OpenPose, HaMeR and WiLoR share."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from wmbench.geometry import Array
+from wmbench.video.clip import Clip
+
+COUNT = 21
+WRIST = 0
+THUMB, INDEX, MIDDLE, RING, LITTLE = (tuple(range(first, first + 4)) for first in range(1, COUNT, 4))  # base to tip
+FINGERS = (THUMB, INDEX, MIDDLE, RING, LITTLE)
+BONES = tuple(bone for finger in FINGERS for bone in zip((WRIST, *finger), finger, strict=False))
+
+
+def seen(points: Array) -> Array:
+    """Which (...) of the hands (..., 21, 3) were seen."""
+    return np.isfinite(points).all(axis=(-2, -1))
+
+
+class Tracker(Protocol):
+    """Finds hands. It need not know how far away they are, nor keep them in one order."""
+
+    def track(self, clip: Clip, hands: int) -> Array:
+        """Keypoints (T, N, 21, 3) of the `hands` that are expected in each frame, or of more or fewer.
+
+        They are in the camera's frame, and project onto the pixels where they are seen. Each hand of each frame may
+        have a scale of its own. A hand that is not seen is NaN.
+        """
+
+    def describe(self) -> dict[str, Any]:
+        """What a run should record: a `name`, and hashes of the weights."""

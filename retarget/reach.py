@@ -1,0 +1,81 @@
+"""Joint angles that take an arm from where it stands along a gripper's path."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation, Slerp
+
+from wmbench.geometry import Array, invert, rotation_about_z, transform
+from wmbench.robot.franka import JOINTS, Robot
+from wmbench.robot.kinematics import arm
+
+LEAD_IN_STEPS = 20  # for the way across, and again for the way down
+OVERHEAD = 0.1  # m above the highest object, for the way across
+WEIGHTS = np.repeat([1.0, 0.1], 3)  # per m and per rad: where the arm cannot have both, position wins
+DAMPING = 1e-4
+LIMIT_MARGIN = 0.02  # rad
+CENTRING = 0.02  # share of the way to the middle of each joint's range that the spare joint goes, for each pose
+LONGEST_STEP = 0.2  # rad
+ITERATIONS = 15
+SETTLED = 1e-3  # rad
+HALF_TURN = transform(rotation=rotation_about_z(np.pi))
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    joints: Array  # (2 * LEAD_IN_STEPS + T, 7): the lead-in, then one row for each pose
+    shortfall: Array  # (T,) m between the tool and its path
+    cost: float
+
+
+def reach(robot: Robot, world_from_tool: Array, top: float) -> Reach:
+    """Follow poses (T, 4, 4), after coming over everything up to height `top` and down onto the first."""
+    # The two fingers are alike, so the hand may be either way round; one way often runs into a joint's limit.
+    ways = [_follow(robot, poses, top) for poses in (world_from_tool, world_from_tool @ HALF_TURN)]
+    return min(ways, key=lambda way: way.cost)
+
+
+def _follow(robot: Robot, world_from_tool: Array, top: float) -> Reach:
+    start = robot.world_from_base @ arm().tool_pose(robot.joints)
+    poses = invert(robot.world_from_base) @ np.concatenate([_lead_in(start, world_from_tool[0], top), world_from_tool])
+    joints, errors = [robot.joints], []
+    for pose in poses:
+        joints.append(_step(pose, joints[-1]))
+        errors.append(arm().linearise(pose, joints[-1])[0])
+    error = np.array(errors[-len(world_from_tool) :])
+    travel = np.abs(np.diff(joints, axis=0)).sum()
+    cost = float(np.linalg.norm(error * WEIGHTS, axis=1).mean() + 1e-5 * travel)
+    return Reach(np.array(joints[1:]), np.linalg.norm(error[:, :3], axis=1), cost)
+
+
+def _lead_in(start: Array, first: Array, top: float) -> Array:
+    share = np.arange(LEAD_IN_STEPS) / LEAD_IN_STEPS
+    over = np.append(first[:2, 3], max(first[2, 3], top + OVERHEAD))
+    turns = Slerp([0, 1], Rotation.from_matrix([start[:3, :3], first[:3, :3]]))(share).as_matrix()
+    across = transform(start[:3, 3] + share[:, None] * (over - start[:3, 3]), turns)
+    return np.concatenate([across, transform(over + share[:, None] * (first[:3, 3] - over), first[:3, :3])])
+
+
+def _step(base_from_tool: Array, joints: Array) -> Array:
+    """Damped least squares. A joint that would pass its limit stops there, and the others make up for it."""
+    lower, upper = arm().lower + LIMIT_MARGIN, arm().upper - LIMIT_MARGIN
+    wish = CENTRING * ((lower + upper) / 2 - joints)
+    for _ in range(ITERATIONS):
+        error, jacobian = arm().linearise(base_from_tool, joints)
+        error, jacobian, free = error * WEIGHTS, jacobian * WEIGHTS[:, None], np.ones(JOINTS, bool)
+        while True:
+            usable = jacobian * free
+            rest = np.linalg.solve(usable @ usable.T + DAMPING * np.eye(6), error - usable @ wish)
+            step = usable.T @ rest + wish * free
+            blocked = ((joints <= lower) & (step < 0)) | ((joints >= upper) & (step > 0))
+            if not blocked.any():
+                break
+            free &= ~blocked
+        largest = float(np.abs(step).max())
+        joints = np.clip(joints + step * LONGEST_STEP / max(largest, LONGEST_STEP), lower, upper)
+        wish = np.zeros(JOINTS)
+        if largest < SETTLED:
+            break
+    return joints

@@ -1,0 +1,37 @@
+"""Filling and smoothing signals over frames."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+from scipy.interpolate import make_interp_spline
+from scipy.sparse.linalg import splu
+
+from wmbench.geometry import Array
+
+
+def fill(values: Array, known: Array) -> Array:
+    """`values` (T, ...) with the frames that are not `known` (T,) interpolated, and held before and after them all."""
+    frames = np.flatnonzero(known)
+    if len(frames) == 1:
+        return np.repeat(values[frames], len(values), axis=0)
+    return make_interp_spline(frames, values[frames], k=1)(np.clip(np.arange(len(values)), frames[0], frames[-1]))
+
+
+def smooth(values: Array, width: float) -> Array:
+    """`values` (T, ...) without what is briefer than about `width` frames.
+
+    It penalises curvature (Whittaker's smoother), so that unlike a blur it keeps the depth of a dip and the ends.
+    """
+    frames = len(values)
+    if frames < 3:
+        return values
+    bend = sparse.diags_array([1.0, -2.0, 1.0], offsets=[0, 1, 2], shape=(frames - 2, frames))
+    system = sparse.eye_array(frames) + width**4 * (bend.T @ bend)
+    return splu(system.tocsc()).solve(values.reshape(frames, -1)).reshape(values.shape)
+
+
+def ease(value: Array | float, start: float, end: float) -> Array:
+    """0 up to `start`, 1 from `end` on, and a smooth step between."""
+    share = np.clip((np.asarray(value) - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)

@@ -1,0 +1,1 @@
+"""Finding hands in videos. Every tracker gives `Keypoints`."""

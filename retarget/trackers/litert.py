@@ -1,0 +1,28 @@
+"""Running a .tflite image model."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from wmbench.geometry import Array
+
+
+class ImageModel:
+    """A model with one square RGB input. It runs on one thread, so that results never depend on the machine's load."""
+
+    def __init__(self, path: Path) -> None:
+        self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
+        self._interpreter.allocate_tensors()
+        (details,) = self._interpreter.get_input_details()
+        self._input = details["index"]
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+        self.side = int(details["shape"][1])
+
+    def __call__(self, picture: Array) -> list[Array]:
+        """The outputs for a picture (side, side, 3) of bytes."""
+        self._interpreter.set_tensor(self._input, picture[None].astype(np.float32) / 255)
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0].astype(float) for index in self._outputs]

@@ -1,0 +1,60 @@
+"""Finding palms anywhere in a frame with MediaPipe's palm detector."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from retarget.trackers.close_up import CloseUp
+from retarget.trackers.litert import ImageModel
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+
+ANCHOR_GRIDS = ((24, 2), (12, 6))  # cells a side, and anchors in each
+LEAST_LOGIT = -1.0  # generous, since the landmark model has the last word
+MOST_PALMS = 3  # from one look
+PALM_MARGIN, PALM_SHIFT = 2.6, 0.5  # from a palm's box to the whole hand's, as the landmark model was trained
+WRIST, MIDDLE_KNUCKLE = 0, 2  # among the detector's 7 keypoints
+
+
+class PalmDetector:
+    def __init__(self, path: Path) -> None:
+        self._model = ImageModel(path)
+        grids = [np.repeat((np.mgrid[:n, :n][::-1].reshape(2, -1).T + 0.5) / n, each, 0) for n, each in ANCHOR_GRIDS]
+        self._anchors = np.concatenate(grids) * self._model.side
+
+    def find(self, frame: Array, camera: Camera) -> Iterator[CloseUp]:
+        """Views of likely hands: in the whole frame, then in closer looks, which are only taken if they are needed."""
+        size = np.array([camera.width / camera.fx, camera.height / camera.fy])
+        looks = [(0.5, size.max()), (0.5, size.min()), (0.0, size.min()), (1.0, size.min())]
+        for place, side in looks:
+            for mirrored in (False, True):
+                yield from self._look(frame, camera, place * (size - side), side, mirrored)
+
+    def _look(self, frame: Array, camera: Camera, corner: Array, side: float, mirrored: bool) -> Iterator[CloseUp]:
+        """`corner` (2,) and `side` are those of a square on the image plane, at distance 1."""
+        n, focal = self._model.side, np.array([camera.fx, camera.fy])
+        shrunk = np.maximum(np.round([camera.width, camera.height] / focal * n / side), 1).astype(int)
+        left, top = np.round(corner * n / side)
+        small = cv2.resize(frame, shrunk.tolist(), interpolation=cv2.INTER_AREA)
+        square = cv2.warpAffine(small, np.array([[1.0, 0, -left], [0, 1, -top]]), (n, n))
+        boxes, logits = self._model(square[:, ::-1] if mirrored else square)
+        logits, centres = logits[:, 0], boxes[:, :2] + self._anchors
+        for _ in range(MOST_PALMS):
+            best = int(np.argmax(logits))
+            if logits[best] < LEAST_LOGIT:
+                return
+            reach = np.abs(boxes[best, 2:4]).max() / 2
+            logits[np.linalg.norm(centres - centres[best], axis=1) <= reach] = -np.inf
+            ends = boxes[best, 4:].reshape(-1, 2)[[WRIST, MIDDLE_KNUCKLE]] + self._anchors[best]
+            up = (ends[1] - ends[0]) / max(float(np.linalg.norm(ends[1] - ends[0])), 1e-6) * reach
+            across = up[::-1] * [1, -1]
+            outline = centres[best] + np.array([-up, up, across, -across])
+            if mirrored:
+                outline[:, 0] = n - outline[:, 0]
+            flat = (outline + np.array([left, top])) * side / n - np.add([camera.cx, camera.cy], 0.5) / focal
+            points = np.column_stack([flat, np.ones(len(flat))])
+            yield CloseUp.around(points, points[:2], PALM_MARGIN, PALM_SHIFT)
