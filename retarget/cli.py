@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from wmbench.cli import options
 from wmbench.cli.output import console, say
 
 app = typer.Typer(help="Fetch the hand tracker's models, and write keypoint files.", no_args_is_help=True)
@@ -27,3 +28,20 @@ def fetch(
         new = model_files.fetch_models(folder)
     hint = " Give it as --hand-models." if out else ""
     say(f"{'Fetched' if new else 'Already have'} MediaPipe's hand models in {folder}.{hint}")
+
+
+@app.command()
+def track(
+    video: Annotated[Path, typer.Argument(help="A video of hands.")],
+    out: Annotated[Path | None, typer.Option(help="The file to write. Default: <video>.hands.npz, beside it.")] = None,
+    hands: Annotated[int, typer.Option(min=1, max=4, help="How many hands to look for.")] = 1,
+    fov: Annotated[float, typer.Option(min=5, max=150, help="The camera's horizontal field of view in degrees.")] = 80,
+    hand_tracker: Annotated[str, typer.Option(help="mediapipe or hamer.")] = "mediapipe",
+    hand_models: options.HandModels = None,
+) -> None:
+    """Write a video's keypoints in the form that `--hand-tracker keypoints` reads."""
+    from retarget.trackers.export import export_keypoints
+
+    with console(stderr=True).status("Tracking"):
+        path, seen = export_keypoints(video, out, hand_tracker, hand_models, hands, fov)
+    say(f"Wrote {path}. A hand was seen in {seen.sum()} of {len(seen)} frames.")

@@ -73,6 +73,14 @@ def find_models(folder: Path | None = None) -> tuple[Path, Path]:
     return _paths(folder)
 
 
+def find_models_near(folder: Path | None) -> tuple[Path, Path]:
+    """The same, where a named folder is another tracker's and need not hold them."""
+    for named in (folder, named_folder()):
+        if named and any((named / file.name).exists() for file in FILES):
+            return find_models(named)
+    return cached_models()
+
+
 def cached_models() -> tuple[Path, Path]:
     """The two files in the cache, fetched first if they are absent or damaged."""
     fetch_models(cache_folder())

@@ -1,0 +1,35 @@
+"""Tracking a video that belongs to no suite, and saving its keypoints."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from retarget.trackers.choose import open_tracker
+from retarget.trackers.keypoint_files import SUFFIX, write_keypoints
+from wmbench.camera import Camera
+from wmbench.errors import WmbenchError
+from wmbench.geometry import Array
+from wmbench.video.clip import Clip
+from wmbench.video.decode import read_frames, read_times
+
+
+def export_keypoints(
+    video: Path, out: Path | None, tracker: str, models: Path | None, hands: int, fov_degrees: float
+) -> tuple[Path, Array]:
+    """The file that was written, and in which frames (T,) a hand was seen. Pixels are taken to be square."""
+    if tracker == "keypoints":
+        raise WmbenchError("The `keypoints` tracker only reads such files. Choose mediapipe or hamer.")
+    time, (height, width) = read_times(video), next(read_frames(video)).shape[:2]
+    out = out or video.with_suffix(SUFFIX)
+    if out.suffix != ".npz":
+        raise WmbenchError(f"{out} does not end in .npz. Choose another --out.")
+    if out.exists():
+        raise WmbenchError(f"{out} exists. Move it away, or choose another --out.")
+    focal = width / 2 / np.tan(np.radians(fov_degrees) / 2)
+    camera = Camera(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2, np.eye(4))
+    keypoints = open_tracker(tracker, models).track(Clip(time, camera, partial(read_frames, video)), hands)
+    write_keypoints(out, keypoints, camera)
+    return out, np.asarray(np.isfinite(keypoints).any(axis=(1, 2, 3)))
