@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, say
-from wmbench.suite.fetch import COMMIT, URL
+from wmbench.cli.output import console, new_table, print_json, say, warn
+from wmbench.suite.fetch import COMMIT, HAND_FOLDER, URL
 
 
 def tasks(
@@ -22,16 +22,19 @@ def tasks(
 
     listing = []
     for loaded in map(load_suite, [suite] if suite else built_in_suites()):
-        title = f"{loaded.name}: {len(loaded.tasks)} tasks, {len(loaded.episodes)} episodes. {loaded.description}"
+        examples = sum(task.example for task in loaded.tasks.values())
+        counted = sum(not episode.task.example for episode in loaded.episodes)
+        size = f"{len(loaded.tasks) - examples} tasks, {counted} episodes"
+        besides = f", and examples outside the score ({examples})" if examples else ""
+        title = f"{loaded.name}: {size}{besides}. {loaded.description}"
         table = new_table("Task", "Episodes", "Steps", "Goal", title=title)
         table.columns[0].no_wrap = True
         for name, task in loaded.tasks.items():
             episodes = len(loaded.select([name]))
             goal = f"{task.goal}, for {task.goal.hold:g} s"
-            table.add_row(name, str(episodes), ", ".join(task.steps), goal)
-            listing.append(
-                {"suite": loaded.name, "task": name, "episodes": episodes, "steps": [*task.steps], "goal": goal}
-            )
+            table.add_row(f"{name} (example)" if task.example else name, str(episodes), ", ".join(task.steps), goal)
+            entry = {"suite": loaded.name, "task": name, "episodes": episodes, "steps": [*task.steps], "goal": goal}
+            listing.append(entry | {"example": task.example})
         if not as_json:
             console().print(table)
     if as_json:
@@ -46,11 +49,14 @@ def inputs(
 ) -> None:
     """Write the first frames, prompts and a manifest to give a video model."""
     from wmbench.suite.assets import find_assets
-    from wmbench.suite.inputs import MANIFEST, write_inputs
+    from wmbench.suite.inputs import MANIFEST, skipped_examples, write_inputs
     from wmbench.suite.load import load_suite
 
-    count = write_inputs(find_assets(load_suite(suite), assets), out, task or ())
+    loaded = load_suite(suite)
+    count = write_inputs(find_assets(loaded, assets), out, task or ())
     say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.")
+    if skipped := skipped_examples(loaded, task or ()):
+        say(f"Skipped: {skipped}")
     say("Save each video under the name in its `video` field, then run `wmbench score` on that folder.")
 
 
@@ -66,9 +72,12 @@ def fetch(
     from wmbench.suite.fetch import fetch as clone
 
     folder = out or assets.default_clone()
+    verb = "Completed" if (folder / ".git").exists() else "Cloned"
     with console(stderr=True).status("Cloning"):
         new = clone(folder, url, commit)
-    say(f"{'Cloned' if new else 'Already have'} {commit} in {folder}." + (" Give it as --assets." if out else ""))
+    say(f"{verb if new else 'Already have'} {commit} in {folder}." + (" Give it as --assets." if out else ""))
+    if not (folder / HAND_FOLDER).is_dir():
+        warn(f"{folder} lacks {HAND_FOLDER}, which robowm-human needs. Check it out there, or choose another --out.")
     say("The data is the work of Feng Jiang and co-authors (arXiv:2604.19092). Cite them if you use it.")
 
 

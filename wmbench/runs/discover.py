@@ -81,7 +81,7 @@ def _of_model(files: list[Slot], model: str | None, folder: Path) -> list[Slot]:
         return files
     chosen = [file for file in files if file.model in (model, None)]
     if not chosen:
-        raise WmbenchError(f"{folder} holds no videos of the model '{model}'. Leave out --model, or give: {models}.")
+        raise WmbenchError(f"{folder} holds no videos to score of the model '{model}'. Choose from: {models}.")
     return chosen
 
 

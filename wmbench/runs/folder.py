@@ -27,8 +27,8 @@ EPISODES = "episodes"
 UNFINISHED = ".unfinished"  # a run writes here, so that an interruption leaves an earlier one whole
 DEFAULT_PARENT = Path("runs")
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
-_IDENTITY = ("command", "input", "model", "suite", "tasks", "engine", "extractor", "weights")
-_IDENTITY += ("hand_tracker", "hand_models")  # None in a run that lacks them
+_PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
+_IDENTITY = ("command", "input", "model", "suite", "tasks", *_PARTS)  # a setting that an older run lacks is None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from wmbench.logs import read_log
 from wmbench.runs.folder import EPISODES
 from wmbench.runs.row import Row, Status
 from wmbench.scene.scene import Scene
+from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.suite import Episode
 from wmbench.video.clip import Clip, read_clip
 from wmbench.video.decode import read_image
@@ -109,7 +110,5 @@ class Pipeline:
     def _extract(self, clip: Clip, scene: Scene) -> Actions:
         extractor: Any = self.extractor
         if getattr(extractor, "uses_surfaces", False):
-            from wmbench.scene.surfaces import Surfaces
-
             return extractor.extract(clip, scene.robots, Surfaces.of(scene))
         return extractor.extract(clip, scene.robots)

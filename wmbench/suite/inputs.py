@@ -9,6 +9,7 @@ from pathlib import Path
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing
 from wmbench.suite.assets import Assets
+from wmbench.suite.suite import Suite
 from wmbench.video.decode import read_image
 from wmbench.video.encode import encode_png
 
@@ -16,9 +17,15 @@ MANIFEST = "manifest.jsonl"
 
 
 def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
-    """Write them in the plain layout, and return the number of episodes. No file that differs is overwritten."""
+    """Write them in the plain layout, and return the number of episodes. No file that differs is overwritten.
+
+    Example tasks are skipped: they have no first frame.
+    """
+    episodes = [episode for episode in assets.suite.select(tasks) if not episode.task.example]
+    if not episodes:
+        raise WmbenchError(f"There is nothing to write: {skipped_examples(assets.suite, tasks)}")
     files, manifest = {}, []
-    for episode in assets.suite.select(tasks):
+    for episode in episodes:
         prompt = assets.prompt(episode)
         files[f"{episode.stem}.png"] = encode_png(read_image(assets.first_frame(episode)))
         files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
@@ -32,3 +39,9 @@ def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
         with replacing(out / name) as temporary:
             temporary.write_bytes(content)
     return len(manifest)
+
+
+def skipped_examples(suite: Suite, tasks: Sequence[str] = ()) -> str | None:
+    """The end of a sentence about the tasks that `write_inputs` skips, if there are any."""
+    names = dict.fromkeys(episode.task.name for episode in suite.select(tasks) if episode.task.example)
+    return f"examples have no first frame and are not part of the score ({', '.join(names)})." if names else None

@@ -11,7 +11,9 @@ from wmbench.demo.clips import CLIPS, FOLDER
 from wmbench.video.decode import read_image
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["score", "--help"], ["idm", "adapt", "--help"]])
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["score", "--help"], ["idm", "adapt", "--help"], ["hands", "--help"]]
+)
 def test_help_imports_nothing_heavy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "wmbench", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -33,6 +35,8 @@ def test_help_imports_nothing_heavy(arguments):
         (["score", FOLDER, "--suite", "demo", "--engine", "bullet"], "Choose from: mujoco"),
         (["score", FOLDER, "--suite", "demo", "--weights", CLIPS[0].path], "not a weights file"),
         (["score", FOLDER, "--suite", "demo", "--out", CLIPS[0].path / "run"], "Cannot create"),
+        (["score", FOLDER, "--suite", "demo", "--hand-tracker", "hamer"], "idm, takes no --hand-tracker"),
+        (["score", FOLDER, "--suite", "demo", "--hand-models", "."], "idm, takes no --hand-models"),
         (["score", ".", "--suite", "demo"], "Name files like pick/episode_000000.mp4"),
         (["inputs", "--suite", "robowm-robot", "--out", "in"], "wmbench fetch"),
         (["idm", "pretrain", ".", "--out", "w.safetensors"], "holds no renders"),
@@ -92,5 +96,7 @@ def test_doctor_passes_without_the_optional_parts_and_fails_without_the_weights(
     outcome = cli("doctor", "--json")
     works = {finding["subject"]: finding["works"] for finding in json.loads(outcome.out)}
     assert (outcome.status, works["engine mujoco"], works["RoboWM-Bench assets"]) == (0, True, False)
+    assert (works["extractor retarget"], works["RoboWM-Bench hand assets"]) == (False, False)
+    assert not (tmp_path / "cache/wmbench").exists()
     monkeypatch.setattr("idm.extractor.CEILING", tmp_path / "gone.json")
     assert cli("doctor").status == 1
