@@ -19,7 +19,7 @@ class RejectedError(WmbenchError):
 
 
 class NotFetchedError(WmbenchError):
-    """A file that would be downloaded on first need is absent, and downloads are turned off."""
+    """A file that can be downloaded is absent, because downloads are off or the user named its folder."""
 
 
 class NothingToFollowError(WmbenchError):

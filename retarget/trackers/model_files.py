@@ -66,10 +66,10 @@ def find_models(folder: Path | None = None) -> tuple[Path, Path]:
     if folder is None:
         return cached_models()
     if not folder.is_dir():
-        raise WmbenchError(f"The hand models are missing: there is no folder {folder}. {_way_to_fill(folder)}")
+        raise NotFetchedError(f"The hand models are missing: there is no folder {folder}. {_way_to_fill(folder)}")
     _refuse_damaged(folder)
     if absent := [file.name for file in FILES if not (folder / file.name).exists()]:
-        raise WmbenchError(f"{folder} lacks {' and '.join(absent)}. {_way_to_fill(folder)}")
+        raise NotFetchedError(f"{folder} lacks {' and '.join(absent)}. {_way_to_fill(folder)}")
     return _paths(folder)
 
 

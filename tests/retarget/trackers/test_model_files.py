@@ -84,10 +84,10 @@ def test_a_named_folder_is_checked_and_never_changed(cli, wheel, tmp_path, monke
     palm, landmarks = fill(tmp_path / "mine")
     monkeypatch.setenv(model_files.VARIABLE, str(tmp_path / "mine"))
     assert model_files.find_models() == model_files.find_models_near(tmp_path) == (palm, landmarks)
-    with pytest.raises(WmbenchError, match="no folder"):
+    with pytest.raises(NotFetchedError, match="no folder"):
         model_files.find_models(tmp_path / "typo")
     landmarks.unlink()
-    with pytest.raises(WmbenchError, match=f"lacks {landmarks.name}"):
+    with pytest.raises(NotFetchedError, match=f"lacks {landmarks.name}"):
         model_files.find_models()
     palm.write_bytes(b"mine")
     with pytest.raises(WmbenchError, match=f"{palm.name} is damaged"):
