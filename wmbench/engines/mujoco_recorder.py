@@ -53,8 +53,6 @@ class Recorder:
         poses = transform(positions[:, self._bodies], rotations.reshape(*rotations.shape[:2], 3, 3))
         arms = np.stack([coordinates[:, arm_coordinates(model, index)] for index in range(len(scene.robots))], axis=1)
         sliding = [name for name, body in scene.bodies.items() if body.model.slide]
-        starts = {name: cloth.points() for name, cloth in scene.cloths.items()}
-        starts |= {name: liquid.points for name, liquid in scene.liquids.items()}
         time = np.arange(len(poses)) * model.opt.timestep * steps
         return Rollout(
             scene=scene,
@@ -67,7 +65,7 @@ class Recorder:
             world_from_body={name: poses[:, index] for index, name in enumerate(scene.bodies)},
             slides={name: coordinates[:, model.joint(name).qposadr[0]] for name in sliding},
             contacts=self._both_sides(),
-            points={name: positions[:, point_bodies(model, name, start)] for name, start in starts.items()},
+            points={name: positions[:, point_bodies(model, name, start)] for name, start in scene.points().items()},
         )
 
     def _both_sides(self) -> Contacts:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
+import cv2
 import numpy as np
 from pydantic import Field
 
@@ -13,9 +14,11 @@ from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
 from wmbench.schema import Name, Positive
 
-FOLDED_LENGTH = (0.35, 0.65)
-FOLDED_WIDTH = 0.8
-FOLDED_HEIGHT = 0.25
+# What tells a fold from a heap whose ends happen to meet. A perfect fold has 0.5, 0.5 and 1 for the three shares.
+TURNED_OVER = 0.25  # share of the cloth that lies face down, and face up; one pinch leaves a flap that lowers it to 0.3
+COVERED = 0.3  # share of its flat area that its outline still covers; folded twice it covers 0.25
+EDGE_SPAN = 0.7  # share of the width that lies between the corners of each short edge
+LOW_HEIGHT, LOW_SHARE = 0.05, 0.9  # m above the table, and the share of points below that; a pinch may leave a peak
 
 
 class Poured(Condition):
@@ -60,17 +63,32 @@ class EdgesMeet(Condition):
 
 
 class Folded(Condition):
+    """The cloth's short edges meet, and it lies doubled over, spread out and low on the table."""
+
     folded: Name
     within: Positive  # m
 
     def now(self, rollout: Rollout) -> Array:
-        return edge_gaps(rollout.points[self.folded]).max(axis=-1) <= self.within
+        points, (length, width) = rollout.points[self.folded], rollout.scene.cloths[self.folded].size
+        # Half the cross product of a cell's diagonals: its area from above, negative where it is face down.
+        areas = np.cross(points[:, 1:, 1:] - points[:, :-1, :-1], points[:, :-1, 1:] - points[:, 1:, :-1])[..., 2] / 2
+        doubled = np.minimum(areas.clip(min=0).sum(axis=(1, 2)), -areas.clip(max=0).sum(axis=(1, 2)))
+        outlines = [cv2.convexHull(frame[..., :2].reshape(-1, 2).astype(np.float32)) for frame in points]
+        spans = np.linalg.norm(points[:, [0, -1], 0] - points[:, [0, -1], -1], axis=-1)
+        low = np.abs(points[..., 2] - rollout.scene.table.height) < LOW_HEIGHT
+        return (
+            (edge_gaps(points).max(axis=-1) <= self.within)
+            & (doubled >= TURNED_OVER * length * width)
+            & (np.array([cv2.contourArea(outline) for outline in outlines]) >= COVERED * length * width)
+            & (spans.min(axis=1) >= EDGE_SPAN * width)
+            & (low.mean(axis=(1, 2)) >= LOW_SHARE)
+        )
 
     def check(self, scene: Scene) -> None:
         require(scene, self.folded, [CLOTH])
 
     def __str__(self) -> str:
-        return f"{self.folded} folded in half"
+        return f"{self.folded} folded flat in half, with its short edges within {100 * self.within:g} cm"
 
 
 def edge_gaps(points: Array) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from wmbench.camera import Camera
 from wmbench.engines.mujoco_model import GEOM_TYPES, VISUAL_GROUP, build_spec, placement, pose_arms
+from wmbench.engines.mujoco_soft import point_bodies
 from wmbench.geometry import Array
 from wmbench.render.gl import open_context
 from wmbench.scene.scene import Scene
@@ -38,7 +39,7 @@ class Renderer:
         spec.visual.global_.offwidth, spec.visual.global_.offheight = width, height
         spec.visual.quality.offsamples = 0
         self.model = spec.compile()
-        self._data = mujoco.MjData(self.model)
+        self._data, self._starts = mujoco.MjData(self.model), scene.points()
         self._gl = open_context(width, height)
         self._context = mujoco.MjrContext(self.model, mujoco.mjtFontScale.mjFONTSCALE_50)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
@@ -47,18 +48,29 @@ class Renderer:
         self._viewport = mujoco.MjrRect(0, 0, width, height)
 
     def draw(
-        self, camera: Camera, joints: Array, openings: Array, world_from_body: Mapping[str, Array]
+        self,
+        camera: Camera,
+        joints: Array,
+        openings: Array,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array] | None = None,
     ) -> tuple[Array, Array]:
         """An RGB picture (H, W, 3), black where there is nothing, and the mask (H, W) of where there is something.
 
-        `joints` is (arms, 7) and `openings` (arms,). Only the bodies in `world_from_body` are drawn.
+        `joints` is (arms, 7) and `openings` (arms,). Only the bodies in `world_from_body` are drawn, and only the
+        cloths and liquids in `points`, which holds one time of `Rollout.points`.
         """
         pose_arms(self._data, joints, openings)
         self._data.mocap_pos[:] = (0, 0, -10 * FAR)
         for name, pose in world_from_body.items():
             skin, where = self.model.body(skin_name(name)).mocapid[0], placement(pose)
             self._data.mocap_pos[skin], self._data.mocap_quat[skin] = where["pos"], where["quat"]
+        for name, start in self._starts.items():
+            first = self.model.jnt_qposadr[self.model.body_jntadr[point_bodies(self.model, name, start)]]
+            shift = points[name] - start if points and name in points else (0, 0, -10 * FAR)
+            self._data.qpos[first[..., None] + np.arange(3)] = shift
         mujoco.mj_kinematics(self.model, self._data)
+        mujoco.mj_flex(self.model, self._data)
         mujoco.mj_camlight(self.model, self._data)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(

@@ -94,3 +94,8 @@ class Scene:
     def names(self) -> tuple[str, ...]:
         """Of all its objects: rigid, cloth and liquid."""
         return (*self.bodies, *self.cloths, *self.liquids)
+
+    def points(self) -> dict[str, Array]:
+        """Where the points (..., 3) of each cloth and liquid are put at the start."""
+        cloths = {name: cloth.points() for name, cloth in self.cloths.items()}
+        return cloths | {name: liquid.points for name, liquid in self.liquids.items()}
