@@ -12,5 +12,5 @@ episodes:
   - number: 4
     prompt: One hand picks up the spatula and the other the pan. They bring the spatula into the pan, then put both back.
     objects:
-      spatula: {model: spatula, at: [0.329, -0.228]}
-      pan: {model: pan, at: [0.281, -0.554], yaw: -0.030}
+      spatula: {model: spatula, at: [0.3208, -0.2203], yaw: 0.013}
+      pan: {model: pan, at: [0.2793, -0.5517], yaw: 0.014}

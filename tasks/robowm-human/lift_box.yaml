@@ -12,4 +12,4 @@ episodes:
   - number: 2
     prompt: Two hands grasp the sides of the black box, lift it, and put it back on the table.
     objects:
-      box: {model: tray, at: [0.381, -0.366], yaw: 0.012}
+      box: {model: tray, at: [0.3786, -0.3585], yaw: 0.019}

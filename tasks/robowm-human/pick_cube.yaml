@@ -12,49 +12,49 @@ episodes:
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/0/0_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.471, -0.376]}
+      item: {model: cube, at: [0.4696, -0.3776], yaw: 0.022}
   - number: 1
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/1/1_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.473, -0.425]}
+      item: {model: cube, at: [0.4717, -0.4268], yaw: -0.01}
   - number: 2
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/2/2_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.473, -0.476]}
+      item: {model: cube, at: [0.4709, -0.4767], yaw: 0.023}
   - number: 3
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/3/3_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.473, -0.526]}
+      item: {model: cube, at: [0.4722, -0.5287], yaw: -0.02}
   - number: 4
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/4/4_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.474, -0.577]}
+      item: {model: cube, at: [0.4725, -0.5793], yaw: 0.006}
   - number: 5
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/5/5_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.434, -0.576]}
+      item: {model: cube, at: [0.4326, -0.5793], yaw: -0.009}
   - number: 6
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/6/6_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.433, -0.526]}
+      item: {model: cube, at: [0.4325, -0.5281], yaw: -0.046}
   - number: 7
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/7/7_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.433, -0.476]}
+      item: {model: cube, at: [0.4317, -0.4765], yaw: 0.015}
   - number: 8
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/8/8_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.433, -0.425]}
+      item: {model: cube, at: [0.4322, -0.4262], yaw: 0.007}
   - number: 9
     first_frame: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/9/9_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task01_Franka_Tableware_Cube/detail_task_description.txt
     objects:
-      item: {model: cube, at: [0.434, -0.374]}
+      item: {model: cube, at: [0.4324, -0.3761], yaw: 0.01}

@@ -25,73 +25,89 @@ cameras:
     quat: [0.2905766, -0.6452169, 0.6531503, -0.2695461]
 
 models:
-  cube:
+  cube:  # wood
     mass: 0.018
     colour: [0.1, 0.5, 0.2]
-    parts: [{shape: box, size: [0.03, 0.03, 0.03]}]
-  banana:
+    parts: [{shape: box, size: [0.0295, 0.0295, 0.0295]}]
+  banana:  # a plastic one, with its stem at +x
     mass: 0.06
     colour: [0.92, 0.78, 0.15]
     parts:
       - shape: capsules
-        at: [0, 0, 0.017]
-        points: [[-0.078, -0.01, -0.004], [-0.045, 0.003, 0], [0, 0.009, 0], [0.042, 0.004, 0], [0.075, -0.012, -0.002]]
-        radii: [0.013, 0.017, 0.017, 0.015]
-  button:
+        at: [0, 0, 0.018]
+        points:  # the thinner ends lie on the table too, so that it does not rock
+          [[-0.08, -0.008, -0.002], [-0.066, -0.0033, -0.0024], [-0.04, 0.0042, 0], [-0.005, 0.009, 0],
+           [0.03, 0.0057, 0], [0.058, -0.005, 0], [0.0714, -0.0154, -0.0018], [0.08, -0.05, 0]]
+        radii: [0.0105, 0.0156, 0.0176, 0.018, 0.018, 0.0162, 0.0055]
+  button:  # one rigid body; its cap is a dome, in three steps
     mass: 0.1
     colour: [0.85, 0.85, 0.88]
     parts:
-      - {shape: cylinder, radius: 0.045, height: 0.022}
-      - {shape: cylinder, name: cap, at: [0, 0, 0.022], radius: 0.037, height: 0.018, colour: [0.9, 0.65, 0.15]}
-  plate:
+      - {shape: cylinder, radius: 0.0462, height: 0.012}
+      - {shape: cylinder, at: [0, 0, 0.012], radius: 0.0405, height: 0.0165}
+      - {shape: cylinder, name: cap, at: [0, 0, 0.0285], radius: 0.0373, height: 0.0097, colour: &yellow [0.9, 0.65, 0.15]}
+      - {shape: cylinder, name: cap, at: [0, 0, 0.0382], radius: 0.029, height: 0.0045, colour: *yellow}
+      - {shape: cylinder, name: cap, at: [0, 0, 0.0427], radius: 0.018, height: 0.0038, colour: *yellow}
+  plate:  # paper
     mass: 0.012
     colour: [0.92, 0.92, 0.88]
-    parts: [{shape: vessel, height: 0.015, radii: [0.065, 0.091], wall: 0.002, floor: 0.003}]
-  paper_cup:
+    parts: [{shape: vessel, height: 0.012, radii: [0.064, 0.0943], wall: 0.002, floor: 0.003}]
+  paper_cup:  # two of them nest
     mass: 0.008
     colour: [0.72, 0.66, 0.52]
-    parts: [{shape: vessel, height: 0.092, radii: [0.027, 0.039], wall: 0.0015, floor: 0.005}]
-  stapler:
+    parts: [{shape: vessel, height: 0.098, radii: [0.027, 0.0393], wall: 0.0015, floor: 0.005}]
+  stapler:  # its arm rises from the hinge at -x, in four steps
     mass: 0.15
     colour: [0.6, 0.62, 0.62]
-    parts: [{shape: box, size: [0.125, 0.03, 0.047]}]
+    parts:
+      - {shape: box, name: base, size: [0.128, 0.04, 0.011]}
+      - {shape: box, name: arm, at: [-0.041, 0, 0.011], size: [0.03, 0.025, 0.023]}
+      - {shape: box, name: arm, at: [-0.011, 0, 0.017], size: [0.03, 0.025, 0.025]}
+      - {shape: box, name: arm, at: [0.018, 0, 0.026], size: [0.028, 0.025, 0.024]}
+      - {shape: box, name: arm, at: [0.045, 0, 0.034], size: [0.026, 0.025, 0.023]}
   carton:
     mass: 0.1
     colour: [0.5, 0.4, 0.26]
-    parts: [{shape: crate, size: [0.231, 0.162, 0.085], wall: 0.004}]
+    parts: [{shape: crate, size: [0.2375, 0.1622, 0.0833], wall: 0.004}]
   plastic_cup:
-    mass: 0.03
+    mass: 0.045
     colour: [0.85, 0.87, 0.95]
-    parts: [{shape: vessel, height: 0.071, radii: [0.025, 0.0346], wall: 0.002, floor: 0.004}]
-  brown_cup:
-    mass: 0.014
+    parts: [{shape: vessel, height: 0.0725, radii: [0.0235, 0.0322, 0.0353], wall: 0.0035, floor: 0.005}]
+  brown_cup:  # paper, with a white foot below its sleeve
+    mass: 0.016
     colour: [0.5, 0.38, 0.2]
-    parts: [{shape: vessel, height: 0.106, radii: [0.035, 0.0487], wall: 0.0015, floor: 0.006}]
+    parts:
+      - {shape: vessel, at: [0, 0, 0.009], height: 0.1057, radii: [0.0317, 0.0482], wall: 0.002, floor: 0.003}
+      - {shape: cylinder, radius: 0.0305, height: 0.009, colour: [0.9, 0.9, 0.9]}
+  water: {liquid: {}, mass: 0.05}
   cabinet:
     mass: 0.7
     fixed: true
     colour: [0.8, 0.78, 0.76]
-    parts: [{shape: crate, size: [0.37, 0.27, 0.142], wall: 0.008, open: -x}]
-  drawer:
+    parts: [{shape: crate, size: [0.404, 0.274, 0.1425], wall: 0.01, open: -x}]
+  drawer:  # clear plastic, with no handle; flush with the cabinet when shut
     mass: 0.35
     colour: [0.75, 0.77, 0.82]
-    slide: {axis: [1, 0, 0], range: [-0.25, 0], friction: 1.0}
-    parts: [{shape: crate, at: [-0.005, 0, 0.009], size: [0.36, 0.245, 0.121], wall: 0.004}]
-  spatula:
+    slide: {axis: [1, 0, 0], range: [-0.3, 0], friction: 1.0}
+    parts: [{shape: crate, at: [-0.007, 0, 0.011], size: [0.39, 0.251, 0.117], wall: 0.006}]
+  towel: {cloth: {size: [0.348, 0.217]}, mass: 0.03, colour: [0.65, 0.75, 0.85]}
+  spatula:  # wood, lying flat
     mass: 0.05
     colour: [0.6, 0.47, 0.3]
     parts:
-      - {shape: box, name: blade, at: [-0.05, 0, 0], size: [0.1, 0.07, 0.006]}
-      - {shape: box, name: handle, at: [0.09, 0, 0], size: [0.18, 0.026, 0.012]}
-  pan:
-    mass: 0.3
+      - {shape: box, name: blade, at: [-0.073, 0, 0], size: [0.094, 0.071, 0.005]}
+      - {shape: box, name: blade, at: [-0.015, 0, 0], size: [0.022, 0.05, 0.007]}
+      - {shape: box, name: handle, at: [0.093, 0, 0], size: [0.194, 0.028, 0.009]}
+  pan:  # aluminium
+    mass: 0.25
     colour: [0.5, 0.54, 0.52]
     parts:
-      - {shape: vessel, height: 0.02, radii: [0.08, 0.095], wall: 0.003, floor: 0.005}
-      - {shape: capsules, name: handle, points: [[0.1, 0, 0.022], [0.26, 0, 0.035]], radii: [0.01]}
-  tray:
-    mass: 0.25
+      - {shape: vessel, height: 0.02, radii: [0.083, 0.096], wall: 0.002, floor: 0.004}
+      - shape: capsules
+        name: handle
+        points: [[0.102, 0, 0.016], [0.14, 0, 0.03], [0.178, 0, 0.039], [0.24, 0, 0.048]]
+        radii: [0.0095, 0.011, 0.011]
+  tray:  # cardboard
+    mass: 0.15
     colour: [0.08, 0.08, 0.1]
-    parts: [{shape: crate, size: [0.21, 0.334, 0.0585], wall: 0.004}]
-  towel: {cloth: {size: [0.336, 0.214]}, mass: 0.03}
-  water: {liquid: {}, mass: 0.05}
+    parts: [{shape: crate, size: [0.2122, 0.3396, 0.0585], wall: 0.004}]

@@ -1,0 +1,1 @@
+"""Fitting known shapes to a photo of a table."""

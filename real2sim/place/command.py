@@ -1,0 +1,68 @@
+"""From files to files: what `wmbench real2sim place` does."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from real2sim.place.hints import read_hints
+from real2sim.place.overlay import overlay
+from real2sim.place.scene import Placed, place_objects, scalar
+from real2sim.place.stage import read_stage
+from wmbench.errors import WmbenchError
+from wmbench.files import replacing, write_text
+from wmbench.geometry import Array
+
+FORMAT_VERSION = 1
+POSES_FILE, OVERLAY_FILE = "poses.yaml", "overlay.png"
+# Only a folder whose poses start with this line is written to again, so no file of the user's is ever replaced.
+HEADER = "# Written by `wmbench real2sim place`. Copy `objects` into a task file."
+
+
+def place(photo: Path, hints: Path, suite: str | Path, out: Path) -> dict[str, Placed]:
+    """Fit the hinted objects, and write their poses and an overlay into the folder `out`."""
+    _check_free(out, (photo, hints))
+    picture, wanted, stage = read_photo(photo), read_hints(hints), read_stage(suite)
+    try:
+        placed = place_objects(picture, wanted, stage)
+    except WmbenchError as error:
+        raise WmbenchError(f"{hints}, on {photo}: {error}") from error
+    try:
+        write_text(out / POSES_FILE, poses_text(placed))
+        with replacing(out / OVERLAY_FILE) as temporary:
+            temporary.write_bytes(cv2.imencode(".png", overlay(picture, placed))[1].tobytes())
+    except OSError as error:
+        raise WmbenchError(f"Cannot write into {out}: {error.strerror}.") from error
+    return placed
+
+
+def read_photo(path: Path) -> Array:
+    """The picture (height, width, 3) in BGR, turned as its EXIF data says."""
+    try:
+        content = np.frombuffer(path.read_bytes(), np.uint8)
+    except OSError as error:
+        raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        picture = cv2.imdecode(content, cv2.IMREAD_COLOR)
+    except cv2.error:
+        picture = None
+    if picture is None:
+        raise WmbenchError(f"{path} is not a picture that can be read. Save it as PNG or JPEG.")
+    return picture
+
+
+def poses_text(placed: Mapping[str, Placed]) -> str:
+    objects = "".join(f"  {scalar(name)}: {one.entry()}\n" for name, one in placed.items())
+    residuals = "".join(f"  {scalar(name)}: {one.residual:.2f}\n" for name, one in placed.items())
+    return f"{HEADER}\nformat: {FORMAT_VERSION}\nobjects:\n{objects}residuals:  # px\n{residuals}"
+
+
+def _check_free(out: Path, inputs: tuple[Path, ...]) -> None:
+    poses = out / POSES_FILE
+    ours = poses.is_file() and poses.read_bytes().startswith(HEADER.encode())
+    for path in (poses, out / OVERLAY_FILE):
+        if path.exists() and (not ours or path.resolve() in {given.resolve() for given in inputs}):
+            raise WmbenchError(f"{path} would be overwritten. Name another folder with --out.")

@@ -1,0 +1,137 @@
+"""Placing every hinted object of one photo."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import yaml
+
+from real2sim.place import fit
+from real2sim.place.evidence import Evidence
+from real2sim.place.fit import JOINT, YAW, OutOfViewError, Points, Shape, X, Y
+from real2sim.place.hints import Hint, HintsFile
+from real2sim.place.stage import Stage
+from wmbench.camera import Camera
+from wmbench.errors import WmbenchError, unknown
+from wmbench.geometry import Array
+from wmbench.scene.scene import Model, Slide
+
+WORKING_SIZE = 1280  # px along the longer side; the fit's thresholds are in the pixels of a photo this large
+ASPECT_TOLERANCE = 0.01  # beyond rounding, another aspect means that the photo was cropped or turned
+DOUBTFUL_RESIDUAL = 3.0  # px at the working size; true fits stay under it, on the photos in results/placements.md
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """One object's fit. `shape` has the camera of the photo as it was given, and `residual` is in its pixels."""
+
+    model: str
+    shape: Shape
+    pose: Array  # x, y, yaw and joint
+    residual: float
+    doubtful: bool
+
+    def entry(self) -> str:
+        """The object as a task file has it."""
+        x, y, yaw, joint = (np.round(self.pose, 4) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+        optional = "".join(f", {key}: {value}" for key, value in (("yaw", round(yaw, 3)), ("joint", joint)) if value)
+        return f"{{model: {scalar(self.model)}, at: [{x}, {y}]{optional}}}"
+
+
+def scalar(name: str) -> str:
+    """A name in YAML: quoted if, like `no` or `7`, it would be read as something else."""
+    return yaml.safe_dump(name).splitlines()[0]
+
+
+def camera_of(photo: Array, stage: Stage, name: str | None) -> Camera:
+    """The stage's camera at the photo's size."""
+    if name is None and len(stage.cameras) > 1:
+        raise WmbenchError(f"The suite has several cameras. Name one as `camera`: {', '.join(stage.cameras)}.")
+    name = name or next(iter(stage.cameras))
+    if name not in stage.cameras:
+        raise unknown("camera", name, stage.cameras)
+    camera, (height, width) = stage.cameras[name].camera(), photo.shape[:2]
+    if abs(width / height * camera.height / camera.width - 1) > ASPECT_TOLERANCE:
+        raise WmbenchError(
+            f"The photo is {width}x{height} and the camera '{name}' {camera.width}x{camera.height}. "
+            "Give the whole picture, neither cropped nor turned."
+        )
+    return camera.resized(width, height)
+
+
+def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Placed]:
+    """The objects' poses in a photo (height, width, 3) in BGR."""
+    camera = camera_of(photo, stage, hints.camera)
+    scale = WORKING_SIZE / max(camera.width, camera.height)
+    working = camera.resized(round(camera.width * scale), round(camera.height * scale))
+    resampling = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    evidence = Evidence(cv2.resize(photo, (working.width, working.height), interpolation=resampling))
+    placed: dict[str, Placed] = {}
+    for name, hint in hints.objects.items():
+        try:
+            if not camera.contains(hint.pixels).all():
+                raise WmbenchError(f"A pixel is outside the {camera.width}x{camera.height} photo. Pixels are [x, y].")
+            shape = Shape(stage.mesh(hint.model), working, stage.table.height)
+            pixels = (hint.pixels + 0.5) * scale - 0.5
+            if hint.slides_in:
+                shape, pose = _on_slide(shape, evidence, hint, pixels, _slide(stage, hint), placed[hint.slides_in])
+            else:
+                pose = _on_table(shape, evidence, hint, pixels, stage)
+            residual = fit.residual(shape, evidence, pose)
+        except OutOfViewError as error:
+            raise WmbenchError(f"{name}: Too little of it would show there. Check its size and the camera.") from error
+        except WmbenchError as error:
+            raise WmbenchError(f"{name}: {error}") from error
+        placed[name] = Placed(
+            hint.model, replace(shape, camera=camera), pose, residual / scale, residual > DOUBTFUL_RESIDUAL
+        )
+    return placed
+
+
+def _on_table(shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, stage: Stage) -> Array:
+    if len({tuple(point.position(shape.mesh.bounds)[:2]) for point in hint.points}) == 1 and not shape.mesh.round:
+        raise WmbenchError("Its points do not fix its yaw. Give two that are not above each other, or a `pixel`.")
+    ray = shape.camera.rays(pixels.mean(axis=0))
+    drop = shape.height + shape.mesh.bounds[:, 2].mean() - shape.camera.position[2]
+    if drop * ray[2] <= 0:
+        raise WmbenchError("The camera does not see the table's plane at that pixel. Check the camera's `quat`.")
+    x, y, _ = shape.camera.position + ray * drop / ray[2]
+    starts = [np.array([x, y, yaw, 0.0]) for yaw in fit.yaws_to_try(shape, hint.yaw)]
+    free = [X, Y] if shape.mesh.round else [X, Y, YAW]
+    if not hint.points:
+        starts = [fit.centred(shape, start, [X, Y], pixels[0]) for start in starts]
+    pose = _fitted(shape, evidence, hint, pixels, starts, free)
+    table = stage.table
+    if not (table.x[0] <= pose[X] <= table.x[1] and table.y[0] <= pose[Y] <= table.y[1]):
+        raise WmbenchError(
+            f"It would stand off the table, at [{pose[X]:.3f}, {pose[Y]:.3f}]. Check `table` and camera."
+        )
+    pose[YAW] = math.remainder(pose[YAW], math.tau)
+    return pose
+
+
+def _slide(stage: Stage, hint: Hint) -> Slide:
+    model = stage.models[hint.model]
+    if not (isinstance(model, Model) and model.slide):
+        raise WmbenchError(f"It has `slides_in`, but the model '{hint.model}' has no `slide`.")
+    return model.slide
+
+
+def _on_slide(
+    shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, slide: Slide, housing: Placed
+) -> tuple[Shape, Array]:
+    cover = (housing.shape.mesh, housing.shape.world_from_model(housing.pose))
+    shape = replace(shape, axis=np.divide(slide.axis, np.linalg.norm(slide.axis)), covers=[cover])
+    pose = _fitted(shape, evidence, hint, pixels, [housing.pose], [JOINT])
+    pose[JOINT] = np.clip(pose[JOINT], *slide.range)
+    return shape, pose
+
+
+def _fitted(shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, starts: list[Array], free: list[int]) -> Array:
+    if not hint.points:
+        return fit.search(shape, evidence, starts, free)
+    points = Points(np.array([point.position(shape.mesh.bounds) for point in hint.points]), pixels)
+    return fit.refine(shape, evidence, fit.through_points(shape, starts, free, points), free, points)

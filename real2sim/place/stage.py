@@ -1,0 +1,51 @@
+"""What is known before a photo is fitted: the table, the cameras and the shapes of a suite."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pydantic import Field
+
+from real2sim.place.mesh import Mesh, mesh_of
+from wmbench.errors import WmbenchError, unknown
+from wmbench.scene.cloth import ClothModel
+from wmbench.scene.scene import Model
+from wmbench.scene.shapes import Box
+from wmbench.schema import Name
+from wmbench.suite.load import SUITE_FILE, built_in_suites
+from wmbench.suite.schema import FORMAT_VERSION, SuiteFile
+from wmbench.suite.yaml_file import read_yaml
+
+CLOTH_THICKNESS = 0.001  # m; a cloth is fitted as a flat, stiff sheet
+
+
+class Stage(SuiteFile):
+    """A suite file. It need not have tasks yet, since their poses are what is being measured."""
+
+    name: Name = "unnamed"
+    tasks: list[Name] = Field(default_factory=list)
+
+    def mesh(self, name: str) -> Mesh:
+        model = self.models.get(name)
+        if isinstance(model, Model):
+            return mesh_of(model.parts)
+        if isinstance(model, ClothModel):
+            return mesh_of([Box(size=(*model.cloth.size, CLOTH_THICKNESS))])
+        if model is None:
+            raise unknown("model", name, self.models)
+        raise WmbenchError(f"'{name}' is a liquid, and has no shape to fit. Place its container.")
+
+
+def read_stage(suite: str | Path) -> Stage:
+    """Of a built-in suite by its name, or of your own by the path of its folder or its suite file."""
+    return read_yaml(suite_file(suite), Stage, FORMAT_VERSION)
+
+
+def suite_file(suite: str | Path) -> Path:
+    built_in = built_in_suites()
+    path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
+    if not path.exists():
+        raise unknown("suite", str(suite), built_in)
+    if (Path(suite) / SUITE_FILE).is_file() and not path.samefile(suite):
+        raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
+    return path / SUITE_FILE if path.is_dir() else path
