@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from wmbench.geometry import Array
+from wmbench.robot import kinematics
 from wmbench.robot.franka import JOINTS, TOOL_OFFSET
 from wmbench.rollout import HAND, arm_part
 
@@ -29,7 +30,9 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
     for motor in motors:
         motor.set_to_motor()
         motor.inheritrange, motor.ctrllimited = 0, mujoco.mjtLimited.mjLIMITED_FALSE
-    for joint in arm.joints[:JOINTS]:
+    limits = kinematics.arm()
+    for joint, low, high in zip(arm.joints[:JOINTS], limits.lower, limits.upper, strict=True):
+        joint.range = [low, high]  # the MJCF's are up to 0.16 rad narrower than those that paths are planned in
         joint.frictionloss = 0.0  # the real arm's torque loop cancels it
     for joint in arm.joints[JOINTS:]:
         joint.damping[0] = FINGER_DAMPING
