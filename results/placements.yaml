@@ -151,7 +151,7 @@ tasks:
       item: {model: plastic_cup, pixel: [660, 480]}
       target: {model: brown_cup, pixel: [890, 360]}
     7:
-      item: {model: plastic_cup, points: [{at: [0, 0, 0.0725], pixel: [506, 458]}]}
+      item: {model: plastic_cup, points: [{at: [0, 0, 0.0725], pixel: [506, 458]}], within: 2}
       target: {model: brown_cup, pixel: [890, 360]}
     8:
       item: {model: plastic_cup, pixel: [750, 530]}
@@ -166,6 +166,7 @@ tasks:
     0:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [738, 167]}
           - {corner: -x-y+z, pixel: [779, 424]}
@@ -173,10 +174,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [706, 186]}, {corner: -x-y+z, pixel: [733, 428]}]
     1:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [738, 167]}
           - {corner: -x-y+z, pixel: [779, 424]}
@@ -184,10 +187,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [710, 188]}, {corner: -x-y+z, pixel: [738, 428]}]
     2:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [738, 167]}
           - {corner: -x-y+z, pixel: [779, 424]}
@@ -195,10 +200,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [710, 188]}, {corner: -x-y+z, pixel: [738, 428]}]
     3:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [738, 167]}
           - {corner: -x-y+z, pixel: [779, 424]}
@@ -206,10 +213,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [710, 188]}, {corner: -x-y+z, pixel: [738, 428]}]
     4:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [738, 167]}
           - {corner: -x-y+z, pixel: [779, 424]}
@@ -217,10 +226,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [710, 188]}, {corner: -x-y+z, pixel: [738, 428]}]
     5:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [747, 213]}
           - {corner: -x-y+z, pixel: [799, 536]}
@@ -228,10 +239,12 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 235]}, {corner: -x-y+z, pixel: [740, 527]}]
     6:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [747, 213]}
           - {corner: -x-y+z, pixel: [799, 536]}
@@ -239,26 +252,32 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [703, 239]}, {corner: -x-y+z, pixel: [724, 529]}]
     7:
       cabinet:
         model: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [764, 287]}, {at: [-0.202, -0.125, 0.1425], pixel: [834, 712]}]
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [732, 315]}, {corner: -x-y+z, pixel: [783, 712]}]
     8:
       cabinet:
         model: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [611, 243]}, {corner: -x-y+z, pixel: [604, 594]}]
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [579, 270]}, {corner: -x-y+z, pixel: [557, 590]}]
     9:
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [680, 183]}
           - {corner: -x-y+z, pixel: [702, 463]}
@@ -266,12 +285,14 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [652, 203]}, {corner: -x-y+z, pixel: [654, 452]}]
   put_in_drawer:
     0:
       item: {model: banana, pixel: [370, 420], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [689, 180]}
           - {corner: -x-y+z, pixel: [706, 456]}
@@ -279,11 +300,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [455, 215]}, {corner: -x-y+z, pixel: [366, 468]}]
     1:
       item: {model: banana, pixel: [380, 420], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [838, 190]}
           - {corner: -x-y+z, pixel: [936, 482]}
@@ -291,11 +314,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [579, 228]}, {corner: -x-y+z, pixel: [550, 496]}]
     2:
       item: {model: banana, pixel: [360, 490], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [840, 190]}
           - {corner: -x-y+z, pixel: [940, 482]}
@@ -303,11 +328,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [577, 232]}, {corner: -x-y+z, pixel: [554, 501]}]
     3:
       item: {model: banana, pixel: [500, 490], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [840, 190]}
           - {corner: -x-y+z, pixel: [940, 482]}
@@ -315,11 +342,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [577, 232]}, {corner: -x-y+z, pixel: [554, 501]}]
     4:
       item: {model: banana, pixel: [520, 420], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [838, 190]}
           - {corner: -x-y+z, pixel: [936, 482]}
@@ -327,11 +356,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [579, 228]}, {corner: -x-y+z, pixel: [550, 496]}]
     5:
       item: {model: banana, pixel: [450, 420], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [837, 190]}
           - {corner: -x-y+z, pixel: [934, 484]}
@@ -339,11 +370,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 216]}, {corner: -x-y+z, pixel: [742, 483]}]
     6:
       item: {model: banana, pixel: [440, 490], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [837, 190]}
           - {corner: -x-y+z, pixel: [934, 484]}
@@ -351,11 +384,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 216]}, {corner: -x-y+z, pixel: [742, 483]}]
     7:
       item: {model: banana, pixel: [580, 410], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [837, 190]}
           - {corner: -x-y+z, pixel: [934, 484]}
@@ -363,11 +398,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 216]}, {corner: -x-y+z, pixel: [742, 483]}]
     8:
       item: {model: banana, pixel: [570, 490], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [837, 190]}
           - {corner: -x-y+z, pixel: [934, 484]}
@@ -375,11 +412,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 216]}, {corner: -x-y+z, pixel: [742, 483]}]
     9:
       item: {model: banana, pixel: [570, 450], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [837, 190]}
           - {corner: -x-y+z, pixel: [934, 484]}
@@ -387,11 +426,13 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [713, 216]}, {corner: -x-y+z, pixel: [742, 483]}]
     10:
       item: {model: stapler, pixel: [280, 440], yaw: 0}
       cabinet:
         model: cabinet
+        within: 2
         points:
           - {corner: -x+y+z, pixel: [715, 193]}
           - {corner: -x-y+z, pixel: [751, 480]}
@@ -399,6 +440,7 @@ tasks:
       drawer:
         model: drawer
         slides_in: cabinet
+        within: 2
         points: [{corner: -x+y+z, pixel: [550, 222]}, {corner: -x-y+z, pixel: [516, 485]}]
   fold_towel:
     0:
@@ -460,18 +502,27 @@ tasks:
           - {corner: +x+y+z, pixel: [885, 325]}
           - {corner: -x-y+z, pixel: [455, 545]}
           - {corner: +x-y+z, pixel: [960, 545]}
-    10: {towel: {model: towel, points: [{corner: -x+y+z, pixel: [525, 650]}, {corner: -x-y+z, pixel: [865, 635]}]}}
+    10:
+      towel:
+        model: towel
+        points:
+          - {corner: -x+y+z, pixel: [525, 650]}
+          - {corner: -x-y+z, pixel: [865, 635]}
+          - {at: [0.16, 0.1085, 0], pixel: [552, 300]}
+          - {at: [0.16, -0.1085, 0], pixel: [792, 295]}
     11: {towel: {model: towel, points: [{corner: -x+y+z, pixel: [470, 480]}, {corner: +x+y+z, pixel: [955, 460]}]}}
   cook:
     4:
       spatula:
         model: spatula
+        within: 2
         points:
           - {at: [0, 0, 0.009], pixel: [371, 576]}
           - {at: [0.08, 0, 0.009], pixel: [398, 478]}
           - {at: [0.14, 0, 0.009], pixel: [414, 418]}
       pan:
         model: pan
+        within: 2
         points: [{at: [0, 0, 0.004], pixel: [900, 635]}, {at: [0.14, 0, 0.03], pixel: [855, 430]}]
   lift_box:
     2: {box: {model: tray, pixel: [580, 500], yaw: 0}}

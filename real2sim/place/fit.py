@@ -26,8 +26,8 @@ CANDIDATES = 3  # poses from the search that are refined before one is chosen
 REACHES = (3.0, 3.0, 2.0, 1.5, 1.5)
 MATCH_STEP = 0.25  # px
 OUTLIER = 1.5  # px; samples further from their match, as under a hand, count for less and less
-POINT_DOUBT = 3.0  # px, the same for a hinted point
-POINT_WEIGHT = 0.1  # a hinted point's say, as a share of the whole contour's
+POINT_DOUBT = 5.0  # px by which a hinted point may miss
+POINT_SAY = 0.6  # px; a point that misses by its doubt costs as much as this offset all along a perfect edge
 RESIDUAL_REACH = 12.0  # px; a sample with no edge so near is counted as this far off
 FAINTEST_EDGE = 0.15  # evidence below this is noise
 FEWEST_SAMPLES = 12  # with fewer in view, a shape is too small or too far out of the picture
@@ -76,6 +76,7 @@ class Points:
 
     model: Array
     pixels: Array
+    doubt: float  # px
 
 
 def yaws_to_try(shape: Shape, yaw: float | None) -> Array:
@@ -86,8 +87,9 @@ def yaws_to_try(shape: Shape, yaw: float | None) -> Array:
     return yaw + np.linspace(-YAW_DOUBT, YAW_DOUBT, 2 * round(YAW_DOUBT / YAW_STEP) + 1)
 
 
-def centred(shape: Shape, pose: Array, free: list[int], pixel: Array) -> Array:
-    """The pose, changed in its `free` numbers so that the shape's picture has its middle at `pixel`."""
+def centred(shape: Shape, pose: Array, pixel: Array) -> Array:
+    """The pose, moved on the table so that the shape's picture has its middle at `pixel`."""
+    free = [X, Y]
     solution = least_squares(lambda values: shape.middle(_with(pose, free, values)) - pixel, pose[free], xtol=1e-4)
     return _with(pose, free, solution.x)
 
@@ -146,17 +148,15 @@ def _pulled(
     def misses(values: Array) -> Array:
         moved = _with(pose, free, values)
         across = np.sum((shape.project(moved, samples) - lines.pixels) * lines.normals, axis=1) - offsets
-        rows = [weights * softened(across, max(OUTLIER, reach))]
+        rows = [weights * _softened(across, max(OUTLIER, reach))]
         if points:
-            rows.append(
-                np.sqrt(POINT_WEIGHT) * softened(shape.project(moved, points.model) - points.pixels, POINT_DOUBT)
-            )
+            rows.append(POINT_SAY / points.doubt * (shape.project(moved, points.model) - points.pixels))
         return np.concatenate(rows, axis=None)
 
     return _with(pose, free, least_squares(misses, pose[free], x_scale="jac", ftol=1e-4).x)
 
 
-def softened(misses: Array, scale: float) -> Array:
+def _softened(misses: Array, scale: float) -> Array:
     """Misses whose squares sum to Cauchy's loss."""
     return np.sign(misses) * scale * np.sqrt(np.log1p((misses / scale) ** 2))
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from wmbench.geometry import Array
-from wmbench.schema import Name, Strict, Vector
+from wmbench.schema import Name, Positive, Strict, Vector
 from wmbench.suite.yaml_file import read_yaml
 
 FORMAT_VERSION = 1
@@ -43,6 +43,7 @@ class Hint(Strict):
     pixel: Pixel | None = None  # about the middle of its picture
     box: tuple[float, float, float, float] | None = None  # left, top, right, bottom
     points: tuple[Point, ...] = ()
+    within: Positive | None = None  # px by which the points may miss
     yaw: float | None = None  # rad, roughly
     slides_in: Name | None = None  # an earlier object, whose position and yaw it shares
 
@@ -52,6 +53,8 @@ class Hint(Strict):
             raise ValueError("give one of `pixel`, `box` and `points`")
         if self.box and (self.box[0] >= self.box[2] or self.box[1] >= self.box[3]):
             raise ValueError("a box is [left, top, right, bottom]")
+        if self.within and not self.points:
+            raise ValueError("`within` goes with `points`")
         if self.slides_in and self.yaw is not None:
             raise ValueError("an object has the yaw of what it `slides_in`")
         if self.slides_in and not self.points:

@@ -20,8 +20,8 @@ def overlay(photo: Array, placed: Mapping[str, Placed]) -> Array:
     for name, one in placed.items():
         colour = DOUBTFUL if one.doubtful else SURE
         pixels = np.rint(one.shape.contour(one.pose).pixels).astype(int)
-        for pixel in pixels.tolist():
-            cv2.circle(picture, pixel, int(scale / 2), colour, cv2.FILLED)
+        for pixel in pixels[::2].tolist():
+            cv2.circle(picture, pixel, round(scale), colour, cv2.FILLED)
         left, top = pixels.min(axis=0).tolist()
         corner = (left, max(top - round(6 * scale), round(14 * scale)))
         cv2.putText(picture, f"{name} {one.residual:.1f} px", corner, cv2.FONT_HERSHEY_SIMPLEX, scale / 2, colour)

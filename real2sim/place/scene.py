@@ -21,7 +21,7 @@ from wmbench.scene.scene import Model, Slide
 
 WORKING_SIZE = 1280  # px along the longer side; the fit's thresholds are in the pixels of a photo this large
 ASPECT_TOLERANCE = 0.01  # beyond rounding, another aspect means that the photo was cropped or turned
-DOUBTFUL_RESIDUAL = 3.0  # px at the working size; true fits stay under it, on the photos in results/placements.md
+DOUBTFUL_RESIDUAL = 3.0  # px at the working size; opaque, rigid objects of the right size fit to 1 or 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +75,11 @@ def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Pla
             if not camera.contains(hint.pixels).all():
                 raise WmbenchError(f"A pixel is outside the {camera.width}x{camera.height} photo. Pixels are [x, y].")
             shape = Shape(stage.mesh(hint.model), working, stage.table.height)
-            pixels = (hint.pixels + 0.5) * scale - 0.5
+            marks = _marks(hint, shape, scale)
             if hint.slides_in:
-                shape, pose = _on_slide(shape, evidence, hint, pixels, _slide(stage, hint), placed[hint.slides_in])
+                shape, pose = _on_slide(shape, evidence, marks, _slide(stage, hint), placed[hint.slides_in])
             else:
-                pose = _on_table(shape, evidence, hint, pixels, stage)
+                pose = _on_table(shape, evidence, marks, hint.yaw, stage)
             residual = fit.residual(shape, evidence, pose)
         except OutOfViewError as error:
             raise WmbenchError(f"{name}: Too little of it would show there. Check its size and the camera.") from error
@@ -91,19 +91,26 @@ def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Pla
     return placed
 
 
-def _on_table(shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, stage: Stage) -> Array:
-    if len({tuple(point.position(shape.mesh.bounds)[:2]) for point in hint.points}) == 1 and not shape.mesh.round:
+def _marks(hint: Hint, shape: Shape, scale: float) -> Points:
+    """The hint at the working size. For a pixel or a box, it has one pixel and no model points."""
+    positions = np.reshape([point.position(shape.mesh.bounds) for point in hint.points], (-1, 3))
+    return Points(positions, (hint.pixels + 0.5) * scale - 0.5, hint.within * scale if hint.within else fit.POINT_DOUBT)
+
+
+def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None, stage: Stage) -> Array:
+    if len(np.unique(marks.model[:, :2], axis=0)) == 1 and not shape.mesh.round:
         raise WmbenchError("Its points do not fix its yaw. Give two that are not above each other, or a `pixel`.")
-    ray = shape.camera.rays(pixels.mean(axis=0))
+    ray = shape.camera.rays(marks.pixels.mean(axis=0))
     drop = shape.height + shape.mesh.bounds[:, 2].mean() - shape.camera.position[2]
     if drop * ray[2] <= 0:
         raise WmbenchError("The camera does not see the table's plane at that pixel. Check the camera's `quat`.")
     x, y, _ = shape.camera.position + ray * drop / ray[2]
-    starts = [np.array([x, y, yaw, 0.0]) for yaw in fit.yaws_to_try(shape, hint.yaw)]
+    starts = [np.array([x, y, tried, 0.0]) for tried in fit.yaws_to_try(shape, yaw)]
     free = [X, Y] if shape.mesh.round else [X, Y, YAW]
-    if not hint.points:
-        starts = [fit.centred(shape, start, [X, Y], pixels[0]) for start in starts]
-    pose = _fitted(shape, evidence, hint, pixels, starts, free)
+    if len(marks.model):
+        pose = fit.refine(shape, evidence, fit.through_points(shape, starts, free, marks), free, marks)
+    else:
+        pose = fit.search(shape, evidence, [fit.centred(shape, start, marks.pixels[0]) for start in starts], free)
     table = stage.table
     if not (table.x[0] <= pose[X] <= table.x[1] and table.y[0] <= pose[Y] <= table.y[1]):
         raise WmbenchError(
@@ -120,18 +127,9 @@ def _slide(stage: Stage, hint: Hint) -> Slide:
     return model.slide
 
 
-def _on_slide(
-    shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, slide: Slide, housing: Placed
-) -> tuple[Shape, Array]:
+def _on_slide(shape: Shape, evidence: Evidence, marks: Points, slide: Slide, housing: Placed) -> tuple[Shape, Array]:
     cover = (housing.shape.mesh, housing.shape.world_from_model(housing.pose))
     shape = replace(shape, axis=np.divide(slide.axis, np.linalg.norm(slide.axis)), covers=[cover])
-    pose = _fitted(shape, evidence, hint, pixels, [housing.pose], [JOINT])
+    pose = fit.refine(shape, evidence, fit.through_points(shape, [housing.pose], [JOINT], marks), [JOINT], marks)
     pose[JOINT] = np.clip(pose[JOINT], *slide.range)
     return shape, pose
-
-
-def _fitted(shape: Shape, evidence: Evidence, hint: Hint, pixels: Array, starts: list[Array], free: list[int]) -> Array:
-    if not hint.points:
-        return fit.search(shape, evidence, starts, free)
-    points = Points(np.array([point.position(shape.mesh.bounds) for point in hint.points]), pixels)
-    return fit.refine(shape, evidence, fit.through_points(shape, starts, free, points), free, points)

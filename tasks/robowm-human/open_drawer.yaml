@@ -12,59 +12,59 @@ episodes:
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/0/0_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4611, -0.6768], yaw: -1.586}
-      drawer: {model: drawer, at: [0.4611, -0.6768], yaw: -1.586, joint: -0.0238}
+      cabinet: {model: cabinet, at: [0.4614, -0.6771], yaw: -1.584}
+      drawer: {model: drawer, at: [0.4614, -0.6771], yaw: -1.584, joint: -0.0243}
   - number: 1
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/1/1_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4611, -0.6768], yaw: -1.586}
-      drawer: {model: drawer, at: [0.4611, -0.6768], yaw: -1.586, joint: -0.0209}
+      cabinet: {model: cabinet, at: [0.4614, -0.6771], yaw: -1.584}
+      drawer: {model: drawer, at: [0.4614, -0.6771], yaw: -1.584, joint: -0.0213}
   - number: 2
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/2/2_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4611, -0.6768], yaw: -1.586}
-      drawer: {model: drawer, at: [0.4611, -0.6768], yaw: -1.586, joint: -0.0208}
+      cabinet: {model: cabinet, at: [0.4614, -0.6771], yaw: -1.584}
+      drawer: {model: drawer, at: [0.4614, -0.6771], yaw: -1.584, joint: -0.0213}
   - number: 3
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/3/3_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4611, -0.6769], yaw: -1.586}
-      drawer: {model: drawer, at: [0.4611, -0.6769], yaw: -1.586, joint: -0.021}
+      cabinet: {model: cabinet, at: [0.4614, -0.6771], yaw: -1.584}
+      drawer: {model: drawer, at: [0.4614, -0.6771], yaw: -1.584, joint: -0.0214}
   - number: 4
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/4/4_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4611, -0.6768], yaw: -1.586}
-      drawer: {model: drawer, at: [0.4611, -0.6768], yaw: -1.586, joint: -0.0208}
+      cabinet: {model: cabinet, at: [0.4614, -0.6771], yaw: -1.584}
+      drawer: {model: drawer, at: [0.4614, -0.6771], yaw: -1.584, joint: -0.0212}
   - number: 5
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/5/5_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.3922, -0.6764], yaw: -1.589}
-      drawer: {model: drawer, at: [0.3922, -0.6764], yaw: -1.589, joint: -0.0251}
+      cabinet: {model: cabinet, at: [0.3935, -0.6772], yaw: -1.582}
+      drawer: {model: drawer, at: [0.3935, -0.6772], yaw: -1.582, joint: -0.0263}
   - number: 6
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/6/6_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.3921, -0.6764], yaw: -1.589}
-      drawer: {model: drawer, at: [0.3921, -0.6764], yaw: -1.589, joint: -0.0327}
+      cabinet: {model: cabinet, at: [0.3935, -0.6773], yaw: -1.582}
+      drawer: {model: drawer, at: [0.3935, -0.6773], yaw: -1.582, joint: -0.0339}
   - number: 7
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/7/7_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
       cabinet: {model: cabinet, at: [0.3011, -0.6772], yaw: -1.592}
-      drawer: {model: drawer, at: [0.3011, -0.6772], yaw: -1.592, joint: -0.0184}
+      drawer: {model: drawer, at: [0.3011, -0.6772], yaw: -1.592, joint: -0.0187}
   - number: 8
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/8/8_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.3701, -0.583], yaw: -1.558}
-      drawer: {model: drawer, at: [0.3701, -0.583], yaw: -1.558, joint: -0.0228}
+      cabinet: {model: cabinet, at: [0.3695, -0.583], yaw: -1.558}
+      drawer: {model: drawer, at: [0.3695, -0.583], yaw: -1.558, joint: -0.0228}
   - number: 9
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/9/9_first_frame.jpg
     prompt_file: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/detail_task_description.txt
     objects:
-      cabinet: {model: cabinet, at: [0.4404, -0.6324], yaw: -1.568}
-      drawer: {model: drawer, at: [0.4404, -0.6324], yaw: -1.568, joint: -0.0245}
+      cabinet: {model: cabinet, at: [0.4422, -0.6326], yaw: -1.567}
+      drawer: {model: drawer, at: [0.4422, -0.6326], yaw: -1.567, joint: -0.0241}
