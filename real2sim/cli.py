@@ -33,5 +33,5 @@ def place(
         table.add_row(name, one.entry(), f"{one.residual:.1f} px")
     console().print(table)
     for name in (name for name, one in placed.items() if one.doubtful):
-        warn(f"'{name}' fits badly. Check its hint and its model's size, or give `points`.")
+        warn(f"'{name}' fits badly. Check its hint and its model's size, unless it is soft or transparent.")
     say(f"Wrote {out / command.POSES_FILE}. Look at {out / command.OVERLAY_FILE} before you use it.")

@@ -39,6 +39,7 @@ SEGMENTER = "facebook/sam2.1-hiera-tiny"
 CROP = 512  # px; the segmenter sees a square around one object, at half its usual size
 CROP_MARGIN = 1.5  # the square's side over the object's
 PROMPT_MARGIN = 8  # px around the projected object, so that the prompt does not draw the answer
+PROMPT_SHARE = 0.06  # of its size at most, or the segmenter takes the tablecloth's cell around the cube
 WRONG_BY = (0.015, 0.015, 0.0)  # m; a control, to show that the check can fail
 RESTING_TIME = 2.0  # s
 
@@ -134,11 +135,11 @@ def segmenter() -> Callable[[Array], Callable[[Array], Array]]:
     return look_at
 
 
-def distance_to(mask: Array, pixels: Array) -> float:
-    """The median distance from the pixels to the outer boundary of the mask's largest piece."""
+def distances_to(mask: Array, pixels: Array) -> Array:
+    """The distance from each pixel to the outer boundary of the mask's largest piece."""
     pieces, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boundary = max(pieces, key=cv2.contourArea)
-    return float(np.median([abs(cv2.pointPolygonTest(boundary, pixel, True)) for pixel in pixels.tolist()]))
+    return np.abs([cv2.pointPolygonTest(boundary, pixel, True) for pixel in pixels.tolist()])
 
 
 def segment(clone: Path, clips: Path) -> None:
@@ -153,16 +154,17 @@ def segment(clone: Path, clips: Path) -> None:
             scale = CROP / (CROP_MARGIN * max(high - low) + 8 * PROMPT_MARGIN)
             shift = CROP / 2 - scale * (low + high) / 2
             mask_in = look_at(cv2.warpAffine(photo, np.c_[scale * np.eye(2), shift], (CROP, CROP)))
+            margin = min(PROMPT_MARGIN, PROMPT_SHARE * max(high - low))
             rows.append([])
             for line in lines:
-                box = np.array([line.pixels.min(axis=0) - PROMPT_MARGIN, line.pixels.max(axis=0) + PROMPT_MARGIN])
+                box = np.array([line.pixels.min(axis=0) - margin, line.pixels.max(axis=0) + margin])
                 rows[-1].append(
-                    distance_to(mask_in(box * scale + shift), line.pixels[line.outline] * scale + shift) / scale
+                    distances_to(mask_in(box * scale + shift), line.pixels[line.outline] * scale + shift) / scale
                 )
-            by_model[hints[name].model].append(rows[-1])
-        by_task[episode.task.name].append(np.max(rows, axis=0))
+            by_model[hints[name].model].append([np.median(distances) for distances in rows[-1]])
+        by_task[episode.task.name].append([np.median(np.concatenate(column)) for column in zip(*rows, strict=True)])
     print_table("Model | Objects | Distance, px | Moved by 21 mm", by_model)
-    print_table("Task | Episodes | Worst object's distance, px | Moved by 21 mm", by_task)
+    print_table("Task | Episodes | Distance, px | Moved by 21 mm", by_task)
 
 
 def overlap(episode: Episode) -> float:

@@ -1,5 +1,5 @@
-# The human-hand scenes of RoboWM-Bench (Feng Jiang and co-authors, arXiv:2604.19092). The table top is at height 0, x
-# runs away from the camera and y to the image's left. The camera, the sizes and the poses are model-labelled fits to its
+# The human-hand scenes of RoboWM-Bench (Feng Jiang and co-authors, arXiv:2604.19092). The table top is at height 0,
+# x runs away from the camera and y to the image's left. The camera, sizes and poses are model-labelled fits to its
 # images: see results/placements.md. Masses are estimates for objects of these kinds.
 format: 1
 name: robowm-human
