@@ -16,6 +16,8 @@ from wmbench.geometry import Array, apply
 # what they hold, and trackers then shorten them.
 RULER = np.array([bone for bone in BONES if bone[0] == WRIST or bone[1] in THUMB])
 RULER_LENGTH = 0.52  # m in all, for an adult
+KNUCKLE_SHARE = 0.15  # of the line between the knuckles that is added to that between the tips
+ALONG_SIGHT = 0.5  # cosine between the closing axis and the line of sight
 
 # Smoothing is measured in paces, not seconds, so that the same motion is read alike at any speed and frame rate.
 PACE_DISTANCE = 0.01  # m across the line of sight; a pace is the frames that the hand needs for it when it moves
@@ -59,6 +61,26 @@ class Hand:
     def aperture(self) -> Array:
         """The distance (T,) between the two fingertips' keypoints, which lie inside the flesh."""
         return np.linalg.norm(self.index - self.thumb, axis=1)
+
+    @property
+    def closing(self) -> Array:
+        """The direction (T, 3) from thumb to index, of no set length. It stays defined when the tips meet."""
+        return self.index - self.thumb + KNUCKLE_SHARE * (self.points[:, INDEX[1]] - self.points[:, THUMB[1]])
+
+    def heading(self, frame: int) -> Array:
+        """The level unit vector (3,) from thumb to index."""
+        level = self.closing[frame] * [1, 1, 0]
+        return level / max(float(np.linalg.norm(level)), 1e-9)
+
+    def closes_along_sight(self, frame: int) -> bool:
+        """Whether one finger is behind the other, so that a wrong distance puts a finger where the object is."""
+        ray = self.pinch[frame] - self.eye
+        return bool(abs(self.heading(frame) @ ray) > ALONG_SIGHT * np.linalg.norm(ray))
+
+    def travel_from(self, first: int, last: int) -> Array:
+        """The length (T,) of the pinch's path before frame `first` or after `last`; 0 between them."""
+        travelled = np.cumsum(np.linalg.norm(np.diff(self.pinch, axis=0, prepend=self.pinch[:1]), axis=1))
+        return np.maximum(np.maximum(travelled[first] - travelled, travelled - travelled[last]), 0)
 
     def scaled(self, scale: float) -> Hand:
         """A hand that much larger and further away, which looks just the same."""

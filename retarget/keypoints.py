@@ -18,7 +18,7 @@ BONES = tuple(bone for finger in FINGERS for bone in zip((WRIST, *finger), finge
 
 def seen(points: Array) -> Array:
     """Which (...) of the hands (..., 21, 3) were seen."""
-    return np.isfinite(points).all(axis=(-2, -1))
+    return np.asarray(np.isfinite(points).all(axis=(-2, -1)))
 
 
 class Tracker(Protocol):

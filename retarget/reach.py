@@ -16,7 +16,7 @@ OVERHEAD = 0.1  # m above the highest object, for the way across
 WEIGHTS = np.repeat([1.0, 0.1], 3)  # per m and per rad: where the arm cannot have both, position wins
 DAMPING = 1e-4
 LIMIT_MARGIN = 0.02  # rad
-CENTRING = 0.02  # share of the way to the middle of each joint's range that the spare joint goes, for each pose
+HOMING = 0.1  # for each pose, the spare freedom takes the joints this share of the way back to how they started
 LONGEST_STEP = 0.2  # rad
 ITERATIONS = 15
 SETTLED = 1e-3  # rad
@@ -42,7 +42,7 @@ def _follow(robot: Robot, world_from_tool: Array, top: float) -> Reach:
     poses = invert(robot.world_from_base) @ np.concatenate([_lead_in(start, world_from_tool[0], top), world_from_tool])
     joints, errors = [robot.joints], []
     for pose in poses:
-        joints.append(_step(pose, joints[-1]))
+        joints.append(_step(pose, joints[-1], robot.joints))
         errors.append(arm().linearise(pose, joints[-1])[0])
     error = np.array(errors[-len(world_from_tool) :])
     travel = np.abs(np.diff(joints, axis=0)).sum()
@@ -58,10 +58,10 @@ def _lead_in(start: Array, first: Array, top: float) -> Array:
     return np.concatenate([across, transform(over + share[:, None] * (first[:3, 3] - over), first[:3, :3])])
 
 
-def _step(base_from_tool: Array, joints: Array) -> Array:
+def _step(base_from_tool: Array, joints: Array, home: Array) -> Array:
     """Damped least squares. A joint that would pass its limit stops there, and the others make up for it."""
     lower, upper = arm().lower + LIMIT_MARGIN, arm().upper - LIMIT_MARGIN
-    wish = CENTRING * ((lower + upper) / 2 - joints)
+    wish = HOMING * (home - joints)
     for _ in range(ITERATIONS):
         error, jacobian = arm().linearise(base_from_tool, joints)
         error, jacobian, free = error * WEIGHTS, jacobian * WEIGHTS[:, None], np.ones(JOINTS, bool)

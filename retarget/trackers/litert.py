@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +13,26 @@ from ai_edge_litert.interpreter import Interpreter
 from wmbench.geometry import Array
 
 
+@contextmanager
+def _muted() -> Iterator[None]:
+    """LiteRT announces itself on standard error, from C++ and with no switch for it."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
 class ImageModel:
     """A model with one square RGB input. It runs on one thread, so that results never depend on the machine's load."""
 
     def __init__(self, path: Path) -> None:
-        self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _muted():
+            self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
+            self._interpreter.allocate_tensors()
         (details,) = self._interpreter.get_input_details()
         self._input = details["index"]
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]

@@ -25,6 +25,9 @@ MARGIN, SHIFT = 2.0, 0.1
 # Each hand is read in these views (turn in rad, zoom), and in their mirror images. The mean is steadier than one
 # reading, and treats left and right hands alike.
 VIEWS = ((0.2, 1.05), (-0.2, 0.9))
+# The model draws hands too flat, and MediaPipe's own factor of 2.5 too deep. With this one, the fingers on real
+# boxes and handles close square to them.
+DEPTH_GAIN = 1.7
 STILL_THERE = 0.5  # the model's belief that keeps a hand
 NEWLY_THERE = 0.8  # and that takes a new one on
 SETTLING = 3  # readings of a new hand, each framed by the one before
@@ -106,7 +109,7 @@ class MediaPipe:
             for mirrored in (False, True):
                 varied, side = view.varied(turn, zoom, mirrored), self._landmarks.side
                 landmarks, belief, is_right, _ = self._landmarks(varied.picture(frame, camera, side))
-                points.append(varied.points(landmarks.reshape(COUNT, 3) / side))
+                points.append(varied.points(landmarks.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]))
                 beliefs.append(float(belief[0]))
                 right.append(1 - is_right[0] if mirrored else is_right[0])
         weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say

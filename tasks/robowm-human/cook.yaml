@@ -6,8 +6,21 @@ example: true
 camera: front
 arms: [left, right]
 steps:
-  - contact: {touching: [gripper, pan]}
-goal: {lifted: pan, by: 0.05, hold: 0.5}
+  - grasp: &grasp {all: [{grasped: spatula}, {grasped: pan}]}
+  - lift: &lift {not: {any: [{touching: [spatula, table]}, {touching: [pan, table]}]}, hold: 0.1}
+  - meet: &meet {all: [*grasp, *lift, {over: [spatula, pan], part: blade}, {upright: pan, within: 0.5}], hold: 0.1}
+  - put_back: &back
+      all:
+        - {stayed: spatula, within: 0.05}
+        - {stayed: pan, within: 0.05}
+        - {touching: [spatula, table]}
+        - {touching: [pan, table]}
+goal: {all: [{ever: *meet}, *back, {upright: pan, within: 0.3}, {released: spatula}, {released: pan}], hold: 0.5}
+reference:
+  all:
+    - ever: {all: [{ever: {lifted: spatula, by: 0.06}}, {ever: {lifted: pan, by: 0.06}}, {near: [spatula, pan], within: 0.1}]}
+    - {stayed: spatula, within: 0.05}
+    - {stayed: pan, within: 0.05}
 episodes:
   - number: 4
     prompt: One hand picks up the spatula and the other the pan. They bring the spatula into the pan, then put both back.

@@ -6,7 +6,10 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, towel]}
-goal: {lifted: towel, by: 0.05, hold: 0.5}
+  - lift: {lifted: towel, by: 0.04}
+  - fold: {edges_meet: towel, within: 0.15}
+goal: {all: [{folded: towel, within: 0.13}, {released: towel}], hold: 0.5}
+reference: {edges_meet: towel, within: 0.15}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task10_Franka_Tableware_Towel/0/0_first_frame.jpg

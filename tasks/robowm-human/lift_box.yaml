@@ -6,8 +6,11 @@ example: true
 camera: front
 arms: [left, right]
 steps:
-  - contact: {touching: [gripper, box]}
-goal: {lifted: box, by: 0.05, hold: 0.5}
+  - grasp: {grasped: box, arms: 2}
+  - lift: &lift {all: [{lifted: box, by: 0.05}, {grasped: box, arms: 2}, {upright: box, within: 0.3}], hold: 0.1}
+  - put_back: &back {all: [{stayed: box, within: 0.05}, {touching: [box, table]}, {upright: box, within: 0.1}]}
+goal: {all: [{ever: *lift}, *back, {released: box}], hold: 0.5}
+reference: {all: [{ever: {lifted: box, by: 0.08}}, {stayed: box, within: 0.05}]}
 episodes:
   - number: 2
     prompt: Two hands grasp the sides of the black box, lift it, and put it back on the table.

@@ -6,7 +6,10 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, drawer]}
-goal: {joint: drawer, within: [-0.25, -0.08], hold: 0.5}
+  - pull: {moved: drawer, along: [0, 1, 0], by: 0.02}
+  - open: {moved: drawer, along: [0, 1, 0], by: 0.05}
+goal: {moved: drawer, along: [0, 1, 0], by: 0.05, hold: 0.5}
+reference: {moved: drawer, along: [0, 1, 0], by: 0.03}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/0/0_first_frame.jpg

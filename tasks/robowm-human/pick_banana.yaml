@@ -6,7 +6,10 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, item]}
-goal: {lifted: item, by: 0.05, hold: 0.5}
+  - grasp: {grasped: item}
+  - lift: {lifted: item, by: 0.05}
+goal: {all: [{lifted: item, by: 0.05}, {grasped: item}], hold: 0.5}
+reference: {lifted: item, by: 0.08}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task02_Franka_Tableware_Banana/0/0_first_frame.jpg

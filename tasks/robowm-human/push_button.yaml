@@ -6,7 +6,11 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, button]}
-goal: {ever: {pressed: button, force: 2, part: cap}}
+  - press: &press
+      all: [{pressed: button, part: cap, with: fingers, force: 5}, {stayed: button, within: 0.02}]
+      hold: 0.04
+goal: {all: [{ever: *press}, {upright: button, within: 0.3}], hold: 0.5}
+reference: {touching: [robot, anything], force: 0.5}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task03_Franka_Tableware_Push_Button/0/0_first_frame.jpg

@@ -6,7 +6,11 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, item]}
-goal: {lifted: item, by: 0.05, hold: 0.5}
+  - lift: {lifted: item, by: 0.05}
+  - above: {above: [item, box]}
+  - in: {inside: [item, box]}
+goal: {all: [{inside: [item, box]}, {upright: box, within: 0.3}, {released: item}], hold: 0.5}
+reference: {all: [{near: [item, box], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task06_Franka_Tableware_Stapler_Box/0/0_first_frame.jpg

@@ -6,7 +6,10 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, item]}
-goal: {lifted: item, by: 0.05, hold: 0.5}
+  - lift: {lifted: item, by: 0.03}
+  - place: {resting_on: [item, plate]}
+goal: {all: [{resting_on: [item, plate]}, {released: item}], hold: 0.5}
+reference: {all: [{near: [item, plate], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task04_Franka_Tableware_Banana_Plate/0/0_first_frame.jpg

@@ -6,7 +6,13 @@ camera: front
 arms: [single]
 steps:
   - contact: {touching: [gripper, item]}
-goal: {lifted: item, by: 0.05, hold: 0.5}
+  - lift: {lifted: item, by: 0.05}
+  - above: {above: [item, target]}
+  - nest: {inside: [item, target]}
+goal:
+  all: [{inside: [item, target]}, {upright: item, within: 0.3}, {upright: target, within: 0.3}, {released: item}]
+  hold: 0.5
+reference: {all: [{near: [item, target], within: 0.025}, {stayed: item, within: 0.04, axes: z}]}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task05_Franka_Tableware_Stack_Cup/0/0_first_frame.jpg

@@ -11,8 +11,8 @@ tasks: [pick_cube, pick_banana, push_button, put_on_plate, stack_cups, put_in_bo
 
 table: {height: 0, x: [0.0, 0.75], y: [-1.0, 0.3], colour: [0.85, 0.86, 0.88]}
 
-arms:
-  single: {at: [0.42, 0.15, 0], yaw: -1.5708, compliant: true, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785]}
+arms:  # no real arm was there; they face the camera from beyond the table, where they reach furthest over it
+  single: {at: [1.0, -0.42, 0], yaw: 3.1416, compliant: true, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785]}
   left: {at: [0.95, -0.1, 0], yaw: 3.1416, compliant: true, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785]}
   right: {at: [0.95, -0.68, 0], yaw: 3.1416, compliant: true, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785]}
 
@@ -79,7 +79,7 @@ models:
     parts:
       - {shape: vessel, at: [0, 0, 0.009], height: 0.1057, radii: [0.0317, 0.0482], wall: 0.002, floor: 0.003}
       - {shape: cylinder, radius: 0.0305, height: 0.009, colour: [0.9, 0.9, 0.9]}
-  water: {liquid: {}, mass: 0.05}
+  water: {liquid: {particles: 80}, mass: 0.1}  # none is visible in the images; this fills the cup a little over half
   cabinet:
     mass: 0.7
     fixed: true
@@ -90,7 +90,7 @@ models:
     colour: [0.75, 0.77, 0.82]
     slide: {axis: [1, 0, 0], range: [-0.3, 0], friction: 1.0}
     parts: [{shape: crate, at: [-0.007, 0, 0.011], size: [0.39, 0.251, 0.117], wall: 0.006}]
-  towel: {cloth: {size: [0.348, 0.217]}, mass: 0.03, colour: [0.65, 0.75, 0.85]}
+  towel: {cloth: {size: [0.348, 0.217]}, mass: 0.03, friction: 1.0, colour: [0.65, 0.75, 0.85]}
   spatula:  # wood, lying flat
     mass: 0.05
     colour: [0.6, 0.47, 0.3]

@@ -11,7 +11,7 @@ from wmbench.scene.liquid import Liquid
 
 # Together 90 N/m against stretching, and 7e-5 N m against bending. A softer sheet shrinks between the fingers instead
 # of rising in a ridge, and its corners collapse when it is carried.
-CLOTH_YOUNG = 3e4  # Pa
+CLOTH_YOUNG = 1e4  # Pa
 CLOTH_SHELL = 0.003  # m
 CLOTH_DAMPING = 0.01  # s
 LIQUID_DRAG_TIME = 0.5  # s in which a particle loses its speed; stands in for viscosity, and stops a spill

@@ -73,3 +73,10 @@ def require(scene: Scene, name: str, kinds: Collection[str] = (RIGID, CLOTH, LIQ
 def model_of(scene: Scene, name: str) -> Model:
     require(scene, name, [RIGID])
     return scene.bodies[name].model
+
+
+def require_part(scene: Scene, name: str, part: str | None) -> None:
+    """Raise `ValueError` unless the scene has this rigid object, with a part of this name if one is given."""
+    parts = model_of(scene, name).parts
+    if part and all(other.name != part for other in parts):
+        raise ValueError(f"'{name}' has no part named '{part}'")

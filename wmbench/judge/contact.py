@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from wmbench.geometry import Array, apply, invert
-from wmbench.judge.condition import CLOTH, RIGID, Condition, members, model_of, require
+from wmbench.judge.condition import CLOTH, RIGID, Condition, members, model_of, require, require_part
 from wmbench.judge.placement import is_over
-from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
+from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
 from wmbench.scene.scene import Scene
 from wmbench.schema import Name, NonNegative, Positive
 
@@ -103,6 +104,7 @@ class Pressed(Condition):
     pressed: Name
     force: Positive  # N
     part: Name | None = None
+    presser: Literal["gripper", "fingers"] = Field("gripper", alias="with")
 
     def now(self, rollout: Rollout) -> Array:
         contacts, scene = rollout.contacts, rollout.scene
@@ -110,13 +112,12 @@ class Pressed(Condition):
         low, high = model_of(scene, self.pressed).bounds(self.part)
         local = apply(invert(poses), contacts.position)
         on_part = np.all((local > low - PART_MARGIN) & (local < high + PART_MARGIN), axis=1)
-        chosen = on_part & contacts.between({self.pressed}, members(scene, "gripper"))
+        bodies = {arm_part(index, HAND) for index in range(len(scene.robots)) if self.presser == "fingers"}
+        chosen = on_part & contacts.between({self.pressed}, members(scene, "gripper") - bodies)
         return rollout.total(chosen, -np.sum(contacts.force * poses[:, :3, 2], axis=1)) > self.force
 
     def check(self, scene: Scene) -> None:
-        parts = model_of(scene, self.pressed).parts
-        if self.part and all(part.name != self.part for part in parts):
-            raise ValueError(f"'{self.pressed}' has no part named '{self.part}'")
+        require_part(scene, self.pressed, self.part)
 
     def __str__(self) -> str:
         return f"{self.pressed} pressed down with {self.force:g} N"

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import model_validator
 
 from wmbench.geometry import Array, apply, invert
-from wmbench.judge.condition import CLOTH, RIGID, Condition, model_of, require
+from wmbench.judge.condition import CLOTH, RIGID, Condition, model_of, require, require_part
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
 from wmbench.schema import Name, Positive, Vector
@@ -19,13 +19,16 @@ def _travel(rollout: Rollout, name: str) -> Array:
     return centre - centre[0]
 
 
-def _seen_from(rollout: Rollout, item: str, other: str) -> Array:
-    return apply(invert(rollout.world_from_body[other]), rollout.centre(item))
+def _seen_from(rollout: Rollout, item: str, other: str, part: str | None = None) -> Array:
+    centre = rollout.centre(item)
+    if part:
+        centre = apply(rollout.world_from_body[item], model_of(rollout.scene, item).bounds(part).mean(axis=0))
+    return apply(invert(rollout.world_from_body[other]), centre)
 
 
-def is_over(rollout: Rollout, item: str, other: str) -> Array:
-    """Whether `item` is within the footprint of the bounding box of `other`, at any height."""
-    local, (low, high) = _seen_from(rollout, item, other), model_of(rollout.scene, other).bounds()
+def is_over(rollout: Rollout, item: str, other: str, part: str | None = None) -> Array:
+    """Whether `item`, or its `part`, is within the footprint of the bounding box of `other`, at any height."""
+    local, (low, high) = _seen_from(rollout, item, other, part), model_of(rollout.scene, other).bounds()
     return np.all((local > low)[:, :2] & (local < high)[:, :2], axis=1)
 
 
@@ -130,12 +133,18 @@ class Near(_OnObjects):
 
 class Over(_OnObjects):
     over: tuple[Name, Name]
+    part: Name | None = None  # of the first, whose centre counts instead of the whole object's
 
     def now(self, rollout: Rollout) -> Array:
-        return is_over(rollout, *self.over)
+        return is_over(rollout, *self.over, self.part)
+
+    def check(self, scene: Scene) -> None:
+        super().check(scene)
+        if self.part:
+            require_part(scene, self.over[0], self.part)
 
     def __str__(self) -> str:
-        return "{} over {}".format(*self.over)
+        return (f"the {self.part} of " if self.part else "") + "{} over {}".format(*self.over)
 
 
 class Above(_OnObjects):

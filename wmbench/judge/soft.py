@@ -17,7 +17,7 @@ from wmbench.schema import Name, Positive
 # What tells a fold from a heap whose ends happen to meet. A perfect fold has 0.5, 0.5 and 1 for the three shares.
 TURNED_OVER = 0.25  # share of the cloth that lies face down, and face up; one pinch leaves a flap that lowers it to 0.3
 COVERED = 0.3  # share of its flat area that its outline still covers; folded twice it covers 0.25
-EDGE_SPAN = 0.7  # share of the width that lies between the corners of each short edge
+EDGE_SPAN = 0.7  # share of the width between the corners of one short edge; the carried one often tucks a corner under
 LOW_HEIGHT, LOW_SHARE = 0.05, 0.9  # m above the table, and the share of points below that; a pinch may leave a peak
 
 
@@ -80,7 +80,7 @@ class Folded(Condition):
             (edge_gaps(points).max(axis=-1) <= self.within)
             & (doubled >= TURNED_OVER * length * width)
             & (np.array([cv2.contourArea(outline) for outline in outlines]) >= COVERED * length * width)
-            & (spans.min(axis=1) >= EDGE_SPAN * width)
+            & (spans.max(axis=1) >= EDGE_SPAN * width)
             & (low.mean(axis=(1, 2)) >= LOW_SHARE)
         )
 

@@ -1,0 +1,104 @@
+"""A scripted hand: keypoints as a tracker would give them, for motions whose truth is known."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from retarget.hand import RULER, RULER_LENGTH
+from retarget.motion import actions_from
+from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.geometry import apply, invert
+from wmbench.judge.verdict import judge
+from wmbench.scene.surfaces import Surfaces
+
+RATE = 15
+# A left hand that reaches in from the picture's left, in cm: x away from the camera, y to the left, z up.
+_INDEX = np.array([[0, 1.5, 8], [0, -1.5, 5], [0, -1.2, 2], [0, 0, 0]])
+_THUMB = np.array([[0, 8, 6.5], [0, 5, 4.5], [0, 2.3, 2], [0, 0, 0]])
+_SHAPE = np.concatenate([[[2, 11, 9.5]], _THUMB, *(_INDEX + np.array([1.7 * n, 0, 0.2 * n]) for n in range(4))])
+_SHAPE *= RULER_LENGTH / np.linalg.norm(_SHAPE[RULER[:, 0]] - _SHAPE[RULER[:, 1]], axis=1).sum()
+_SPREAD = np.array([0] * 5 + [0, 0.5, 0.8, 1] * 4)  # how far each keypoint follows the aperture
+
+
+@dataclass(frozen=True)
+class Pose:
+    at: tuple  # between the tips of thumb and index
+    aperture: float
+    turn: tuple = (0, 0, 0)  # degrees about x, then y, then z
+    frames: int = 14  # that the move here takes
+
+    def but(self, by=(0, 0, 0), **changes):
+        return replace(replace(self, at=tuple(np.add(self.at, by)), frames=14), **changes)
+
+
+def hand_points(poses, size=1.0):
+    """World keypoints (T, 21, 3) of a hand that eases from each pose to the next."""
+    rows = [np.array([*pose.at, pose.aperture, *pose.turn], float) for pose in poses]
+    moves = [
+        a + (1 - np.cos(np.linspace(0, np.pi, pose.frames + 1)[1:, None])) / 2 * (b - a)
+        for (a, b), pose in zip(pairwise(rows), poses[1:], strict=True)
+    ]
+    path = np.vstack([rows[0], *moves])
+    shapes = size * _SHAPE + path[:, 3, None, None] * (0.5 - _SPREAD)[:, None] * [0, 1, 0]
+    turns = Rotation.from_euler("xyz", path[:, 4:], degrees=True).as_matrix()
+    return np.einsum("tij,tkj->tki", turns, shapes) + path[:, None, :3]
+
+
+def tracked(camera, *hands, seed=0, noise=0.001):
+    """The hands' keypoints (T, N, 21, 3) in the camera's frame, jittered, and each at an arbitrary scale."""
+    random, points = np.random.default_rng(seed), apply(invert(camera.world_from_camera), np.stack(hands, axis=1))
+    points = points + random.normal(0, noise, points.shape)
+    return points * random.uniform(0.5, 2, (*points.shape[:2], 1, 1))
+
+
+def actions_for(episode, keypoints):
+    scene = episode.scene
+    return actions_from(keypoints, np.arange(len(keypoints)) / RATE, episode.camera, scene.robots, Surfaces.of(scene))
+
+
+def verdict_for(episode, *scripts, size=1.0, seed=0):
+    keypoints = tracked(episode.camera, *(hand_points(poses, size) for poses in scripts), seed=seed)
+    rollout = MujocoEngine().execute(episode.scene, actions_for(episode, keypoints), episode.task.settle)
+    return judge(rollout, episode.task)
+
+
+def picking(at, width, lift=0.12, turn=(0, 0, 0)):
+    """Come from above and the left, close on something `width` across, and lift it."""
+    down = Pose(tuple(at), max(width + 0.04, 0.07), turn)
+    held = down.but(aperture=width + 0.014, frames=8)
+    return [down.but((0, 0.06, 0.12)), down.but((0, 0, 0.05)), down, held, held.but((0, 0, lift))]
+
+
+def placing(held, at):
+    """From the pose `held`: carry to over `at`, come down, open, and rise."""
+    over = held.but(at=(*at[:2], held.at[2]))
+    opened = over.but(at=tuple(at), aperture=held.aperture + 0.02, frames=8)
+    return [over, over.but(at=tuple(at)), opened, over.but(aperture=opened.aperture)]
+
+
+def centre_of(episode, name):
+    body = episode.scene.bodies[name]
+    return apply(body.world_from_body, body.model.bounds().mean(axis=0))
+
+
+def banana_grip(episode):
+    """The middle of the banana's bend, which is not the middle of its bounding box."""
+    body = episode.scene.bodies["item"]
+    solids = [solid for part in body.model.parts for solid in part.primitives()]
+    return apply(body.world_from_body, np.median([solid.object_from_primitive[:3, 3] for solid in solids], axis=0))
+
+
+def into_drawer(episode, push_height=0.09, push_aperture=0.08, push=True):
+    """Put the item into the open part of the drawer, then push its front with the fingertips."""
+    x, y, _ = centre_of(episode, "cabinet")
+    shut = y + np.ptp(episode.scene.bodies["cabinet"].model.bounds()[:, 0]) / 2
+    front = shut - episode.scene.bodies["drawer"].joint
+    poses = picking(banana_grip(episode), 0.034, lift=0.17)
+    poses += placing(poses[-1], (x, (shut + front) / 2, 0.05))
+    behind = poses[-1].but(at=(x, front + 0.03 + push_aperture / 2, 0.19), aperture=push_aperture)
+    pushed = behind.but(at=(x, shut + 0.008 + push_aperture / 2, push_height), frames=25)
+    return poses + (
+        [behind, behind.but((0, 0, push_height - 0.19)), pushed, pushed.but((0, 0.05, 0.1))] if push else []
+    )
