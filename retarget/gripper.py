@@ -19,7 +19,7 @@ from wmbench.geometry import Array, rotation_from_vector, transform
 from wmbench.robot.franka import MAX_OPENING
 from wmbench.scene.surfaces import Surfaces
 
-# With no touch to go by, distance is in doubt by about 5%. The doubt goes against contact: the hand is taken to be near.
+# With no touch to go by, distance is in doubt by about 5%. The doubt goes against contact, so the hand is put near.
 UNANCHORED = 0.95
 CLEARANCE = 0.01  # m wider than the hand's aperture while it reaches, for what tracking gets wrong
 SQUEEZE = 0.028  # m narrower while it holds: about half is the flesh under the keypoints

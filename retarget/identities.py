@@ -6,7 +6,16 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from retarget.keypoints import seen
-from wmbench.geometry import Array
+from wmbench.camera import Camera
+from wmbench.geometry import Array, apply
+
+LEAST_IN_VIEW = 0.6  # share of a hand's keypoints
+
+
+def in_view(points: Array, camera: Camera) -> Array:
+    """Keypoints (..., 21, 3) without the hands that have mostly left the picture, whose size is then a guess."""
+    inside = camera.contains(camera.project(apply(camera.world_from_camera, points)))
+    return np.where((inside.mean(axis=-1) >= LEAST_IN_VIEW)[..., None, None], points, np.nan)
 
 
 def follow(points: Array) -> Array:

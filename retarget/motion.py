@@ -8,7 +8,7 @@ import numpy as np
 
 from retarget.gripper import retarget
 from retarget.hand import Hand
-from retarget.identities import choose
+from retarget.identities import choose, in_view
 from retarget.keypoints import seen
 from retarget.reach import LEAD_IN_STEPS, reach
 from wmbench.actions import Actions
@@ -25,7 +25,7 @@ OUT_OF_REACH = 0.01  # m
 
 def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
     """`keypoints` (T, N, 21, 3) are a tracker's, at `time` (T,). An arm that has no hand to follow stands still."""
-    hands = choose(keypoints, len(robots))
+    hands = choose(in_view(keypoints, camera), len(robots))
     if all(hand is None for hand in hands):
         raise NothingToFollowError(f"No hand was found in any of the video's {len(time)} frames.")
     lead_in = time[0] + np.linspace(-LEAD_IN, 0, 2 * LEAD_IN_STEPS, endpoint=False)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from retarget.grasps import Grasp
@@ -14,7 +15,7 @@ from retarget.keypoints import INDEX, MIDDLE, THUMB
 from retarget.smoothing import ease, smooth
 from wmbench.geometry import Array
 
-WIDTH = 2.5  # paces of smoothing
+WIDTH, HEADING_WIDTH = 2.5, 4.0  # paces of smoothing
 # Each pair is the angle up to which nothing is followed, and that from which all is.
 LEAN = np.radians([45, 70])  # of the hand from the vertical, about the closing axis
 TILT = np.radians([15, 35])  # since the grasp
@@ -41,7 +42,10 @@ def orientations(hand: Hand, grasps: Sequence[Grasp]) -> Array:
 
 def _level(hand: Hand) -> Rotation:
     """With the fingers side by side, and pointing down unless the hand clearly comes from the side."""
-    heading = np.arctan2(hand.closing[:, 1], hand.closing[:, 0])
+    # Fingers that meet slide past each other, so the line between them counts for more where they are apart.
+    weighted = hand.closing * np.sum(hand.closing**2, axis=1, keepdims=True)
+    x, y, _ = gaussian_filter1d(weighted, HEADING_WIDTH * hand.pace, axis=0, mode="nearest").T
+    heading = np.arctan2(y, x)
     side = np.column_stack([-np.sin(heading), np.cos(heading)])
     pointing = hand.pinch - (hand.points[:, THUMB[1]] + hand.points[:, INDEX[0]]) / 2
     lean = np.arctan2(np.sum(pointing[:, :2] * side, axis=1), -pointing[:, 2])

@@ -24,7 +24,7 @@ def as_finger(hand: Hand, pushes: Sequence[Touch], held: Sequence[Grasp]) -> tup
     if not pushes:
         return np.zeros(len(hand.points)), hand.pinch
     from_pushes = np.array([hand.travel_from(push.down[0], push.down[-1]) for push in pushes])
-    from_grasp = np.min([hand.travel_from(grasp.start, grasp.end - 1) for grasp in held] or [[np.inf]], axis=0)
+    from_grasp = np.min([hand.travel_from(grasp.start, grasp.end - 1) for grasp in held], axis=0, initial=np.inf)
     from_push = from_pushes.min(axis=0)
     share = (1 - ease(from_push / (from_push + from_grasp + 1e-9), *CHANGE)) * (from_grasp > 0)
     positions = np.array([_position(hand, push) for push in pushes])

@@ -7,8 +7,8 @@ arms: [single]
 steps:
   - contact: {touching: [gripper, towel]}
   - lift: {lifted: towel, by: 0.04}
-  - fold: {edges_meet: towel, within: 0.15}
-goal: {all: [{folded: towel, within: 0.13}, {released: towel}], hold: 0.5}
+  - fold: {folded: towel, within: 0.12}
+goal: {all: [{folded: towel, within: 0.12}, {released: towel}], hold: 0.5}
 reference: {edges_meet: towel, within: 0.15}
 episodes:
   - number: 0

@@ -17,7 +17,7 @@ from wmbench.schema import Name, Positive
 # What tells a fold from a heap whose ends happen to meet. A perfect fold has 0.5, 0.5 and 1 for the three shares.
 TURNED_OVER = 0.25  # share of the cloth that lies face down, and face up; one pinch leaves a flap that lowers it to 0.3
 COVERED = 0.3  # share of its flat area that its outline still covers; folded twice it covers 0.25
-EDGE_SPAN = 0.7  # share of the width between the corners of one short edge; the carried one often tucks a corner under
+SPREAD = 0.7  # share of its width that each half spans, where that half is widest
 LOW_HEIGHT, LOW_SHARE = 0.05, 0.9  # m above the table, and the share of points below that; a pinch may leave a peak
 
 
@@ -63,7 +63,7 @@ class EdgesMeet(Condition):
 
 
 class Folded(Condition):
-    """The cloth's short edges meet, and it lies doubled over, spread out and low on the table."""
+    """All of one short edge is near the other, and the cloth lies doubled over, spread out and low on the table."""
 
     folded: Name
     within: Positive  # m
@@ -74,13 +74,16 @@ class Folded(Condition):
         areas = np.cross(points[:, 1:, 1:] - points[:, :-1, :-1], points[:, :-1, 1:] - points[:, 1:, :-1])[..., 2] / 2
         doubled = np.minimum(areas.clip(min=0).sum(axis=(1, 2)), -areas.clip(max=0).sum(axis=(1, 2)))
         outlines = [cv2.convexHull(frame[..., :2].reshape(-1, 2).astype(np.float32)) for frame in points]
-        spans = np.linalg.norm(points[:, [0, -1], 0] - points[:, [0, -1], -1], axis=-1)
+        spans, half = np.linalg.norm(points[:, :, 0] - points[:, :, -1], axis=-1), points.shape[1] // 2
+        # One pinch gathers the carried edge and slides its corners inwards, so points are not paired up.
+        apart = np.linalg.norm(points[:, 0, :, None] - points[:, -1, None], axis=-1)
+        gap = np.minimum(apart.min(axis=1).max(axis=1), apart.min(axis=2).max(axis=1))
         low = np.abs(points[..., 2] - rollout.scene.table.height) < LOW_HEIGHT
         return (
-            (edge_gaps(points).max(axis=-1) <= self.within)
+            (gap <= self.within)
             & (doubled >= TURNED_OVER * length * width)
             & (np.array([cv2.contourArea(outline) for outline in outlines]) >= COVERED * length * width)
-            & (spans.max(axis=1) >= EDGE_SPAN * width)
+            & (np.minimum(spans[:, :half].max(axis=1), spans[:, -half:].max(axis=1)) >= SPREAD * width)
             & (low.mean(axis=(1, 2)) >= LOW_SHARE)
         )
 
