@@ -82,6 +82,7 @@ models:
   water: {liquid: {particles: 80}, mass: 0.1}  # none is visible in the images; this fills the cup a little over half
   cabinet:
     mass: 0.7
+    friction: 0.3
     fixed: true
     colour: [0.8, 0.78, 0.76]
     parts: [{shape: crate, size: [0.404, 0.274, 0.1425], wall: 0.01, open: -x}]

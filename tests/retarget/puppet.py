@@ -102,3 +102,14 @@ def into_drawer(episode, push_height=0.09, push_aperture=0.08, push=True):
     return poses + (
         [behind, behind.but((0, 0, push_height - 0.19)), pushed, pushed.but((0, 0.05, 0.1))] if push else []
     )
+
+
+def pouring(episode, tilt=95):
+    """Wrap the cup from the left, and tilt it by `tilt` degrees with its lip over the target."""
+    x, y, z = centre_of(episode, "target")
+    around = Pose(tuple(np.add(centre_of(episode, "item"), (0, 0, 0.015))), 0.095, (0, 80, 90))
+    held = around.but(aperture=0.078)
+    over = held.but(at=(x, y + 0.05, 2 * z + 0.06))
+    tilted = over.but(turn=(0, 80 - tilt, 90), frames=25)
+    arrive = [around.but((0, 0.12, 0.08)), around.but((0, 0.07, 0.01)), around, held]
+    return [*arrive, held.but((0, 0, 0.12)), over, tilted, tilted.but(), over]

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from wmbench.geometry import Array
 from wmbench.robot import kinematics
 from wmbench.robot.franka import JOINTS, TOOL_OFFSET
-from wmbench.rollout import HAND, arm_part
+from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
 
 STIFFNESS = np.repeat([1200.0, 150.0], 3)  # N/m and N m/rad at the tool
 DAMPING = np.repeat([150.0, 6.0], 3)  # N s/m and N m s/rad; near critical for the arm's inertia
@@ -20,6 +20,7 @@ SMOOTHING = 0.02  # s; rounds the corners between waypoints, where the accelerat
 GRIP_FORCE = 140.0  # N, both fingers together: each pad presses with the Franka hand's 70 N
 GRIP_STIFFNESS = 40_000.0  # N/m of one finger's travel; gives 20 N on a 1 mm rim
 FINGER_DAMPING = 100.0  # N s/m; in the joints, so that it still acts while the force is at its limit
+SHELL_FRICTION = 0.3  # only the pads are rubber; a fingertip that lands on an edge slides off it
 TOOL = "tool"
 
 
@@ -34,6 +35,10 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
     for joint, low, high in zip(arm.joints[:JOINTS], limits.lower, limits.upper, strict=True):
         joint.range = [low, high]  # the MJCF's are up to 0.16 rad narrower than those that paths are planned in
         joint.frictionloss = 0.0  # the real arm's torque loop cancels it
+    for part in (HAND, LEFT_FINGER, RIGHT_FINGER):
+        for geom in arm.body(part).geoms:
+            if geom.type == mujoco.mjtGeom.mjGEOM_MESH:
+                geom.friction[0] = SHELL_FRICTION
     for joint in arm.joints[JOINTS:]:
         joint.damping[0] = FINGER_DAMPING
     hand.gainprm[0] = GRIP_STIFFNESS / 2
