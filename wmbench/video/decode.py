@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import av
@@ -13,10 +15,30 @@ from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
 from wmbench.limits import check_duration
 
-SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif")
+SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy")
+FRAME_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 # A playlist can have any suffix, and would make FFmpeg open the files or URLs that it lists.
 _CONTAINERS = "mov,matroska,avi,gif"
 CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
+
+
+@dataclass(frozen=True, eq=False)
+class Video:
+    time: Array  # (T,) s from the first frame
+    size: tuple[int, int]  # width and height of the frames
+    frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call streams the T upright RGB frames afresh
+    warnings: tuple[str, ...] = ()
+
+
+def open_video(path: Path, fps: float | None = None) -> Video:
+    """Check a video from end to end. `fps` is the rate of a source that has no clock; the others ignore it."""
+    time, (height, width) = read_times(path), next(read_frames(path)).shape[:2]
+    return Video(time, (width, height), partial(read_frames, path))
+
+
+def needs_fps(path: Path) -> bool:
+    """Whether `path` is a source without a clock."""
+    return path.is_dir() or path.suffix.lower() == ".npy"
 
 
 def _decode(path: Path) -> Iterator[av.VideoFrame]:
