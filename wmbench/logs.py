@@ -17,7 +17,7 @@ from wmbench.limits import check_duration
 from wmbench.robot.franka import JOINTS, LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
 
 RATE = 20.0  # Hz
-SUFFIXES = (".json", ".jsonl")
+SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".npy", ".parquet")
 LARGEST_ANGLE = 2 * math.pi  # rad; no joint turns this far, so a larger value is in another unit
 FINGER_SLACK = 0.005  # m that a finger's reading may lie outside its travel
 
@@ -48,7 +48,8 @@ class JointLog:
         return Actions(self.time, self.joints[:, None], gripper[:, None])
 
 
-def read_log(path: Path, rate: float = RATE) -> JointLog:
+def read_log(path: Path, rate: float | None = None) -> JointLog:
+    rate = rate or RATE
     lines = enumerate(read_text(path, RejectedError).splitlines(), 1)
     rows = np.array([_parse_row(line, f"{path}, line {number},") for number, line in lines if line.strip()])
     if len(rows) == 0:
