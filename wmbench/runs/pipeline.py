@@ -31,6 +31,7 @@ class Job:
     episode: Episode
     path: Path
     first_frame: Path | None  # None for a log, and for the video of an example that has none
+    fps: float | None = None  # of a video that has no clock; a log's rate
 
     def failed(self, status: Status, mode: str, message: str) -> Row:
         return replace(self.row, status=status, failure=Failure(mode, None, None, message))
@@ -100,7 +101,7 @@ class Pipeline:
     def _actions(self, job: Job) -> tuple[Actions, NothingToFollowError | None]:
         """The actions, and if the video showed none, why the arms stand still."""
         if self.extractor_name is None:
-            return read_log(job.path).actions(), None
+            return read_log(job.path, job.fps).actions(), None
         clip = read_clip(job.path, job.episode.camera, read_image(job.first_frame) if job.first_frame else None)
         try:
             return self._extract(clip, job.episode.scene), None
