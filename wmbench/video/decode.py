@@ -1,82 +1,82 @@
-"""Decoding video files one frame at a time, and reading still images."""
+"""Opening a video of any kind, and reading still images."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 
 from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
 from wmbench.limits import check_duration
+from wmbench.video.faults import one_frame, reading
+from wmbench.video.sources.array import open_array
+from wmbench.video.sources.container import open_container
+from wmbench.video.sources.content import RAW_STREAMS, identify
+from wmbench.video.sources.folder import FRAME_SUFFIXES, open_folder
+from wmbench.video.sources.video import Video
+from wmbench.video.sources.webp import open_webp
 
-SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy")
-FRAME_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
-# A playlist can have any suffix, and would make FFmpeg open the files or URLs that it lists.
-_CONTAINERS = "mov,matroska,avi,gif"
-CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
+__all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "read_frames", "read_image", "read_times"]
 
-
-@dataclass(frozen=True, eq=False)
-class Video:
-    time: Array  # (T,) s from the first frame
-    size: tuple[int, int]  # width and height of the frames
-    frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call streams the T upright RGB frames afresh
-    warnings: tuple[str, ...] = ()
+SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy", ".h264", ".h265", ".hevc")
+_WITHOUT_CLOCK = ("folder", "npy", *RAW_STREAMS)
 
 
 def open_video(path: Path, fps: float | None = None) -> Video:
     """Check a video from end to end. `fps` is the rate of a source that has no clock; the others ignore it."""
-    time, (height, width) = read_times(path), next(read_frames(path)).shape[:2]
-    return Video(time, (width, height), partial(read_frames, path))
+    if fps is not None and not 0 < fps < math.inf:
+        raise WmbenchError(f"--fps is {fps:g}. Give a number of frames a second above 0.")
+    with reading(path):
+        match kind := identify(path):
+            case "folder":
+                video = open_folder(path, fps)
+            case "npy":
+                video = open_array(path, fps)
+            case "webp":
+                video = open_webp(path)
+            case _:
+                video = open_container(path, kind, fps)
+    if len(video.time) == 1:
+        raise one_frame(path)
+    check_duration(path, video.time[-1])
+    return replace(video, frames=partial(_promised_frames, path, video))
+
+
+def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
+    """Frames are read again on every call, and by then a model that is still running may have rewritten the file."""
+    changed = RejectedError(f"{path} changed while it was being read. Score it again once it is written.")
+    count = 0
+    with reading(path):
+        for count, frame in enumerate(video.frames(), 1):
+            if count > len(video.time) or frame.shape[1::-1] != video.size:
+                raise changed
+            yield frame
+    if count < len(video.time):
+        raise changed
 
 
 def needs_fps(path: Path) -> bool:
-    """Whether `path` is a source without a clock."""
-    return path.is_dir() or path.suffix.lower() == ".npy"
-
-
-def _decode(path: Path) -> Iterator[av.VideoFrame]:
+    """Whether `path` is a source without a clock, by its first bytes. What is no video at all needs none."""
     try:
-        with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
-            if not container.streams.video:
-                raise RejectedError(f"{path} holds no video stream.")
-            end = 0.0
-            for frame in container.decode(video=0):
-                end = (frame.time or 0.0) + float((frame.duration or 0) * (frame.time_base or 0))
-                yield frame
-            # Matroska that is cut short decodes without complaint. Only with one stream is its length the video's.
-            stated = (container.duration or 0) / av.time_base
-            if "matroska" in container.format.name and len(container.streams) == 1 and end < stated - CUT_SHORT:
-                raise RejectedError(f"{path} ends after {end:.1f} s of its {stated:.1f} s. Copy or export it again.")
-    except av.FFmpegError as error:
-        raise RejectedError(f"{path} is not a video, or is damaged ({error.strerror}). Export it again.") from error
-    except OSError as error:
-        raise RejectedError(f"Cannot read {path}: {error.strerror}.") from error
+        return identify(path) in _WITHOUT_CLOCK
+    except RejectedError:
+        return False
 
 
 def read_frames(path: Path) -> Iterator[Array]:
-    """Each frame as RGB (H, W, 3)."""
-    return (frame.to_ndarray(format="rgb24") for frame in _decode(path))
+    """Each frame as RGB (H, W, 3). To go through them more than once, keep the result of `open_video`."""
+    return open_video(path).frames()
 
 
 def read_times(path: Path) -> Array:
     """Each frame's time (T,) in seconds from the first, as the file stamps them."""
-    frames = [(frame.time, frame.width, frame.height) for frame in _decode(path)]
-    if not frames:
-        raise RejectedError(f"{path} holds no frames.")
-    if len({frame[1:] for frame in frames}) > 1:
-        raise RejectedError(f"{path} changes size part of the way through. Export it again at one size.")
-    times = np.array([frame[0] for frame in frames], dtype=float)
-    if not np.isfinite(times).all() or np.any(np.diff(times) <= 0):
-        raise RejectedError(f"{path} has missing or repeated timestamps. Export it again as MP4.")
-    check_duration(path, times[-1] - times[0])
-    return times - times[0]
+    return open_video(path).time
 
 
 def read_image(path: Path) -> Array:

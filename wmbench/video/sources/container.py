@@ -1,0 +1,126 @@
+"""Videos that FFmpeg decodes: MP4, MOV, Matroska, WebM, AVI, GIF and raw streams."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.video.reformatter import ColorTrc, VideoReformatter
+
+from wmbench.errors import RejectedError
+from wmbench.geometry import Array
+from wmbench.limits import check_pixels
+from wmbench.video import structure
+from wmbench.video.faults import NO_END_MARK, damaged, truncated
+from wmbench.video.sources.clock import times_at_rate, times_from_delays, times_from_stamps
+from wmbench.video.sources.content import RAW_STREAMS
+from wmbench.video.sources.packets import Survey, Track, survey
+from wmbench.video.sources.upright import Turn, tagged_turn
+from wmbench.video.sources.video import Video
+
+CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
+_HDR = "The video is tagged as HDR and is read without tone mapping, so its colours are flat. Export it as SDR."
+
+
+@dataclass
+class _Decoded:
+    """What one pass through the decoder shows."""
+
+    size: tuple[int, int]  # as stored
+    turn: Turn
+    hdr: bool
+    stamps: list[float | None] = field(default_factory=list)  # s, in the order shown
+
+
+def open_container(path: Path, kind: str, fps: float | None) -> Video:
+    """The checks run from the cheapest to the dearest, so that only a sound file is decoded."""
+    time, warnings = times_from_delays(path, structure.gif_delays(path)) if kind == "gif" else (None, ())
+    found, whole = _survey(path, kind)
+    track = found.tracks[0]
+    if kind in RAW_STREAMS:
+        time = times_at_rate(path, len(track.stamps), fps)
+    decoded = _decode_once(path, kind, track)
+    if time is None:
+        time = times_from_stamps(path, decoded.stamps, track.stamps)
+    elif len(time) != len(decoded.stamps):
+        raise damaged(path, f"{len(decoded.stamps)} of its {len(time)} frames decode")
+    several = f"The file holds {len(found.tracks)} videos. The first is read."
+    doubts = {NO_END_MARK: not whole, several: len(found.tracks) > 1, _HDR: decoded.hdr}
+    warnings += tuple(doubt for doubt, holds in doubts.items() if holds)
+    frames = partial(_frames, path, kind, track.index, decoded.turn)
+    return Video(time, decoded.turn.size(*decoded.size), frames, warnings)
+
+
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[InputContainer]:
+    # With no protocol allowed, the demuxer cannot follow a reference to another file.
+    options = {"protocol_whitelist": "none"}
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", format=kind, container_options=options, metadata_errors="replace") as container,
+        ):
+            yield container
+    except av.FFmpegError as error:
+        raise damaged(path, f"it does not decode ({error.strerror})") from error
+
+
+def _survey(path: Path, kind: str) -> tuple[Survey, bool]:
+    """The packets, and whether the file is known to be whole."""
+    try:
+        with _opened(path, kind) as container:
+            found = survey(path, container, kind)
+    except RejectedError as error:
+        if error.mode != "over_limit":
+            structure.check(path, kind)  # a cut, if there is one, is the cause of the other fault
+        raise
+    whole = structure.check(path, kind)
+    if not found.tracks:
+        raise RejectedError(f"{path} holds no video stream. Export it again with its pictures.")
+    if kind == "matroska" and not whole and found.end < found.stated_end - CUT_SHORT:
+        raise truncated(path, f"it ends after {found.end:.1f} s of its {found.stated_end:.1f} s")
+    return found, whole
+
+
+def _decode(container: InputContainer, index: int) -> Iterator[av.VideoFrame]:
+    stream = container.streams[index]
+    assert isinstance(stream, av.VideoStream)
+    # Decoders paper over damage unless told otherwise, and what they notice depends on the number of threads.
+    stream.codec_context.thread_count = 1
+    stream.codec_context.options = {"err_detect": "crccheck+explode"}
+    return container.decode(stream)
+
+
+def _decode_once(path: Path, kind: str, track: Track) -> _Decoded:
+    decoded, one_packet_a_frame = None, True
+    with _opened(path, kind) as container:
+        for number, frame in enumerate(_decode(container, track.index)):
+            if decoded is None:
+                check_pixels(path, frame.width, frame.height)
+                hdr = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+                decoded = _Decoded((frame.width, frame.height), tagged_turn(path, frame), hdr)
+                # Fields may have a packet each, and VP8 keeps hidden frames in packets of their own.
+                codec = container.streams[track.index].codec_context.name
+                one_packet_a_frame = not frame.interlaced_frame and codec != "vp8"
+            if frame.is_corrupt:
+                raise damaged(path, f"frame {number} decodes only in part")
+            if (frame.width, frame.height) != decoded.size:
+                raise RejectedError(f"{path} changes size part of the way through. Export it again at one size.")
+            decoded.stamps.append(frame.time)
+    if decoded is None:
+        raise RejectedError(f"{path} holds no frames. Export it again as a self-contained video.")
+    if one_packet_a_frame and len(decoded.stamps) < len(track.stamps) - track.placeholders:
+        raise damaged(path, f"{len(decoded.stamps)} of its {len(track.stamps)} frames decode")
+    return decoded
+
+
+def _frames(path: Path, kind: str, index: int, turn: Turn) -> Iterator[Array]:
+    converter = VideoReformatter()
+    with _opened(path, kind) as container:
+        for frame in _decode(container, index):
+            yield turn.apply(converter.reformat(frame, format="rgb24", threads=1).to_ndarray())

@@ -1,0 +1,23 @@
+"""Walking through the parts of a file, to see that none is missing.
+
+FFmpeg takes the end of the data for the end of the video, and skips what it cannot parse. Each format's own sizes and
+end marks tell a cut from an end exactly, whatever the lengths of the sound and of the last frame.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from wmbench.video.structure.gif import gif_delays
+from wmbench.video.structure.matroska import check_matroska
+from wmbench.video.structure.mp4 import check_mp4
+from wmbench.video.structure.riff import check_avi, webp_delays
+
+__all__ = ["check", "gif_delays", "webp_delays"]
+_CHECKS = {"mov": check_mp4, "matroska": check_matroska, "avi": check_avi}
+
+
+def check(path: Path, kind: str) -> bool:
+    """Rejects a file with a missing or garbled part. False if it does not mark its end, and so may have been cut."""
+    # A GIF is checked while its delays are read. A raw stream has no structure to check.
+    return _CHECKS[kind](path) if kind in _CHECKS else kind == "gif"
