@@ -12,16 +12,18 @@ if TYPE_CHECKING:
     from wmbench.actions import Actions
     from wmbench.errors import WmbenchError
     from wmbench.runs.folder import Run, load_run
+    from wmbench.runs.plan import dry_run
     from wmbench.runs.scoring import execute, score
     from wmbench.suite.load import load_suite
 
 __version__ = "0.1.0"
-__all__ = ["Actions", "Run", "WmbenchError", "execute", "load_run", "load_suite", "score"]
+__all__ = ["Actions", "Run", "WmbenchError", "dry_run", "execute", "load_run", "load_suite", "score"]
 
 _HOMES = {
     "Actions": "actions",
     "Run": "runs.folder",
     "WmbenchError": "errors",
+    "dry_run": "runs.plan",
     "execute": "runs.scoring",
     "load_run": "runs.folder",
     "load_suite": "suite.load",

@@ -13,6 +13,8 @@ from typing import Any
 
 from wmbench.errors import WmbenchError
 
+_LITTER = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found", "@eadir")
+
 
 def read_text(path: Path, failure: type[WmbenchError] = WmbenchError) -> str:
     """The text of a file in UTF-8, or in the UTF-16 that Windows tools write. Raises `failure` if there is none."""
@@ -26,22 +28,42 @@ def read_text(path: Path, failure: type[WmbenchError] = WmbenchError) -> str:
 
 
 def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """The files below `folder` that have one of `suffixes`, in order. Links are followed; hidden names are not."""
+    """The files below `folder` that have one of `suffixes`, in order."""
+    return sorted(path for _, files in walk(folder) for path in files if path.suffix.lower() in suffixes)
+
+
+def walk(folder: Path) -> Iterator[tuple[Path, list[Path]]]:
+    """`folder` and each one below it, with its files. Links are followed, and one that dangles counts as a file.
+
+    Hidden names, and what operating systems leave behind, are passed over.
+    """
     if not folder.is_dir():
         raise WmbenchError(f"{folder} is a file, not a folder." if folder.exists() else f"There is no folder {folder}.")
-    return list(_walk(folder, suffixes, frozenset()))
+    return _walk(folder, frozenset())
 
 
-def _walk(folder: Path, suffixes: Collection[str], ancestors: frozenset[Path]) -> Iterator[Path]:
+def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[tuple[Path, list[Path]]]:
     if folder.resolve() in ancestors:
         return
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
-            continue
-        if path.is_dir():
-            yield from _walk(path, suffixes, ancestors | {folder.resolve()})
-        elif path.suffix.lower() in suffixes:
-            yield path
+    try:
+        paths = sorted(path for path in folder.iterdir() if not _is_litter(path.name))
+        for path in paths[:1]:
+            path.lstat()  # a folder may be listed and yet not be entered
+    except OSError as error:
+        raise WmbenchError(f"Cannot read the folder {folder}: {error.strerror}. Allow it, or move it away.") from error
+    folders = dict.fromkeys(filter(is_folder, paths))
+    yield folder, [path for path in paths if path not in folders]
+    for path in folders:
+        yield from _walk(path, ancestors | {folder.resolve()})
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
+
+
+def is_folder(path: Path) -> bool:
+    """False also for a link that cannot be followed, so that whoever opens it can say why."""
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises if it may not look)
 
 
 def make_folder(path: Path) -> None:

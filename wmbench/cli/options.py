@@ -23,6 +23,11 @@ ModelName = Annotated[
     typer.Option("--model", help="The name in the results. Among files like 3_veo_rgb.mp4, the model to score."),
 ]
 TaskNames = Annotated[list[str] | None, typer.Option("--task", help="Only this task. May be repeated.")]
+EpisodeNumber = Annotated[
+    int | None,
+    typer.Option("--episode", min=0, help="Only this episode of one --task. Says which episode a single file is."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only list the matched, missing, extra and ambiguous files.")]
 EngineName = Annotated[str, typer.Option("--engine", help="The physics engine.")]
 WeightsFile = Annotated[Path | None, typer.Option("--weights", help="IDM weights, instead of the shipped ones.")]
 HandTracker = Annotated[

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
 import wmbench
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, progress_bar, say
+from wmbench.cli.listing import print_ambiguous, print_listing
+from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
 from wmbench.cli.run_report import print_problems, print_run
 
 if TYPE_CHECKING:
@@ -17,28 +18,35 @@ if TYPE_CHECKING:
 
 
 def score(
-    videos: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.mp4 or <task>/3/3_veo_rgb.mp4.")],
+    videos: Annotated[
+        Path,
+        typer.Argument(help="A folder of files like pick/episode_000003.mp4 or pick_3.mp4, a manifest, or one video."),
+    ],
     suite: options.SuiteName,
     assets: options.AssetsFolder = None,
     out: options.RunFolder = None,
     model: options.ModelName = None,
     task: options.TaskNames = None,
+    episode: options.EpisodeNumber = None,
+    fps: Annotated[float | None, typer.Option(help="The frame rate of folders of frames and npy arrays.")] = None,
     engine: options.EngineName = "mujoco",
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
     jobs: options.Jobs = None,
+    dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Read the motion out of videos, execute it, and report task and step success."""
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
+    if dry_run:
+        _list(wmbench.dry_run(videos, suite, engine=engine, **call), as_json)
     with progress_bar("Scoring") as progress:
         run = wmbench.score(
             videos,
             suite,
+            **call,
             assets=assets,
-            out=out,
-            model=model,
-            tasks=task or (),
             engine=engine,
             weights=weights,
             hand_tracker=hand_tracker,
@@ -50,22 +58,29 @@ def score(
 
 
 def execute(
-    logs: Annotated[Path, typer.Argument(help="A folder of <task>/episode_000003.json joint logs.")],
+    logs: Annotated[
+        Path,
+        typer.Argument(help="A folder of files like pick/episode_000003.json or pick_3.csv, a manifest, or one log."),
+    ],
     suite: options.SuiteName,
     assets: Annotated[Path | None, typer.Option(help="Accepted as in `score`; logs need no assets.")] = None,
     out: options.RunFolder = None,
     model: options.ModelName = None,
     task: options.TaskNames = None,
+    episode: options.EpisodeNumber = None,
+    fps: Annotated[float | None, typer.Option(help="The logs' rows a second. Default: their own, else 20.")] = None,
     engine: options.EngineName = "mujoco",
     jobs: options.Jobs = None,
+    dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Execute joint logs, and report task and step success."""
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
+    if dry_run:
+        _list(wmbench.dry_run(logs, suite, logs=True, engine=engine, **call), as_json)
     with progress_bar("Executing") as progress:
         jobs = jobs or options.default_jobs()
-        run = wmbench.execute(
-            logs, suite, out=out, model=model, tasks=task or (), engine=engine, jobs=jobs, progress=progress
-        )
+        run = wmbench.execute(logs, suite, **call, engine=engine, jobs=jobs, progress=progress)
     _finish(run, as_json)
 
 
@@ -93,11 +108,22 @@ def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: opti
         raise typer.Exit(1)
 
 
+def _list(listing: dict[str, Any], as_json: bool) -> NoReturn:
+    if as_json:
+        print_json(listing)
+    else:
+        print_listing(listing)
+    if listing["refusal"]:
+        warn(listing["refusal"])
+    raise typer.Exit(2 if listing["refusal"] else 0)
+
+
 def _finish(run: Run, as_json: bool) -> None:
     summary = run.summary
     if as_json:
         print_json(summary)
     else:
         print_run(run)
+    print_ambiguous(run)
     print_problems(run)
     raise typer.Exit(1 if summary["error"] else 0 if summary["scored"] else 2)

@@ -57,7 +57,7 @@ def inputs(
     say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.")
     if skipped := skipped_examples(loaded, task or ()):
         say(f"Skipped: {skipped}")
-    say("Save each video under the name in its `video` field, then run `wmbench score` on that folder.")
+    say("Save each video under the name in its `video` field, then run `wmbench score` on that folder or manifest.")
 
 
 def fetch(

@@ -1,97 +1,98 @@
-"""Matching the files in a folder to a suite's episodes, by name and never by order."""
+"""Matching files to a suite's episodes, by name or by a manifest, and never by order."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, count, islice
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wmbench.errors import WmbenchError
-from wmbench.files import list_files
-from wmbench.runs.names import is_by_product, read_name
+from wmbench.files import is_folder
+from wmbench.runs import manifest_file
+from wmbench.runs.choose import Discovery, choose
+from wmbench.runs.layouts import Layout
+from wmbench.runs.manifest import read_manifest
+from wmbench.runs.sources import Offer, Slot, numbered
 from wmbench.suite.suite import Episode, Suite
 
-
-@dataclass(frozen=True, eq=False)
-class Slot:
-    """One row of a run: a sample of an episode, and its file if there is one."""
-
-    episode: Episode
-    sample: int
-    path: Path | None
-    model: str | None = None  # if the file's name tells it
-
-
-@dataclass(frozen=True)
-class Discovery:
-    slots: list[Slot]
-    unmatched: list[Path]  # files of the right type that belong to no episode
-    other_models: list[str] = field(default_factory=list)  # whose files were passed over
+__all__ = ["Discovery", "Slot", "discover", "survey"]
 
 
 def discover(
     folder: Path, suite: Suite, tasks: Sequence[str], suffixes: Collection[str], model: str | None = None
 ) -> Discovery:
     """Find the files in `folder` for the episodes of `tasks`, or of all. Names that tell a model must tell `model`."""
-    episodes = suite.select(tasks)
-    files, unmatched = _match(folder, suite, suffixes)
-    files = [file for file in files if file.episode in episodes]
-    if not files:
-        example = f"{episodes[0].stem}{next(iter(suffixes))}"
-        others = f", unlike {unmatched[0]}" if unmatched else ""
-        raise WmbenchError(f"{folder} holds nothing to score for {suite.name}. Name files like {example}{others}.")
-    chosen = _of_model(files, model, folder)
-    found: dict[Episode, dict[int, Slot]] = {episode: {} for episode in episodes}
-    for file in chosen:
-        other = found[file.episode].setdefault(file.sample, file)
-        if other is not file:
-            way_out = "Move one away" + ("" if file.model or other.model else ", or number them _seed1, _seed2")
-            raise WmbenchError(f"{other.path} and {file.path} are the same sample of one episode. {way_out}.")
-    return Discovery(_with_missing(found), unmatched, sorted(_models(files) - _models(chosen)))
+    offer = Layout(folder, suite, suffixes).offer(_only_task(suite, tasks))
+    found = _chosen(offer, folder, folder, suite, suite.select(tasks), suffixes, model)
+    if found.refusal:
+        raise WmbenchError(found.refusal)
+    return found
 
 
-def _match(folder: Path, suite: Suite, suffixes: Collection[str]) -> tuple[list[Slot], list[Path]]:
-    by_key = {(episode.task.name, episode.number): episode for episode in suite.episodes}
-    files, unmatched = [], []
-    for path in list_files(folder, suffixes):
-        if is_by_product(path):
-            continue
-        name = read_name(path, folder)
-        episode = by_key.get((suite.aliases.get(name.task, name.task), name.episode)) if name else None
-        if name and episode:
-            files.append(Slot(episode, name.sample, path, name.model))
-        else:
-            unmatched.append(path)
-    return files, unmatched
+def survey(
+    source: Path,
+    suite: Suite,
+    tasks: Sequence[str],
+    number: int | None,
+    model: str | None,
+    suffixes: Collection[str],
+    frame_suffixes: Collection[str] = (),
+) -> Discovery:
+    """The same for a folder, a manifest or one episode's file. A refusal is told in the result, beside the files."""
+    task = _only_task(suite, tasks)
+    if number is not None and task is None:
+        raise WmbenchError("--episode needs exactly one --task.")
+    episodes = suite.select(tasks) if task is None or number is None else [numbered(suite, task, number)]
+    single = Offer([Slot(episodes[0], 0, source)])
+    if is_folder(source):
+        layout = Layout(source, suite, suffixes, frame_suffixes)
+        offer, base = layout.offer(task), source
+        if number is not None and layout.is_one_video(offer):
+            offer, base = single, source.parent
+        elif not offer.slots and layout.is_one_video(offer):
+            refusal = f"{source} holds pictures. If they are the frames of one video, give --task and --episode."
+            return replace(choose(offer, source, base, episodes, model), refusal=refusal)
+    elif not os.path.lexists(source):
+        raise WmbenchError(f"There is no {'file' if source.suffix[1:2].isalpha() else 'folder'} {source}.")
+    elif _is_manifest(source, suffixes, number):
+        offer, base = read_manifest(source, suite, task), source.parent
+    elif number is None:
+        raise WmbenchError(f"{source} is a file, not a folder or a manifest. To score it, give --task and --episode.")
+    else:
+        offer, base = single, source.parent
+    return _chosen(offer, source, base, suite, episodes, suffixes, model)
 
 
-def _models(files: Sequence[Slot]) -> set[str]:
-    return {file.model for file in files if file.model}
+def _only_task(suite: Suite, tasks: Sequence[str]) -> str | None:
+    names = {suite.task_name(task) for task in tasks}
+    return names.pop() if len(names) == 1 else None
 
 
-def _of_model(files: list[Slot], model: str | None, folder: Path) -> list[Slot]:
-    """The files to score. Plain names tell no model, so they are those of whichever is named."""
-    models = ", ".join(sorted(_models(files)))
-    if model is None:
-        makers: dict[Episode, str | None] = {}
-        if any(makers.setdefault(file.episode, file.model) != file.model for file in files):
-            plain = "" if all(file.model for file in files) else ", or any other name for the episode_* files"
-            raise WmbenchError(f"{folder} holds several models' videos of an episode. Give --model: {models}{plain}.")
-        return files
-    chosen = [file for file in files if file.model in (model, None)]
-    if not chosen:
-        raise WmbenchError(f"{folder} holds no videos to score of the model '{model}'. Choose from: {models}.")
-    return chosen
+def _is_manifest(path: Path, suffixes: Collection[str], number: int | None) -> bool:
+    suffix = path.suffix.lower()
+    may_be_a_log = suffix in suffixes and number is not None
+    return suffix in manifest_file.SUFFIXES and (not may_be_a_log or manifest_file.lists_files(path))
 
 
-def _with_missing(found: Mapping[Episode, Mapping[int, Slot]]) -> list[Slot]:
-    """Every episode owes as many samples as the fullest has, so that leaving out a bad one never helps."""
-    counted = [sorted(samples) for episode, samples in found.items() if not episode.task.example]
-    fullest = max(counted, key=len, default=[]) or [0]
-    slots = []
-    for episode, samples in found.items():
-        unused = (n for n in chain(fullest, count(fullest[-1] + 1)) if n not in samples)
-        owed = [*samples, *islice(unused, 0 if episode.task.example else len(fullest) - len(samples))]
-        slots += [samples.get(sample) or Slot(episode, sample, None) for sample in sorted(owed)]
-    return slots
+def _chosen(
+    offer: Offer,
+    source: Path,
+    base: Path,
+    suite: Suite,
+    episodes: Sequence[Episode],
+    suffixes: Collection[str],
+    model: str | None,
+) -> Discovery:
+    found = choose(offer, source, base, episodes, model)
+    if found.refusal or any(slot.path for slot in found.slots):
+        return found
+    if absent := [slot.listed for slot in found.slots if slot.listed]:
+        why = f"There is no {absent[0]}. Its paths are relative to its own folder."
+    elif found.left_out or source != base:
+        why = "It has no file for what --task and --episode select."
+    else:
+        why = f"Name files like {episodes[0].stem}{next(iter(suffixes))}, or give a manifest."
+    if strays := found.ambiguous or found.extra:
+        why += " {} {}".format(*next(iter(strays.items())))
+    return replace(found, refusal=f"{source} holds nothing to score for {suite.name}. {why}")

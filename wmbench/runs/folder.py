@@ -28,7 +28,8 @@ UNFINISHED = ".unfinished"  # a run writes here, so that an interruption leaves 
 DEFAULT_PARENT = Path("runs")
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
-_IDENTITY = ("command", "input", "model", "suite", "tasks", *_PARTS)  # a setting that an older run lacks is None
+# A setting that an older run lacks is None.
+_IDENTITY = ("command", "input", "model", "suite", "tasks", "episode", "fps", *_PARTS)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
         summary = summarise(self.rows, self.info["settings"].get("model"))
+        summary["partial"] |= bool(self.info.get("omitted_episodes"))  # one episode's rate is not its task's
         return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
 
 
@@ -55,16 +57,31 @@ def begin_run(out: Path | None, settings: dict[str, Any]) -> Path:
     """The folder for a run. An earlier run in `out` is replaced only by a repeat of the same command."""
     if out is None:
         return _new_folder(settings)
-    if (out / INFO).exists():
-        earlier = _read_info(out)["settings"]
-        for key in _IDENTITY:
-            if earlier.get(key) != settings[key]:
-                raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
-    elif taken := [name for name in (RESULTS, SUMMARY, EPISODES) if (out / name).exists()]:
-        raise WmbenchError(f"{out} is not a run folder, and its {taken[0]} would be lost. Choose another --out.")
+    check_replaceable(out, settings)
     make_folder(out)
     shutil.rmtree(out / UNFINISHED, ignore_errors=True)
     return out
+
+
+def check_replaceable(out: Path, settings: dict[str, Any]) -> None:
+    """Raise if a run with these settings, which may be only some, would destroy anything else in `out`."""
+    if (out / INFO).exists():
+        earlier = _read_info(out)["settings"]
+        for key in _IDENTITY:
+            if key in settings and earlier.get(key) != settings[key]:
+                raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
+    elif taken := [name for name in (RESULTS, SUMMARY, EPISODES) if (out / name).exists()]:
+        raise WmbenchError(f"{out} is not a run folder, and its {taken[0]} would be lost. Choose another --out.")
+    elif blocking := next((path for path in (out, *out.parents) if path.is_file()), None):
+        raise WmbenchError(f"Cannot create the folder {out}: {blocking} is a file.")
+
+
+def is_output(path: Path, source: Path) -> bool:
+    """Whether a file in the folder `source` belongs to a run that was written there, or further down."""
+    relative = path.relative_to(source)
+    own = relative.parts[0] in (INFO, RESULTS, SUMMARY, EPISODES)
+    folders = [source / above for above in relative.parents if above.parts or own]
+    return any((folder / INFO).is_file() and (folder / RESULTS).is_file() for folder in folders)
 
 
 def _new_folder(settings: dict[str, Any]) -> Path:

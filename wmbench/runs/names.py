@@ -3,41 +3,120 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+_GAP = r"[\s_.\N{EN DASH}-]"
+_SAMPLE = rf"(?:{_GAP}*(?:seed|sample){_GAP}*(?P<sample>[0-9]+))?"
+_NUMBERS = re.compile(rf"(?:{_GAP}*(?:ep(?:isode)?{_GAP}*)?(?P<episode>[0-9]+))?{_SAMPLE}", re.IGNORECASE)
+_REFERENCE = re.compile(rf"(?P<episode>[0-9]+)_(?P<model>.+)_rgb{_SAMPLE}", re.IGNORECASE)
 _PLAIN = re.compile(r"episode_([0-9]+)(?:_seed([0-9]+))?", re.IGNORECASE)
-_REFERENCE = re.compile(r"([0-9]+)_(.+)_rgb", re.IGNORECASE)
+# What is left of an input's name in that of the output. One of RoboWM-Bench's is episode_000004..png.
+_REMAINS = re.compile(r"\.(?:png|jpe?g|txt)(?![a-z0-9])|_first_frame|[_ -]frames$|\.+$", re.IGNORECASE)
+# What LeRobot 2 puts between a dataset and an episode's video, log or frames.
+_LEROBOT = re.compile(r"(?:^|(?<=/))(?:videos/chunk-[0-9]+/[^/]+|data/chunk-[0-9]+|images/observation\.[^/]+)/")
 # RoboWM-Bench blacks out half of a two-handed video. Its script and its README name the copies differently.
 _HALF_BLACK = re.compile(r"[0-9]+_.+_(?:rgb_(?:left|right)_black|(?:left|right)_black_rgb)", re.IGNORECASE)
 _NOT_EPISODES = ("pose.jsonl", "manifest.jsonl")  # RoboWM-Bench's object poses, and what `wmbench inputs` writes
+_FIRST_FRAME = re.compile(r"episode_[0-9]+\.*|[0-9]+_first_frame", re.IGNORECASE)
+# Files of the other types often lie beside these under the same name: previews, latents, exported tables.
+_STANDARD_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".json", ".jsonl")
 
 
 @dataclass(frozen=True)
-class Name:
-    task: str  # as the folder spells it, which may be an alias
-    episode: int
-    sample: int = 0
-    model: str | None = None  # only RoboWM-Bench's names tell it
+class Reading:
+    """All that a name can be taken to say. With two values in any field, it is ambiguous."""
+
+    tasks: frozenset[str] = frozenset()
+    episodes: frozenset[int] = frozenset()
+    samples: frozenset[int] = frozenset()
+    models: frozenset[str] = frozenset()
+
+    def __or__(self, other: Reading) -> Reading:
+        return Reading(*(mine | vars(other)[name] for name, mine in vars(self).items()))
+
+    def doubt(self) -> str | None:
+        """Such as `task pick or push`, if there are several readings."""
+        several = ((name, sorted(values)) for name, values in vars(self).items() if len(values) > 1)
+        return ", and ".join(f"{name[:-1]} {' or '.join(map(str, values))}" for name, values in several) or None
+
+
+class Names:
+    """Reads names against a suite's tasks, regardless of letter case and separators."""
+
+    def __init__(self, tasks: Iterable[str], aliases: Mapping[str, str]) -> None:
+        self._exact = {task: task for task in tasks} | dict(aliases)
+        self._loose: dict[str, set[str]] = {}
+        for name, task in self._exact.items():
+            self._loose.setdefault(_key(name), set()).add(task)
+
+    def tasks_called(self, text: str) -> frozenset[str]:
+        return frozenset([self._exact[text]] if text in self._exact else self._loose.get(_key(text), ()))
+
+    def read_standard(self, path: Path, folder: Path) -> Reading | None:
+        """Read `<task>/episode_000003[_seed2]` or `<task>/[3/]3_<model>_rgb`, with the task spelt exactly.
+
+        `folder` holds the tasks, or is one of them.
+        """
+        above, depth = path.absolute().parent, len(path.relative_to(folder).parts)
+        if plain := _PLAIN.fullmatch(path.stem):
+            reading = Reading(episodes=frozenset([int(plain[1])]), samples=frozenset([int(plain[2] or 0)]))
+        elif (reference := _REFERENCE.fullmatch(path.stem)) and not reference["sample"]:
+            if re.fullmatch(f"0*{int(reference['episode'])}", above.name):
+                above, depth = above.parent, depth - 1
+            reading = _reading(reference)
+        else:
+            return None
+        standard = depth <= 2 and above.name in self._exact and path.suffix.lower() in _STANDARD_SUFFIXES
+        return reading | Reading(self.tasks_called(above.name)) if standard else None
+
+    def read(self, parts: Sequence[str]) -> Reading | None:
+        """Read a path's folders and stem together. Each must say something: another folder may be another model's."""
+        whole = Reading()
+        for part in _LEROBOT.sub("", "/".join(parts)).split("/"):
+            reading = self._read_part(part)
+            # A number above the task's folder counts runs, and one below the episode's counts frames or takes.
+            if reading is None or (whole.episodes and (part.isdigit() or (reading.tasks and not whole.tasks))):
+                return None
+            whole |= reading
+        return whole
+
+    def _read_part(self, text: str) -> Reading | None:
+        if tasks := self.tasks_called(text):
+            return Reading(tasks)
+        text = _REMAINS.sub("", text).strip()
+        if not text[:1].isalnum():
+            return None
+        if reference := _REFERENCE.fullmatch(text):
+            return _reading(reference)
+        whole, clean = Reading(), False
+        for cut in range(len(text)):
+            numbers = _NUMBERS.fullmatch(text, cut)
+            if numbers and (cut == 0 or self.tasks_called(text[:cut])):
+                whole |= _reading(numbers) | Reading(self.tasks_called(text[:cut]))
+                # With tasks `lift` and `lift2`, lift23 may be of either. With `lift2` alone, it is of neither.
+                clean |= cut == 0 or not text[cut - 1 : cut + 1].isdigit()
+        return whole if clean else None
+
+
+def _reading(match: re.Match[str]) -> Reading:
+    said = {name: [text] for name, text in match.groupdict().items() if text}
+    episodes, samples = (frozenset(map(int, said.get(name, ()))) for name in ("episode", "sample"))
+    return Reading(frozenset(), episodes, samples, frozenset(said.get("model", ())))
+
+
+def _key(name: str) -> str:
+    """The name in lower case, with a separator only where it keeps two numbers apart."""
+    return re.sub(r"(?<![0-9])/|/(?![0-9])", "", re.sub(f"{_GAP}+", "/", name.lower()))
 
 
 def is_by_product(path: Path) -> bool:
     """Whether the file is known to lie among episodes without being one."""
-    return path.name in _NOT_EPISODES or bool(_HALF_BLACK.fullmatch(path.stem))
+    describes_dataset = path.parent.name == "meta" and path.with_name("info.json").is_file()  # LeRobot's
+    return path.name in _NOT_EPISODES or bool(_HALF_BLACK.fullmatch(path.stem)) or describes_dataset
 
 
-def read_name(path: Path, folder: Path) -> Name | None:
-    """Read `<task>/episode_000003[_seed2]` or `<task>/[3/]3_<model>_rgb`.
-
-    `folder` holds the tasks, or is one of them. A deeper file may well be another model's, and has no name.
-    """
-    above, depth = path.absolute().parent, len(path.relative_to(folder).parts)
-    if plain := _PLAIN.fullmatch(path.stem):
-        name = Name(above.name, int(plain[1]), int(plain[2] or 0))
-    elif reference := _REFERENCE.fullmatch(path.stem):
-        if re.fullmatch(f"0*{int(reference[1])}", above.name):
-            above, depth = above.parent, depth - 1
-        name = Name(above.name, int(reference[1]), model=reference[2])
-    else:
-        return None
-    return name if depth <= 2 else None
+def is_frame(picture: Path) -> bool:
+    """Whether it has a number, and is not named like the first frames that models are given."""
+    return bool(re.search("[0-9]", picture.stem)) and not _FIRST_FRAME.fullmatch(picture.stem)

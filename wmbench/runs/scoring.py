@@ -1,16 +1,15 @@
-"""Scoring a folder of videos, or of joint logs."""
+"""Scoring videos, or joint logs."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from wmbench import logs as log_files
 from wmbench.errors import WmbenchError
-from wmbench.runs.discover import Slot, discover
+from wmbench.runs.discover import Slot
 from wmbench.runs.folder import UNFINISHED, Run, begin_run, finish_run
 from wmbench.runs.pipeline import Job, Pipeline
+from wmbench.runs.plan import Plan, make_plan
 from wmbench.runs.row import Row
 from wmbench.runs.workers import run_jobs
 from wmbench.suite.assets import find_assets
@@ -29,6 +28,8 @@ def score(
     out: Path | str | None = None,
     model: str | None = None,
     tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
     engine: str = "mujoco",
     weights: Path | str | None = None,
     hand_tracker: str | None = None,
@@ -43,7 +44,8 @@ def score(
     """
     loaded = load_suite(suite)
     pipeline = Pipeline(engine, loaded.extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
-    return _run(pipeline, Path(videos), loaded, assets, out, model, tasks, jobs, progress)
+    plan = make_plan(Path(videos), loaded, False, model, tasks, episode, fps)
+    return _run(pipeline, plan, loaded, assets, out, jobs, progress)
 
 
 def execute(
@@ -53,12 +55,16 @@ def execute(
     out: Path | str | None = None,
     model: str | None = None,
     tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
     engine: str = "mujoco",
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Run:
-    """The same as `score`, from joint logs instead of videos."""
-    return _run(Pipeline(engine), Path(logs), load_suite(suite), None, out, model, tasks, jobs, progress)
+    """The same as `score`, from joint logs instead of videos. `fps` is their rate."""
+    loaded = load_suite(suite)
+    plan = make_plan(Path(logs), loaded, True, model, tasks, episode, fps)
+    return _run(Pipeline(engine), plan, loaded, None, out, jobs, progress)
 
 
 def _absolute(path: Path | str | None) -> Path | None:
@@ -67,27 +73,25 @@ def _absolute(path: Path | str | None) -> Path | None:
 
 def _run(
     pipeline: Pipeline,
-    source: Path,
+    plan: Plan,
     suite: Suite,
     assets: Path | str | None,
     out: Path | str | None,
-    model: str | None,
-    tasks: Sequence[str],
     workers: int,
     progress: Progress | None,
 ) -> Run:
     if workers < 1:
         raise WmbenchError(f"The number of jobs must be at least 1, not {workers}.")
+    if plan.refusal:
+        raise WmbenchError(plan.refusal)
     videos = pipeline.extractor_name is not None
-    found = discover(source, suite, tasks, decode.SUFFIXES if videos else log_files.SUFFIXES, model or None)
-    model = model or _only_model(found.slots) or source.resolve().name
     rows, jobs = {}, []
-    for slot in found.slots:
-        row = rows[slot.episode.task.name, slot.episode.number, slot.sample] = _blank_row(slot, model, suite, source)
+    for slot in plan.found.slots:
+        row = rows[slot.episode.task.name, slot.episode.number, slot.sample] = _blank_row(slot, plan)
         if slot.path:
             pictured = videos and (slot.episode.first_frame or not row.example)
             first_frame = find_assets(suite, assets).first_frame(slot.episode) if pictured else None
-            jobs.append(Job(row, slot.episode, slot.path, first_frame))
+            jobs.append(Job(row, slot.episode, slot.path, first_frame, fps=slot.fps or plan.settings["fps"]))
     # Broken assets, engines and weights are the call's fault: they stop it here, not one episode at a time.
     # What an extractor fetches on first need is also fetched here, once, before any worker starts.
     for first_frame in {job.first_frame for job in jobs if job.first_frame}:
@@ -95,45 +99,40 @@ def _run(
     _ = pipeline.engine
     extractor = pipeline.extractor.describe() if videos else None
 
-    settings: dict[str, Any] = {
-        "command": "score" if videos else "execute",
-        "input": str(source.resolve()),
-        "model": model,
-        "suite": suite.name,
-        "tasks": list(dict.fromkeys(episode.task.name for episode in suite.select(tasks))),
-        **pipeline.settings(),
-    }
+    settings = plan.settings | pipeline.settings()
     folder = begin_run(Path(out) if out else None, settings)
     report = progress or (lambda *_: None)
     report(0, len(jobs))
     for done, row in enumerate(run_jobs(pipeline, jobs, folder / UNFINISHED, workers), 1):
         rows[row.task, row.episode, row.sample] = row
         report(done, len(jobs))
-    unmatched = [path.relative_to(source).as_posix() for path in found.unmatched]
-    details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": extractor, "unmatched": unmatched}
-    omitted = [task for name, task in suite.tasks.items() if name not in settings["tasks"]]
-    details["omitted_tasks"] = [task.name for task in omitted if not task.example]
-    details["other_models"] = found.other_models
+    details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": extractor, **_not_scored(plan, suite)}
     return finish_run(folder, details, list(rows.values()))
 
 
-def _only_model(slots: Sequence[Slot]) -> str | None:
-    """The model that every file's name tells, if there is one."""
-    models = {slot.model for slot in slots if slot.path}
-    return models.pop() if len(models) == 1 else None
+def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:
+    """What `run.json` records of the files, tasks and episodes that have no row."""
+    listing, tasks, number = plan.listing(), plan.settings["tasks"], plan.settings["episode"]
+    return {
+        "unmatched": [entry["source"] for entry in listing["extra"]],
+        "ambiguous": listing["ambiguous"],
+        "omitted_tasks": [name for name, task in suite.tasks.items() if name not in tasks and not task.example],
+        "omitted_episodes": [one.number for one in suite.select(tasks) if number not in (None, one.number)],
+        "other_models": plan.found.other_models,
+    }
 
 
-def _blank_row(slot: Slot, model: str, suite: Suite, source: Path) -> Row:
+def _blank_row(slot: Slot, plan: Plan) -> Row:
     task = slot.episode.task
     return Row(
-        model=slot.model or model,
-        suite=suite.name,
+        model=slot.model or plan.settings["model"],
+        suite=plan.settings["suite"],
         task=task.name,
         episode=slot.episode.number,
         sample=slot.sample,
         status="missing",
         steps=dict.fromkeys(task.steps),
         reference_success=False if task.reference else None,
-        source=slot.path.relative_to(source).as_posix() if slot.path else None,
+        source=plan.found.name(slot.path) if slot.path else None,
         example=task.example,
     )

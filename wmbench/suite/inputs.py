@@ -14,6 +14,7 @@ from wmbench.video.decode import read_image
 from wmbench.video.encode import encode_png
 
 MANIFEST = "manifest.jsonl"
+FORMAT_VERSION = 1
 
 
 def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
@@ -29,7 +30,8 @@ def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
         prompt = assets.prompt(episode)
         files[f"{episode.stem}.png"] = encode_png(read_image(assets.first_frame(episode)))
         files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
-        row = {"format_version": 1, "suite": assets.suite.name, "task": episode.task.name, "episode": episode.number}
+        row = {"format_version": FORMAT_VERSION, "suite": assets.suite.name}
+        row |= {"task": episode.task.name, "episode": episode.number}
         manifest.append(row | {"image": f"{episode.stem}.png", "prompt": prompt, "video": f"{episode.stem}.mp4"})
     files[MANIFEST] = "".join(json.dumps(row) + "\n" for row in manifest).encode()
     for name, content in files.items():

@@ -19,7 +19,8 @@ def logs(tmp_path, write_log):
 
 
 def test_the_public_api_is_as_listed():
-    assert wmbench.__all__ == ["Actions", "Run", "WmbenchError", "execute", "load_run", "load_suite", "score"]
+    functions = ["dry_run", "execute", "load_run", "load_suite", "score"]
+    assert wmbench.__all__ == ["Actions", "Run", "WmbenchError", *functions]
     assert all(callable(getattr(wmbench, name)) for name in wmbench.__all__)
 
 

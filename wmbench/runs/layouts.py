@@ -1,0 +1,107 @@
+"""Reading a folder: which episode each file, or folder of frames, is named for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from wmbench.errors import WmbenchError
+from wmbench.files import is_folder, walk
+from wmbench.runs.folder import is_output
+from wmbench.runs.names import Names, Reading, is_by_product, is_frame
+from wmbench.runs.sources import Offer, Slot, numbered
+from wmbench.suite.suite import Suite
+
+
+@dataclass(frozen=True)
+class Layout:
+    folder: Path
+    suite: Suite
+    suffixes: Collection[str]
+    frame_suffixes: Collection[str] = ()  # without any, no folder is a source
+
+    def offer(self, task: str | None = None) -> Offer:
+        """What the folder holds. Names that tell no task are of `task`, if no other name tells one."""
+        readings = {path: self._read(path, is_file) for path, is_file in self._sources()}
+        mixed = any(reading and reading.tasks and reading.episodes for reading in readings.values())
+        offer = Offer()
+        for path, reading in sorted(readings.items()):
+            if not reading or not reading.episodes:
+                if not is_output(path, self.folder):
+                    offer.extra[path] = self._why_not(path)
+            elif doubt := reading.doubt():
+                offer.ambiguous[path] = f"may be of {doubt}. Rename it."
+            elif reading.tasks:
+                self._add(offer, path, reading)
+            elif mixed:
+                offer.ambiguous[path] = "names no task, while other files do. Move it into its task's folder."
+            elif task:
+                self._add(offer, path, reading | Reading(frozenset([task])))
+            else:
+                offer.extra[path] = "names no task. Give one --task."
+        return offer
+
+    def is_one_video(self, offer: Offer) -> bool:
+        """Whether the folder itself holds frames, and nothing else that `offer` takes for an episode."""
+        frames = self._frames(next(walk(self.folder))[1])
+        return bool(frames) and all(slot.path in frames and slot.path.stem.isdigit() for slot in offer.slots)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.suite.tasks, self.suite.aliases)
+
+    def _sources(self) -> Iterator[tuple[Path, bool]]:
+        """Each file of the right type and each folder of frames, and whether it is a file."""
+        for here, files in walk(self.folder):
+            sources = [path for path in files if path.suffix.lower() in self.suffixes and not is_by_product(path)]
+            frames = self._frames(files) if here != self.folder else set()
+            if frames and not any(self._names_episode(path, is_file=True) for path in sources):
+                yield here, False
+                sources = [path for path in sources if path not in frames]
+            yield from ((path, True) for path in sources)
+            if self.frame_suffixes:
+                dangling = (path for path in files if not path.suffix and not os.access(path, os.F_OK))
+                yield from ((path, False) for path in dangling if self._names_episode(path, is_file=False))
+
+    def _frames(self, files: Sequence[Path]) -> set[Path]:
+        frames = {path for path in files if path.suffix.lower() in self.frame_suffixes and is_frame(path)}
+        return frames if len(frames) > 1 else set()
+
+    def _names_episode(self, path: Path, is_file: bool) -> bool:
+        reading = self._read(path, is_file)
+        return bool(reading and reading.episodes)
+
+    def _read(self, path: Path, is_file: bool) -> Reading | None:
+        if is_file and (standard := self._names.read_standard(path, self.folder)):
+            return standard
+        above = path.parent.relative_to(self.folder).parts
+        reading = self._names.read([*above, path.stem if is_file else path.name])
+        if reading and not (above and reading.tasks):
+            # The folder may be a task's own. Written as `..` or `.`, it has a name too.
+            own_name = Path(os.path.normpath(self.folder.absolute())).name
+            reading = replace(reading, tasks=reading.tasks | self._names.tasks_called(own_name))
+        return reading
+
+    def _add(self, offer: Offer, path: Path, reading: Reading) -> None:
+        (task,), (number,) = reading.tasks, reading.episodes
+        try:
+            episode = numbered(self.suite, task, number)
+        except WmbenchError as error:
+            offer.extra[path] = f"matches nothing. {error}"
+            return
+        sample, model = min(reading.samples, default=0), min(reading.models, default=None)
+        standard = self._names.read_standard(path, self.folder) is not None
+        offer.slots.append(Slot(episode, sample, path, model, standard=standard))
+
+    def _why_not(self, path: Path) -> str:
+        above = path.parent.relative_to(self.folder).parts
+        if path.stem.startswith("file-") and path.parent.name.startswith("chunk-"):
+            return "is of LeRobot 3, which joins episodes in one file. Save each by itself."
+        for depth in range(1, len(above) + 1):
+            reading = self._names.read([*above[depth:], path.stem])
+            if reading and reading.tasks and reading.episodes:
+                return f"lies in {'/'.join(above[:depth])}, which may be another model's. Score that folder by itself."
+        return ("holds pictures, but " if is_folder(path) else "") + "is not named like an episode of the suite."

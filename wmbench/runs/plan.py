@@ -1,0 +1,135 @@
+"""What a call of `score` or `execute` would do, found without opening a video or loading a model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from wmbench import logs as log_files
+from wmbench import plugins
+from wmbench.errors import WmbenchError, unknown
+from wmbench.files import is_folder
+from wmbench.runs.discover import Discovery, Slot, survey
+from wmbench.runs.folder import check_replaceable
+from wmbench.runs.sources import check_fps
+from wmbench.suite.inputs import MANIFEST
+from wmbench.suite.load import load_suite
+from wmbench.suite.suite import Suite
+from wmbench.video import decode
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    found: Discovery
+    settings: dict[str, Any]  # as in run.json, but for the engine's and the extractor's
+    refusal: str | None
+
+    def listing(self) -> dict[str, Any]:
+        """What `--dry-run --json` prints."""
+        found = self.found
+        return {
+            "format_version": FORMAT_VERSION,
+            "suite": self.settings["suite"],
+            "model": self.settings["model"],
+            "matched": [self._entry(slot) for slot in found.slots if slot.path],
+            "missing": [self._entry(slot) for slot in found.slots if not slot.path],
+            "extra": self._reasons(found.extra),
+            "ambiguous": self._reasons(found.ambiguous),
+            "left_out": [found.name(path) for path in found.left_out],
+            "refusal": self.refusal,
+        }
+
+    def _entry(self, slot: Slot) -> dict[str, Any]:
+        path = slot.path or slot.listed
+        return {
+            "source": self.found.name(path) if path else None,
+            "task": slot.episode.task.name,
+            "episode": slot.episode.number,
+            "sample": slot.sample,
+            "model": slot.model or self.settings["model"],
+            "fps": slot.fps or self.settings["fps"],
+        }
+
+    def _reasons(self, reasons: dict[Path, str]) -> list[dict[str, str]]:
+        return [{"source": self.found.name(path), "reason": reason} for path, reason in sorted(reasons.items())]
+
+
+def dry_run(
+    source: Path | str,
+    suite: Path | str,
+    *,
+    logs: bool = False,
+    out: Path | str | None = None,
+    model: str | None = None,
+    tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
+    engine: str = "mujoco",
+) -> dict[str, Any]:
+    """The files that `score`, or with `logs` `execute`, would take and leave, and under `refusal` why it would stop.
+
+    Nothing is written or decoded. Raises `WmbenchError` if there is nothing to list, as for a broken manifest.
+    """
+    if engine not in plugins.installed("engine"):
+        raise unknown("engine", engine, plugins.installed("engine"))
+    plan = make_plan(Path(source), load_suite(suite), logs, model, tasks, episode, fps)
+    if out and not plan.refusal:
+        try:
+            check_replaceable(Path(out), plan.settings | {"engine": engine})
+        except WmbenchError as error:
+            plan = replace(plan, refusal=str(error))
+    return plan.listing()
+
+
+def make_plan(
+    source: Path,
+    suite: Suite,
+    logs: bool,
+    model: str | None,
+    tasks: Sequence[str],
+    episode: int | None,
+    fps: float | None,
+) -> Plan:
+    check_fps(fps)
+    types = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
+    found = survey(source, suite, tasks, episode, model or None, *types)
+    settings = {
+        "command": "execute" if logs else "score",
+        "input": str(_resolved(source)),
+        "model": model or _only_model(found.slots) or _label(source),
+        "suite": suite.name,
+        "tasks": list(dict.fromkeys(one.task.name for one in suite.select(tasks))),
+        "episode": episode,
+        "fps": fps,
+    }
+    return Plan(found, settings, found.refusal or (None if logs or fps else _lack_of_clock(found.slots)))
+
+
+def _lack_of_clock(slots: Sequence[Slot]) -> str | None:
+    paths = [slot.path for slot in slots if slot.path and not slot.fps and decode.needs_fps(slot.path)]
+    if not paths:
+        return None
+    subject = f"{paths[0]} has" if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more have"
+    return f"{subject} no frame rate, as folders of frames and npy arrays never do. Give --fps."
+
+
+def _only_model(slots: Sequence[Slot]) -> str | None:
+    """The model that every file's name tells, if there is one."""
+    models = {slot.model for slot in slots if slot.path}
+    return models.pop() if len(models) == 1 else None
+
+
+def _resolved(source: Path) -> Path:
+    """A file's own link is not followed: it may dangle or loop, and a manifest's paths start where the link is."""
+    return source.resolve() if is_folder(source) else source.parent.resolve() / source.name
+
+
+def _label(source: Path) -> str:
+    path = _resolved(source)
+    if is_folder(path):
+        return path.name
+    return path.parent.name if path.stem.lower() == Path(MANIFEST).stem else path.stem
