@@ -1,0 +1,96 @@
+"""What the names of columns mean."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wmbench.errors import RejectedError
+from wmbench.logs.rows import FINGERS, WIDTH
+from wmbench.robot.franka import JOINTS
+
+EXPECTED = "Name them joint1 to joint7, finger1 and finger2, and optionally time."
+RIGHT_UNITS = {"rad", "radian", "radians", "m", "metres", "meters", "s"}
+WRONG_UNITS = {"deg", "degree", "degrees", "°", "mm", "cm", "ms", "msec", "millis", "milliseconds", "us", "µs", "ns"}
+UNITS = RIGHT_UNITS | WRONG_UNITS
+NAMES_SHOWN = 12  # in a message
+
+# These match a name's words in lower case, joined, without its unit.
+_TIME = re.compile(r"t|time|(time)?stamps?")
+_TIME_LIKE = re.compile(r".*(time|stamp|elapsed).*|t?(sec|secs|seconds)")
+_COUNTER = re.compile(r"|unnamed0|#|i|n|no|(frame|row|sample|(time)?step)?(index|idx|id|number)?")
+_EPISODE = re.compile(r"episode(index|idx|id|number)?")
+_FINGER = re.compile(r".*(finger|grip|jaw).*|[fg](\d|l|r)|[lr]f|left|right")
+_JOINT = re.compile(r"(panda|fr3?|franka|arm|robot|observation)?(joints?|j|q|motor|state|)(pos|positions?|angles?)?")
+_NO_POSITION = re.compile(r"vel|speed|acc|torque|tau|effort|force|current|delta|^d+q|dot")
+
+
+@dataclass(frozen=True)
+class Header:
+    """Indices of columns."""
+
+    states: list[int]  # the 7 joints from the base outwards, then the 2 fingers
+    time: int | None
+    counters: list[int]
+    episode: list[int]
+    others: list[int]
+
+
+def read_header(path: Path, names: Sequence[str]) -> Header:
+    words = [re.findall(r"[^\W\d_]+|\d+|[°#]", name.lower()) for name in names]
+    keys = ["".join(word for word in name if word not in RIGHT_UNITS) for name in words]
+    plain = ["".join(word for word in name if word not in UNITS) for name in words]
+    counters = [index for index, key in enumerate(keys) if _COUNTER.fullmatch(key) and words[index] != ["s"]]
+    episode = _matching(_EPISODE, keys)
+    clocks = _matching(_TIME, plain) or [index for index in _matching(_TIME_LIKE, plain) if index not in counters]
+    if len(clocks) > 1:
+        both = " and ".join(f"'{names[index]}'" for index in clocks[:2])
+        raise RejectedError(f"{path} has several columns of times, {both}. Keep one, in seconds.")
+    states = _states(plain)
+    if states is None:
+        shown = ", ".join(" ".join(name.split())[:30] for name in names[:NAMES_SHOWN])
+        more = ", ..." if len(names) > NAMES_SHOWN else ""
+        cause = f"has {len(names)} columns ({shown}{more}) that do not name 7 joints and 2 fingers once each"
+        raise RejectedError(f"{path} {cause}. {EXPECTED}")
+    for index in states + clocks:
+        if keys[index] != plain[index]:
+            units = "Angles are in radians, not degrees; fingers in metres; time in seconds, not milliseconds."
+            raise RejectedError(f"{path} has a column '{' '.join(names[index].split())}' in another unit. {units}")
+    others = sorted(set(range(len(names))) - {*states, *clocks, *counters, *episode})
+    return Header(states, clocks[0] if clocks else None, counters, episode, others)
+
+
+def _matching(pattern: re.Pattern[str], keys: Sequence[str]) -> list[int]:
+    return [index for index, key in enumerate(keys) if pattern.fullmatch(key)]
+
+
+def _states(keys: Sequence[str]) -> list[int] | None:
+    """The columns of the joints and fingers, if there is just one way to choose them."""
+    positions = {index: key for index, key in enumerate(keys) if not _NO_POSITION.search(key)}
+    fingers = [index for index, key in positions.items() if _FINGER.fullmatch(key)]
+    series = defaultdict(list)  # by the name without its number
+    for index, key in positions.items():
+        if index not in fingers and (numbered := re.fullmatch(r"(|.*\D)(\d{1,2})(\D*)", key)):
+            series[numbered[1] + numbered[3]].append((int(numbered[2]), index))
+    length = JOINTS if fingers else WIDTH
+    whole = {
+        stem: [index for _, index in sorted(columns)]
+        for stem, columns in series.items()
+        if sorted(number for number, _ in columns) in (list(range(length)), list(range(1, length + 1)))
+    }
+    # A series with a familiar name is the joints, even if it is not whole: another must not stand in for it.
+    stems = [stem for stem in series if _JOINT.fullmatch(stem)] or list(whole)
+    if len(stems) != 1 or stems[0] not in whole or len(fingers) not in (0, FINGERS):
+        return None
+    if fingers and not _is_pair(*(keys[index] for index in fingers)):
+        return None
+    return whole[stems[0]] + fingers
+
+
+def _is_pair(one: str, other: str) -> bool:
+    """Whether two names differ only in their side or number, unlike `gripper_width` and `gripper_command`."""
+    sideless = (re.sub(r"left|right|\d|^[lr]|[lrab]$", "", key) for key in (one, other))
+    return one != other and len(set(sideless)) == 1

@@ -1,0 +1,55 @@
+"""Reading a joint log of any format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.errors import RejectedError
+from wmbench.limits import check_duration
+from wmbench.logs.checks import check_states, checked_time
+from wmbench.logs.csv_file import read_csv
+from wmbench.logs.json_file import read_json
+from wmbench.logs.log import RATE, JointLog
+from wmbench.logs.npy_file import read_npy
+from wmbench.logs.parquet_file import read_parquet
+from wmbench.logs.rows import Rows
+from wmbench.robot.franka import JOINTS, MAX_OPENING
+from wmbench.tables import read_table_text
+
+_READERS = {
+    ".json": read_json,
+    ".jsonl": read_json,
+    ".csv": read_csv,
+    ".tsv": read_csv,
+    ".npy": read_npy,
+    ".parquet": read_parquet,
+}
+SUFFIXES = tuple(_READERS)
+ROUNDING = 1e-4  # s by which even times may be off their beat; LeRobot's float32 loses 3e-5 s at the longest duration
+
+
+def read_log(path: Path, rate: float | None = None) -> JointLog:
+    """The log at `rate` rows a second; by default at its own times, or at 20 Hz if it has none."""
+    rows = _READERS.get(path.suffix.lower(), _read_text)(path)
+    check_states(rows)
+    joints, opening = rows.states[:, :JOINTS], np.clip(rows.states[:, JOINTS:].sum(axis=1), 0, MAX_OPENING)
+    if rate is not None or rows.time is None or len(joints) == 1:
+        check_duration(path, len(joints) / (rate or RATE))
+        return JointLog(joints, opening, rate or RATE)
+    time = checked_time(rows.time, rows.source)
+    check_duration(path, time[-1])
+    mean_rate = float((len(time) - 1) / time[-1])
+    # The same motion must give the same actions in every format, however its times were rounded.
+    for digits in range(3):
+        even = JointLog(joints, opening, round(mean_rate, digits))
+        if even.rate and np.abs(even.time - time).max() < ROUNDING:
+            return even
+    return JointLog(joints, opening, mean_rate, time)
+
+
+def _read_text(path: Path) -> Rows:
+    """A file whose suffix does not say what it holds, such as .txt."""
+    is_json = read_table_text(path, "JSON or CSV", RejectedError).lstrip().startswith(("[", "{"))
+    return read_json(path) if is_json else read_csv(path)
