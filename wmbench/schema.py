@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
@@ -12,8 +13,16 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Vector = tuple[float, float, float]
 Size = tuple[Positive, Positive, Positive]
 Colour = tuple[Share, Share, Share]
-# Names become folder names, so they cannot hold separators or dots.
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64)]
+
+
+def _name(name: str) -> str:
+    """Names become folder names, so they cannot hold separators or dots, or letters that disks spell in two ways."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
+        raise ValueError(f"{name!r} cannot be a name: use ASCII letters and digits, and `_` or `-` after the first")
+    return name
+
+
+Name = Annotated[str, Field(max_length=64), AfterValidator(_name)]
 
 
 class Strict(BaseModel):

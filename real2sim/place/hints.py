@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from wmbench.geometry import Array
 from wmbench.schema import Name, Positive, Strict, Vector
@@ -15,7 +16,15 @@ from wmbench.suite.yaml_file import read_yaml
 FORMAT_VERSION = 1
 
 Pixel = tuple[float, float]
-Corner = Annotated[str, Field(pattern=r"^[+-]x[+-]y[+-]z$")]
+
+
+def _corner(corner: str) -> str:
+    if not re.fullmatch(r"[+-]x[+-]y[+-]z", corner):
+        raise ValueError("a corner has a sign before each of x, y and z, in lower case, as in `-x+y+z`")
+    return corner
+
+
+Corner = Annotated[str, AfterValidator(_corner)]
 
 
 class Point(Strict):

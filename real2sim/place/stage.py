@@ -12,7 +12,7 @@ from wmbench.scene.cloth import ClothModel
 from wmbench.scene.scene import Model
 from wmbench.scene.shapes import Box
 from wmbench.schema import Name
-from wmbench.suite.load import SUITE_FILE, built_in_suites
+from wmbench.suite.load import suite_file
 from wmbench.suite.schema import FORMAT_VERSION, SuiteFile
 from wmbench.suite.yaml_file import read_yaml
 
@@ -39,13 +39,3 @@ class Stage(SuiteFile):
 def read_stage(suite: str | Path) -> Stage:
     """Of a built-in suite by its name, or of your own by the path of its folder or its suite file."""
     return read_yaml(suite_file(suite), Stage, FORMAT_VERSION)
-
-
-def suite_file(suite: str | Path) -> Path:
-    built_in = built_in_suites()
-    path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
-    if not path.exists():
-        raise unknown("suite", str(suite), built_in)
-    if (Path(suite) / SUITE_FILE).is_file() and not path.samefile(suite):
-        raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
-    return path / SUITE_FILE if path.is_dir() else path

@@ -22,9 +22,10 @@ from wmbench.scene.scene import Body, Model, Scene
 from wmbench.scene.shapes import Vessel
 from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
-from wmbench.suite.yaml_file import read_yaml
+from wmbench.suite.yaml_file import find_yaml, read_yaml
 
-SUITE_FILE = "suite.yaml"
+SUITE_STEM = "suite"
+SUITE_FILE = f"{SUITE_STEM}.yaml"
 BASE_WIDTH = 0.2  # m; two arms cannot stand nearer together
 
 
@@ -37,7 +38,7 @@ def built_in_suites() -> dict[str, Path]:
 
 def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
-    path = _locate(suite)
+    path = suite_file(suite)
     header = read_yaml(path, SuiteFile, FORMAT_VERSION)
     for name, stand in header.arms.items():
         try:
@@ -47,7 +48,7 @@ def load_suite(suite: str | Path) -> Suite:
     texts, tasks, episodes = [read_text(path)], {}, []
     aliases: dict[str, str] = {}
     for name in dict.fromkeys(header.tasks):
-        task_path = path.parent / f"{name}.yaml"
+        task_path = find_yaml(path.parent, name)
         file = read_yaml(task_path, TaskFile, FORMAT_VERSION)
         if file.name != name:
             raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
@@ -76,15 +77,16 @@ def load_suite(suite: str | Path) -> Suite:
     )
 
 
-def _locate(suite: str | Path) -> Path:
+def suite_file(suite: str | Path) -> Path:
+    """Of a built-in suite by its name, or of your own by the path of its folder or of the file itself."""
     built_in = built_in_suites()
     path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
-    if (Path(suite) / SUITE_FILE).is_file() and not path.samefile(suite):
+    if find_yaml(Path(suite), SUITE_STEM).is_file() and not path.samefile(suite):
         raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
     if path.is_dir():
-        if not (path / SUITE_FILE).is_file():
+        if not find_yaml(path, SUITE_STEM).is_file():
             raise WmbenchError(f"{path} is not a suite: it has no {SUITE_FILE}.")
-        return path / SUITE_FILE
+        return find_yaml(path, SUITE_STEM)
     if not path.is_file():
         raise unknown("suite", str(suite), built_in)
     return path

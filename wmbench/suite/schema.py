@@ -19,6 +19,8 @@ from wmbench.schema import Name, Positive, Strict, Vector
 FORMAT_VERSION = 1
 
 Joints = tuple[float, float, float, float, float, float, float]  # rad
+# A suite that was written on Windows must find its files elsewhere too.
+RelativePath = Annotated[str, AfterValidator(lambda path: path.replace("\\", "/"))]
 
 
 def _unit(quat: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
@@ -97,9 +99,9 @@ class Placement(Strict):
 
 class EpisodeEntry(Strict):
     number: int = Field(ge=0)
-    first_frame: str | None = None
+    first_frame: RelativePath | None = None
     prompt: str | None = None
-    prompt_file: str | None = None
+    prompt_file: RelativePath | None = None
     camera: Name | None = None
     joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
     opening: float = Field(MAX_OPENING, ge=0, le=MAX_OPENING)

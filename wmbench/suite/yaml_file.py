@@ -2,50 +2,70 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from wmbench.bounded import MEGABYTE, read_bounded_text
 from wmbench.errors import WmbenchError
-from wmbench.files import read_text
+from wmbench.suite.yaml_errors import content_error, syntax_error
+from wmbench.suite.yaml_loader import Loader, RefusedError
+
+LARGEST_YAML = MEGABYTE  # bytes; the largest built-in file has 6 kB
 
 Content = TypeVar("Content", bound=BaseModel)
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a key that is given twice. YAML would silently keep the second, and so drop a condition."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"'{key.value}' is given twice", problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
+def find_yaml(folder: Path, stem: str) -> Path:
+    """`stem`.yaml, or `stem`.yml if only that exists."""
+    usual, short = folder / f"{stem}.yaml", folder / f"{stem}.yml"
+    return short if short.exists() and not usual.exists() else usual
 
 
 def read_yaml(path: Path, model: type[Content], version: int) -> Content:
     """The file's content. `version` is the newest `format` that `model` understands."""
+    text = read_bounded_text(path, LARGEST_YAML, "YAML")
     try:
-        content = yaml.load(read_text(path), _Loader)
+        try:
+            root, content = _parse(text)
+        except yaml.scanner.ScannerError:
+            if "\t" not in text:
+                raise
+            text = _without_inner_tabs(text)
+            root, content = _parse(text)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
-        raise WmbenchError(f"{path}{line} is not valid YAML: {error.problem}.") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise WmbenchError(f"{path} is not valid YAML: {str(error).splitlines()[0]}.") from error
-    if not isinstance(content, dict):
-        raise WmbenchError(f"{path} must be a YAML mapping that starts with `format: {version}`.")
+        raise syntax_error(path, text, error) from error
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        raise WmbenchError(f"{path} is not valid YAML: {str(error).splitlines()[0][:120]}.") from error
+    if root is None or not isinstance(content, dict):
+        empty = "is empty. It " if root is None else ""
+        raise WmbenchError(f"{path} {empty}must be a YAML mapping that starts with `format: {version}`.")
     if isinstance(content.get("format"), int) and content["format"] > version:
         raise WmbenchError(f"{path} has format {content['format']}, and this wmbench reads up to {version}. Upgrade.")
     try:
         return model.model_validate(content)
-    except RecursionError as error:
-        raise WmbenchError(f"{path} is nested too deeply, or refers to itself.") from error
     except ValidationError as error:
-        # A misspelt key is also a missing one; the misspelling is the more useful to hear of.
-        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        cause = "unknown key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, ")
-        raise WmbenchError(f"{path}: {'.'.join(map(str, problem['loc']))}: {cause}.") from error
+        raise content_error(path, text, root, error) from error
+
+
+def _parse(text: str) -> tuple[yaml.Node | None, Any]:
+    """The one document that is not empty, as nodes and as values. A stray `---` starts an empty one."""
+    loader, root = Loader(text), None
+    while loader.check_node():
+        node: Any = loader.get_node()
+        if node.value == "":
+            continue
+        if root is not None:
+            raise RefusedError("starts a second YAML document. Remove the `---`, or split the file", node.start_mark)
+        root = node
+    return root, loader.construct_document(root) if root else None
+
+
+def _without_inner_tabs(text: str) -> str:
+    """YAML allows a tab wherever a space may stand, except to indent, but PyYAML refuses most of them."""
+    lines = (re.fullmatch(r"([ \t]*)(.*)", line, re.DOTALL) for line in text.split("\n"))
+    parts = ((line[1], line[2].replace("\t", " ")) for line in lines if line)
+    return "\n".join((indent if rest[:1] not in ("", "#") else indent.expandtabs()) + rest for indent, rest in parts)
