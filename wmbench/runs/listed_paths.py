@@ -45,7 +45,8 @@ def _by_folded_name(folder: Path) -> dict[str, list[Path]]:
     contents: dict[str, list[Path]] = {}
     try:
         for path in sorted(folder.iterdir()):
-            contents.setdefault(_folded(path.name), []).append(path)
+            name = os.fsencode(path.name).decode(errors="replace")  # as UTF-8, whatever the locale
+            contents.setdefault(_folded(name), []).append(path)
     except PermissionError as error:
         raise WmbenchError(f"Cannot read the folder {folder}: {error.strerror}.") from error
     except (OSError, ValueError):  # there is no such folder, so the file is missing

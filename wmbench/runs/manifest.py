@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from pathlib import Path
 
 from wmbench.errors import WmbenchError, unknown
@@ -15,7 +16,7 @@ from wmbench.suite.suite import Suite
 
 # Spreadsheets and pandas write 3.0, or 3,0. Three zeros may be thousands, and so are refused.
 _WHOLE = r"(?:{}[ _-]?)?\+?([0-9]{{1,20}})(?:[.,]00?)?"
-_RATE = re.compile(r"(?![1-9][.,]000$)([0-9]{1,6}(?:[.,][0-9]+)?)(?:/([1-9][0-9]{0,5}))?")
+_RATE = re.compile(r"(?![1-9][.,]000$)([0-9]{1,6}(?:[.,][0-9]+)?(?:[eE][+-]?[0-9]{1,2})?)(?:/([1-9][0-9]{0,5}))?")
 
 
 def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
@@ -23,9 +24,11 @@ def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
     names, paths = Names(suite.tasks, suite.aliases), ListedPaths(path.parent)
     samples: dict[object, tuple[int, Slot]] = {}
     owners: dict[Path, tuple[int, Slot]] = {}
+    models: dict[str, str] = {}
     for line, record in read_records(path):
         try:
             _check_origin(record, suite)
+            _check_model(record.get("model", ""), models)
             slot = _slot(record, suite, _task(record, names, suite, task), paths)
             first, other = samples.setdefault((slot.episode, slot.sample, slot.model), (line, slot))
             if (other.listed, other.fps) != (slot.listed, slot.fps):
@@ -48,6 +51,13 @@ def _check_origin(record: Record, suite: Suite) -> None:
         raise WmbenchError(f"it is for the suite {record['suite']}, not {suite.name}. Check --suite.")
 
 
+def _check_model(model: str, earlier: dict[str, str]) -> None:
+    """A slip in one row would make a second model of it, which --model would then leave out."""
+    first = earlier.setdefault(unicodedata.normalize("NFKC", model).casefold().rstrip("."), model)
+    if first != model:
+        raise WmbenchError(f"the model is {model!a} here and {first!a} above. Spell it one way.")
+
+
 def _task(record: Record, names: Names, suite: Suite, default: str | None) -> str:
     if "task" not in record and default:
         return default
@@ -64,7 +74,7 @@ def _slot(record: Record, suite: Suite, task: str, paths: ListedPaths) -> Slot:
     column = "sample" if record.get("sample") else "seed"  # beside a sample, a seed is only the generator's
     sample = _whole(record.get(column) or "0", column)
     listed, exists = paths.find(record["path"]) if record["path"] else (None, False)
-    fps = _rate(record["fps"]) if record.get("fps") else None
+    fps = None if record.get("fps", "").lower() in ("", "nan") else _rate(record["fps"])
     return Slot(episode, sample, listed if exists else None, record.get("model") or None, fps, listed=listed)
 
 

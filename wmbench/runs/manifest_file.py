@@ -59,7 +59,7 @@ def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
         where = f"{path}, line {line}"
         try:
             # Pairs keep a key that is given twice, and text keeps a number as it was written.
-            pairs = json.loads(text.strip(), object_pairs_hook=tuple, parse_int=str, parse_float=str)
+            pairs = json.loads(text, object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str)
         except (ValueError, RecursionError) as error:
             raise WmbenchError(f"{where}: it is not complete JSON. A manifest has one object on each line.") from error
         columns = _columns([key for key, _ in pairs], where) if isinstance(pairs, tuple) else {}

@@ -13,7 +13,7 @@ _NUMBERS = re.compile(rf"(?:{_GAP}*(?:ep(?:isode)?{_GAP}*)?(?P<episode>[0-9]+))?
 _REFERENCE = re.compile(rf"(?P<episode>[0-9]+)_(?P<model>.+)_rgb{_SAMPLE}", re.IGNORECASE)
 _PLAIN = re.compile(r"episode_([0-9]+)(?:_seed([0-9]+))?", re.IGNORECASE)
 # What is left of an input's name in that of the output. One of RoboWM-Bench's is episode_000004..png.
-_REMAINS = re.compile(r"\.(?:png|jpe?g|txt)(?![a-z0-9])|_first_frame|[_ -]frames$|\.+$", re.IGNORECASE)
+_REMAINS = re.compile(r"\.+(?:png|jpe?g|txt)(?![a-z0-9])|_first_frame|[_ -]frames$|\.+$", re.IGNORECASE)
 # What LeRobot 2 puts between a dataset and an episode's video, log or frames.
 _LEROBOT = re.compile(r"(?:^|(?<=/))(?:videos/chunk-[0-9]+/[^/]+|data/chunk-[0-9]+|images/observation\.[^/]+)/")
 # RoboWM-Bench blacks out half of a two-handed video. Its script and its README name the copies differently.
