@@ -28,7 +28,8 @@ def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
     for line, record in read_records(path):
         try:
             _check_origin(record, suite)
-            _check_model(record.get("model", ""), models)
+            record["model"] = unicodedata.normalize("NFC", record.get("model", ""))
+            _check_model(record["model"], models)
             slot = _slot(record, suite, _task(record, names, suite, task), paths)
             first, other = samples.setdefault((slot.episode, slot.sample, slot.model), (line, slot))
             if (other.listed, other.fps) != (slot.listed, slot.fps):
@@ -55,7 +56,7 @@ def _check_model(model: str, earlier: dict[str, str]) -> None:
     """A slip in one row would make a second model of it, which --model would then leave out."""
     first = earlier.setdefault(unicodedata.normalize("NFKC", model).casefold().rstrip("."), model)
     if first != model:
-        raise WmbenchError(f"the model is {model!a} here and {first!a} above. Spell it one way.")
+        raise WmbenchError(f"the model is '{model}' here and '{first}' above. Spell it one way.")
 
 
 def _task(record: Record, names: Names, suite: Suite, default: str | None) -> str:
@@ -75,7 +76,7 @@ def _slot(record: Record, suite: Suite, task: str, paths: ListedPaths) -> Slot:
     sample = _whole(record.get(column) or "0", column)
     listed, exists = paths.find(record["path"]) if record["path"] else (None, False)
     fps = None if record.get("fps", "").lower() in ("", "nan") else _rate(record["fps"])
-    return Slot(episode, sample, listed if exists else None, record.get("model") or None, fps, listed=listed)
+    return Slot(episode, sample, listed if exists else None, record["model"] or None, fps, listed=listed)
 
 
 def _whole(text: str, column: str) -> int:
