@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 
 import av
@@ -31,6 +32,7 @@ _HDR = "The video is tagged as HDR and is read without tone mapping, so its colo
 class _Decoded:
     """What one pass through the decoder shows."""
 
+    codec: str
     size: tuple[int, int]  # as stored
     turn: Turn
     hdr: bool
@@ -46,11 +48,19 @@ def open_container(path: Path, kind: str, fps: float | None) -> Video:
         time = times_at_rate(path, len(track.stamps), fps)
     decoded = _decode_once(path, kind, track)
     if time is None:
-        time = times_from_stamps(path, decoded.stamps, track.stamps)
+        # AVI has no stamps. For these codecs FFmpeg's guess gives each frame the time of the next.
+        guessed = kind == "avi" and decoded.codec in ("h264", "hevc") and len(track.stamps) == len(decoded.stamps)
+        time = times_from_stamps(path, track.stamps if guessed else decoded.stamps, track.stamps)
     elif len(time) != len(decoded.stamps):
         raise damaged(path, f"{len(decoded.stamps)} of its {len(time)} frames decode")
-    several = f"The file holds {len(found.tracks)} videos. The first is read."
-    doubts = {NO_END_MARK: not whole, several: len(found.tracks) > 1, _HDR: decoded.hdr}
+    # Damage to an MP4's index looks just like an edit list, so frames that are left out are always mentioned.
+    hidden = max(track.listed, track.packets) - max(len(track.stamps), len(time))
+    doubts = {
+        NO_END_MARK: not whole,
+        f"The file hides {hidden} of its frames, as after trimming. They are left out, as in a player.": hidden > 0,
+        f"The file holds {len(found.tracks)} videos. The first is read.": len(found.tracks) > 1,
+        _HDR: decoded.hdr,
+    }
     warnings += tuple(doubt for doubt, holds in doubts.items() if holds)
     frames = partial(_frames, path, kind, track.index, decoded.turn)
     return Video(time, decoded.turn.size(*decoded.size), frames, warnings)
@@ -79,12 +89,16 @@ def _survey(path: Path, kind: str) -> tuple[Survey, bool]:
         if error.mode != "over_limit":
             structure.check(path, kind)  # a cut, if there is one, is the cause of the other fault
         raise
-    whole = structure.check(path, kind)
+    outline = structure.check(path, kind)
     if not found.tracks:
         raise RejectedError(f"{path} holds no video stream. Export it again with its pictures.")
-    if kind == "matroska" and not whole and found.end < found.stated_end - CUT_SHORT:
+    if found.packets < outline.packets:
+        raise damaged(path, f"only {found.packets} of its {outline.packets} frames can be found")
+    if kind == "mov" and found.packets == found.tracks[0].packets:
+        found.tracks[0].listed += outline.packets  # the header counts only the frames ahead of the first fragment
+    if kind == "matroska" and not outline.whole and found.end < found.stated_end - CUT_SHORT:
         raise truncated(path, f"it ends after {found.end:.1f} s of its {found.stated_end:.1f} s")
-    return found, whole
+    return found, outline.whole
 
 
 def _decode(container: InputContainer, index: int) -> Iterator[av.VideoFrame]:
@@ -92,8 +106,14 @@ def _decode(container: InputContainer, index: int) -> Iterator[av.VideoFrame]:
     assert isinstance(stream, av.VideoStream)
     # Decoders paper over damage unless told otherwise, and what they notice depends on the number of threads.
     stream.codec_context.thread_count = 1
-    stream.codec_context.options = {"err_detect": "crccheck+explode"}
-    return container.decode(stream)
+    # That of H.264 marks the frames that it patched up. Told to stop, it would also stop at a garbled note (SEI).
+    if stream.codec_context.name != "h264":
+        stream.codec_context.options = {"err_detect": "crccheck+explode"}
+    packets = container.demux(stream)
+    if stream.codec_context.name == "hevc":  # what a trim left ahead of the first key frame would count as damage
+        packets = dropwhile(lambda packet: not packet.is_keyframe, packets)
+    for packet in packets:
+        yield from stream.decode(packet)
 
 
 def _decode_once(path: Path, kind: str, track: Track) -> _Decoded:
@@ -103,9 +123,9 @@ def _decode_once(path: Path, kind: str, track: Track) -> _Decoded:
             if decoded is None:
                 check_pixels(path, frame.width, frame.height)
                 hdr = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
-                decoded = _Decoded((frame.width, frame.height), tagged_turn(path, frame), hdr)
-                # Fields may have a packet each, and VP8 keeps hidden frames in packets of their own.
                 codec = container.streams[track.index].codec_context.name
+                decoded = _Decoded(codec, (frame.width, frame.height), tagged_turn(path, frame), hdr)
+                # Fields may have a packet each, and VP8 keeps hidden frames in packets of their own.
                 one_packet_a_frame = not frame.interlaced_frame and codec != "vp8"
             if frame.is_corrupt:
                 raise damaged(path, f"frame {number} decodes only in part")

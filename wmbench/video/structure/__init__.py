@@ -11,13 +11,14 @@ from pathlib import Path
 from wmbench.video.structure.gif import gif_delays
 from wmbench.video.structure.matroska import check_matroska
 from wmbench.video.structure.mp4 import check_mp4
+from wmbench.video.structure.reader import Outline
 from wmbench.video.structure.riff import check_avi, webp_delays
 
-__all__ = ["check", "gif_delays", "webp_delays"]
+__all__ = ["Outline", "check", "gif_delays", "webp_delays"]
 _CHECKS = {"mov": check_mp4, "matroska": check_matroska, "avi": check_avi}
 
 
-def check(path: Path, kind: str) -> bool:
-    """Rejects a file with a missing or garbled part. False if it does not mark its end, and so may have been cut."""
+def check(path: Path, kind: str) -> Outline:
+    """Rejects a file with a missing or garbled part."""
     # A GIF is checked while its delays are read. A raw stream has no structure to check.
-    return _CHECKS[kind](path) if kind in _CHECKS else kind == "gif"
+    return _CHECKS[kind](path) if kind in _CHECKS else Outline(whole=kind == "gif")

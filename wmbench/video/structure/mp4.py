@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from wmbench.video.faults import damaged, truncated
-from wmbench.video.structure.reader import Reader, open_reader
+from wmbench.video.structure.reader import Outline, Reader, open_reader
 
 _VITAL = (b"ftyp", b"moov", b"mdat", b"moof", b"sidx", b"mfra")
 
@@ -19,7 +20,7 @@ class _Box(NamedTuple):
     end: int
 
 
-def check_mp4(path: Path) -> bool:
+def check_mp4(path: Path) -> Outline:
     with open_reader(path) as reader:
         boxes = list(_boxes(reader, 0, reader.size))
         first = {box.name: box for box in reversed(boxes)}
@@ -27,8 +28,17 @@ def check_mp4(path: Path) -> bool:
             raise truncated(path, "it lacks the index (moov) that is written last")
         if b"mdat" not in first:
             raise truncated(path, "it has an index but not the frames, or refers to another file for them")
-        _, start, end = first[b"moov"]
-        return all(box.name != b"mvex" for box in _boxes(reader, start, end)) or _check_fragments(reader, boxes)
+        if not _find(reader, first[b"moov"], b"mvex"):
+            return Outline(whole=True)
+        return Outline(_check_fragments(reader, boxes), _fragment_packets(reader, first[b"moov"], boxes))
+
+
+def _find(reader: Reader, parent: _Box, *names: bytes) -> list[_Box]:
+    """The boxes that a path of names leads to."""
+    found = [parent]
+    for name in names:
+        found = [child for box in found for child in _boxes(reader, box.start, box.end) if child.name == name]
+    return found
 
 
 def _boxes(reader: Reader, position: int, end: int) -> Iterator[_Box]:
@@ -64,6 +74,38 @@ def _check_fragments(reader: Reader, boxes: list[_Box]) -> bool:
             reader.require(end)
             closed |= count > 1 and end >= data_end  # an index of one fragment may have had others after it
     return closed
+
+
+def _fragment_packets(reader: Reader, moov: _Box, boxes: list[_Box]) -> int:
+    """How many packets of video the fragments list."""
+    other_tracks = {
+        reader.number(header.start + (20 if reader.number(header.start, 1) else 12), 4)
+        for track in _find(reader, moov, b"trak")
+        for header in _find(reader, track, b"tkhd")
+        if all(reader.read(handler.start + 8, 4) != b"vide" for handler in _find(reader, track, b"mdia", b"hdlr"))
+    }
+    count = 0
+    for fragment, following in pairwise(boxes):
+        if fragment.name != b"moof":
+            continue
+        if following.end > following.start and not _find(reader, fragment, b"traf", b"trun"):
+            raise reader.garbled(fragment.start)
+        parts = _find(reader, fragment, b"traf")
+        for box in (fragment, *parts):
+            if max((child.end for child in _boxes(reader, box.start, box.end)), default=box.start) < box.end:
+                raise reader.garbled(box.start)
+        for part in parts:
+            if not any(reader.number(header.start + 4, 4) in other_tracks for header in _find(reader, part, b"tfhd")):
+                count += sum(_run_length(reader, run) for run in _find(reader, part, b"trun"))
+    return count
+
+
+def _run_length(reader: Reader, trun: _Box) -> int:
+    """How many packets a run lists. Its flags say which fields it has once, and which for each packet."""
+    flags, count = reader.number(trun.start, 4), reader.number(trun.start + 4, 4)
+    if trun.end - trun.start != 8 + 4 * ((flags & 0x5).bit_count() + count * (flags & 0xF00).bit_count()):
+        raise reader.garbled(trun.start)
+    return count
 
 
 def _indexed(reader: Reader, sidx: _Box) -> tuple[int, int]:

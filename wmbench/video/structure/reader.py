@@ -1,4 +1,4 @@
-"""Reading a file by position."""
+"""Reading a file by position, and what a walk through it finds."""
 
 from __future__ import annotations
 
@@ -10,6 +10,12 @@ from typing import BinaryIO, Literal
 
 from wmbench.errors import RejectedError
 from wmbench.video.faults import damaged, short_of
+
+
+@dataclass(frozen=True)
+class Outline:
+    whole: bool  # False if the file does not mark its end, and so may have been cut
+    packets: int = 0  # of video; FFmpeg must find at least as many
 
 
 @dataclass(frozen=True)

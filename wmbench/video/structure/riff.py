@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wmbench.limits import check_pixels
 from wmbench.video.faults import damaged, one_frame
-from wmbench.video.structure.reader import Reader, open_reader
+from wmbench.video.structure.reader import Outline, Reader, open_reader
 
 _UNKNOWN = (0, 0xFFFFFFFF)  # the size that a writer leaves if it cannot go back, or is killed
 
@@ -28,7 +28,7 @@ def _chunks(reader: Reader, position: int, end: int) -> Iterator[tuple[bytes, in
         position += 8 + size + size % 2
 
 
-def check_avi(path: Path) -> bool:
+def check_avi(path: Path) -> Outline:
     with open_reader(path) as reader:
         size = reader.number(4, 4, "little")
         sized = size not in _UNKNOWN
@@ -36,16 +36,17 @@ def check_avi(path: Path) -> bool:
         while end + 8 <= reader.size and reader.read(end, 4) == b"RIFF":  # a large file has a part for each GiB
             end += 8 + reader.number(end + 4, 4, "little")
         reader.require(end)
-        stated, found = [], Counter[bytes]()
+        stated, found, packets = [], Counter[bytes](), 0
         for name, start in _chunks(reader, 0, end):
             if name == b"strh":
                 stated.append(reader.number(start + 32, 4, "little") if reader.read(start, 4) == b"vids" else 0)
             elif name[2:] in (b"dc", b"db"):
                 found[name[:2]] += 1
+                packets += reader.number(start - 4, 4) > 0  # an empty chunk holds the last picture
     for stream, count in enumerate(stated):
         if sized and (present := found[b"%02d" % stream]) < count:
             raise damaged(path, f"it holds {present} of its {count} frames")
-    return sized
+    return Outline(sized, packets)
 
 
 def webp_delays(path: Path) -> Iterator[float]:
