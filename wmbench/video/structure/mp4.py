@@ -28,7 +28,7 @@ def check_mp4(path: Path) -> Outline:
             raise truncated(path, "it lacks the index (moov) that is written last")
         if b"mdat" not in first:
             raise truncated(path, "it has an index but not the frames, or refers to another file for them")
-        if not _find(reader, first[b"moov"], b"mvex"):
+        if b"moof" not in first and not _find(reader, first[b"moov"], b"mvex"):
             return Outline(whole=True)
         return Outline(_check_fragments(reader, boxes), _fragment_packets(reader, first[b"moov"], boxes))
 
