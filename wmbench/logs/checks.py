@@ -52,6 +52,14 @@ def is_pose(angles: Array) -> bool:
     return bool(np.all((angles > arm().lower - LIMIT_SLACK) & (angles < arm().upper + LIMIT_SLACK)))
 
 
+def check_start_pose(source: Source, states: Array, where: str) -> None:
+    """For numbers (T, 9) whose name does not say that they are joint angles."""
+    start = states[0, :JOINTS]
+    if np.all(np.abs(start) <= LARGEST_ANGLE) and not is_pose(start):  # NaN and degrees have messages of their own
+        wanted = "It must hold joint angles, not tool poses, changes, speeds or normalised values."
+        raise source.fault(0, f"has no pose of the arm in {where}. {wanted}")
+
+
 def first(faults: Array) -> int | None:
     """The first row of `faults` (T, ...) that holds a true value."""
     return int(np.argwhere(faults)[0, 0]) if faults.any() else None

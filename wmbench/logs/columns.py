@@ -9,7 +9,7 @@ import numpy as np
 
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
-from wmbench.logs.checks import first, is_pose
+from wmbench.logs.checks import check_start_pose, first, is_pose
 from wmbench.logs.header import Header, read_header
 from wmbench.logs.rows import LAYOUT, WIDTH, Rows, Source, wrong_width
 from wmbench.robot.franka import JOINTS
@@ -39,6 +39,8 @@ def by_name(source: Source, names: Sequence[str], column: Column) -> Rows:
     for index in header.episode:
         check_one_episode(source, column(index, False))
     states = np.column_stack([column(index, True) for index in header.states])
+    if not header.names_joints:
+        check_start_pose(source, states, f"the columns from {names[header.states[0]]!r} on")
     if header.time is not None:
         return Rows(source, states, column(header.time, True))
     _check_untimed(source, names, header, column)

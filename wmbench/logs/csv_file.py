@@ -16,10 +16,12 @@ from wmbench.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count, check_wi
 from wmbench.robot.franka import JOINTS
 from wmbench.tables import Row, read_rows
 
-MOST_COLUMNS = 1000  # libfranka's whole state has about 300
+MOST_COLUMNS = 1000  # room for speeds, torques and poses beside the angles
 _NUMBER = re.compile(r"[-+\u2212]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE | re.ASCII)
 # A spreadsheet's #N/A, #DIV/0! or ##### starts a damaged row, which must not be dropped as a comment.
 _COMMENT = re.compile(r"#(?!N/A$|NV$|[A-Z/0]+[!?]$)")
+_MISSING = re.compile(r"n/?a|null|none|#\S*", re.IGNORECASE)
+_UNIT = re.compile(rf"[(\[]?({'|'.join(sorted(UNITS))}|-|sec|Nm?|\w+/s)[)\]]?", re.IGNORECASE)
 _NUMBERED_NAME = re.compile(r"[^\W\d_][\W_]*\d")
 
 
@@ -43,7 +45,8 @@ def read_csv(path: Path) -> Rows:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return bool(_COMMENT.match(cells[0])) and not (set(cells[0]) == {"#"} and _is_data(["", *cells[1:]]))
+    overflows = set(cells[0]) == {"#"} and any(_NUMBER.fullmatch(cell) for cell in cells[1:])
+    return bool(_COMMENT.match(cells[0])) and not overflows
 
 
 def _split(cells: list[str]) -> list[str]:
@@ -52,10 +55,12 @@ def _split(cells: list[str]) -> list[str]:
 
 def _is_data(cells: list[str]) -> bool:
     """Even a damaged row counts, so that it is reported and not skipped as a title."""
-    filled = [cell for cell in _split(cells)[: MOST_COLUMNS + 1] if cell]
+    split = _split(cells)[: MOST_COLUMNS + 1]
+    filled = [cell for cell in split if cell]
     numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in filled)
-    enough = numbers >= JOINTS or (numbers > 2 and numbers > len(filled) / 2)
-    return enough and not _is_comment(cells) and not _are_positions(_split(cells))
+    has_gaps = len(split) >= WIDTH and all(_NUMBER.fullmatch(cell) or _MISSING.fullmatch(cell) for cell in filled)
+    enough = has_gaps or numbers >= JOINTS or (numbers > 2 and numbers > len(filled) / 2)
+    return enough and not _is_comment(cells) and not _are_positions(split)
 
 
 def _are_positions(names: list[str]) -> bool:
@@ -71,13 +76,16 @@ def _names(preamble: list[Row], data: list[str]) -> list[str]:
         comment = _is_comment(cells)
         if comment and cells[0] != "#":  # numpy.savetxt writes the header so, perhaps after a label
             cells = [re.sub(r"^#+\s*(\w+:\s+)?", "", cells[0]), *cells[1:]]
+            if _is_data(cells):
+                continue
         prose = len(cells) == 1 and (comment or len(data) > 1)
         if len(cells) == 1:
             cells = re.split(r"\s*[,;]\s*|\s+(?![\s(\[])", cells[0])
         filled = [cell for cell in cells if cell]
         numbered = sum(bool(_NUMBERED_NAME.search(cell)) for cell in filled) >= JOINTS
-        if names and len(filled) >= JOINTS and all(cell.strip("()[]").lower() in UNITS for cell in filled):
-            names = [f"{name} {unit}".strip() for name, unit in zip(names, cells + [""] * len(names), strict=False)]
+        if names and len(cells) >= JOINTS and all(_UNIT.fullmatch(cell) for cell in filled) and not numbered:
+            units = [cell if cell.strip("()[]").lower() in UNITS else "" for cell in cells] + [""] * len(names)
+            names = [f"{name} {unit}".strip() for name, unit in zip(names, units, strict=False)]
         elif numbered or (len(filled) >= JOINTS and not prose):
             names = cells
     return names
@@ -111,8 +119,9 @@ def _named(source: Source, names: list[str], table: list[list[str]]) -> Rows:
     width = _filled(names)
     for row, cells in enumerate(table):
         if _filled(cells) > width or len(cells) < min(width, len(table[0])) or len(cells) < WIDTH <= width:
-            reason = "It may be cut short." if len(cells) < width else "A decimal comma needs semicolons between cells."
-            raise source.fault(row, f"has {_filled(cells)} cells, and the header has {width}. {reason}")
+            short = f"It ends at {cells[-1][:30]!r}, and may be cut short."
+            reason = short if len(cells) < width else "Name every column; a decimal comma needs semicolons."
+            raise source.fault(row, f"fills {_filled(cells)} columns, and the header has {width}. {reason}")
     used = [index for index in range(width) if names[index] or any(any(cells[index : index + 1]) for cells in table)]
 
     def column(index: int, strict: bool) -> Array:

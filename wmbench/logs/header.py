@@ -25,7 +25,7 @@ _COUNTER = re.compile(r"|unnamed0|#|i|n|no|(frame|row|sample|(time)?step)?(index
 _EPISODE = re.compile(r"episode(index|idx|id|number)?")
 _FINGER = re.compile(r".*(finger|grip|jaw).*|[fg](\d|l|r)|[lr]f|left|right")
 _JOINT = re.compile(r"(panda|fr3?|franka|arm|robot|observation)?(joints?|j|q|motor|state|)(pos|positions?|angles?)?")
-_NO_POSITION = re.compile(r"vel|speed|acc|torque|tau|effort|force|current|delta|^d+q|dot")
+_NO_POSITION = re.compile(r"vel|speed|acc|torque|tau|effort|force|delta|^d+q|dot")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Header:
     counters: list[int]
     episode: list[int]
     others: list[int]
+    names_joints: bool  # whether the joints have a familiar name, and not merely numbers that fit
 
 
 def read_header(path: Path, names: Sequence[str]) -> Header:
@@ -60,7 +61,8 @@ def read_header(path: Path, names: Sequence[str]) -> Header:
             units = "Angles are in radians, not degrees; fingers in metres; time in seconds, not milliseconds."
             raise RejectedError(f"{path} has a column '{' '.join(names[index].split())}' in another unit. {units}")
     others = sorted(set(range(len(names))) - {*states, *clocks, *counters, *episode})
-    return Header(states, clocks[0] if clocks else None, counters, episode, others)
+    names_joints = bool(_JOINT.fullmatch(re.sub(r"\d+(?=\D*$)", "", plain[states[0]])))
+    return Header(states, clocks[0] if clocks else None, counters, episode, others, names_joints)
 
 
 def _matching(pattern: re.Pattern[str], keys: Sequence[str]) -> list[int]:

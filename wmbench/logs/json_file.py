@@ -45,10 +45,11 @@ def _values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            if isinstance(error, json.JSONDecodeError) and _LIST_OF_LISTS.match(text):
-                line = error.lineno
-            cause = "is not complete JSON: it is cut short, or holds a comment, a stray comma or a bare `nan`"
-            raise RejectedError(f"{path}, line {line}, {cause}. {EXPECTED}") from error
+            stop = error.pos if isinstance(error, json.JSONDecodeError) else start
+            line += text.count("\n", start, stop) if _LIST_OF_LISTS.match(text) else 0
+            rest = text[stop : stop + 20].split("\n")[0]
+            cause = f"it breaks off at {rest!r}" if rest.strip() else "it is cut short"
+            raise RejectedError(f"{path}, line {line}, is not complete JSON: {cause}. {EXPECTED}") from error
         yield line, value
 
 

@@ -10,10 +10,9 @@ import numpy as np
 from wmbench.bounded import MEGABYTE, first_bytes
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
-from wmbench.logs.checks import LARGEST_ANGLE, is_pose
+from wmbench.logs.checks import check_start_pose
 from wmbench.logs.columns import by_name, check_in_order, check_one_episode
 from wmbench.logs.rows import MOST_ROWS, WIDTH, Rows, Source, check_count, wrong_width
-from wmbench.robot.franka import JOINTS
 from wmbench.tables import LARGEST_TABLE
 
 STATE, ACTION, TIME, EPISODE, FRAME = "observation.state", "action", "timestamp", "episode_index", "frame_index"
@@ -60,10 +59,7 @@ def _motion(source: Source, file: Any) -> Array:
         return states
     if ACTION not in names or not (actions := _vectors(source, file, ACTION)).any():
         raise RejectedError(f"{path} has only zeros for `{STATE}` and `{ACTION}`: no motion was written to it.")
-    start = actions[0, :JOINTS]
-    if np.all(np.abs(start) <= LARGEST_ANGLE) and not is_pose(start):  # NaN and degrees have messages of their own
-        cause = f"has an `{ACTION}` that is no pose of the arm"
-        raise source.fault(0, f"{cause}. It must hold joint angles, not changes, speeds or normalised values.")
+    check_start_pose(source, actions, f"`{ACTION}`")
     return actions
 
 
