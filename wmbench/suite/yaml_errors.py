@@ -30,6 +30,8 @@ def syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> WmbenchE
     problem = " ".join(str(error.problem).split())
     if any(re.match(r" *\t", line) for line in lines):
         slip = " Indent with spaces, not tabs."
+    elif any(line.startswith("```") for line in lines):
+        slip = " Remove the ``` lines around it."
     elif "escape" in f"{problem} {error.context}" or "double-quoted" in str(error.context):
         slip = " Within double quotes, write / for \\."
     elif problem.startswith("mapping values"):
@@ -66,6 +68,8 @@ def _slip_in_key(problem: Any) -> str:
 
 
 def _slip_in_value(kind: str, given: Any, written: str) -> str:
+    if given is None and kind.endswith("_type"):
+        return " Its value is empty."
     if kind == "string_type" and isinstance(given, int | float):
         return " Put it in quotes."
     if kind == "literal_error" and isinstance(given, str) and given.isdigit():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -25,9 +25,6 @@ class Loader(yaml.SafeLoader):
 
     YAML 1.1 would make them 8, 90, False and a date, and pydantic would take False for a length of 0.
     """
-
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
-    yaml_constructors: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -95,6 +92,7 @@ def _float(loader: Loader, node: yaml.ScalarNode) -> float:
     return float(re.sub(r"\.(?=inf|nan)", "", loader.construct_scalar(node).lower()))
 
 
+Loader.yaml_implicit_resolvers, Loader.yaml_constructors = {}, {}
 for _kind, _pattern in {
     "null": r"~|null|Null|NULL|",
     "int": r"[-+]?(0|[1-9][0-9]{0,30}|0x[0-9a-fA-F]{1,30})",
