@@ -37,7 +37,10 @@ Videos = Annotated[Path, typer.Argument(help="A folder of real videos.")]
 Logs = Annotated[Path, typer.Argument(help="A folder of their joint logs, under the same names.")]
 SuiteOfRecordings = Annotated[str | None, typer.Option("--suite", help="The suite whose episodes the videos show.")]
 CameraFile = Annotated[Path | None, typer.Option("--camera", help="Instead of --suite: your camera's YAML file.")]
-LogRate = Annotated[float, typer.Option("--log-rate", min=0.1, help="Rows a second in the logs.")]
+LogRate = Annotated[
+    float | None,
+    typer.Option("--log-rate", min=0.1, help="Rows a second in the logs. Default: their own times, or 20."),
+]
 Lag = Annotated[float | None, typer.Option("--lag", help="Seconds by which videos trail logs. Default: estimated.")]
 WeightsOut = Annotated[Path, typer.Option("--out", help="The weights to write. Checkpoints go beside them.")]
 ArmExamples = Annotated[int, typer.Option("--arm-examples", min=0, help="Examples shown to the arm network.")]
@@ -105,7 +108,7 @@ def adapt(
     renders: Annotated[Path | None, typer.Option(help="Renders to mix in, so that stage 1 is not forgotten.")] = None,
     hold_out: Annotated[list[str] | None, typer.Option(help="A video to leave out: its path, less the suffix.")] = None,
     lag: Lag = None,
-    log_rate: LogRate = 20.0,
+    log_rate: LogRate = None,
     arm_examples: ArmExamples = 2_400,
     hand_examples: HandExamples = 6_400,
     finger_examples: FingerExamples = 12_800,
@@ -143,7 +146,7 @@ def evaluate(
     weights: options.WeightsFile = None,
     only: Annotated[list[str] | None, typer.Option(help="A video to measure: its path, less the suffix.")] = None,
     lag: Lag = None,
-    log_rate: LogRate = 20.0,
+    log_rate: LogRate = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Measure tool-centre error, gripper timing and executed success against joint logs."""
@@ -165,7 +168,7 @@ def _examples(arm: int, hand: int, fingers: int) -> dict[NetName, int]:
 
 
 def _recordings(
-    videos: Path, logs: Path, suite: str | None, assets: Path | None, camera: Path | None, rate: float
+    videos: Path, logs: Path, suite: str | None, assets: Path | None, camera: Path | None, rate: float | None
 ) -> list[Recording]:
     from idm import recordings
     from wmbench.suite.assets import find_assets

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +26,8 @@ from wmbench.video import decode
 from wmbench.video.clip import Clip, read_clip
 
 LARGEST_MISMATCH = 0.2  # share by which a video's and its log's lengths may differ
+# An npy file is taken for a log, which may lie beside its video. As a video, it would have no clock.
+VIDEO_SUFFIXES = tuple(suffix for suffix in decode.SUFFIXES if suffix not in logs.SUFFIXES)
 
 
 class CameraFile(CameraEntry):
@@ -55,12 +58,12 @@ def read_camera(path: Path) -> Camera:
     return read_yaml(path, CameraFile, 1).camera()
 
 
-def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float = logs.RATE) -> list[Recording]:
+def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float | None = None) -> list[Recording]:
     """Recordings of a suite's episodes, in the plain layout. Each is registered to its first frame."""
     found = discover(log_folder, assets.suite, (), logs.SUFFIXES).slots
     log_paths = {(slot.episode, slot.sample): slot.path for slot in found}
     recordings = []
-    for slot in discover(videos, assets.suite, (), decode.SUFFIXES).slots:
+    for slot in discover(videos, assets.suite, (), VIDEO_SUFFIXES).slots:
         if slot.path:
             clip = read_clip(slot.path, slot.episode.camera, decode.read_image(assets.first_frame(slot.episode)))
             log = _log_for(slot.path, clip, log_paths.get((slot.episode, slot.sample)), log_folder, rate)
@@ -68,20 +71,22 @@ def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float = logs.
     return recordings
 
 
-def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float = logs.RATE) -> list[Recording]:
+def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | None = None) -> list[Recording]:
     """Recordings from one fixed camera. A video and its log have the same path, but for the suffix."""
     camera = read_camera(camera_file)
-    log_paths = {_name(path, log_folder): path for path in list_files(log_folder, logs.SUFFIXES)}
+    log_paths = defaultdict(list)
+    for path in list_files(log_folder, logs.SUFFIXES):
+        log_paths[_name(path, log_folder)].append(path)
     recordings = []
-    for path in list_files(videos, decode.SUFFIXES):
+    for path in list_files(videos, VIDEO_SUFFIXES):
         time, (height, width) = decode.read_times(path), next(decode.read_frames(path)).shape[:2]
         if (width, height) != (camera.width, camera.height):
             raise WmbenchError(f"{path} is {width}x{height}, but {camera_file} is for {camera.width}x{camera.height}.")
         clip, name = Clip(time, camera, partial(decode.read_frames, path)), _name(path, videos)
-        log = _log_for(path, clip, log_paths.get(name), log_folder, rate)
+        log = _log_for(path, clip, _only_log(log_paths[name]), log_folder, rate)
         recordings.append(Recording(name, sha256(path), clip, log, None))
     if not recordings:
-        raise WmbenchError(f"{videos} holds no videos ({', '.join(decode.SUFFIXES)}).")
+        raise WmbenchError(f"{videos} holds no videos ({', '.join(VIDEO_SUFFIXES)}).")
     return recordings
 
 
@@ -98,13 +103,20 @@ def _name(path: Path, folder: Path) -> str:
     return path.relative_to(folder).with_suffix("").as_posix()
 
 
-def _log_for(video: Path, clip: Clip, path: Path | None, folder: Path, rate: float) -> logs.JointLog:
+def _only_log(paths: list[Path]) -> Path | None:
+    """Of the files with a video's name. One in JSON outranks the others, as it does in a suite's layout."""
+    paths = [path for path in paths if path.suffix.lower() in (".json", ".jsonl")] or paths
+    if len(paths) > 1:
+        raise WmbenchError(f"{paths[0]} and {paths[1]} are both logs of one video. Move one away.")
+    return paths[0] if paths else None
+
+
+def _log_for(video: Path, clip: Clip, path: Path | None, folder: Path, rate: float | None) -> logs.JointLog:
     if path is None:
         raise WmbenchError(f"{video} has no joint log of the same name in {folder}.")
     log = logs.read_log(path, rate)
     lengths = clip.time[-1], log.time[-1]
     if np.ptp(lengths) > LARGEST_MISMATCH * max(lengths):
-        raise WmbenchError(
-            f"{video} lasts {lengths[0]:.1f} s, but {path} lasts {lengths[1]:.1f} s at {rate:g} Hz. Check --log-rate."
-        )
+        mismatch = f"{video} lasts {lengths[0]:.1f} s, but {path} lasts {lengths[1]:.1f} s at {log.rate:g} Hz"
+        raise WmbenchError(f"{mismatch}. Check --log-rate.")
     return log
