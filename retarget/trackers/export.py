@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,9 @@ from wmbench.camera import Camera
 from wmbench.errors import WmbenchError
 from wmbench.geometry import Array
 from wmbench.video.clip import Clip
-from wmbench.video.decode import read_frames, read_times
+from wmbench.video.decode import open_video
+
+ANY_RATE = 30.0  # frames a second, for a source without a clock; keypoint files hold no times
 
 
 def export_keypoints(
@@ -22,7 +23,8 @@ def export_keypoints(
     """The file that was written, and in which frames (T,) a hand was seen. Pixels are taken to be square."""
     if tracker == "keypoints":
         raise WmbenchError("The `keypoints` tracker only reads such files. Choose mediapipe or hamer.")
-    time, (height, width) = read_times(video), next(read_frames(video)).shape[:2]
+    opened = open_video(video, ANY_RATE)
+    width, height = opened.size
     out = out or video.with_suffix(SUFFIX)
     if out.suffix != ".npz":
         raise WmbenchError(f"{out} does not end in .npz. Choose another --out.")
@@ -30,6 +32,6 @@ def export_keypoints(
         raise WmbenchError(f"{out} exists. Move it away, or choose another --out.")
     focal = width / 2 / np.tan(np.radians(fov_degrees) / 2)
     camera = Camera(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2, np.eye(4))
-    keypoints = open_tracker(tracker, models).track(Clip(time, camera, partial(read_frames, video)), hands)
+    keypoints = open_tracker(tracker, models).track(Clip(opened.time, camera, opened.frames), hands)
     write_keypoints(out, keypoints, camera)
     return out, np.asarray(np.isfinite(keypoints).any(axis=(1, 2, 3)))

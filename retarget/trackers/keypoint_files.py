@@ -22,6 +22,7 @@ from wmbench.errors import RejectedError
 from wmbench.files import replacing
 from wmbench.geometry import Array
 from wmbench.video.clip import Clip
+from wmbench.video.shot import Shot
 
 SUFFIX = ".hands.npz"
 FORMAT_VERSION = 1
@@ -39,7 +40,8 @@ class KeypointFiles:
     def track(self, clip: Clip, hands: int) -> Array:
         if clip.companion is None:
             raise RejectedError(f"This clip comes from no file, so no {SUFFIX} lies beside it.")
-        return clip.companion(SUFFIX, partial(parse_keypoints, frames=len(clip.time), camera=clip.camera))
+        frames = len((clip.shot.video if clip.shot else clip).time)
+        return clip.companion(SUFFIX, partial(parse_keypoints, frames=frames, camera=clip.camera, shot=clip.shot))
 
     def describe(self) -> dict[str, Any]:
         return {"name": "keypoints", "format_version": FORMAT_VERSION}
@@ -56,8 +58,11 @@ def write_keypoints(path: Path, keypoints: Array, camera: Camera) -> None:
         np.savez(temporary, format_version=FORMAT_VERSION, size=size, pixels=pixels, points=points, axes="crop")
 
 
-def parse_keypoints(content: bytes, frames: int, camera: Camera) -> Array:
-    """Keypoints (T, N, 21, 3) in the camera's frame. A `ValueError` says what is wrong, after the file's name."""
+def parse_keypoints(content: bytes, frames: int, camera: Camera, shot: Shot | None = None) -> Array:
+    """Keypoints (T, N, 21, 3) in the camera's frame, for the `shot` of a video of so many `frames`.
+
+    A `ValueError` says what is wrong, after the file's name.
+    """
     arrays = _arrays(content)
     size, wanted = _numbers(arrays, "size").ravel().tolist(), [camera.width, camera.height]
     if size != wanted:
@@ -68,8 +73,10 @@ def parse_keypoints(content: bytes, frames: int, camera: Camera) -> Array:
         raise ValueError(f"has `axes` that are neither {' nor '.join(map(repr, AXES))}.")
     pixels, points = _hands(arrays, "pixels", frames, 2), _hands(arrays, "points", frames, 3)
     seen = _seen(pixels, points)
+    if shot:
+        pixels, points, seen = shot.steadied(pixels[shot.kept]), points[shot.kept], seen[shot.kept]
     if not seen.any():
-        return np.full((frames, max(1, seen.shape[1]), COUNT, 3), np.nan)
+        return np.full((len(seen), max(1, seen.shape[1]), COUNT, 3), np.nan)
     _check_units(pixels[seen], points[seen], camera)
     shape = turned(camera_from_crop(pixels, camera), points) if axes.item() == "crop" else points
     keypoints = lift(pixels, shape, camera)

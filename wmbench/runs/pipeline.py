@@ -19,8 +19,8 @@ from wmbench.runs.row import Row, Status
 from wmbench.scene.scene import Scene
 from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.suite import Episode
-from wmbench.video.clip import Clip, read_clip
-from wmbench.video.decode import read_image
+from wmbench.video.clip import Clip, read_episode_clip
+from wmbench.video.starts import Start
 
 EXTRACTOR_OPTIONS = ("weights", "hand_tracker", "hand_models")
 
@@ -30,8 +30,9 @@ class Job:
     row: Row  # as it stands if nothing is found out
     episode: Episode
     path: Path
-    first_frame: Path | None  # None for a log, and for the video of an example that has none
     fps: float | None = None  # of a video that has no clock; a log's rate
+    start: Start | None = None  # None for a log, and for the video of an example that has no first frame
+    starts: tuple[Start, ...] = ()  # all of the suite's
 
     def failed(self, status: Status, mode: str, message: str) -> Row:
         return replace(self.row, status=status, failure=Failure(mode, None, None, message))
@@ -78,9 +79,10 @@ class Pipeline:
         try:
             actions, nothing = self._actions(job)
             actions.save(run_folder / folder / "actions.npz")
+            read: dict[str, Any] = {"notes": actions.notes, "warnings": tuple(actions.warnings)}
+            read["actions"] = f"{folder}/actions.npz"
             if nothing:
-                row = job.failed("scored", nothing.mode, str(nothing))
-                return replace(row, actions=f"{folder}/actions.npz", slowdown=1.0)
+                return replace(job.failed("scored", nothing.mode, str(nothing)), slowdown=1.0, **read)
             rollout = self.engine.execute(job.episode.scene, actions, job.episode.task.settle)
             verdict = judge(rollout, job.episode.task)
         except RejectedError as error:
@@ -88,27 +90,23 @@ class Pipeline:
         except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, and the traceback is kept)
             write_text(run_folder / folder / "error.txt", traceback.format_exc())
             return job.failed("error", "error", f"{type(error).__name__}: {error}. See {folder}/error.txt in the run.")
-        return replace(
-            job.row,
-            **vars(verdict),
-            status="scored",
-            actions=f"{folder}/actions.npz",
-            slowdown=round(rollout.slowdown, 3),
-            notes=actions.notes,
-            warnings=tuple(actions.warnings),
-        )
+        return replace(job.row, status="scored", slowdown=round(rollout.slowdown, 3), **vars(verdict), **read)
 
     def _actions(self, job: Job) -> tuple[Actions, NothingToFollowError | None]:
         """The actions, and if the video showed none, why the arms stand still."""
         if self.extractor_name is None:
             return read_log(job.path, job.fps).actions(), None
-        clip = read_clip(job.path, job.episode.camera, read_image(job.first_frame) if job.first_frame else None)
+        clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps)
         try:
-            return self._extract(clip, job.episode.scene), None
+            actions, nothing = self._extract(clip, job.episode.scene), None
         except NothingToFollowError as error:
-            return Actions.still(job.episode.scene.robots, clip.time[-1]), error
+            actions, nothing = Actions.still(job.episode.scene.robots, clip.time[-1]), error
+        notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
+        return replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing
 
     def _extract(self, clip: Clip, scene: Scene) -> Actions:
+        if len(clip.time) == 1:
+            raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
         extractor: Any = self.extractor
         if getattr(extractor, "uses_surfaces", False):
             return extractor.extract(clip, scene.robots, Surfaces.of(scene))

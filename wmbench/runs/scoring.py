@@ -14,8 +14,10 @@ from wmbench.runs.row import Row
 from wmbench.runs.workers import run_jobs
 from wmbench.suite.assets import find_assets
 from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Suite
+from wmbench.suite.starts import starts_of
+from wmbench.suite.suite import Episode, Suite
 from wmbench.video import decode
+from wmbench.video.starts import Start
 
 Progress = Callable[[int, int], None]  # files done, files in all
 
@@ -85,17 +87,15 @@ def _run(
     if plan.refusal:
         raise WmbenchError(plan.refusal)
     videos = pipeline.extractor_name is not None
+    starts = _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path]) if videos else {}
     rows, jobs = {}, []
     for slot in plan.found.slots:
         row = rows[slot.episode.task.name, slot.episode.number, slot.sample] = _blank_row(slot, plan)
         if slot.path:
-            pictured = videos and (slot.episode.first_frame or not row.example)
-            first_frame = find_assets(suite, assets).first_frame(slot.episode) if pictured else None
-            jobs.append(Job(row, slot.episode, slot.path, first_frame, fps=slot.fps or plan.settings["fps"]))
-    # Broken assets, engines and weights are the call's fault: they stop it here, not one episode at a time.
+            fps = slot.fps or plan.settings["fps"]
+            jobs.append(Job(row, slot.episode, slot.path, fps, starts.get(slot.episode), tuple(starts.values())))
+    # Broken engines and weights are the call's fault: they stop it here, not one episode at a time.
     # What an extractor fetches on first need is also fetched here, once, before any worker starts.
-    for first_frame in {job.first_frame for job in jobs if job.first_frame}:
-        decode.read_image(first_frame)
     _ = pipeline.engine
     extractor = pipeline.extractor.describe() if videos else None
 
@@ -108,6 +108,20 @@ def _run(
         report(done, len(jobs))
     details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": extractor, **_not_scored(plan, suite)}
     return finish_run(folder, details, list(rows.values()))
+
+
+def _starts(suite: Suite, folder: Path | str | None, scored: Sequence[Episode]) -> dict[Episode, Start]:
+    """The suite's first frames. Those of the `scored` episodes must be sound; examples alone need no assets."""
+    needed = dict.fromkeys(episode for episode in scored if episode.first_frame or not episode.task.example)
+    try:
+        assets = find_assets(suite, folder)
+    except WmbenchError:
+        if needed:
+            raise
+        return {}
+    for episode in needed:
+        decode.read_image(assets.first_frame(episode))
+    return starts_of(assets)
 
 
 def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:

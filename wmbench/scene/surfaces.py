@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wmbench.geometry import Array, apply, invert, transform
-from wmbench.scene.scene import Scene
+from wmbench.scene.scene import Body, Scene
 from wmbench.scene.shapes import Primitive
 
 CLOTH_THICKNESS = 0.004  # m
@@ -20,13 +20,7 @@ class Surfaces:
 
     @classmethod
     def of(cls, scene: Scene) -> Surfaces:
-        solids = []
-        for body in scene.bodies.values():
-            slide = body.model.slide
-            travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * body.joint if slide else np.zeros(3)
-            for solid in (solid for part in body.model.parts for solid in part.primitives()):
-                pose = body.world_from_body @ transform(travel) @ solid.object_from_primitive
-                solids.append(Primitive(solid.kind, solid.size, pose))
+        solids = [solid for body in scene.bodies.values() for solid in solids_of(body)]
         for cloth in scene.cloths.values():
             solids.append(Primitive("box", (*np.divide(cloth.size, 2), CLOTH_THICKNESS), cloth.world_from_body))
         return cls(scene.table.height, tuple(solids))
@@ -41,6 +35,14 @@ class Surfaces:
     def top(self) -> float:
         """The height of the highest object."""
         return max([self.table_height, *(float(solid.bounds()[1, 2]) for solid in self.solids)])
+
+
+def solids_of(body: Body) -> list[Primitive]:
+    """The object's primitives, posed in the world as it starts."""
+    slide = body.model.slide
+    travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * body.joint if slide else np.zeros(3)
+    pose, solids = body.world_from_body @ transform(travel), (s for part in body.model.parts for s in part.primitives())
+    return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in solids]
 
 
 def _distance(solid: Primitive, local: Array) -> Array:

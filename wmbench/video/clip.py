@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,8 +11,10 @@ from typing import Protocol, TypeVar
 from wmbench.camera import Camera
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
-from wmbench.video.decode import read_frames, read_times
-from wmbench.video.register import register
+from wmbench.video.decode import Video, open_video
+from wmbench.video.framing import Framing, guessed, identified, registered
+from wmbench.video.shot import Shot, first_shot
+from wmbench.video.starts import Start
 
 T = TypeVar("T")
 
@@ -34,31 +36,34 @@ class Clip:
     camera: Camera  # the scene's, carried through the video's crop and stretch
     frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call decodes the T RGB frames afresh
     companion: Companion | None = field(default=None, repr=False)  # None if the frames come from no file
+    shot: Shot | None = field(default=None, repr=False)  # how the frames were taken from the file's
+    warnings: tuple[str, ...] = ()
 
 
-def read_clip(path: Path, camera: Camera, first_frame: Array | None) -> Clip:
+def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float | None = None) -> Clip:
     """Open a video that starts on `first_frame`, the RGB picture that `camera` took, at any resolution.
 
     Without that picture, the video is taken to show the camera's whole view.
     """
-    time = read_times(path)
-    frame = next(read_frames(path))
-    if first_frame is None:
-        camera = camera.resized(frame.shape[1], frame.shape[0])
-    else:
-        camera = _registered(camera, first_frame, frame, path)
-    return Clip(time, camera, partial(read_frames, path), partial(_read_companion, path))
+    video = open_video(path, fps)
+    frame = next(video.frames())
+    framing = guessed(path, frame, camera, ()) if first_frame is None else registered(path, frame, camera, first_frame)
+    return _clip(path, video, framing)
 
 
-def _registered(camera: Camera, first_frame: Array, frame: Array, path: Path) -> Camera:
-    found = register(first_frame, frame)
-    if found is None:
-        raise RejectedError(
-            f"{path} does not start on its episode's first frame. Generate it from the frame in `wmbench inputs`.",
-            mode="wrong_scene",
-        )
-    camera = camera.resized(first_frame.shape[1], first_frame.shape[0])
-    return camera.mapped(found.scale, found.shift, (frame.shape[1], frame.shape[0]))
+def read_episode_clip(
+    path: Path, camera: Camera, own: Start | None, starts: Sequence[Start], fps: float | None
+) -> Clip:
+    """Open a video that starts on `own`, and on no other of a suite's `starts`. An example has none of its own."""
+    video = open_video(path, fps)
+    frame = next(video.frames())
+    return _clip(path, video, identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts))
+
+
+def _clip(path: Path, video: Video, framing: Framing) -> Clip:
+    shot = first_shot(video, framing.corners)
+    warnings = (*framing.warnings, *shot.warnings())
+    return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings)
 
 
 def _read_companion(video: Path, suffix: str, parse: Callable[[bytes], T]) -> T:

@@ -35,7 +35,7 @@ def test_the_camera_is_carried_through_any_crop_and_stretch(tmp_path, demo_suite
     "frame", [clutter(1), np.zeros((64, 64, 3), np.uint8), clutter(0)[:, ::-1].copy()], ids=range(3)
 )
 def test_another_scene_is_rejected(tmp_path, demo_suite, frame):
-    write_video(tmp_path / "v.mp4", [frame], 20)
+    write_video(tmp_path / "v.mp4", [frame] * 2, 20)
     with pytest.raises(RejectedError, match=r"v\.mp4 does not start on") as caught:
         read_clip(tmp_path / "v.mp4", demo_suite.episodes[0].camera, clutter(0))
     assert caught.value.mode == "wrong_scene"

@@ -1,0 +1,44 @@
+"""A suite's first frames, with where their objects are, for telling which of them a video starts on."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from wmbench.geometry import Array
+from wmbench.scene.scene import Scene
+from wmbench.scene.surfaces import solids_of
+from wmbench.suite.assets import Assets
+from wmbench.suite.suite import Episode
+from wmbench.video.starts import Start
+
+_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
+
+
+def starts_of(assets: Assets) -> dict[Episode, Start]:
+    """For each episode that names a first frame."""
+    return {
+        episode: Start(
+            f"{episode.task.name} episode {episode.number}",
+            assets.folder / episode.first_frame,
+            episode.camera,
+            _outlines(episode),
+        )
+        for episode in assets.suite.episodes
+        if episode.first_frame
+    }
+
+
+def _outlines(episode: Episode) -> tuple[Array, ...]:
+    camera = episode.camera
+    shares = ((camera.project(points) + 0.5) / [camera.width, camera.height] for points in _corners(episode.scene))
+    return tuple(cv2.convexHull(points.clip(-1, 2).astype(np.float32))[:, 0] for points in shares)
+
+
+def _corners(scene: Scene) -> list[Array]:
+    """World points (N, 3) that enclose each object."""
+    bodies = [
+        np.concatenate([solid.bounds()[_CORNERS, range(3)] for solid in solids_of(body)])
+        for body in scene.bodies.values()
+    ]
+    return bodies + [cloth.points().reshape(-1, 3) for cloth in scene.cloths.values()]

@@ -1,0 +1,121 @@
+"""How a video shows its episode's view: through which crop and stretch, or that it starts on another picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.errors import RejectedError
+from wmbench.geometry import Array
+from wmbench.video.decode import read_image
+from wmbench.video.register import Registration, register
+from wmbench.video.starts import Comparison, Start
+
+WELL_ALIGNED = 0.7  # correlation with a first frame; below it, the video may be of a day when the table stood elsewhere
+SAME_ROOM = 0.12  # correlation with the likest first frame
+BAR_GREY = 12  # grey levels that a black bar stays below
+BAR_SLACK = 0.01  # of the picture, by which two bars may differ in thickness
+
+
+@dataclass(frozen=True, eq=False)
+class Framing:
+    camera: Camera  # the scene's, for the video's pixels
+    corners: (
+        Array  # (2, 2) the top left and bottom right of that camera's own picture, which may lie outside the video's
+    )
+    warnings: tuple[str, ...] = ()
+
+
+def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
+    """The framing of a video whose `frame` must show `first_frame`, the picture that `camera` took."""
+    found = register(first_frame, frame)
+    if found is None:
+        raise _wrong_scene(path)
+    return _framing(camera, _size(first_frame), found, frame)
+
+
+def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start]) -> Framing:
+    """The same for the first frame `own`, which the video must show rather than any other of `starts`."""
+    first_frame = read_image(own.path)
+    size, found = _size(first_frame), register(first_frame, frame)
+    comparison = Comparison(frame, found, size, starts) if found else None
+    if comparison is None or comparison.correlation(comparison.likest()) < WELL_ALIGNED:
+        guesses = [Comparison(frame, usual, size, starts) for usual in _usual(frame, size).values()]
+        likest = max([comparison, *guesses] if comparison else guesses, key=_best_correlation).likest()
+        if likest is not own and (realigned := _aligned_to(likest, frame, starts)):
+            comparison = max(comparison or realigned, realigned, key=_best_correlation)
+    if comparison and (other := comparison.rather_than(own)):
+        raise RejectedError(
+            f"{path} starts on the first frame of {other.name}, not {_contrasted(own.name, other.name)}. "
+            "Rename it, or check the order of your inputs.",
+            mode="wrong_scene",
+        )
+    if found is None or comparison is None:
+        raise _wrong_scene(path)
+    if comparison.lacks_object(own):
+        raise _wrong_scene(path, "the room is the same, but the objects are not")
+    return _framing(own.camera, size, found, frame)
+
+
+def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:
+    """For an episode that has no first frame: the usual framing that best fits the `starts` of its room."""
+    size = (camera.width, camera.height)
+    usual = _usual(frame, size)
+    way = next(iter(usual))
+    starts = [start for start in starts if np.allclose(start.camera.world_from_camera, camera.world_from_camera)]
+    if any(start.picture() is not None for start in starts):
+        fits = {way: _best_correlation(Comparison(frame, found, size, starts)) for way, found in usual.items()}
+        way = max(fits, key=fits.__getitem__)
+        if fits[way] < SAME_ROOM:
+            raise _wrong_scene(path)
+    warnings = (f"Its episode has no first frame, so it was taken to show {way}.",) if len(usual) > 1 else ()
+    return _framing(camera, size, usual[way], frame, warnings)
+
+
+def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
+    """The ways in which models fit a picture of `size` into `frame`, as far as they differ."""
+    whole = np.array(_size(frame))
+    stretch, lit = whole / size, frame.max(axis=2) > BAR_GREY
+    scales = {"the whole view": stretch}
+    if stretch.max() > stretch.min() * (1 + BAR_SLACK):
+        scales["the middle of the view"] = np.full(2, stretch.max())
+        extent = np.array([np.mean(lit.mean(axis=axis) > 0.1) for axis in (0, 1)])
+        if np.allclose(extent, stretch.min() / stretch, atol=2 * BAR_SLACK):
+            scales = {"the whole view between black bars": np.full(2, stretch.min()), **scales}
+    return {way: Registration(scale, (whole - scale * size + scale - 1) / 2, 0) for way, scale in scales.items()}
+
+
+def _aligned_to(start: Start, frame: Array, starts: Sequence[Start]) -> Comparison | None:
+    picture = read_image(start.path)
+    found = register(picture, frame)
+    return Comparison(frame, found, _size(picture), starts) if found else None
+
+
+def _best_correlation(comparison: Comparison) -> float:
+    return comparison.correlation(comparison.likest())
+
+
+def _framing(
+    camera: Camera, size: Sequence[int], found: Registration, frame: Array, warnings: tuple[str, ...] = ()
+) -> Framing:
+    corners = found.scale * np.array([[0, 0], np.subtract(size, 1)]) + found.shift
+    return Framing(camera.resized(*size).mapped(found.scale, found.shift, _size(frame)), corners, warnings)
+
+
+def _size(picture: Array) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
+
+
+def _contrasted(name: str, other: str) -> str:
+    """An episode's name, or its number alone beside another of the same task."""
+    task, _, number = name.rpartition(" ")
+    return number if task == other.rpartition(" ")[0] else f"of {name}"
+
+
+def _wrong_scene(path: Path, cause: str = "it shows another scene") -> RejectedError:
+    message = f"{path} does not start on its episode's first frame: {cause}."
+    return RejectedError(f"{message} Generate it from the frame in `wmbench inputs`.", mode="wrong_scene")

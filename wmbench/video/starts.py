@@ -1,0 +1,131 @@
+"""Telling the first frames of one room apart. They may differ in no more than where a small cube lies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.errors import WmbenchError
+from wmbench.geometry import Array
+from wmbench.video.decode import read_image
+from wmbench.video.register import Registration
+
+SIZE = (320, 180)  # px, in which pictures are compared
+FINE, COARSE = 1.2, 12.0  # px of blur; what is finer is lost by codecs, and what is coarser is lighting
+EDGE = 4  # px along the border of a crop that are not compared
+SHIFTS = (0.3, 6.0)  # px between two first frames that are made up for, since a camera may have been bumped
+LARGEST_DIFFERENCE = 40.0  # grey levels; more counts no more, or a watermark would outvote the objects
+NOISE = 6.0  # squared grey levels in each pixel, which keep two near-perfect matches from being told apart
+
+# Ratios of another first frame's misfit to that of the episode's own. results/registration.md shows what they do.
+BETTER_OBJECTS = 0.65  # where either has an object
+BETTER_PICTURE, SAME_OBJECTS = 0.5, 1.15  # everywhere, while its objects fit no worse. An arm alone may move by chance
+BETTER_BARE = 0.6  # where the episode has an object, and the other has none
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """An episode's first frame."""
+
+    name: str  # such as `pick episode 7`
+    path: Path
+    camera: Camera
+    outlines: tuple[Array, ...]  # (N, 2) around each object, in shares of the picture's width and height
+
+    def picture(self) -> Array | None:
+        """As it is compared, or None if the file is absent or damaged."""
+        try:
+            return _picture_of(self.path, self.path.stat().st_mtime_ns)
+        except (OSError, WmbenchError):
+            return None
+
+
+class Comparison:
+    """A video's frame beside first frames, given its `registration` to a picture of their view that has `size`."""
+
+    def __init__(self, frame: Array, registration: Registration, size: Sequence[int], starts: Sequence[Start]) -> None:
+        self._starts = starts
+        frame_size, step = np.array(frame.shape[1::-1]), np.divide(size, SIZE)
+        shrunk = np.ceil(frame_size / np.maximum(registration.scale * step, 1)).astype(int)
+        small, shrink = cv2.resize(frame, shrunk.tolist(), interpolation=cv2.INTER_AREA), shrunk / frame_size
+        shift = shrink * (registration.scale * (step - 1) / 2 + registration.shift + 0.5) - 0.5
+        matrix = np.column_stack([np.diag(shrink * registration.scale * step), shift])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        shown = cv2.warpAffine(np.ones(small.shape[:2], np.uint8), matrix, SIZE, None, flags)
+        self._shown = cv2.erode(shown, np.ones((2 * EDGE + 1,) * 2, np.uint8), borderValue=0)[..., None]
+        self._picture = _band(cv2.warpAffine(small, matrix, SIZE, None, flags, cv2.BORDER_REPLICATE)) * self._shown
+
+    @cached_property
+    def _measured(self) -> dict[Start, tuple[float, Array]]:
+        pictures = ((start, start.picture()) for start in self._starts)
+        return {start: self._measure(picture) for start, picture in pictures if picture is not None}
+
+    def correlation(self, start: Start) -> float:
+        return self._measured[start][0]
+
+    def likest(self) -> Start:
+        return max(self._measured, key=self.correlation)
+
+    def rather_than(self, own: Start) -> Start | None:
+        """The first frame that the video's shows clearly better than `own`, if there is one."""
+        better = []
+        for other in self._measured:
+            objects, picture = (
+                self._ratio(other, own, where) for where in (_region(*own.outlines, *other.outlines), 1)
+            )
+            if objects < BETTER_OBJECTS or (picture < BETTER_PICTURE and objects < SAME_OBJECTS):
+                better.append(other)
+        best = min(better, key=lambda start: self._measured[start][1].sum(), default=None)
+        return None if best is None or self.lacks_object(best) else best
+
+    def lacks_object(self, start: Start) -> bool:
+        """Whether the frame looks, where `start` has an object, like the bare table of another first frame."""
+        places = [_region(outline) for outline in start.outlines]
+        for other in self._measured:
+            taken = _region(*other.outlines)
+            if any(not (place & taken).any() and self._ratio(other, start, place) < BETTER_BARE for place in places):
+                return True
+        return False
+
+    def _ratio(self, one: Start, other: Start, where: Array | int) -> float:
+        """Of their misfits. It is 1 if the video is cropped so that it shows nothing of that place."""
+        return float((np.sum(self._measured[one][1] * where) + 1) / (np.sum(self._measured[other][1] * where) + 1))
+
+    def _measure(self, other: Array) -> tuple[float, Array]:
+        """The correlation with a first frame, and the misfit (H, W) of each pixel."""
+        shift, _ = cv2.phaseCorrelate(other[..., 1] * self._shown[..., 0], self._picture[..., 1].copy())
+        if SHIFTS[0] < np.hypot(*shift) < SHIFTS[1]:
+            other = cv2.warpAffine(other, np.column_stack([np.eye(2), shift]), SIZE, borderMode=cv2.BORDER_REPLICATE)
+        other = other * self._shown
+        picture = self._picture * (_contrast(other) / _contrast(self._picture))
+        correlation = np.vdot(picture, other) / (np.linalg.norm(picture) * np.linalg.norm(other) + 1e-6)
+        difference = np.square(picture - other) @ np.full(3, 1 / 3, np.float32)
+        return float(correlation), (np.minimum(difference, LARGEST_DIFFERENCE**2) + NOISE) * self._shown[..., 0]
+
+
+def _contrast(picture: Array) -> Array:
+    """Of each colour (3,)."""
+    return np.array(cv2.mean(np.abs(picture))[:3], np.float32) + np.float32(1e-3)
+
+
+def _band(picture: Array) -> Array:
+    values = picture.astype(np.float32)
+    return cv2.GaussianBlur(values, (0, 0), FINE) - cv2.GaussianBlur(values, (0, 0), COARSE)
+
+
+@lru_cache(maxsize=256)
+def _picture_of(path: Path, _modified: int) -> Array:
+    return _band(cv2.resize(read_image(path), SIZE, interpolation=cv2.INTER_AREA))
+
+
+def _region(*outlines: Array) -> Array:
+    mask = np.zeros(SIZE[::-1], np.uint8)
+    for outline in outlines:
+        cv2.fillConvexPoly(mask, np.round(outline * SIZE - 0.5).astype(np.int32), 1)
+    return cv2.dilate(mask, np.ones((3, 3), np.uint8))
