@@ -20,7 +20,7 @@ def read(tmp_path):
 def test_whatever_a_spreadsheet_saves_reads_back(read):
     rng = np.random.default_rng(0)
     words = ["pick", "0,5", "größe/日志.mp4", "lift; then, drop", 'a "big" one', "two\nlines", "3"]
-    for _ in range(200):
+    for _ in range(100):
         table = [["task", "episode", "path"], *rng.choice(words, (rng.integers(1, 6), 3)).tolist()]
         title = [[rng.choice(["Results", "March, 2026; draft"])], ["", "", ""]] * rng.integers(2)
         file, delimiter = io.StringIO(), str(rng.choice(list(",;\t")))

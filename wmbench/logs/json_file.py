@@ -23,6 +23,7 @@ _LIST_OF_LISTS = re.compile(r"\s*\[\s*[\[\]]")
 
 def read_json(path: Path) -> Rows:
     text = read_table_text(path, "JSON", RejectedError)
+    check_count(path, max(text.count("[") - 1, 1))  # before millions of lists are built
     found = list(islice(_values(path, text), MOST_ROWS + 1))
     if len(found) == 1 and _LIST_OF_LISTS.match(text):
         source, rows = Source(path), found[0][1]

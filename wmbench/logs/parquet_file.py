@@ -91,7 +91,7 @@ def _column(source: Source, file: Any, name: str) -> tuple[Array | None, Array]:
     item = kind.value_type if is_list else kind
     if not (pa.types.is_floating(item) or pa.types.is_integer(item)):
         return None, np.ones(rows, int)
-    _check_size(source.path, file.metadata, name)
+    _check_size(source.path, file, name)
     column = file.read([name], use_threads=False).column(name).combine_chunks()
     if len(column) != rows:
         raise RejectedError(f"{source.path} is damaged: {name!r} has {len(column)} of its {rows} rows.")
@@ -99,9 +99,11 @@ def _column(source: Source, file: Any, name: str) -> tuple[Array | None, Array]:
     return (column.flatten() if is_list else column).to_numpy(zero_copy_only=False).astype(float), widths
 
 
-def _check_size(path: Path, metadata: Any, name: str) -> None:
-    leaves = [metadata.schema.column(index).path for index in range(metadata.num_columns)]
-    own = [index for index, leaf in enumerate(leaves) if leaf == name or leaf.startswith(f"{name}.")]
+def _check_size(path: Path, file: Any, name: str) -> None:
+    # The scan keeps nothing, and raises on damage at which asking for the column's metadata would abort the process.
+    file.scan_contents([name])
+    metadata = file.metadata
+    own = [index for index, parts in enumerate(file.reader.column_paths) if parts[0] == name]
     chunks = [metadata.row_group(group).column(index) for group in range(metadata.num_row_groups) for index in own]
     size, values = sum(chunk.total_uncompressed_size for chunk in chunks), sum(chunk.num_values for chunk in chunks)
     if size > LARGEST_TABLE or values > MOST_VALUES:

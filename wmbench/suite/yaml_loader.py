@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-DEEPEST = 64  # levels of lists and mappings; the built-in tasks have fewer than 15
-MOST_VALUES = 200_000  # with every alias written out; an episode has about 40
+DEEPEST = 64  # levels of lists and mappings, far more than conditions within conditions need
+MOST_VALUES = 100_000  # with every alias written out; an episode has about 40
 _TAG = "tag:yaml.org,2002:"
 _IN_CURLY_QUOTES = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|[\u2018\u201a][^\u2018]*\u2019")
 

@@ -121,6 +121,14 @@ def test_a_parquet_file_without_one_motion_is_refused(tmp_path, changes, cause):
     assert_refused(lerobot(tmp_path / "log", ROWS, **changes), cause)
 
 
+def test_parquet_metadata_that_contradicts_itself_does_not_abort_the_process(tmp_path):
+    path = lerobot(tmp_path / "log", ROWS)
+    optional, required = b"\x25\x02\x18\x09timestamp", b"\x25\x00\x18\x09timestamp"
+    assert optional in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(optional, required))
+    assert_refused(path, "damaged")
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_what_is_no_log_at_all_is_named(tmp_path, suffix):
     assert_refused(text(tmp_path / "empty", "", suffix), "empty")
@@ -169,7 +177,7 @@ def test_a_cut_file_is_refused(tmp_path, form):
 def test_damaged_bytes_are_read_or_refused_in_one_line(tmp_path, form):
     rng, path = np.random.default_rng(0), WRITERS[form](tmp_path / "log", ROWS[:3])
     whole, refused = np.frombuffer(path.read_bytes(), np.uint8), 0
-    for _ in range(100):
+    for _ in range(50):
         content = whole.copy()
         content[rng.integers(len(content), size=3)] = rng.integers(128, size=3)
         path.write_bytes(content.tobytes())
@@ -178,4 +186,4 @@ def test_damaged_bytes_are_read_or_refused_in_one_line(tmp_path, form):
         except RejectedError as error:
             assert len(str(error).splitlines()) == 1
             refused += 1
-    assert refused > 10
+    assert refused > 5

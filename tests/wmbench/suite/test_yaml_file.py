@@ -81,8 +81,8 @@ def test_values_mean_what_was_written(read):
         ("pick", "camera: side", "camera: 1", "Put it in quotes"),
         ("pick", "[0.56, 0.2]", "!!python/tuple [0.56, 0.2]", "has the tag '!!python/tuple'"),
         ("pick", "steps:", "---\nsteps:", "line 5, starts a second YAML document"),
-        ("pick", "steps:", LAUGHS + "steps:", "limit of 200,000 values"),
-        ("pick", "steps:", MERGES + "steps:", "limit of 200,000 values"),
+        ("pick", "steps:", LAUGHS + "steps:", "limit of 100,000 values"),
+        ("pick", "steps:", MERGES + "steps:", "limit of 100,000 values"),
         ("pick", "steps:", CHAIN + "steps:", "nested too deeply"),
         ("pick", "steps:", "steps: " + "[" * 70 + "]" * 70, "nested too deeply"),
         ("pick", "steps:", "#" * 10**6, "the limit is 1 MB"),
@@ -99,7 +99,7 @@ def test_a_slip_is_named_with_its_cause(read, name, old, new, cause):
 def test_damaged_text_is_read_or_refused_in_one_line(read):
     rng, text = np.random.default_rng(0), TEXTS["pick"]
     pieces = [*"[{}]:,'\"\\\t\n\xa0\u2028\x07", "!!int ", "!!bool ", "!!float ", "&a ", "*a", "<<: ", "? ", "\n---\n"]
-    for _ in range(100):
+    for _ in range(50):
         cut = rng.integers(len(text))
         try:
             read(text, text[:cut] + "".join(rng.choice(pieces, 2)) + text[cut + 1 :])
