@@ -1,1 +1,1 @@
-"""Reserved for the human track: hand video to `Actions`. It holds no code yet."""
+"""The human track: hand video to `Actions`."""

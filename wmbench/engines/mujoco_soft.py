@@ -9,8 +9,8 @@ from wmbench.geometry import Array
 from wmbench.scene.cloth import THICKNESS, Cloth
 from wmbench.scene.liquid import Liquid
 
-# Together 90 N/m against stretching, and 7e-5 N m against bending. A softer sheet shrinks between the fingers instead
-# of rising in a ridge, and its corners collapse when it is carried.
+# Together 30 N/m against stretching, and 2.5e-5 N m against bending. A softer sheet shrinks between the fingers instead
+# of rising in a ridge; a stiffer one stays standing where it was let go.
 CLOTH_YOUNG = 1e4  # Pa
 CLOTH_SHELL = 0.003  # m
 CLOTH_DAMPING = 0.01  # s

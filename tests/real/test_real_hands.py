@@ -1,0 +1,56 @@
+"""The retargeting rule was developed on these clips: this guards it, and measures no generalisation."""
+
+import importlib
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import wmbench
+from wmbench.video.decode import read_image
+from wmbench.video.encode import write_video
+
+pytestmark = pytest.mark.real_data
+
+sys.path.append(str(Path(__file__).parents[2] / "results"))
+hands = importlib.import_module("hands")
+SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/hands.md says why that one fails
+
+
+def test_the_real_clips_succeed_and_their_spoiled_copies_do_not(data, hand_models):
+    def trials(task):
+        take = hands.open_take(data / "real_hand", data / "robowm", task, hand_models)
+        passed = {"as it is": take.succeeds(), "small and fast": take.succeeds_as((832, 480), 16, 2)} | take.spoiled()
+        return [name for name, success in passed.items() if success]
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = dict(zip(SUCCEEDING, pool.map(trials, SUCCEEDING), strict=True))
+    assert outcomes == {task: ["as it is", "small and fast"] for task in SUCCEEDING}
+
+
+def test_a_mirrored_clip_gives_the_mirrored_path(data, hand_models):
+    errors = hands.open_take(data / "real_hand", data / "robowm", "pick_cube", hand_models).mirror_errors()
+    assert np.all(errors.max(axis=0) < [0.002, 1, 0.001])
+
+
+def test_the_generated_clip_is_scored_with_its_gap(data, hand_models, tmp_path):
+    options = {"assets": data / "robowm", "out": tmp_path, "hand_models": hand_models}
+    run = wmbench.score(data / "real_hand", "robowm-human", model="wan_26", **options)
+    (row,) = (row for row in run.rows if row.status != "missing")
+    assert (row.status, row.task, row.episode) == ("scored", "put_in_box", 4)
+    assert row.notes["longest_gap"] > 0.3
+    assert "was lost from" in row.warnings[0]
+
+
+def test_a_video_without_a_hand_fails_and_says_so(cli, data, hand_models, tmp_path):
+    episode = wmbench.load_suite("robowm-human").episode("pick_cube", 0)
+    frame = read_image(data / "robowm" / episode.first_frame)
+    frame[:330, :640] = 90
+    write_video(tmp_path / "videos/pick_cube/episode_000000.mp4", [frame] * 8, 16)
+    options = ["--assets", data / "robowm", "--hand-models", hand_models, "--out", "run"]
+    outcome = cli("score", "videos", "--suite", "robowm-human", *options)
+    row = wmbench.load_run(tmp_path / "run").rows[0]
+    assert (outcome.status, row.status, row.success, row.failure.mode) == (0, "scored", False, "no_hand")
+    assert "No hand was found" in outcome.err

@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from retarget.identities import follow
+from retarget.reach import reach
+from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.errors import NothingToFollowError
+from wmbench.geometry import apply, transform
+from wmbench.robot.kinematics import arm
+from wmbench.scene.surfaces import Surfaces
+from wmbench.suite.load import load_suite
+
+from .puppet import Pose, actions_for, centre_of, hand_points, picking, tracked
+
+SUITE = load_suite("robowm-human")
+CUBE, BOX = SUITE.episode("pick_cube", 1), SUITE.episode("lift_box", 2)
+PICK = hand_points(picking(centre_of(CUBE, "item"), 0.03))
+
+
+def tool_path(episode, actions, index=0):
+    """Where the tool is from the video's start on."""
+    poses = episode.scene.robots[index].world_from_base @ arm().tool_pose(actions.joints[actions.time >= 0, index])
+    return poses[:, :3, 3]
+
+
+def pinch(points):
+    return points[:, [4, 8]].mean(axis=1)
+
+
+def test_the_tool_follows_the_pinch_within_the_arms_limits():
+    actions = actions_for(CUBE, tracked(CUBE.camera, PICK))
+    miss = np.linalg.norm(tool_path(CUBE, actions) - pinch(PICK), axis=1)
+    assert miss[27:37].max() < 0.01  # at the grasp
+    assert miss.max() < 0.02  # distance is smoothed hard, and overshoots where the clip ends
+    assert np.all((actions.joints >= arm().lower) & (actions.joints <= arm().upper))
+    assert (actions.notes["anchored"], actions.notes["hand_found"], actions.warnings) == (1, 1, ())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_anchor_moves_nothing_across_the_picture(seed):
+    points = PICK + np.random.default_rng(seed).uniform(-0.03, 0.03, 3) * [1, 1, 0]
+    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, points, noise=0)))
+    assert np.abs(CUBE.camera.project(path) - CUBE.camera.project(pinch(points))).max() < 3
+
+
+def test_a_short_gap_is_bridged_and_a_long_one_reported():
+    keypoints = tracked(CUBE.camera, PICK)
+    whole = tool_path(CUBE, actions_for(CUBE, keypoints))
+    keypoints[6:8] = np.nan
+    bridged = actions_for(CUBE, keypoints)
+    assert bridged.warnings == ()
+    assert np.abs(tool_path(CUBE, bridged) - whole).max() < 0.005
+    keypoints[4:12] = keypoints[-7:] = np.nan
+    lost = actions_for(CUBE, keypoints)
+    assert [warning.split(";")[0] for warning in lost.warnings] == [
+        "The hand was lost from 0.2 to 0.8 s",
+        "The hand was lost from 2.9 s to the end, at 3.3 s",
+    ]
+    assert lost.notes["longest_gap"] == 0.6
+
+
+@pytest.mark.parametrize("sightings", [1, 2, 3])
+def test_a_glimpse_of_a_hand_gives_actions(sightings):
+    keypoints = tracked(CUBE.camera, PICK)
+    keypoints[:10] = keypoints[10 + sightings :] = np.nan
+    assert np.isfinite(actions_for(CUBE, keypoints).joints).all()
+    assert np.isfinite(actions_for(CUBE, keypoints[10 : 10 + sightings]).joints).all()
+
+
+def test_no_hand_is_nothing_to_follow():
+    with pytest.raises(NothingToFollowError, match="No hand was found in any of the video's 9 frames"):
+        actions_for(CUBE, np.full((9, 1, 21, 3), np.nan))
+
+
+def test_one_arm_follows_the_hand_that_moves():
+    idle = np.repeat(PICK[:1] + np.array([0, -0.25, 0]), len(PICK), axis=0)
+    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, idle, PICK)))
+    assert np.linalg.norm(path - pinch(PICK), axis=1).max() < 0.012
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_hands_keep_their_identities_through_any_order_and_gaps(seed):
+    random = np.random.default_rng(seed)
+    ways = ((-0.2, -0.34), (-0.6, -0.46))
+    hands = [hand_points([Pose((0.4, start, 0.1), 0.05), Pose((0.45, end, 0.15), 0.05)]) for start, end in ways]
+    truth = tracked(BOX.camera, *hands)
+    truth[4:7, 0] = truth[9:11, 1] = np.nan
+    shuffled = np.array([truth[0], *(frame[random.permutation(2)] for frame in truth[1:])])
+    assert np.array_equal(follow(shuffled), truth, equal_nan=True)
+
+
+def test_an_arm_without_a_hand_stands_still():
+    keypoints = tracked(BOX.camera, hand_points([Pose((0.4, -0.6, 0.15), 0.05), Pose((0.45, -0.6, 0.2), 0.05)]))
+    actions = actions_for(BOX, keypoints)
+    assert np.ptp(actions.joints[:, 0], axis=0).max() == 0 < np.ptp(actions.joints[:, 1], axis=0).max()
+    assert actions.warnings == ("The hand on the left was never found, so its arm stood still.",)
+
+
+def test_a_hand_out_of_reach_is_reported():
+    robot = replace(CUBE.scene.robots[0], world_from_base=transform([1.6, -0.4, 0]))
+    far = replace(CUBE, scene=replace(CUBE.scene, robots=(robot,)))
+    assert "beyond the arm's reach" in actions_for(far, tracked(CUBE.camera, PICK)).warnings[0]
+
+
+def test_the_arm_comes_to_a_low_hand_without_touching_what_stands_between():
+    episode = SUITE.episode("stack_cups", 2)
+    still = Pose(tuple(np.add(centre_of(episode, "item"), (-0.1, 0.12, 0))), 0.05)
+    actions = actions_for(episode, tracked(episode.camera, hand_points([still, still])))
+    rollout = MujocoEngine().execute(episode.scene, actions, 0.1)
+    assert max(np.ptp(rollout.centre(name), axis=0).max() for name in episode.scene.bodies) < 0.0005
+
+
+def test_the_arm_reaches_every_object_of_every_episode():
+    down = np.array([[0, 1, 0], [1, 0, 0], [0, 0, -1.0]])
+    places = np.array(
+        [
+            apply(thing.world_from_body, [0, 0, 0.01])
+            for episode in SUITE.episodes
+            for name, thing in {**episode.scene.bodies, **episode.scene.cloths}.items()
+            if len(episode.scene.robots) == 1 and name not in ("cabinet", "drawer")
+        ]
+    )
+    low, high = places.min(axis=0), places.max(axis=0)
+    for x, y in ((x, y) for x in (low[0], high[0]) for y in (low[1], high[1])):
+        poses = transform(np.linspace([x, y, 0.2], [x, y, 0.01], 5), down)
+        assert reach(CUBE.scene.robots[0], poses, Surfaces.of(CUBE.scene).top()).shortfall.max() < 0.002

@@ -1,0 +1,69 @@
+"""The whole rule, from keypoints to verdict, on motions whose outcome is known."""
+
+import numpy as np
+import pytest
+
+from wmbench.suite.load import load_suite
+
+from .puppet import Pose, banana_grip, centre_of, into_drawer, picking, placing, pouring, verdict_for
+
+SUITE = load_suite("robowm-human")
+CUBE = 0.03
+
+
+@pytest.mark.parametrize(("number", "size", "yaw"), [(1, 1.0, 0), (4, 0.88, 20), (7, 1.12, -20)])
+def test_a_pinch_lifts_the_cube_whatever_the_hands_size(number, size, yaw):
+    episode = SUITE.episode("pick_cube", number)
+    assert verdict_for(episode, picking(centre_of(episode, "item"), CUBE, turn=(0, 0, yaw)), size=size).success
+
+
+@pytest.mark.parametrize("miss", [(0, 0.06, 0), (0, -0.06, 0), (0, 0, 0.06)], ids=["left", "right", "above"])
+def test_the_anchor_does_not_rescue_a_miss(miss):
+    episode = SUITE.episode("pick_cube", 1)
+    assert not verdict_for(episode, picking(centre_of(episode, "item") + miss, CUBE)).success
+
+
+def test_a_hand_that_stays_wide_open_lifts_nothing():
+    episode = SUITE.episode("pick_cube", 1)
+    poses = [pose.but(aperture=0.08) for pose in picking(centre_of(episode, "item"), CUBE)]
+    assert not verdict_for(episode, poses).success
+
+
+def test_placing_needs_the_release():
+    episode = SUITE.episode("put_on_plate", 2)
+    poses = picking(banana_grip(episode), 0.034)
+    poses += placing(poses[-1], (*centre_of(episode, "plate")[:2], 0.025))
+    assert verdict_for(episode, poses).success
+    assert "released" in verdict_for(episode, poses[:-2]).failure.message
+
+
+def test_a_pointing_finger_presses_the_button_but_not_from_beside_it():
+    episode = SUITE.episode("push_button", 2)
+    x, y, _ = centre_of(episode, "button")
+    for aside, pressed in ((0, True), (0.09, False)):
+        down = Pose((x, y + aside + 0.02, 0.072), 0.07, (55, 0, 0))
+        poses = [down.but((0, 0.06, 0.12)), down.but((0, 0, 0.05)), down, down.but(frames=5), down.but((0, 0, 0.1))]
+        assert verdict_for(episode, poses).success == pressed
+
+
+def test_one_clip_may_hold_a_grasp_and_then_a_push():
+    episode = SUITE.episode("put_in_drawer", 7)
+    assert verdict_for(episode, into_drawer(episode)).success
+    assert verdict_for(episode, into_drawer(episode, push=False)).failure.step == "closed"
+
+
+def test_a_wrapped_cup_pours_only_if_it_is_tilted():
+    episode = SUITE.episode("pour_water", 1)
+    assert verdict_for(episode, pouring(episode)).success
+    assert verdict_for(episode, pouring(episode, tilt=25)).failure.step == "tilt"
+
+
+def test_two_hands_lift_the_box_and_one_does_not():
+    episode = SUITE.episode("lift_box", 2)
+    box = episode.scene.bodies["box"].world_from_body
+    ends = sorted((box @ [0, side * 0.168, 0.04, 1] for side in (1, -1)), key=lambda end: -end[1])
+    scripts = [picking(end[:3], 0.004, lift=0.1) for end in ends]
+    scripts = [[*poses, *placing(poses[-1], end[:3])] for poses, end in zip(scripts, ends, strict=True)]
+    assert verdict_for(episode, *scripts).success
+    idle = [scripts[1][0].but(np.zeros(3), frames=pose.frames) for pose in scripts[1]]
+    assert verdict_for(episode, scripts[0], idle).failure.step == "grasp"
