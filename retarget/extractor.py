@@ -14,7 +14,9 @@ from wmbench.scene.surfaces import Surfaces
 from wmbench.video.clip import Clip
 
 # By tracker; results/hands.md has the method.
-CEILINGS: dict[str, str] = {}
+CEILINGS = {
+    "mediapipe": "8/9 real successes pass; pour_water does not. The rule was developed on them, so none is held out."
+}
 
 
 class HandRetargeting:

@@ -7,8 +7,8 @@ arms: [single]
 steps:
   - contact: {touching: [gripper, drawer]}
   - pull: {moved: drawer, along: [0, 1, 0], by: 0.02}
-  - open: {moved: drawer, along: [0, 1, 0], by: 0.05}
-goal: {moved: drawer, along: [0, 1, 0], by: 0.05, hold: 0.5}
+  - open: {moved: drawer, along: [0, 1, 0], by: 0.08}
+goal: {moved: drawer, along: [0, 1, 0], by: 0.08, hold: 0.5}
 reference: {moved: drawer, along: [0, 1, 0], by: 0.03}
 episodes:
   - number: 0
