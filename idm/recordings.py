@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -79,10 +78,11 @@ def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | N
         log_paths[_name(path, log_folder)].append(path)
     recordings = []
     for path in list_files(videos, VIDEO_SUFFIXES):
-        time, (height, width) = decode.read_times(path), next(decode.read_frames(path)).shape[:2]
+        video = decode.open_video(path)
+        width, height = video.size
         if (width, height) != (camera.width, camera.height):
             raise WmbenchError(f"{path} is {width}x{height}, but {camera_file} is for {camera.width}x{camera.height}.")
-        clip, name = Clip(time, camera, partial(decode.read_frames, path)), _name(path, videos)
+        clip, name = Clip(video.time, camera, video.frames), _name(path, videos)
         log = _log_for(path, clip, _only_log(log_paths[name]), log_folder, rate)
         recordings.append(Recording(name, sha256(path), clip, log, None))
     if not recordings:

@@ -29,7 +29,9 @@ def spoiled(picture: Array, random: np.random.Generator) -> tuple[Array, Array, 
     whole, size = np.array(picture.shape[1::-1]), np.array(SIZES[random.integers(len(SIZES))])
     kept = (whole * random.uniform((0.75, 0.85), 1)).astype(int)
     (x, y), bars = random.integers(0, whole - kept + 1), random.integers(2) * (size * [0.08, 0]).astype(int)
-    frame = cv2.resize(picture[y : y + kept[1], x : x + kept[0]], (size - 2 * bars).tolist(), None, 0, 0, cv2.INTER_AREA)
+    frame = cv2.resize(
+        picture[y : y + kept[1], x : x + kept[0]], (size - 2 * bars).tolist(), None, 0, 0, cv2.INTER_AREA
+    )
     frame = cv2.GaussianBlur(frame, (0, 0), random.uniform(0.5, 3) * size[0] / 1280) / 255
     frame = 255 * frame ** random.uniform(0.75, 1.3) * random.uniform(0.8, 1.15, 3) + random.uniform(-12, 12, 3)
     frame = np.pad(frame.clip(0, 255).astype(np.uint8), ((0, 0), (bars[0], bars[0]), (0, 0)))
@@ -51,8 +53,9 @@ def trial(suite: str, clone: Path, index: int) -> tuple[float, str]:
     own, wrong = every[index], every[(index + 1) % len(every)]
     frame, scale, shift = spoiled(read_image(own.path), np.random.default_rng(index))
     try:
-        corners = (identified(own.path, frame, own, every).corners - shift) / scale
-        error = np.linalg.norm(corners - [[0, 0], [own.camera.width - 1, own.camera.height - 1]], axis=1).max()
+        corners = np.array([[0, 0], [own.camera.width - 1, own.camera.height - 1]])
+        found = identified(own.path, frame, own, every).camera.project(own.camera.position + own.camera.rays(corners))
+        error = np.linalg.norm((found - shift) / scale - corners, axis=1).max()
     except RejectedError:
         error = np.nan
     try:

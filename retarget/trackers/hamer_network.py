@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -28,7 +27,7 @@ NEEDED = {
     "data/mano/MANO_RIGHT.pkl": "Register at mano.is.tue.mpg.de, download the model, and put that file there.",
 }
 _OR_FILES = "or run HaMeR elsewhere and use --hand-tracker keypoints"
-_FULL_PICKLES = "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"
+_PICKLES = "It is a pickle, which can run any code. If you trust it, set TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1"
 
 
 def find_data(folder: Path | None) -> Path:
@@ -77,25 +76,22 @@ def _load(data: Path) -> tuple[Any, Any]:
             cause = f"HaMeR cannot be imported ({_one_line(error)})"
             raise WmbenchError(f"{cause}. Install it from {SOURCE} with its dependencies, {_OR_FILES}.") from error
         try:
-            with _settings_for_loading(configs, data):
+            with _data_folder(configs, data):
                 return models.load_hamer(str(data / CHECKPOINT))
         except Exception as error:
             cause = f"HaMeR cannot load {data / CHECKPOINT} ({_one_line(error)})"
-            raise WmbenchError(f"{cause}. Check that its own demo.py runs here, {_OR_FILES}.") from error
+            way_out = _PICKLES if type(error).__name__ == "UnpicklingError" else "Check that its own demo.py runs here"
+            raise WmbenchError(f"{cause}. {way_out}, {_OR_FILES}.") from error
 
 
 @contextmanager
-def _settings_for_loading(configs: Any, data: Path) -> Iterator[None]:
-    """HaMeR looks for MANO under ./_DATA, and its checkpoint is older than torch's refusal of full pickles."""
-    folder, unset = configs.CACHE_DIR_HAMER, _FULL_PICKLES not in os.environ
-    configs.CACHE_DIR_HAMER = str(data)
-    os.environ.setdefault(_FULL_PICKLES, "1")
+def _data_folder(configs: Any, data: Path) -> Iterator[None]:
+    """HaMeR looks for MANO under ./_DATA."""
+    folder, configs.CACHE_DIR_HAMER = configs.CACHE_DIR_HAMER, str(data)
     try:
         yield
     finally:
         configs.CACHE_DIR_HAMER = folder
-        if unset:
-            del os.environ[_FULL_PICKLES]
 
 
 def _one_line(error: Exception) -> str:

@@ -61,7 +61,7 @@ def read_episode_clip(
 
 
 def _clip(path: Path, video: Video, framing: Framing) -> Clip:
-    shot = first_shot(video, framing.corners)
+    shot = first_shot(video)
     warnings = (*framing.warnings, *shot.warnings())
     return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings)
 

@@ -11,13 +11,13 @@ import numpy as np
 from wmbench.camera import Camera
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
+from wmbench.video.bars import within_bars
 from wmbench.video.decode import read_image
 from wmbench.video.register import Registration, register
 from wmbench.video.starts import Comparison, Start
 
 WELL_ALIGNED = 0.7  # correlation with a first frame; below it, the video may be of a day when the table stood elsewhere
 SAME_ROOM = 0.12  # correlation with the likest first frame
-BAR_GREY = 12  # grey levels that a black bar stays below
 BAR_SLACK = 0.01  # of the picture, by which two bars may differ in thickness
 
 
@@ -79,11 +79,11 @@ def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -
 def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
     """The ways in which models fit a picture of `size` into `frame`, as far as they differ."""
     whole = np.array(_size(frame))
-    stretch, lit = whole / size, frame.max(axis=2) > BAR_GREY
+    stretch = whole / size
     scales = {"the whole view": stretch}
     if stretch.max() > stretch.min() * (1 + BAR_SLACK):
         scales["the middle of the view"] = np.full(2, stretch.max())
-        extent = np.array([np.mean(lit.mean(axis=axis) > 0.1) for axis in (0, 1)])
+        extent = (np.ptp(within_bars(frame), axis=0) + 1) / whole
         if np.allclose(extent, stretch.min() / stretch, atol=2 * BAR_SLACK):
             scales = {"the whole view between black bars": np.full(2, stretch.min()), **scales}
     return {way: Registration(scale, (whole - scale * size + scale - 1) / 2, 0) for way, scale in scales.items()}
@@ -102,8 +102,7 @@ def _best_correlation(comparison: Comparison) -> float:
 def _framing(
     camera: Camera, size: Sequence[int], found: Registration, frame: Array, warnings: tuple[str, ...] = ()
 ) -> Framing:
-    corners = found.scale * np.array([[0, 0], np.subtract(size, 1)]) + found.shift
-    return Framing(camera.resized(*size).mapped(found.scale, found.shift, _size(frame)), corners, warnings)
+    return Framing(camera.resized(*size).mapped(found.scale, found.shift, _size(frame)), warnings)
 
 
 def _size(picture: Array) -> tuple[int, int]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from wmbench.geometry import Array
 from wmbench.video.background import WORKING_SIDE, Background, mapped, warp_back
+from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
@@ -56,8 +57,7 @@ class Shot:
             yield f"The video cuts away from the scene at {self.cut:.2f} s. It was scored up to the cut."
 
 
-def first_shot(video: Video, corners: Array) -> Shot:
-    """Follow the background between `corners` (2, 2), the top left and bottom right pixels that show the scene."""
+def first_shot(video: Video) -> Shot:
     size = np.maximum(np.round(np.multiply(video.size, WORKING_SIDE / max(video.size))), 3).astype(int)
     x, y = size / video.size
     small_from_full = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
@@ -66,9 +66,7 @@ def first_shot(video: Video, corners: Array) -> Shot:
         for frame in video.frames()
     )
     first = last = next(greys)
-    (left, top), (right, bottom) = np.round(mapped(small_from_full, corners)).clip(0).astype(int)
-    shown = np.zeros_like(first)
-    shown[top : bottom + 1, left : right + 1] = 255
+    shown = mask_of(within_bars(first[..., None]), size)
     background, kept, motions, shift = Background(first, shown), [0], [np.eye(3)], 0.0
     for index, grey in enumerate(greys, 1):
         if video.time[index] - video.time[kept[-1] + 1] > LONGEST_BLINK:

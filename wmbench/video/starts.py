@@ -13,6 +13,7 @@ import numpy as np
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError
 from wmbench.geometry import Array
+from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import read_image
 from wmbench.video.register import Registration
 
@@ -57,9 +58,14 @@ class Comparison:
         shift = shrink * (registration.scale * (step - 1) / 2 + registration.shift + 0.5) - 0.5
         matrix = np.column_stack([np.diag(shrink * registration.scale * step), shift])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        shown = cv2.warpAffine(np.ones(small.shape[:2], np.uint8), matrix, SIZE, None, flags)
+        (left, top), (right, bottom) = corners = within_bars(small)
+        shown = cv2.warpAffine(mask_of(corners, shrunk), matrix, SIZE, None, flags) // 255
         self._shown = cv2.erode(shown, np.ones((2 * EDGE + 1,) * 2, np.uint8), borderValue=0)[..., None]
-        self._picture = _band(cv2.warpAffine(small, matrix, SIZE, None, flags, cv2.BORDER_REPLICATE)) * self._shown
+        matrix[:, 2] -= corners[0]
+        content = cv2.warpAffine(
+            small[top : bottom + 1, left : right + 1], matrix, SIZE, None, flags, cv2.BORDER_REFLECT
+        )
+        self._picture = _band(content) * self._shown
 
     @cached_property
     def _measured(self) -> dict[Start, tuple[float, Array]]:

@@ -39,7 +39,7 @@ _TEXTS = {
     r"#EXTM3U|ffconcat|\[playlist]|.*<MPD": f"is a playlist, not a video, and its entries are not opened. {_EXPORT}",
     r"<": "is an HTML or XML page, not a video: probably a server's error. Download it again.",
     r"[{\[]": "is JSON, not a video: probably a server's reply. Read it, and download the video again.",
-    r"": "is text, not a video. Check what wrote it.",
+    r"": "is not a video, but text. Check what wrote it.",
 }
 
 
