@@ -15,6 +15,7 @@ WINDOW = 21  # px around a landmark
 FAINTEST_CORNER = 0.02  # of the strongest cells' strength
 LARGEST_DIFFERENCE = 20.0  # grey levels of `_detail`, between a landmark and where it is found
 TOLERANCE = 0.8  # px between a landmark and the camera's motion
+PERSPECTIVE_GAIN = 1.25  # times as many must agree with a homography as with a zoom, or it bends to take in an arm
 FEWEST_LANDMARKS = 12
 LEAST_FOUND = 0.3  # share of the landmarks that are still in view
 LEAST_SPREAD = 0.3  # share of the picture that moving landmarks must enclose to be the background and not an arm
@@ -52,8 +53,7 @@ class Background:
         if found.sum() < needed:
             return None
         start, end = start[found], mapped(guess, end[found])
-        motion, agree = cv2.findHomography(start, end, cv2.RANSAC, TOLERANCE)
-        moving = start[agree.ravel() > 0] if motion is not None else start[:0]
+        motion, moving = _common_motion(start, end)
         still = np.sum(np.linalg.norm(end - start, axis=1) < STILL)
         if still >= STILL_SHARE * len(moving):
             return Sighting(np.eye(3), 0.0) if still >= needed else None
@@ -95,6 +95,17 @@ def warp_back(picture: Array, frame_from_first: Array) -> Array:
         return picture
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(picture, frame_from_first, picture.shape[1::-1], flags=flags)
+
+
+def _common_motion(start: Array, end: Array) -> tuple[Array, Array]:
+    """The homography that takes the most points from `start` to `end`, and those of `start` that it does."""
+    simple, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=TOLERANCE)
+    full, agree_fully = cv2.findHomography(start, end, cv2.RANSAC, TOLERANCE)
+    if simple is None:
+        return np.eye(3), start[:0]
+    if full is not None and agree_fully.sum() > PERSPECTIVE_GAIN * agree.sum():
+        return full, start[agree_fully.ravel() > 0]
+    return np.vstack([simple, [0, 0, 1]]), start[agree.ravel() > 0]
 
 
 def _detail(grey: Array) -> Array:

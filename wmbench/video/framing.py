@@ -17,16 +17,14 @@ from wmbench.video.register import Registration, register
 from wmbench.video.starts import Comparison, Start
 
 WELL_ALIGNED = 0.7  # correlation with a first frame; below it, the video may be of a day when the table stood elsewhere
-SAME_ROOM = 0.12  # correlation with the likest first frame
-BAR_SLACK = 0.01  # of the picture, by which two bars may differ in thickness
+WHOLE = "the whole view"
+SAME_ROOM = 0.18  # correlation with the likest first frame; another day has 0.3, and another room under 0.1
+SAME_ASPECT = 0.01  # share by which two aspects, or a picture's extent between bars, may differ from the exact one
 
 
 @dataclass(frozen=True, eq=False)
 class Framing:
     camera: Camera  # the scene's, for the video's pixels
-    corners: (
-        Array  # (2, 2) the top left and bottom right of that camera's own picture, which may lie outside the video's
-    )
     warnings: tuple[str, ...] = ()
 
 
@@ -72,7 +70,8 @@ def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -
         way = max(fits, key=fits.__getitem__)
         if fits[way] < SAME_ROOM:
             raise _wrong_scene(path)
-    warnings = (f"Its episode has no first frame, so it was taken to show {way}.",) if len(usual) > 1 else ()
+    plain = list(usual) == [WHOLE]
+    warnings = () if plain else (f"Its episode has no first frame, so it was taken to show {way}.",)
     return _framing(camera, size, usual[way], frame, warnings)
 
 
@@ -80,12 +79,12 @@ def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
     """The ways in which models fit a picture of `size` into `frame`, as far as they differ."""
     whole = np.array(_size(frame))
     stretch = whole / size
-    scales = {"the whole view": stretch}
-    if stretch.max() > stretch.min() * (1 + BAR_SLACK):
+    scales = {WHOLE: stretch}
+    if stretch.max() > stretch.min() * (1 + SAME_ASPECT):
         scales["the middle of the view"] = np.full(2, stretch.max())
         extent = (np.ptp(within_bars(frame), axis=0) + 1) / whole
-        if np.allclose(extent, stretch.min() / stretch, atol=2 * BAR_SLACK):
-            scales = {"the whole view between black bars": np.full(2, stretch.min()), **scales}
+        if np.allclose(extent, stretch.min() / stretch, rtol=0, atol=SAME_ASPECT):
+            scales = {"the whole view between black bars": np.full(2, stretch.min())}
     return {way: Registration(scale, (whole - scale * size + scale - 1) / 2, 0) for way, scale in scales.items()}
 
 

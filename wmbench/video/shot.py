@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from wmbench.geometry import Array
-from wmbench.video.background import WORKING_SIDE, Background, mapped, warp_back
+from wmbench.video.background import WORKING_SIDE, Background, Sighting, mapped, warp_back
 from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
+from wmbench.video.jumps import change, first_jump, thumbnail
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
 # Where its landmarks are not found, a frame still shows the scene if this share of it looks like the first frame,
@@ -27,6 +29,9 @@ class Shot:
     frame_from_first: Array  # (T, 3, 3) homographies of pixels
     drift: float  # the background's largest shift, as a share of the picture's width
     cut: float | None  # s
+    found: (
+        float  # share of the kept frames in which the background was found; in the others the camera is taken to stay
+    )
 
     @property
     def time(self) -> Array:
@@ -43,7 +48,8 @@ class Shot:
         return np.array([mapped(*pair) for pair in zip(np.linalg.inv(self.frame_from_first), pixels, strict=True)])
 
     def notes(self) -> dict[str, float]:
-        return {"camera_drift": round(self.drift, 4)} | ({} if self.cut is None else {"cut_at": round(self.cut, 3)})
+        notes = {"camera_drift": round(self.drift, 4), "background_found": round(self.found, 3)}
+        return notes | ({} if self.cut is None else {"cut_at": round(self.cut, 3)})
 
     def warnings(self) -> Iterator[str]:
         yield from self.video.warnings
@@ -54,34 +60,53 @@ class Shot:
             first = self.video.time[blinks[0]]
             yield f"Frames that do not show the scene were left out: {len(blinks)}, the first at {first:.2f} s."
         if self.cut is not None:
-            yield f"The video cuts away from the scene at {self.cut:.2f} s. It was scored up to the cut."
+            yield f"The video has a cut at {self.cut:.2f} s. It was scored up to there."
+
+
+class _Seen(NamedTuple):
+    frame: int
+    sighting: Sighting
+    change: float  # since the last frame that was seen
+    found: bool = True  # if not, the sighting is an earlier frame's
 
 
 def first_shot(video: Video) -> Shot:
     size = np.maximum(np.round(np.multiply(video.size, WORKING_SIDE / max(video.size))), 3).astype(int)
+    seen = list(_follow(video, size))
+    kept = np.array([one.frame for one in seen])
+    kept = kept[: first_jump(video.time[kept], np.array([one.change for one in seen]))]
+    sightings = [one.sighting for one in seen[: len(kept)]]
+    cut = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None
+    drift = float(max(sighting.shift for sighting in sightings) / size[0])
+    found = float(np.mean([one.found for one in seen[: len(kept)]]))
+    if drift < LEAST_DRIFT:
+        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found)
     x, y = size / video.size
     small_from_full = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+    motions = np.array([sighting.frame_from_first for sighting in sightings])
+    return Shot(video, kept, np.linalg.inv(small_from_full) @ motions @ small_from_full, drift, cut, found)
+
+
+def _follow(video: Video, size: Array) -> Iterator[_Seen]:
+    """The frames that show the first one's scene, until it is gone for longer than a blink."""
     greys = (
         cv2.resize(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size.tolist(), interpolation=cv2.INTER_AREA)
         for frame in video.frames()
     )
     first = last = next(greys)
-    shown = mask_of(within_bars(first[..., None]), size)
-    background, kept, motions, shift = Background(first, shown), [0], [np.eye(3)], 0.0
+    background = Background(first, mask_of(within_bars(first[..., None]), size))
+    seen, before = _Seen(0, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
+    yield seen
     for index, grey in enumerate(greys, 1):
-        if video.time[index] - video.time[kept[-1] + 1] > LONGEST_BLINK:
-            break
-        sighting = background.find(grey, motions[-1])
-        if sighting is None and (
-            background.likeness(last, grey) < LIKE_LAST
-            or background.likeness(first, warp_back(grey, motions[-1])) < LIKE_FIRST
+        if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
+            return
+        guess = seen.sighting.frame_from_first
+        sighting = background.find(grey, guess)
+        if sighting or (
+            background.likeness(last, grey) >= LIKE_LAST
+            and background.likeness(first, warp_back(grey, guess)) >= LIKE_FIRST
         ):
-            continue
-        kept.append(index)
-        motions.append(sighting.frame_from_first if sighting else motions[-1])
-        last, shift = grey, max(shift, sighting.shift if sighting else 0.0)
-    cut = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None
-    if shift < LEAST_DRIFT * size[0]:
-        return Shot(video, np.array(kept), np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut)
-    full = np.linalg.inv(small_from_full) @ motions @ small_from_full
-    return Shot(video, np.array(kept), full, float(shift / size[0]), cut)
+            found, sighting = sighting is not None, sighting or seen.sighting
+            after = thumbnail(warp_back(grey, sighting.frame_from_first))
+            seen, last, before = _Seen(index, sighting, change(before, after), found), grey, after
+            yield seen

@@ -8,10 +8,7 @@ from wmbench.video.clip import read_clip
 from wmbench.video.decode import read_image
 from wmbench.video.encode import write_video
 
-
-def clutter(seed):
-    coarse = np.random.default_rng(seed).integers(0, 255, (45, 80, 3), np.uint8)
-    return cv2.resize(coarse, (1280, 720), interpolation=cv2.INTER_CUBIC)
+from .pictures import clutter
 
 
 @pytest.mark.parametrize("seed", range(4))

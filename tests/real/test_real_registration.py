@@ -1,0 +1,55 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import wmbench
+from wmbench.video.decode import open_video, read_frames
+from wmbench.video.register import register
+from wmbench.video.shot import first_shot
+
+pytestmark = pytest.mark.real_data
+SCENE = "generated/{}_spatial_relationship001.mp4"
+
+
+@pytest.mark.parametrize(
+    ("model", "corner", "extent"),
+    [("wan2_6", (14.1, 0), (1251.8, 720)), ("cosmos2_5", (0, 8), (1280, 704)), ("cogvideox", (0, 0), (1280, 720))],
+)
+def test_generated_clips_give_their_known_crops(data, model, corner, extent):
+    reference, frame = (next(read_frames(data / SCENE.format(name))) for name in ("sora", model))
+    found = register(reference, frame)
+    edges = (np.array([[0, 0], frame.shape[1::-1]]) - 0.5 - found.shift) / found.scale + 0.5
+    assert np.linalg.norm(edges - [corner, np.add(corner, extent)], axis=1).max() < 3
+
+
+def test_only_soras_clip_has_a_cut(data):
+    cuts = {path.name: first_shot(open_video(path)).cut for path in (data / "generated").glob("*.mp4")}
+    assert {name[:4]: round(cut, 3) for name, cut in cuts.items() if cut} == {"sora": 0.633}
+
+
+@pytest.mark.parametrize(("suite", "task"), [("robowm-robot", "pick"), ("robowm-human", "pick_cube")])
+def test_generated_clips_of_other_scenes_are_rejected(data, hand_models, tmp_path, suite, task):
+    for number, path in enumerate(sorted((data / "generated").glob("*.mp4"))):
+        shutil.copy(path, tmp_path / f"{task}_{number}.mp4")
+    options = {"hand_models": hand_models} if suite == "robowm-human" else {}
+    rows = wmbench.score(tmp_path, suite, assets=data / "robowm", out=tmp_path / "run", jobs=2, **options).rows
+    assert [(row.status, row.failure.mode) for row in rows if row.source] == [("rejected", "wrong_scene")] * 7
+
+
+@pytest.mark.parametrize(
+    ("video", "suite", "task", "number", "named"),
+    [
+        ("real_hand/Task10_Franka_Tableware_Towel/10_human_rgb.mp4", "robowm-human", "fold_towel", 0, 10),
+        ("real_hand/Task01_Franka_Tableware_Cube/0_human_rgb.mp4", "robowm-human", "pick_cube", 1, 0),
+        ("real_robot/discard_trash/episode_000001.mp4", "robowm-robot", "discard_trash", 0, 1),
+    ],
+)
+def test_a_misfiled_clip_is_told_its_episode(data, hand_models, tmp_path, video, suite, task, number, named):
+    options = {"hand_models": hand_models} if suite == "robowm-human" else {}
+    run = wmbench.score(
+        data / video, suite, tasks=[task], episode=number, assets=data / "robowm", out=tmp_path, **options
+    )
+    (row,) = run.rows
+    assert row.status == "rejected"
+    assert f"starts on the first frame of {task} episode {named}, not {number}." in row.failure.message
