@@ -34,6 +34,10 @@ class CloseUp:
         x, y = flat.min(axis=0) + extent / 2 - [0, shift * extent[1]]
         return cls(rotation_with_z(rotation @ [x, y, 1], y_towards=rotation[:, 1]), margin * float(extent.max()))
 
+    def apart_from(self, other: CloseUp) -> float:
+        """How far its middle is from another view's, in widths of that one."""
+        return float(np.linalg.norm(self.camera_from_view[:, 2] - other.camera_from_view[:, 2]) / other.width)
+
     def varied(self, turn: float, zoom: float, mirrored: bool) -> CloseUp:
         mirror = np.diag([-1.0 if mirrored else 1.0, 1.0, 1.0])
         return CloseUp(self.camera_from_view @ mirror @ rotation_about_z(turn), self.width / zoom)

@@ -33,6 +33,9 @@ NEWLY_THERE = 0.8  # and that takes a new one on
 SETTLING = 3  # readings of a new hand, each framed by the one before
 REFRAME_BEYOND = 0.08  # of the view's width; a hand that moved further is read again
 SAME_HAND = 0.15  # of the view's width, between two readings' keypoints
+SAME_PALM = 0.2  # of the view's width, between its middle and that of a detected palm's view
+IDLE = 0.25  # of the view's width, from where a hand was found
+SPARE_EVERY, LOST_LATELY = 4, 12  # frames; a search that finds nothing costs as much as reading three frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +70,17 @@ class MediaPipe:
         shrink = min(1.0, WORKING_SIDE / max(clip.camera.width, clip.camera.height))
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
         frames: list[list[_Reading]] = []
+        arrivals: list[_Reading] = []
         for frame in clip.frames():
             if shrink < 1:
                 frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
             found = self._follow(frame, camera, frames[-1] if frames else [])
-            # A spare hand is looked for at the start, since the first that is found may be the idle one.
-            frames.append(self._search(frame, camera, found, hands if frames else hands + 1))
+            # A hand that is still where it was found may be an idle one, so the working one is looked for too.
+            idle = any(reading.apart_from(arrival) < IDLE for reading in found for arrival in arrivals)
+            lost = len(found) < max(map(len, frames[-LOST_LATELY:]), default=0)
+            spare = len(frames) % SPARE_EVERY == 0 and (idle or lost or not frames)
+            frames.append(self._search(frame, camera, found, hands + spare))
+            arrivals += frames[-1][len(found) :]
         right = np.full((len(frames), max(hands, *map(len, frames))), np.nan)
         points = np.full((*right.shape, COUNT, 3), np.nan)
         for index, found in enumerate(frames):
@@ -93,6 +101,8 @@ class MediaPipe:
     def _search(self, frame: Array, camera: Camera, found: list[_Reading], hands: int) -> list[_Reading]:
         views = self._palms.find(frame, camera)
         while len(found) < hands and (view := next(views, None)):
+            if any(view.apart_from(reading.view()) < SAME_PALM for reading in found):
+                continue
             for _ in range(SETTLING):
                 reading = self._read(frame, camera, view)
                 if reading.belief <= STILL_THERE or not _is_new(reading, found):
