@@ -17,6 +17,7 @@ RESTING = 4.0  # paces for which a hand that stays down to the end must have bee
 CLOSING = 0.015  # m; fingers that came this much nearer together have closed on something
 POINTING = 0.035  # m by which the index is lower than the thumb
 SWEEP = 0.04  # m along the closing axis, index first; that would push away what a grasp was meant for
+LONG_SWEEP = 0.08  # m; so long a one is a push even if the fingers close meanwhile
 DOWN = 0.03  # m above a touch, within which a sweep stays
 GOING_ON = (0.025, 0.2)  # m further in a sweep's direction, within this much travel after it
 
@@ -61,6 +62,6 @@ def _touch(hand: Hand, frame: int) -> Touch:
     # A grasp shows itself by closing while the hand is down, or by going on in the same direction through the air.
     closes = (np.maximum.accumulate(hand.aperture[down]) - hand.aperture[down]).max() > CLOSING
     ahead = (np.arange(len(along)) >= furthest) & (hand.travel_from(furthest, furthest) < GOING_ON[1])
-    if swept.max() > SWEEP and not closes and along[ahead].max() - along[furthest] < GOING_ON[0]:
+    if swept.max() > (LONG_SWEEP if closes else SWEEP) and along[ahead].max() - along[furthest] < GOING_ON[0]:
         return Touch("sweep", frame, down, furthest)
     return Touch("grasp", frame, down, frame)

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -54,3 +55,15 @@ def test_a_video_without_a_hand_fails_and_says_so(cli, data, hand_models, tmp_pa
     row = wmbench.load_run(tmp_path / "run").rows[0]
     assert (outcome.status, row.status, row.success, row.failure.mode) == (0, "scored", False, "no_hand")
     assert "No hand was found" in outcome.err
+
+
+def test_an_idle_hand_does_not_hide_a_working_one_that_was_missed_once(data, hand_models):
+    take = hands.open_take(data / "real_hand", data / "robowm", "pick_cube", hand_models)
+    frames = list(take.clip.frames())[::4]
+    idle = frames[0][:288, 710:404:-1].copy()
+    frames[0][:, :900] = 90
+    for frame in frames:
+        frame[20:308, -306:] = idle
+    take = replace(take, clip=replace(take.clip, time=take.clip.time[::4], frames=lambda: iter(frames)))
+    assert take.succeeds()
+    assert np.isfinite(take.keypoints[-1]).all(axis=(1, 2)).sum() == 2

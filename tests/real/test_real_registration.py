@@ -1,10 +1,14 @@
 import shutil
 
+import cv2
 import numpy as np
 import pytest
 
 import wmbench
-from wmbench.video.decode import open_video, read_frames
+from wmbench.suite.assets import find_assets
+from wmbench.suite.starts import starts_of
+from wmbench.video.decode import open_video, read_frames, read_image
+from wmbench.video.framing import identified
 from wmbench.video.register import register
 from wmbench.video.shot import first_shot
 
@@ -53,3 +57,15 @@ def test_a_misfiled_clip_is_told_its_episode(data, hand_models, tmp_path, video,
     (row,) = run.rows
     assert row.status == "rejected"
     assert f"starts on the first frame of {task} episode {named}, not {number}." in row.failure.message
+
+
+@pytest.mark.parametrize("task", ["pick_cube", "push_button", "put_on_plate"])
+def test_lost_colours_and_a_covered_object_are_no_other_scene(data, task):
+    starts = starts_of(find_assets(wmbench.load_suite("robowm-human"), data / "robowm"))
+    own = next(start for start in starts.values() if start.name == f"{task} episode 0")
+    picture = read_image(own.path)
+    grey = np.repeat(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None], 3, axis=2)
+    text = cv2.putText(picture.copy(), "MODEL", (200, 450), cv2.FONT_HERSHEY_SIMPLEX, 9, (255, 255, 255), 30)
+    for frame in (grey, picture[..., ::-1].copy(), cv2.addWeighted(picture, 0.5, text, 0.5, 0)):
+        camera = identified(own.path, frame, own, list(starts.values())).camera
+        assert camera.matrix == pytest.approx(own.camera.matrix, abs=1)

@@ -67,3 +67,31 @@ def test_two_hands_lift_the_box_and_one_does_not():
     assert verdict_for(episode, *scripts).success
     idle = [scripts[1][0].but(np.zeros(3), frames=pose.frames) for pose in scripts[1]]
     assert verdict_for(episode, scripts[0], idle).failure.step == "grasp"
+
+
+def closing_late(at):
+    """Pick something up with fingers that are still closing as they rise."""
+    *arrive, down, _, _ = picking(at, 0.03)
+    return [*arrive, down, down.but((0, 0, 0.03), aperture=0.045, frames=8), down.but((0, 0, 0.12), aperture=0.045)]
+
+
+def test_fingers_that_close_as_they_lift_hold_until_they_open():
+    episode = SUITE.episode("pick_banana", 1)
+    poses = closing_late(banana_grip(episode))
+    assert verdict_for(episode, poses).success
+    assert not verdict_for(episode, [*poses, poses[-1].but(aperture=0.08)]).success
+    episode = SUITE.episode("put_on_plate", 2)
+    poses = closing_late(banana_grip(episode))
+    assert verdict_for(episode, poses + placing(poses[-1], (*centre_of(episode, "plate")[:2], 0.025))).success
+
+
+def test_a_second_try_takes_hold():
+    episode = SUITE.episode("pick_banana", 1)
+    *arrive, held, lifted = picking(banana_grip(episode), 0.034)
+    assert verdict_for(episode, [*arrive, held, held.but(aperture=0.068), held, lifted]).success
+
+
+def test_fingers_that_relax_during_a_long_push_still_push():
+    episode = SUITE.episode("put_in_drawer", 5)
+    *before, pushed, leaving = into_drawer(episode)
+    assert verdict_for(episode, [*before, pushed.but((0, -0.01, 0), aperture=0.06, frames=25), leaving]).success

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.tables import read_rows, read_table_text
@@ -19,6 +20,7 @@ _SPELLINGS = {
     **{name: (name,) for name in ("sample", "seed", "model", "fps", "suite", "formatversion")},
 }
 _COLUMNS = {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings}
+_VALUE = re.compile(r"[^\s,]")
 _EXPECTED = "A manifest has the columns video, task and episode. To score one file, give --task and --episode."
 
 Record = dict[str, str]  # empty where the cell is
@@ -52,16 +54,29 @@ def _table(path: Path) -> Iterator[tuple[int, Record]]:
             yield line, {column: cells[at] if at < len(cells) else "" for column, at in columns.items()}
 
 
-def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
-    for line, text in enumerate(read_table_text(path, "JSON Lines").split("\n"), 1):
-        if not text.strip():
-            continue
-        where = f"{path}, line {line}"
+def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
+    """What stands on each line, or in the one list that `json.dump` writes, with the line on which it starts."""
+    text = read_table_text(path, "JSON Lines").rstrip()
+    # Pairs keep a key that is given twice, and text keeps a number as it was written.
+    decoder = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str)
+    if re.match(r"\s*\[\s*\{", text):
+        if not text.endswith("]"):
+            raise WmbenchError(f"{path}: its list is not complete JSON. Write it again.")
+        text = text.replace("[", " ", 1)[:-1]
+    line, start, end = 1, 0, 0
+    while following := _VALUE.search(text, end):
+        line, start = line + text.count("\n", start, following.start()), following.start()
         try:
-            # Pairs keep a key that is given twice, and text keeps a number as it was written.
-            pairs = json.loads(text, object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str)
+            value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            raise WmbenchError(f"{where}: it is not complete JSON. A manifest has one object on each line.") from error
+            cause = "it is not complete JSON. A manifest has one object on each line."
+            raise WmbenchError(f"{path}, line {line}: {cause}") from error
+        yield line, value
+
+
+def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
+    for line, pairs in _json_values(path):
+        where = f"{path}, line {line}"
         columns = _columns([key for key, _ in pairs], where) if isinstance(pairs, tuple) else {}
         if not {"path", "episode"} <= columns.keys():
             raise WmbenchError(f"{where}: it is not an object that names a video and an episode. {_EXPECTED}")

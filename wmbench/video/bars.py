@@ -15,7 +15,7 @@ def within_bars(frame: Array) -> Array:
     lit = frame.max(axis=2) > BAR_GREY
     lines = [np.flatnonzero(lit.mean(axis=axis) > MARKED) for axis in (0, 1)]
     ends = [found[[0, -1]] if len(found) else (0, side - 1) for found, side in zip(lines, lit.shape[::-1], strict=True)]
-    return np.transpose(ends)
+    return np.array(ends).T
 
 
 def mask_of(corners: Array, size: Array) -> Array:

@@ -13,7 +13,7 @@ from wmbench.errors import RejectedError
 from wmbench.geometry import Array
 from wmbench.video.decode import Video, open_video
 from wmbench.video.framing import Framing, guessed, identified, registered
-from wmbench.video.shot import Shot, first_shot
+from wmbench.video.shot import Shot, first_shot, opening
 from wmbench.video.starts import Start
 
 T = TypeVar("T")
@@ -46,9 +46,9 @@ def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float 
     Without that picture, the video is taken to show the camera's whole view.
     """
     video = open_video(path, fps)
-    frame = next(video.frames())
+    start, frame = opening(video)
     framing = guessed(path, frame, camera, ()) if first_frame is None else registered(path, frame, camera, first_frame)
-    return _clip(path, video, framing)
+    return _clip(path, video, start, framing)
 
 
 def read_episode_clip(
@@ -56,12 +56,14 @@ def read_episode_clip(
 ) -> Clip:
     """Open a video that starts on `own`, and on no other of a suite's `starts`. An example has none of its own."""
     video = open_video(path, fps)
-    frame = next(video.frames())
-    return _clip(path, video, identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts))
+    start, frame = opening(video)
+    return _clip(
+        path, video, start, identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts)
+    )
 
 
-def _clip(path: Path, video: Video, framing: Framing) -> Clip:
-    shot = first_shot(video)
+def _clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
+    shot = first_shot(video, start)
     warnings = (*framing.warnings, *shot.warnings())
     return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings)
 

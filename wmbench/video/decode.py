@@ -15,12 +15,12 @@ from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
 from wmbench.limits import check_duration
 from wmbench.video.faults import one_frame, reading
+from wmbench.video.sources.animation import open_animation
 from wmbench.video.sources.array import open_array
 from wmbench.video.sources.container import open_container
 from wmbench.video.sources.content import RAW_STREAMS, identify
 from wmbench.video.sources.folder import FRAME_SUFFIXES, open_folder
 from wmbench.video.sources.video import Video
-from wmbench.video.sources.webp import open_webp
 
 __all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "read_frames", "read_image", "read_times"]
 
@@ -38,8 +38,8 @@ def open_video(path: Path, fps: float | None = None) -> Video:
                 video = open_folder(path, fps)
             case "npy":
                 video = open_array(path, fps)
-            case "webp":
-                video = open_webp(path)
+            case "gif" | "webp":
+                video = open_animation(path, kind)
             case _:
                 video = open_container(path, kind, fps)
     if len(video.time) == 1:

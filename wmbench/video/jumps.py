@@ -10,9 +10,7 @@ from wmbench.geometry import Array
 SHRINK = 4  # times smaller than the background's working size
 CHANGED = 0.08  # relative change of a pixel's brightness
 DARK = 20.0  # grey levels added, so that noise in black is no change
-# A jump changes this share of the picture, beyond twice what any frame near it does. No clip that we have comes within
-# 0.08 of that, even at 25 frames for a whole task.
-JUMP, BEYOND = 0.15, 2.0
+JUMP, BEYOND = 0.15, 3.0  # a jump changes this share of the picture, and this many times what any frame near it does
 NEAR = 0.5  # s, or two frames; long enough for a slow video whose frames are repeated
 SETTLING = 0.3  # s at the start, in which models pass from the given picture to their own
 
@@ -35,6 +33,6 @@ def first_jump(time: Array, changes: Array) -> int | None:
     for index in np.flatnonzero((changes > JUMP) & (time > SETTLING)).tolist():
         apart = np.abs(np.arange(len(time)) - index)
         near = ((np.abs(time - time[index]) <= NEAR) | (apart <= 2)) & (apart > 0)
-        if changes[index] > JUMP + BEYOND * changes[near].max():
+        if changes[index] > BEYOND * changes[near].max():
             return index
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +20,8 @@ LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera
 # Where its landmarks are not found, a frame still shows the scene if this share of it looks like the first frame,
 # and this share like the last that showed it. The second is stricter, since only a cut changes a picture at once.
 LIKE_FIRST, LIKE_LAST = 0.3, 0.5
+LONGEST_FADE = 0.6  # s
+FAINT, CLEAR = 0.3, 0.7  # of the best contrast in that time: a fade starts below the one, and ends at the other
 LONGEST_BLINK = 0.3  # s; a flash or a few garbled frames are left out, and anything longer is a cut
 
 
@@ -70,11 +73,20 @@ class _Seen(NamedTuple):
     found: bool = True  # if not, the sighting is an earlier frame's
 
 
-def first_shot(video: Video) -> Shot:
+def opening(video: Video) -> tuple[int, Array]:
+    """The first frame that shows the scene, and its index. That is frame 0, unless the video fades in."""
+    early = max(2, int(np.searchsorted(video.time, LONGEST_FADE)))
+    contrast = np.array([frame[::8, ::8].std() for frame in islice(video.frames(), early)])
+    index = 0 if contrast[0] >= FAINT * contrast.max() else int(np.argmax(contrast >= CLEAR * contrast.max()))
+    return index, next(islice(video.frames(), index, None))
+
+
+def first_shot(video: Video, start: int = 0) -> Shot:
+    """From the frame of index `start` on."""
     size = np.maximum(np.round(np.multiply(video.size, WORKING_SIDE / max(video.size))), 3).astype(int)
-    seen = list(_follow(video, size))
+    seen = list(_follow(video, start, size))
     kept = np.array([one.frame for one in seen])
-    kept = kept[: first_jump(video.time[kept], np.array([one.change for one in seen]))]
+    kept = kept[: first_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
     sightings = [one.sighting for one in seen[: len(kept)]]
     cut = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None
     drift = float(max(sighting.shift for sighting in sightings) / size[0])
@@ -87,17 +99,17 @@ def first_shot(video: Video) -> Shot:
     return Shot(video, kept, np.linalg.inv(small_from_full) @ motions @ small_from_full, drift, cut, found)
 
 
-def _follow(video: Video, size: Array) -> Iterator[_Seen]:
+def _follow(video: Video, start: int, size: Array) -> Iterator[_Seen]:
     """The frames that show the first one's scene, until it is gone for longer than a blink."""
     greys = (
         cv2.resize(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size.tolist(), interpolation=cv2.INTER_AREA)
-        for frame in video.frames()
+        for frame in islice(video.frames(), start, None)
     )
     first = last = next(greys)
     background = Background(first, mask_of(within_bars(first[..., None]), size))
-    seen, before = _Seen(0, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
+    seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
     yield seen
-    for index, grey in enumerate(greys, 1):
+    for index, grey in enumerate(greys, start + 1):
         if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
             return
         guess = seen.sighting.frame_from_first

@@ -28,6 +28,8 @@ NOISE = 6.0  # squared grey levels in each pixel, which keep two near-perfect ma
 BETTER_OBJECTS = 0.65  # where either has an object
 BETTER_PICTURE, SAME_OBJECTS = 0.5, 1.15  # everywhere, while its objects fit no worse. An arm alone may move by chance
 BETTER_BARE = 0.6  # where the episode has an object, and the other has none
+COVERED = 4.0  # times its usual misfit; if the bare table fits that badly too, something such as a watermark is there
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,24 +97,34 @@ class Comparison:
         places = [_region(outline) for outline in start.outlines]
         for other in self._measured:
             taken = _region(*other.outlines)
-            if any(not (place & taken).any() and self._ratio(other, start, place) < BETTER_BARE for place in places):
-                return True
+            for place in (place for place in places if not (place & taken).any()):
+                if self._ratio(other, start, place) < BETTER_BARE and self._fits(other, place):
+                    return True
         return False
 
     def _ratio(self, one: Start, other: Start, where: Array | int) -> float:
-        """Of their misfits. It is 1 if the video is cropped so that it shows nothing of that place."""
-        return float((np.sum(self._measured[one][1] * where) + 1) / (np.sum(self._measured[other][1] * where) + 1))
+        """Of their misfits, in colour or in brightness, whichever is larger: a model may have lost the colours.
+
+        It is 1 if the video is cropped so that it shows nothing of that place.
+        """
+        sums = (np.sum(self._measured[start][1] * where, axis=(1, 2)) + 1 for start in (one, other))
+        return float(np.divide(*sums).max())
+
+    def _fits(self, start: Start, place: Array) -> bool:
+        misfit, shown = self._measured[start][1][1], self._shown[..., 0] > 0
+        return bool(misfit[shown & (place > 0)].mean() < COVERED * misfit[shown].mean())
 
     def _measure(self, other: Array) -> tuple[float, Array]:
-        """The correlation with a first frame, and the misfit (H, W) of each pixel."""
+        """The correlation with a first frame, and each pixel's misfit (2, H, W) in colour and in brightness."""
         shift, _ = cv2.phaseCorrelate(other[..., 1] * self._shown[..., 0], self._picture[..., 1].copy())
         if SHIFTS[0] < np.hypot(*shift) < SHIFTS[1]:
             other = cv2.warpAffine(other, np.column_stack([np.eye(2), shift]), SIZE, borderMode=cv2.BORDER_REPLICATE)
         other = other * self._shown
         picture = self._picture * (_contrast(other) / _contrast(self._picture))
         correlation = np.vdot(picture, other) / (np.linalg.norm(picture) * np.linalg.norm(other) + 1e-6)
-        difference = np.square(picture - other) @ np.full(3, 1 / 3, np.float32)
-        return float(correlation), (np.minimum(difference, LARGEST_DIFFERENCE**2) + NOISE) * self._shown[..., 0]
+        difference = picture - other
+        squares = [np.square(difference) @ np.full(3, 1 / 3, np.float32), np.square(difference @ LUMA)]
+        return float(correlation), (np.minimum(squares, LARGEST_DIFFERENCE**2) + NOISE) * self._shown[..., 0]
 
 
 def _contrast(picture: Array) -> Array:

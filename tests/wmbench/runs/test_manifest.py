@@ -121,3 +121,14 @@ def test_a_huge_manifest_is_refused(read, monkeypatch):
     monkeypatch.setattr(tables, "LARGEST_TABLE", 100)
     with pytest.raises(WmbenchError, match="limit"):
         read(HEADER + "a.mp4,pick,3\n" * 10)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_one_json_list_is_a_manifest_too(read, indent):
+    rows = [{"video": "a.mp4", "task": "pick", "episode": 3}, {"video": "b.mp4", "task": "push", "episode": 1}]
+    text = json.dumps(rows, indent=indent)
+    assert matched(read(text, "list.json")) == {"a.mp4": ("pick", 3, 0, None), "b.mp4": ("push", 1, 0, None)}
+    with pytest.raises(WmbenchError, match=f"line {7 if indent else 1}: .*no episode 99"):
+        read(text.replace(": 1", ": 99"), "list.json")
+    with pytest.raises(WmbenchError, match="not complete JSON"):
+        read(text[:-1], "list.json")

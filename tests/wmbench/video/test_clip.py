@@ -42,3 +42,12 @@ def test_a_scene_with_few_features_registers(demo_suite):
     episode = demo_suite.episode("pick", 0)
     clip = read_clip(CLIPS[0].path, episode.camera, read_image(demo_suite.folder / episode.first_frame))
     assert clip.camera.matrix == pytest.approx(episode.camera.matrix, abs=0.5)
+
+
+@pytest.mark.parametrize(("brightness", "first"), [((0, 1, 1, 1), 1), ((0.1, 0.4, 0.8, 1, 1), 2), ((0.6, 1, 1), 0)])
+def test_a_fade_in_is_left_out(tmp_path, demo_suite, brightness, first):
+    room = clutter(0, (640, 360))
+    write_video(tmp_path / "v.mp4", [(room * share).astype(np.uint8) for share in brightness], 10)
+    clip = read_clip(tmp_path / "v.mp4", demo_suite.episodes[0].camera, room)
+    assert clip.time == pytest.approx(np.arange(first, len(brightness)) / 10)
+    assert (len(list(clip.frames())), len(clip.warnings)) == (len(clip.time), first > 0)

@@ -256,3 +256,11 @@ def test_a_file_that_is_rewritten_after_opening_is_rejected(tmp_path, frames):
     encode(tmp_path / "v.mp4", frames=frames)
     with pytest.raises(RejectedError, match="changed while"):
         list(video.frames())
+
+
+def test_a_gif_that_was_saved_without_delays_keeps_every_frame(tmp_path):
+    first, *rest = (
+        Image.fromarray(frame) for frame in np.random.default_rng(0).integers(0, 255, (6, 48, 64, 3), np.uint8)
+    )
+    first.save(tmp_path / "v.gif", save_all=True, append_images=rest)
+    assert len(list(read_frames(tmp_path / "v.gif"))) == 6

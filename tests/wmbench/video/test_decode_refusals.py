@@ -28,10 +28,10 @@ def rejection(path, fps=RATE, mode="unreadable"):
     ("content", "cause"),
     [
         (b"", "is empty"),
-        (b"not a video", "is text"),
-        (b"The free plan has ended\n", "is text"),
-        ("生成に失敗しました".encode() * 99, "is text"),
-        ("Access denied".encode("utf-16"), "is text"),
+        (b"not a video", "is not a video, but text"),
+        (b"The free plan has ended\n", "is not a video, but text"),
+        ("生成に失敗しました".encode() * 99, "is not a video, but text"),
+        ("Access denied".encode("utf-16"), "is not a video, but text"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 541719\n", "Git LFS pointer"),
         (b"\xef\xbb\xbf\r\n<!DOCTYPE html><title>404</title>", "HTML or XML page"),
         (b'{"error": "quota exceeded"}', "is JSON"),
@@ -148,7 +148,7 @@ def slow(path, container, seconds, **settings):
 def test_ten_minutes_are_read_and_more_is_refused_before_decoding(tmp_path, monkeypatch, write):
     assert open_video(write(tmp_path / "v", 600)).time[-1] == 600
     monkeypatch.delattr("wmbench.video.sources.container._decode")
-    monkeypatch.delattr("wmbench.video.sources.webp._frames")
+    monkeypatch.delattr("wmbench.video.sources.animation._frames")
     for seconds in (604, 3600):
         assert "the limit is 600 s" in rejection(write(tmp_path / "v", seconds), mode="over_limit")
 

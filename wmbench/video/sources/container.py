@@ -1,4 +1,4 @@
-"""Videos that FFmpeg decodes: MP4, MOV, Matroska, WebM, AVI, GIF and raw streams."""
+"""Videos that FFmpeg decodes: MP4, MOV, Matroska, WebM, AVI and raw streams."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from wmbench.geometry import Array
 from wmbench.limits import check_pixels
 from wmbench.video import structure
 from wmbench.video.faults import NO_END_MARK, damaged, truncated
-from wmbench.video.sources.clock import times_at_rate, times_from_delays, times_from_stamps
+from wmbench.video.sources.clock import times_at_rate, times_from_stamps
 from wmbench.video.sources.content import RAW_STREAMS
 from wmbench.video.sources.packets import Survey, Track, survey
 from wmbench.video.sources.upright import Turn, tagged_turn
@@ -41,11 +41,9 @@ class _Decoded:
 
 def open_container(path: Path, kind: str, fps: float | None) -> Video:
     """The checks run from the cheapest to the dearest, so that only a sound file is decoded."""
-    time, warnings = times_from_delays(path, structure.gif_delays(path)) if kind == "gif" else (None, ())
     found, whole = _survey(path, kind)
     track = found.tracks[0]
-    if kind in RAW_STREAMS:
-        time = times_at_rate(path, len(track.stamps), fps)
+    time = times_at_rate(path, len(track.stamps), fps) if kind in RAW_STREAMS else None
     decoded = _decode_once(path, kind, track)
     if time is None:
         # AVI has no stamps. For these codecs FFmpeg's guess gives each frame the time of the next.
@@ -61,7 +59,7 @@ def open_container(path: Path, kind: str, fps: float | None) -> Video:
         f"The file holds {len(found.tracks)} videos. The first is read.": len(found.tracks) > 1,
         _HDR: decoded.hdr,
     }
-    warnings += tuple(doubt for doubt, holds in doubts.items() if holds)
+    warnings = tuple(doubt for doubt, holds in doubts.items() if holds)
     frames = partial(_frames, path, kind, track.index, decoded.turn)
     return Video(time, decoded.turn.size(*decoded.size), frames, warnings)
 

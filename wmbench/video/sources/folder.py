@@ -68,7 +68,8 @@ def _check_numbers(folder: Path, numbered: list[tuple[int, Path]]) -> tuple[str,
     step = min(after - before for (before, _), (after, _) in pairwise(numbered))
     for (before, first), (after, second) in pairwise(numbered):
         if after == before:
-            raise RejectedError(f"{folder} holds one frame twice, as {first.name} and {second.name}. Keep one.")
+            both = f"{first.name} and {second.name} are both number {after}"
+            raise RejectedError(f"{folder} holds one frame twice: {both}. Give each a whole number of its own.")
         if step and after - before != step:
             gap = f"between {first.name} and {second.name}"
             raise RejectedError(f"{folder} lacks frames {gap}. Restore them, or number the frames without gaps.")

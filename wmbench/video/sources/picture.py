@@ -18,7 +18,7 @@ from wmbench.video.faults import reading
 from wmbench.video.sources.content import check_file
 
 # Pillow goes by content, and hands some of its other formats to outside programs.
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _BROKEN = (OSError, SyntaxError, ValueError, TypeError, EOFError, IndexError, struct.error)  # all that Pillow raises
 
 

@@ -1,4 +1,4 @@
-"""Animated WebP, which FFmpeg does not decode."""
+"""GIF and animated WebP. FFmpeg does not decode the second, and loses a GIF's frames that have no delay."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from wmbench.video.sources.picture import as_rgb, opened_picture
 from wmbench.video.sources.video import Video
 
 
-def open_webp(path: Path) -> Video:
-    time, warnings = times_from_delays(path, structure.webp_delays(path))
+def open_animation(path: Path, kind: str) -> Video:
+    time, warnings = times_from_delays(path, (structure.gif_delays if kind == "gif" else structure.webp_delays)(path))
     sizes = [(frame.shape[1], frame.shape[0]) for frame in _frames(path)]
     if len(sizes) != len(time):
         raise damaged(path, f"{len(sizes)} of its {len(time)} frames decode")
