@@ -2,7 +2,6 @@
 
 import importlib
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,15 +19,11 @@ hands = importlib.import_module("hands")
 SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/hands.md says why that one fails
 
 
-def test_the_real_clips_succeed_and_their_spoiled_copies_do_not(data, hand_models):
-    def trials(task):
-        take = hands.open_take(data / "real_hand", data / "robowm", task, hand_models)
-        passed = {"as it is": take.succeeds(), "small and fast": take.succeeds_as((832, 480), 16, 2)} | take.spoiled()
-        return [name for name, success in passed.items() if success]
-
-    with ThreadPoolExecutor(2) as pool:
-        outcomes = dict(zip(SUCCEEDING, pool.map(trials, SUCCEEDING), strict=True))
-    assert outcomes == {task: ["as it is", "small and fast"] for task in SUCCEEDING}
+@pytest.mark.parametrize("task", SUCCEEDING)
+def test_a_real_clip_succeeds_and_its_spoiled_copies_do_not(data, hand_models, task):
+    take = hands.open_take(data / "real_hand", data / "robowm", task, hand_models)
+    passed = {"as it is": take.succeeds(), "small and fast": take.succeeds_as((832, 480), 16, 2)} | take.spoiled()
+    assert [name for name, success in passed.items() if success] == ["as it is", "small and fast"]
 
 
 def test_a_mirrored_clip_gives_the_mirrored_path(data, hand_models):
@@ -42,7 +37,7 @@ def test_the_generated_clip_is_scored_with_its_gap(data, hand_models, tmp_path):
     (row,) = (row for row in run.rows if row.status != "missing")
     assert (row.status, row.task, row.episode) == ("scored", "put_in_box", 4)
     assert row.notes["longest_gap"] > 0.3
-    assert "was lost from" in row.warnings[0]
+    assert "was lost from" in row.warnings[-1]
 
 
 def test_a_video_without_a_hand_fails_and_says_so(cli, data, hand_models, tmp_path):

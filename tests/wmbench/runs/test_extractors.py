@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from types import ModuleType
 
+import cv2
 import numpy as np
 import pytest
 
@@ -107,7 +108,7 @@ def test_a_video_without_a_hand_is_the_models_failure(cli, suite, film, demo_sui
 
 def test_examples_are_shown_but_not_counted_and_rows_keep_their_own_model(cli, suite, film, calls, demo_suite):
     film("pick/0/0_veo_rgb.mp4")
-    film("extra/0_human_rgb.mp4", picture=np.zeros((100, 320, 3), np.uint8))
+    film("extra/0_human_rgb.mp4", picture=cv2.resize(read_image(demo_suite.folder / "frames/pick.png"), (320, 100)))
     folder = suite("plain")
     outcome = cli("score", "videos", "--suite", folder, "--jobs", 1, "--out", "run")
     whole = demo_suite.episode("pick", 0).camera

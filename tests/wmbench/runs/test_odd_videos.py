@@ -27,7 +27,7 @@ def test_each_fault_has_its_own_row_and_reason(cli, tmp_path):
         "is not a video, but text": lambda path: path.write_text("generation failed"),
         "one frame": lambda path: write_video(path, frames[:1], 10),
         "link": lambda path: path.symlink_to(tmp_path / "gone.mp4"),
-        "lasts 3600 s": write_hour,
+        "lasts 3599 s": write_hour,
         "first frame of put_on_plate episode 0": lambda path: path.write_bytes(CLIPS[2].path.read_bytes()),
     }
     for sample, write in enumerate(faults.values()):
