@@ -13,13 +13,14 @@ from wmbench.errors import RejectedError
 from wmbench.geometry import Array
 from wmbench.video.bars import within_bars
 from wmbench.video.decode import read_image
-from wmbench.video.register import Registration, register
+from wmbench.video.register import AMPLE_MATCHES, Registration, register
 from wmbench.video.starts import Comparison, Start
 
 WELL_ALIGNED = 0.7  # correlation with a first frame; below it, the video may be of a day when the table stood elsewhere
-WHOLE = "the whole view"
+ALIKE = 0.5  # correlation; below it, a few matches are more likely those of an object that lies elsewhere
 SAME_ROOM = 0.18  # correlation with the likest first frame; another day has 0.3, and another room under 0.1
 SAME_ASPECT = 0.01  # share by which two aspects, or a picture's extent between bars, may differ from the exact one
+WHOLE = "the whole view"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,8 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start]) ->
         )
     if found is None or comparison is None:
         raise _wrong_scene(path)
+    if found.matches < AMPLE_MATCHES and comparison.correlation(own) < ALIKE:
+        raise _wrong_scene(path, "too little of it is the same")
     if comparison.lacks_object(own):
         raise _wrong_scene(path, "the room is the same, but the objects are not")
     return _framing(own.camera, size, found, frame)

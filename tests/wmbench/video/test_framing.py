@@ -73,6 +73,13 @@ def test_an_episode_of_another_room_is_named(starts, tmp_path):
         identified(VIDEO, cv2.resize(room(CUBES["pick episode 0"], seed=1), (480, 320)), starts[0], [*starts, far])
 
 
+def test_one_patterned_object_in_common_is_not_the_scene(starts):
+    frame = room((540, 200), seed=1)
+    frame[150:260, 300:450] = room(CUBES["pick episode 0"])[200:310, 130:280]
+    with pytest.raises(RejectedError, match="too little of it is the same"):
+        identified(VIDEO, frame, starts[0], starts)
+
+
 def test_twins_and_broken_first_frames_of_other_episodes_do_no_harm(starts, tmp_path):
     (tmp_path / "broken.png").write_text("no picture")
     others = [replace(starts[0], path=path) for path in (starts[0].path, tmp_path / "broken.png", tmp_path / "absent")]
