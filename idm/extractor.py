@@ -17,6 +17,9 @@ from wmbench.robot.franka import Robot
 from wmbench.video.clip import Clip
 
 CEILING = SHIPPED.with_name("ceiling.json")
+METHOD = 2  # raised when a change can move a score, so that runs from before it are not compared with later ones
+# m across and along the line of sight. Gaussian offsets of this size have the median error of results/idm.md.
+ERROR = {"across": 0.002, "along": 0.003}
 
 
 class InverseDynamics:
@@ -31,11 +34,15 @@ class InverseDynamics:
 
     def describe(self) -> dict[str, Any]:
         digest, ceiling = sha256(self._path), json.loads(CEILING.read_text(encoding="utf-8"))
+        measured = ceiling["weights_sha256"] == digest
         return {
             "name": "idm",
+            "method": METHOD,
             "weights_sha256": digest,
             "device": best_device().type,
             "architecture": asdict(self._networks.architecture),
             "training": self._history,
-            "ceiling": ceiling["text"] if ceiling["weights_sha256"] == digest else None,
+            "ceiling": ceiling["text"] if measured else None,
+            "ceiling_counts": ceiling["counts"] if measured else None,
+            "error": ERROR,
         }

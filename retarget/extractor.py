@@ -17,6 +17,10 @@ from wmbench.video.clip import Clip
 CEILINGS = {
     "mediapipe": "8/9 real successes pass; pour_water does not. The rule was developed on them, so none is held out."
 }
+CEILING_COUNTS = {"mediapipe": {"successes": 8, "trials": 9, "held_out": False}}
+METHOD = 2  # raised when a change can move a score, so that runs from before it are not compared with later ones
+# m across and along the line of sight. No real clip has a true path, so this is an estimate, and not a measurement.
+ERROR = {"across": 0.003, "along": 0.011}
 
 
 class HandRetargeting:
@@ -30,4 +34,11 @@ class HandRetargeting:
 
     def describe(self) -> dict[str, Any]:
         tracker = self._tracker.describe()
-        return {"name": "retarget", "tracker": tracker, "ceiling": CEILINGS.get(tracker["name"])}
+        return {
+            "name": "retarget",
+            "method": METHOD,
+            "tracker": tracker,
+            "ceiling": CEILINGS.get(tracker["name"]),
+            "ceiling_counts": CEILING_COUNTS.get(tracker["name"]),
+            "error": ERROR,
+        }
