@@ -1,13 +1,14 @@
-"""Choosing one file for each sample of each episode, and finding the samples that have none."""
+"""Choosing one file for each sample of each episode."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, groupby, islice
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 
+from wmbench.runs.samples import owed_slots
 from wmbench.runs.sources import Offer, Slot
 from wmbench.suite.suite import Episode
 
@@ -18,7 +19,7 @@ class Discovery:
     slots: list[Slot]
     extra: dict[Path, str]  # files of the right type that belong to no episode, and why
     ambiguous: dict[Path, str]  # files that may belong to several, or whose sample another file claims
-    left_out: list[Path]  # files of other tasks, episodes or models than those asked for
+    left_out: list[Path]  # files of other tasks, episodes, samples or models than those asked for
     other_models: list[str]  # whose files were passed over
     refusal: str | None  # why no run can start
 
@@ -30,7 +31,9 @@ class Discovery:
         return (path.relative_to(self.base) if path.is_relative_to(self.base) else path).as_posix()
 
 
-def choose(offer: Offer, source: Path, base: Path, episodes: Sequence[Episode], model: str | None) -> Discovery:
+def choose(
+    offer: Offer, source: Path, base: Path, episodes: Sequence[Episode], model: str | None, samples: int | None = None
+) -> Discovery:
     """The files of `episodes`. Those that tell no model are of whichever is named."""
     claims: dict[Episode, list[Slot]] = {episode: [] for episode in episodes}
     left_out = []
@@ -63,7 +66,8 @@ def choose(offer: Offer, source: Path, base: Path, episodes: Sequence[Episode], 
                 refusals.append(_two_for_one(*rivals[:2]))
                 ambiguous |= _because(rivals, f"is one of {len(rivals)} files for {rivals[0]}.")
     others = sorted({*_models(wanted)} - {*_models(chain(*claims.values()))})
-    return Discovery(base, _with_missing(found), offer.extra, ambiguous, left_out, others, next(iter(refusals), None))
+    slots, surplus = owed_slots(found, samples)
+    return Discovery(base, slots, offer.extra, ambiguous, left_out + surplus, others, next(iter(refusals), None))
 
 
 def _outranked(slots: Sequence[Slot], model: str | None) -> dict[Slot, Slot]:
@@ -93,18 +97,3 @@ def _two_for_one(one: Slot, other: Slot) -> str:
 
 def _models(slots: Iterable[Slot]) -> list[str]:
     return sorted({slot.model for slot in slots if slot.model})
-
-
-def _with_missing(found: Mapping[Episode, Mapping[int, Slot]]) -> list[Slot]:
-    """Every episode owes as many samples as the fullest has, so that leaving out a bad one never helps."""
-    counted = [sorted(samples) for episode, samples in found.items() if not episode.task.example]
-    fullest = max(counted, key=len, default=[]) or [0]
-    slots = []
-    for episode, samples in found.items():
-        if episode.task.example:
-            slots += [slot for _, slot in sorted(samples.items()) if slot.path]
-            continue
-        unused = (n for n in chain(fullest, count(fullest[-1] + 1)) if n not in samples)
-        owed = [*samples, *islice(unused, len(fullest) - len(samples))]
-        slots += [samples.get(sample) or Slot(episode, sample, None) for sample in sorted(owed)]
-    return slots

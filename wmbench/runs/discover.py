@@ -38,6 +38,7 @@ def survey(
     model: str | None,
     suffixes: Collection[str],
     frame_suffixes: Collection[str] = (),
+    samples: int | None = None,
 ) -> Discovery:
     """The same for a folder, a manifest or one episode's file. A refusal is told in the result, beside the files."""
     task = _only_task(suite, tasks)
@@ -61,7 +62,7 @@ def survey(
         raise WmbenchError(f"{source} is a file, not a folder or a manifest. To score it, give --task and --episode.")
     else:
         offer, base = single, source.parent
-    return _chosen(offer, source, base, suite, episodes, suffixes, model)
+    return _chosen(offer, source, base, suite, episodes, suffixes, model, samples)
 
 
 def _only_task(suite: Suite, tasks: Sequence[str]) -> str | None:
@@ -83,8 +84,9 @@ def _chosen(
     episodes: Sequence[Episode],
     suffixes: Collection[str],
     model: str | None,
+    samples: int | None = None,
 ) -> Discovery:
-    found = choose(offer, source, base, episodes, model)
+    found = choose(offer, source, base, episodes, model, samples)
     if found.refusal or any(slot.path for slot in found.slots):
         return found
     if absent := [slot.listed for slot in found.slots if slot.listed]:

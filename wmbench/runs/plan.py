@@ -93,10 +93,13 @@ def make_plan(
     tasks: Sequence[str],
     episode: int | None,
     fps: float | None,
+    samples: int | None = None,
 ) -> Plan:
     check_fps(fps)
+    if samples is not None and samples < 1:
+        raise WmbenchError(f"The number of samples must be at least 1, not {samples}.")
     types = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
-    found = survey(source, suite, tasks, episode, model or None, *types)
+    found = survey(source, suite, tasks, episode, model or None, *types, samples)
     settings = {
         "command": "execute" if logs else "score",
         "input": str(_resolved(source)),
@@ -105,6 +108,7 @@ def make_plan(
         "tasks": list(dict.fromkeys(one.task.name for one in suite.select(tasks))),
         "episode": episode,
         "fps": fps,
+        "samples": samples,
     }
     return Plan(found, settings, found.refusal or (None if logs or fps else _lack_of_clock(found.slots)))
 

@@ -31,3 +31,6 @@ class Row:
     notes: dict[str, float] = field(default_factory=dict)  # the extractor's measurements
     warnings: tuple[str, ...] = ()  # the extractor's remarks, such as when the hand was lost
     example: bool = False  # whether the task is an example, which stays out of the suite's rates
+    fragile: bool | None = None  # whether an offset as large as the extractor's error flips `success`; None if untried
+    repeats: int = 0  # executions with such an offset
+    flips: int = 0  # those of them whose success differs from this row's

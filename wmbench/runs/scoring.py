@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.runs.discover import Slot
-from wmbench.runs.folder import UNFINISHED, Run, begin_run, finish_run
+from wmbench.runs.folder import UNFINISHED, Run, begin_run, check_replaceable, finish_run
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.runs.plan import Plan, make_plan
 from wmbench.runs.row import Row
@@ -44,10 +46,11 @@ def score(
     The arguments are those of `wmbench score`. With `jobs` above 1, call it under `if __name__ == "__main__":`.
     Raises `WmbenchError` for a wrong call; a bad video only gets a `rejected` row.
     """
-    loaded = load_suite(suite)
-    pipeline = Pipeline(engine, loaded.extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
-    plan = make_plan(Path(videos), loaded, False, model, tasks, episode, fps)
-    return _run(pipeline, plan, loaded, assets, out, jobs, progress)
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps}
+    parts: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
+    return run_all(
+        [prepare(videos, suite, assets=assets, engine=engine, **call, **parts)], jobs=jobs, progress=progress
+    )[0]
 
 
 def execute(
@@ -64,50 +67,107 @@ def execute(
     progress: Progress | None = None,
 ) -> Run:
     """The same as `score`, from joint logs instead of videos. `fps` is their rate."""
-    loaded = load_suite(suite)
-    plan = make_plan(Path(logs), loaded, True, model, tasks, episode, fps)
-    return _run(Pipeline(engine), plan, loaded, None, out, jobs, progress)
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps}
+    return run_all([prepare(logs, suite, logs=True, engine=engine, **call)], jobs=jobs, progress=progress)[0]
 
 
 def _absolute(path: Path | str | None) -> Path | None:
     return Path(path).resolve() if path else None
 
 
-def _run(
-    pipeline: Pipeline,
-    plan: Plan,
-    suite: Suite,
-    assets: Path | str | None,
-    out: Path | str | None,
-    workers: int,
-    progress: Progress | None,
-) -> Run:
-    if workers < 1:
-        raise WmbenchError(f"The number of jobs must be at least 1, not {workers}.")
+@dataclass(frozen=True)
+class Cost:
+    """What one file took."""
+
+    seconds: dict[str, float]  # of each stage
+    peak_memory: int  # bytes; the most that its worker has held so far
+    worker: str
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A checked call, of which nothing is written yet."""
+
+    suite: Suite
+    out: Path | None
+    settings: dict[str, Any]  # as in run.json
+    rows: list[Row]  # as they stand if nothing is found out
+    jobs: list[Job]  # one for each file
+    pipeline: Pipeline
+    details: dict[str, Any]
+
+
+def prepare(
+    videos: Path | str,
+    suite: Suite | Path | str,
+    *,
+    logs: bool = False,
+    assets: Path | str | None = None,
+    out: Path | str | None = None,
+    model: str | None = None,
+    tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
+    engine: str = "mujoco",
+    weights: Path | str | None = None,
+    hand_tracker: str | None = None,
+    hand_models: Path | str | None = None,
+    fragility: int = 0,
+    samples: int | None = None,
+    cache: Path | str | bool = True,
+) -> Prepared:
+    """Check a call of `score`, or with `logs` of `execute`. Raises `WmbenchError`, and writes nothing.
+
+    With `samples`, every episode owes that many. `cache` is the folder of actions that runs share: by default the
+    user's, and with False none. Give a loaded `suite` to several calls, so that it is read once.
+    """
+    suite = suite if isinstance(suite, Suite) else load_suite(suite)
+    extractor = None if logs else suite.extractor
+    pipeline = Pipeline(engine, extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
+    plan = make_plan(Path(videos), suite, logs, model, tasks, episode, fps, samples)
     if plan.refusal:
         raise WmbenchError(plan.refusal)
-    videos = pipeline.extractor_name is not None
-    starts = _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path]) if videos else {}
-    rows, jobs = {}, []
-    for slot in plan.found.slots:
-        row = rows[slot.episode.task.name, slot.episode.number, slot.sample] = _blank_row(slot, plan)
-        if slot.path:
-            fps = slot.fps or plan.settings["fps"]
-            jobs.append(Job(row, slot.episode, slot.path, fps, starts.get(slot.episode), tuple(starts.values())))
-    # Broken engines and weights are the call's fault: they stop it here, not one episode at a time.
-    # What an extractor fetches on first need is also fetched here, once, before any worker starts.
+    starts = {} if logs else _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path])
+    rows = [_blank_row(slot, plan) for slot in plan.found.slots]
+    jobs = [
+        Job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), tuple(starts.values()))
+        for row, slot in zip(rows, plan.found.slots, strict=True)
+        if slot.path
+    ]
     _ = pipeline.engine
-    extractor = pipeline.extractor.describe() if videos else None
+    described = None if logs else pipeline.extractor.describe()
+    settings = plan.settings | pipeline.settings() | {"fragility": fragility}
+    if out:
+        check_replaceable(Path(out), settings)
+    details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": described, **_not_scored(plan, suite)}
+    return Prepared(suite, Path(out) if out else None, settings, rows, jobs, pipeline, details)
 
-    settings = plan.settings | pipeline.settings()
-    folder = begin_run(Path(out) if out else None, settings)
-    report = progress or (lambda *_: None)
-    report(0, len(jobs))
-    for done, row in enumerate(run_jobs(pipeline, jobs, folder / UNFINISHED, workers), 1):
-        rows[row.task, row.episode, row.sample] = row
-        report(done, len(jobs))
-    details = {"settings": settings, "suite_sha256": suite.sha256, "extractor": extractor, **_not_scored(plan, suite)}
-    return finish_run(folder, details, list(rows.values()))
+
+def run_all(
+    prepared: Sequence[Prepared],
+    *,
+    jobs: int = 1,
+    cluster: str | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+    on_done: Callable[[Job, Row, Cost], None] | None = None,
+    isolate: bool = False,
+) -> list[Run]:
+    """Work through the runs, and return them in order. Commands set `isolate`, so that one job has a process too."""
+    if jobs < 1:
+        raise WmbenchError(f"The number of jobs must be at least 1, not {jobs}.")
+    report, runs = progress or (lambda *_: None), []
+    done, total = 0, sum(len(one.jobs) for one in prepared)
+    report(done, total)
+    for one in prepared:
+        folder = begin_run(one.out, one.settings)
+        rows = {(row.task, row.episode, row.sample): row for row in one.rows}
+        for row in run_jobs(one.pipeline, one.jobs, folder / UNFINISHED, jobs):
+            rows[row.task, row.episode, row.sample] = row
+            done += 1
+            report(done, total)
+        runs.append(finish_run(folder, one.details, list(rows.values())))
+    return runs
 
 
 def _starts(suite: Suite, folder: Path | str | None, scored: Sequence[Episode]) -> dict[Episode, Start]:

@@ -38,6 +38,9 @@ def _counts(rows: Sequence[Row]) -> dict[str, int]:
         "submitted": statuses["scored"] + statuses["rejected"],
         "successes": sum(row.success for row in rows),
         "reference_successes": sum(bool(row.reference_success) for row in rows),
+        "fragility_tested": sum(row.fragile is not None for row in rows),
+        "fragile": sum(bool(row.fragile) for row in rows),
+        "fragile_successes": sum(bool(row.fragile) and row.success for row in rows),
     }
 
 
