@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 OTHER = "other"
+T = TypeVar("T")
 
 
 class _Clock:
@@ -51,3 +53,14 @@ def stage(name: str) -> Iterator[None]:
     finally:
         if clock:
             clock.switch(before)
+
+
+def staged(name: str, items: Iterator[T]) -> Iterator[T]:
+    """`items`, with the time that it takes to make each charged to `name`."""
+    while True:
+        with stage(name):
+            try:
+                item = next(items)
+            except StopIteration:
+                return
+        yield item

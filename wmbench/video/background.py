@@ -40,6 +40,10 @@ class Background:
         self._shown, self._detail = shown, _detail(grey)
         self._landmarks = _landmarks(grey, cv2.erode(shown, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0))
 
+    @property
+    def findable(self) -> bool:
+        return len(self._landmarks) >= FEWEST_LANDMARKS
+
     def find(self, grey: Array, guess: Array) -> Sighting | None:
         """The camera's motion, near to the homography `guess`, or None if too little of the background is there."""
         start = self._landmarks[self._in_view(self._landmarks, guess)]

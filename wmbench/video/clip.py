@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Protocol, TypeVar
 from wmbench.camera import Camera
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
+from wmbench.stages import stage
 from wmbench.video.decode import Video, open_video
 from wmbench.video.framing import Framing, guessed, identified, registered
 from wmbench.video.shot import Shot, first_shot, opening
+from wmbench.video.sources.video import picked
 from wmbench.video.starts import Start
 
 T = TypeVar("T")
@@ -34,10 +36,16 @@ class Clip:
 
     time: Array  # (T,) s
     camera: Camera  # the scene's, carried through the video's crop and stretch
-    frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call decodes the T RGB frames afresh
+    frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call streams the T RGB frames afresh
     companion: Companion | None = field(default=None, repr=False)  # None if the frames come from no file
     shot: Shot | None = field(default=None, repr=False)  # how the frames were taken from the file's
     warnings: tuple[str, ...] = ()
+
+    def pick(self, indices: Iterable[int]) -> Iterator[Array]:
+        """The frames of increasing `indices`. Those of a file come without the cost of the ones between."""
+        if self.shot and self.frames == self.shot.frames:
+            return self.shot.pick(indices)
+        return picked(self.frames(), indices)
 
 
 def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float | None = None) -> Clip:
@@ -55,11 +63,11 @@ def read_episode_clip(
     path: Path, camera: Camera, own: Start | None, starts: Sequence[Start], fps: float | None
 ) -> Clip:
     """Open a video that starts on `own`, and on no other of a suite's `starts`. An example has none of its own."""
-    video = open_video(path, fps)
-    start, frame = opening(video)
-    return _clip(
-        path, video, start, identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts)
-    )
+    video = open_video(path, fps, keep=True)
+    with stage("register"):
+        start, frame = opening(video)
+        framing = identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts)
+    return _clip(path, video, start, framing)
 
 
 def _clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:

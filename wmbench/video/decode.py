@@ -14,6 +14,7 @@ import numpy as np
 from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
 from wmbench.limits import check_duration
+from wmbench.stages import stage, staged
 from wmbench.video.faults import one_frame, reading
 from wmbench.video.sources.animation import open_animation
 from wmbench.video.sources.array import open_array
@@ -26,10 +27,15 @@ __all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "re
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy", ".h264", ".h265", ".hevc")
 _WITHOUT_CLOCK = ("folder", "npy", *RAW_STREAMS)
+KEPT_BYTES = 900 * 2**20  # 27 s of 720p at 24 fps, or 12 s of 1080p; with its models a worker then stays under 2 GB
 
 
-def open_video(path: Path, fps: float | None = None) -> Video:
-    """Check a video from end to end. `fps` is the rate of a source that has no clock; the others ignore it."""
+@stage("decode")
+def open_video(path: Path, fps: float | None = None, *, keep: bool = False) -> Video:
+    """Check a video from end to end. `fps` is the rate of a source that has no clock; the others ignore it.
+
+    With `keep`, a video that fits into memory is not decoded again each time that its frames are asked for.
+    """
     if fps is not None and not 0 < fps < math.inf:
         raise WmbenchError(f"--fps is {fps:g}. Give a number of frames a second above 0.")
     with reading(path):
@@ -41,11 +47,18 @@ def open_video(path: Path, fps: float | None = None) -> Video:
             case "gif" | "webp":
                 video = open_animation(path, kind)
             case _:
-                video = open_container(path, kind, fps)
+                video = open_container(path, kind, fps, KEPT_BYTES if keep else 0)
     if len(video.time) == 1:
         raise one_frame(path)
     check_duration(path, video.time[-1])
-    return replace(video, frames=partial(_promised_frames, path, video))
+    video = replace(video, frames=partial(_promised_frames, path, video))
+    if keep and not video.frame_at and 3 * math.prod(video.size) * len(video.time) <= KEPT_BYTES:
+        pictures = list(video.frames())
+        video = replace(video, frame_at=lambda index: pictures[index].copy())
+    if video.frame_at is None:
+        return video
+    frame_at = stage("decode")(video.frame_at)
+    return replace(video, frames=lambda: map(frame_at, range(len(video.time))), frame_at=frame_at)
 
 
 def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
@@ -53,7 +66,7 @@ def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
     changed = RejectedError(f"{path} changed while it was being read. Score it again once it is written.")
     count = 0
     with reading(path):
-        for count, frame in enumerate(video.frames(), 1):
+        for count, frame in enumerate(staged("decode", video.frames()), 1):
             if count > len(video.time) or frame.shape[1::-1] != video.size:
                 raise changed
             yield frame

@@ -12,11 +12,13 @@ from wmbench.geometry import Array
 
 WORKING_SIDE = 960  # px; larger pictures are shrunk to this before matching
 MATCH_RATIO = 0.8  # a match must be this much closer than the runner-up, or a tablecloth's squares would be confused
-TOLERANCE = 2.0  # px of the shrunk frame
-TRIALS = 2000
+QUICK_SIDE = 480  # px; a first try, which settles all but small crops and strong stretches at a fifth of the cost
+TOLERANCE = 2.0  # px of a frame that is shrunk to the working side
+TRIALS, ENOUGH_TRIALS = 2000, 100
 FEWEST_MATCHES = 20  # unrelated pictures agree on a handful by chance
 SCALES = (0.15, 6.0)  # between the two shrunk pictures
 AMPLE_MATCHES = 100
+QUICK_MATCHES = 120
 # Features survive only a mild stretch, so the first frame is tried at these ratios of x to y scale in turn.
 STRETCHES = (1.0, 0.67, 1.5, 0.45, 0.3, 2.2)
 LARGEST_STRETCH = 2.0  # of one axis over the other, beyond the ratio being tried
@@ -39,9 +41,13 @@ class Registration:
 
 def register(first_frame: Array, frame: Array) -> Registration | None:
     """The map between two RGB pictures, or None if they do not show the same view."""
-    target, best = _features(frame, 1.0), None
+    tolerance = TOLERANCE * QUICK_SIDE / WORKING_SIDE
+    quick = _match(_features(first_frame, 1.0, QUICK_SIDE), _features(frame, 1.0, QUICK_SIDE), tolerance)
+    if quick and quick.matches >= QUICK_MATCHES:
+        return quick
+    target, best = _features(frame, 1.0, WORKING_SIDE), None
     for stretch in STRETCHES:
-        found = _match(_features(first_frame, stretch), target)
+        found = _match(_features(first_frame, stretch, WORKING_SIDE), target, TOLERANCE)
         if found and (best is None or found.matches > best.matches):
             best = found
         if best and best.matches >= AMPLE_MATCHES:
@@ -49,40 +55,49 @@ def register(first_frame: Array, frame: Array) -> Registration | None:
     return best
 
 
-def _match(first_frame: _Features, frame: _Features) -> Registration | None:
+def _match(first_frame: _Features, frame: _Features, tolerance: float) -> Registration | None:
     source, source_descriptors, source_shrink = first_frame
     target, target_descriptors, target_shrink = frame
     if min(len(source), len(target)) < FEWEST_MATCHES:
         return None
-    candidates = cv2.BFMatcher().knnMatch(target_descriptors, source_descriptors, k=2)
-    # One match for each feature of the first frame, so that a single corner cannot vote many times.
-    pairs = {best.trainIdx: best.queryIdx for best, other in candidates if best.distance < MATCH_RATIO * other.distance}
+    pairs = _pairs(source_descriptors, target_descriptors)
     if len(pairs) < FEWEST_MATCHES:
         return None
     source, target = source[list(pairs)], target[list(pairs.values())]
-    agree = _consensus(source, target)
+    agree = _consensus(source, target, tolerance)
     for _ in range(3):
         if agree.sum() < FEWEST_MATCHES:
             return None
         scale, shift = np.transpose([np.polyfit(source[agree, axis], target[agree, axis], 1) for axis in (0, 1)])
-        agree = np.linalg.norm(scale * source + shift - target, axis=1) < TOLERANCE
+        agree = np.linalg.norm(scale * source + shift - target, axis=1) < tolerance
     # Undo both shrinkings, each of which took p to `shrink * (p + 0.5) - 0.5`.
     full_shift = (scale * (source_shrink - 1) / 2 + shift + 0.5) / target_shrink - 0.5
     return Registration(scale * source_shrink / target_shrink, full_shift, int(agree.sum()))
 
 
-def _features(image: Array, stretch: float) -> _Features:
+def _pairs(source: Array, target: Array) -> dict[int, int]:
+    """One match for each of the `source` descriptors at most, so that a single corner cannot vote many times."""
+    # Descriptors are small whole numbers, so these squared distances are exact in any order of summing.
+    squares = np.square(target).sum(axis=1)[:, None] + np.square(source).sum(axis=1) - 2 * target @ source.T
+    rows, nearest = np.arange(len(target)), squares.argmin(axis=1)
+    best = squares[rows, nearest]
+    squares[rows, nearest] = np.inf
+    clear = best < MATCH_RATIO**2 * squares.min(axis=1)
+    return dict(zip(nearest[clear].tolist(), rows[clear].tolist(), strict=True))
+
+
+def _features(image: Array, stretch: float, side: int) -> _Features:
     """The features of the picture, shrunk so that it becomes `stretch` times wider for its height."""
     size = np.array(image.shape[1::-1])
     shrunk = size * np.minimum([stretch, 1 / stretch], 1)
-    shrunk = np.maximum(np.round(shrunk * min(1.0, WORKING_SIDE / shrunk.max())), 1).astype(int)
+    shrunk = np.maximum(np.round(shrunk * min(1.0, side / shrunk.max())), 1).astype(int)
     grey = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), shrunk.tolist(), interpolation=cv2.INTER_AREA)
     detector = cv2.SIFT_create(nfeatures=3000, contrastThreshold=0.015, enable_precise_upscale=True)
     points, descriptors = detector.detectAndCompute(grey, None)
     return _Features(np.array([point.pt for point in points]).reshape(-1, 2), descriptors, shrunk / size)
 
 
-def _consensus(source: Array, target: Array) -> Array:
+def _consensus(source: Array, target: Array, tolerance: float) -> Array:
     """The largest set (N,) of matches that one scale and shift explain."""
     first, second = np.random.default_rng(0).integers(len(source), size=(2, TRIALS))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -90,9 +105,11 @@ def _consensus(source: Array, target: Array) -> Array:
     low, high = scale.min(axis=1), scale.max(axis=1)
     plausible = (low > SCALES[0]) & (high < SCALES[1]) & (high < LARGEST_STRETCH * low)
     best = np.zeros(len(source), bool)
-    for trial_scale, anchor in zip(scale[plausible], first[plausible], strict=True):
+    for trial, (trial_scale, anchor) in enumerate(zip(scale[plausible], first[plausible], strict=True)):
+        if trial >= ENOUGH_TRIALS and best.mean() > 0.5:  # no other set can be larger
+            break
         miss = trial_scale * (source - source[anchor]) + target[anchor] - target
-        agree = np.hypot(*miss.T) < TOLERANCE
+        agree = np.hypot(*miss.T) < tolerance
         if agree.sum() > best.sum():
             best = agree
     return best

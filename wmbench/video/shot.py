@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -11,10 +11,13 @@ import cv2
 import numpy as np
 
 from wmbench.geometry import Array
+from wmbench.stages import stage
+from wmbench.video.anchor import Anchor
 from wmbench.video.background import WORKING_SIDE, Background, Sighting, mapped, warp_back
 from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
 from wmbench.video.jumps import change, first_jump, thumbnail
+from wmbench.video.shrink import shrunk
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
 # Where its landmarks are not found, a frame still shows the scene if this share of it looks like the first frame,
@@ -32,19 +35,19 @@ class Shot:
     frame_from_first: Array  # (T, 3, 3) homographies of pixels
     drift: float  # the background's largest shift, as a share of the picture's width
     cut: float | None  # s
-    found: (
-        float  # share of the kept frames in which the background was found; in the others the camera is taken to stay
-    )
+    found: float  # share of the kept frames in which the background was found; in the others the camera stays
 
     @property
     def time(self) -> Array:
         return self.video.time[self.kept]
 
     def frames(self) -> Iterator[Array]:
-        motions = dict(zip(self.kept.tolist(), self.frame_from_first, strict=True))
-        for index, frame in zip(range(self.kept[-1] + 1), self.video.frames(), strict=False):
-            if index in motions:
-                yield warp_back(frame, motions[index])
+        return self.pick(range(len(self.kept)))
+
+    def pick(self, indices: Iterable[int]) -> Iterator[Array]:
+        """Of increasing `indices` among the kept frames."""
+        chosen = list(indices)
+        return map(stage("steady")(warp_back), self.video.pick(self.kept[chosen]), self.frame_from_first[chosen])
 
     def steadied(self, pixels: Array) -> Array:
         """Where pixels (T, ..., 2) of the kept frames, as they are in the file, lie in `frames`."""
@@ -78,9 +81,10 @@ def opening(video: Video) -> tuple[int, Array]:
     early = max(2, int(np.searchsorted(video.time, LONGEST_FADE)))
     contrast = np.array([frame[::8, ::8].std() for frame in islice(video.frames(), early)])
     index = 0 if contrast[0] >= FAINT * contrast.max() else int(np.argmax(contrast >= CLEAR * contrast.max()))
-    return index, next(islice(video.frames(), index, None))
+    return index, next(video.pick([index]))
 
 
+@stage("steady")
 def first_shot(video: Video, start: int = 0) -> Shot:
     """From the frame of index `start` on."""
     size = np.maximum(np.round(np.multiply(video.size, WORKING_SIDE / max(video.size))), 3).astype(int)
@@ -101,19 +105,21 @@ def first_shot(video: Video, start: int = 0) -> Shot:
 
 def _follow(video: Video, start: int, size: Array) -> Iterator[_Seen]:
     """The frames that show the first one's scene, until it is gone for longer than a blink."""
-    greys = (
-        cv2.resize(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size.tolist(), interpolation=cv2.INTER_AREA)
-        for frame in islice(video.frames(), start, None)
-    )
+    greys = (shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size) for frame in islice(video.frames(), start, None))
     first = last = next(greys)
     background = Background(first, mask_of(within_bars(first[..., None]), size))
     seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
+    anchor = Anchor(first, seen.sighting) if background.findable else None
     yield seen
     for index, grey in enumerate(greys, start + 1):
         if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
             return
         guess = seen.sighting.frame_from_first
-        sighting = background.find(grey, guess)
+        if anchor and anchor.holds(grey):
+            sighting: Sighting | None = anchor.sighting
+        else:
+            sighting = background.find(grey, guess)
+            anchor = Anchor(grey, sighting) if sighting else None
         if sighting or (
             background.likeness(last, grey) >= LIKE_LAST
             and background.likeness(first, warp_back(grey, guess)) >= LIKE_FIRST

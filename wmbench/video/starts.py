@@ -29,7 +29,7 @@ BETTER_OBJECTS = 0.65  # where either has an object
 BETTER_PICTURE, SAME_OBJECTS = 0.5, 1.15  # everywhere, while its objects fit no worse. An arm alone may move by chance
 BETTER_BARE = 0.6  # where the episode has an object, and the other has none
 COVERED = 4.0  # times its usual misfit; if the bare table fits that badly too, something such as a watermark is there
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+GREY, LUMA = np.full((1, 3), 1 / 3), np.array([[0.299, 0.587, 0.114]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,9 @@ class Comparison:
         content = cv2.warpAffine(
             small[top : bottom + 1, left : right + 1], matrix, SIZE, None, flags, cv2.BORDER_REFLECT
         )
-        self._picture = _band(content) * self._shown
+        self._weights = np.repeat(self._shown, 3, axis=2).astype(np.float32)
+        self._picture = _band(content) * self._weights
+        self._contrast = _contrast(self._picture)
 
     @cached_property
     def _measured(self) -> dict[Start, tuple[float, Array]]:
@@ -84,9 +86,7 @@ class Comparison:
         """The first frame that the video's shows clearly better than `own`, if there is one."""
         better = []
         for other in self._measured:
-            objects, picture = (
-                self._ratio(other, own, where) for where in (_region(*own.outlines, *other.outlines), 1)
-            )
+            objects, picture = self._ratio(other, own, _region(*own.outlines, *other.outlines)), self._ratio(other, own)
             if objects < BETTER_OBJECTS or (picture < BETTER_PICTURE and objects < SAME_OBJECTS):
                 better.append(other)
         best = min(better, key=lambda start: self._measured[start][1].sum(), default=None)
@@ -102,12 +102,12 @@ class Comparison:
                     return True
         return False
 
-    def _ratio(self, one: Start, other: Start, where: Array | int) -> float:
+    def _ratio(self, one: Start, other: Start, where: Array | None = None) -> float:
         """Of their misfits, in colour or in brightness, whichever is larger: a model may have lost the colours.
 
         It is 1 if the video is cropped so that it shows nothing of that place.
         """
-        sums = (np.sum(self._measured[start][1] * where, axis=(1, 2)) + 1 for start in (one, other))
+        sums = ([cv2.norm(misfit, cv2.NORM_L1, where) + 1 for misfit in self._measured[s][1]] for s in (one, other))
         return float(np.divide(*sums).max())
 
     def _fits(self, start: Start, place: Array) -> bool:
@@ -119,11 +119,11 @@ class Comparison:
         shift, _ = cv2.phaseCorrelate(other[..., 1] * self._shown[..., 0], self._picture[..., 1].copy())
         if SHIFTS[0] < np.hypot(*shift) < SHIFTS[1]:
             other = cv2.warpAffine(other, np.column_stack([np.eye(2), shift]), SIZE, borderMode=cv2.BORDER_REPLICATE)
-        other = other * self._shown
-        picture = self._picture * (_contrast(other) / _contrast(self._picture))
+        other = other * self._weights
+        picture = cv2.transform(self._picture, np.diag(_contrast(other) / self._contrast))
         correlation = np.vdot(picture, other) / (np.linalg.norm(picture) * np.linalg.norm(other) + 1e-6)
         difference = picture - other
-        squares = [np.square(difference) @ np.full(3, 1 / 3, np.float32), np.square(difference @ LUMA)]
+        squares = [cv2.transform(np.square(difference), GREY), np.square(cv2.transform(difference, LUMA))]
         return float(correlation), (np.minimum(squares, LARGEST_DIFFERENCE**2) + NOISE) * self._shown[..., 0]
 
 

@@ -37,14 +37,18 @@ class _Decoded:
     turn: Turn
     hdr: bool
     stamps: list[float | None] = field(default_factory=list)  # s, in the order shown
+    kept: list[av.VideoFrame] = field(default_factory=list)  # all of them, or none
 
 
-def open_container(path: Path, kind: str, fps: float | None) -> Video:
-    """The checks run from the cheapest to the dearest, so that only a sound file is decoded."""
+def open_container(path: Path, kind: str, fps: float | None, memory: int = 0) -> Video:
+    """The checks run from the cheapest to the dearest, so that only a sound file is decoded.
+
+    Frames that fit into `memory` bytes are kept as the decoder made them, which is usually half the size of RGB.
+    """
     found, whole = _survey(path, kind)
     track = found.tracks[0]
     time = times_at_rate(path, len(track.stamps), fps) if kind in RAW_STREAMS else None
-    decoded = _decode_once(path, kind, track)
+    decoded = _decode_once(path, kind, track, memory)
     if time is None:
         # AVI has no stamps. For these codecs FFmpeg's guess gives each frame the time of the next.
         guessed = kind == "avi" and decoded.codec in ("h264", "hevc") and len(track.stamps) == len(decoded.stamps)
@@ -61,7 +65,8 @@ def open_container(path: Path, kind: str, fps: float | None) -> Video:
     }
     warnings = tuple(doubt for doubt, holds in doubts.items() if holds)
     frames = partial(_frames, path, kind, track.index, decoded.turn)
-    return Video(time, decoded.turn.size(*decoded.size), frames, warnings)
+    frame_at = partial(_kept_frame, decoded.kept, VideoReformatter(), decoded.turn) if decoded.kept else None
+    return Video(time, decoded.turn.size(*decoded.size), frames, warnings, frame_at)
 
 
 @contextmanager
@@ -114,7 +119,7 @@ def _decode(container: InputContainer, index: int) -> Iterator[av.VideoFrame]:
         yield from stream.decode(packet)
 
 
-def _decode_once(path: Path, kind: str, track: Track) -> _Decoded:
+def _decode_once(path: Path, kind: str, track: Track, memory: int) -> _Decoded:
     decoded, one_packet_a_frame = None, True
     with _opened(path, kind) as container:
         for number, frame in enumerate(_decode(container, track.index)):
@@ -130,6 +135,10 @@ def _decode_once(path: Path, kind: str, track: Track) -> _Decoded:
             if (frame.width, frame.height) != decoded.size:
                 raise RejectedError(f"{path} changes size part of the way through. Export it again at one size.")
             decoded.stamps.append(frame.time)
+            if sum(plane.buffer_size for plane in frame.planes) * max(number + 1, len(track.stamps)) <= memory:
+                decoded.kept.append(frame)
+    if decoded and len(decoded.kept) < len(decoded.stamps):
+        decoded.kept = []
     if decoded is None:
         raise RejectedError(f"{path} holds no frames. Export it again as a self-contained video.")
     if one_packet_a_frame and len(decoded.stamps) < len(track.stamps) - track.placeholders:
@@ -141,4 +150,13 @@ def _frames(path: Path, kind: str, index: int, turn: Turn) -> Iterator[Array]:
     converter = VideoReformatter()
     with _opened(path, kind) as container:
         for frame in _decode(container, index):
-            yield turn.apply(converter.reformat(frame, format="rgb24", threads=1).to_ndarray())
+            yield _rgb(frame, converter, turn)
+
+
+def _kept_frame(frames: list[av.VideoFrame], converter: VideoReformatter, turn: Turn, index: int) -> Array:
+    picture = _rgb(frames[index], converter, turn)
+    return picture.copy() if frames[index].format.name == "rgb24" else picture  # else it would be the kept one
+
+
+def _rgb(frame: av.VideoFrame, converter: VideoReformatter, turn: Turn) -> Array:
+    return turn.apply(converter.reformat(frame, format="rgb24", threads=1).to_ndarray())

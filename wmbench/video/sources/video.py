@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from wmbench.geometry import Array
 
@@ -14,3 +15,15 @@ class Video:
     size: tuple[int, int]  # width and height of the frames
     frames: Callable[[], Iterator[Array]] = field(repr=False)  # each call streams the T upright RGB frames afresh
     warnings: tuple[str, ...] = ()
+    frame_at: Callable[[int], Array] | None = field(default=None, repr=False)  # if the frames are kept in memory
+
+    def pick(self, indices: Iterable[int]) -> Iterator[Array]:
+        """The frames of increasing `indices`."""
+        return map(self.frame_at, indices) if self.frame_at else picked(self.frames(), indices)
+
+
+def picked(frames: Iterator[Array], indices: Iterable[int]) -> Iterator[Array]:
+    passed = 0
+    for index in indices:
+        yield next(islice(frames, index - passed, None))
+        passed = index + 1
