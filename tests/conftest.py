@@ -27,6 +27,14 @@ def pytest_runtest_setup(item):
             pytest.skip(str(error))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_shared_cache():
+    """No test takes actions from another, or leaves any in the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WMBENCH_CACHE", "off")
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     return Path(os.environ["WMBENCH_TEST_DATA"]).resolve()

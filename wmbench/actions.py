@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -44,9 +45,20 @@ class Actions:
         joints, gripper = [robot.joints for robot in robots], [robot.opening for robot in robots]
         return cls(time, np.array([joints] * len(time)), np.array([gripper] * len(time)))
 
+    def to_bytes(self) -> bytes:
+        """The content of its file, which holds neither notes nor warnings."""
+        file = io.BytesIO()
+        np.savez(file, format_version=FORMAT_VERSION, time=self.time, joints=self.joints, gripper=self.gripper)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Actions:
+        with np.load(io.BytesIO(content)) as file:
+            return cls(file["time"], file["joints"], file["gripper"])
+
     def save(self, path: Path) -> None:
         with replacing(path) as temporary:
-            np.savez(temporary, format_version=FORMAT_VERSION, time=self.time, joints=self.joints, gripper=self.gripper)
+            temporary.write_bytes(self.to_bytes())
 
     @classmethod
     def load(cls, path: Path | str) -> Actions:

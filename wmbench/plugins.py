@@ -32,7 +32,11 @@ class Extractor(Protocol):
         """The actions shown in `clip`, given only how the arms stand at its start."""
 
     def describe(self) -> dict[str, Any]:
-        """What a run should record: settings, hashes, and a sentence under `ceiling` if one was measured."""
+        """What a run should record: settings, hashes, and a sentence under `ceiling` if one was measured.
+
+        Stored actions are reused while this and the extractor's package stay the same, so it must name all else that
+        decides them. `error` is the size of its error in metres, `across` and `along` the line of sight.
+        """
 
 
 class Engine(Protocol):
@@ -47,11 +51,15 @@ def installed(kind: str) -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=f"wmbench.{kind}s")}
 
 
-def load(kind: str, name: str) -> Any:
+def find(kind: str, name: str) -> EntryPoint:
     points = installed(kind)
     if name not in points:
         raise unknown(kind, name, points)
-    return points[name].load()
+    return points[name]
+
+
+def load(kind: str, name: str) -> Any:
+    return find(kind, name).load()
 
 
 def accepts(factory: Any, argument: str) -> bool:

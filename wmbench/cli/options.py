@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,9 @@ AssetsFolder = Annotated[
     Path | None,
     typer.Option("--assets", help="A clone of RoboWM-Bench. Default: WMBENCH_ASSETS, else what `fetch` made."),
 ]
-RunFolder = Annotated[Path | None, typer.Option("--out", help="The run folder. Default: a new one under ./runs.")]
+RunFolder = Annotated[
+    Path | None, typer.Option("--out", help="The run folder; a run in it is resumed. Default: one under ./runs.")
+]
 ModelName = Annotated[
     str | None,
     typer.Option("--model", help="The name in the results. Among files like 3_veo_rgb.mp4, the model to score."),
@@ -38,9 +41,25 @@ HandModels = Annotated[
     typer.Option("--hand-models", help="The hand tracker's models. Default: WMBENCH_HAND_MODELS, else the cache."),
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. Default: one a core, up to 8.")]
+Cluster = Annotated[
+    str | None, typer.Option("--cluster", help="Work on a Dask cluster: its scheduler's address, or its JSON file.")
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option("--timeout", help="Seconds for one file. Default: 1800, and 300 more for each --fragility."),
+]
+Fragility = Annotated[
+    int, typer.Option("--fragility", min=0, help="Execute this many more times with offsets; mark verdicts that flip.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Reuse nothing but what is in the run's own folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, MOST_DEFAULT_JOBS)
+
+
+def isolate() -> bool:
+    """Whether a single job gets a process of its own. Called from within another program, it stays in that one."""
+    return getattr(getattr(sys.modules["__main__"], "main", None), "__module__", None) == "wmbench.cli.main"

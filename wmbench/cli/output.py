@@ -8,10 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
+
+INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 
 
 def console(stderr: bool = False) -> Console:
@@ -46,3 +49,13 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
     with Progress(*columns, console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total, label=None: bar.update(task, completed=done, total=total, description=label)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Answers Ctrl-C with how to go on."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        warn("Interrupted. What was done is kept: run the same command again to go on from there.")
+        raise typer.Exit(INTERRUPTED) from None

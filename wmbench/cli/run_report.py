@@ -18,6 +18,8 @@ def print_run(run: Run) -> None:
     summary = run.summary
     _print_table(summary)
     _print_score(summary)
+    if run.info.get("fragility"):
+        _print_fragility(summary, run.info["fragility"])
     if len(summary["models"]) > 1:
         shares = ", ".join(f"{model} ({videos})" for model, videos in summary["models"].items())
         say(f"Mixed: these videos are of several models: {shares}. To score one, give --model.")
@@ -53,6 +55,14 @@ def _print_score(summary: dict[str, Any]) -> None:
         say(f"Partial: {summary['missing']} of {owed} are missing, and count as failures in the score.")
     if examples := [name for name, task in summary["tasks"].items() if task["example"]]:
         say(f"Examples, which are not part of the score: {', '.join(examples)}.")
+
+
+def _print_fragility(summary: dict[str, Any], test: dict[str, Any]) -> None:
+    offsets = f"{test['across'] * 1000:g} mm across and {test['along'] * 1000:g} mm along the line of sight"
+    tasks = ", ".join(f"{name} {task['fragile']}" for name, task in summary["tasks"].items() if task["fragile"])
+    which = f" {summary['fragile_successes']} of them are successes. By task: {tasks}." if tasks else ""
+    share = f"{summary['fragile']} of {summary['fragility_tested']} verdicts"
+    say(f"Fragile: {share} flip in {test['repeats']} repeats with offsets of {offsets}.{which}")
 
 
 def print_problems(run: Run) -> None:

@@ -10,7 +10,7 @@ import typer
 import wmbench
 from wmbench.cli import options
 from wmbench.cli.listing import print_ambiguous, print_listing
-from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
+from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
 from wmbench.cli.run_report import print_problems, print_run
 
 if TYPE_CHECKING:
@@ -33,7 +33,11 @@ def score(
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
+    fragility: options.Fragility = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    timeout: options.Timeout = None,
+    no_cache: options.NoCache = False,
     dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -41,20 +45,9 @@ def score(
     call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
     if dry_run:
         _list(wmbench.dry_run(videos, suite, engine=engine, **call), as_json)
-    with progress_bar("Scoring") as progress:
-        run = wmbench.score(
-            videos,
-            suite,
-            **call,
-            assets=assets,
-            engine=engine,
-            weights=weights,
-            hand_tracker=hand_tracker,
-            hand_models=hand_models,
-            jobs=jobs or options.default_jobs(),
-            progress=progress,
-        )
-    _finish(run, as_json)
+    call |= {"assets": assets, "weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
+    call |= {"engine": engine, "fragility": fragility, "cache": not no_cache}
+    _finish(_run("Scoring", videos, suite, call, jobs, cluster, timeout), as_json)
 
 
 def execute(
@@ -70,7 +63,11 @@ def execute(
     episode: options.EpisodeNumber = None,
     fps: Annotated[float | None, typer.Option(help="The logs' rows a second. Default: their own, else 20.")] = None,
     engine: options.EngineName = "mujoco",
+    fragility: options.Fragility = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    timeout: options.Timeout = None,
+    no_cache: options.NoCache = False,
     dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -78,19 +75,15 @@ def execute(
     call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
     if dry_run:
         _list(wmbench.dry_run(logs, suite, logs=True, engine=engine, **call), as_json)
-    with progress_bar("Executing") as progress:
-        jobs = jobs or options.default_jobs()
-        run = wmbench.execute(logs, suite, **call, engine=engine, jobs=jobs, progress=progress)
-    _finish(run, as_json)
+    call |= {"logs": True, "engine": engine, "fragility": fragility, "cache": not no_cache}
+    _finish(_run("Executing", logs, suite, call, jobs, cluster, timeout), as_json)
 
 
 def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
     """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating."""
     from wmbench.demo.clips import FOLDER, clip_of
 
-    with progress_bar("Scoring") as progress:
-        jobs = jobs or options.default_jobs()
-        run = wmbench.score(FOLDER, "demo", out=out, model="scripted", jobs=jobs, progress=progress)
+    run = _run("Scoring", FOLDER, "demo", {"out": out, "model": "scripted", "cache": False}, jobs)
     table = new_table("Task", "Clip", "What it shows", "Executed", title="Scripted clips, not a model's output")
     for row in run.rows:
         clip = clip_of(row.task, row.sample)
@@ -106,6 +99,22 @@ def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: opti
     print_problems(run)
     if any(row.status != "scored" or row.success != (clip_of(row.task, row.sample).cheat is None) for row in run.rows):
         raise typer.Exit(1)
+
+
+def _run(
+    label: str,
+    source: Path,
+    suite: str,
+    call: dict[str, Any],
+    jobs: int | None,
+    cluster: str | None = None,
+    timeout: float | None = None,
+) -> Run:
+    with resumable(), progress_bar(label) as progress:
+        from wmbench.runs.scoring import prepare, run_all
+
+        workers: dict[str, Any] = {"jobs": jobs or options.default_jobs(), "cluster": cluster, "timeout": timeout}
+        return run_all([prepare(source, suite, **call)], **workers, progress=progress, isolate=options.isolate())[0]
 
 
 def _list(listing: dict[str, Any], as_json: bool) -> NoReturn:

@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import json
+import os
 import platform
-import re
-import shutil
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import distributions
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from wmbench.errors import WmbenchError
-from wmbench.files import make_folder, read_text, write_json, write_text
+from wmbench.files import read_text
+from wmbench.runs.commit import EPISODES, FINISHING, INFO, RESULTS, SUMMARY, UNFINISHED, commit, is_half_moved, settle
 from wmbench.runs.row import Row
 from wmbench.runs.summary import summarise
 
 FORMAT_VERSION = 1
-INFO, RESULTS, SUMMARY = "run.json", "results.jsonl", "summary.json"
-EPISODES = "episodes"
-UNFINISHED = ".unfinished"  # a run writes here, so that an interruption leaves an earlier one whole
-DEFAULT_PARENT = Path("runs")
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
 # A setting that an older run lacks is None.
@@ -48,28 +45,23 @@ class Run:
         return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
 
 
+@cache
 def package_versions() -> dict[str, str]:
     found = {name: package.version for name in _PACKAGES for package in distributions(name=name)}
     return {"python": platform.python_version(), **found}
 
 
-def begin_run(out: Path | None, settings: dict[str, Any]) -> Path:
-    """The folder for a run. An earlier run in `out` is replaced only by a repeat of the same command."""
-    if out is None:
-        return _new_folder(settings)
-    check_replaceable(out, settings)
-    make_folder(out)
-    shutil.rmtree(out / UNFINISHED, ignore_errors=True)
-    return out
+def difference(earlier: Mapping[str, Any], settings: Mapping[str, Any]) -> str | None:
+    """The first of `settings`, which may be only some, that makes it another command than the `earlier`."""
+    return next((key for key in _IDENTITY if key in settings and earlier.get(key) != settings[key]), None)
 
 
 def check_replaceable(out: Path, settings: dict[str, Any]) -> None:
     """Raise if a run with these settings, which may be only some, would destroy anything else in `out`."""
-    if (out / INFO).exists():
-        earlier = _read_info(out)["settings"]
-        for key in _IDENTITY:
-            if key in settings and earlier.get(key) != settings[key]:
-                raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
+    if is_half_moved(out) or (out / INFO).exists():
+        earlier = _read_info(out / FINISHING if is_half_moved(out) else out)["settings"]
+        if key := difference(earlier, settings):
+            raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
     elif taken := [name for name in (RESULTS, SUMMARY, EPISODES) if (out / name).exists()]:
         raise WmbenchError(f"{out} is not a run folder, and its {taken[0]} would be lost. Choose another --out.")
     elif blocking := next((path for path in (out, *out.parents) if path.is_file()), None):
@@ -84,37 +76,42 @@ def is_output(path: Path, source: Path) -> bool:
     return any((folder / INFO).is_file() and (folder / RESULTS).is_file() for folder in folders)
 
 
-def _new_folder(settings: dict[str, Any]) -> Path:
-    label = re.sub(r"[^\w.-]+", "_", f"{settings['model'][:60]}-{settings['suite']}").lstrip(".")
-    name = f"{label}-{datetime.now():%Y%m%d-%H%M%S}"
-    make_folder(DEFAULT_PARENT)
-    for attempt in count(1):
-        folder = DEFAULT_PARENT / (name if attempt == 1 else f"{name}-{attempt}")
-        try:
-            folder.mkdir()
-            break
-        except FileExistsError:
-            continue
-    return folder
-
-
-def finish_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Run:
-    created = datetime.now(UTC).isoformat(timespec="seconds")
-    info = {"format_version": FORMAT_VERSION, "created": created, **details, "versions": package_versions()}
-    run = Run(folder, info, tuple(rows))
-    write_json(folder / INFO, info)
-    shutil.rmtree(folder / EPISODES, ignore_errors=True)
-    if (folder / UNFINISHED).exists():
-        (folder / UNFINISHED / EPISODES).rename(folder / EPISODES)
-        (folder / UNFINISHED).rmdir()
-    write_text(folder / RESULTS, "".join(json.dumps(asdict(row)) + "\n" for row in rows))
-    write_json(folder / SUMMARY, run.summary)
+def commit_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Run:
+    """Put the unfinished episodes and their `rows` in the place of whatever run is in `folder`."""
+    run = _run(folder, datetime.now(UTC).isoformat(timespec="seconds"), details, rows)
+    commit(folder, _texts(run))
     return run
+
+
+def unchanged_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Run | None:
+    """The run in `folder`, if writing this one would change nothing but its date."""
+    with suppress(WmbenchError):
+        run = _run(folder, _read_info(folder).get("created"), details, rows)
+        if all(read_text(folder / name) == text for name, text in _texts(run).items()):
+            return run
+    return None
+
+
+def _run(folder: Path, created: str | None, details: dict[str, Any], rows: Sequence[Row]) -> Run:
+    info = {"format_version": FORMAT_VERSION, "created": created, **details, "versions": dict(package_versions())}
+    return Run(folder, info, tuple(rows))
+
+
+def _texts(run: Run) -> dict[str, str]:
+    results = "".join(json.dumps(vars(row), default=vars) + "\n" for row in run.rows)
+    return {
+        INFO: json.dumps(run.info, indent=2) + "\n",
+        RESULTS: results,
+        SUMMARY: json.dumps(run.summary, indent=2) + "\n",
+    }
 
 
 def load_run(folder: Path | str) -> Run:
     """The run that `score`, `execute` or `demo` wrote to `folder`."""
     folder = Path(folder)
+    settle(folder)
+    if os.path.lexists(folder / UNFINISHED) and not os.path.lexists(folder / INFO):
+        raise WmbenchError(f"The run in {folder} is not finished. If it was stopped, run its command again.")
     info, parser, rows = _read_info(folder), TypeAdapter(Row), []
     for number, line in enumerate(read_text(folder / RESULTS).splitlines(), 1):
         try:

@@ -1,25 +1,20 @@
-"""One file's way from video or log to verdict."""
+"""One file to score, and the parts that it goes through."""
 
 from __future__ import annotations
 
-import traceback
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from wmbench import plugins
-from wmbench.actions import Actions
-from wmbench.errors import NothingToFollowError, RejectedError, WmbenchError
-from wmbench.files import write_text
-from wmbench.judge.verdict import Failure, judge
-from wmbench.logs import read_log
-from wmbench.runs.folder import EPISODES
+from wmbench.errors import WmbenchError
+from wmbench.judge.verdict import Failure
+from wmbench.runs.commit import EPISODES
+from wmbench.runs.digests import digest
 from wmbench.runs.row import Row, Status
-from wmbench.scene.scene import Scene
-from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.suite import Episode
-from wmbench.video.clip import Clip, read_episode_clip
 from wmbench.video.starts import Start
 
 EXTRACTOR_OPTIONS = ("weights", "hand_tracker", "hand_models")
@@ -34,8 +29,27 @@ class Job:
     start: Start | None = None  # None for a log, and for the video of an example that has no first frame
     starts: tuple[Start, ...] = ()  # all of the suite's
 
+    @property
+    def folder(self) -> str:
+        """Relative to the run."""
+        return f"{EPISODES}/{self.episode.stem}_seed{self.row.sample}"
+
     def failed(self, status: Status, mode: str, message: str) -> Row:
         return replace(self.row, status=status, failure=Failure(mode, None, None, message))
+
+
+@dataclass(frozen=True)
+class Description:
+    """What only the loaded parts can tell."""
+
+    settings: dict[str, str | None]
+    extractor: dict[str, Any] | None = None  # what it says of itself
+    uses_surfaces: bool = False
+
+    @property
+    def identity(self) -> str:
+        """The same on all machines of a cluster, whether or not each has a GPU."""
+        return digest({key: value for key, value in (self.extractor or {}).items() if key != "device"})
 
 
 @dataclass(frozen=True)
@@ -56,58 +70,31 @@ class Pipeline:
     def extractor(self) -> plugins.Extractor:
         given = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS if getattr(self, name) is not None}
         for name in given:
-            if not plugins.accepts(self._factory, name):
+            if not plugins.accepts(self.factory, name):
                 option = f"--{name.replace('_', '-')}"
                 raise WmbenchError(f"This suite's extractor, {self.extractor_name}, takes no {option}. Leave it out.")
-        return self._factory(**given)
+        return self.factory(**given)
 
     @property
-    def _factory(self) -> Any:
+    def factory(self) -> Any:
         return plugins.load("extractor", str(self.extractor_name))
 
     def settings(self) -> dict[str, str | None]:
-        """What a run records of the parts. The default tracker is named, so that naming it is the same command."""
+        """What a run records of the parts, as far as it is known before they are loaded."""
         options = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS}
-        if self.extractor_name and self.hand_tracker is None:
-            options["hand_tracker"] = plugins.default_of(self._factory, "hand_tracker")
         texts = {name: None if value is None else str(value) for name, value in options.items()}
+        if self.extractor_name and self.hand_tracker is None:
+            del texts["hand_tracker"]
         return {"engine": self.engine_name, "extractor": self.extractor_name, **texts}
 
-    def run(self, job: Job, run_folder: Path) -> Row:
-        """The job's row. Whatever goes wrong with one file, the others are still scored."""
-        folder = f"{EPISODES}/{job.episode.stem}_seed{job.row.sample}"
-        try:
-            actions, nothing = self._actions(job)
-            actions.save(run_folder / folder / "actions.npz")
-            read: dict[str, Any] = {"notes": actions.notes, "warnings": tuple(actions.warnings)}
-            read["actions"] = f"{folder}/actions.npz"
-            if nothing:
-                return replace(job.failed("scored", nothing.mode, str(nothing)), slowdown=1.0, **read)
-            rollout = self.engine.execute(job.episode.scene, actions, job.episode.task.settle)
-            verdict = judge(rollout, job.episode.task)
-        except RejectedError as error:
-            return job.failed("rejected", error.mode, str(error))
-        except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, and the traceback is kept)
-            write_text(run_folder / folder / "error.txt", traceback.format_exc())
-            return job.failed("error", "error", f"{type(error).__name__}: {error}. See {folder}/error.txt in the run.")
-        return replace(job.row, status="scored", slowdown=round(rollout.slowdown, 3), **vars(verdict), **read)
-
-    def _actions(self, job: Job) -> tuple[Actions, NothingToFollowError | None]:
-        """The actions, and if the video showed none, why the arms stand still."""
+    @cached_property
+    def description(self) -> Description:
+        """Loads the extractor. The default tracker is named, so that naming it is the same command."""
         if self.extractor_name is None:
-            return read_log(job.path, job.fps).actions(), None
-        clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps)
-        try:
-            actions, nothing = self._extract(clip, job.episode.scene), None
-        except NothingToFollowError as error:
-            actions, nothing = Actions.still(job.episode.scene.robots, clip.time[-1]), error
-        notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
-        return replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing
-
-    def _extract(self, clip: Clip, scene: Scene) -> Actions:
-        if len(clip.time) == 1:
-            raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
-        extractor: Any = self.extractor
-        if getattr(extractor, "uses_surfaces", False):
-            return extractor.extract(clip, scene.robots, Surfaces.of(scene))
-        return extractor.extract(clip, scene.robots)
+            return Description(self.settings())
+        settings = self.settings()
+        if self.hand_tracker is None:
+            default = plugins.default_of(self.factory, "hand_tracker")
+            settings["hand_tracker"] = None if default is None else str(default)
+        said = json.loads(json.dumps(self.extractor.describe()))  # as it comes back from a run folder
+        return Description(settings, said, bool(getattr(self.extractor, "uses_surfaces", False)))

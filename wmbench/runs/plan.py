@@ -98,8 +98,8 @@ def make_plan(
     check_fps(fps)
     if samples is not None and samples < 1:
         raise WmbenchError(f"The number of samples must be at least 1, not {samples}.")
-    types = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
-    found = survey(source, suite, tasks, episode, model or None, *types, samples)
+    suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
+    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples)
     settings = {
         "command": "execute" if logs else "score",
         "input": str(_resolved(source)),

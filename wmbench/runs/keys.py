@@ -1,0 +1,63 @@
+"""The keys under which results are stored: one of all that decides a file's actions, and one for its verdict."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from wmbench.runs.code import Code
+from wmbench.runs.digests import Digests, digest, files_below
+from wmbench.runs.fragility import Fragility
+from wmbench.runs.pipeline import Description, Job, Pipeline
+from wmbench.scene.surfaces import Surfaces
+from wmbench.suite.suite import Episode
+from wmbench.video.starts import Start
+
+
+class Keys:
+    """Paths are no part of them, so that videos, assets and runs can be moved."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        description: Description,
+        code: Code,
+        fragility: Fragility,
+        starts: tuple[Start, ...],
+        digests: Digests,
+    ) -> None:
+        self._logs, self._surfaces = pipeline.extractor_name is None, description.uses_surfaces
+        # Our extractors state the hashes of their models. A third party's may not.
+        given = [] if code.own_extractor else [path for path in (pipeline.weights, pipeline.hand_models) if path]
+        models = digests.of_all(file for path in given for file in files_below(path))
+        frames = digests.of_all(start.path for start in starts)
+        self.files = models | frames  # those that every video's actions depend on
+        views = [(_view(start), frames[start.path]) for start in starts]  # a video is compared with them all
+        tracker = description.settings["hand_tracker"]
+        self._reading = digest(code.reading, description.extractor, tracker, [*models.values()], views)
+        self._verdict = digest(code.judging, pipeline.engine_name, fragility)
+
+    def reading(self, job: Job, content: str) -> str:
+        """`content` is the hash of the job's file."""
+        shown = None if self._logs else (_shown(job.episode, self._surfaces), job.start and job.start.name)
+        return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
+
+    def verdict(self, job: Job, reading_key: str) -> str:
+        return digest(self._verdict, reading_key, _judged(job.episode), job.row.sample)
+
+
+# Episodes and starts are compared by identity, and the runs of a sweep share them.
+@lru_cache(maxsize=4096)
+def _view(start: Start) -> str:
+    return digest(replace(start, path=Path()))
+
+
+@lru_cache(maxsize=4096)
+def _shown(episode: Episode, surfaces: bool) -> str:
+    return digest(episode.camera, episode.scene.robots, Surfaces.of(episode.scene) if surfaces else None)
+
+
+@lru_cache(maxsize=4096)
+def _judged(episode: Episode) -> str:
+    return digest(episode.task, episode.number, episode.scene, episode.camera)

@@ -1,0 +1,142 @@
+"""A run while it is worked on. Only this process writes to its folder."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from wmbench.errors import WmbenchError
+from wmbench.runs.code import Code
+from wmbench.runs.commit import EPISODES, UNFINISHED
+from wmbench.runs.digests import Digests, stamp
+from wmbench.runs.folder import Run, commit_run, unchanged_run
+from wmbench.runs.fragility import Fragility
+from wmbench.runs.keys import Keys
+from wmbench.runs.memo import Memo, description_key
+from wmbench.runs.orders import Outcome, Score
+from wmbench.runs.pipeline import Description
+from wmbench.runs.place import Place, writing
+from wmbench.runs.prepare import Prepared
+from wmbench.runs.record import Record, read_record, write_record
+from wmbench.runs.stock import Entry, Stock
+
+
+class Ongoing:
+    """In order: `take_stock`, `begin`, `store` for each of its `orders`, and `finish`."""
+
+    def __init__(self, prepared: Prepared, place: Place, code: Code, remote: bool) -> None:
+        self.prepared, self.code, self._place, self._remote = prepared, code, place, remote
+        self._memo = Memo.read(place.folder or place.lender)
+        self._memo_key = description_key(prepared.pipeline, code, remote)
+        self.remembered = self._memo.descriptions.get(self._memo_key or "")
+        self._digests = Digests(self._memo.hashes)
+
+    def take_stock(self, description: Description) -> None:
+        prepared, self.description = self.prepared, description
+        self._fragility = Fragility.of(prepared.settings["fragility"], description.extractor)
+        starts = prepared.jobs[0].starts
+        keys = Keys(prepared.pipeline, description, self.code, self._fragility, starts, self._digests)
+        self.files, self._stamps = keys.files, {path: stamp(path) for path in keys.files}
+        cache = prepared.cache if prepared.pipeline.extractor_name else None  # a log is as quick to read again
+        self._stock = Stock(self._place, cache, keys, self._digests)
+        self.entries = [self._stock.entry(job) for job in prepared.jobs]
+        self.left = sum(entry.row is None for entry in self.entries)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.prepared.settings | self.description.settings
+
+    def begin(self) -> None:
+        self._folder = self._place.begin(self.settings)
+        memo = Memo(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
+        if memo != Memo.read(self._folder):
+            with writing(self._folder):
+                memo.write(self._folder, self._folder / UNFINISHED)
+
+    def orders(self, longest_first: bool) -> Iterator[tuple[Entry, Score]]:
+        """`longest_first` keeps one worker of several from being left alone with a slow file at the end."""
+        entries = [entry for entry in self.entries if entry.row is None]
+        for entry in sorted(entries, key=_length, reverse=True) if longest_first else entries:
+            record, actions = self._stock.read(entry, entry.source) or (None, None)
+            known = (record.reading, actions) if record and record.reading and actions else None
+            files = {} if known or not entry.content else self.files | {entry.job.path: entry.content}
+            yield (
+                entry,
+                Score(
+                    pipeline=self.prepared.pipeline,
+                    code=self.code,
+                    files=files if self._remote else None,
+                    job=entry.job,
+                    description=self.description,
+                    fragility=self._fragility,
+                    known=known,
+                    companions=record.companions if record and known else {},
+                    readable=entry.content is not None,
+                ),
+            )
+
+    def store(self, entry: Entry, outcome: Outcome) -> None:
+        record, row = None, outcome.row
+        if outcome.lasting and entry.reading_key and self._is_unchanged(entry):
+            record = Record(entry.reading_key, outcome.companions, outcome.reading)
+            if outcome.actions and outcome.extracted:
+                self._stock.share(record, outcome.actions)
+            if row.status != "error":
+                named = str(entry.job.path) if row.status == "rejected" else None
+                record = replace(record, verdict_key=entry.verdict_key, row=row, named=named)
+        entry.row, entry.source = row, self._staged(entry)
+        self.left -= 1
+        with writing(self._folder):
+            write_record(entry.source, record, outcome.actions, outcome.trace)
+
+    def finish(self) -> Run:
+        found = {id(entry.job.row): entry.row for entry in self.entries}
+        rows = [found.get(id(blank)) or blank for blank in self.prepared.rows]
+        fragility = asdict(self._fragility) if self._fragility.repeats else None
+        details = {"settings": self.settings, "extractor": self.description.extractor, "fragility": fragility}
+        details |= self.prepared.details
+        in_place = all(entry.source == self._folder / entry.job.folder for entry in self.entries)
+        with writing(self._folder):
+            run = unchanged_run(self._folder, details, rows) if in_place else None
+            if run is None:
+                self._gather()
+                run = commit_run(self._folder, details, rows)
+            shutil.rmtree(self._folder / UNFINISHED, ignore_errors=True)
+        self._place.close()
+        return run
+
+    def _gather(self) -> None:
+        """Leave below `.unfinished` the episodes of this run, and no others."""
+        wanted = {self._staged(entry): entry for entry in self.entries}
+        for folder in {*(self._folder / UNFINISHED / EPISODES).glob("*/*")} - wanted.keys():
+            shutil.rmtree(folder)
+        for folder, entry in wanted.items():
+            if entry.source != folder:
+                stored = read_record(entry.source) if entry.source else None
+                if not stored or (stored[0].verdict_key, stored[0].reading_key) != (
+                    entry.verdict_key,
+                    entry.reading_key,
+                ):
+                    raise WmbenchError(f"{entry.source} changed during the run. Run the same command again.")
+                write_record(folder, *stored)
+
+    def _staged(self, entry: Entry) -> Path:
+        return self._folder / UNFINISHED / entry.job.folder
+
+    def _is_unchanged(self, entry: Entry) -> bool:
+        """A model that is still running may have rewritten the file since it was hashed."""
+        stamps = self._stamps | {entry.job.path: entry.stamp}
+        same = all(stamp(path) == before for path, before in stamps.items())
+        return same and self._digests.of(entry.job.path) == entry.content
+
+
+def _length(entry: Entry) -> tuple[bool, bool, int]:
+    scene = entry.job.episode.scene
+    try:
+        size = entry.job.path.stat().st_size
+    except OSError:
+        size = 0
+    return bool(scene.cloths or scene.liquids), entry.source is None, size

@@ -1,0 +1,119 @@
+"""What a worker is asked to do. It writes nothing: all that it finds goes back to the run's own process."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from wmbench.actions import Actions
+from wmbench.errors import RejectedError
+from wmbench.judge.verdict import judge
+from wmbench.runs.fragility import Fragility
+from wmbench.runs.pipeline import Description, Job, Pipeline
+from wmbench.runs.reading import Companions, Reading, read
+from wmbench.runs.row import Row
+from wmbench.runs.shop import Cost, Order, Shop
+from wmbench.stages import stage, timed
+from wmbench.video.decode import read_image
+from wmbench.video.starts import Start
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Check(Order):
+    """Load the parts. What is broken in them is the call's fault, and stops it here, not one file at a time."""
+
+    starts: tuple[Start, ...] = ()
+    needed: tuple[Start, ...] = ()  # those that must be sound
+    only_import: bool = False  # so that one worker alone fetches what an extractor needs
+
+    def load(self, shop: Shop) -> None:
+        pipeline = shop.pipeline(self)
+        if pipeline.extractor_name:
+            _ = pipeline.factory if self.only_import else pipeline.description
+        shop.look_at(self.starts)
+        for start in self.needed:
+            if start.picture() is None:
+                read_image(start.path)
+
+    def run(self, shop: Shop) -> Description | None:
+        return None if self.only_import else shop.pipeline(self).description
+
+
+@dataclass(eq=False)
+class Outcome:
+    row: Row
+    reading: Reading | None = None
+    actions: bytes | None = None
+    companions: Companions = field(default_factory=dict)
+    extracted: bool = False  # whether the actions are new
+    trace: str | None = None  # of an error
+    lasting: bool = True  # whether the same inputs would always give it
+    cost: Cost = field(default_factory=Cost)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Score(Order):
+    """One file's way to its row."""
+
+    job: Job
+    description: Description
+    fragility: Fragility
+    known: tuple[Reading, bytes] | None = None  # if it was read before
+    companions: Companions = field(default_factory=dict)  # those that it was then read from
+    readable: bool = True  # if not, it is only to be told why, and that needs no model
+
+    @property
+    def _extracts(self) -> bool:
+        return self.readable and not self.known
+
+    def load(self, shop: Shop) -> None:
+        pipeline = shop.pipeline(self)
+        if self._extracts:
+            _ = pipeline.description
+            shop.look_at(self.job.starts)
+
+    def run(self, shop: Shop) -> Outcome:
+        """Whatever goes wrong with one file, the others are still scored."""
+        job, pipeline = self.job, shop.pipeline(self)
+        outcome = Outcome(job.row, companions=dict(self.companions), extracted=not self.known)
+        with timed() as seconds:
+            try:
+                with stage("extract"):
+                    outcome.reading, outcome.actions = self.known or read(pipeline, job, outcome.companions)
+                outcome.row = self._judged(pipeline, outcome.reading, Actions.from_bytes(outcome.actions))
+            except RejectedError as error:
+                outcome.row = job.failed("rejected", error.mode, str(error))
+                outcome.lasting = not any(isinstance(cause, OSError | MemoryError) for cause in _causes(error))
+            except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, with its traceback kept)
+                message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
+                outcome.row, outcome.trace = job.failed("error", "error", message), traceback.format_exc()
+        # The code or the weights may have been replaced between the start of the run and that of this worker.
+        outcome.lasting &= shop.code(self) == self.code
+        outcome.lasting &= not self._extracts or pipeline.description.identity == self.description.identity
+        outcome.cost = shop.bill(seconds)
+        return outcome
+
+    def _judged(self, pipeline: Pipeline, reading: Reading, actions: Actions) -> Row:
+        episode = self.job.episode
+        told: dict[str, Any] = {"notes": reading.notes, "warnings": reading.warnings}
+        row = replace(self.job.row, status="scored", actions=f"{self.job.folder}/actions.npz", **told)
+        if reading.nothing:
+            return replace(
+                row, failure=reading.nothing, slowdown=1.0, fragile=False if self.fragility.repeats else None
+            )
+        with stage("execute"):
+            rollout = pipeline.engine.execute(episode.scene, actions, episode.task.settle)
+        with stage("judge"):
+            row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(judge(rollout, episode.task)))
+        if not self.fragility.repeats:
+            return row
+        with stage("fragility"):
+            return self.fragility.marked(row, actions, episode, pipeline.engine)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__

@@ -1,0 +1,135 @@
+"""Checking a call of `score` or `execute`, and listing its work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from wmbench import plugins
+from wmbench.errors import WmbenchError
+from wmbench.runs.discover import Slot
+from wmbench.runs.folder import check_replaceable
+from wmbench.runs.pipeline import Job, Pipeline
+from wmbench.runs.plan import Plan, make_plan
+from wmbench.runs.record import shared_cache
+from wmbench.runs.row import Row
+from wmbench.suite.assets import find_assets
+from wmbench.suite.load import load_suite
+from wmbench.suite.starts import starts_of
+from wmbench.suite.suite import Episode, Suite
+from wmbench.video.starts import Start
+
+_starts_of = lru_cache(maxsize=4)(starts_of)  # a sweep's runs share them
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A checked call, of which nothing is written yet."""
+
+    suite: Suite
+    out: Path | None
+    settings: dict[str, Any]  # as in run.json, but for the extractor's default tracker
+    rows: list[Row]  # as they stand if nothing is found out
+    jobs: list[Job]  # one for each file
+    pipeline: Pipeline
+    details: dict[str, Any]  # more of run.json
+    cache: Path | None  # of the actions that runs share
+
+
+def prepare(
+    videos: Path | str,
+    suite: Suite | Path | str,
+    *,
+    logs: bool = False,
+    assets: Path | str | None = None,
+    out: Path | str | None = None,
+    model: str | None = None,
+    tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
+    engine: str = "mujoco",
+    weights: Path | str | None = None,
+    hand_tracker: str | None = None,
+    hand_models: Path | str | None = None,
+    fragility: int = 0,
+    samples: int | None = None,
+    cache: Path | str | bool = True,
+) -> Prepared:
+    """Check a call of `score`, or with `logs` of `execute`. Raises `WmbenchError`, and writes nothing.
+
+    It loads no model and decodes no picture. If one is broken, `run_all` says so before it begins any run.
+    With `samples`, every episode owes that many. `cache` is the folder of actions that runs share: by default the
+    user's, and with False none. Give a loaded `suite` to several calls, so that it is read once.
+    """
+    if fragility < 0:
+        raise WmbenchError(f"The fragility is a number of repeats, and cannot be {fragility}.")
+    suite = suite if isinstance(suite, Suite) else load_suite(suite)
+    extractor = None if logs else suite.extractor
+    pipeline = Pipeline(engine, extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
+    plan = make_plan(Path(videos), suite, logs, model, tasks, episode, fps, samples)
+    if plan.refusal:
+        raise WmbenchError(plan.refusal)
+    starts = {} if logs else _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path])
+    rows, every_start = [_blank_row(slot, plan) for slot in plan.found.slots], tuple(starts.values())
+    jobs = [
+        Job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start)
+        for row, slot in zip(rows, plan.found.slots, strict=True)
+        if slot.path
+    ]
+    plugins.find("engine", engine)
+    if extractor:
+        plugins.find("extractor", extractor)
+    settings = plan.settings | pipeline.settings() | {"fragility": fragility}
+    if out:
+        check_replaceable(Path(out), settings)
+    details = {"suite_sha256": suite.sha256, **_not_scored(plan, suite)}
+    return Prepared(suite, Path(out) if out else None, settings, rows, jobs, pipeline, details, shared_cache(cache))
+
+
+def _absolute(path: Path | str | None) -> Path | None:
+    return Path(path).resolve() if path else None
+
+
+def _starts(suite: Suite, folder: Path | str | None, scored: Sequence[Episode]) -> dict[Episode, Start]:
+    """The suite's first frames. Those of the `scored` episodes must be there; examples alone need no assets."""
+    needed = dict.fromkeys(episode for episode in scored if episode.first_frame or not episode.task.example)
+    try:
+        assets = find_assets(suite, folder)
+    except WmbenchError:
+        if needed:
+            raise
+        return {}
+    for episode in needed:
+        assets.first_frame(episode)
+    return _starts_of(assets)
+
+
+def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:
+    """What `run.json` records of the files, tasks and episodes that have no row."""
+    listing, tasks, number = plan.listing(), plan.settings["tasks"], plan.settings["episode"]
+    return {
+        "unmatched": [entry["source"] for entry in listing["extra"]],
+        "ambiguous": listing["ambiguous"],
+        "omitted_tasks": [name for name, task in suite.tasks.items() if name not in tasks and not task.example],
+        "omitted_episodes": [one.number for one in suite.select(tasks) if number not in (None, one.number)],
+        "other_models": plan.found.other_models,
+    }
+
+
+def _blank_row(slot: Slot, plan: Plan) -> Row:
+    task = slot.episode.task
+    return Row(
+        model=slot.model or plan.settings["model"],
+        suite=plan.settings["suite"],
+        task=task.name,
+        episode=slot.episode.number,
+        sample=slot.sample,
+        status="missing",
+        steps=dict.fromkeys(task.steps),
+        reference_success=False if task.reference else None,
+        source=plan.found.name(slot.path) if slot.path else None,
+        example=task.example,
+    )

@@ -1,0 +1,74 @@
+"""From a video or a log to actions."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from wmbench.actions import Actions
+from wmbench.errors import NothingToFollowError
+from wmbench.judge.verdict import Failure
+from wmbench.logs import read_log
+from wmbench.runs.pipeline import Job, Pipeline
+from wmbench.scene.scene import Scene
+from wmbench.scene.surfaces import Surfaces
+from wmbench.video.clip import Clip, Companion, read_episode_clip
+
+T = TypeVar("T")
+Companions = dict[str, str | None]  # by suffix, the sha256 of each file that was asked for beside a video, or None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that was read from a file besides the actions' arrays."""
+
+    actions_sha256: str
+    notes: dict[str, float]
+    warnings: tuple[str, ...]
+    nothing: Failure | None = None  # why the arms stand still, if the video showed nothing to follow
+
+
+def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading, bytes]:
+    """With the content of `actions.npz`. Fills in `companions`, even if the file is rejected."""
+    if pipeline.extractor_name is None:
+        return _packed(read_log(job.path, job.fps).actions())
+    clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps)
+    if clip.companion:
+        clip = replace(clip, companion=_recording(clip.companion, companions))
+    try:
+        actions, nothing = _extract(pipeline, clip, job.episode.scene), None
+    except NothingToFollowError as error:
+        actions, nothing = (
+            Actions.still(job.episode.scene.robots, clip.time[-1]),
+            Failure(error.mode, None, None, str(error)),
+        )
+    notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
+    return _packed(replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing)
+
+
+def _extract(pipeline: Pipeline, clip: Clip, scene: Scene) -> Actions:
+    if len(clip.time) == 1:
+        raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
+    extractor: Any = pipeline.extractor
+    if pipeline.description.uses_surfaces:
+        return extractor.extract(clip, scene.robots, Surfaces.of(scene))
+    return extractor.extract(clip, scene.robots)
+
+
+def _recording(companion: Companion, companions: Companions) -> Companion:
+    def ask(suffix: str, parse: Callable[[bytes], T], /) -> T:
+        def hash_and_parse(content: bytes) -> T:
+            companions[suffix] = hashlib.sha256(content).hexdigest()
+            return parse(content)
+
+        companions[suffix] = None
+        return companion(suffix, hash_and_parse)
+
+    return ask
+
+
+def _packed(actions: Actions, nothing: Failure | None = None) -> tuple[Reading, bytes]:
+    content, notes = actions.to_bytes(), {str(name): float(value) for name, value in actions.notes.items()}
+    return Reading(hashlib.sha256(content).hexdigest(), notes, tuple(map(str, actions.warnings)), nothing), content

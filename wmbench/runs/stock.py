@@ -1,0 +1,87 @@
+"""What is stored of a run's files already: in its own folder, in an earlier run's, or in the shared cache."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wmbench.runs.commit import UNFINISHED
+from wmbench.runs.digests import Digests, stamp
+from wmbench.runs.keys import Keys
+from wmbench.runs.pipeline import Job
+from wmbench.runs.place import Place
+from wmbench.runs.record import Record, read_record, write_record
+from wmbench.runs.row import Row
+
+
+@dataclass(eq=False)
+class Entry:
+    """One file of a run."""
+
+    job: Job
+    stamp: str | None
+    content: str | None  # its sha256; if it cannot be read, it has no keys either
+    reading_key: str | None = None
+    verdict_key: str | None = None
+    source: Path | None = None  # the folder that has its row, or at least its actions
+    row: Row | None = None
+
+
+class Stock:
+    def __init__(self, place: Place, cache: Path | None, keys: Keys, digests: Digests) -> None:
+        own = [place.folder / UNFINISHED, place.folder] if place.folder else []
+        self._runs = [*own, *filter(None, [place.lender])]
+        self._cache, self._keys, self._digests = cache, keys, digests
+
+    def entry(self, job: Job) -> Entry:
+        entry = Entry(job, stamp(job.path), self._digests.of(job.path))
+        if entry.content is None:
+            return entry
+        entry.reading_key = self._keys.reading(job, entry.content)
+        entry.verdict_key = self._keys.verdict(job, entry.reading_key)
+        for folder in self._folders(entry):
+            if stored := self.read(entry, folder):
+                entry.row = self.row_in(stored[0], entry)
+                if entry.row:
+                    entry.source = folder
+                    break
+                if stored[0].reading:
+                    entry.source = entry.source or folder
+        return entry
+
+    def read(self, entry: Entry, folder: Path | None) -> tuple[Record, bytes | None] | None:
+        """The record in `folder` with its actions, if it was read from what the entry is read from."""
+        stored = read_record(folder) if folder else None
+        if stored is None or stored[0].reading_key != entry.reading_key:
+            return None
+        beside = ((entry.job.path.with_suffix(suffix), content) for suffix, content in stored[0].companions.items())
+        return stored if all(self._is_as(path, content) for path, content in beside) else None
+
+    @staticmethod
+    def row_in(record: Record, entry: Entry) -> Row | None:
+        """Under this run's names."""
+        if not record.row or record.verdict_key != entry.verdict_key or record.named not in (None, str(entry.job.path)):
+            return None
+        blank = entry.job.row
+        return replace(record.row, model=blank.model, suite=blank.suite, source=blank.source)
+
+    def share(self, record: Record, actions: bytes) -> None:
+        """A cache that is full or read-only stops no run."""
+        if self._cache:
+            with suppress(OSError):
+                shared = Record(record.reading_key, record.companions, record.reading)
+                write_record(_cached(self._cache, record.reading_key), shared, actions)
+
+    def _is_as(self, path: Path, content: str | None) -> bool:
+        return self._digests.of(path) == content if content else not path.exists()
+
+    def _folders(self, entry: Entry) -> Iterator[Path]:
+        yield from (run / entry.job.folder for run in self._runs)
+        if self._cache and entry.reading_key:
+            yield _cached(self._cache, entry.reading_key)
+
+
+def _cached(cache: Path, key: str) -> Path:
+    return cache / key[:2] / key[2:]
