@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import inspect
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from importlib.metadata import EntryPoint, entry_points
+from functools import lru_cache
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from wmbench.errors import unknown
@@ -48,7 +52,15 @@ class Engine(Protocol):
 
 def installed(kind: str) -> dict[str, EntryPoint]:
     """The entry points of one kind: `extractor`, `engine` or `command`."""
-    return {point.name: point for point in entry_points(group=f"wmbench.{kind}s")}
+    folders = (Path(entry).absolute() for entry in sys.path)
+    state = tuple((folder, folder.stat().st_mtime_ns) for folder in folders if os.access(folder, os.F_OK))
+    return {point.name: point for point in _entry_points(f"wmbench.{kind}s", state)}
+
+
+@lru_cache(maxsize=8)
+def _entry_points(group: str, _folders: object) -> EntryPoints:
+    """Every package is read for them, so that is done again only when the folders of packages change."""
+    return entry_points(group=group)
 
 
 def find(kind: str, name: str) -> EntryPoint:

@@ -28,7 +28,10 @@ class Discovery:
         return sorted([*self.extra, *self.ambiguous])
 
     def name(self, path: Path) -> str:
-        return (path.relative_to(self.base) if path.is_relative_to(self.base) else path).as_posix()
+        try:
+            return path.relative_to(self.base).as_posix()
+        except ValueError:
+            return path.as_posix()
 
 
 def choose(

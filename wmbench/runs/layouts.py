@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from wmbench.errors import WmbenchError
@@ -53,6 +53,10 @@ class Layout:
     def _names(self) -> Names:
         return Names(self.suite.tasks, self.suite.aliases)
 
+    @cached_property
+    def _standard(self) -> Callable[[Path], Reading | None]:
+        return cache(partial(self._names.read_standard, folder=self.folder))
+
     def _sources(self) -> Iterator[tuple[Path, bool]]:
         """Each file of the right type and each folder of frames, and whether it is a file."""
         for here, files in walk(self.folder):
@@ -75,7 +79,7 @@ class Layout:
         return bool(reading and reading.episodes)
 
     def _read(self, path: Path, is_file: bool) -> Reading | None:
-        if is_file and (standard := self._names.read_standard(path, self.folder)):
+        if is_file and (standard := self._standard(path)):
             return standard
         above = path.parent.relative_to(self.folder).parts
         reading = self._names.read([*above, path.stem if is_file else path.name])
@@ -93,7 +97,7 @@ class Layout:
             offer.extra[path] = f"matches nothing. {error}"
             return
         sample, model = min(reading.samples, default=0), min(reading.models, default=None)
-        standard = self._names.read_standard(path, self.folder) is not None
+        standard = self._standard(path) is not None
         offer.slots.append(Slot(episode, sample, path, model, standard=standard))
 
     def _why_not(self, path: Path) -> str:

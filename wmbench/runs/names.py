@@ -59,17 +59,21 @@ class Names:
 
         `folder` holds the tasks, or is one of them.
         """
-        above, depth = path.absolute().parent, len(path.relative_to(folder).parts)
+        above, depth = path.absolute().parts[:-1], len(path.parts) - len(folder.parts)
         if plain := _PLAIN.fullmatch(path.stem):
             reading = Reading(episodes=frozenset([int(plain[1])]), samples=frozenset([int(plain[2] or 0)]))
         elif (reference := _REFERENCE.fullmatch(path.stem)) and not reference["sample"]:
-            if re.fullmatch(f"0*{int(reference['episode'])}", above.name):
-                above, depth = above.parent, depth - 1
+            if re.fullmatch(f"0*{int(reference['episode'])}", above[-1]):
+                above, depth = above[:-1], depth - 1
             reading = _reading(reference)
         else:
             return None
-        standard = depth <= 2 and above.name in self._exact and path.suffix.lower() in _STANDARD_SUFFIXES
-        return reading | Reading(self.tasks_called(above.name)) if standard else None
+        standard = depth <= 2 and above[-1] in self._exact and path.suffix.lower() in _STANDARD_SUFFIXES
+        return (
+            Reading(self.tasks_called(above[-1]), reading.episodes, reading.samples, reading.models)
+            if standard
+            else None
+        )
 
     def read(self, parts: Sequence[str]) -> Reading | None:
         """Read a path's folders and stem together. Each must say something: another folder may be another model's."""

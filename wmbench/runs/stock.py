@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wmbench.runs.commit import UNFINISHED
+from wmbench.runs.commit import EPISODES, UNFINISHED
 from wmbench.runs.digests import Digests, stamp
 from wmbench.runs.keys import Keys
 from wmbench.runs.pipeline import Job
@@ -32,7 +32,7 @@ class Entry:
 class Stock:
     def __init__(self, place: Place, cache: Path | None, keys: Keys, digests: Digests) -> None:
         own = [place.folder / UNFINISHED, place.folder] if place.folder else []
-        self._runs = [*own, *filter(None, [place.lender])]
+        self._runs = [run for run in (*own, place.lender) if run and (run / EPISODES).is_dir()]
         self._cache, self._keys, self._digests = cache, keys, digests
 
     def entry(self, job: Job) -> Entry:

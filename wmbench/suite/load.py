@@ -23,6 +23,7 @@ from wmbench.scene.shapes import Vessel
 from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
 from wmbench.suite.yaml_file import find_yaml, read_yaml
+from wmbench.suite.yaml_loader import Loader, QuickLoader
 
 SUITE_STEM = "suite"
 SUITE_FILE = f"{SUITE_STEM}.yaml"
@@ -39,7 +40,8 @@ def built_in_suites() -> dict[str, Path]:
 def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = suite_file(suite)
-    header = read_yaml(path, SuiteFile, FORMAT_VERSION)
+    loader = QuickLoader if suite in built_in_suites() else Loader
+    header = read_yaml(path, SuiteFile, FORMAT_VERSION, loader)
     for name, stand in header.arms.items():
         try:
             _joints(stand.joints)
@@ -49,7 +51,7 @@ def load_suite(suite: str | Path) -> Suite:
     aliases: dict[str, str] = {}
     for name in dict.fromkeys(header.tasks):
         task_path = find_yaml(path.parent, name)
-        file = read_yaml(task_path, TaskFile, FORMAT_VERSION)
+        file = read_yaml(task_path, TaskFile, FORMAT_VERSION, loader)
         if file.name != name:
             raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
         if taken := set(file.aliases) & {*header.tasks, *aliases}:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
 from wmbench.geometry import Array
-from wmbench.scene.scene import Scene
+from wmbench.scene.scene import Body, Model, Scene
+from wmbench.scene.shapes import Primitive
 from wmbench.scene.surfaces import solids_of
 from wmbench.suite.assets import Assets
 from wmbench.suite.suite import Episode
@@ -37,8 +40,17 @@ def _outlines(episode: Episode) -> tuple[Array, ...]:
 
 def _corners(scene: Scene) -> list[Array]:
     """World points (N, 3) that enclose each object."""
-    bodies = [
-        np.concatenate([solid.bounds()[_CORNERS, range(3)] for solid in solids_of(body)])
-        for body in scene.bodies.values()
-    ]
+    bodies = [_bounds(body)[:, _CORNERS, range(3)].reshape(-1, 3) for body in scene.bodies.values()]
     return bodies + [cloth.points().reshape(-1, 3) for cloth in scene.cloths.values()]
+
+
+def _bounds(body: Body) -> Array:
+    """The lowest and highest world corner (N, 2, 3) of each of its solids."""
+    poses = ((solid, body.world_from_body @ solid.object_from_primitive) for solid in _solids(body.model, body.joint))
+    return np.array([Primitive(solid.kind, solid.size, pose).bounds() for solid, pose in poses])
+
+
+@lru_cache(maxsize=256)
+def _solids(model: Model, joint: float) -> list[Primitive]:
+    """In the object's own frame. A cup has dozens, and stands in many episodes."""
+    return solids_of(Body(model, np.eye(4), joint))

@@ -25,17 +25,17 @@ def find_yaml(folder: Path, stem: str) -> Path:
     return short if short.exists() and not usual.exists() else usual
 
 
-def read_yaml(path: Path, model: type[Content], version: int) -> Content:
+def read_yaml(path: Path, model: type[Content], version: int, loader: type[Loader] = Loader) -> Content:
     """The file's content. `version` is the newest `format` that `model` understands."""
     text = read_bounded_text(path, LARGEST_YAML, "YAML")
     try:
         try:
-            root, content = _parse(text)
+            root, content = _parse(loader(text))
         except yaml.scanner.ScannerError:
             if "\t" not in text:
                 raise
             text = _without_inner_tabs(text)
-            root, content = _parse(text)
+            root, content = _parse(loader(text))
     except yaml.MarkedYAMLError as error:
         raise syntax_error(path, text, error) from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
@@ -51,9 +51,9 @@ def read_yaml(path: Path, model: type[Content], version: int) -> Content:
         raise content_error(path, text, root, error) from error
 
 
-def _parse(text: str) -> tuple[yaml.Node | None, Any]:
+def _parse(loader: Loader) -> tuple[yaml.Node | None, Any]:
     """The one document that is not empty, as nodes and as values. A stray `---` starts an empty one."""
-    loader, root = Loader(text), None
+    root = None
     while loader.check_node():
         node: Any = loader.get_node()
         if node.value == "":

@@ -55,6 +55,15 @@ class Loader(yaml.SafeLoader):
             raise RefusedError(f"passes the limit of {MOST_VALUES:,} values, with its aliases written out", mark)
 
 
+class QuickLoader(Loader):
+    """Parses with libyaml, in a third of the time. That words its errors otherwise, so it is for our own files."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__("")
+        parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
+        vars(self).update({name: getattr(parser, name) for name in ("check_event", "peek_event", "get_event")})
+
+
 def _children(node: yaml.Node) -> list[yaml.Node]:
     if isinstance(node, yaml.MappingNode):
         return [child for pair in node.value for child in pair]

@@ -1,0 +1,46 @@
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+import wmbench
+from wmbench.runs import code
+from wmbench.runs.digests import Digests, digest
+
+
+def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):
+    copy = tmp_path / "wmbench"
+    shutil.copytree(Path(wmbench.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__", "scripted"))
+    monkeypatch.setattr(wmbench, "__file__", str(copy / "__init__.py"))
+
+    def changes(name):
+        before = code.code_of("mujoco", "idm")
+        with (copy / name).open("a") as file:
+            file.write("# edited\n")
+        after = code.code_of("mujoco", "idm")
+        return after.reading != before.reading, after.judging != before.judging
+
+    assert changes("cli/output.py") == (False, False)
+    assert changes("judge/verdict.py") == changes("engines/mujoco_model.py") == (False, True)
+    assert changes("video/clip.py") == changes("a_new_module.py") == (True, True)
+
+
+def test_every_episode_and_task_of_the_real_suites_has_a_key_of_its_own(robot_suite):
+    episodes = [*robot_suite.episodes, *wmbench.load_suite("robowm-human").episodes]
+    assert len({digest(one.task, one.number, one.scene, one.camera) for one in episodes}) == len(episodes)
+    assert digest(np.zeros(2)) != digest(np.zeros((2, 1))) != digest(np.full((2, 1), 1e-300))
+
+
+def test_a_file_that_was_just_written_is_not_remembered_and_a_pipe_is_not_opened(tmp_path):
+    (tmp_path / "new").write_text("new")
+    os.utime(tmp_path / "new", (0, 0))
+    os.mkfifo(tmp_path / "pipe")
+    digests = Digests()
+    assert (digests.of(tmp_path / "pipe"), digests.of(tmp_path / "absent")) == (None, None)
+    assert digests.of(tmp_path / "new").startswith("11507a0e")
+    assert digests.used == {}
+
+
+def test_the_quick_parser_reads_our_suites_as_the_careful_one_does(robot_suite):
+    assert digest(robot_suite) == digest(wmbench.load_suite(robot_suite.folder))
