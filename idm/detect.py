@@ -18,7 +18,7 @@ from idm.keypoint_net import STRIDE, KeypointNet, Prediction
 from wmbench.camera import Camera
 from wmbench.geometry import Array
 
-BATCH = 8  # frames
+BATCH_PIXELS = {"cpu": 150_000, "cuda": 8_000_000}  # in one batch: what stays in a core's cache, or fills a GPU
 PEAK_RADIUS = 1.5 * STRIDE  # px; the cells this near the likeliest one vote on the position
 LEAST_CONFIDENCE = 0.3  # the probability at its peak below which a point counts as not seen
 
@@ -63,7 +63,8 @@ def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Call
     """The decoded output of each batch of `inputs`."""
     device, outputs = next(net.parameters()).device, []
     with torch.inference_mode(), _repeatable():
-        while batch := list(islice(inputs, BATCH)):
+        for first in inputs:
+            batch = [first, *islice(inputs, max(BATCH_PIXELS[device.type] // first[0][..., 0].size - 1, 0))]
             outputs.append(decode(net(*(tensor.to(device) for tensor in default_collate(batch)))))
     return outputs
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from idm.frozen import frozen
 from idm.lag import estimate_lag
 from idm.networks import best_device
 from idm.recordings import Recording
@@ -34,7 +35,7 @@ def evaluate(
     Recordings that the weights were adapted on are known by their videos' hashes, and are totalled apart.
     """
     networks, history = load_weights(weights)
-    networks.to(best_device())
+    networks = frozen(networks, best_device())
     tracks: list[Track] = []
     for recording in recordings:
         progress(len(tracks), len(recordings))

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from idm.networks import best_device
+from idm.frozen import frozen
+from idm.networks import Networks, best_device
 from idm.tracking import track
 from idm.weights import SHIPPED, load_weights
 from wmbench.actions import Actions
@@ -27,10 +29,14 @@ class InverseDynamics:
         self._path = weights
         self._networks, self._history = load_weights(weights)
 
+    @cached_property
+    def _frozen(self) -> Networks:
+        return frozen(self._networks, best_device())
+
     def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
         if len(robots) != 1:
             raise ValueError(f"the inverse dynamics model follows one arm, not {len(robots)}")
-        return track(self._networks.to(best_device()), clip, robots[0]).actions()
+        return track(self._frozen, clip, robots[0]).actions()
 
     def describe(self) -> dict[str, Any]:
         digest, ceiling = sha256(self._path), json.loads(CEILING.read_text(encoding="utf-8"))

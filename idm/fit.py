@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,20 +39,31 @@ class Evidence:
         opening = None if self.opening is None else self.opening[frames]
         return Evidence(self.camera, [seen[frames] for seen in self.sightings], opening)
 
+    def expected(self, joints: Array) -> Array:
+        """The pixels (T, K, 2) of the keypoints."""
+        return self.camera.project(self._layout(joints).points)
+
+    def _layout(self, joints: Array) -> keypoints.Layout:
+        return keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera)
+
     def compare(self, joints: Array, tolerance: float = 1.0) -> tuple[keypoints.Layout, Array, Array]:
         """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S sightings, and their weights."""
-        layout = keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera)
+        layout = self._layout(joints)
         miss = np.stack([seen.pixels for seen in self.sightings]) - self.camera.project(layout.points)
         variance = np.stack([seen.spread for seen in self.sightings]) ** 2
         usable = (layout.clarity > USABLE_CLARITY) & (~keypoints.FINGERS | (self.opening is not None))
         return layout, miss, usable / (variance + (miss**2).sum(-1) / (OUTLIER_SPREADS * tolerance) ** 2)
 
-    def normal_equations(self, joints: Array, tolerance: float = 1.0) -> tuple[Array, Array]:
+    def normal_equations(
+        self, joints: Array, tolerance: float = 1.0, counts: Array | float = 1.0
+    ) -> tuple[Array, Array]:
         """Each frame's Gauss-Newton matrix (T, 7, 7) and right-hand side (T, 7)."""
         layout, miss, weight = self.compare(joints, tolerance)
+        weight = weight * counts
         moves = point_jacobians(layout.link_poses, keypoints.LINKS, layout.points)
         jacobian = _projection_jacobian(self.camera, layout.points) @ moves
-        matrix = np.einsum("tk,tkai,tkaj->tij", weight.sum(axis=0), jacobian, jacobian)
+        weighted = (weight.sum(axis=0)[..., None, None] * jacobian).reshape(len(joints), -1, JOINTS)
+        matrix = weighted.swapaxes(1, 2) @ jacobian.reshape(weighted.shape)
         return matrix, np.einsum("tka,tkai->ti", (weight[..., None] * miss).sum(axis=0), jacobian)
 
     def residuals(self, joints: Array) -> Array:
@@ -75,10 +86,10 @@ def _advance(joints: Array, step: Array) -> Array:
     return np.clip(joints + step * LONGEST_STEP / np.maximum(longest, LONGEST_STEP), arm().lower, arm().upper)
 
 
-def follow(evidence: Evidence, start: Array) -> Array:
-    """Joints (T, 7) frame by frame, each fit starting from the one before."""
+def follow(evidence: Evidence, start: Array, frames: Iterable[int] | None = None) -> Array:
+    """Joints (N, 7) for each of `frames`, or of all. Each fit starts from the one before."""
     path, stiffness = [start], np.eye(JOINTS) / FRAME_TO_FRAME**2
-    for index in range(len(evidence.sightings[0].pixels)):
+    for index in range(len(evidence.sightings[0].pixels)) if frames is None else frames:
         frame, joints = evidence.frame(index), path[-1]
         # Outliers are tolerated at first: after a fast move, every point is one.
         for tolerance in (16, 8, 4, 2, 1, 1):
@@ -88,14 +99,17 @@ def follow(evidence: Evidence, start: Array) -> Array:
     return np.array(path[1:])
 
 
-def smooth(evidence: Evidence, time: Array, start: Array, guess: Array) -> Array:
-    """Joints (T, 7) fitted to all frames at once. The prior bridges frames in which part of the arm is hidden."""
+def smooth(evidence: Evidence, time: Array, start: Array, guess: Array, counts: Array | float = 1.0) -> Array:
+    """Joints (T, 7) fitted to all frames at once. The prior bridges frames in which part of the arm is hidden.
+
+    `counts` (S, T, 1) is the number of frames that each sighting stands for.
+    """
     anchor = np.zeros(len(time))
     anchor[0] = START_ERROR**-2
     prior = sparse.kron(_roughness(time) + sparse.diags(anchor), np.eye(JOINTS), format="csc")
     joints = guess
     for tolerance in (2, 1, 1, 1, 1, 1):
-        matrices, sides = evidence.normal_equations(joints, tolerance)
+        matrices, sides = evidence.normal_equations(joints, tolerance, counts)
         side = sides.ravel() - prior @ (joints - start).ravel()
         step = spsolve(sparse.block_diag(list(matrices), format="csc") + prior, side)
         joints = _advance(joints, step.reshape(-1, JOINTS))

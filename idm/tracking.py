@@ -1,4 +1,7 @@
-"""The model's whole pass over a clip: find the arm, look at the hand, fit one motion to both, read the fingers."""
+"""The model's whole pass over a clip: find the arm, look at the hand, fit one motion to both, read the fingers.
+
+Each network is shown frames at even steps first, and those between only where they can change the result.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +9,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import fit, gripper, keypoints, views
-from idm.detect import detect, read_fingers
+from idm import gripper, views
+from idm.detect import read_fingers
+from idm.looks import Looks
 from idm.networks import Networks
 from wmbench.actions import Actions
+from wmbench.camera import Camera
 from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
-from wmbench.robot.kinematics import HAND, arm
+from wmbench.robot.kinematics import arm
+from wmbench.stages import stage
 from wmbench.video.clip import Clip
+from wmbench.video.thinning import bends, between, filled, nearest, spaced
+
+ARM_GAP, HAND_GAP = 0.4, 0.13  # s between the first looks
+ARM_STRIDE = 0.15  # m; the arm is looked at halfway between two frames in which a link is further apart
+SHARP_BEND = 0.015  # m; a straight line would miss the tool's path there by a quarter of this
+WELL_AIMED = 0.025  # m across the line of sight, as in the hand network's training
+LOST = 0.06  # m; with its view this far off, the hand may be anywhere
+SAME_FINGERS = 0.25  # of the probability may move between two readings of the fingers, or those between are read
+MOST_ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +36,7 @@ class Track:
     time: Array  # (T,) s
     joints: Array  # (T, 7)
     gripper: Array  # (T,) m
-    residual: Array  # (T,) m by which the fitted arm misses the keypoints; NaN where it was not found
+    residual: Array  # (T,) m by which the fit misses the keypoints, at the nearest look at the arm; NaN if not found
 
     def actions(self) -> Actions:
         found = np.isfinite(self.residual)
@@ -31,25 +46,79 @@ class Track:
         return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes)
 
 
-def track(networks: Networks, clip: Clip, robot: Robot) -> Track:
-    architecture, camera = networks.architecture, clip.camera.seen_from(robot.world_from_base)
-    whole = views.arm_view(camera, architecture.pixels_per_metre)
-    far = detect(networks.arm, clip.frames(), camera, [whole] * len(clip.time), whole)
-    evidence = fit.Evidence(whole, [far])
-    joints = fit.smooth(evidence, clip.time, robot.joints, fit.follow(evidence, robot.joints))
+def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = False) -> Track:
+    """With `every_frame` nothing is passed over, which is the slow way that the quick one is tested against."""
+    time, camera = clip.time, clip.camera.seen_from(robot.world_from_base)
+    looks = Looks(networks, clip, camera, robot.joints)
+    arm_frames, hand_frames = (spaced(time, 0 if every_frame else gap) for gap in (ARM_GAP, HAND_GAP))
+    arm_frames = np.unique(nearest(hand_frames, time)[arm_frames])
+    joints = _follow_arm(looks, arm_frames)
+    joints = _follow_hand(looks, np.union1d(hand_frames, looks.arm.read), time, camera, joints)
+    joints = looks.completed(joints)
 
-    centres = views.hand_centre(arm().link_poses(joints))
-    close_ups = [views.hand_view(camera, centre, architecture.hand_pixels) for centre in centres]
-    near = detect(networks.hand, clip.frames(), camera, close_ups, whole)
-    evidence = fit.align_camera(replace(evidence, sightings=[far, near], opening=near.opening), robot.joints)
-    joints = fit.smooth(evidence, clip.time, robot.joints, fit.follow(evidence, robot.joints))
-
-    camera, tools = replace(camera, world_from_camera=evidence.camera.world_from_camera), arm().tool_pose(joints)
-    openings = read_fingers(networks.fingers, clip.frames(), camera, tools, architecture.finger_pixels)
+    evidence, tools = looks.evidence(), arm().tool_pose(joints)
+    camera = replace(camera, world_from_camera=evidence.camera.world_from_camera)
+    openings = _read_fingers(networks, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
-    in_view = camera.contains(camera.project(tools[:, :3, 3])) & np.isfinite(
-        near.spread[:, keypoints.LINKS == HAND]
-    ).any(axis=1)
-    residual = np.asarray(evidence.residuals(joints) / architecture.pixels_per_metre)
-    speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(clip.time))
-    return Track(clip.time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual)
+    in_view = camera.contains(camera.project(tools[:, :3, 3])) & looks.saw_hand()[nearest(looks.hand.read, time)]
+    residual = evidence.residuals(joints)[nearest(looks.arm.read, time)] / networks.architecture.pixels_per_metre
+    speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
+    return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual)
+
+
+def _follow_arm(looks: Looks, frames: Array) -> Array:
+    """Joints (T, 7) that are good enough to aim the hand's view."""
+    for _ in range(MOST_ROUNDS):
+        looks.at_arm(frames)
+        joints = looks.followed()
+        strides = np.linalg.norm(np.diff(arm().link_poses(joints[looks.arm.read])[..., :3, 3], axis=0), axis=-1)
+        frames = between(looks.arm.read, strides.max(axis=1) > ARM_STRIDE)
+        if not len(frames):
+            break
+    return looks.smoothed(joints)
+
+
+def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joints: Array) -> Array:
+    aims = _centres(joints)
+    looks.at_hand(frames, aims)
+    joints = looks.smoothed(looks.followed())
+    for _ in range(MOST_ROUNDS - 1):
+        read, centres = looks.hand.read, _centres(joints)
+        sight = (centres - camera.position) / np.linalg.norm(centres - camera.position, axis=1, keepdims=True)
+        off = np.linalg.norm(np.cross(aims - centres, sight), axis=1)
+        # A hand that is not where it was expected, though the looks at the arm on both sides agree, has darted away.
+        lost = (off > LOST) | (~looks.saw_hand() & camera.contains(camera.project(centres)))
+        lost_frames, arm_read = np.setdiff1d(read[lost[read]], looks.arm.read), looks.arm.read
+        again = between(arm_read, np.histogram(lost_frames, arm_read)[0] > 0) if len(lost_frames) else lost_frames
+        if len(again):
+            looks.at_arm(again)
+            joints = looks.smoothed(looks.followed())
+            centres = _centres(joints)
+            off = np.linalg.norm(np.cross(aims - centres, sight), axis=1)
+        sharp = bends(read, time, arm().tool_pose(joints[read])[:, :3, 3]) > SHARP_BEND
+        frames = np.union1d(np.union1d(between(read, sharp), again), read[off[read] > WELL_AIMED])
+        if not len(frames):
+            break
+        aims[frames] = centres[frames]
+        looks.at_hand(frames, aims)
+        joints = looks.smoothed(joints)
+    return joints
+
+
+def _centres(joints: Array) -> Array:
+    return views.hand_centre(arm().link_poses(joints))
+
+
+@stage("finger network")
+def _read_fingers(networks: Networks, clip: Clip, camera: Camera, tools: Array, frames: Array) -> Array:
+    """Each frame's probabilities (T, openings)."""
+    found: dict[int, Array] = {}
+    size = networks.architecture.finger_pixels
+    while len(frames):
+        found |= zip(
+            frames, read_fingers(networks.fingers, clip.pick(frames), camera, tools[frames], size), strict=True
+        )
+        read = np.array(sorted(found))
+        probabilities = np.array([found[frame] for frame in read])
+        frames = between(read, np.abs(np.diff(probabilities, axis=0)).sum(axis=1) / 2 > SAME_FINGERS)
+    return filled(read, clip.time, probabilities)

@@ -14,7 +14,7 @@ from wmbench.robot.kinematics import arm
 LEAD_IN_STEPS = 20  # for the way across, and again for the way down
 OVERHEAD = 0.1  # m above the highest object, for the way across
 WEIGHTS = np.repeat([1.0, 0.1], 3)  # per m and per rad: where the arm cannot have both, position wins
-DAMPING = 1e-4
+DAMPING = 1e-4 * np.eye(6)
 LIMIT_MARGIN = 0.02  # rad
 HOMING = 0.1  # for each pose, the spare freedom takes the joints this share of the way back to how they started
 LONGEST_STEP = 0.2  # rad
@@ -67,14 +67,14 @@ def _step(base_from_tool: Array, joints: Array, home: Array) -> Array:
         error, jacobian, free = error * WEIGHTS, jacobian * WEIGHTS[:, None], np.ones(JOINTS, bool)
         while True:
             usable = jacobian * free
-            rest = np.linalg.solve(usable @ usable.T + DAMPING * np.eye(6), error - usable @ wish)
+            rest = np.linalg.solve(usable @ usable.T + DAMPING, error - usable @ wish)
             step = usable.T @ rest + wish * free
             blocked = ((joints <= lower) & (step < 0)) | ((joints >= upper) & (step > 0))
             if not blocked.any():
                 break
             free &= ~blocked
         largest = float(np.abs(step).max())
-        joints = np.clip(joints + step * LONGEST_STEP / max(largest, LONGEST_STEP), lower, upper)
+        joints = np.minimum(np.maximum(joints + step * (LONGEST_STEP / max(largest, LONGEST_STEP)), lower), upper)
         wish = np.zeros(JOINTS)
         if largest < SETTLED:
             break

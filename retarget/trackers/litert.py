@@ -40,6 +40,6 @@ class ImageModel:
 
     def __call__(self, picture: Array) -> list[Array]:
         """The outputs for a picture (side, side, 3) of bytes."""
-        self._interpreter.set_tensor(self._input, picture[None].astype(np.float32) / 255)
+        self._interpreter.set_tensor(self._input, np.divide(picture[None], 255, dtype=np.float32))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0].astype(float) for index in self._outputs]

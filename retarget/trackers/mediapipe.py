@@ -1,63 +1,46 @@
-"""The default tracker: MediaPipe's palm detector and hand landmark model, run under LiteRT."""
+"""The default tracker: MediaPipe's palm detector and hand landmark model, run under LiteRT.
+
+Hands are read some 15 times a second, and half as often while they move steadily. The rest is interpolated.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
-from retarget.keypoints import COUNT, FINGERS, INDEX, MIDDLE, RING, THUMB, WRIST
-from retarget.trackers.close_up import CloseUp
-from retarget.trackers.litert import ImageModel
+from retarget.keypoints import COUNT
+from retarget.trackers.landmarks import LandmarkModel, Reading
 from retarget.trackers.palms import PalmDetector
+from retarget.trackers.search import Search
 from wmbench.camera import Camera
 from wmbench.files import sha256
 from wmbench.geometry import Array
 from wmbench.video.clip import Clip
+from wmbench.video.thinning import spaced
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
-# How the landmark model expects a hand to be framed: by these keypoints, which move little as the fingers bend.
-FRAMING = (WRIST, *THUMB[:3], *(point for finger in FINGERS[1:] for point in finger[:2]))
-MARGIN, SHIFT = 2.0, 0.1
-# Each hand is read in these views (turn in rad, zoom), and in their mirror images. The mean is steadier than one
-# reading, and treats left and right hands alike.
-VIEWS = ((0.2, 1.05), (-0.2, 0.9))
-# The model draws hands too flat, and MediaPipe's own factor of 2.5 too deep. With this one, the fingers on real
-# boxes and handles close square to them.
-DEPTH_GAIN = 1.7
-STILL_THERE = 0.5  # the model's belief that keeps a hand
-NEWLY_THERE = 0.8  # and that takes a new one on
-SETTLING = 3  # readings of a new hand, each framed by the one before
-REFRAME_BEYOND = 0.08  # of the view's width; a hand that moved further is read again
-SAME_HAND = 0.15  # of the view's width, between two readings' keypoints
-SAME_PALM = 0.2  # of the view's width, between its middle and that of a detected palm's view
-IDLE = 0.25  # of the view's width, from where a hand was found
-SPARE_EVERY, LOST_LATELY = 4, 12  # frames; a search that finds nothing costs as much as reading three frames
+GAP = 0.085  # s between readings
+REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where it was expected is read again
+# Of the view's width, which is about 30 cm: the most that any keypoint is from where it was expected, and from where
+# it was, in a steady motion.
+SURPRISE, FAST = 0.05, 0.12
 
 
-@dataclass(frozen=True, eq=False)
-class _Reading:
-    points: Array  # (21, 3)
-    belief: float
-    right: float  # the probability that it is a right hand
-
-    def view(self) -> CloseUp:
-        knuckle = self.points[[INDEX[0], MIDDLE[0], MIDDLE[0], RING[0]]].mean(axis=0)
-        return CloseUp.around(self.points[list(FRAMING)], np.array([self.points[WRIST], knuckle]), MARGIN, SHIFT)
-
-    def apart_from(self, other: _Reading) -> float:
-        """How far the keypoints are from another's in the picture, in widths of the view."""
-        flat, other_flat = (reading.points[:, :2] / reading.points[:, 2:] for reading in (self, other))
-        return float(np.linalg.norm(flat - other_flat, axis=1).mean() / self.view().width)
+class _Look(NamedTuple):
+    frame: int
+    hands: dict[int, Reading]  # by a number that a hand keeps for as long as it is followed
 
 
 class MediaPipe:
     def __init__(self, palm: Path, landmarks: Path) -> None:
         self._hashes = {"palm_sha256": sha256(palm), "landmarks_sha256": sha256(landmarks)}
-        self._palms, self._landmarks = PalmDetector(palm), ImageModel(landmarks)
+        self._palms, self._landmarks = PalmDetector(palm), LandmarkModel(landmarks)
 
     def describe(self) -> dict[str, Any]:
         return {"name": "mediapipe", **self._hashes}
@@ -69,62 +52,83 @@ class MediaPipe:
         """Keypoints (T, N, 21, 3) as `Tracker.track` gives them, and the probability (T, N) of a right hand."""
         shrink = min(1.0, WORKING_SIDE / max(clip.camera.width, clip.camera.height))
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
-        frames: list[list[_Reading]] = []
-        arrivals: list[_Reading] = []
-        for frame in clip.frames():
-            if shrink < 1:
-                frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
-            found = self._follow(frame, camera, frames[-1] if frames else [])
-            # A hand that is still where it was found may be an idle one, so the working one is looked for too.
-            idle = any(reading.apart_from(arrival) < IDLE for reading in found for arrival in arrivals)
-            lost = len(found) < max(map(len, frames[-LOST_LATELY:]), default=0)
-            spare = len(frames) % SPARE_EVERY == 0 and (idle or lost or not frames)
-            frames.append(self._search(frame, camera, found, hands + spare))
-            arrivals += frames[-1][len(found) :]
-        right = np.full((len(frames), max(hands, *map(len, frames))), np.nan)
-        points = np.full((*right.shape, COUNT, 3), np.nan)
-        for index, found in enumerate(frames):
-            for slot, reading in enumerate(found):
-                points[index, slot], right[index, slot] = reading.points, reading.right
-        return points, right
+        follower = _Follower(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
+        read = spaced(clip.time, GAP).tolist()
+        frames = zip(read, clip.pick(read), strict=True)
+        follower.look(*next(frames))
+        for first in frames:
+            second = next(frames, None)
+            if second is None or not follower.leap(*second):
+                for one in filter(None, (first, second)):
+                    follower.look(*one)
+        return _filled(follower.looks, clip.time, hands)
 
-    def _follow(self, frame: Array, camera: Camera, earlier: list[_Reading]) -> list[_Reading]:
-        found: list[_Reading] = []
-        for before in earlier:
-            reading = self._read(frame, camera, before.view())
-            if reading.apart_from(before) > REFRAME_BEYOND:
-                reading = self._read(frame, camera, reading.view())
-            if reading.belief > STILL_THERE and _is_new(reading, found):
-                found.append(reading)
+
+class _Follower:
+    def __init__(self, landmarks: LandmarkModel, search: Search, camera: Camera, time: Array) -> None:
+        self._landmarks, self._search, self._camera, self._time = landmarks, search, camera, time
+        self._numbers = count()
+        self.looks: list[_Look] = []
+
+    def look(self, index: int, frame: Array) -> None:
+        frame = self._shrunk(frame)
+        self._add(index, frame, self._followed(frame, self._expected(index)))
+
+    def leap(self, index: int, frame: Array) -> bool:
+        """Look, if the hands get there steadily, so that the frame before can be passed over."""
+        expected, before = self._expected(index), self.looks[-1].hands
+        if not before or any(expected[n].offsets_from(before[n]).max() > FAST for n in before):
+            return False
+        frame = self._shrunk(frame)
+        found = self._followed(frame, expected)
+        if any(n not in found or found[n].offsets_from(expected[n]).max() > SURPRISE for n in expected):
+            return False
+        self._add(index, frame, found)
+        return True
+
+    def _shrunk(self, frame: Array) -> Array:
+        size = (self._camera.width, self._camera.height)
+        return frame if frame.shape[1::-1] == size else cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
+
+    def _expected(self, index: int) -> dict[int, Reading]:
+        """Each hand moved on as a whole, at the speed that it had."""
+        if len(self.looks) < 2:
+            return self.looks[0].hands if self.looks else {}
+        (first, earlier), (last, latest) = self.looks[-2:]
+        ahead = (self._time[index] - self._time[last]) / (self._time[last] - self._time[first])
+        steps = {n: (now.points - earlier.get(n, now).points).mean(axis=0) for n, now in latest.items()}
+        return {n: replace(now, points=now.points + min(ahead, 2) * steps[n]) for n, now in latest.items()}
+
+    def _followed(self, frame: Array, expected: dict[int, Reading]) -> dict[int, Reading]:
+        found: dict[int, Reading] = {}
+        for number, guess in expected.items():
+            reading = self._landmarks.read(frame, self._camera, guess.view)
+            if not reading.is_a_hand_besides([]):  # it may have stopped short
+                guess = self.looks[-1].hands[number]
+                reading = self._landmarks.read(frame, self._camera, guess.view)
+            if reading.apart_from(guess) > REFRAME_BEYOND:
+                reading = self._landmarks.read(frame, self._camera, reading.view)
+            if reading.is_a_hand_besides(list(found.values())):
+                found[number] = reading
         return found
 
-    def _search(self, frame: Array, camera: Camera, found: list[_Reading], hands: int) -> list[_Reading]:
-        views = self._palms.find(frame, camera)
-        while len(found) < hands and (view := next(views, None)):
-            if any(view.apart_from(reading.view()) < SAME_PALM for reading in found):
-                continue
-            for _ in range(SETTLING):
-                reading = self._read(frame, camera, view)
-                if reading.belief <= STILL_THERE or not _is_new(reading, found):
-                    break
-                view = reading.view()
-            else:
-                if reading.belief > NEWLY_THERE:
-                    found = [*found, reading]
-        return found
-
-    def _read(self, frame: Array, camera: Camera, view: CloseUp) -> _Reading:
-        points, beliefs, right = [], [], []
-        for turn, zoom in VIEWS:
-            for mirrored in (False, True):
-                varied, side = view.varied(turn, zoom, mirrored), self._landmarks.side
-                landmarks, belief, is_right, _ = self._landmarks(varied.picture(frame, camera, side))
-                points.append(varied.points(landmarks.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]))
-                beliefs.append(float(belief[0]))
-                right.append(1 - is_right[0] if mirrored else is_right[0])
-        weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say
-        return _Reading(np.average(points, 0, weights), float(np.mean(beliefs)), float(np.average(right, 0, weights)))
+    def _add(self, index: int, frame: Array, found: dict[int, Reading]) -> None:
+        others = self._search.others(frame, float(self._time[index]), list(found.values()))
+        self.looks.append(_Look(index, found | dict(zip(self._numbers, others, strict=False))))
 
 
-def _is_new(reading: _Reading, found: list[_Reading]) -> bool:
-    return all(reading.apart_from(other) > SAME_HAND for other in found)
+def _filled(looks: list[_Look], time: Array, hands: int) -> tuple[Array, Array]:
+    right = np.full((len(time), max(hands, *(len(look.hands) for look in looks))), np.nan)
+    points = np.full((*right.shape, COUNT, 3), np.nan)
+    for index, found in (*looks, *_between(looks, time)):
+        for slot, reading in enumerate(found.values()):
+            points[index, slot], right[index, slot] = reading.points, reading.right
+    return points, right
+
+
+def _between(looks: list[_Look], time: Array) -> Iterator[_Look]:
+    for (first, before), (last, after) in pairwise(looks):
+        for index in range(first + 1, last):
+            share = (time[index] - time[first]) / (time[last] - time[first])
+            both = ((n, one, after[n]) for n, one in before.items() if n in after)
+            yield _Look(index, {n: replace(a, points=a.points + share * (b.points - a.points)) for n, a, b in both})

@@ -12,6 +12,7 @@ from retarget.trackers.close_up import CloseUp
 from retarget.trackers.litert import ImageModel
 from wmbench.camera import Camera
 from wmbench.geometry import Array
+from wmbench.video.shrink import shrunk
 
 ANCHOR_GRIDS = ((24, 2), (12, 6))  # cells a side, and anchors in each
 LEAST_LOGIT = -1.0  # generous, since the landmark model has the last word
@@ -37,10 +38,9 @@ class PalmDetector:
     def _look(self, frame: Array, camera: Camera, corner: Array, side: float, mirrored: bool) -> Iterator[CloseUp]:
         """`corner` (2,) and `side` are those of a square on the image plane, at distance 1."""
         n, focal = self._model.side, np.array([camera.fx, camera.fy])
-        shrunk = np.maximum(np.round([camera.width, camera.height] / focal * n / side), 1).astype(int)
+        size = np.maximum(np.round([camera.width, camera.height] / focal * n / side), 1).astype(int)
         left, top = np.round(corner * n / side)
-        small = cv2.resize(frame, shrunk.tolist(), interpolation=cv2.INTER_AREA)
-        square = cv2.warpAffine(small, np.array([[1.0, 0, -left], [0, 1, -top]]), (n, n))
+        square = cv2.warpAffine(shrunk(frame, size), np.array([[1.0, 0, -left], [0, 1, -top]]), (n, n))
         boxes, logits = self._model(square[:, ::-1] if mirrored else square)
         logits, centres = logits[:, 0], boxes[:, :2] + self._anchors
         for _ in range(MOST_PALMS):

@@ -42,7 +42,7 @@ class MujocoEngine:
         recorder = Recorder(scene, data)
         controls = _controls(plan, samples * STEPS_PER_SAMPLE)
         compliant = {
-            index: Impedance(model, index, controls[:, index, :JOINTS])
+            index: Impedance(model, data, index, controls[:, index, :JOINTS])
             for index, robot in enumerate(scene.robots)
             if robot.compliant
         }
@@ -50,7 +50,7 @@ class MujocoEngine:
             mujoco.mj_forward(model, data)
         for step, control in enumerate(controls):
             for index, impedance in compliant.items():
-                control[index, :JOINTS] = impedance.torques(data, step)
+                control[index, :JOINTS] = impedance.torques(step)
             data.ctrl = control.ravel()
             mujoco.mj_step(model, data)
             if step % STEPS_PER_SAMPLE == 0:

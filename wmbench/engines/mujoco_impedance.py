@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import mujoco
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -15,6 +17,7 @@ STIFFNESS = np.repeat([1200.0, 150.0], 3)  # N/m and N m/rad at the tool
 DAMPING = np.repeat([150.0, 6.0], 3)  # N s/m and N m s/rad; near critical for the arm's inertia
 MAX_PUSH = 40.0  # N; the spring pulls no harder, however far the path is inside an obstacle
 ELBOW_STIFFNESS, ELBOW_DAMPING = 60.0, 8.0  # N m/rad and N m s/rad, on the motion that leaves the tool in place
+SINGULAR_DAMPING = 1e-4 * np.eye(6)
 SMOOTHING = 0.02  # s; rounds the corners between waypoints, where the acceleration would be unbounded
 
 GRIP_FORCE = 140.0  # N, both fingers together: each pad presses with the Franka hand's 70 N
@@ -47,46 +50,54 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
 
 
 class Impedance:
-    """Pulls one arm's tool along a path with a spring and a damper, and feeds the path's own dynamics forward."""
+    """Pulls one arm's tool along a path with a spring and a damper, and feeds the path's own dynamics forward.
 
-    def __init__(self, model: mujoco.MjModel, index: int, joints: Array) -> None:
+    It runs at every step and costs more than the step itself, so it works in arrays that are made once.
+    """
+
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, index: int, joints: Array) -> None:
         """`joints` (steps, 7) are the targets of arm number `index` at each step of the simulation."""
-        first = model.joint(arm_part(index, "fr3_joint1"))
-        self._model, self._site = model, model.site(arm_part(index, TOOL)).id
-        self._angles = slice(first.qposadr[0], first.qposadr[0] + JOINTS)
-        self._dofs = slice(first.dofadr[0], first.dofadr[0] + JOINTS)
+        first, site = model.joint(arm_part(index, "fr3_joint1")), model.site(arm_part(index, TOOL)).id
+        angles, dofs = (slice(start[0], start[0] + JOINTS) for start in (first.qposadr, first.dofadr))
+        self._model, self._data, self._site, self._target = model, data, site, mujoco.MjData(model)
         step = model.opt.timestep
         self._joints = gaussian_filter1d(joints, SMOOTHING / step, axis=0, mode="nearest")
         self._speeds = np.gradient(self._joints, step, axis=0)
         self._accelerations = np.gradient(self._speeds, step, axis=0)
-        self._target = mujoco.MjData(model)
-        self._jacobian, self._wanted, self._inertial = np.zeros((6, model.nv)), np.zeros(model.nv), np.zeros(model.nv)
 
-    def torques(self, data: mujoco.MjData, step: int) -> Array:
-        """The joint torques (7,), from the tool's pose as the last step left it in `data`."""
-        model, dofs = self._model, self._dofs
-        mujoco.mj_jacSite(model, data, self._jacobian[:3], self._jacobian[3:], self._site)
-        jacobian = self._jacobian[:, dofs]
-        behind, slower = self._joints[step] - data.qpos[self._angles], self._speeds[step] - data.qvel[dofs]
-        wrench = STIFFNESS * self._error(data, step)
-        wrench[:3] *= MAX_PUSH / max(float(np.linalg.norm(wrench[:3])), MAX_PUSH)
-        wrench += DAMPING * (jacobian @ slower)
-        elbow = ELBOW_STIFFNESS * behind + ELBOW_DAMPING * slower
-        # The part of the elbow's torque that would push on the tool is taken out; damped for singular poses.
-        wrench -= np.linalg.solve(jacobian @ jacobian.T + 1e-4 * np.eye(6), jacobian @ elbow)
-        self._wanted[dofs] = self._accelerations[step]
-        mujoco.mj_mulM(model, data, self._inertial, self._wanted)
-        passive = data.qfrc_bias[dofs] - data.qfrc_passive[dofs]
-        return wrench @ jacobian + elbow + self._inertial[dofs] + passive
+        self._linear, self._angular = both = np.zeros((2, 3, model.nv))
+        self._wanted, self._inertial = np.zeros((2, model.nv))
+        self._error, self._quat, self._pushed = np.zeros(6), np.zeros(4), np.zeros(6)
+        # These are views.
+        self._jacobian, self._shift, self._turn = both.reshape(6, -1)[:, dofs], self._error[:3], self._error[3:]
+        self._own_wanted, self._own_inertial = self._wanted[dofs], self._inertial[dofs]
+        self._angles, self._target_angles, self._speed = data.qpos[angles], self._target.qpos[angles], data.qvel[dofs]
+        self._bias, self._passive = data.qfrc_bias[dofs], data.qfrc_passive[dofs]
+        self._position, self._target_position = data.site_xpos[site], self._target.site_xpos[site]
+        self._rotation, self._target_rotation = (one.site_xmat[site].reshape(3, 3) for one in (data, self._target))
 
-    def _error(self, data: mujoco.MjData, step: int) -> Array:
-        """The shift and the rotation vector (6,) from the tool to its target."""
-        target, site, error, quat = self._target, self._site, np.empty(6), np.empty(4)
-        # A step computes poses before it moves the joints, so those in `data` are one step old.
-        target.qpos[self._angles] = self._joints[max(step - 1, 0)]
-        mujoco.mj_kinematics(self._model, target)
-        error[:3] = target.site_xpos[site] - data.site_xpos[site]
-        turn = target.site_xmat[site].reshape(3, 3) @ data.site_xmat[site].reshape(3, 3).T
-        mujoco.mju_mat2Quat(quat, turn.ravel())
-        mujoco.mju_quat2Vel(error[3:], quat, 1.0)
-        return error
+    def torques(self, step: int) -> Array:
+        """The joint torques (7,), from the tool's pose as the last step left it."""
+        mujoco.mj_jacSite(self._model, self._data, self._linear, self._angular, self._site)
+        jacobian, slower = self._jacobian.copy(), self._speeds[step] - self._speed
+        wrench = self._spring(step) + DAMPING * jacobian.dot(slower)
+        elbow = ELBOW_STIFFNESS * (self._joints[step] - self._angles) + ELBOW_DAMPING * slower
+        # The part of the elbow's torque that would push on the tool is taken out.
+        square = jacobian.dot(jacobian.T) + SINGULAR_DAMPING
+        mujoco.mju_cholFactor(square, 0.0)
+        mujoco.mju_cholSolve(self._pushed, square, jacobian.dot(elbow))
+        self._own_wanted[:] = self._accelerations[step]
+        mujoco.mj_mulM(self._model, self._data, self._inertial, self._wanted)
+        return (wrench - self._pushed).dot(jacobian) + elbow + self._own_inertial + self._bias - self._passive
+
+    def _spring(self, step: int) -> Array:
+        """Its force and torque (6,), which pull the tool to its target."""
+        # A step computes poses before it moves the joints, so those of the arm are one step old.
+        self._target_angles[:] = self._joints[max(step - 1, 0)]
+        mujoco.mj_kinematics(self._model, self._target)
+        np.subtract(self._target_position, self._position, self._shift)
+        if (push := STIFFNESS[0] * math.hypot(*self._shift.tolist())) > MAX_PUSH:
+            self._shift *= MAX_PUSH / push
+        mujoco.mju_mat2Quat(self._quat, self._target_rotation.dot(self._rotation.T).ravel())
+        mujoco.mju_quat2Vel(self._turn, self._quat, 1.0)
+        return STIFFNESS * self._error

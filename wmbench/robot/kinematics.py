@@ -25,6 +25,8 @@ class Arm:
 
     def __init__(self) -> None:
         self._model = pin.buildModelFromUrdf(str(model_folder() / "fr3_clean.urdf"))
+        placement = pin.SE3(_LINK7_FROM_HAND @ _HAND_FROM_TOOL)
+        self._tool = self._model.addFrame(pin.Frame("tool centre", JOINTS, 0, placement, pin.FrameType.OP_FRAME))
         self._data = self._model.createData()
         self.lower: Array = np.array(self._model.lowerPositionLimit)
         self.upper: Array = np.array(self._model.upperPositionLimit)
@@ -63,11 +65,10 @@ class Arm:
 
     def linearise(self, base_from_tool: Array, joints: Array) -> tuple[Array, Array]:
         """The shift and the rotation vector (6,) from the tool to a pose, and the tool's Jacobian (6, 7)."""
-        links = self.link_poses(joints)
-        tool = links[HAND] @ _HAND_FROM_TOOL
-        turn = pin.log3(base_from_tool[:3, :3] @ tool[:3, :3].T)
-        linear = point_jacobians(links, np.array([HAND]), tool[None, :3, 3])[0]
-        return np.concatenate([base_from_tool[:3, 3] - tool[:3, 3], turn]), np.vstack([linear, links[1:HAND, :3, 2].T])
+        jacobian = pin.computeFrameJacobian(self._model, self._data, joints, self._tool, pin.LOCAL_WORLD_ALIGNED)
+        tool = self._data.oMf[self._tool]
+        turn = pin.log3(base_from_tool[:3, :3] @ tool.rotation.T)
+        return np.concatenate([base_from_tool[:3, 3] - tool.translation, turn]), jacobian
 
 
 def attached_points(link_poses: Array, links: Array, offsets: Array) -> Array:

@@ -1,0 +1,68 @@
+"""Reading one hand's keypoints with MediaPipe's landmark model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from retarget.keypoints import COUNT, FINGERS, INDEX, MIDDLE, RING, THUMB, WRIST
+from retarget.trackers.close_up import CloseUp
+from retarget.trackers.litert import ImageModel
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.stages import stage
+
+# How the model expects a hand to be framed: by these keypoints, which move little as the fingers bend.
+FRAMING = (WRIST, *THUMB[:3], *(point for finger in FINGERS[1:] for point in finger[:2]))
+MARGIN, SHIFT = 2.06, 0.1
+# The model draws hands too flat, and MediaPipe's own factor of 2.5 too deep. With this one, the fingers on real
+# boxes and handles close square to them.
+DEPTH_GAIN = 1.7
+STILL_THERE = 0.5  # the model's belief that keeps a hand
+SAME_HAND = 0.15  # of the view's width, between two readings' keypoints
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    points: Array  # (21, 3)
+    belief: float
+    right: float  # the probability that it is a right hand
+
+    @cached_property
+    def view(self) -> CloseUp:
+        knuckle = self.points[[INDEX[0], MIDDLE[0], MIDDLE[0], RING[0]]].mean(axis=0)
+        return CloseUp.around(self.points[list(FRAMING)], np.array([self.points[WRIST], knuckle]), MARGIN, SHIFT)
+
+    def offsets_from(self, other: Reading) -> Array:
+        """How far each keypoint (21,) is from another reading's in the picture, in widths of the view."""
+        flat, other_flat = (reading.points[:, :2] / reading.points[:, 2:] for reading in (self, other))
+        return np.linalg.norm(flat - other_flat, axis=1) / self.view.width
+
+    def apart_from(self, other: Reading) -> float:
+        return float(self.offsets_from(other).mean())
+
+    def is_a_hand_besides(self, others: list[Reading]) -> bool:
+        return self.belief > STILL_THERE and all(self.apart_from(other) > SAME_HAND for other in others)
+
+
+class LandmarkModel:
+    def __init__(self, path: Path) -> None:
+        self._model = ImageModel(path)
+
+    @stage("landmark network")
+    def read(self, frame: Array, camera: Camera, view: CloseUp) -> Reading:
+        """The mean of `view` and its mirror image, which is steadier than one, and treats both hands alike."""
+        points, beliefs, right, side = [], [], [], self._model.side
+        picture = view.picture(frame, camera, side)
+        for mirrored in (False, True):
+            output, belief, is_right, _ = self._model(cv2.flip(picture, 1) if mirrored else picture)
+            landmarks = output.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]
+            points.append(view.points(landmarks * [-1, 1, 1] + [1, 0, 0] if mirrored else landmarks))
+            beliefs.append(float(belief[0]))
+            right.append(1 - is_right[0] if mirrored else is_right[0])
+        weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say
+        return Reading(np.average(points, 0, weights), float(np.mean(beliefs)), float(np.average(right, 0, weights)))

@@ -1,0 +1,82 @@
+"""Looking for hands that are not being followed. A search that finds nothing costs as much as five readings."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from retarget.trackers.landmarks import LandmarkModel, Reading
+from retarget.trackers.palms import PalmDetector
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.stages import stage
+from wmbench.video.shrink import shrunk
+
+NEWLY_THERE = 0.8  # the landmark model's belief that takes a new hand on
+SETTLING = 3  # readings of a new hand, each framed by the one before
+SAME_PALM = 0.2  # of the view's width, between its middle and that of a detected palm's view
+IDLE = 0.25  # of the view's width, from where a hand was found
+LOST_LATELY = 0.8  # s
+# Seconds between searches in vain: for a hand that is lacking, which is tried at once a few times, and for a spare one.
+PAUSE, EAGER_TRIES, SPARE_PAUSE = 0.25, 3, 0.5
+THUMBNAIL = np.array([160, 90])  # px
+CHANGED, LEAST_CHANGE = 16, 0.003  # grey levels, and the share of the picture; a hand that comes changes more
+
+
+class Search:
+    """For one clip, whose frames it is given in order."""
+
+    def __init__(self, palms: PalmDetector, landmarks: LandmarkModel, camera: Camera, hands: int) -> None:
+        self._palms, self._landmarks, self._camera, self._hands = palms, landmarks, camera, hands
+        self._arrivals: list[Reading] = []
+        self._known, self._lost_at = 0, -math.inf
+        self._searched_at, self._in_vain = -math.inf, 0
+        self._searched: Array | None = None
+
+    @stage("palm network")
+    def others(self, frame: Array, time: float, followed: list[Reading]) -> list[Reading]:
+        """The hands besides those `followed`, if it is worth looking for any."""
+        if len(followed) < self._known:
+            self._lost_at, self._in_vain = time, 0
+        self._known = len(followed)
+        # A hand that is still where it was found may be an idle one, so the working one is looked for too.
+        idle = any(reading.apart_from(arrival) < IDLE for reading in followed for arrival in self._arrivals)
+        wanted = self._hands + (idle or time - self._lost_at < LOST_LATELY or self._searched is None)
+        lacking = len(followed) < self._hands
+        pause = SPARE_PAUSE if not lacking else PAUSE if self._in_vain >= EAGER_TRIES else 0.0
+        if len(followed) >= wanted or time - self._searched_at < pause:
+            return []
+        thumbnail = shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), THUMBNAIL)
+        if pause and not self._changed(thumbnail, followed):
+            return []
+        new = self._find(frame, followed, wanted - len(followed))
+        self._searched, self._searched_at, self._in_vain = thumbnail, time, 0 if new else self._in_vain + 1
+        self._arrivals += new
+        self._known += len(new)
+        return new
+
+    def _changed(self, thumbnail: Array, followed: list[Reading]) -> bool:
+        """Whether anything but the followed hands has moved since the last search."""
+        changed = (cv2.absdiff(thumbnail, self._searched) > CHANGED).astype(np.uint8)
+        matrix = self._camera.resized(*THUMBNAIL).matrix
+        for reading in followed:
+            middle = matrix @ reading.view.camera_from_view[:, 2]
+            reach = np.diag(matrix)[:2] * reading.view.width
+            cv2.ellipse(changed, ((middle[:2] / middle[2]).tolist(), reach.tolist(), 0), 0, cv2.FILLED)
+        return bool(changed.mean() > LEAST_CHANGE)
+
+    def _find(self, frame: Array, followed: list[Reading], most: int) -> list[Reading]:
+        views, new = self._palms.find(frame, self._camera), list[Reading]()
+        while len(new) < most and (view := next(views, None)):
+            if any(view.apart_from(reading.view) < SAME_PALM for reading in followed + new):
+                continue
+            for _ in range(SETTLING):
+                reading = self._landmarks.read(frame, self._camera, view)
+                if not reading.is_a_hand_besides(followed + new):
+                    break
+                view = reading.view
+            else:
+                new += [reading] if reading.belief > NEWLY_THERE else []
+        return new
