@@ -11,23 +11,44 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wmbench.actions import Actions
     from wmbench.errors import WmbenchError
+    from wmbench.ranking.board import leaderboard
+    from wmbench.ranking.comparison import compare
+    from wmbench.ranking.correlation import correlate
     from wmbench.runs.folder import Run, load_run
     from wmbench.runs.plan import dry_run
     from wmbench.runs.scoring import execute, score
     from wmbench.suite.load import load_suite
+    from wmbench.sweeps.run import sweep
 
 __version__ = "0.1.0"
-__all__ = ["Actions", "Run", "WmbenchError", "dry_run", "execute", "load_run", "load_suite", "score"]
+__all__ = [
+    "Actions",
+    "Run",
+    "WmbenchError",
+    "compare",
+    "correlate",
+    "dry_run",
+    "execute",
+    "leaderboard",
+    "load_run",
+    "load_suite",
+    "score",
+    "sweep",
+]
 
 _HOMES = {
     "Actions": "actions",
     "Run": "runs.folder",
     "WmbenchError": "errors",
+    "compare": "ranking.comparison",
+    "correlate": "ranking.correlation",
     "dry_run": "runs.plan",
     "execute": "runs.scoring",
+    "leaderboard": "ranking.board",
     "load_run": "runs.folder",
     "load_suite": "suite.load",
     "score": "runs.scoring",
+    "sweep": "sweeps.run",
 }
 
 

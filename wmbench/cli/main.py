@@ -11,7 +11,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import scoring, setup
+from wmbench.cli import ranking, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -19,6 +19,10 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     scoring.demo,
     scoring.score,
     scoring.execute,
+    sweep.sweep,
+    ranking.leaderboard,
+    ranking.compare,
+    ranking.correlate,
     setup.tasks,
     setup.inputs,
     setup.fetch,

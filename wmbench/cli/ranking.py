@@ -1,0 +1,60 @@
+"""`wmbench leaderboard`, `compare` and `correlate`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import wmbench
+from wmbench.cli import options
+from wmbench.cli.output import print_json
+from wmbench.cli.sheets import print_board, print_sheets
+from wmbench.ranking.comparison_tables import comparison_sheets
+from wmbench.ranking.correlation_tables import correlation_sheets
+
+Runs = Annotated[list[Path], typer.Argument(help="Run folders, or sweep folders.")]
+Exports = Annotated[
+    list[Path] | None, typer.Option("--out", help="Also write a .md, .csv, .tex or .json file. May be repeated.")
+]
+
+
+def leaderboard(
+    runs: Runs,
+    samples: Annotated[
+        int | None, typer.Option(min=1, help="Rank on this many samples an episode. Default: the most that a run has.")
+    ] = None,
+    out: Exports = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Rank finished runs: overall, by task and by step, with intervals."""
+    board = wmbench.leaderboard(runs, samples=samples, out=out or ())
+    (print_json if as_json else print_board)(board)
+
+
+def compare(runs: Runs, out: Exports = None, as_json: options.AsJson = False) -> None:
+    """Say which models differ, from paired differences on their shared episodes."""
+    result = wmbench.compare(runs, out=out or ())
+    if as_json:
+        print_json(result)
+    else:
+        print_sheets(comparison_sheets(result))
+
+
+def correlate(
+    runs: Runs,
+    scores: Annotated[Path, typer.Option(help="A CSV of outside scores: `model`, perhaps `task`, and a score.")],
+    metric: Annotated[str, typer.Option(help="Ours: success, or progress (the share of steps reached).")] = "success",
+    suite: Annotated[str | None, typer.Option(help="The suite's name, if the runs are of several.")] = None,
+    column: Annotated[str | None, typer.Option(help="The scores' column, if the file has several.")] = None,
+    plot: Annotated[list[Path] | None, typer.Option(help="Draw the scatter plot to a .png, .pdf or .svg file.")] = None,
+    out: Exports = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Correlate runs with outside scores: Pearson, Spearman, rank violation and a scatter plot."""
+    result = wmbench.correlate(runs, scores, metric=metric, suite=suite, column=column, plot=plot or (), out=out or ())
+    if as_json:
+        print_json(result)
+    else:
+        print_sheets(correlation_sheets(result))

@@ -1,0 +1,76 @@
+"""`wmbench sweep`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from wmbench.cli import options
+from wmbench.cli.log_progress import LogProgress
+from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
+from wmbench.cli.sheets import print_board, print_sheets
+from wmbench.ranking.sheet import Sheet, printable
+
+
+def sweep(
+    config: Annotated[Path, typer.Argument(help="A YAML file with `format: 1`, `suites` and `models`.")],
+    out: Annotated[
+        Path | None, typer.Option(help="The sweep's folder; one there is resumed. Default: runs/<config's name>.")
+    ] = None,
+    assets: options.AssetsFolder = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    timeout: options.Timeout = None,
+    no_cache: options.NoCache = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the config, and count the files.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score several models on several suites, and end with their leaderboard."""
+    with resumable():
+        from wmbench.sweeps.plan import make_plan
+        from wmbench.sweeps.run import run_plan
+
+        plan = make_plan(config, out, assets, cache=not no_cache)
+        _print_strays(listing := plan.listing())
+        if dry_run:
+            (print_json if as_json else _print_listing)(listing)
+            return
+        workers = {"jobs": jobs or options.default_jobs(), "cluster": cluster, "timeout": timeout}
+        with progress_bar("Scoring") as bar:
+            board = run_plan(plan, bar if sys.stderr.isatty() else LogProgress(), isolate=options.isolate(), **workers)
+    if as_json:
+        print_json(board)
+    else:
+        print_board(board)
+        say(printable(f"Sweep: {plan.folder}, with leaderboard.md, .csv, .tex and .json"))
+    models = [one for suite in board["suites"] for one in suite["models"]]
+    for one in models:
+        if one["rejected"] or one["error"]:
+            warn(printable(f"{one['rejected']} rejected, {one['error']} errors: {one['run']}/results.jsonl says why."))
+    raise typer.Exit(1 if board["errors"] else 0 if any(one["scored"] for one in models) else 2)
+
+
+def _print_listing(listing: dict[str, Any]) -> None:
+    rows = [
+        [
+            *(run["suite"], run["model"]),
+            *map(str, (run["samples"], run["matched"], run["missing"], len(run["extra"]) + len(run["ambiguous"]))),
+        ]
+        for run in listing["runs"]
+    ]
+    header = ["Suite", "Model", "Samples", "Videos", "Missing", "Ignored"]
+    note = "Missing videos count as failures. Nothing was decoded or written."
+    print_sheets([Sheet(f"The sweep in {listing['folder']}", header, rows, [note], keys=2)])
+
+
+def _print_strays(listing: dict[str, Any]) -> None:
+    """Before the work, which may take hours."""
+    for run in listing["runs"]:
+        about = f"{run['model']} on {run['suite']}"
+        if names := [*run["extra"], *(entry["source"] for entry in run["ambiguous"])]:
+            warn(printable(f"Ignored: {len(names)} files of {about}, such as {names[0]}. `score --dry-run` says why."))
+        if run["missing"]:
+            warn(printable(f"Missing: {run['missing']} of {run['missing'] + run['matched']} videos of {about}."))

@@ -1,0 +1,68 @@
+"""The leaderboard, as plain data. docs/leaderboard.md describes its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from wmbench.errors import WmbenchError
+from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, instrument
+from wmbench.ranking.board_records import board_records
+from wmbench.ranking.board_tables import board_sheets
+from wmbench.ranking.entries import levelled
+from wmbench.ranking.export import check_targets, export
+from wmbench.ranking.folders import Folders, as_paths, by_suite, load_distinct
+from wmbench.ranking.gap import gaps
+from wmbench.ranking.standing import standing
+from wmbench.runs.folder import Run
+from wmbench.stats.rates import LEVEL
+
+
+def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> dict[str, Any]:
+    """Rank the runs in run folders or sweep folders, suite by suite, and write the result to each file in `out`.
+
+    What a run lacks and another has counts as failed. With `samples`, every episode owes that many, and no more.
+    """
+    loaded = load_distinct(runs)
+    check_targets(as_paths(out), loaded)
+    board = rank(loaded, samples)
+    export(as_paths(out), board, board_sheets, board_records)
+    return board
+
+
+def rank(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any]:
+    suites = [rank_suite(group, samples) for group in by_suite(runs).values()]
+    return {
+        "format_version": FORMAT_VERSION,
+        "kind": "leaderboard",
+        "level": LEVEL,
+        "suites": suites,
+        "gaps": gaps(suites),
+        "errors": sum(row.status == "error" for run in runs for row in run.rows),
+    }
+
+
+def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any]:
+    instrument.check_alike(runs)
+    entries = levelled(runs, samples)
+    if not entries[0].tasks:
+        raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
+    standings = sorted(map(standing, entries), key=lambda one: (-_order(one), one["label"]))
+    ranks = [1 + sum(_order(other) > _order(one) for other in standings) for one in standings]
+    ceiling = instrument.ceiling(runs)
+    return {
+        **instrument.describe(runs[0]),
+        "ceiling": ceiling,
+        "tasks": list(entries[0].tasks),
+        "episodes": sum(map(len, entries[0].tasks.values())),
+        "samples": entries[0].samples,
+        "models": [
+            {"rank": None if one["success_rate"] is None else place, **one}
+            for place, one in zip(ranks, standings, strict=True)
+        ],
+        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries)],
+    }
+
+
+def _order(one: dict[str, Any]) -> float:
+    return -1.0 if one["success_rate"] is None else round(one["success_rate"], DIGITS)

@@ -1,0 +1,39 @@
+"""A leaderboard's data as flat records, for CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+Data = dict[str, Any]
+
+
+def board_records(board: Data) -> Iterator[Data]:
+    """One figure a record."""
+    for suite in board["suites"]:
+        ceiling = {f"ceiling_{key}": (suite["ceiling"] or {}).get(key) for key in ("successes", "trials", "held_out")}
+        for one in suite["models"]:
+            about = {"rank": one["rank"], "partial": one["partial"], **ceiling}
+            for task, figures in {None: one, **one["tasks"]}.items():
+                for measure, step, value, interval in _measures(figures):
+                    yield _record(suite["suite"], one["label"], task, step, measure, value, interval) | about
+    for gap in board["gaps"]:
+        suites = f"{gap['human_suite']} minus {gap['robot_suite']}"
+        for one in gap["models"]:
+            for task, figures in {None: one, **one["tasks"]}.items():
+                record = _record(suites, one["model"], task, None, "gap", figures["gap"], figures["interval"])
+                yield record | {"partial": one["partial"]}
+
+
+def _measures(figures: Data) -> Iterator[tuple[str, str | None, Any, Any]]:
+    yield "success_rate", None, figures["success_rate"], figures["interval"]
+    counts = ("rows", "successes", "missing", "rejected", "error", "fragility_tested", "fragile")
+    yield from ((key, None, figures[key], None) for key in ("reference_success_rate", "progress", *counts))
+    yield from ((f"pass@{k}", None, chance, None) for k, chance in figures["pass_at"].items())
+    yield from (("step_rate", step, rate, None) for step, rate in figures.get("step_rates", {}).items())
+
+
+def _record(suite: str, model: str, task: str | None, step: str | None, measure: str, value: Any, ends: Any) -> Data:
+    low, high = ends or (None, None)
+    place = {"suite": suite, "model": model, "task": task, "step": step}
+    return {**place, "measure": measure, "value": value, "low": low, "high": high}

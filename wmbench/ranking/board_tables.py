@@ -1,0 +1,122 @@
+"""A leaderboard's data as tables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wmbench.ranking.sheet import NOTHING, Sheet, percent, span, with_span
+
+Data = dict[str, Any]
+SHOWN_K = 4  # pass@k columns, the highest of them always among these
+_LEGEND = "Score is the mean over tasks. A rank is not a finding: wmbench compare says which models differ."
+
+
+def board_sheets(board: Data) -> list[Sheet]:
+    return [*overview(board), *details(board)]
+
+
+def overview(board: Data) -> list[Sheet]:
+    return [*map(_scores, board["suites"]), *(_gaps(gap, board) for gap in board["gaps"])]
+
+
+def details(board: Data) -> list[Sheet]:
+    sheets = [sheet(suite) for suite in board["suites"] for sheet in (_by_task, _steps, _other_rates)]
+    return sheets + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
+
+
+def _name(one: Data) -> str:
+    return f"{one.get('label', one['model'])}{' (partial)' * one['partial']}"
+
+
+def _ceiling(suite: Data) -> str:
+    ceiling = suite["ceiling"]
+    if ceiling is None:
+        return NOTHING
+    return f"{ceiling['successes']}/{ceiling['trials']}" if ceiling["trials"] else "unknown"
+
+
+def _beside(suite: Data) -> list[str]:
+    """For the tables that have no column for it."""
+    return suite["notes"][:1] if suite["ceiling"] else []
+
+
+def _scores(suite: Data) -> Sheet:
+    counts = ((len(suite["tasks"]), "task"), (suite["episodes"], "episode"), (suite["samples"], "sample"))
+    size = ", ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
+    rows = [
+        [
+            *(str(one["rank"] or NOTHING), _name(one), percent(one["success_rate"]), span(one["interval"])),
+            *(_ceiling(suite), f"{one['fragile']}/{one['fragility_tested']}" if one["fragility_tested"] else NOTHING),
+        ]
+        for one in suite["models"]
+    ]
+    notes = [_LEGEND, *suite["notes"]]
+    if any(one["fragility_tested"] for one in suite["models"]):
+        notes.insert(2, "Fragile: verdicts that flip under offsets as large as the extractor's error, of those tried.")
+    header = ["Rank", "Model", "Score", "95% interval", "Ceiling", "Fragile"]
+    return Sheet(f"{suite['suite']}: success in % ({size} each)", header, rows, notes, keys=2)
+
+
+def _by_task(suite: Data) -> Sheet:
+    rows = [
+        [
+            task,
+            *(
+                with_span(one["tasks"][task]["success_rate"], one["tasks"][task]["interval"], 0)
+                for one in suite["models"]
+            ),
+        ]
+        for task in suite["tasks"]
+    ]
+    title = f"{suite['suite']}: success by task in %, with 95% Wilson intervals"
+    return Sheet(title, ["Task", *map(_name, suite["models"])], rows, _beside(suite))
+
+
+def _steps(suite: Data) -> Sheet:
+    models = suite["models"]
+    rows = [
+        ["" if index else task, step, *(percent(one["tasks"][task]["step_rates"].get(step), 0) for one in models)]
+        for task in suite["tasks"]
+        for index, step in enumerate(models[0]["tasks"][task]["step_rates"])
+    ]
+    return Sheet(f"{suite['suite']}: steps reached in %", ["Task", "Step", *map(_name, models)], rows, keys=2)
+
+
+def _other_rates(suite: Data) -> Sheet:
+    further = list(suite["models"][0]["pass_at"])[1:]
+    ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
+    keys = ("success_rate", "reference_success_rate", "progress")
+    rows = [
+        [_name(one), *(percent(one[key]) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
+        for one in suite["models"]
+    ]
+    ruled = [task for task in suite["tasks"] if suite["models"][0]["tasks"][task]["reference_success_rate"] is not None]
+    over = "" if len(ruled) in (0, len(suite["tasks"])) else f", on the {len(ruled)} tasks that have one"
+    notes = [f"Paper's rule is RoboWM-Bench's looser one{over}. Progress is the share of steps reached."]
+    notes += ["pass@k is the chance that one of k samples succeeds."] if ks else []
+    header = ["Model", "Score", "Paper's rule", "Progress", *(f"pass@{k}" for k in ks)]
+    return Sheet(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
+
+
+def _gap_cells(figures: Data, digits: int) -> list[str]:
+    rates = (percent(figures[key], digits) for key in ("human", "robot"))
+    return [*rates, percent(figures["gap"], digits, signed=True), span(figures["interval"], digits, signed=True)]
+
+
+def _gaps(gap: Data, board: Data) -> Sheet:
+    suites = {suite["suite"]: suite for suite in board["suites"]}
+    human, robot = (_ceiling(suites[gap[key]]) for key in ("human_suite", "robot_suite"))
+    rows = [[_name(one), *_gap_cells(one, 1)] for one in gap["models"]]
+    notes = [f"Ceilings: human {human}, robot {robot}.", *gap["notes"]]
+    title = f"{gap['human_suite']} beside {gap['robot_suite']}: success in %"
+    return Sheet(title, ["Model", "Human", "Robot", "Gap", "95% interval"], rows, notes)
+
+
+def _shared_tasks(gap: Data) -> Sheet:
+    rows = [
+        ["" if index else task, _name(one), *_gap_cells(one["tasks"][task], 0)]
+        for task in gap["shared_tasks"]
+        for index, one in enumerate(gap["models"])
+    ]
+    title = f"Tasks of both {gap['human_suite']} and {gap['robot_suite']}: success in %"
+    return Sheet(title, ["Task", "Model", "Human", "Robot", "Gap", "95% interval"], rows, gap["notes"][:1], keys=2)

@@ -1,0 +1,66 @@
+"""Sentences on what a reader of the figures must know. They travel with the data, into every export."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from wmbench.ranking.entries import Entry, as_run, tallies
+from wmbench.runs.summary import summarise
+
+
+def on_ceiling(ceiling: dict[str, Any] | None) -> str:
+    if ceiling is None:
+        return "No ceiling: these runs executed joint logs, and used no extractor."
+    return f"Ceiling of the extractor: {ceiling['text'] or 'not measured as it is set up.'}"
+
+
+def on_entries(entries: Sequence[Entry]) -> list[str]:
+    """Why scores are partial, or are not of the whole suite."""
+    tasks = {task for entry in entries for task in entry.tasks}
+    omitted = sorted({task for entry in entries for task in entry.run.info.get("omitted_tasks", ())} - tasks)
+    notes = []
+    if omitted:
+        notes.append(
+            f"Partial: only {len(tasks)} of the suite's {len(tasks) + len(omitted)} tasks were run, "
+            f"so this is not the suite's score. Left out: {', '.join(omitted)}."
+        )
+    return notes + [note for entry in sorted(entries, key=lambda entry: entry.label) for note in _on_entry(entry)]
+
+
+def _on_entry(entry: Entry) -> Iterator[str]:
+    rows, (own,) = entry.rows, as_run([entry.run])
+    missing, rejected, errors = (
+        sum(row.status == status for row in rows) for status in ("missing", "rejected", "error")
+    )
+    if missing:
+        yield f"Partial: {entry.label} lacks {missing} of {len(rows)} files, which count as failures."
+    if entry.absent and own.rows and (rate := summarise(own.rows)["success_rate"]) is not None:
+        yield f"{entry.label} was run on {_less(own, entry)}. Its own summary.json, on only that, has {rate:.1%}."
+    elif entry.run.info.get("omitted_episodes"):
+        yield f"Partial: {entry.label} was run on one episode."
+    if own.samples > entry.samples:
+        yield f"Of the {own.samples} samples an episode of {entry.label}, only the first {entry.samples} are used."
+    if rejected:
+        yield f"{entry.label} had {rejected} of {len(rows)} files rejected, which count as failures."
+    if errors:
+        lost = [task for task, episodes in entry.tasks.items() if not tallies(episodes)]
+        whole = f", and with them all of {', '.join(lost)}" if lost else ""
+        yield (
+            f"Partial: wmbench failed on {errors} of {len(rows)} files of {entry.label}. "
+            f"They are left out{whole}. Run it again to retry them."
+        )
+    if len(makers := sorted({row.model for row in own.rows if row.status != "missing"})) > 1:
+        yield f"Mixed: the files of {entry.label} are of several models: {', '.join(makers)}."
+
+
+def _less(own: Entry, owed: Entry) -> str:
+    episodes = [sum(len(entry.tasks[task]) for task in own.tasks) for entry in (own, owed)]
+    counts = {
+        "tasks": (len(own.tasks), len(owed.tasks)),
+        "episodes": tuple(episodes),
+        "samples an episode": (own.samples, owed.samples),
+    }
+    fewer = " and ".join(f"{had} of {asked} {unit}" for unit, (had, asked) in counts.items() if had < asked)
+    way_out = f" (--samples {own.samples} ranks all on that many)" if own.samples < owed.samples else ""
+    return (fewer or "fewer samples") + way_out

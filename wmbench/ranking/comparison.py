@@ -1,0 +1,117 @@
+"""Which models differ: paired differences on the episodes that two runs share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from wmbench.errors import WmbenchError
+from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, instrument
+from wmbench.ranking.comparison_tables import comparison_records, comparison_sheets
+from wmbench.ranking.entries import Entry, as_run, tallies
+from wmbench.ranking.export import check_targets, export
+from wmbench.ranking.folders import Folders, as_paths, by_suite, is_sweep, load_runs
+from wmbench.runs.folder import Run
+from wmbench.stats.bootstrap import mean_over_tasks
+from wmbench.stats.paired import differences, paired_interval, shared_level
+from wmbench.stats.rates import LEVEL, Tally, rate
+
+Shared = dict[str, list[Tally]]  # by task, the episodes that both runs have, each as its rate out of 1
+
+
+def compare(runs: Folders, *, out: Folders = ()) -> dict[str, Any]:
+    """Compare every two runs of a suite, from run folders or sweep folders, and write the result to each of `out`.
+
+    Raises `WmbenchError` if their suite, extractor or engine differ.
+    """
+    groups = _groups(runs)
+    check_targets(as_paths(out), [run for group in groups for run in group])
+    result = {
+        "format_version": FORMAT_VERSION,
+        "kind": "comparison",
+        "level": LEVEL,
+        "suites": [_compare_suite(group) for group in groups if len(group) > 1],
+        "notes": [f"Only one model ran on {group[0].rows[0].suite}." for group in groups if len(group) == 1],
+    }
+    export(as_paths(out), result, comparison_sheets, comparison_records)
+    return result
+
+
+def _groups(folders: Folders) -> list[list[Run]]:
+    """The runs of each suite. Only a sweep may bring several suites, and a run named beside it must be of one."""
+    swept: dict[Any, Run] = {}
+    named: list[Run] = []
+    for folder in as_paths(folders):
+        if is_sweep(folder):
+            swept |= {run.folder.resolve(): run for run in load_runs(folder)}
+        else:
+            named += load_runs(folder)
+    runs = [*swept.values(), *(run for run in named if run.folder.resolve() not in swept)]
+    if len(runs) < 2:
+        raise WmbenchError("Give two or more runs to compare, or a sweep of two or more models.")
+    groups = by_suite(runs)
+    expected = by_suite([*swept.values()] or runs[:1])
+    for suite, group in groups.items():
+        instrument.check_alike(group if suite in expected else [runs[0], *group])
+    if all(len(group) == 1 for group in groups.values()):
+        raise WmbenchError(f"No two of these runs are of the same suite: they are of {', '.join(groups)}.")
+    return list(groups.values())
+
+
+def _compare_suite(runs: Sequence[Run]) -> dict[str, Any]:
+    entries = sorted(as_run(runs), key=lambda entry: entry.label)
+    couples = list(combinations(entries, 2))
+    pairs = sorted(
+        (_pair(*couple, len(couples)) for couple in couples), key=lambda pair: (-pair["a_rate"], -pair["b_rate"])
+    )
+    ceiling = instrument.ceiling(runs)
+    notes = [caveats.on_ceiling(ceiling), *caveats.on_entries(entries)]
+    if len({entry.samples for entry in entries}) > 1:
+        counts = ", ".join(f"{entry.label} {entry.samples}" for entry in entries)
+        notes.append(f"Samples an episode differ ({counts}). That is fair only if none was dropped for being bad.")
+    return {
+        **instrument.describe(runs[0]),
+        "ceiling": ceiling,
+        "comparisons": len(pairs),
+        "level_of_each": shared_level(len(pairs)),
+        "pairs": pairs,
+        "notes": notes,
+    }
+
+
+def _pair(one: Entry, other: Entry, comparisons: int) -> dict[str, Any]:
+    """`a` is the one that scored higher."""
+    ours, theirs = _shared(one, other), _shared(other, one)
+    if not ours:
+        raise WmbenchError(f"{one.run.folder} and {other.run.folder} cannot be compared: they share no scored episode.")
+    rates = [mean_over_tasks(list(tasks.values())) for tasks in (ours, theirs)]
+    if round(rates[0] - rates[1], DIGITS) < 0:
+        return _pair(other, one, comparisons)
+    paired = {task: differences(ours[task], theirs[task]) for task in ours}
+    low, high = paired_interval(list(paired.values()), comparisons)
+    each = [difference for episodes in paired.values() for difference, _ in episodes]
+    either = {(task, number) for entry in (one, other) for task in entry.tasks for number in entry.tasks[task]}
+    told_apart = low > 0
+    return {
+        **{"a": one.label, "b": other.label, "a_run": str(one.run.folder), "b_run": str(other.run.folder)},
+        **{"a_rate": rates[0], "b_rate": rates[1], "difference": rates[0] - rates[1], "interval": [low, high]},
+        "told_apart": told_apart,
+        "verdict": f"{one.label} is better than {other.label}."
+        if told_apart
+        else f"{one.label} and {other.label} cannot be told apart.",
+        "episodes": len(each),
+        "unshared_episodes": len(either) - len(each),
+        "a_wins": sum(difference > 0 for difference in each),
+        "b_wins": sum(difference < 0 for difference in each),
+        "tasks": {task: {"episodes": len(episodes), "difference": rate(episodes)} for task, episodes in paired.items()},
+    }
+
+
+def _shared(one: Entry, other: Entry) -> Shared:
+    shared: Shared = {}
+    for task, episodes in one.tasks.items():
+        theirs = tallies(other.tasks.get(task, {}))
+        if both := [(rate([tally]), 1) for number, tally in tallies(episodes).items() if number in theirs]:
+            shared[task] = list(both)
+    return shared

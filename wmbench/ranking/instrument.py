@@ -1,0 +1,85 @@
+"""What measured a run: its suite, extractor and engine. Only runs of one instrument can be set beside each other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from wmbench.errors import WmbenchError
+from wmbench.runs.folder import Run
+
+TRACKS = {"idm": "robot", "retarget": "human", None: "logs"}
+# What an extractor says of itself that cannot move a verdict, or that follows from its weights.
+_INCIDENTAL = ("device", "ceiling", "ceiling_counts", "error", "training", "architecture")
+_SHOWN = 16  # characters of a hash
+
+
+def check_alike(runs: Sequence[Run]) -> None:
+    first = _identity(runs[0])
+    for run in runs[1:]:
+        other = _identity(run)
+        for part in first | other:
+            if first.get(part) != other.get(part):
+                values = " and ".join(_shown(part, identity.get(part)) for identity in (first, other))
+                raise WmbenchError(
+                    f"{runs[0].folder} and {run.folder} cannot be compared: they differ in their {part} ({values}). "
+                    "Score both in the same way."
+                )
+
+
+def describe(run: Run) -> dict[str, Any]:
+    settings = run.info["settings"]
+    return {
+        "suite": run.rows[0].suite,
+        "suite_sha256": run.info["suite_sha256"],
+        "track": TRACKS.get(settings.get("extractor")),
+        "extractor": settings.get("extractor"),
+        "engine": settings.get("engine"),
+    }
+
+
+def ceiling(runs: Sequence[Run]) -> dict[str, Any] | None:
+    """Of the runs' one extractor, as the newest of them records it. None for logs, which need no extractor."""
+    said = max(runs, key=lambda run: str(run.info.get("created"))).info.get("extractor")
+    if not said:
+        return None
+    counts = {"successes": None, "trials": None, "held_out": None}
+    text = said.get("ceiling")
+    older = re.match(r"(?P<successes>\d+)/(?P<trials>\d+) ", text or "")  # these runs have only the sentence
+    stated = said.get("ceiling_counts") or {
+        key: int(value) for key, value in (older.groupdict() if older else {}).items()
+    }
+    return {**counts, **stated, "text": text}
+
+
+def _identity(run: Run) -> dict[str, Any]:
+    settings = run.info["settings"]
+    version = (run.info.get("versions") or {}).get(settings.get("engine"))
+    return {
+        "suite": run.rows[0].suite,
+        "suite's hash": run.info["suite_sha256"],
+        "extractor": settings.get("extractor"),
+        **_flat("extractor's", run.info.get("extractor") or {}),
+        "engine": settings.get("engine"),
+        "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
+    }
+
+
+def _flat(prefix: str, said: dict[str, Any]) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    for key, value in said.items():
+        if key not in _INCIDENTAL and not _is_path(value):
+            parts |= _flat(f"{prefix} {key}", value) if isinstance(value, dict) else {f"{prefix} {key}": value}
+    return parts
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and (PurePosixPath(value).is_absolute() or PureWindowsPath(value).is_absolute())
+
+
+def _shown(part: str, value: Any) -> str:
+    if value is None:
+        return "none, as it is of logs" if part == "extractor" else "none recorded"
+    return str(value)[:_SHOWN] if re.fullmatch(r"[0-9a-f]{64}", str(value)) else str(value)

@@ -1,0 +1,63 @@
+"""One task's success rate: its Wilson interval, and pass@k."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean
+
+LEVEL = 0.95
+Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
+# A few episodes say little about how alike their samples are, so the estimate starts from this many whose samples all
+# agree. results/coverage.md has the coverage that results.
+ALIKE_EPISODES = 2
+
+Tally = tuple[float, int]  # an episode's successes, and its samples
+Interval = tuple[float, float]
+
+
+def rate(episodes: Sequence[Tally]) -> float:
+    return math.fsum(successes for successes, _ in episodes) / sum(samples for _, samples in episodes)
+
+
+def wilson(share: float, trials: float) -> Interval:
+    """Wilson's score interval for a `share` of successes among independent `trials`."""
+    pull = Z**2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return 0.0 if share == 0 else centre - half, 1.0 if share == 1 else centre + half
+
+
+def effective_trials(episodes: Sequence[Tally]) -> float:
+    """How many independent trials the samples are worth: from one an episode, if they all agree, up to one each."""
+    share, samples = rate(episodes), sum(samples for _, samples in episodes)
+    squares = sum(samples**2 for _, samples in episodes)
+    fewest = samples**2 / squares  # the number of episodes, if they have equally many samples
+    if share in (0, 1):
+        return fewest
+    scatter = math.fsum((successes - share * samples) ** 2 for successes, samples in episodes)
+    seen = len(episodes) * scatter / (squares * share * (1 - share))
+    likeness = (seen + ALIKE_EPISODES) / (len(episodes) - 1 + ALIKE_EPISODES)
+    return min(max(fewest / likeness, fewest), samples)
+
+
+def task_interval(episodes: Sequence[Tally]) -> Interval:
+    """Wilson's interval on the effective number of trials. With one sample an episode, that is the plain one."""
+    return wilson(rate(episodes), effective_trials(episodes))
+
+
+def difference_interval(one: float, around_one: Interval, other: float, around_other: Interval) -> Interval:
+    """For `one - other`, two independent rates, from their own intervals (Newcombe's method)."""
+    below = math.hypot(one - around_one[0], around_other[1] - other)
+    above = math.hypot(around_one[1] - one, other - around_other[0])
+    return one - other - below, one - other + above
+
+
+def pass_at(k: int, episodes: Sequence[Tally]) -> float | None:
+    """The chance that one of `k` samples succeeds, without bias, over the episodes that have at least `k`."""
+    chances = [
+        1 - math.comb(samples - round(successes), k) / math.comb(samples, k)
+        for successes, samples in episodes
+        if samples >= k
+    ]
+    return fmean(chances) if chances else None

@@ -1,0 +1,1 @@
+"""Scoring several models on several suites, from one config file."""
