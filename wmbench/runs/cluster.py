@@ -8,7 +8,7 @@ import logging
 import pickle
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from itertools import islice
@@ -17,7 +17,6 @@ from typing import Any, TypeVar
 
 from wmbench.errors import WmbenchError
 from wmbench.files import read_text
-from wmbench.runs import relay
 from wmbench.runs.pools import AHEAD, Pool, unpacked
 from wmbench.runs.shop import Order
 from wmbench.runs.worker import Lost
@@ -47,7 +46,7 @@ class Cluster(Pool):
         running: dict[Any, T] = {}
         while True:
             for label, order in islice(waiting, max(0, AHEAD * self._threads() - len(running))):
-                call = (relay.relay, self._session, folder, pickle.dumps(order), timeout)
+                call = (_relaying(), "relay", self._session, folder, pickle.dumps(order), timeout)
                 with self._talking():
                     running[self._client.submit(*call, pure=False)] = label
             if not running:
@@ -63,12 +62,17 @@ class Cluster(Pool):
 
     @cached_property
     def _client(self) -> Any:
-        from distributed import Client
+        from distributed import Client, Security
+        from distributed.comm import get_address_host_port
 
-        log = logging.getLogger("distributed")  # it would print tracebacks beside our one line
-        self._stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            self._stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)  # it would print tracebacks beside our one line
         try:
+            # Both are asked first, since a client that fails on either hangs when it is dropped.
+            get_address_host_port(self._address)
+            if self._address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
+                raise WmbenchError(f"{self._address} needs certificates. Set distributed.comm.tls for Dask.")
             client = Client(self._address, timeout=CONNECTING, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
             way_out = "Check that it runs, and the address, such as tcp://host:8786."
@@ -78,7 +82,7 @@ class Cluster(Pool):
 
     def _leave(self, client: Any) -> None:
         with suppress(Exception):  # the cluster may be gone; if not, its idle processes soon end by themselves
-            client.run(relay.release, self._session, on_error="ignore", callback_timeout=CONNECTING)
+            client.run(_relaying(), "release", self._session, on_error="ignore", callback_timeout=CONNECTING)
         with suppress(Exception):
             client.close()
 
@@ -113,9 +117,20 @@ class Cluster(Pool):
         except WmbenchError:
             raise
         except Exception as error:
-            cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200].rstrip('.')}"
+            cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200].rstrip('.:')}"
             way_out = "Check that it runs, in the same environment as this command, and run that again."
             raise WmbenchError(f"The Dask cluster at {self._address} failed ({cause}). {way_out}") from error
+
+
+def _relaying() -> Callable[..., Any]:
+    """Calls a function of `relay` by name. Dask ends a worker that cannot unpickle a task, so it is sent by value."""
+
+    def call(name: str, *arguments: Any) -> Any:
+        from wmbench.runs import relay
+
+        return getattr(relay, name)(*arguments)
+
+    return call
 
 
 def _address_in(path: Path) -> str:

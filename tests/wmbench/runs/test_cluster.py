@@ -52,6 +52,8 @@ def test_a_scheduler_that_is_not_there_gives_one_line(rig, monkeypatch):
     pytest.importorskip("distributed")
     rig.film(0)
     monkeypatch.setattr(cluster, "CONNECTING", 0.2)
+    with pytest.raises(wmbench.WmbenchError, match="such as tcp://host:8786"):
+        run_all([rig.prepare()], cluster="127.0.0.1:no-port")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(wmbench.WmbenchError, match="Cannot reach a Dask scheduler"):
