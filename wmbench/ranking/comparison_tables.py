@@ -44,7 +44,7 @@ def _verdict(pair: Data) -> str:
 def _method(suite: Data) -> Iterator[str]:
     if suite["comparisons"] == 1:
         pair = suite["pairs"][0]
-        wins = f"Of {pair['episodes']} episodes, A did better on {pair['a_wins']} and B on {pair['b_wins']}."
+        wins = f"A did better on {pair['a_wins']} of {pair['episodes']} episodes, and B on {pair['b_wins']}."
         yield f"{wins} The interval is at 95%."
     else:
         yield (

@@ -46,12 +46,9 @@ def correlate(
     ranked = rank_suite(_of_one_suite(loaded, suite))
     outside = read_outside(path, ranked["suite"], ranked["tasks"], column)
     points, unmatched = match(path, outside, ranked, METRICS[metric])
-    if (matched := len({point["model"] for point in points})) < 2:
-        lists = "".join(
-            f" {kind.replace('_', ' ').capitalize()}: {', '.join(names)}." for kind, names in unmatched.items() if names
-        )
+    if len(points) < 2:
         raise WmbenchError(
-            f"{path} and the runs have {matched} model{'s' * (matched != 1)} in common, and that is too few.{lists}"
+            " ".join([f"{path} and the runs have fewer than two scores in common.", *_unmatched(unmatched)])
         )
     models, shared = _means(points)
     tasks = sorted({point["task"] for point in points} - {None})
@@ -65,7 +62,7 @@ def correlate(
         "points": points,
         "unmatched": unmatched,
     }
-    result["notes"] = [*_cautions(result, matched), *ranked["notes"]]
+    result["notes"] = [*_cautions(result), *_unmatched(unmatched), *ranked["notes"]]
     export(as_paths(out), result, correlation_sheets, correlation_records)
     for target in as_paths(plot):
         scatter.draw(result, target)
@@ -112,13 +109,13 @@ def _agreement(points: Sequence[Data]) -> Data:
     }
 
 
-def _cautions(result: Data, models: int) -> Iterator[str]:
+def _cautions(result: Data) -> Iterator[str]:
     groups = {"the models": result["models"], **result["tasks"]}
     for why in sorted({figures["undefined"] for figures in groups.values()} - {None}):
         names = ", ".join(name for name, figures in groups.items() if figures["undefined"] == why)
         yield f"No correlation can be given for {names}: {why}."
-    if models < FEW_MODELS:
-        yield f"With only {models} models, a high correlation can be chance."
+    if (models := len({point["model"] for point in result["points"]})) < FEW_MODELS:
+        yield f"With only {models} model{'s' * (models > 1)}, a high correlation can be chance."
     if result["tasks"]:
         yield (
             f"The models' row takes each one's mean over the {len(result['shared_tasks'])} tasks that all have on both "
@@ -126,6 +123,7 @@ def _cautions(result: Data, models: int) -> Iterator[str]:
         )
     unit = "as a share of 1" if result["shares"] else "in the file's own unit"
     yield f"MMRV is the outside margin that a wrong order costs, {unit}; 0 is best. Higher scores are taken as better."
-    for kind, names in result["unmatched"].items():
-        if names:
-            yield f"Unmatched, {kind.replace('_', ' ')}: {', '.join(names)}."
+
+
+def _unmatched(lists: dict[str, list[str]]) -> list[str]:
+    return [f"Unmatched, {kind.replace('_', ' ')}: {', '.join(names)}." for kind, names in lists.items() if names]

@@ -85,7 +85,7 @@ def test_however_a_spreadsheet_saves_the_scores_they_read_back(table):
         ("model,score\nlvp,0.5\nwan22,inf", "line 3: 'inf' is not a score"),
         ("model,score\nlvp,0.5\nLVP,0.6", "lines 2 and 3, both score lvp"),
         ("model,real,trials\nlvp,0.5,10", "real, trials. Give --column"),
-        ("model,score\nlvp,0.5\nwan22,n/a\nsora,1", "1 model in common"),
+        ("model,score\nlvp,0.5\nwan22,n/a\nsora,1", "fewer than two scores in common"),
         ("suite,model,score\nhands,lvp,1", "no row of the suite arms"),
     ],
 )
