@@ -71,7 +71,9 @@ def _latex_figures(text: str) -> str:
 
 
 def _fits_a_page(sheet: Sheet) -> bool:
-    return sum(max(map(len, column)) + 2 for column in zip(sheet.header, *sheet.rows, strict=True)) <= LATEX_WIDTH
+    """Long names in the key columns are no reason to split: every part would have them."""
+    widths = [max(map(len, column)) + 2 for column in zip(sheet.header, *sheet.rows, strict=True)]
+    return min(sum(widths[: sheet.keys]), LATEX_WIDTH // 3) + sum(widths[sheet.keys :]) <= LATEX_WIDTH
 
 
 def _latex_table(sheet: Sheet) -> str:
