@@ -5,8 +5,7 @@ Interpolating the joints instead would lose a millimetre or more, mostly along t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping
 
 import cv2
 import numpy as np
@@ -19,31 +18,24 @@ DISAGREEMENT = 0.2  # of the distance between where a point comes to from either
 NEAR = 0.3  # px; keeps the two sides' shares defined for a point that stands still
 
 
-def carried(
-    seen: Sightings, read: Array, greys: Sequence[Array], expected: Array, pixels_per_metre: float
-) -> Sightings:
-    """`seen` with the frames between the `read` ones filled in, from the readings on both sides.
+def carry(seen: Sightings, ends: tuple[int, int], greys: Mapping[int, Array], expected: Array, scale: float) -> None:
+    """Fill in `seen` between two frames that were read, from the readings at both `ends`.
 
-    `greys` are all T frames in the sightings' view, and `expected` (T, K, 2) is where a first fit puts the keypoints.
+    `greys` are those frames in the sightings' view, which has `scale` pixels to the metre. `expected` (T, K, 2) is
+    where a first fit puts the keypoints.
     """
-    pixels, spread, expected = seen.pixels.copy(), seen.spread.copy(), expected.astype(np.float32)
-    window = (2 * round(WINDOW * pixels_per_metre / 2) + 1,) * 2
-    for before, after in pairwise(read.tolist()):
-        for frame in range(before + 1, after):
-            places, ways, error = [], [], (seen.spread[before] + seen.spread[after]) / 2
-            for side in (before, after):
-                moved, found, _ = cv2.calcOpticalFlowPyrLK(
-                    greys[side],
-                    greys[frame],
-                    expected[side],
-                    expected[frame].copy(),
-                    winSize=window,
-                    maxLevel=0,
-                    flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-                )
-                places.append(seen.pixels[side] + moved - expected[side])
-                ways.append(np.linalg.norm(expected[frame] - expected[side], axis=1, keepdims=True) + NEAR)
-                error = np.where(found[:, 0], error, np.inf)
-            pixels[frame] = (ways[1] * places[0] + ways[0] * places[1]) / (ways[0] + ways[1])
-            spread[frame] = error + DISAGREEMENT * np.linalg.norm(places[0] - places[1], axis=1)
-    return Sightings(pixels, spread, seen.opening)
+    window, error = (2 * round(WINDOW * scale / 2) + 1,) * 2, seen.spread[list(ends)].mean(axis=0)
+    points = np.flatnonzero(np.isfinite(error))
+    for frame in range(ends[0] + 1, ends[1]) if len(points) else ():
+        places, ways, lost = [], [], np.zeros(len(points), bool)
+        for end in ends:
+            start, guess = (expected[index, points].astype(np.float32) for index in (end, frame))
+            ways.append(np.linalg.norm(guess - start, axis=1, keepdims=True) + NEAR)
+            moved, found, _ = cv2.calcOpticalFlowPyrLK(
+                greys[end], greys[frame], start, guess, winSize=window, maxLevel=0, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
+            )
+            places.append(seen.pixels[end, points] + moved - start)
+            lost |= found[:, 0] == 0
+        seen.pixels[frame, points] = (ways[1] * places[0] + ways[0] * places[1]) / (ways[0] + ways[1])
+        spread = error[points] + DISAGREEMENT * np.linalg.norm(places[0] - places[1], axis=1)
+        seen.spread[frame, points] = np.where(lost, np.inf, spread)

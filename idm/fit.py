@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.linalg import solveh_banded
 
 from idm import keypoints
 from idm.detect import Sightings
@@ -19,11 +19,13 @@ from wmbench.robot.kinematics import arm, point_jacobians
 USABLE_CLARITY = 0.45  # a margin above what the networks were trained on, as the pose is only an estimate
 OUTLIER_SPREADS = 2.0  # a point this many of its error bars away has half its weight
 FRAME_TO_FRAME = 0.15  # rad; the usual change of a joint while following, so loose that it only breaks ties
+NEAR_ENOUGH = 0.03  # rad; the last step while following, which only gives `smooth` its start
 USUAL_SPEED = 1.5  # rad/s
 USUAL_ACCELERATION = 6.0  # rad/s^2
 START_ERROR = 0.005  # rad between the video's first frame and the episode's start pose
 CAMERA_ERROR = 0.004  # rad by which a scene's camera is usually turned from its calibration
 LONGEST_STEP = 0.3  # rad
+SETTLED = 0.005  # rad; after a step this short, the next ones would move the tool by far less than its error
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,10 @@ def follow(evidence: Evidence, start: Array, frames: Iterable[int] | None = None
         # Outliers are tolerated at first: after a fast move, every point is one.
         for tolerance in (16, 8, 4, 2, 1, 1):
             matrix, side = frame.normal_equations(joints[None], tolerance)
-            joints = _advance(joints, np.linalg.solve(matrix[0] + stiffness, side[0] + stiffness @ (path[-1] - joints)))
+            step = np.linalg.solve(matrix[0] + stiffness, side[0] + stiffness @ (path[-1] - joints))
+            joints = _advance(joints, step)
+            if np.abs(step).max() < NEAR_ENOUGH:
+                break
         path.append(joints)
     return np.array(path[1:])
 
@@ -106,14 +111,25 @@ def smooth(evidence: Evidence, time: Array, start: Array, guess: Array, counts: 
     """
     anchor = np.zeros(len(time))
     anchor[0] = START_ERROR**-2
-    prior = sparse.kron(_roughness(time) + sparse.diags(anchor), np.eye(JOINTS), format="csc")
-    joints = guess
+    prior, joints = (_roughness(time) + sparse.diags(anchor)).tocsr(), guess
     for tolerance in (2, 1, 1, 1, 1, 1):
         matrices, sides = evidence.normal_equations(joints, tolerance, counts)
-        side = sides.ravel() - prior @ (joints - start).ravel()
-        step = spsolve(sparse.block_diag(list(matrices), format="csc") + prior, side)
+        step = solveh_banded(_bands(matrices, prior), (sides - prior @ (joints - start)).ravel(), lower=True)
         joints = _advance(joints, step.reshape(-1, JOINTS))
+        if tolerance == 1 and np.abs(step).max() < SETTLED:
+            break
     return joints
+
+
+def _bands(matrices: Array, prior: sparse.spmatrix) -> Array:
+    """The lower diagonals of the whole system: each frame's matrix (T, 7, 7), and the `prior` (T, T) of each joint."""
+    frames = len(matrices)
+    bands = np.zeros((2 * JOINTS + 1, frames, JOINTS))
+    for below in range(JOINTS):
+        bands[below, :, : JOINTS - below] = np.diagonal(matrices, -below, axis1=1, axis2=2)
+    for apart in range(min(3, frames)):
+        bands[apart * JOINTS, : frames - apart] += prior.diagonal(-apart)[:, None]
+    return bands.reshape(len(bands), -1)[: frames * JOINTS]
 
 
 def _roughness(time: Array) -> sparse.spmatrix:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wmbench.camera import Camera
-from wmbench.geometry import Array, apply
+from wmbench.geometry import Array, apply, cross
 from wmbench.robot.franka import MAX_OPENING, TOOL_OFFSET
 from wmbench.robot.kinematics import HAND, arm, attached_points
 
@@ -78,7 +78,7 @@ def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera) -> Layout:
     along_fingers, position = poses[..., HAND, :3, 1], poses[..., HAND, :3, 3]
     near = camera.position - position
     near /= np.linalg.norm(near, axis=-1, keepdims=True)
-    left = np.cross(camera.rotation[:, 1], near)
+    left = cross(camera.rotation[:, 1], near)
     leans = np.stack([np.sum(along_fingers * direction, axis=-1) for direction in (near, left)], axis=-1)
 
     on_hand = _ON_HAND + np.broadcast_to(opening, batch)[..., None, None] * _SPREAD

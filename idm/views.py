@@ -38,6 +38,15 @@ def arm_view(camera: Camera, pixels_per_metre: float) -> Camera:
     return camera.mapped(scale, (scale - 1) / 2 - corner, (width, height))
 
 
+def window(view: Camera, pixels: Array, margin: float) -> Camera:
+    """The part of `view` that has `pixels` (N, 2) with a `margin` around them, as far as they are in it."""
+    size = np.array([view.width, view.height])
+    low = np.clip(np.floor(pixels.min(axis=0) - margin), 0, size - SIZE_MULTIPLE)
+    high = np.clip(pixels.max(axis=0) + margin, low + 1, size)
+    width, height = extent = np.ceil((high - low) / SIZE_MULTIPLE) * SIZE_MULTIPLE
+    return view.mapped(1, -np.minimum(low, size - extent), (int(width), int(height)))
+
+
 def hand_centre(link_poses: Array) -> Array:
     return apply(link_poses[..., HAND, :, :], HAND_CENTRE)
 

@@ -21,6 +21,11 @@ def transform(position: ArrayLike = (0.0, 0.0, 0.0), rotation: ArrayLike | None 
     return matrix
 
 
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross` of vectors (..., 3), without the overhead that it has for small arrays."""
+    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+
+
 def invert(a_from_b: Array) -> Array:
     """`b_from_a`, for transforms (..., 4, 4)."""
     rotation = np.swapaxes(a_from_b[..., :3, :3], -1, -2)
@@ -51,8 +56,8 @@ def rotation_about_z(angle: float) -> Array:
 def rotation_with_z(direction: ArrayLike, y_towards: ArrayLike = (0.0, 0.0, -1.0)) -> Array:
     """The rotation whose z axis is `direction`, and whose y axis leans as far as it can to `y_towards`."""
     z = np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction))
-    x = np.cross(np.asarray(y_towards), z)
+    x = cross(np.asarray(y_towards), z)
     if np.linalg.norm(x) < 1e-9:
-        x = np.cross(np.eye(3)[np.argmin(np.abs(z))], z)
+        x = cross(np.eye(3)[np.argmin(np.abs(z))], z)
     x /= np.linalg.norm(x)
-    return np.stack([x, np.cross(z, x), z], axis=1)
+    return np.stack([x, cross(z, x), z], axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike
 
-from wmbench.geometry import Array, apply, rotation_about_z, transform
+from wmbench.geometry import Array, apply, cross, rotation_about_z, transform
 from wmbench.robot.franka import JOINTS, TOOL_OFFSET, model_folder
 
 HAND = 8  # index of the hand among `link_poses`
@@ -80,7 +80,7 @@ def point_jacobians(link_poses: Array, links: Array, points: Array) -> Array:
     """d point / d joints (..., K, 3, 7), for base-frame `points` (..., K, 3) that ride on `links` (K,)."""
     axes, origins = link_poses[..., None, 1:HAND, :3, 2], link_poses[..., None, 1:HAND, :3, 3]
     moves = np.arange(1, HAND) <= links[:, None]
-    return np.swapaxes(np.cross(axes, points[..., None, :] - origins) * moves[..., None], -1, -2)
+    return np.swapaxes(cross(axes, points[..., None, :] - origins) * moves[..., None], -1, -2)
 
 
 @cache

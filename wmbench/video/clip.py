@@ -14,7 +14,7 @@ from wmbench.geometry import Array
 from wmbench.stages import stage
 from wmbench.video.decode import Video, open_video
 from wmbench.video.framing import Framing, guessed, identified, registered
-from wmbench.video.shot import Shot, first_shot, opening
+from wmbench.video.shot import Shot, first_shot, opening, small_grey
 from wmbench.video.sources.video import picked
 from wmbench.video.starts import Start
 
@@ -43,9 +43,16 @@ class Clip:
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
         """The frames of increasing `indices`. Those of a file come without the cost of the ones between."""
-        if self.shot and self.frames == self.shot.frames:
-            return self.shot.pick(indices)
-        return picked(self.frames(), indices)
+        return self._own_shot.pick(indices) if self._own_shot else picked(self.frames(), indices)
+
+    def greys(self) -> Iterator[Array]:
+        """The T frames in grey, 480 pixels on their longer side."""
+        return iter(self._own_shot.greys) if self._own_shot and self._own_shot.greys else map(small_grey, self.frames())
+
+    @property
+    def _own_shot(self) -> Shot | None:
+        """None also if `frames` were replaced by others."""
+        return self.shot if self.shot and self.frames == self.shot.frames else None
 
 
 def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float | None = None) -> Clip:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -36,6 +36,7 @@ class Shot:
     drift: float  # the background's largest shift, as a share of the picture's width
     cut: float | None  # s
     found: float  # share of the kept frames in which the background was found; in the others the camera stays
+    greys: Sequence[Array] = ()  # as `small_grey` makes them of `frames`, if the video is kept in memory
 
     @property
     def time(self) -> Array:
@@ -74,6 +75,7 @@ class _Seen(NamedTuple):
     sighting: Sighting
     change: float  # since the last frame that was seen
     found: bool = True  # if not, the sighting is an earlier frame's
+    grey: Array | None = None  # as it is in the file
 
 
 def opening(video: Video) -> tuple[int, Array]:
@@ -87,30 +89,39 @@ def opening(video: Video) -> tuple[int, Array]:
 @stage("steady")
 def first_shot(video: Video, start: int = 0) -> Shot:
     """From the frame of index `start` on."""
-    size = np.maximum(np.round(np.multiply(video.size, WORKING_SIDE / max(video.size))), 3).astype(int)
-    seen = list(_follow(video, start, size))
+    size, seen = _working_size(video.size), list(_follow(video, start))
     kept = np.array([one.frame for one in seen])
     kept = kept[: first_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
     sightings = [one.sighting for one in seen[: len(kept)]]
     cut = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None
     drift = float(max(sighting.shift for sighting in sightings) / size[0])
     found = float(np.mean([one.found for one in seen[: len(kept)]]))
+    greys = [one.grey for one in seen[: len(kept)] if one.grey is not None]
     if drift < LEAST_DRIFT:
-        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found)
+        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found, greys)
     x, y = size / video.size
     small_from_full = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
     motions = np.array([sighting.frame_from_first for sighting in sightings])
-    return Shot(video, kept, np.linalg.inv(small_from_full) @ motions @ small_from_full, drift, cut, found)
+    greys = list(map(warp_back, greys, motions))
+    return Shot(video, kept, np.linalg.inv(small_from_full) @ motions @ small_from_full, drift, cut, found, greys)
 
 
-def _follow(video: Video, start: int, size: Array) -> Iterator[_Seen]:
+def small_grey(frame: Array) -> Array:
+    return shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), _working_size(frame.shape[1::-1]))
+
+
+def _working_size(size: Sequence[int]) -> Array:
+    return np.maximum(np.round(np.multiply(size, WORKING_SIDE / max(size))), 3).astype(int)
+
+
+def _follow(video: Video, start: int) -> Iterator[_Seen]:
     """The frames that show the first one's scene, until it is gone for longer than a blink."""
-    greys = (shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size) for frame in islice(video.frames(), start, None))
+    greys = map(small_grey, islice(video.frames(), start, None))
     first = last = next(greys)
-    background = Background(first, mask_of(within_bars(first[..., None]), size))
+    background = Background(first, mask_of(within_bars(first[..., None]), _working_size(video.size)))
     seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
     anchor = Anchor(first, seen.sighting) if background.findable else None
-    yield seen
+    yield seen._replace(grey=first) if video.frame_at else seen
     for index, grey in enumerate(greys, start + 1):
         if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
             return
@@ -127,4 +138,4 @@ def _follow(video: Video, start: int, size: Array) -> Iterator[_Seen]:
             found, sighting = sighting is not None, sighting or seen.sighting
             after = thumbnail(warp_back(grey, sighting.frame_from_first))
             seen, last, before = _Seen(index, sighting, change(before, after), found), grey, after
-            yield seen
+            yield seen._replace(grey=grey) if video.frame_at else seen
