@@ -17,7 +17,7 @@ from wmbench import plugins
 from wmbench.runs.digests import Digests, digest, files_below
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
-_NO_RESULT = ("_tasks", "benchmark", "cli", "demo", "doctor.py", "ranking", "render", "stats", "sweep")
+_NO_RESULT = ("_tasks", "benchmark", "cli", "demo", "doctor.py", "ranking", "render", "stats", "sweeps")
 _NO_ACTIONS = ("engines", "judge")
 _PACKAGES_OF_NO_RESULT = ("matplotlib", "platformdirs", "rich", "typer")
 _PACKAGES_OF_NO_ACTIONS = ("mujoco",)

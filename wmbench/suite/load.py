@@ -40,7 +40,7 @@ def built_in_suites() -> dict[str, Path]:
 def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = suite_file(suite)
-    loader = QuickLoader if suite in built_in_suites() else Loader
+    loader = QuickLoader if path.parent in built_in_suites().values() else Loader
     header = read_yaml(path, SuiteFile, FORMAT_VERSION, loader)
     for name, stand in header.arms.items():
         try:

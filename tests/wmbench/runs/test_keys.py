@@ -1,5 +1,8 @@
+import hashlib
+import math
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +10,8 @@ import numpy as np
 import wmbench
 from wmbench.runs import code
 from wmbench.runs.digests import Digests, digest
+from wmbench.runs.reading import Reading
+from wmbench.runs.record import Record, read_record, write_record
 
 
 def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):
@@ -42,5 +47,14 @@ def test_a_file_that_was_just_written_is_not_remembered_and_a_pipe_is_not_opened
     assert digests.used == {}
 
 
-def test_the_quick_parser_reads_our_suites_as_the_careful_one_does(robot_suite):
-    assert digest(robot_suite) == digest(wmbench.load_suite(robot_suite.folder))
+def test_the_quick_parser_reads_our_suites_as_the_careful_one_does(robot_suite, tmp_path):
+    copy = wmbench.load_suite(shutil.copytree(robot_suite.folder, tmp_path / "copy"))
+    assert digest(robot_suite) == digest(replace(copy, folder=robot_suite.folder))
+
+
+def test_a_record_comes_back_exactly(tmp_path):
+    notes = {"sum": 0.1 + 0.2, "unknown": math.nan, "far": math.inf}
+    reading = Reading(hashlib.sha256(b"npz").hexdigest(), notes, ("caf\xe9",))
+    record = Record("key", {".txt": None}, reading, named=os.fsdecode(b"not \xff UTF-8.mp4"))
+    write_record(tmp_path / "episode", record, b"npz")
+    assert repr(read_record(tmp_path / "episode")) == repr((record, b"npz"))
