@@ -11,7 +11,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import ranking, scoring, setup, sweep
+from wmbench.cli import benchmark, ranking, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -27,6 +27,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     setup.inputs,
     setup.fetch,
     setup.doctor,
+    benchmark.benchmark,
 )
 
 
