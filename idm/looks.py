@@ -98,7 +98,7 @@ class Looks:
 
     def saw_hand(self) -> Array:
         """Whether (T,) the close view showed any of the hand."""
-        return np.isfinite(self.hand.seen.spread[:, keypoints.LINKS == HAND]).any(axis=1)
+        return np.asarray(np.isfinite(self.hand.seen.spread[:, keypoints.LINKS == HAND]).any(axis=1))
 
     def evidence(self) -> fit.Evidence:
         if not len(self.hand.read):

@@ -20,10 +20,12 @@ from wmbench.robot.franka import Robot
 from wmbench.robot.kinematics import arm
 from wmbench.stages import stage
 from wmbench.video.clip import Clip
-from wmbench.video.thinning import bends, between, filled, nearest, spaced
+from wmbench.video.shrink import shrunk
+from wmbench.video.thinning import bends, between, filled, nearest, spaced, with_detours
 
 ARM_GAP, HAND_GAP = 0.4, 0.13  # s between the first looks
 ARM_STRIDE = 0.15  # m; the arm is looked at halfway between two frames in which a link is further apart
+HAND_STRIDE = 0.05  # m; the same for the hand
 SHARP_BEND = 0.015  # m; a straight line would miss the tool's path there by a quarter of this
 WELL_AIMED = 0.025  # m across the line of sight, as in the hand network's training
 LOST = 0.06  # m; with its view this far off, the hand may be anywhere
@@ -50,8 +52,7 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     """With `every_frame` nothing is passed over, which is the slow way that the quick one is tested against."""
     time, camera = clip.time, clip.camera.seen_from(robot.world_from_base)
     looks = Looks(networks, clip, camera, robot.joints)
-    arm_frames, hand_frames = (spaced(time, 0 if every_frame else gap) for gap in (ARM_GAP, HAND_GAP))
-    arm_frames = np.unique(nearest(hand_frames, time)[arm_frames])
+    arm_frames, hand_frames = (np.arange(len(time)),) * 2 if every_frame else _first_looks(clip)
     joints = _follow_arm(looks, arm_frames)
     joints = _follow_hand(looks, np.union1d(hand_frames, looks.arm.read), time, camera, joints)
     joints = looks.completed(joints)
@@ -64,6 +65,14 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     residual = evidence.residuals(joints)[nearest(looks.arm.read, time)] / networks.architecture.pixels_per_metre
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
     return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual)
+
+
+def _first_looks(clip: Clip) -> tuple[Array, Array]:
+    """The frames for the arm network, and those for the other two."""
+    thumbnails = [shrunk(grey, np.maximum(np.array(grey.shape[::-1]) // 4, 1)) for grey in clip.greys()]
+    hand_frames = spaced(clip.time, HAND_GAP)
+    arm_frames = np.unique(nearest(hand_frames, clip.time)[spaced(clip.time, ARM_GAP)])
+    return with_detours(arm_frames, thumbnails), with_detours(hand_frames, thumbnails)
 
 
 def _follow_arm(looks: Looks, frames: Array) -> Array:
@@ -83,26 +92,29 @@ def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joint
     looks.at_hand(frames, aims)
     joints = looks.smoothed(looks.followed())
     for _ in range(MOST_ROUNDS - 1):
-        read, centres = looks.hand.read, _centres(joints)
-        sight = (centres - camera.position) / np.linalg.norm(centres - camera.position, axis=1, keepdims=True)
-        off = np.linalg.norm(np.cross(aims - centres, sight), axis=1)
-        # A hand that is not where it was expected, though the looks at the arm on both sides agree, has darted away.
-        lost = (off > LOST) | (~looks.saw_hand() & camera.contains(camera.project(centres)))
-        lost_frames, arm_read = np.setdiff1d(read[lost[read]], looks.arm.read), looks.arm.read
-        again = between(arm_read, np.histogram(lost_frames, arm_read)[0] > 0) if len(lost_frames) else lost_frames
-        if len(again):
-            looks.at_arm(again)
+        # The hand network finds a hand even in a view that has none, so the arm network is asked where it went.
+        read, arm_read = looks.hand.read, looks.arm.read
+        lost = np.setdiff1d(read[_off_aim(aims, joints, camera)[read] > LOST], arm_read)
+        arm_frames = between(arm_read, np.diff(np.searchsorted(lost, arm_read)) > 0)
+        if len(arm_frames):
+            looks.at_arm(arm_frames)
             joints = looks.smoothed(looks.followed())
-            centres = _centres(joints)
-            off = np.linalg.norm(np.cross(aims - centres, sight), axis=1)
-        sharp = bends(read, time, arm().tool_pose(joints[read])[:, :3, 3]) > SHARP_BEND
-        frames = np.union1d(np.union1d(between(read, sharp), again), read[off[read] > WELL_AIMED])
+        path = arm().tool_pose(joints[read])[:, :3, 3]
+        hasty = (bends(read, time, path) > SHARP_BEND) | (np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE)
+        misaimed = read[_off_aim(aims, joints, camera)[read] > WELL_AIMED]
+        frames = np.unique([*between(read, hasty), *arm_frames, *misaimed])
         if not len(frames):
             break
-        aims[frames] = centres[frames]
+        aims[frames] = _centres(joints[frames])
         looks.at_hand(frames, aims)
         joints = looks.smoothed(joints)
     return joints
+
+
+def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
+    """How far (T,) the hand is from `aims` (T, 3), across the line of sight."""
+    sight = _centres(joints) - camera.position
+    return np.linalg.norm(np.cross(aims - camera.position, sight), axis=1) / np.linalg.norm(sight, axis=1)
 
 
 def _centres(joints: Array) -> Array:

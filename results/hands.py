@@ -63,7 +63,7 @@ class Take:
         return open_tracker("mediapipe", self.models).track(self.clip, len(self.episode.scene.robots))
 
     def succeeds(self, frames: Array | slice = slice(None), scene: Scene | None = None) -> bool:
-        """The tracker never looks ahead, so the first keypoints are exactly those of a video that is cut there."""
+        """The tracker looks no further ahead than its next reading, so a video cut there has the same keypoints."""
         scene, points, task = scene or self.episode.scene, self.keypoints[frames], self.episode.task
         actions = actions_from(
             points, self.clip.time[: len(points)], self.clip.camera, scene.robots, Surfaces.of(scene)

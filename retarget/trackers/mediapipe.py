@@ -25,7 +25,7 @@ from wmbench.video.clip import Clip
 from wmbench.video.thinning import spaced
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
-GAP = 0.085  # s between readings
+GAP, LONGEST_LEAP = 0.085, 0.18  # s between readings
 REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where it was expected is read again
 # Of the view's width, which is about 30 cm: the most that any keypoint is from where it was expected, and from where
 # it was, in a steady motion.
@@ -76,8 +76,10 @@ class _Follower:
 
     def leap(self, index: int, frame: Array) -> bool:
         """Look, if the hands get there steadily, so that the frame before can be passed over."""
-        expected, before = self._expected(index), self.looks[-1].hands
-        if not before or any(expected[n].offsets_from(before[n]).max() > FAST for n in before):
+        expected, (last, before) = self._expected(index), self.looks[-1]
+        if not before or self._time[index] - self._time[last] > LONGEST_LEAP:
+            return False
+        if any(expected[n].offsets_from(before[n]).max() > FAST for n in before):
             return False
         frame = self._shrunk(frame)
         found = self._followed(frame, expected)

@@ -42,7 +42,9 @@ def benchmark(
     else:
         _print(measured)
     if measured["rejected"] or measured["error"]:
-        warn(f"{measured['clips'] - measured['scored']} clips were not scored, and took less time. `score` says why.")
+        warn(
+            f"{measured['clips'] - measured['scored']} of {measured['clips']} clips were not scored. `score` says why."
+        )
     raise typer.Exit(1 if measured["error"] else 0)
 
 

@@ -107,8 +107,8 @@ class Comparison:
 
         It is 1 if the video is cropped so that it shows nothing of that place.
         """
-        sums = ([cv2.norm(misfit, cv2.NORM_L1, where) + 1 for misfit in self._measured[s][1]] for s in (one, other))
-        return float(np.divide(*sums).max())
+        pairs = zip(self._measured[one][1], self._measured[other][1], strict=True)
+        return max((cv2.norm(a, cv2.NORM_L1, where) + 1) / (cv2.norm(b, cv2.NORM_L1, where) + 1) for a, b in pairs)
 
     def _fits(self, start: Start, place: Array) -> bool:
         misfit, shown = self._measured[start][1][1], self._shown[..., 0] > 0

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from wmbench.geometry import Array
+
+CHANGED = 12  # grey levels
+DETOUR, LEAST_DETOUR = 1.25, 0.005  # times the share of the picture that differs between two frames, plus this share
 
 
 def spaced(time: Array, gap: float) -> Array:
@@ -14,6 +20,26 @@ def spaced(time: Array, gap: float) -> Array:
         furthest = int(np.searchsorted(time, time[chosen[-1]] + gap + 1e-6, side="right")) - 1
         chosen.append(max(furthest, chosen[-1] + 1))
     return np.array(chosen)
+
+
+def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
+    """`read`, and the frames that are less like both of its neighbouring ones than those are like each other.
+
+    Something has then moved away and come back. `thumbnails` are all frames, small and grey.
+    """
+
+    def differing(one: int, other: int) -> float:
+        return float(np.mean(np.abs(thumbnails[one].astype(np.int16) - thumbnails[other]) > CHANGED))
+
+    chosen, intervals = read.tolist(), list(pairwise(read.tolist()))
+    while intervals:
+        first, last = intervals.pop()
+        away = {frame: min(differing(frame, first), differing(frame, last)) for frame in range(first + 1, last)}
+        furthest = max(away, key=away.__getitem__, default=None)
+        if furthest is not None and away[furthest] > DETOUR * differing(first, last) + LEAST_DETOUR:
+            chosen.append(furthest)
+            intervals += [(first, furthest), (furthest, last)]
+    return np.sort(chosen)
 
 
 def between(read: Array, wanted: Array) -> Array:

@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from idm import views
+from idm.frozen import frozen
+from idm.tracking import track
+from idm.weights import SHIPPED, load_weights
+from wmbench.demo.clips import clip_of
+from wmbench.robot.franka import SQUEEZING_BELOW
+from wmbench.robot.kinematics import arm
+from wmbench.video.clip import read_clip
+
+
+@pytest.fixture(scope="module")
+def networks():
+    return frozen(load_weights(SHIPPED)[0], torch.device("cpu"))
+
+
+@pytest.fixture(scope="module")
+def take(demo_suite, networks):
+    """A demo clip at 24 fps, its arm, and what is found by reading every frame."""
+    episode = demo_suite.episode("pick", 0)
+    clip, robot = read_clip(clip_of("pick", 0).path, episode.camera, None), episode.scene.robots[0]
+    clip = replace(clip, time=clip.time / 2)
+    return clip, robot, track(networks, clip, robot, every_frame=True)
+
+
+def reordered(clip, order, fps):
+    frames = list(clip.frames())
+    return replace(clip, time=np.arange(len(order)) / fps, frames=lambda: (frames[index] for index in order))
+
+
+def apart(joints, others):
+    return np.linalg.norm((arm().tool_pose(joints) - arm().tool_pose(others))[:, :3, 3], axis=1)
+
+
+def test_frozen_networks_answer_as_the_trainable_ones(networks):
+    plain, generator = load_weights(SHIPPED)[0], torch.Generator().manual_seed(0)
+    images = torch.randint(256, (2, 80, 96, 3), dtype=torch.uint8, generator=generator)
+    probes = 80 * torch.rand((2, 9, 4, 2), generator=generator)
+    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in networks.modules())
+    with torch.inference_mode():
+        for name in ("arm", "hand"):
+            torch.testing.assert_close(*(getattr(n, name)(images) for n in (networks, plain)), atol=1e-3, rtol=1e-3)
+        torch.testing.assert_close(*(n.fingers(images, probes) for n in (networks, plain)), atol=1e-3, rtol=1e-3)
+
+
+def test_reading_few_frames_gives_what_reading_all_does(networks, take):
+    clip, robot, slow = take
+    quick = track(networks, clip, robot)
+    assert np.all(np.percentile(apart(quick.joints, slow.joints), [50, 100]) < [0.003, 0.006])
+    assert np.sum((quick.gripper < SQUEEZING_BELOW) != (slow.gripper < SQUEEZING_BELOW)) <= 1
+    assert quick.actions().notes["arm_found"] == 1
+
+
+def test_an_arm_that_darts_out_and_back_between_two_looks_is_followed(networks, take):
+    clip, robot, slow = take
+    lowest = int(arm().tool_pose(slow.joints)[:, 2, 3].argmin())
+    there = np.linspace(0, lowest, 7).round().astype(int)
+    order = [*there, *there[-2::-1]]
+    darting = reordered(clip, order, 30)
+    quick, dense = (track(networks, darting, robot, every_frame) for every_frame in (False, True))
+    assert apart(dense.joints[:1], dense.joints).max() > 0.15
+    assert apart(quick.joints, dense.joints).max() < 0.015
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_window_has_its_points_and_stays_in_the_view(robot_suite, seed):
+    view, rng = views.arm_view(robot_suite.episodes[0].camera, 270), np.random.default_rng(seed)
+    pixels = rng.normal(rng.uniform(-100, 500, 2), 60, (10, 2))
+    window = views.window(view, pixels, 20)
+    corner, size = np.array([view.cx - window.cx, view.cy - window.cy]), np.array([window.width, window.height])
+    assert np.all(size % views.SIZE_MULTIPLE == 0)
+    assert view.contains(np.array([corner, corner + size - 1])).all()
+    assert window.contains(pixels - corner)[view.contains(pixels)].all()
