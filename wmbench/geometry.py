@@ -1,4 +1,7 @@
-"""Rigid transforms as 4x4 matrices. Quaternions are wxyz."""
+"""Rigid transforms as 4x4 matrices. Quaternions are wxyz.
+
+scipy is avoided: importing it would take a quarter of the time of a run that has nothing to do.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.transform import Rotation
 
 Array = NDArray[Any]
 
@@ -38,15 +40,22 @@ def apply(a_from_b: Array, points_in_b: ArrayLike) -> Array:
 
 
 def rotation_from_quat(quat: ArrayLike) -> Array:
-    return Rotation.from_quat(quat, scalar_first=True).as_matrix()
+    """Of quaternions (..., 4) of any length."""
+    unit = np.divide(quat, np.linalg.norm(np.asarray(quat), axis=-1, keepdims=True))
+    skew = cross(np.eye(3), unit[..., None, 1:])
+    return np.eye(3) + 2 * (unit[..., :1, None] * skew + skew @ skew)
 
 
 def quat_from_rotation(rotation: ArrayLike) -> Array:
+    from scipy.spatial.transform import Rotation  # only engines ask for this, and they have it loaded
+
     return Rotation.from_matrix(rotation).as_quat(scalar_first=True)
 
 
 def rotation_from_vector(axis_times_angle: ArrayLike) -> Array:
-    return Rotation.from_rotvec(axis_times_angle).as_matrix()
+    vector = np.asarray(axis_times_angle)
+    half = np.linalg.norm(vector, axis=-1, keepdims=True) / 2
+    return rotation_from_quat(np.concatenate([np.cos(half), vector * np.sinc(half / np.pi) / 2], axis=-1))
 
 
 def rotation_about_z(angle: float) -> Array:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from wmbench import geometry
 from wmbench.camera import Camera
@@ -14,6 +15,15 @@ def test_inverse_undoes_a_transform(seed):
     rng = np.random.default_rng(seed)
     pose, points = random_pose(rng), rng.normal(size=(5, 3))
     assert geometry.apply(geometry.invert(pose), geometry.apply(pose, points)) == pytest.approx(points)
+
+
+@pytest.mark.parametrize("size", [0, 1e-9, 1, 10])
+def test_rotations_and_cross_products_agree_with_scipy_and_numpy(size):
+    rng = np.random.default_rng(0)
+    vectors, quats = size * rng.normal(size=(20, 3)), rng.normal(size=(20, 4))
+    assert geometry.rotation_from_vector(vectors) == pytest.approx(Rotation.from_rotvec(vectors).as_matrix())
+    assert geometry.rotation_from_quat(quats) == pytest.approx(Rotation.from_quat(quats, scalar_first=True).as_matrix())
+    assert geometry.cross(vectors, quats[0, 1:]) == pytest.approx(np.cross(vectors, quats[0, 1:]))
 
 
 def test_quaternions_are_wxyz():
