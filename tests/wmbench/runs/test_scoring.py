@@ -19,7 +19,17 @@ def logs(tmp_path, write_log):
 
 
 def test_the_public_api_is_as_listed():
-    functions = ["dry_run", "execute", "load_run", "load_suite", "score"]
+    functions = [
+        "compare",
+        "correlate",
+        "dry_run",
+        "execute",
+        "leaderboard",
+        "load_run",
+        "load_suite",
+        "score",
+        "sweep",
+    ]
     assert wmbench.__all__ == ["Actions", "Run", "WmbenchError", *functions]
     assert all(callable(getattr(wmbench, name)) for name in wmbench.__all__)
 
