@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import say, warn
 from wmbench.cli.run_report import MOST_LISTED
+from wmbench.ranking.sheet import printable
 
 if TYPE_CHECKING:
     from wmbench.runs.folder import Run
@@ -22,10 +23,10 @@ def print_listing(listing: dict[str, Any]) -> None:
     }
     for kind in KINDS:
         if listing[kind]:
-            say("\n  ".join([f"{kind.capitalize()}:", *map(_printable, lines[kind])]))
+            say("\n  ".join([f"{kind.capitalize()}:", *map(printable, lines[kind])]))
     counts = ", ".join(f"{len(listing[kind])} {kind}" for kind in KINDS)
     others = f", {len(listing['left_out'])} left out by --task, --episode or --model" if listing["left_out"] else ""
-    say(_printable(f"{listing['model']} on {listing['suite']}: {counts}{others}. Nothing was decoded or written."))
+    say(printable(f"{listing['model']} on {listing['suite']}: {counts}{others}. Nothing was decoded or written."))
 
 
 def print_ambiguous(run: Run) -> None:
@@ -61,8 +62,3 @@ def _place(entry: dict[str, Any]) -> str:
 
 def _sample(sample: int) -> str:
     return f" (sample {sample})" if sample else ""
-
-
-def _printable(line: str) -> str:
-    """A name may hold a line break, a terminal's codes, or bytes that are no text."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -44,6 +46,9 @@ def _root(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:  # collecting garbage during the imports and at the exit would be a tenth of a quick repeat
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
         sys.stdout.reconfigure(errors="backslashreplace")  # users' names may not fit the terminal's encoding

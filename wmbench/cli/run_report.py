@@ -17,7 +17,7 @@ _JUDGED = ("step_missed", "goal_not_held")  # failures that the table's steps al
 def print_run(run: Run) -> None:
     summary = run.summary
     _print_table(summary)
-    _print_score(summary)
+    _print_score(run, summary)
     if run.info.get("fragility"):
         _print_fragility(summary, run.info["fragility"])
     if len(summary["models"]) > 1:
@@ -44,12 +44,16 @@ def _print_table(summary: dict[str, Any]) -> None:
     console().print(table)
 
 
-def _print_score(summary: dict[str, Any]) -> None:
+def _print_score(run: Run, summary: dict[str, Any]) -> None:
+    from wmbench.ranking.standing import score_interval
+
     rates = [task["success_rate"] for task in summary["tasks"].values() if not task["example"]]
     if summary["success_rate"] is not None:
         counted, tasks = sum(rate is not None for rate in rates), len(rates) + len(summary["omitted_tasks"])
         over = f"all {tasks}" if counted == tasks else f"only {counted} of the suite's {tasks}"
         say(f"Score: {summary['success_rate']:.1%}, the mean over {over} tasks.")
+        if interval := score_interval(run):
+            say(f"Interval: {interval[0]:.1%} to {interval[1]:.1%}, at 95%.")
     if summary["missing"]:
         owed = summary["rows"] - summary["examples"]
         say(f"Partial: {summary['missing']} of {owed} are missing, and count as failures in the score.")
