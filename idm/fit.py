@@ -22,6 +22,7 @@ FRAME_TO_FRAME = 0.15  # rad; the usual change of a joint while following, so lo
 NEAR_ENOUGH = 0.03  # rad; the last step while following, which only gives `smooth` its start
 USUAL_SPEED = 1.5  # rad/s
 USUAL_ACCELERATION = 6.0  # rad/s^2
+SHORTEST_STEP = 0.002  # s; frames that are stamped closer together would make the system singular
 START_ERROR = 0.005  # rad between the video's first frame and the episode's start pose
 CAMERA_ERROR = 0.004  # rad by which a scene's camera is usually turned from its calibration
 LONGEST_STEP = 0.3  # rad
@@ -136,7 +137,7 @@ def _roughness(time: Array) -> sparse.spmatrix:
     """The (T, T) quadratic form that sums a joint's squared speeds and accelerations, in units of the usual ones."""
     form, derivative = sparse.csr_matrix((len(time), len(time))), sparse.identity(len(time), format="csr")
     for usual in (USUAL_SPEED, USUAL_ACCELERATION)[: len(time) - 1]:
-        derivative = sparse.diags(1 / np.diff(time)) @ (derivative[1:] - derivative[:-1])
+        derivative = sparse.diags(1 / np.maximum(np.diff(time), SHORTEST_STEP)) @ (derivative[1:] - derivative[:-1])
         time = (time[1:] + time[:-1]) / 2
         form += derivative.T @ derivative / usual**2
     return form

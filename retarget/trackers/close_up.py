@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_with_z
+from wmbench.geometry import Array, rotation_about_z, rotation_with_z
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,10 @@ class CloseUp:
     def apart_from(self, other: CloseUp) -> float:
         """How far its middle is from another view's, in widths of that one."""
         return float(np.linalg.norm(self.camera_from_view[:, 2] - other.camera_from_view[:, 2]) / other.width)
+
+    def varied(self, turn: float, zoom: float, mirrored: bool) -> CloseUp:
+        mirror = np.diag([-1.0 if mirrored else 1.0, 1.0, 1.0])
+        return CloseUp(self.camera_from_view @ mirror @ rotation_about_z(turn), self.width / zoom)
 
     def picture(self, frame: Array, camera: Camera, side: int) -> Array:
         step, edge = self.width / side, self.width * (1 - 1 / side) / 2

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from retarget.keypoints import COUNT, FINGERS, INDEX, MIDDLE, RING, THUMB, WRIST
@@ -18,7 +17,8 @@ from wmbench.stages import stage
 
 # How the model expects a hand to be framed: by these keypoints, which move little as the fingers bend.
 FRAMING = (WRIST, *THUMB[:3], *(point for finger in FINGERS[1:] for point in finger[:2]))
-MARGIN, SHIFT = 2.06, 0.1
+MARGIN, SHIFT = 2.0, 0.1
+VIEWS = ((0.2, 1.05), (-0.2, 0.9))  # turn in rad, and zoom. Each errs in its own way, so they are taken in turn
 # The model draws hands too flat, and MediaPipe's own factor of 2.5 too deep. With this one, the fingers on real
 # boxes and handles close square to them.
 DEPTH_GAIN = 1.7
@@ -31,11 +31,16 @@ class Reading:
     points: Array  # (21, 3)
     belief: float
     right: float  # the probability that it is a right hand
+    turn: int  # which of `VIEWS` it was read in
 
     @cached_property
     def view(self) -> CloseUp:
         knuckle = self.points[[INDEX[0], MIDDLE[0], MIDDLE[0], RING[0]]].mean(axis=0)
         return CloseUp.around(self.points[list(FRAMING)], np.array([self.points[WRIST], knuckle]), MARGIN, SHIFT)
+
+    @property
+    def next_turn(self) -> int:
+        return (self.turn + 1) % len(VIEWS)
 
     def offsets_from(self, other: Reading) -> Array:
         """How far each keypoint (21,) is from another reading's in the picture, in widths of the view."""
@@ -54,15 +59,16 @@ class LandmarkModel:
         self._model = ImageModel(path)
 
     @stage("landmark network")
-    def read(self, frame: Array, camera: Camera, view: CloseUp) -> Reading:
-        """The mean of `view` and its mirror image, which is steadier than one, and treats both hands alike."""
+    def read(self, frame: Array, camera: Camera, view: CloseUp, turn: int) -> Reading:
+        """The mean of one of `VIEWS` and its mirror image, which is steadier, and treats both hands alike."""
         points, beliefs, right, side = [], [], [], self._model.side
-        picture = view.picture(frame, camera, side)
         for mirrored in (False, True):
-            output, belief, is_right, _ = self._model(cv2.flip(picture, 1) if mirrored else picture)
-            landmarks = output.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]
-            points.append(view.points(landmarks * [-1, 1, 1] + [1, 0, 0] if mirrored else landmarks))
+            varied = view.varied(*VIEWS[turn], mirrored)
+            landmarks, belief, is_right, _ = self._model(varied.picture(frame, camera, side))
+            points.append(varied.points(landmarks.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]))
             beliefs.append(float(belief[0]))
             right.append(1 - is_right[0] if mirrored else is_right[0])
         weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say
-        return Reading(np.average(points, 0, weights), float(np.mean(beliefs)), float(np.average(right, 0, weights)))
+        return Reading(
+            np.average(points, 0, weights), float(np.mean(beliefs)), float(np.average(right, 0, weights)), turn
+        )

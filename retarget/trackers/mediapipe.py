@@ -5,17 +5,15 @@ Hands are read some 15 times a second, and half as often while they move steadil
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
-import numpy as np
 
-from retarget.keypoints import COUNT
 from retarget.trackers.landmarks import LandmarkModel, Reading
+from retarget.trackers.looks import Look, keypoints_of
 from retarget.trackers.palms import PalmDetector
 from retarget.trackers.search import Search
 from wmbench.camera import Camera
@@ -30,11 +28,6 @@ REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where 
 # Of the view's width, which is about 30 cm: the most that any keypoint is from where it was expected, and from where
 # it was, in a steady motion.
 SURPRISE, FAST = 0.05, 0.12
-
-
-class _Look(NamedTuple):
-    frame: int
-    hands: dict[int, Reading]  # by a number that a hand keeps for as long as it is followed
 
 
 class MediaPipe:
@@ -61,14 +54,14 @@ class MediaPipe:
             if second is None or not follower.leap(*second):
                 for one in filter(None, (first, second)):
                     follower.look(*one)
-        return _filled(follower.looks, clip.time, hands)
+        return keypoints_of(follower.looks, clip.time, hands)
 
 
 class _Follower:
     def __init__(self, landmarks: LandmarkModel, search: Search, camera: Camera, time: Array) -> None:
         self._landmarks, self._search, self._camera, self._time = landmarks, search, camera, time
         self._numbers = count()
-        self.looks: list[_Look] = []
+        self.looks: list[Look] = []
 
     def look(self, index: int, frame: Array) -> None:
         frame = self._shrunk(frame)
@@ -104,33 +97,17 @@ class _Follower:
     def _followed(self, frame: Array, expected: dict[int, Reading]) -> dict[int, Reading]:
         found: dict[int, Reading] = {}
         for number, guess in expected.items():
-            reading = self._landmarks.read(frame, self._camera, guess.view)
+            turn = guess.next_turn
+            reading = self._landmarks.read(frame, self._camera, guess.view, turn)
             if not reading.is_a_hand_besides([]):  # it may have stopped short
                 guess = self.looks[-1].hands[number]
-                reading = self._landmarks.read(frame, self._camera, guess.view)
+                reading = self._landmarks.read(frame, self._camera, guess.view, turn)
             if reading.apart_from(guess) > REFRAME_BEYOND:
-                reading = self._landmarks.read(frame, self._camera, reading.view)
+                reading = self._landmarks.read(frame, self._camera, reading.view, turn)
             if reading.is_a_hand_besides(list(found.values())):
                 found[number] = reading
         return found
 
     def _add(self, index: int, frame: Array, found: dict[int, Reading]) -> None:
         others = self._search.others(frame, float(self._time[index]), list(found.values()))
-        self.looks.append(_Look(index, found | dict(zip(self._numbers, others, strict=False))))
-
-
-def _filled(looks: list[_Look], time: Array, hands: int) -> tuple[Array, Array]:
-    right = np.full((len(time), max(hands, *(len(look.hands) for look in looks))), np.nan)
-    points = np.full((*right.shape, COUNT, 3), np.nan)
-    for index, found in (*looks, *_between(looks, time)):
-        for slot, reading in enumerate(found.values()):
-            points[index, slot], right[index, slot] = reading.points, reading.right
-    return points, right
-
-
-def _between(looks: list[_Look], time: Array) -> Iterator[_Look]:
-    for (first, before), (last, after) in pairwise(looks):
-        for index in range(first + 1, last):
-            share = (time[index] - time[first]) / (time[last] - time[first])
-            both = ((n, one, after[n]) for n, one in before.items() if n in after)
-            yield _Look(index, {n: replace(a, points=a.points + share * (b.points - a.points)) for n, a, b in both})
+        self.looks.append(Look(index, found | dict(zip(self._numbers, others, strict=False))))

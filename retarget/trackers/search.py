@@ -15,7 +15,7 @@ from wmbench.stages import stage
 from wmbench.video.shrink import shrunk
 
 NEWLY_THERE = 0.8  # the landmark model's belief that takes a new hand on
-SETTLING = 3  # readings of a new hand, each framed by the one before
+SETTLING = (0, 1, 0, 1)  # the views in which a new hand is read, each framed by the reading before
 SAME_PALM = 0.2  # of the view's width, between its middle and that of a detected palm's view
 IDLE = 0.25  # of the view's width, from where a hand was found
 LOST_LATELY = 0.8  # s
@@ -72,8 +72,8 @@ class Search:
         while len(new) < most and (view := next(views, None)):
             if any(view.apart_from(reading.view) < SAME_PALM for reading in followed + new):
                 continue
-            for _ in range(SETTLING):
-                reading = self._landmarks.read(frame, self._camera, view)
+            for turn in SETTLING:
+                reading = self._landmarks.read(frame, self._camera, view, turn)
                 if not reading.is_a_hand_besides(followed + new):
                     break
                 view = reading.view

@@ -54,6 +54,13 @@ def test_an_arm_that_is_never_seen_stays_at_its_start(camera, motion, frames):
     assert found == pytest.approx(np.tile(joints[0], (frames, 1)))
 
 
+def test_frames_that_are_stamped_a_tick_apart_are_fitted(camera, motion):
+    time, joints = motion[0].copy(), motion[1].copy()
+    time[10:13], joints[10:13] = time[10] + np.arange(3) / 90_000, joints[10]
+    evidence = fit.Evidence(camera, [sightings(camera, joints, np.random.default_rng(0))])
+    assert tool_error(fit.smooth(evidence, time, joints[0], joints), joints).max() < 0.015
+
+
 def test_a_turned_camera_is_found_from_the_start_pose(camera, motion):
     turn = transform(rotation=rotation_from_vector([0.006, -0.008, 0]))
     turned = replace(camera, world_from_camera=camera.world_from_camera @ turn)

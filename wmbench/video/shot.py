@@ -23,6 +23,7 @@ LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera
 # Where its landmarks are not found, a frame still shows the scene if this share of it looks like the first frame,
 # and this share like the last that showed it. The second is stricter, since only a cut changes a picture at once.
 LIKE_FIRST, LIKE_LAST = 0.3, 0.5
+KEPT_GREY_BYTES = 100 * 2**20
 LONGEST_FADE = 0.6  # s
 FAINT, CLEAR = 0.3, 0.7  # of the best contrast in that time: a fade starts below the one, and ends at the other
 LONGEST_BLINK = 0.3  # s; a flash or a few garbled frames are left out, and anything longer is a cut
@@ -36,7 +37,7 @@ class Shot:
     drift: float  # the background's largest shift, as a share of the picture's width
     cut: float | None  # s
     found: float  # share of the kept frames in which the background was found; in the others the camera stays
-    greys: Sequence[Array] = ()  # as `small_grey` makes them of `frames`, if the video is kept in memory
+    greys: Sequence[Array] = ()  # as `small_grey` makes them of `frames`, if the video is kept in memory and is short
 
     @property
     def time(self) -> Array:
@@ -121,7 +122,8 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
     background = Background(first, mask_of(within_bars(first[..., None]), _working_size(video.size)))
     seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
     anchor = Anchor(first, seen.sighting) if background.findable else None
-    yield seen._replace(grey=first) if video.frame_at else seen
+    keep = video.frame_at is not None and first.nbytes * len(video.time) <= KEPT_GREY_BYTES
+    yield seen._replace(grey=first) if keep else seen
     for index, grey in enumerate(greys, start + 1):
         if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
             return
@@ -138,4 +140,4 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
             found, sighting = sighting is not None, sighting or seen.sighting
             after = thumbnail(warp_back(grey, sighting.frame_from_first))
             seen, last, before = _Seen(index, sighting, change(before, after), found), grey, after
-            yield seen._replace(grey=grey) if video.frame_at else seen
+            yield seen._replace(grey=grey) if keep else seen
