@@ -23,7 +23,7 @@ from wmbench.video.clip import Clip
 from wmbench.video.shrink import shrunk
 from wmbench.video.thinning import bends, between, filled, nearest, spaced, with_detours
 
-ARM_GAP, HAND_GAP = 0.4, 0.13  # s between the first looks
+ARM_GAP, HAND_GAP = 0.3, 0.13  # s between the first looks
 ARM_STRIDE = 0.15  # m; the arm is looked at halfway between two frames in which a link is further apart
 HAND_STRIDE = 0.05  # m; the same for the hand
 SHARP_BEND = 0.015  # m; a straight line would miss the tool's path there by a quarter of this
