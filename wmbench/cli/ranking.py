@@ -18,6 +18,9 @@ Runs = Annotated[list[Path], typer.Argument(help="Run folders, or sweep folders.
 Exports = Annotated[
     list[Path] | None, typer.Option("--out", help="Also write a .md, .csv, .tex or .json file. May be repeated.")
 ]
+Samples = Annotated[
+    int | None, typer.Option(min=1, help="Use this many samples an episode; absent ones fail. Default: the fewest.")
+]
 
 
 def leaderboard(
@@ -33,9 +36,9 @@ def leaderboard(
     (print_json if as_json else print_board)(board)
 
 
-def compare(runs: Runs, out: Exports = None, as_json: options.AsJson = False) -> None:
+def compare(runs: Runs, samples: Samples = None, out: Exports = None, as_json: options.AsJson = False) -> None:
     """Say which models differ, from paired differences on their shared episodes."""
-    result = wmbench.compare(runs, out=out or ())
+    result = wmbench.compare(runs, samples=samples, out=out or ())
     if as_json:
         print_json(result)
     else:
@@ -48,12 +51,15 @@ def correlate(
     metric: Annotated[str, typer.Option(help="Ours: success, or progress (the share of steps reached).")] = "success",
     suite: Annotated[str | None, typer.Option(help="The suite's name, if the runs are of several.")] = None,
     column: Annotated[str | None, typer.Option(help="The scores' column, if the file has several.")] = None,
+    samples: Samples = None,
     plot: Annotated[list[Path] | None, typer.Option(help="Draw the scatter plot to a .png, .pdf or .svg file.")] = None,
     out: Exports = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Correlate runs with outside scores: Pearson, Spearman, rank violation and a scatter plot."""
-    result = wmbench.correlate(runs, scores, metric=metric, suite=suite, column=column, plot=plot or (), out=out or ())
+    result = wmbench.correlate(
+        runs, scores, metric=metric, suite=suite, column=column, samples=samples, plot=plot or (), out=out or ()
+    )
     if as_json:
         print_json(result)
     else:

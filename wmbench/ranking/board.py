@@ -47,8 +47,9 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
     entries = levelled(runs, samples)
     if not entries[0].tasks:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
-    standings = sorted(map(standing, entries), key=lambda one: (-_order(one), one["label"]))
-    ranks = [1 + sum(_order(other) > _order(one) for other in standings) for one in standings]
+    standings = sorted(map(standing, entries), key=lambda one: (bool(_lost(one)), -_order(one), one["label"]))
+    ranked = [_order(one) for one in standings if not _lost(one)]
+    unranked = [caveats.on_unranked(one["label"], _lost(one)) for one in standings if _lost(one)]
     ceiling = instrument.ceiling(runs)
     return {
         **instrument.describe(runs[0]),
@@ -57,11 +58,16 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
         "episodes": sum(map(len, entries[0].tasks.values())),
         "samples": entries[0].samples,
         "models": [
-            {"rank": None if one["success_rate"] is None else place, **one}
-            for place, one in zip(ranks, standings, strict=True)
+            {"rank": None if _lost(one) else 1 + sum(other > _order(one) for other in ranked), **one}
+            for one in standings
         ],
-        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries)],
+        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries), *unranked, *caveats.on_fragility(entries)],
     }
+
+
+def _lost(one: dict[str, Any]) -> list[str]:
+    """The tasks of which it has nothing but errors."""
+    return [name for name, task in one["tasks"].items() if task["success_rate"] is None]
 
 
 def _order(one: dict[str, Any]) -> float:

@@ -25,7 +25,30 @@ def on_entries(entries: Sequence[Entry]) -> list[str]:
             f"Partial: only {len(tasks)} of the suite's {len(tasks) + len(omitted)} tasks were run, "
             f"so this is not the suite's score. Left out: {', '.join(omitted)}."
         )
-    return notes + [note for entry in sorted(entries, key=lambda entry: entry.label) for note in _on_entry(entry)]
+    entries = sorted(entries, key=lambda entry: entry.label)
+    return [*notes, *(note for entry in entries for note in _on_entry(entry)), *_on_seeds(entries)]
+
+
+def on_unranked(label: str, lost: Sequence[str]) -> str:
+    return f"{label} has no rank: errors took all of {', '.join(lost)}, so its mean is not over the same tasks."
+
+
+def on_fragility(entries: Sequence[Entry]) -> list[str]:
+    repeats = {entry.label: (entry.run.info.get("fragility") or {}).get("repeats") for entry in entries}
+    if len({*repeats.values()} - {None}) < 2:
+        return []
+    counts = ", ".join(f"{label} {number}" for label, number in sorted(repeats.items()) if number)
+    return [f"The fragile counts cannot be compared: more repeats find more, and --fragility differs ({counts})."]
+
+
+def _on_seeds(entries: Sequence[Entry]) -> list[str]:
+    """A sample that was left out shows only as a gap in numbers that all episodes and runs share."""
+    doubt = "so wmbench cannot tell whether bad samples were left out"
+    if loose := [entry.label for entry in entries if len(entry.seeds) > entry.samples]:
+        return [f"Unchecked: the episodes of {', '.join(loose)} differ in their seed numbers, {doubt}."]
+    if len({seed for entry in entries for seed in entry.seeds}) > max(entry.samples for entry in entries):
+        return [f"Unchecked: the runs differ in their seed numbers, {doubt}."]
+    return []
 
 
 def _on_entry(entry: Entry) -> Iterator[str]:
@@ -62,5 +85,5 @@ def _less(own: Entry, owed: Entry) -> str:
         "samples an episode": (own.samples, owed.samples),
     }
     fewer = " and ".join(f"{had} of {asked} {unit}" for unit, (had, asked) in counts.items() if had < asked)
-    way_out = f" (--samples {own.samples} ranks all on that many)" if own.samples < owed.samples else ""
+    way_out = f" (--samples {own.samples} takes that many of all)" if own.samples < owed.samples else ""
     return (fewer or "fewer samples") + way_out

@@ -9,7 +9,7 @@ from wmbench.ranking.sheet import Sheet, percent, span
 
 Data = dict[str, Any]
 _FLAT = ("a", "b", "a_rate", "b_rate", "difference")
-_COUNTS = ("told_apart", "episodes", "unshared_episodes", "a_wins", "b_wins")
+_COUNTS = ("told_apart", "samples", "episodes", "unshared_episodes", "a_wins", "b_wins")
 
 
 def comparison_sheets(result: Data) -> Iterator[Sheet]:

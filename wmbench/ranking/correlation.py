@@ -9,12 +9,12 @@ from typing import Any
 
 from wmbench.errors import WmbenchError, unknown
 from wmbench.ranking import DIGITS, FORMAT_VERSION, scatter
-from wmbench.ranking.board import rank_suite
 from wmbench.ranking.correlation_tables import correlation_records, correlation_sheets
 from wmbench.ranking.export import check_targets, export
 from wmbench.ranking.folders import Folders, as_paths, by_suite, load_distinct
 from wmbench.ranking.matching import match
 from wmbench.ranking.outside import read_outside
+from wmbench.ranking.own_scores import own_scores
 from wmbench.runs.folder import Run
 from wmbench.stats import agreement
 
@@ -31,21 +31,23 @@ def correlate(
     metric: str = "success",
     suite: str | None = None,
     column: str | None = None,
+    samples: int | None = None,
     plot: Folders = (),
     out: Folders = (),
 ) -> Data:
-    """Pearson, Spearman and MMRV between the runs' leaderboard and the outside scores in a CSV file.
+    """Pearson, Spearman and MMRV between the runs' scores and the outside scores in a CSV file.
 
     `metric` is `success` or `progress`. The scatter plot goes to each file in `plot`, and the result to `out`.
+    With `samples`, every episode owes that many. Without, it owes as many as all runs have.
     """
     if metric not in METRICS:
         raise unknown("metric", metric, METRICS)
     path, loaded = Path(scores), load_distinct(runs)
     check_targets(as_paths(out), loaded, [path])
     check_targets(as_paths(plot), loaded, [path], scatter.SUFFIXES)
-    ranked = rank_suite(_of_one_suite(loaded, suite))
-    outside = read_outside(path, ranked["suite"], ranked["tasks"], column)
-    points, unmatched = match(path, outside, ranked, METRICS[metric])
+    ours = own_scores(_of_one_suite(loaded, suite), METRICS[metric], samples)
+    outside = read_outside(path, ours["suite"], ours["tasks"], column)
+    points, unmatched = match(path, outside, ours, METRICS[metric])
     if len(points) < 2:
         raise WmbenchError(
             " ".join([f"{path} and the runs have fewer than two scores in common.", *_unmatched(unmatched)])
@@ -53,8 +55,8 @@ def correlate(
     models, shared = _means(points)
     tasks = sorted({point["task"] for point in points} - {None})
     result = {
-        **{"format_version": FORMAT_VERSION, "kind": "correlation", "suite": ranked["suite"], "metric": metric},
-        **{"file": str(path), "column": outside.name, "shares": outside.shares},
+        **{"format_version": FORMAT_VERSION, "kind": "correlation", "suite": ours["suite"], "metric": metric},
+        **{"file": str(path), "column": outside.name, "shares": outside.shares, "samples": ours["samples"]},
         "models": _agreement(models),
         "shared_tasks": shared,
         "tasks": {task: _agreement([point for point in points if point["task"] == task]) for task in tasks},
@@ -62,7 +64,7 @@ def correlate(
         "points": points,
         "unmatched": unmatched,
     }
-    result["notes"] = [*_cautions(result), *_unmatched(unmatched), *ranked["notes"]]
+    result["notes"] = [*_cautions(result), *_unmatched(unmatched), *ours["notes"]]
     export(as_paths(out), result, correlation_sheets, correlation_records)
     for target in as_paths(plot):
         scatter.draw(result, target)

@@ -63,7 +63,8 @@ def load_distinct(folders: Folders) -> list[Run]:
 
 def _load(folder: Path) -> Run:
     run = load_run(folder)
-    if not isinstance(run.info.get("suite_sha256"), str) or not isinstance(run.info.get("extractor") or {}, dict):
+    parts = (run.info.get(key) or {} for key in ("extractor", "engine", "models_sha256", "fragility"))
+    if not isinstance(run.info.get("suite_sha256"), str) or not all(isinstance(part, dict) for part in parts):
         raise WmbenchError(f"{folder / INFO} does not describe a wmbench run.")
     if len({(row.task, row.episode, row.sample) for row in run.rows}) < len(run.rows):
         raise WmbenchError(f"{folder / RESULTS} has two rows for one sample. Score the run again.")

@@ -62,9 +62,20 @@ def _identity(run: Run) -> dict[str, Any]:
         "suite's hash": run.info["suite_sha256"],
         "extractor": settings.get("extractor"),
         **_flat("extractor's", run.info.get("extractor") or {}),
+        **_models(run),
         "engine": settings.get("engine"),
+        **_flat("engine's own", run.info.get("engine") or {}),
         "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
     }
+
+
+def _models(run: Run) -> dict[str, Any]:
+    """The files given to a third party's extractor. A run that has no hashes of them has only their paths."""
+    settings = run.info["settings"]
+    if settings.get("extractor") in TRACKS and not run.info.get("models_sha256"):
+        return {}
+    given = run.info.get("models_sha256") or settings
+    return {f"--{name.replace('_', '-')}": given.get(name) for name in ("weights", "hand_models")}
 
 
 def _flat(prefix: str, said: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Pairing outside scores with a leaderboard's, by the names of models and tasks."""
+"""Pairing outside scores with wmbench's, by the names of models and tasks."""
 
 from __future__ import annotations
 

@@ -1,8 +1,8 @@
-"""Which samples each episode owes, so that leaving out a bad one never helps."""
+"""Which samples each episode owes, so that a good one does not stand in for a bad one that was left out."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -13,16 +13,20 @@ from wmbench.suite.suite import Episode
 def owed_slots(found: Mapping[Episode, Mapping[int, Slot]], number: int | None) -> tuple[list[Slot], list[Path]]:
     """`number` slots for each episode, by default as many as the fullest has, and the files beyond them.
 
-    Samples keep the numbers that their files have, such as 1 to 3 or 42 to 44. The lowest are taken.
+    Samples keep the numbers that their files have, such as 1 to 3 or 42 to 44. With `number`, every episode owes the
+    lowest that the run uses, unless each has seeds of its own.
     """
-    counted = [sorted(samples) for episode, samples in found.items() if not episode.task.example]
-    fullest = max(counted, key=len, default=[]) or [0]
-    usual = fullest if number is None else _usual(fullest, sorted({*chain(*counted)}), number)
+    seeds = {(one.task.name, one.number): sorted(samples) for one, samples in found.items() if not one.task.example}
+    fullest = max(seeds.values(), key=len, default=[]) or [0]
+    shared = not has_own_seeds(seeds)
+    usual = fullest[:number]
+    if number and (shared or len(usual) < number):
+        usual = lowest(chain(*seeds.values()), number)
     slots: list[Slot] = []
     surplus: list[Path] = []
     for episode, samples in found.items():
         taken = sorted(samples)[:number]
-        if number and not episode.task.example and samples.keys() <= {*fullest, *usual}:
+        if number and not episode.task.example and shared:
             taken = [sample for sample in taken if sample in usual]  # a later one does not stand in for a gap
         surplus += [slot.path for sample, slot in samples.items() if slot.path and sample not in taken]
         if episode.task.example:
@@ -34,10 +38,22 @@ def owed_slots(found: Mapping[Episode, Mapping[int, Slot]], number: int | None) 
     return slots, surplus
 
 
-def _usual(fullest: list[int], used: list[int], number: int) -> list[int]:
-    """The numbers of the samples of an episode that has them all."""
+def has_own_seeds(seeds: Mapping[tuple[str, int], Collection[int]]) -> bool:
+    """Whether the samples' numbers, by task and episode, are each episode's own, as with 1000 + episode.
+
+    So it seems if they rise with the episode's number, or if none occurs twice in a task. Tasks of one episode cannot
+    show that, and are taken together.
+    """
+    tasks = [task for (task, _), numbers in seeds.items() if numbers]
+    by_task = len(set(tasks)) < len(tasks)
+    uses = [(task if by_task else None, seed) for (task, _), numbers in seeds.items() for seed in numbers]
+    offsets = {seed - episode for (_, episode), numbers in seeds.items() for seed in numbers}
+    return len(set(uses)) == len(uses) or len(offsets) < len({seed for _, seed in uses})
+
+
+def lowest(seeds: Iterable[int], number: int) -> list[int]:
+    """The first `number` of a run's seeds, filled up if it uses fewer."""
+    used = sorted(set(seeds))
     if not used or used[-1] < number:
         return list(range(number))
-    if len(fullest) >= number:
-        return fullest[:number]
-    return sorted(islice(chain(fullest, (n for n in chain(used, count(used[-1] + 1)) if n not in fullest)), number))
+    return list(islice(chain(used, count(used[-1] + 1)), number))

@@ -79,7 +79,7 @@ def _prepare_suite(
     folder: Path,
     shared: dict[str, Any],
 ) -> list[Prepared]:
-    """Without `samples`, every model owes as many as the one with the most, so that dropping some never helps."""
+    """Without `samples`, every model owes as many as the one with the most, so that dropping some does not help."""
     parts = {"weights": _path(entry.weights, path.parent), "hand_models": _path(entry.hand_models, path.parent)}
     call = partial(prepare, suite=suite, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
 

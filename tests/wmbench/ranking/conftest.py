@@ -9,7 +9,7 @@ STATUSES = {"1": "scored", "0": "scored", "f": "scored", "m": "missing", "r": "r
 def make_run(tmp_path):
     """Writes a run folder as release 0.1.0 does. Each task is a word for each episode, with a letter for each sample.
 
-    1 succeeds, 0 only touches, f is a fragile success; m, r and e are missing, rejected and error.
+    1 succeeds, 0 only touches, f is a fragile success; m, r and e are missing, rejected and error. A dot has no row.
     """
 
     def make(model, tasks, folder=None, suite="arms", extractor="idm", said=None, **info):
@@ -28,6 +28,7 @@ def make_run(tmp_path):
             for task, words in tasks.items()
             for episode, word in enumerate(words.split())
             for sample, letter in enumerate(word)
+            if letter != "."
         ]
         described = {"name": extractor, "weights_sha256": "a" * 64, "device": "cpu", "ceiling": "5/6 real ones pass."}
         content = {

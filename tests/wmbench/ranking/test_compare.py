@@ -63,3 +63,18 @@ def test_devices_and_paths_do_not_matter_but_two_runs_and_a_shared_episode_do(ma
     assert cli("compare", one, other).status == 0
     assert "two or more" in cli("compare", one).err
     assert "share no scored episode" in cli("compare", one, make_run("c", {"push": "1"})).err
+
+
+def test_unequal_samples_are_evened_and_the_verdict_says_how(make_run, cli):
+    def verdict(tasks, *more):
+        out = cli("compare", three, make_run("one", {"pick": tasks * 20}), "--json", *more).out
+        return json.loads(out)["suites"][0]["pairs"][0]["verdict"]
+
+    three = make_run("three", {"pick": "110 " * 20})
+    assert verdict("1 ") == verdict("1mm ") == "one and three cannot be told apart, on each episode's first sample."
+    assert verdict("0 ") == "three is better than one, on each episode's first sample."
+    assert verdict("1 ", "--samples", 3) == (
+        "three is better than one, on each episode's first 3 samples, with the absent ones of one as failures."
+    )
+    with pytest.raises(wmbench.WmbenchError, match="at least 1"):
+        wmbench.compare([three, three], samples=0)

@@ -107,3 +107,21 @@ def test_the_papers_table_is_read_suite_by_suite(robot_suite):
     scores = read_outside(paper, "robowm-robot", robot_suite.tasks).scores
     assert {score.task for score in scores} == {*robot_suite.tasks}
     assert np.mean([score.value for score in scores if score.model == "Cosmos-FT"]) == pytest.approx(0.475)
+
+
+def test_fewer_samples_are_no_failures_unless_more_are_asked_for(make_run, table, cli):
+    words = {"a": "1 1 1 0", "b": "111 111 000 000", "c": "111 000 000 000"}
+    runs, scores = [make_run(name, {"pick": words[name]}) for name in words], table("model,score\na,3\nb,2\nc,1")
+    result = wmbench.correlate(runs, scores)
+    assert (result["models"]["pearson"], result["samples"]) == (pytest.approx(1), 1)
+    assert "only the first 1 are used" in " ".join(result["notes"])
+    asked = json.loads(cli("correlate", *runs, "--scores", scores, "--samples", 3, "--json").out)
+    assert asked["points"][0]["wmbench"] == 1 / 4
+
+
+@pytest.mark.parametrize("push", [{}, {"push": "1"}, {"push": "e e"}])
+def test_a_task_that_was_not_run_has_no_score(runs, make_run, table, push):
+    runs = [*runs, make_run("d", {"pick": "1 1 1 1", **push})]
+    by_task = wmbench.correlate(runs, table("model,pick,push\nd,8,8\nlvp,6,6\nwan22,4,4"))
+    assert (by_task["unmatched"]["without_a_score"], by_task["shared_tasks"]) == (["d on push"], ["pick"])
+    assert wmbench.correlate(runs, table(THEIRS + "d,1%"))["unmatched"]["without_a_score"] == ["d"]

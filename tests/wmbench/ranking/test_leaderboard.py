@@ -102,3 +102,32 @@ def test_what_cannot_be_ranked_gets_one_line(make_run, cli, tmp_path):
         outcome = cli("leaderboard", *runs)
         assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
         assert message in outcome.err
+
+
+def test_a_later_sample_does_not_stand_in_for_the_first_and_seeds_that_differ_are_told(make_run):
+    whole, picky = make_run("whole", {"pick": "10 01 10"}), make_run("picky", {"pick": "1 .1 1"})
+    assert [one["success_rate"] for one in ranked(whole, picky, samples=1).values()] == [2 / 3] * 2
+    own, later = make_run("own", {"pick": "1 .1 ..1"}), make_run("later", {"pick": ".1 .1 .1"})
+    for run, note in ((own, "the episodes of own differ in their seed"), (later, "the runs differ in their seed")):
+        (suite,) = wmbench.leaderboard([whole, run], samples=1)["suites"]
+        assert (suite["models"][0]["success_rate"], note in suite["notes"][-1]) == (1, True)
+    assert "seed" not in " ".join(wmbench.leaderboard(whole)["suites"][0]["notes"])
+
+
+def test_a_run_that_lost_a_task_to_errors_has_no_rank_and_takes_none(make_run):
+    runs = make_run("lost", {"pick": "1 1", "push": "e e"}), make_run("whole", {"pick": "1 1", "push": "0 e"})
+    (suite,) = wmbench.leaderboard(runs)["suites"]
+    assert [(one["model"], one["rank"]) for one in suite["models"]] == [("whole", 1), ("lost", None)]
+    assert "lost has no rank: errors took all of push" in suite["notes"][-1]
+
+
+def test_fragile_counts_of_different_repeats_get_a_note(make_run):
+    a, b, c = (make_run(name, {"pick": "f"}, fragility={"repeats": n}) for name, n in {"a": 4, "b": 4, "c": 16}.items())
+    assert "differs (a 4, c 16)" in wmbench.leaderboard([a, c])["suites"][0]["notes"][-1]
+    assert "fragil" not in wmbench.leaderboard([a, b])["suites"][0]["notes"][-1]
+
+
+def test_a_third_partys_runs_without_hashes_must_name_the_same_weights(make_run):
+    runs = [make_run(name, {"pick": "1"}, extractor="theirs", settings={"weights": f"/{name}"}) for name in "ab"]
+    with pytest.raises(wmbench.WmbenchError, match=r"their --weights \(/a and /b\)"):
+        ranked(*runs)
