@@ -44,7 +44,11 @@ class Extractor(Protocol):
 
 
 class Engine(Protocol):
-    """Executes actions. Entry point group: `wmbench.engines`."""
+    """Executes actions. Entry point group: `wmbench.engines`.
+
+    It may have a `describe()` that returns a dictionary of all that decides its rollouts, apart from its package.
+    Only then are the verdicts of a finished run reused.
+    """
 
     def execute(self, scene: Scene, actions: Actions, settle: float) -> Rollout:
         """Perform `actions`, then hold the last targets for `settle` seconds."""

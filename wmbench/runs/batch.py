@@ -50,7 +50,7 @@ def run_all(
         raise WmbenchError(f"The timeout must be a number of seconds above 0, not {timeout:g}.")
     total, report = sum(len(one.jobs) for one in prepared), progress or (lambda *_: None)
     with ExitStack() as stack:
-        pool = _pool(min(jobs, total), cluster, isolate or timeout is not None)
+        pool = _pool(prepared, min(jobs, total), cluster, timeout, isolate)
         runs, code = [], cache(code_of)
         for one in prepared:
             place = stack.enter_context(closing(Place(one.out, one.settings, reuse=one.cache is not None)))
@@ -79,12 +79,21 @@ def run_all(
         return [finished[run] for run in runs]
 
 
-def _pool(workers: int, cluster: str | None, isolate: bool) -> Pool:
+def _pool(
+    prepared: Sequence[Prepared], workers: int, cluster: str | None, timeout: float | None, isolate: bool
+) -> Pool:
+    if any(one.in_script for one in prepared):
+        if cluster is not None or timeout is not None:
+            raise WmbenchError(
+                "A cluster or a timeout needs worker processes, which cannot load an extractor or engine "
+                "from __main__. Move it to a module."
+            )
+        return ThisProcess()
     if cluster is not None:
         from wmbench.runs.cluster import Cluster
 
         return Cluster(cluster)
-    return Processes(max(workers, 1)) if workers > 1 or isolate else ThisProcess()
+    return Processes(max(workers, 1)) if workers > 1 or isolate or timeout else ThisProcess()
 
 
 def _take_stock(runs: Sequence[Ongoing], pool: Pool) -> None:
@@ -97,6 +106,8 @@ def _take_stock(runs: Sequence[Ongoing], pool: Pool) -> None:
             described[pipeline] = _checked(check, pool, len(run.prepared.jobs))
         description = described.get(pipeline) or run.remembered
         assert description
+        if pipeline not in described and not run.code.own_engine:
+            description = replace(description, engine=_checked(replace(check, only_engine=True), pool, 1).engine)
         run.take_stock(description)
         if unread := [entry.job for entry in run.entries if entry.content and not entry.source]:
             needed = tuple(dict.fromkeys(job.start for job in unread if job.start))

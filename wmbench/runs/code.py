@@ -33,6 +33,7 @@ class Code:
     reading: str  # of all that turns a file into actions
     judging: str  # of all that turns actions into a verdict
     own_extractor: bool  # whether it is one of wmbench's, of which every input is known
+    own_engine: bool
 
 
 def code_of(engine: str, extractor: str | None) -> Code:
@@ -43,8 +44,10 @@ def code_of(engine: str, extractor: str | None) -> Code:
     packages = _without(packages, _PACKAGES_OF_NO_RESULT)
     point = plugins.find("extractor", extractor) if extractor else None
     reading = (_without(sources, _NO_ACTIONS), _without(packages, _PACKAGES_OF_NO_ACTIONS), point and _plugin(point))
-    judging = (sources, packages, _plugin(plugins.find("engine", engine)))
-    return Code(digest(sys.version_info[:2], reading), digest(judging), point is None or _is_own(point))
+    executing = plugins.find("engine", engine)
+    judging = (sources, packages, _plugin(executing))
+    own_extractor = point is None or _is_own(point)
+    return Code(digest(sys.version_info[:2], reading), digest(judging), own_extractor, _is_own(executing))
 
 
 def _without(entries: dict[str, str], names: Collection[str]) -> dict[str, str]:

@@ -48,9 +48,18 @@ def stamp(path: Path) -> str | None:
 
 
 def files_below(path: Path) -> list[Path]:
-    """The file itself, or those in the folder and further down that are neither hidden nor Python's own cache."""
+    """The file itself, or those in the folder and further down that are neither hidden nor Python's own cache.
+
+    Links are followed, but for those that lead back to a folder on the way to them.
+    """
     found = []
-    for here, folders, names in os.walk(path):
+    above: dict[Path, set[str]] = {}
+    for here, folders, names in os.walk(path, followlinks=True):
+        real, passed = os.path.realpath(here), above.get(Path(here).parent, set())
+        if real in passed:
+            folders.clear()
+            continue
+        above[Path(here)] = passed | {real}
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         found += [Path(here, name) for name in names if not name.startswith(".")]
     return sorted(found) or [path]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -29,14 +30,16 @@ class Keys:
     ) -> None:
         self._logs, self._surfaces = pipeline.extractor_name is None, description.uses_surfaces
         # Our extractors state the hashes of their models. A third party's may not.
-        given = [] if code.own_extractor else [path for path in (pipeline.weights, pipeline.hand_models) if path]
-        models = digests.of_all(file for path in given for file in files_below(path))
+        options = {} if code.own_extractor else {"weights": pipeline.weights, "hand_models": pipeline.hand_models}
+        given = {name: (path, digests.of_all(files_below(path))) for name, path in options.items() if path}
+        self.models = {name: _model(*found) for name, found in given.items()}
+        models = {file: content for _, files in given.values() for file, content in files.items()}
         frames = digests.of_all(start.path for start in starts)
         self.files = models | frames  # those that every video's actions depend on
         views = [(_view(start), frames[start.path]) for start in starts]  # a video is compared with them all
         tracker = description.settings["hand_tracker"]
-        self._reading = digest(code.reading, description.extractor, tracker, [*models.values()], views)
-        self._verdict = digest(code.judging, pipeline.engine_name, fragility)
+        self._reading = digest(code.reading, description.extractor, tracker, self.models, views)
+        self._verdict = digest(code.judging, pipeline.engine_name, description.engine, fragility)
 
     def reading(self, job: Job, content: str) -> str:
         """`content` is the hash of the job's file."""
@@ -45,6 +48,19 @@ class Keys:
 
     def verdict(self, job: Job, reading_key: str) -> str:
         return digest(self._verdict, reading_key, _judged(job.episode), job.row.sample)
+
+
+def _model(path: Path, files: Mapping[Path, str | None]) -> str:
+    """Of the file or folder at `path`. What cannot be hashed, such as a huge file, counts by its place and date."""
+    return digest([(file.relative_to(path).as_posix(), content or _outside(file)) for file, content in files.items()])
+
+
+def _outside(file: Path) -> tuple[object, ...]:
+    try:
+        status = file.stat()
+    except OSError:
+        return (file,)
+    return file, status.st_size, status.st_mtime_ns
 
 
 # Episodes and starts are compared by identity, and the runs of a sweep share them.

@@ -41,7 +41,9 @@ class Ongoing:
         keys = Keys(prepared.pipeline, description, self.code, self._fragility, starts, self._digests)
         self.files, self._stamps = keys.files, {path: stamp(path) for path in keys.files}
         cache = prepared.cache if prepared.pipeline.extractor_name else None  # a log is as quick to read again
-        self._stock = Stock(self._place, cache, keys, self._digests)
+        self._models = keys.models
+        repeatable = self.code.own_engine or description.engine is not None  # else it may rest on anything
+        self._stock = Stock(self._place, cache, keys, self._digests, repeatable)
         self.entries = [self._stock.entry(job) for job in prepared.jobs]
         self.left = sum(entry.row is None for entry in self.entries)
 
@@ -97,7 +99,7 @@ class Ongoing:
         rows = [found.get(id(blank)) or blank for blank in self.prepared.rows]
         fragility = asdict(self._fragility) if self._fragility.repeats else None
         details = {"settings": self.settings, "extractor": self.description.extractor, "fragility": fragility}
-        details |= self.prepared.details
+        details |= {"engine": self.description.engine, "models_sha256": self._models, **self.prepared.details}
         in_place = all(entry.source == self._folder / entry.job.folder for entry in self.entries)
         with writing(self._folder):
             run = unchanged_run(self._folder, details, rows) if in_place else None

@@ -27,10 +27,11 @@ class Check(Order):
     starts: tuple[Start, ...] = ()
     needed: tuple[Start, ...] = ()  # those that must be sound
     only_import: bool = False  # so that one worker alone fetches what an extractor needs
+    only_engine: bool = False  # for when the extractor's description is remembered
 
     def load(self, shop: Shop) -> None:
         pipeline = shop.pipeline(self)
-        if pipeline.extractor_name:
+        if pipeline.extractor_name and not self.only_engine:
             _ = pipeline.factory if self.only_import else pipeline.description
         shop.look_at(self.starts)
         for start in self.needed:
@@ -38,6 +39,8 @@ class Check(Order):
                 read_image(start.path)
 
     def run(self, shop: Shop) -> Description | None:
+        if self.only_engine:
+            return Description({}, engine=shop.pipeline(self).engine_description)
         return None if self.only_import else shop.pipeline(self).description
 
 
@@ -91,6 +94,7 @@ class Score(Order):
                 outcome.row, outcome.trace = job.failed("error", "error", message), traceback.format_exc()
         # The code or the weights may have been replaced between the start of the run and that of this worker.
         outcome.lasting &= shop.code(self) == self.code
+        outcome.lasting &= pipeline.engine_description == self.description.engine
         outcome.lasting &= not self._extracts or pipeline.description.identity == self.description.identity
         outcome.cost = shop.bill(seconds)
         return outcome

@@ -45,6 +45,7 @@ class Description:
     settings: dict[str, str | None]
     extractor: dict[str, Any] | None = None  # what it says of itself
     uses_surfaces: bool = False
+    engine: dict[str, Any] | None = None  # what it says of itself, if it does
 
     @property
     def identity(self) -> str:
@@ -65,6 +66,12 @@ class Pipeline:
     @cached_property
     def engine(self) -> plugins.Engine:
         return plugins.load("engine", self.engine_name)()
+
+    @cached_property
+    def engine_description(self) -> dict[str, Any] | None:
+        describe = getattr(self.engine, "describe", None)
+        said = json.loads(json.dumps(describe(), default=repr)) if callable(describe) else None
+        return said if said is None or isinstance(said, dict) else {"description": said}
 
     @cached_property
     def extractor(self) -> plugins.Extractor:
@@ -91,10 +98,11 @@ class Pipeline:
     def description(self) -> Description:
         """Loads the extractor. The default tracker is named, so that naming it is the same command."""
         if self.extractor_name is None:
-            return Description(self.settings())
+            return Description(self.settings(), engine=self.engine_description)
         settings = self.settings()
         if self.hand_tracker is None:
             default = plugins.default_of(self.factory, "hand_tracker")
             settings["hand_tracker"] = None if default is None else str(default)
         said = json.loads(json.dumps(self.extractor.describe()))  # as it comes back from a run folder
-        return Description(settings, said, bool(getattr(self.extractor, "uses_surfaces", False)))
+        uses_surfaces = bool(getattr(self.extractor, "uses_surfaces", False))
+        return Description(settings, said, uses_surfaces, self.engine_description)

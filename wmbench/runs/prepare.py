@@ -37,6 +37,7 @@ class Prepared:
     pipeline: Pipeline
     details: dict[str, Any]  # more of run.json
     cache: Path | None  # of the actions that runs share
+    in_script: bool  # whether a part is defined in the running script, which no other process can import
 
 
 def prepare(
@@ -79,14 +80,17 @@ def prepare(
         for row, slot in zip(rows, plan.found.slots, strict=True)
         if slot.path
     ]
-    plugins.find("engine", engine)
-    if extractor:
-        plugins.find("extractor", extractor)
+    parts = [
+        plugins.find(kind, name) for kind, name in (("engine", engine), ("extractor", extractor)) if name is not None
+    ]
+    in_script = any(part.module == "__main__" for part in parts)
     settings = plan.settings | pipeline.settings() | {"fragility": fragility}
     if out:
         check_replaceable(Path(out), settings)
     details = {"suite_sha256": suite.sha256, **_not_scored(plan, suite)}
-    return Prepared(suite, Path(out) if out else None, settings, rows, jobs, pipeline, details, shared_cache(cache))
+    return Prepared(
+        suite, Path(out) if out else None, settings, rows, jobs, pipeline, details, shared_cache(cache), in_script
+    )
 
 
 def _absolute(path: Path | str | None) -> Path | None:

@@ -34,7 +34,7 @@ def messages(pipe: IO[bytes]) -> Iterator[bytes]:
         yield message
 
 
-def serve() -> NoReturn:
+def serve(torch_threads: int) -> NoReturn:
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a part prints must reach neither the answers nor the output of --json
@@ -44,7 +44,7 @@ def serve() -> NoReturn:
     threading.Thread(target=_listen, args=(inward, inbox), daemon=True).start()
     try:
         outward.write(GREETING)
-        _work(inbox, outward)
+        _work(inbox, outward, torch_threads)
     except BrokenPipeError:
         os._exit(0)
 
@@ -55,7 +55,7 @@ def _listen(pipe: IO[bytes], inbox: SimpleQueue[bytes]) -> NoReturn:
     os._exit(0)
 
 
-def _work(inbox: SimpleQueue[bytes], pipe: IO[bytes]) -> NoReturn:
+def _work(inbox: SimpleQueue[bytes], pipe: IO[bytes], torch_threads: int) -> NoReturn:
     from wmbench.runs.shop import Shop
 
     shop = Shop()
@@ -67,6 +67,8 @@ def _work(inbox: SimpleQueue[bytes], pipe: IO[bytes]) -> NoReturn:
             except (ImportError, AttributeError, TypeError) as error:
                 raise WmbenchError(f"A worker has other wmbench code than this command: {error}.") from error
             shop.load(order)
+            if torch_threads > 1 and (torch := sys.modules.get("torch")):
+                torch.set_num_threads(torch_threads)
             send(pipe, LOADED)
             answer = order.run(shop)
         except WmbenchError as error:

@@ -64,7 +64,7 @@ class Shop:
         with timed() as seconds, stage("load"), nullcontext() if order.may_download else plugins.offline():
             try:
                 self._compare(order)
-                _ = self.pipeline(order).engine
+                _ = self.pipeline(order).engine_description
                 order.load(self)
             except WmbenchError:
                 raise

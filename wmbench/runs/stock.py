@@ -30,9 +30,11 @@ class Entry:
 
 
 class Stock:
-    def __init__(self, place: Place, cache: Path | None, keys: Keys, digests: Digests) -> None:
+    def __init__(self, place: Place, cache: Path | None, keys: Keys, digests: Digests, repeatable: bool) -> None:
+        """Unless the engine is `repeatable`, finished runs give only their actions."""
         own = [place.folder / UNFINISHED, place.folder] if place.folder else []
         self._runs = [run for run in (*own, place.lender) if run and (run / EPISODES).is_dir()]
+        self._judged = self._runs if repeatable else own[:1]
         self._cache, self._keys, self._digests = cache, keys, digests
 
     def entry(self, job: Job) -> Entry:
@@ -43,7 +45,8 @@ class Stock:
         entry.verdict_key = self._keys.verdict(job, entry.reading_key)
         for folder in self._folders(entry):
             if stored := self.read(entry, folder):
-                entry.row = self.row_in(stored[0], entry)
+                stands = not stored[0].reading or any(folder == run / job.folder for run in self._judged)
+                entry.row = self.row_in(stored[0], entry) if stands else None
                 if entry.row:
                     entry.source = folder
                     break

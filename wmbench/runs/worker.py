@@ -23,7 +23,10 @@ POLL = 0.5  # s between looks at a silent worker
 # Workers fill the cores between them, and sums that are split between threads may round differently.
 _LIBRARIES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 _ONE_THREAD = (*(f"{name}_NUM_THREADS" for name in _LIBRARIES), "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM")
-_PROGRAM = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from wmbench.runs.serve import serve; serve()"
+_PROGRAM = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from wmbench.runs.serve import serve; serve(int(sys.argv[2]))"
+)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class Worker:
     def _start(self) -> subprocess.Popen[bytes]:
         paths = [str(Path(path).absolute()) for path in sys.path]
         process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(paths)],
+            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(paths), str(_torch_threads())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._folder,
@@ -119,6 +122,12 @@ class Worker:
                 process.stdin.close()
             with suppress(subprocess.TimeoutExpired):  # one that waits on a dead disk does not even die
                 process.wait(10 * POLL)
+
+
+def _torch_threads() -> int:
+    """The user's own choice. It holds for any number of workers, so that results do not depend on that."""
+    asked = os.environ.get("OMP_NUM_THREADS", "").strip()
+    return max(1, min(int(asked), os.cpu_count() or 1)) if asked.isdecimal() else 1
 
 
 def _collect(pipe: IO[bytes], answers: SimpleQueue[bytes | None]) -> None:

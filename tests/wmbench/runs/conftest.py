@@ -20,9 +20,12 @@ from wmbench.video.encode import write_video
 ENTRY_POINTS = """[wmbench.extractors]
 scripted={0}:Scripted
 anchored={0}:Anchored
+threads={0}:Threads
 [wmbench.engines]
 counted={0}:Counted
 other={0}:Counted
+silent={0}:Silent
+script=__main__:Engine
 """
 
 

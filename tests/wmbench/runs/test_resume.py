@@ -8,6 +8,8 @@ import cv2
 import pytest
 
 import wmbench
+from wmbench.ranking.instrument import check_alike
+from wmbench.runs.digests import files_below
 from wmbench.runs.scoring import run_all
 from wmbench.video.decode import read_image
 from wmbench.video.encode import encode_png
@@ -149,3 +151,54 @@ def test_without_out_an_unfinished_run_goes_on_and_a_finished_one_is_kept(rig):
     assert (second.rows, rig.calls(), wmbench.load_run(folder)) == (first.rows, (0, 0), first)
     shutil.rmtree(folder)
     assert (second.folder / second.rows[1].actions).is_file()
+
+
+def test_weights_behind_a_link_count_and_tell_runs_apart(rig):
+    rig.film(0, frames=2)
+    for folder in ("weights", "store"):
+        Path(folder).mkdir()
+    for name, target in {"weights/linked": "../store", "store/back": "../weights", "store/self": "."}.items():
+        Path(name).symlink_to(target)
+    Path("weights/config").touch(), Path("store/net").write_text("first")
+    assert files_below(Path("weights")) == [Path("weights/config"), Path("weights/linked/net")]
+    first = rig.score(weights="weights", cache="cache")
+    Path("store/net").write_text("second")
+    second = rig.score(weights="weights", cache="cache", out="second")
+    assert rig.calls() == (2, 2)
+    with pytest.raises(wmbench.WmbenchError, match="their --weights"):
+        check_alike([first, second])
+    shutil.copytree("weights", "copy", ignore=shutil.ignore_patterns("back", "self"))
+    check_alike([second, rig.score(weights="copy", out="third")])
+
+
+def test_an_engines_verdicts_are_reused_only_while_it_describes_itself_alike(rig, monkeypatch):
+    rig.film(0, frames=2)
+    usual = {"out": None, "cache": "cache"}
+    first, _ = rig.score(**usual), rig.calls()
+    monkeypatch.setenv("SOLVER", "another")
+    second = rig.score(**usual)
+    assert rig.calls() == (0, 1)
+    with pytest.raises(wmbench.WmbenchError, match="engine's own solver"):
+        check_alike([first, second])
+    for out in (None, None, "run", "run"):
+        assert (rig.score(engine="silent", cache="cache", out=out).rows, rig.calls()) == (first.rows, (0, 1))
+
+
+def test_an_engine_is_asked_anew_when_logs_are_executed_again(rig, monkeypatch, write_log):
+    write_log(Path("logs/pick/episode_000000.json"), "pick")
+    for solver, executed in (("one", 1), ("one", 0), ("another", 1)):
+        monkeypatch.setenv("SOLVER", solver)
+        wmbench.execute("logs", rig.suite, tasks=["pick"], engine="counted", out="run")
+        assert rig.calls() == (0, executed)
+
+
+def test_an_unfinished_run_of_an_engine_that_says_nothing_goes_on(rig):
+    def interrupt(done, _):
+        if done:
+            raise KeyboardInterrupt
+
+    rig.film(0, frames=2), rig.film(1, frames=2)
+    with pytest.raises(KeyboardInterrupt):
+        run_all([rig.prepare(engine="silent")], progress=interrupt)
+    rig.score(engine="silent")
+    assert rig.calls() == (2, 2)

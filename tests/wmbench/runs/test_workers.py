@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import wmbench
+from wmbench import plugins
 from wmbench.runs.scoring import prepare, run_all
 
 CRASHES, HANGS, RAISES = 7, 8, 9  # as in third_party.py
@@ -102,3 +103,21 @@ def test_a_broken_part_or_first_frame_stops_the_call_before_anything_is_written(
     with pytest.raises(wmbench.WmbenchError, match="Cannot load counted and scripted: ModuleNotFoundError"):
         rig.score()
     assert not Path("run").exists()
+
+
+def test_a_part_in_the_users_script_works_in_its_process(rig, monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "Engine", plugins.load("engine", "counted"), raising=False)
+    rig.film(0, frames=2), rig.film(1, frames=2)
+    (run,) = run_all([rig.prepare(engine="script")], jobs=2)
+    assert [row.status for row in run.rows] == ["scored"] * 2
+    with pytest.raises(wmbench.WmbenchError, match="Move it to a module"):
+        run_all([rig.prepare(engine="script")], timeout=5)
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="threads are limited to the cores")
+def test_the_users_number_of_threads_reaches_torch_alone(rig, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    rig.edit("suite.yaml", "extractor: scripted", "extractor: threads")
+    rig.film(0).write_text("broken")
+    run_all([rig.prepare()], isolate=True)
+    assert {what for what, _ in rig.told()} == {"torch=2", "blas=1"}

@@ -6,8 +6,10 @@ Their motion depends on a video's number of frames, as does their trouble while 
 import faulthandler
 import os
 import signal
+import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from wmbench.actions import Actions
 
@@ -44,12 +46,26 @@ class Anchored(Scripted):
         return super().extract(clip, robots)
 
 
-class Counted:
+class Silent:
     def execute(self, scene, actions, settle):
         from wmbench.engines.mujoco_engine import MujocoEngine
 
         _tell("execute")
         return MujocoEngine().execute(scene, actions, settle)
+
+
+class Counted(Silent):
+    def describe(self):
+        return {"solver": os.environ.get("SOLVER")}
+
+
+class Threads(Scripted):
+    """Stands in for torch, which is slow to import."""
+
+    def __init__(self):
+        super().__init__()
+        sys.modules["torch"] = SimpleNamespace(set_num_threads=lambda count: _tell(f"torch={count}"))
+        _tell(f"blas={os.environ['OPENBLAS_NUM_THREADS']}")
 
 
 def _make_trouble(frames):
