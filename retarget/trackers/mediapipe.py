@@ -1,7 +1,4 @@
-"""The default tracker: MediaPipe's palm detector and hand landmark model, run under LiteRT.
-
-Hands are read some 15 times a second, and half as often while they move steadily. The rest is interpolated.
-"""
+"""The default tracker: MediaPipe's palm detector and hand landmark model, run under LiteRT."""
 
 from __future__ import annotations
 
@@ -23,11 +20,8 @@ from wmbench.video.clip import Clip
 from wmbench.video.thinning import spaced
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
-GAP, LONGEST_LEAP = 0.085, 0.18  # s between readings
+GAP = 0.085  # s between readings. Twice that, even in steady motion alone, changes verdicts of real clips
 REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where it was expected is read again
-# Of the view's width, which is about 30 cm: the most that any keypoint is from where it was expected, and from where
-# it was, in a steady motion.
-SURPRISE, FAST = 0.05, 0.12
 
 
 class MediaPipe:
@@ -47,13 +41,10 @@ class MediaPipe:
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
         follower = _Follower(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
         read = spaced(clip.time, GAP).tolist()
-        frames = zip(read, clip.pick(read), strict=True)
-        follower.look(*next(frames))
-        for first in frames:
-            second = next(frames, None)
-            if second is None or not follower.leap(*second):
-                for one in filter(None, (first, second)):
-                    follower.look(*one)
+        for index, frame in zip(read, clip.pick(read), strict=True):
+            if shrink < 1:
+                frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
+            follower.look(index, frame)
         return keypoints_of(follower.looks, clip.time, hands)
 
 
@@ -64,26 +55,9 @@ class _Follower:
         self.looks: list[Look] = []
 
     def look(self, index: int, frame: Array) -> None:
-        frame = self._shrunk(frame)
-        self._add(index, frame, self._followed(frame, self._expected(index)))
-
-    def leap(self, index: int, frame: Array) -> bool:
-        """Look, if the hands get there steadily, so that the frame before can be passed over."""
-        expected, (last, before) = self._expected(index), self.looks[-1]
-        if not before or self._time[index] - self._time[last] > LONGEST_LEAP:
-            return False
-        if any(expected[n].offsets_from(before[n]).max() > FAST for n in before):
-            return False
-        frame = self._shrunk(frame)
-        found = self._followed(frame, expected)
-        if any(n not in found or found[n].offsets_from(expected[n]).max() > SURPRISE for n in expected):
-            return False
-        self._add(index, frame, found)
-        return True
-
-    def _shrunk(self, frame: Array) -> Array:
-        size = (self._camera.width, self._camera.height)
-        return frame if frame.shape[1::-1] == size else cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
+        found = self._followed(frame, self._expected(index))
+        others = self._search.others(frame, float(self._time[index]), list(found.values()))
+        self.looks.append(Look(index, found | dict(zip(self._numbers, others, strict=False))))
 
     def _expected(self, index: int) -> dict[int, Reading]:
         """Each hand moved on as a whole, at the speed that it had."""
@@ -107,7 +81,3 @@ class _Follower:
             if reading.is_a_hand_besides(list(found.values())):
                 found[number] = reading
         return found
-
-    def _add(self, index: int, frame: Array, found: dict[int, Reading]) -> None:
-        others = self._search.others(frame, float(self._time[index]), list(found.values()))
-        self.looks.append(Look(index, found | dict(zip(self._numbers, others, strict=False))))

@@ -42,8 +42,8 @@ class Search:
             self._lost_at, self._in_vain = time, 0
         self._known = len(followed)
         # A hand that is still where it was found may be an idle one, so the working one is looked for too.
-        idle = any(reading.apart_from(arrival) < IDLE for reading in followed for arrival in self._arrivals)
-        wanted = self._hands + (idle or time - self._lost_at < LOST_LATELY or self._searched is None)
+        self._arrivals = [one for one in self._arrivals if any(reading.apart_from(one) < IDLE for reading in followed)]
+        wanted = self._hands + (bool(self._arrivals) or time - self._lost_at < LOST_LATELY or self._searched is None)
         lacking = len(followed) < self._hands
         pause = SPARE_PAUSE if not lacking else PAUSE if self._in_vain >= EAGER_TRIES else 0.0
         if len(followed) >= wanted or time - self._searched_at < pause:
