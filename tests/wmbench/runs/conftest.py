@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -67,7 +68,10 @@ class Rig:
     def start(self, module, *arguments):
         """Another Python process, which ends with the test."""
         command = [sys.executable, "-m", module, *map(str, arguments)]
+        # Tests that run as a background job ignore Ctrl-C, and the command would inherit that.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         self.processes.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        signal.signal(signal.SIGINT, before)
         return self.processes[-1]
 
     def command(self, *more):

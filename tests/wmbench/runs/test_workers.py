@@ -69,7 +69,7 @@ def test_a_stopped_command_leaves_no_worker_and_no_lock_and_goes_on(rig, ending)
     with pytest.raises(wmbench.WmbenchError, match="Another wmbench is writing to run"):
         rig.score()
     command.send_signal(ending)
-    err = command.communicate()[1]
+    err = command.communicate(timeout=120)[1]
     if ending == signal.SIGINT:
         assert (command.returncode, err.count("Traceback")) == (130, 0)
         assert "run the same command again" in err
