@@ -147,6 +147,7 @@ def evaluate(
     only: Annotated[list[str] | None, typer.Option(help="A video to measure: its path, less the suffix.")] = None,
     lag: Lag = None,
     log_rate: LogRate = None,
+    every_frame: Annotated[bool, typer.Option("--every-frame", help="Show the networks every frame.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Measure tool-centre error, gripper timing and executed success against joint logs."""
@@ -156,7 +157,7 @@ def evaluate(
 
     recordings = _recordings(videos, logs, suite, assets, camera, log_rate)
     with progress_bar("Tracking") as progress:
-        result = run(weights or SHIPPED, named(recordings, only) if only else recordings, lag, progress)
+        result = run(weights or SHIPPED, named(recordings, only) if only else recordings, lag, progress, every_frame)
     if as_json:
         print_json(result)
     else:

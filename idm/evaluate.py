@@ -29,6 +29,7 @@ def evaluate(
     recordings: Sequence[Recording],
     lag: float | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,
+    every_frame: bool = False,
 ) -> dict[str, Any]:
     """Tool-centre error, gripper timing and, for a suite's episodes, the verdict on the extracted actions.
 
@@ -39,7 +40,7 @@ def evaluate(
     tracks: list[Track] = []
     for recording in recordings:
         progress(len(tracks), len(recordings))
-        tracks.append(track(networks, recording.clip, recording.robot))
+        tracks.append(track(networks, recording.clip, recording.robot, every_frame))
     lag = estimate_lag(recordings, tracks) if lag is None else lag
     trained_on = {digest for record in history for digest in record.get("recordings", {}).values()}
     groups: dict[str, list[tuple[dict[str, Any], Array]]] = {"held_out": [], "trained_on": []}

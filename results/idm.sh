@@ -12,7 +12,7 @@ scratch=(--from-scratch small --arm-examples 7200 --hand-examples 19200 --finger
 
 wmbench idm render --out "$work/renders"
 wmbench idm pretrain "$work/renders" --size small --out "$work/stage1.safetensors"
-wmbench idm eval "${real[@]}" "${lag[@]}" --weights "$work/stage1.safetensors"
+wmbench idm eval "${real[@]}" "${lag[@]}" --every-frame --weights "$work/stage1.safetensors"
 
 # Each fold leaves out one cube and one cup.
 for fold in 03 14 25; do
@@ -21,7 +21,7 @@ for fold in 03 14 25; do
   wmbench idm adapt "${real[@]}" "${both[@]}" "${out[@]}" "$work/both$fold.safetensors"
   wmbench idm adapt "${real[@]}" "${lag[@]}" "${scratch[@]}" "${out[@]}" "$work/real$fold.safetensors"
   for model in both real; do
-    wmbench idm eval "${real[@]}" "${lag[@]}" --only "$cube" --only "$cup" --weights "$work/$model$fold.safetensors"
+    wmbench idm eval "${real[@]}" "${lag[@]}" --only "$cube" --only "$cup" --every-frame --weights "$work/$model$fold.safetensors"
   done
 done
 
