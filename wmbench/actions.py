@@ -14,6 +14,7 @@ from wmbench.errors import WmbenchError
 from wmbench.files import replacing
 from wmbench.geometry import Array
 from wmbench.robot.franka import JOINTS, Robot
+from wmbench.trace import Trace
 
 FORMAT_VERSION = 1
 
@@ -27,6 +28,7 @@ class Actions:
     gripper: Array  # (T, arms) m between the fingers; 0 squeezes whatever is there
     notes: dict[str, float] = field(default_factory=dict)  # its own measurements
     warnings: tuple[str, ...] = ()  # sentences for the reader, such as when the hand was lost
+    trace: Trace | None = field(default=None, repr=False)  # what it saw, for diagnosis and the report
 
     def __post_init__(self) -> None:
         time, joints, gripper = self.time, self.joints, self.gripper
@@ -46,7 +48,7 @@ class Actions:
         return cls(time, np.array([joints] * len(time)), np.array([gripper] * len(time)))
 
     def to_bytes(self) -> bytes:
-        """The content of its file, which holds neither notes nor warnings."""
+        """The content of its file, which holds only the arrays."""
         file = io.BytesIO()
         np.savez(file, format_version=FORMAT_VERSION, time=self.time, joints=self.joints, gripper=self.gripper)
         return file.getvalue()

@@ -1,0 +1,1 @@
+"""What a video claims: where its objects go, and whether the task looks done. None of it decides a verdict."""
