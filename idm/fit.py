@@ -69,6 +69,13 @@ class Evidence:
         matrix = weighted.swapaxes(1, 2) @ jacobian.reshape(weighted.shape)
         return matrix, np.einsum("tka,tkai->ti", (weight[..., None] * miss).sum(axis=0), jacobian)
 
+    def best_pixels(self, joints: Array) -> Array:
+        """Each keypoint's surest sighting (T, K, 2); NaN where there is none."""
+        spread = np.where(self.compare(joints)[2] > 0, [seen.spread for seen in self.sightings], np.inf)
+        surest = spread.argmin(axis=0)[None, ..., None]
+        pixels = np.take_along_axis(np.stack([seen.pixels for seen in self.sightings]), surest, axis=0)[0]
+        return np.where(np.isfinite(spread.min(axis=0))[..., None], pixels, np.nan)
+
     def residuals(self, joints: Array) -> Array:
         """Each frame's median miss (T,) in px; NaN where the arm was not found."""
         _, miss, weight = self.compare(joints)

@@ -57,6 +57,8 @@ _SPREAD = np.array([(0.0, 0.0, 0.0)] * 6 + [(0.0, 0.5, 0.0), (0.0, -0.5, 0.0)]) 
 LINKS = np.array([link for link, _ in _ON_LINKS] + [HAND] * 2 * len(_ON_HAND))
 COUNT = len(LINKS)
 FINGERS = np.concatenate([np.zeros(len(_ON_LINKS), bool), *[_SPREAD.any(axis=1)] * 2])
+_SPINE = (2, 3, 6, 7, 8, 11, 14, 15, 16, 17)  # those on the links' middle lines, from the shoulder to the tool
+BONES = np.stack([_SPINE[:-1], _SPINE[1:]], axis=1)
 
 OPENINGS = np.linspace(0, MAX_OPENING, 9)  # m; the networks give a probability for each
 _ALONG_FINGER = ((0.008, 0.002), (0.014, -0.024))  # m outward from its pad and along the tool: its tip, and its root

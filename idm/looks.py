@@ -119,8 +119,8 @@ class Looks:
         return fit.smooth(self.evidence(), self._clip.time, self._start, guess, counts)
 
     @stage("optical flow")
-    def completed(self, joints: Array) -> Array:
-        """`joints` (T, 7) refitted, with the keypoints carried into the frames that were not read."""
+    def completed(self, joints: Array) -> tuple[Array, fit.Evidence]:
+        """`joints` (T, 7) refitted, and the keypoints, which are carried into the frames that were not read."""
         evidence, greys = deepcopy(self.evidence()), dict[int, Array]()
         expected, small = evidence.expected(joints), enumerate(self._clip.greys())
         for first, last in pairwise(self.arm.read.tolist()):
@@ -131,4 +131,4 @@ class Looks:
                 for ends in pairwise(record.read[(first <= record.read) & (record.read <= last)]):
                     carry(seen, ends, greys, expected, self._scale)
         with stage("fit"):
-            return fit.smooth(evidence, self._clip.time, self._start, joints)
+            return fit.smooth(evidence, self._clip.time, self._start, joints), evidence

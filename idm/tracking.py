@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import gripper, views
+from idm import gripper, keypoints, views
 from idm.detect import read_fingers
 from idm.looks import Looks
 from idm.networks import Networks
@@ -19,6 +19,7 @@ from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
 from wmbench.robot.kinematics import arm
 from wmbench.stages import stage
+from wmbench.trace import Trace
 from wmbench.video.clip import Clip
 from wmbench.video.shrink import shrunk
 from wmbench.video.thinning import bends, between, filled, nearest, spaced, with_detours
@@ -31,6 +32,7 @@ WELL_AIMED = 0.025  # m across the line of sight, as in the hand network's train
 LOST = 0.06  # m; with its view this far off, the hand may be anywhere
 SAME_FINGERS = 0.25  # of the probability may move between two readings of the fingers, or those between are read
 MOST_ROUNDS = 3
+RIGID_WITHIN = 0.012  # m of residual; results/diagnosis.md has that of real arms
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +41,16 @@ class Track:
     joints: Array  # (T, 7)
     gripper: Array  # (T,) m
     residual: Array  # (T,) m by which the fit misses the keypoints, at the nearest look at the arm; NaN if not found
+    pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
     def actions(self) -> Actions:
         found = np.isfinite(self.residual)
         notes = {"arm_found": round(float(found.mean()), 3)}
         if found.any():
             notes["fit_residual"] = round(float(np.median(self.residual[found])), 5)
-        return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes)
+        residual, reachable = self.residual[:, None], np.zeros((len(self.time), 1))
+        trace = Trace(self.time, self.pixels[:, None], keypoints.BONES, residual, RIGID_WITHIN, reachable, "arm")
+        return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes, trace=trace)
 
 
 def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = False) -> Track:
@@ -55,7 +60,10 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     arm_frames, hand_frames = (np.arange(len(time)),) * 2 if every_frame else _first_looks(clip)
     joints = _follow_arm(looks, arm_frames)
     joints = _follow_hand(looks, np.union1d(hand_frames, looks.arm.read), time, camera, joints)
-    joints = looks.completed(joints)
+    joints, carried = looks.completed(joints)
+    pixels = carried.best_pixels(joints)
+    whole = replace(carried.camera, world_from_camera=camera.world_from_camera)
+    pixels = camera.project(whole.position + whole.rays(pixels))
 
     evidence, tools = looks.evidence(), arm().tool_pose(joints)
     camera = replace(camera, world_from_camera=evidence.camera.world_from_camera)
@@ -64,7 +72,7 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     in_view = camera.contains(camera.project(tools[:, :3, 3])) & looks.saw_hand()[nearest(looks.hand.read, time)]
     residual = evidence.residuals(joints)[nearest(looks.arm.read, time)] / networks.architecture.pixels_per_metre
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
-    return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual)
+    return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual, pixels)
 
 
 def _first_looks(clip: Clip) -> tuple[Array, Array]:

@@ -9,14 +9,16 @@ import numpy as np
 from retarget.gripper import retarget
 from retarget.hand import Hand
 from retarget.identities import choose, in_view
-from retarget.keypoints import seen
+from retarget.keypoints import BONES, COUNT, seen
 from retarget.reach import LEAD_IN_STEPS, reach
+from retarget.rigidity import RIGID_WITHIN, misfit
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.errors import NothingToFollowError
-from wmbench.geometry import Array
+from wmbench.geometry import Array, apply
 from wmbench.robot.franka import Robot
 from wmbench.scene.surfaces import Surfaces
+from wmbench.trace import Trace
 
 LEAD_IN = 2.0  # s before the video starts, in which the arm comes to the hand's first pose
 LONG_GAP = 0.3  # s; a hand can grasp or let go unseen in this time
@@ -32,6 +34,8 @@ def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence
     steps = len(lead_in) + len(time)
     joints = np.tile([robot.joints for robot in robots], (steps, 1, 1)).astype(float)
     gripper = np.tile([robot.opening for robot in robots], (steps, 1)).astype(float)
+    shape = (len(time), len(robots))
+    pixels, residual, shortfall = np.full((*shape, COUNT, 2), np.nan), np.full(shape, np.nan), np.zeros(shape)
     notes: dict[str, float] = {}
     warnings: list[str] = []
     for arm, (robot, points) in enumerate(zip(robots, hands, strict=True)):
@@ -45,6 +49,8 @@ def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence
         reached = reach(robot, path.world_from_tool, surfaces.top())
         joints[:, arm] = reached.joints
         gripper[:, arm] = np.concatenate([np.linspace(robot.opening, path.opening[0], len(lead_in)), path.opening])
+        pixels[:, arm] = camera.project(apply(camera.world_from_camera, points))
+        residual[:, arm], shortfall[:, arm] = misfit(points), reached.shortfall
         lost = list(gaps(seen(points), time))
         measured = {
             "hand_found": seen(points).mean(),
@@ -59,7 +65,8 @@ def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence
             worst = int(np.argmax(reached.shortfall))
             beyond = f"{100 * reached.shortfall[worst]:.0f} cm beyond the arm's reach at {time[worst]:.1f} s"
             warnings.append(f"{label} was {beyond}.")
-    return Actions(np.concatenate([lead_in, time]), joints, gripper, notes, tuple(warnings))
+    trace = Trace(time, pixels, np.array(BONES), residual, RIGID_WITHIN, shortfall, "hand")
+    return Actions(np.concatenate([lead_in, time]), joints, gripper, notes, tuple(warnings), trace)
 
 
 def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:

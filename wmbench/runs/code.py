@@ -17,9 +17,12 @@ from wmbench import plugins
 from wmbench.runs.digests import Digests, digest, files_below
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
-_NO_RESULT = ("_tasks", "benchmark", "cli", "demo", "doctor.py", "ranking", "render", "stats", "sweeps")
-_NO_ACTIONS = ("engines", "judge")
-_PACKAGES_OF_NO_RESULT = ("matplotlib", "platformdirs", "rich", "typer")
+_NO_RESULT = (
+    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "ranking"),
+    *("render", "replay", "report", "stats", "sweeps"),
+)
+_NO_ACTIONS = ("diagnosis", "engines", "judge")
+_PACKAGES_OF_NO_RESULT = ("jinja2", "matplotlib", "platformdirs", "rich", "typer")
 _PACKAGES_OF_NO_ACTIONS = ("mujoco",)
 _OPTIONAL_PACKAGES = ("hamer",)
 

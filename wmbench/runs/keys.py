@@ -11,7 +11,6 @@ from wmbench.runs.code import Code
 from wmbench.runs.digests import Digests, digest, files_below
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.pipeline import Description, Job, Pipeline
-from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.suite import Episode
 from wmbench.video.starts import Start
 
@@ -28,7 +27,7 @@ class Keys:
         starts: tuple[Start, ...],
         digests: Digests,
     ) -> None:
-        self._logs, self._surfaces = pipeline.extractor_name is None, description.uses_surfaces
+        self._logs = pipeline.extractor_name is None
         # Our extractors state the hashes of their models. A third party's may not.
         options = {} if code.own_extractor else {"weights": pipeline.weights, "hand_models": pipeline.hand_models}
         given = {name: (path, digests.of_all(files_below(path))) for name, path in options.items() if path}
@@ -43,7 +42,7 @@ class Keys:
 
     def reading(self, job: Job, content: str) -> str:
         """`content` is the hash of the job's file."""
-        shown = None if self._logs else (_shown(job.episode, self._surfaces), job.start and job.start.name)
+        shown = None if self._logs else (_shown(job.episode), job.start and job.start.name)
         return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
 
     def verdict(self, job: Job, reading_key: str) -> str:
@@ -70,8 +69,8 @@ def _view(start: Start) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _shown(episode: Episode, surfaces: bool) -> str:
-    return digest(episode.camera, episode.scene.robots, Surfaces.of(episode.scene) if surfaces else None)
+def _shown(episode: Episode) -> str:
+    return digest(episode.camera, episode.scene)
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,7 @@ from wmbench.runs.orders import Outcome, Score
 from wmbench.runs.pipeline import Description
 from wmbench.runs.place import Place, writing
 from wmbench.runs.prepare import Prepared
+from wmbench.runs.reading import read_files
 from wmbench.runs.record import Record, read_record, write_record
 from wmbench.runs.stock import Entry, Stock
 
@@ -62,8 +63,8 @@ class Ongoing:
         """`longest_first` keeps one worker of several from being left alone with a slow file at the end."""
         entries = [entry for entry in self.entries if entry.row is None]
         for entry in sorted(entries, key=_length, reverse=True) if longest_first else entries:
-            record, actions = self._stock.read(entry, entry.source) or (None, None)
-            known = (record.reading, actions) if record and record.reading and actions else None
+            record, stored = self._stock.read(entry, entry.source) or (None, {})
+            known = (record.reading, read_files(stored)) if record and record.reading else None
             files = {} if known or not entry.content else self.files | {entry.job.path: entry.content}
             yield (
                 entry,
@@ -76,7 +77,7 @@ class Ongoing:
                     fragility=self._fragility,
                     known=known,
                     companions=record.companions if record and known else {},
-                    readable=entry.content is not None,
+                    content=entry.content,
                 ),
             )
 
@@ -84,15 +85,15 @@ class Ongoing:
         record, row = None, outcome.row
         if outcome.lasting and entry.reading_key and self._is_unchanged(entry):
             record = Record(entry.reading_key, outcome.companions, outcome.reading)
-            if outcome.actions and outcome.extracted:
-                self._stock.share(record, outcome.actions)
+            if outcome.reading and outcome.extracted:
+                self._stock.share(record, outcome.files)
             if row.status != "error":
                 named = str(entry.job.path) if row.status == "rejected" else None
                 record = replace(record, verdict_key=entry.verdict_key, row=row, named=named)
         entry.row, entry.source = row, self._staged(entry)
         self.left -= 1
         with writing(self._folder):
-            write_record(entry.source, record, outcome.actions, outcome.trace)
+            write_record(entry.source, record, outcome.files, outcome.trace)
 
     def finish(self) -> Run:
         found = {id(entry.job.row): entry.row for entry in self.entries}

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-from wmbench.actions import Actions
 from wmbench.errors import RejectedError
-from wmbench.judge.verdict import judge
 from wmbench.runs.fragility import Fragility
-from wmbench.runs.pipeline import Description, Job, Pipeline
-from wmbench.runs.reading import Companions, Reading, read
+from wmbench.runs.judging import judged
+from wmbench.runs.pipeline import Description, Job
+from wmbench.runs.reading import Companions, Files, Reading, read
 from wmbench.runs.row import Row
 from wmbench.runs.shop import Cost, Order, Shop
 from wmbench.stages import stage, timed
@@ -48,7 +46,7 @@ class Check(Order):
 class Outcome:
     row: Row
     reading: Reading | None = None
-    actions: bytes | None = None
+    files: Files = field(default_factory=dict)
     companions: Companions = field(default_factory=dict)
     extracted: bool = False  # whether the actions are new
     trace: str | None = None  # of an error
@@ -63,13 +61,13 @@ class Score(Order):
     job: Job
     description: Description
     fragility: Fragility
-    known: tuple[Reading, bytes] | None = None  # if it was read before
+    known: tuple[Reading, Files] | None = None  # if it was read before
     companions: Companions = field(default_factory=dict)  # those that it was then read from
-    readable: bool = True  # if not, it is only to be told why, and that needs no model
+    content: str | None = None  # its sha256; one that cannot be read is only to be told why, and that needs no model
 
     @property
     def _extracts(self) -> bool:
-        return self.readable and not self.known
+        return self.content is not None and not self.known
 
     def load(self, shop: Shop) -> None:
         pipeline = shop.pipeline(self)
@@ -84,8 +82,10 @@ class Score(Order):
         with timed() as seconds:
             try:
                 with stage("extract"):
-                    outcome.reading, outcome.actions = self.known or read(pipeline, job, outcome.companions)
-                outcome.row = self._judged(pipeline, outcome.reading, Actions.from_bytes(outcome.actions))
+                    outcome.reading, outcome.files = self.known or read(pipeline, job, outcome.companions)
+                outcome.row, outcome.files = judged(
+                    pipeline, job, outcome.reading, outcome.files, self.fragility, self.content
+                )
             except RejectedError as error:
                 outcome.row = job.failed("rejected", error.mode, str(error))
                 outcome.lasting = not any(isinstance(cause, OSError | MemoryError) for cause in _causes(error))
@@ -98,23 +98,6 @@ class Score(Order):
         outcome.lasting &= not self._extracts or pipeline.description.identity == self.description.identity
         outcome.cost = shop.bill(seconds)
         return outcome
-
-    def _judged(self, pipeline: Pipeline, reading: Reading, actions: Actions) -> Row:
-        episode = self.job.episode
-        told: dict[str, Any] = {"notes": reading.notes, "warnings": reading.warnings}
-        row = replace(self.job.row, status="scored", actions=f"{self.job.folder}/actions.npz", **told)
-        if reading.nothing:
-            return replace(
-                row, failure=reading.nothing, slowdown=1.0, fragile=False if self.fragility.repeats else None
-            )
-        with stage("execute"):
-            rollout = pipeline.engine.execute(episode.scene, actions, episode.task.settle)
-        with stage("judge"):
-            row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(judge(rollout, episode.task)))
-        if not self.fragility.repeats:
-            return row
-        with stage("fragility"):
-            return self.fragility.marked(row, actions, episode, pipeline.engine)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

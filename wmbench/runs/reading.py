@@ -8,30 +8,34 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from wmbench.actions import Actions
+from wmbench.apparent.follow import follow_objects
 from wmbench.errors import NothingToFollowError
 from wmbench.judge.verdict import Failure
 from wmbench.logs import read_log
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.scene.scene import Scene
 from wmbench.scene.surfaces import Surfaces
+from wmbench.stages import stage
+from wmbench.stored.episode import ACTIONS, EVIDENCE
+from wmbench.stored.evidence import Evidence
 from wmbench.video.clip import Clip, Companion, read_episode_clip
 
 T = TypeVar("T")
 Companions = dict[str, str | None]  # by suffix, the sha256 of each file that was asked for beside a video, or None
+Files = dict[str, bytes]  # of an episode's folder, by name
 
 
 @dataclass(frozen=True)
 class Reading:
     """All that was read from a file besides the actions' arrays."""
 
-    actions_sha256: str
     notes: dict[str, float]
     warnings: tuple[str, ...]
     nothing: Failure | None = None  # why the arms stand still, if the video showed nothing to follow
 
 
-def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading, bytes]:
-    """With the content of `actions.npz`. Fills in `companions`, even if the file is rejected."""
+def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading, Files]:
+    """With the actions, and a video's evidence. Fills in `companions`, even if the file is rejected."""
     if pipeline.extractor_name is None:
         return _packed(read_log(job.path, job.fps).actions())
     clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps)
@@ -45,7 +49,16 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
             Failure(error.mode, None, None, str(error)),
         )
     notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
-    return _packed(replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing)
+    reading, files = _packed(replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing)
+    with stage("objects"):
+        tracks = follow_objects(clip, job.episode.scene, actions)
+    evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks)
+    return reading, files | {EVIDENCE: evidence.to_bytes()}
+
+
+def read_files(files: Files) -> Files:
+    """Those that `read` gives, and that do not depend on the task."""
+    return {name: files[name] for name in (ACTIONS, EVIDENCE) if name in files}
 
 
 def _extract(pipeline: Pipeline, clip: Clip, scene: Scene) -> Actions:
@@ -69,6 +82,6 @@ def _recording(companion: Companion, companions: Companions) -> Companion:
     return ask
 
 
-def _packed(actions: Actions, nothing: Failure | None = None) -> tuple[Reading, bytes]:
-    content, notes = actions.to_bytes(), {str(name): float(value) for name, value in actions.notes.items()}
-    return Reading(hashlib.sha256(content).hexdigest(), notes, tuple(map(str, actions.warnings)), nothing), content
+def _packed(actions: Actions, nothing: Failure | None = None) -> tuple[Reading, Files]:
+    notes = {str(name): float(value) for name, value in actions.notes.items()}
+    return Reading(notes, tuple(map(str, actions.warnings)), nothing), {ACTIONS: actions.to_bytes()}

@@ -1,4 +1,4 @@
-"""An episode's folder, in a run or in the shared cache: its actions, and a record of what they were made from."""
+"""An episode's folder, in a run or in the shared cache: its files, and a record of what they were made from."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ import hashlib
 import json
 import os
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import platformdirs
 from pydantic import TypeAdapter
 
-from wmbench.runs.reading import Companions, Reading
+from wmbench.runs.reading import Companions, Files, Reading
 from wmbench.runs.row import Row
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP
 
 FORMAT_VERSION = 1
-RECORD, ACTIONS, TRACE = "record.json", "actions.npz", "error.txt"
+RECORD, TRACE = "record.json", "error.txt"
 CACHE_VARIABLE, NO_CACHE = "WMBENCH_CACHE", "off"
 
 
@@ -29,6 +30,7 @@ class Record:
     row: Row | None = None
     named: str | None = None  # the path, if the row's message names it
     format_version: int = FORMAT_VERSION
+    files: dict[str, str] = field(default_factory=dict)  # by name, the sha256 of each that `write_record` put beside it
 
 
 _PARSER = TypeAdapter(Record)
@@ -41,29 +43,34 @@ def shared_cache(choice: Path | str | bool) -> Path | None:
     return None if not choice or choice == NO_CACHE else Path(choice).expanduser()
 
 
-def read_record(folder: Path) -> tuple[Record, bytes | None] | None:
-    """With the content of its actions. None unless both are whole, and belong together."""
+def read_record(folder: Path) -> tuple[Record, Files] | None:
+    """With its files. None unless all are whole, and belong together."""
     try:
         record = _PARSER.validate_python(json.loads((folder / RECORD).read_bytes()))
-        actions = (folder / ACTIONS).read_bytes() if record.reading else None
+        names = [name for name in (ACTIONS, EVIDENCE, SETUP, MOTION) if name in record.files]
+        files = {name: (folder / name).read_bytes() for name in names}
     except (OSError, ValueError):
         return None
-    if record.reading and hashlib.sha256(actions or b"").hexdigest() != record.reading.actions_sha256:
+    if _hashes(files) != record.files or (record.reading and ACTIONS not in files):
         return None
-    return (record, actions) if record.format_version == FORMAT_VERSION else None
+    return (record, files) if record.format_version == FORMAT_VERSION else None
 
 
-def write_record(folder: Path, record: Record | None, actions: bytes | None, trace: str | None = None) -> None:
+def write_record(folder: Path, record: Record | None, files: Files, trace: str | None = None) -> None:
     """The record appears last, and by a rename: an episode counts either whole or not at all."""
     shutil.rmtree(folder, ignore_errors=True)
-    if not (record or actions or trace):
+    if not (record or files or trace):
         return
     folder.mkdir(parents=True, exist_ok=True)
-    if actions:
-        (folder / ACTIONS).write_bytes(actions)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
     if trace:
         (folder / TRACE).write_text(trace, encoding="utf-8", errors="backslashreplace")
     if record:
         temporary = folder / f".{RECORD}"
-        temporary.write_text(json.dumps(asdict(record)) + "\n", encoding="utf-8")
+        temporary.write_text(json.dumps(asdict(record) | {"files": _hashes(files)}) + "\n", encoding="utf-8")
         temporary.replace(folder / RECORD)
+
+
+def _hashes(files: Files) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}

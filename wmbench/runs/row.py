@@ -34,3 +34,6 @@ class Row:
     fragile: bool | None = None  # whether an offset as large as the extractor's error flips `success`; None if untried
     repeats: int = 0  # executions with such an offset
     flips: int = 0  # those of them whose success differs from this row's
+    apparent_success: bool | None = None  # whether the task looks done in the video; None if that cannot be told
+    appearance: str | None = None  # the reason for that, in a sentence
+    flags: tuple[str, ...] = ()  # what is impossible in the video, even of a success: distorted, moved_untouched

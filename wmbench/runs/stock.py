@@ -12,6 +12,7 @@ from wmbench.runs.digests import Digests, stamp
 from wmbench.runs.keys import Keys
 from wmbench.runs.pipeline import Job
 from wmbench.runs.place import Place
+from wmbench.runs.reading import Files, read_files
 from wmbench.runs.record import Record, read_record, write_record
 from wmbench.runs.row import Row
 
@@ -54,8 +55,8 @@ class Stock:
                     entry.source = entry.source or folder
         return entry
 
-    def read(self, entry: Entry, folder: Path | None) -> tuple[Record, bytes | None] | None:
-        """The record in `folder` with its actions, if it was read from what the entry is read from."""
+    def read(self, entry: Entry, folder: Path | None) -> tuple[Record, Files] | None:
+        """The record in `folder` with its files, if it was read from what the entry is read from."""
         stored = read_record(folder) if folder else None
         if stored is None or stored[0].reading_key != entry.reading_key:
             return None
@@ -70,12 +71,12 @@ class Stock:
         blank = entry.job.row
         return replace(record.row, model=blank.model, suite=blank.suite, source=blank.source)
 
-    def share(self, record: Record, actions: bytes) -> None:
+    def share(self, record: Record, files: Files) -> None:
         """A cache that is full or read-only stops no run."""
         if self._cache:
             with suppress(OSError):
                 shared = Record(record.reading_key, record.companions, record.reading)
-                write_record(_cached(self._cache, record.reading_key), shared, actions)
+                write_record(_cached(self._cache, record.reading_key), shared, read_files(files))
 
     def _is_as(self, path: Path, content: str | None) -> bool:
         return self._digests.of(path) == content if content else not path.exists()

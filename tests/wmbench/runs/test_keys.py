@@ -54,7 +54,11 @@ def test_the_quick_parser_reads_our_suites_as_the_careful_one_does(robot_suite, 
 
 def test_a_record_comes_back_exactly(tmp_path):
     notes = {"sum": 0.1 + 0.2, "unknown": math.nan, "far": math.inf}
-    reading = Reading(hashlib.sha256(b"npz").hexdigest(), notes, ("caf\xe9",))
+    reading = Reading(notes, ("caf\xe9",))
     record = Record("key", {".txt": None}, reading, named=os.fsdecode(b"not \xff UTF-8.mp4"))
-    write_record(tmp_path / "episode", record, b"npz")
-    assert repr(read_record(tmp_path / "episode")) == repr((record, b"npz"))
+    files = {"actions.npz": b"npz", "evidence.npz": b"seen"}
+    write_record(tmp_path / "episode", record, files)
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    assert repr(read_record(tmp_path / "episode")) == repr((replace(record, files=hashes), files))
+    (tmp_path / "episode" / "evidence.npz").write_bytes(b"other")
+    assert read_record(tmp_path / "episode") is None

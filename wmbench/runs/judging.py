@@ -1,0 +1,59 @@
+"""From what was read of a file to its row, and to the files with which it can be shown and executed again."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+
+from wmbench.actions import Actions
+from wmbench.apparent.claim import claim
+from wmbench.judge.verdict import Verdict, judge
+from wmbench.runs.folder import package_versions
+from wmbench.runs.fragility import Fragility
+from wmbench.runs.pipeline import Job, Pipeline
+from wmbench.runs.reading import Files, Reading
+from wmbench.runs.row import Row
+from wmbench.stages import stage
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP
+from wmbench.stored.evidence import Evidence
+from wmbench.stored.motion import motion_to_bytes
+from wmbench.stored.setup import Setup
+
+
+def judged(
+    pipeline: Pipeline, job: Job, reading: Reading, files: Files, fragility: Fragility, content: str | None
+) -> tuple[Row, Files]:
+    """`content` is the hash of the job's file."""
+    episode, actions = job.episode, Actions.from_bytes(files[ACTIONS])
+    evidence = Evidence.from_bytes(files[EVIDENCE]) if EVIDENCE in files else None
+    row = replace(job.row, status="scored", actions=f"{job.folder}/{ACTIONS}")
+    row = replace(row, notes=reading.notes, warnings=reading.warnings)
+    if evidence:
+        with stage("objects"):
+            seen = replace(actions, trace=evidence.trace)
+            claimed = claim(evidence.tracks, seen, evidence.camera, episode.scene, episode.task)
+        row = replace(row, apparent_success=claimed.success, appearance=claimed.reason)
+    if reading.nothing:
+        row = replace(row, failure=reading.nothing, slowdown=1.0, fragile=False if fragility.repeats else None)
+    else:
+        with stage("execute"):
+            rollout = pipeline.engine.execute(episode.scene, actions, episode.task.settle)
+        with stage("judge"):
+            row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(judge(rollout, episode.task)))
+        files = files | {MOTION: motion_to_bytes(rollout)}
+        if fragility.repeats:
+            with stage("fragility"):
+                row = fragility.marked(row, actions, episode, pipeline.engine)
+    setup = Setup(
+        episode=row.episode,
+        sample=row.sample,
+        task=episode.task,
+        scene=episode.scene,
+        camera=episode.camera,
+        engine=pipeline.engine_name,
+        versions=package_versions(),
+        source_sha256=content,
+        fps=job.fps,
+        executed=not reading.nothing,
+        verdict=Verdict(**{field.name: getattr(row, field.name) for field in fields(Verdict)}),
+    )
+    return row, files | {SETUP: setup.to_bytes()}

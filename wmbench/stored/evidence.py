@@ -1,0 +1,51 @@
+"""`evidence.npz`: what a video showed besides the actions. With it, a failure is explained without the video."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wmbench.apparent.tracks import Tracks
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.stored.arrays import below, packed, prefixed, unpacked
+from wmbench.trace import Trace
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    camera: Camera  # the clip's: its pixels are those of the steadied frames, at the video's size
+    time: Array  # (T,) s, of the frames that were scored
+    cut: float | None  # s
+    trace: Trace | None  # None if the extractor gives none
+    tracks: Tracks
+
+    def to_bytes(self) -> bytes:
+        tracks, arrays = self.tracks, {"time": self.time, "cut": np.nan if self.cut is None else self.cut}
+        arrays |= prefixed("camera", vars(self.camera)) | {"tracks/time": tracks.time}
+        for name in ("pixels", "centres", "measures"):
+            arrays |= prefixed(f"tracks/{name}", getattr(tracks, name))
+        if self.trace:
+            arrays |= prefixed("trace", vars(self.trace) | {"keypoints": self.trace.keypoints.astype(np.float32)})
+        return packed(FORMAT_VERSION, arrays)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Evidence:
+        arrays = unpacked(content, FORMAT_VERSION)
+        cut, trace = float(arrays["cut"]), _fields("trace", arrays)
+        mappings = (below(f"tracks/{name}", arrays) for name in ("pixels", "centres", "measures"))
+        return cls(
+            Camera(**_fields("camera", arrays)),
+            arrays["time"],
+            None if np.isnan(cut) else cut,
+            Trace(**trace) if trace else None,
+            Tracks(arrays["tracks/time"], *mappings),
+        )
+
+
+def _fields(prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
+    return {name: value if value.ndim else value.item() for name, value in below(prefix, arrays).items()}
