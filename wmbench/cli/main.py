@@ -13,7 +13,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import benchmark, ranking, scoring, setup, sweep
+from wmbench.cli import benchmark, ranking, replay, report, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -25,6 +25,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     ranking.leaderboard,
     ranking.compare,
     ranking.correlate,
+    report.report,
+    replay.replay,
     setup.tasks,
     setup.inputs,
     setup.fetch,

@@ -1,0 +1,7 @@
+"""`wmbench report`."""
+
+from __future__ import annotations
+
+
+def report() -> None:
+    raise NotImplementedError

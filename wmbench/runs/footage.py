@@ -1,0 +1,38 @@
+"""Finding a row's video again, and reading it as it was scored."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from wmbench.runs.digests import Digests
+from wmbench.runs.folder import Run
+from wmbench.runs.row import Row
+from wmbench.stored.episode import StoredEpisode
+from wmbench.video.decode import open_video
+from wmbench.video.shot import Shot, first_shot, opening
+
+
+def stored_episode(run: Run, row: Row) -> StoredEpisode | None:
+    """None unless the row was scored. A path that leads out of the run is not followed."""
+    path = Path(row.actions or "")
+    inside = row.actions and not path.anchor and ".." not in path.parts
+    return StoredEpisode(run.folder / path.parent) if inside else None
+
+
+def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path] = ()) -> Path | None:
+    """Where it was scored, or below a folder `elsewhere`. With its `sha256`, a file that has changed is not taken."""
+    if not row.source or run.info["settings"].get("command") == "execute":
+        return None
+    scored = Path(str(run.info["settings"].get("input")))
+    for path in (base / row.source for base in (*elsewhere, scored, scored.parent)):
+        if os.path.lexists(path) and (sha256 is None or Digests().of(path) == sha256):
+            return path
+    return None
+
+
+def read_shot(path: Path, fps: float | None) -> Shot:
+    """The frames that were scored, steadied, so that the evidence's camera fits them. Raises `RejectedError`."""
+    video = open_video(path, fps, keep=True)
+    return first_shot(video, opening(video)[0])
