@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import console, new_table, say, warn
 
 if TYPE_CHECKING:
+    from wmbench.judge.verdict import Failure
     from wmbench.runs.folder import Run
 
 MOST_LISTED = 10  # problems of each kind; the run folder has them all
-_JUDGED = ("step_missed", "goal_not_held")  # failures that the table's steps already show
+MOST_MODES = 5
 
 
 def print_run(run: Run) -> None:
     summary = run.summary
     _print_table(summary)
     _print_score(run, summary)
+    _print_causes(summary)
     if run.info.get("fragility"):
         _print_fragility(summary, run.info["fragility"])
     if len(summary["models"]) > 1:
@@ -28,6 +31,7 @@ def print_run(run: Run) -> None:
     if run.info["extractor"]:
         say(f"Ceiling: {run.info['extractor'].get('ceiling') or 'not measured for this extractor as it is set up.'}")
     say(f"Run: {run.folder}")
+    say(f"To see each episode: wmbench report {shlex.quote(str(run.folder))}")
 
 
 def _print_table(summary: dict[str, Any]) -> None:
@@ -61,6 +65,18 @@ def _print_score(run: Run, summary: dict[str, Any]) -> None:
         say(f"Examples, which are not part of the score: {', '.join(examples)}.")
 
 
+def _print_causes(summary: dict[str, Any]) -> None:
+    if summary["apparent_success_rate"] is not None:
+        looks = f"{summary['apparent_successes']} of {summary['scored']} scored videos look successful"
+        untold = summary["scored"] - summary["apparent_told"]
+        unknown = f" {untold} could not be told, and count as not." if untold else ""
+        gap = f"{looks}, and {summary['apparent_only']} of those fail when executed"
+        say(f"Apparent: {summary['apparent_success_rate']:.1%}. {gap}.{unknown}")
+    if modes := [f"{mode.replace('_', ' ')} {count}" for mode, count in summary["failure_modes"].items()]:
+        rest = sum(list(summary["failure_modes"].values())[MOST_MODES:])
+        say(f"Failures: {', '.join(modes[:MOST_MODES])}{f', others {rest}' if rest else ''}.")
+
+
 def _print_fragility(summary: dict[str, Any], test: dict[str, Any]) -> None:
     offsets = f"{test['across'] * 1000:g} mm across and {test['along'] * 1000:g} mm along the line of sight"
     tasks = ", ".join(f"{name} {task['fragile']}" for name, task in summary["tasks"].items() if task["fragile"])
@@ -71,7 +87,7 @@ def _print_fragility(summary: dict[str, Any], test: dict[str, Any]) -> None:
 
 def print_problems(run: Run) -> None:
     """List on standard error the files that were not scored or showed nothing to follow, and any warnings."""
-    failures = [(row, row.failure) for row in run.rows if row.failure and row.failure.mode not in _JUDGED]
+    failures = [(row, row.failure) for row in run.rows if row.failure and not _was_judged(row.failure)]
     problems = {
         "Ignored": [f"{name} is not named like an episode of the suite." for name in run.info["unmatched"]],
         "Warning": [f"{row.source}: {warning}" for row in run.rows for warning in row.warnings],
@@ -84,6 +100,10 @@ def print_problems(run: Run) -> None:
             warn(f"{kind}: {message}")
         if len(messages) > MOST_LISTED:
             warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {run.folder}.")
+
+
+def _was_judged(failure: Failure) -> bool:
+    return failure.unmet is not None or failure.mode in ("step_missed", "goal_not_held")
 
 
 def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:

@@ -19,7 +19,8 @@ RESTING_SPEED = 0.02  # m/s
 SIDES = ("left", "right")  # of the image, in the order of a task's arms
 
 
-def _touching(rollout: Rollout, first: set[str], second: set[str], force: float = 0.0) -> Array:
+def touching(rollout: Rollout, first: set[str], second: set[str], force: float = 0.0) -> Array:
+    """Whether (T,) the contacts between two groups of names in `Contacts` exceed `force` together."""
     contacts = rollout.contacts
     return rollout.total(contacts.between(first, second), np.linalg.norm(contacts.force, axis=1)) > force
 
@@ -30,7 +31,7 @@ class Touching(Condition):
 
     def now(self, rollout: Rollout) -> Array:
         first, second = (members(rollout.scene, name) for name in self.touching)
-        return _touching(rollout, first, second, self.force)
+        return touching(rollout, first, second, self.force)
 
     def check(self, scene: Scene) -> None:
         for name in self.touching:
@@ -48,7 +49,7 @@ class Grasped(Condition):
 
     def now(self, rollout: Rollout) -> Array:
         touches = [
-            [_touching(rollout, {self.grasped}, {arm_part(index, finger)}) for finger in (LEFT_FINGER, RIGHT_FINGER)]
+            [touching(rollout, {self.grasped}, {arm_part(index, finger)}) for finger in (LEFT_FINGER, RIGHT_FINGER)]
             for index in range(len(rollout.scene.robots))
         ]
         holding = np.all(touches, axis=1)
@@ -70,7 +71,7 @@ class Released(Condition):
     released: Name
 
     def now(self, rollout: Rollout) -> Array:
-        return ~_touching(rollout, {self.released}, members(rollout.scene, "robot"))
+        return ~touching(rollout, {self.released}, members(rollout.scene, "robot"))
 
     def check(self, scene: Scene) -> None:
         require(scene, self.released)
@@ -87,7 +88,7 @@ class RestingOn(Condition):
     def now(self, rollout: Rollout) -> Array:
         item, support = self.resting_on
         speed = np.linalg.norm(np.gradient(rollout.centre(item), rollout.time, axis=0), axis=1)
-        supported = _touching(rollout, {item}, {support}) & ~_touching(rollout, {item}, {"table"})
+        supported = touching(rollout, {item}, {support}) & ~touching(rollout, {item}, {"table"})
         return supported & is_over(rollout, item, support) & (speed < RESTING_SPEED)
 
     def check(self, scene: Scene) -> None:
@@ -107,6 +108,10 @@ class Pressed(Condition):
     presser: Literal["gripper", "fingers"] = Field("gripper", alias="with")
 
     def now(self, rollout: Rollout) -> Array:
+        return self.forces(rollout) > self.force
+
+    def forces(self, rollout: Rollout) -> Array:
+        """The newtons (T,) with which it is pressed."""
         contacts, scene = rollout.contacts, rollout.scene
         poses = rollout.world_from_body[self.pressed][contacts.sample]
         low, high = model_of(scene, self.pressed).bounds(self.part)
@@ -114,7 +119,7 @@ class Pressed(Condition):
         on_part = np.all((local > low - PART_MARGIN) & (local < high + PART_MARGIN), axis=1)
         bodies = {arm_part(index, HAND) for index in range(len(scene.robots)) if self.presser == "fingers"}
         chosen = on_part & contacts.between({self.pressed}, members(scene, "gripper") - bodies)
-        return rollout.total(chosen, -np.sum(contacts.force * poses[:, :3, 2], axis=1)) > self.force
+        return rollout.total(chosen, -np.sum(contacts.force * poses[:, :3, 2], axis=1))
 
     def check(self, scene: Scene) -> None:
         require_part(scene, self.pressed, self.part)

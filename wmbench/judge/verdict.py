@@ -61,6 +61,12 @@ def judge(rollout: Rollout, task: Task) -> Verdict:
     )
 
 
+def unmet_at_end(rollout: Rollout, task: Task) -> list[Condition]:
+    """The parts of the goal that are false at some time of its last hold."""
+    window = rollout.time >= rollout.time[-1] - task.goal.hold - (rollout.time[1] - rollout.time[0])
+    return task.goal.unmet(rollout, window)
+
+
 def _step_times(rollout: Rollout, task: Task) -> dict[str, float | None]:
     times: dict[str, float | None] = dict.fromkeys(task.steps)
     start = 0
@@ -79,7 +85,6 @@ def _failure(rollout: Rollout, task: Task, steps: Mapping[str, float | None]) ->
         if time is None:
             return Failure("step_missed", name, last_reached, f"Never reached '{name}': {task.steps[name]}.")
         last_reached = time
-    window = rollout.time >= rollout.time[-1] - task.goal.hold - (rollout.time[1] - rollout.time[0])
-    unmet = " and ".join(map(str, task.goal.unmet(rollout, window)))
+    unmet = " and ".join(map(str, unmet_at_end(rollout, task)))
     end = round(float(rollout.video_time[-1]), 3)
     return Failure("goal_not_held", None, end, f"Every step was reached, but this did not hold at the end: {unmet}.")

@@ -6,7 +6,9 @@ from dataclasses import fields, replace
 
 from wmbench.actions import Actions
 from wmbench.apparent.claim import claim
+from wmbench.diagnosis.diagnose import diagnose
 from wmbench.judge.verdict import Verdict, judge
+from wmbench.runs.aside import aside
 from wmbench.runs.folder import package_versions
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.pipeline import Job, Pipeline
@@ -25,20 +27,23 @@ def judged(
     """`content` is the hash of the job's file."""
     episode, actions = job.episode, Actions.from_bytes(files[ACTIONS])
     evidence = Evidence.from_bytes(files[EVIDENCE]) if EVIDENCE in files else None
-    row = replace(job.row, status="scored", actions=f"{job.folder}/{ACTIONS}")
-    row = replace(row, notes=reading.notes, warnings=reading.warnings)
+    row = replace(job.row, status="scored", actions=f"{job.folder}/{ACTIONS}", notes=reading.notes)
+    warnings = list(reading.warnings)
     if evidence:
-        with stage("objects"):
+        with stage("objects"), aside("Judging what the video claims", warnings):
             seen = replace(actions, trace=evidence.trace)
             claimed = claim(evidence.tracks, seen, evidence.camera, episode.scene, episode.task)
-        row = replace(row, apparent_success=claimed.success, appearance=claimed.reason)
+            row = replace(row, apparent_success=claimed.success, appearance=claimed.reason)
     if reading.nothing:
         row = replace(row, failure=reading.nothing, slowdown=1.0, fragile=False if fragility.repeats else None)
     else:
         with stage("execute"):
             rollout = pipeline.engine.execute(episode.scene, actions, episode.task.settle)
         with stage("judge"):
-            row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(judge(rollout, episode.task)))
+            verdict = judge(rollout, episode.task)
+            row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(verdict))
+        with stage("diagnose"), aside("The diagnosis", warnings):
+            row = replace(row, **vars(diagnose(rollout, actions, episode.task, verdict, evidence, episode.camera)))
         files = files | {MOTION: motion_to_bytes(rollout)}
         if fragility.repeats:
             with stage("fragility"):
@@ -56,4 +61,4 @@ def judged(
         executed=not reading.nothing,
         verdict=Verdict(**{field.name: getattr(row, field.name) for field in fields(Verdict)}),
     )
-    return row, files | {SETUP: setup.to_bytes()}
+    return replace(row, warnings=tuple(warnings)), files | {SETUP: setup.to_bytes()}

@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 from wmbench.actions import Actions
 from wmbench.apparent.follow import follow_objects
+from wmbench.apparent.tracks import Tracks
 from wmbench.errors import NothingToFollowError
 from wmbench.judge.verdict import Failure
 from wmbench.logs import read_log
+from wmbench.runs.aside import aside
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.scene.scene import Scene
 from wmbench.scene.surfaces import Surfaces
@@ -49,9 +51,10 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
             Failure(error.mode, None, None, str(error)),
         )
     notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
-    reading, files = _packed(replace(actions, notes=notes, warnings=(*clip.warnings, *actions.warnings)), nothing)
-    with stage("objects"):
+    warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
+    with stage("objects"), aside("Following the objects", warnings):
         tracks = follow_objects(clip, job.episode.scene, actions)
+    reading, files = _packed(replace(actions, notes=notes, warnings=tuple(warnings)), nothing)
     evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks)
     return reading, files | {EVIDENCE: evidence.to_bytes()}
 

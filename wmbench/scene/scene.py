@@ -80,6 +80,7 @@ class Body:
     model: Model
     world_from_body: Array  # (4, 4)
     joint: float = 0.0
+    kind: str | None = None  # the name of its model, such as "cup"
 
 
 @dataclass(frozen=True, eq=False)

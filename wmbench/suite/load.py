@@ -155,7 +155,7 @@ def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot
             if isinstance(model, ClothModel):
                 cloths[name] = Cloth(model, pose)
             else:
-                bodies[name] = Body(model, pose, placed.joint)
+                bodies[name] = Body(model, pose, placed.joint, placed.model)
     if len({liquid.container for liquid in liquids.values()}) < len(liquids):
         raise ValueError("two liquids cannot start in one object")
     return Scene(header.table, bodies, robots, cloths, liquids)

@@ -1,0 +1,104 @@
+"""An object that the fingers took along: it slipped, went to the wrong place, or was never let go."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.diagnosis.modes import Finding
+from wmbench.diagnosis.roles import Roles
+from wmbench.diagnosis.story import Hold, Story
+from wmbench.diagnosis.words import apart, length, the
+from wmbench.geometry import Array
+from wmbench.judge.condition import Condition
+from wmbench.judge.contact import Released
+from wmbench.judge.placement import Lifted, Stayed, is_over
+from wmbench.judge.soft import EdgesMeet, Folded, Poured, edge_gaps
+
+SPILLED = 0.2  # of a liquid, that is in neither vessel
+
+
+def slip(story: Story, roles: Roles, item: str, hold: Hold) -> Finding | None:
+    if not hold.slipped or (item in roles.targets and _over_target(story, roles, item)[[hold.last, -1]].all()):
+        return None
+    time, moved = story.when(hold.last), story.points(item)[hold.first : hold.last + 1] - story.points(item)[hold.first]
+    rise, travel = float(moved[..., 2].max()), float(np.linalg.norm(moved, axis=-1).max())
+    how = f"rising {length(rise)}" if 2 * rise > travel else f"travelling {length(travel)}"
+    name = the(story.rollout.scene, item)
+    return Finding("slip", time, f"At {time:.1f} s {name} slid out of the closed fingers, after {how}")
+
+
+def spilled(story: Story, roles: Roles) -> Finding | None:
+    rollout = story.rollout
+    for rule in (rule for rule in roles.conditions if isinstance(rule, Poured)):
+        liquid, target = rule.poured
+        source = rule.model_copy(update={"poured": (liquid, rollout.scene.liquids[liquid].container)})
+        lost = 1 - np.minimum(rule.shares(rollout) + source.shares(rollout), 1)
+        if lost[-1] > SPILLED:
+            time = story.when(int(np.argmax(lost > SPILLED)))
+            share = f"{lost[-1]:.0%} of {the(rollout.scene, liquid)} was poured"
+            return Finding("wrong_place", time, f"From {time:.1f} s, {share} beside {the(rollout.scene, target)}")
+    return None
+
+
+def still_held(story: Story, roles: Roles, item: str, unmet: list[Condition]) -> Finding:
+    scene, end = story.rollout.scene, story.when(story.last)
+    ends = f"The video ends at {end:.1f} s with {the(scene, item)} still held"
+    target = roles.targets.get(item)
+    must_let_go = any(isinstance(rule, Released) for rule in unmet)
+    if must_let_go and target and _over_target(story, roles, item)[-1]:
+        return Finding("never_released", end, f"{ends}, although it has reached {the(scene, target)}")
+    if must_let_go and all(isinstance(rule, Released) for rule in unmet):
+        return Finding("never_released", end, f"{ends}, although all else is done")
+    if target:
+        where = apart(_from_target(story, item, target), story.camera)
+        return Finding("unfinished", end, f"{ends}, {where} {the(scene, target)}")
+    return Finding("unfinished", end, f"{ends}, {_lifted(story, item, unmet) or 'before the task is done'}")
+
+
+def let_go(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condition]) -> Finding | None:
+    rollout, scene, time = story.rollout, story.rollout.scene, story.when(hold.last)
+    name, target = the(scene, item), roles.targets.get(item)
+    opened = f"The fingers let go of {name} at {time:.1f} s"
+    if all(isinstance(rule, Released) for rule in unmet):
+        return Finding("never_released", time, f"{opened}, but the arm still touches it at the end")
+    if item in scene.cloths:
+        gap = length(float(np.median(edge_gaps(rollout.points[item][-1]))))
+        shape = (
+            "but it does not lie flat and doubled over" if _edges_met(story, item, unmet) else "too far to be folded"
+        )
+        folding = any(isinstance(rule, Folded | EdgesMeet) for rule in unmet)
+        ends = f"its short edges ended {gap} apart, {shape}" if folding else f"this does not hold: {unmet[0]}"
+        return Finding("deformable", time, f"{opened}, and {ends}")
+    if any(isinstance(rule, Stayed) and rule.stayed == item for rule in unmet):
+        return Finding("wrong_place", time, f"{opened}, {length(float(story.travel(item)[-1]))} from where it belongs")
+    if target and not any(isinstance(rule, Poured) for rule in unmet):
+        where = f"{apart(_from_target(story, item, target), story.camera)} the middle of {the(scene, target)}"
+        return Finding("wrong_place", time, f"{opened}, and it ended {where}")
+    if lifted := _lifted(story, item, unmet):
+        return Finding("missed_grasp", time, f"{opened}, {lifted}")
+    return None
+
+
+def _edges_met(story: Story, item: str, unmet: list[Condition]) -> bool:
+    gap = np.median(edge_gaps(story.rollout.points[item][-1]))
+    return any(isinstance(rule, Folded) and gap <= rule.within for rule in unmet)
+
+
+def _lifted(story: Story, item: str, unmet: list[Condition]) -> str | None:
+    rise = float((story.points(item) - story.points(item)[0])[..., 2].max())
+    needed = max((rule.by for rule in unmet if isinstance(rule, Lifted) and rule.lifted == item), default=0.0)
+    return f"having lifted it {length(rise)} of the {length(needed)} needed" if rise <= needed else None
+
+
+def _over_target(story: Story, roles: Roles, item: str) -> Array:
+    return is_over(story.rollout, item, roles.targets[item])
+
+
+def _from_target(story: Story, item: str, target: str) -> Array:
+    """Level, at the end."""
+    return (story.rollout.centre(item)[-1] - story.rollout.centre(target)[-1]) * [1, 1, 0]
+
+
+def arrived(story: Story, roles: Roles, item: str, hold: Hold) -> bool:
+    """Whether the object was over its target when the fingers lost it."""
+    return bool(_over_target(story, roles, item)[hold.last])

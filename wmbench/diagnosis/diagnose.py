@@ -1,0 +1,75 @@
+"""Putting the execution's mistake beside what the video shows, and naming the cause."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from wmbench.actions import Actions
+from wmbench.camera import Camera
+from wmbench.diagnosis import sight
+from wmbench.diagnosis.execution import concerned, mistake
+from wmbench.diagnosis.modes import Finding
+from wmbench.diagnosis.roles import Roles
+from wmbench.diagnosis.story import Story
+from wmbench.diagnosis.untouched import Movement, movement, untouched
+from wmbench.judge.verdict import Failure, Task, Verdict
+from wmbench.rollout import Rollout
+from wmbench.stored.evidence import Evidence
+
+_NOT_YET = ("no_motion", "never_released", "unfinished", "unknown")  # the rest of the video might have mended these
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    failure: Failure | None  # None for a success
+    flags: tuple[str, ...] = ()  # the impossible things in the video, whether or not they cost the task
+
+
+def diagnose(
+    rollout: Rollout,
+    actions: Actions,
+    task: Task,
+    verdict: Verdict,
+    evidence: Evidence | None = None,
+    camera: Camera | None = None,
+) -> Diagnosis:
+    """Without the `evidence` of a video, the execution alone is explained. A `camera` then tells left from right."""
+    story = Story(
+        rollout, actions, evidence.camera if evidence else camera, float(evidence.time[0]) if evidence else 0.0
+    )
+    roles = Roles.of(task, rollout.scene)
+    moved = {name: one for name in roles.handled if evidence and (one := movement(story, evidence, name))}
+    alone = [untouched(story, evidence, one, one.name in roles.carried) for one in moved.values() if evidence]
+    impossible = [*filter(None, [sight.distortion(evidence.trace) if evidence and evidence.trace else None, *alone])]
+    flags = tuple(dict.fromkeys(finding.mode for finding in impossible))
+    if (judged := verdict.failure) is None:
+        return Diagnosis(None, flags)
+
+    item = concerned(story, roles, task, judged.step)
+    found = mistake(story, roles, task, item) or Finding("unknown", story.when(story.last), judged.message[:-1])
+    if evidence:
+        reached = max((time for time in verdict.steps.values() if time is not None), default=story.start)
+        found = _cause(found, reached, impossible, evidence) or _with_video(found, moved.get(item or ""))
+    return Diagnosis(Failure(found.mode, judged.step, round(found.time, 3), f"{found.clause}.", judged.message), flags)
+
+
+def _cause(found: Finding, reached: float, impossible: list[Finding], evidence: Evidence) -> Finding | None:
+    """What the video shows that led to the mistake, if anything. `reached` is the time of the last step reached."""
+    trace, open_ended = evidence.trace, found.mode in _NOT_YET
+    until = float(evidence.time[-1]) if open_ended else found.time
+    since = min(reached, until)
+    causes = [one for one in impossible if one.mode == "moved_untouched" or one.time <= until + sight.AROUND]
+    if trace:
+        unseen = sight.loss(trace, since, until)
+        causes += filter(None, [unseen, sight.overreach(trace, since if open_ended or reached > 0 else until, until)])
+    if evidence.cut is not None and open_ended:
+        clause = f"The video cuts to another scene at {evidence.cut:.1f} s, before the task is done"
+        causes.append(Finding("scene_cut", evidence.cut, clause))
+    return min(causes, key=lambda cause: cause.time, default=None)
+
+
+def _with_video(found: Finding, moved: Movement | None) -> Finding:
+    if not moved or found.mode not in ("missed_grasp", "missed_push"):
+        return found
+    verb = "rises" if moved.rises and found.mode == "missed_grasp" else "moves"
+    return replace(found, clause=f"{found.clause}, yet it {verb} in the video")

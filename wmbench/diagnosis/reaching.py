@@ -1,0 +1,109 @@
+"""An object that the fingers never took along: they missed it, pushed it wrongly, or had not come that far."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.diagnosis.modes import Finding
+from wmbench.diagnosis.roles import Roles, objects_of
+from wmbench.diagnosis.story import Story
+from wmbench.diagnosis.words import apart, length, the
+from wmbench.geometry import Array
+from wmbench.judge.condition import Condition, members
+from wmbench.judge.contact import Pressed, touching
+from wmbench.judge.placement import Joint, Moved
+
+AT, NEAR = 0.005, 0.1  # m from an object: among its parts, and near enough to have been meant for it
+WITHDRAWN = 0.02  # m beyond its nearest, at which the gripper has left again
+APPROACHED = 0.03  # m nearer than it began
+
+
+def missed_grasp(story: Story, item: str) -> Finding | None:
+    name, offsets = the(story.rollout.scene, item), story.offsets(item)
+    distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
+    if (holds := story.holds(item)) and holds[-1].last == story.last:
+        end = story.when(story.last)
+        return Finding("unfinished", end, f"The video ends at {end:.1f} s with {name} held, but not lifted")
+    tries = [(distance[index, one], index, one) for one in range(distance.shape[1]) for index in story.closings(one)]
+    miss, index, one = min(tries, default=(np.inf, 0, 0))
+    arriving = story.under_way and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
+    if miss < NEAR and not (arriving and distance[-1, arm] < miss - WITHDRAWN):
+        time = story.when(index)
+        where = f"{apart(offsets[index, one], story.camera)} {name} at {time:.1f} s"
+        at = f"at {name} at {time:.1f} s, but " + ("slid off it" if holds else "not around it")
+        return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
+    if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
+        time, opening = story.when(nearest), length(float(story.rollout.opening[nearest, arm]))
+        came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
+        return Finding("missed_grasp", time, f"{came}, {opening} apart, and left without closing on it")
+    return _on_the_way(story, name, offsets)
+
+
+def missed_push(story: Story, roles: Roles, item: str) -> Finding | None:
+    rollout, scene = story.rollout, story.rollout.scene
+    rules = [rule for rule in roles.conditions if objects_of(rule, scene)[:1] == [item]]
+    press = next((rule for rule in rules if isinstance(rule, Pressed)), None)
+    name, offsets = the(scene, item), story.offsets(item, press.part if press else None)
+    distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
+    touched = touching(rollout, {item}, members(scene, "robot"))
+    ongoing = story.under_way and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
+    if not touched.any():
+        if ongoing or distance[nearest, arm] > NEAR:
+            return _on_the_way(story, name, offsets)
+        time = story.when(nearest)
+        came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
+        return Finding("missed_push", time, f"{came}, and never touched it")
+    effect = _pressing(story, press, offsets[nearest, arm]) if press else _moving(story, item, rules)
+    if effect is None:
+        return None
+    if ongoing:
+        end = story.when(story.last)
+        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers on {name}: they {effect}")
+    time = story.when(int(np.flatnonzero(touched)[-1 if len(roles.handled) > 1 else 0]))
+    return Finding("missed_push", time, f"The fingers touched {name} at {time:.1f} s, but {effect}")
+
+
+def _pressing(story: Story, rule: Pressed, offset: Array) -> str | None:
+    force, what = float(rule.forces(story.rollout).max()), f"its {rule.part}" if rule.part else "it"
+    if force > rule.force:
+        shoved = float(story.travel(rule.pressed).max())
+        return f"shoved it by {length(shoved)}" if shoved > WITHDRAWN else f"pressed {what} too briefly"
+    if force > 0:
+        return f"pressed {what} with {force:.1f} N of the {rule.force:g} N needed"
+    return f"stayed {apart(offset, story.camera)} {what}" if np.linalg.norm(offset) > AT else f"did not press {what}"
+
+
+def _moving(story: Story, item: str, rules: list[Condition]) -> str | None:
+    """None if it went far enough."""
+    rollout = story.rollout
+    for rule in (rule for rule in reversed(rules) if isinstance(rule, Joint | Moved) and not rule.now(rollout)[-1]):
+        if isinstance(rule, Joint):
+            value = float(rollout.slides[item][-1])
+            return f"left it {length(abs(value - np.clip(value, min(rule.within), max(rule.within))))} short"
+        travel = rollout.centre(item)[-1] - rollout.centre(item)[0]
+        forward = float(travel @ rule.along / np.linalg.norm(rule.along))
+        if forward < -AT or np.linalg.norm(travel) > rule.by + WITHDRAWN:
+            return f"moved it {length(float(np.linalg.norm(travel)))} in another direction"
+        return f"moved it {length(max(forward, 0))} of the {length(rule.by)} needed"
+    return None
+
+
+def _nearest(story: Story, offsets: Array) -> tuple[int, int]:
+    """The first sample at which a tool is as near as any gets, and its arm."""
+    distance = np.linalg.norm(offsets[story.first :], axis=-1)
+    index, arm = np.argwhere(distance <= distance.min() + AT / 5)[0].tolist()
+    return story.first + index, arm
+
+
+def _came(story: Story, offset: Array) -> str:
+    return "reached" if np.linalg.norm(offset) < AT else f"got to {apart(offset, story.camera)}"
+
+
+def _on_the_way(story: Story, name: str, offsets: Array) -> Finding:
+    distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
+    least, end = float(distance[nearest, arm]), story.when(story.last)
+    if distance[-1, arm] < min(least + WITHDRAWN, distance[story.first, arm] - APPROACHED):
+        where = apart(offsets[-1, arm], story.camera) if distance[-1, arm] > AT else "at"
+        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers still {where} {name}")
+    time = story.when(nearest)
+    return Finding("unknown", end, f"The fingers came no nearer to {name} than {length(least)}, at {time:.1f} s")

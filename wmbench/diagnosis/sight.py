@@ -1,0 +1,51 @@
+"""What was wrong with the arm or hand in the video, going by the extractor's trace."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.diagnosis.modes import Finding
+from wmbench.diagnosis.spans import spans
+from wmbench.diagnosis.words import length
+from wmbench.trace import Trace
+
+DISTORTED_FOR, STEADY_FOR = 0.5, 0.25  # s for which no rigid body fits, and for which one may fit meanwhile
+LOST_FOR, GLIMPSE = 0.5, 0.3  # s; a grasp or a release fits into the first, and a false sighting into the second
+BEYOND_REACH, BEYOND_FOR = 0.02, 0.15  # m and s
+AROUND = 0.3  # s by which a cause may seem to come after its effect, or to end before it
+
+
+def distortion(trace: Trace) -> Finding | None:
+    for residual in trace.residual.T:
+        for first, last in spans(residual > trace.tolerance, trace.time, DISTORTED_FOR, STEADY_FOR):
+            began, ended = trace.time[[first, last]].tolist()
+            miss = length(float(np.nanmedian(residual[first : last + 1])))
+            how = f"the nearest misses it by {miss}, and a real one by less than {length(trace.tolerance)}"
+            clause = f"From {began:.1f} to {ended:.1f} s no rigid {trace.subject} fits the video: {how}"
+            return Finding("distorted", began, clause)
+    return None
+
+
+def loss(trace: Trace, since: float, until: float) -> Finding | None:
+    """If the arm or hand was out of sight at `until`, or else for most of the time from `since` to then."""
+    for residual in trace.residual.T:
+        if np.isnan(residual).all() and trace.residual.shape[1] > 1:
+            continue  # a second hand that never shows is idle
+        for first, last in spans(np.isnan(residual), trace.time, LOST_FOR, GLIMPSE):
+            began, ended = trace.time[[first, last]].tolist()
+            covered = min(ended, until) - max(began, since)
+            if began <= until <= ended + AROUND or (first > 0 and covered > (until - since) / 2 > 0):
+                to = f"the end, at {ended:.1f} s" if last == len(residual) - 1 else f"{ended:.1f} s"
+                return Finding("tracking_lost", began, f"The {trace.subject} was not seen from {began:.1f} s to {to}")
+    return None
+
+
+def overreach(trace: Trace, since: float, until: float) -> Finding | None:
+    """If the arm could not follow at some time between these."""
+    for shortfall in trace.shortfall.T:
+        for first, last in spans(shortfall > BEYOND_REACH, trace.time, BEYOND_FOR):
+            if trace.time[first] <= until + AROUND and trace.time[last] >= since - AROUND:
+                worst = first + int(np.argmax(shortfall[first : last + 1]))
+                time, beyond = float(trace.time[worst]), length(float(shortfall[worst]))
+                return Finding("out_of_reach", time, f"At {time:.1f} s the hand was {beyond} beyond the arm's reach")
+    return None

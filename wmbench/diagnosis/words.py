@@ -1,0 +1,47 @@
+"""Measurements in words."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.scene.scene import Scene
+from wmbench.scene.shapes import Vessel
+
+WIDEST_CUP = 0.06  # m of radius
+_VESSELS = re.compile("cup|mug|glass|bottle|jar|can|bin|bowl|pot|vase|tape|plate")
+
+
+def length(metres: float) -> str:
+    return f"{1000 * metres:.0f} mm" if abs(metres) < 0.0195 else f"{100 * metres:.0f} cm"
+
+
+def the(scene: Scene, name: str) -> str:
+    """An object by what it is. Where the scene has two of the kind, the task's name for it follows."""
+    kind = scene.bodies[name].kind if name in scene.bodies else None
+    twins = kind not in (None, name) and sum(body.kind == kind for body in scene.bodies.values()) > 1
+    noun = " cup" if kind and not _VESSELS.search(kind) and _is_cup(scene, name) else ""
+    return f"the {(kind or name).replace('_', ' ')}{noun}" + (f" '{name}'" if twins else "")
+
+
+def _is_cup(scene: Scene, name: str) -> bool:
+    first, *others = scene.bodies[name].model.parts
+    return not others and isinstance(first, Vessel) and max(first.radii) < min(first.height, WIDEST_CUP)
+
+
+def apart(offset: Array, camera: Camera | None) -> str:
+    """Such as "4 cm left of", as the camera sees it, for the `offset` (3,) from what is named next."""
+    level = offset * [1, 1, 0]
+    if abs(offset[2]) > np.linalg.norm(level):
+        side = "above" if offset[2] > 0 else "below"
+    elif camera is None:
+        side = "beside"
+    else:
+        right = camera.rotation[:, 0]
+        across, away = level @ right, level @ np.cross([0, 0, 1], right)
+        sideways, in_depth = "right of" if across > 0 else "left of", "behind" if away > 0 else "in front of"
+        side = sideways if abs(across) >= abs(away) else in_depth
+    return f"{length(float(np.linalg.norm(offset)))} {side}"

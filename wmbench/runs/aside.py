@@ -1,0 +1,19 @@
+"""Work that explains a verdict. If it breaks, the verdict stands, and the row says what is missing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wmbench.errors import RejectedError
+
+
+@contextmanager
+def aside(what: str, warnings: list[str]) -> Iterator[None]:
+    """A file that cannot be read, or a machine that is out of memory, would break the next step too."""
+    try:
+        yield
+    except (RejectedError, OSError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 (our fault, which must not cost the user a verdict)
+        warnings.append(f"{what} failed, which is wmbench's fault and changes no verdict: {error!r}.")
