@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +36,9 @@ def examine(assets: Path | None = None) -> Iterator[Finding]:
         ("git, for fetch", False, _git),
         ("GPU", False, _gpu),
         ("GL, for idm render", False, _gl),
+        ("replay as MP4", False, _drawing),
+        ("replay as .rrd", False, _rerun),
+        ("replay --view", False, _display),
     ]
     for subject, required, check in checks:
         try:
@@ -104,3 +109,31 @@ def _gl() -> str:
 
     open_context(16, 16).free()
     return str(find_backend())
+
+
+def _drawing() -> str:
+    from wmbench.actions import Actions
+    from wmbench.render.choice import open_renderer
+    from wmbench.suite.load import load_suite
+
+    episode = load_suite("demo").episodes[0]
+    camera, arms = episode.camera.resized(64, 36), Actions.still(episode.scene.robots)
+    with open_renderer(episode.scene, camera.width, camera.height) as renderer:
+        if not renderer.draw(camera, arms.joints[0], arms.gripper[0], {})[1].any():
+            raise WmbenchError(f"the {renderer.name} renderer draws nothing")
+    return "drawn with GL" if renderer.name == "gl" else "drawn in software, which needs no GL"
+
+
+def _rerun() -> str:
+    from wmbench.replay.write import NO_RERUN
+
+    if find_spec("rerun") is None:
+        raise WmbenchError(NO_RERUN)
+    return f"rerun-sdk {import_module('rerun').__version__}"
+
+
+def _display() -> str:
+    from wmbench.replay.viewer import check_display
+
+    check_display()
+    return "a window can be opened"

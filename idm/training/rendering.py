@@ -24,7 +24,8 @@ from wmbench.errors import WmbenchError
 from wmbench.files import read_text, write_json
 from wmbench.geometry import Array
 from wmbench.render.gl import open_context
-from wmbench.render.renderer import Renderer, skin_name
+from wmbench.render.renderer import Renderer
+from wmbench.render.stage import skin_name
 from wmbench.robot.franka import READY_JOINTS, Robot
 from wmbench.robot.kinematics import arm
 from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part

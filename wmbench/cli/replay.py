@@ -2,6 +2,89 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
 
-def replay() -> None:
-    raise NotImplementedError
+import typer
+
+from wmbench.cli import options
+from wmbench.cli.output import print_json, progress_bar, say, warn
+from wmbench.errors import WmbenchError
+
+UNSCORED = ("missing", "rejected", "error")
+
+
+def replay(
+    run: Annotated[Path, typer.Argument(help="A run folder, or one episode's folder.")],
+    task: Annotated[str | None, typer.Argument(help="The task. --verify without it checks the whole run.")] = None,
+    episode: Annotated[int | None, typer.Argument(help="The episode's number.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="FILE.mp4, or FILE.rrd for Rerun. Default: an MP4 under RUN/replays.")
+    ] = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Execute again, and exit with 1 if a verdict differs.")
+    ] = False,
+    view: Annotated[bool, typer.Option("--view", help="Play the motion in MuJoCo's viewer.")] = False,
+    sample: Annotated[int | None, typer.Option(help="Default: the first; with --verify, all.")] = None,
+    actions: Annotated[
+        Path | None, typer.Option(help="An edited copy of actions.npz, to execute instead. The run is not changed.")
+    ] = None,
+    videos: Annotated[Path | None, typer.Option(help="Where the videos are now, if they have moved.")] = None,
+    suite: Annotated[
+        str | None, typer.Option(help="Your own suite, for its aliases or for a run of an earlier release.")
+    ] = None,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show an episode beside its simulation, or execute it again."""
+    from wmbench.cli import replay_tables
+    from wmbench.replay import verify as verifying
+    from wmbench.replay.playback import playback
+    from wmbench.replay.what_if import WhatIf
+
+    result: dict[str, Any] = {}
+    shown, failed = None, False
+    writes = out is not None or not (verify or view or actions)
+    if out:
+        from wmbench.replay.write import check_out
+
+        check_out(out)
+    if view:
+        from wmbench.replay.viewer import check_display
+
+        check_display()
+    if writes or view or actions:
+        shown = playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
+        task, episode, sample = shown.subject.task, shown.subject.episode, shown.subject.sample
+        result |= {"task": task, "episode": episode, "sample": sample}
+    if shown and actions:
+        result["what_if"], failed = asdict(WhatIf.of(shown)), verify and shown.changed
+        if not as_json:
+            replay_tables.print_what_if(shown.subject.label, WhatIf.of(shown))
+    elif verify:
+        with progress_bar("Verifying") as progress:
+            workers = jobs or options.default_jobs()
+            checks = verifying.verify(run, task, episode, sample=sample, suite=suite, jobs=workers, progress=progress)
+        result["checks"], failed = [asdict(check) for check in checks], any(check.failed for check in checks)
+        if not failed and all(check.outcome in UNSCORED for check in checks):
+            raise WmbenchError(f"Nothing was scored, so nothing can be verified: {replay_tables.tally(checks)}.")
+        if not as_json:
+            replay_tables.print_checks(checks)
+    if shown and writes:
+        from wmbench.replay.write import write
+
+        with progress_bar("Drawing") as progress:
+            written = write(shown, out, progress)
+        result |= {name: str(value) if isinstance(value, Path) else value for name, value in vars(written).items()}
+        if written.note:
+            warn(f"{written.note} The simulation is shown alone.")
+        if not as_json:
+            say(f"Wrote {written.path}: {shown.subject.label}, a {replay_tables.word(shown.verdict.success)}.")
+    if as_json:
+        print_json(result | ({"verified": not failed} if verify else {}))
+    if shown and view:
+        from wmbench.replay.viewer import play
+
+        play(shown)
+    raise typer.Exit(int(failed))

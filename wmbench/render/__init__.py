@@ -1,1 +1,1 @@
-"""Pictures of a scene, for training data and scripted clips. Scoring never imports this."""
+"""Pictures of a scene, for replays, training data and scripted clips. Scoring never imports this."""

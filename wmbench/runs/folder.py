@@ -23,6 +23,7 @@ from wmbench.runs.row import Row
 from wmbench.runs.summary import summarise
 
 FORMAT_VERSION = 1
+REPLAYS = "replays"  # the folder of `wmbench replay`; scoring again leaves it as it is
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
 # A setting that an older run lacks is None.
@@ -71,7 +72,7 @@ def check_replaceable(out: Path, settings: dict[str, Any]) -> None:
 def is_output(path: Path, source: Path) -> bool:
     """Whether a file in the folder `source` belongs to a run that was written there, or further down."""
     relative = path.relative_to(source)
-    own = relative.parts[0] in (INFO, RESULTS, SUMMARY, EPISODES)
+    own = relative.parts[0] in (INFO, RESULTS, SUMMARY, EPISODES, REPLAYS)
     folders = [source / above for above in relative.parents if above.parts or own]
     return any((folder / INFO).is_file() and (folder / RESULTS).is_file() for folder in folders)
 

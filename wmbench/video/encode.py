@@ -11,10 +11,14 @@ import cv2
 from wmbench.files import replacing
 from wmbench.geometry import Array
 
+_INDEX_FIRST = {"movflags": "faststart"}  # so that a browser can play an MP4 before it has all of it
 
-def write_video(path: Path, frames: Iterable[Array], fps: int, quality: int = 20) -> None:
+
+def write_video(path: Path, frames: Iterable[Array], fps: int, quality: int = 20, comment: str | None = None) -> None:
     """Write RGB frames of even size as H.264. A lower `quality` number is a better picture."""
-    with replacing(path) as temporary, av.open(str(temporary), "w") as container:
+    with replacing(path) as temporary, av.open(str(temporary), "w", options=_INDEX_FIRST) as container:
+        if comment:
+            container.metadata["comment"] = comment
         stream = container.add_stream("libx264", rate=fps, options={"crf": str(quality), "preset": "fast"})
         for index, frame in enumerate(frames):
             if index == 0:

@@ -1,0 +1,57 @@
+"""What `wmbench replay` prints of its checks."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from wmbench.cli.output import console, new_table, say
+from wmbench.judge.verdict import Verdict
+from wmbench.replay.check import Check
+from wmbench.replay.subject import label
+from wmbench.replay.what_if import WhatIf
+
+
+def word(success: bool) -> str:
+    return "success" if success else "failure"
+
+
+def tally(checks: Sequence[Check]) -> str:
+    counts = Counter(check.outcome.replace("_", " ") for check in checks)
+    return ", ".join(f"{count} {name}" for name, count in counts.most_common())
+
+
+def print_checks(checks: Sequence[Check]) -> None:
+    """A line for each row that has a file, and the reasons of those that fail."""
+    for check in checks:
+        if check.outcome != "missing":
+            outcome, verdict = check.outcome.replace("_", " "), check.stored
+            if verdict and check.outcome == "reproduced":
+                outcome += f" ({word(verdict.success)}, progress {verdict.progress:.0%})"
+            elif verdict and verdict.failure and check.outcome == "not_executed":
+                outcome += f". {verdict.failure.message}"
+            say(f"{label(check.task, check.episode, check.sample)}: {outcome.upper() if check.failed else outcome}")
+        for problem in check.problems:
+            say(f"  {problem}")
+    failed = any(check.failed for check in checks)
+    if changes := dict.fromkeys(change for check in checks for change in check.changes):
+        say(f"Since it was scored: {'; '.join(changes)}.")
+    elif any(check.outcome == "different" and check.executed for check in checks):
+        say("The packages have the versions that it was scored with.")
+    say(f"{'Not verified' if failed else 'Verified'}: {tally(checks)}.")
+
+
+def print_what_if(title: str, result: WhatIf) -> None:
+    table, verdicts = new_table("", "Stored", "Edited", title=title), (result.stored, result.edited)
+    table.add_row("verdict", *(word(verdict.success) for verdict in verdicts))
+    table.add_row("progress", *(f"{verdict.progress:.0%}" for verdict in verdicts))
+    for step in result.stored.steps | result.edited.steps:
+        table.add_row(step, *(_time(verdict, step) for verdict in verdicts))
+    if any(verdict.failure for verdict in verdicts):
+        table.add_row("failure", *(f"{v.failure.mode}: {v.failure.message}" if v.failure else "-" for v in verdicts))
+    console().print(table)
+
+
+def _time(verdict: Verdict, step: str) -> str:
+    time = verdict.steps.get(step)
+    return "not reached" if time is None else f"{time:.2f} s"

@@ -1,0 +1,72 @@
+"""A z-buffer in numpy: which triangle each pixel sees."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.render.meshes import face_normals
+from wmbench.render.stage import FAR, NEAR
+
+FACE_BITS = 24  # a pixel's key holds its inverse depth above the number of its triangle
+DEPTH_STEPS = 2.0**30  # for each 1/m
+
+
+def rasterise(corners: Array, camera: Camera) -> Array:
+    """The nearest (H, W) of triangles (F, 3, 3) in the camera's frame, or -1. Either side of one is seen."""
+    normals = face_normals(corners)
+    offsets = np.einsum("ij,ij->i", normals, corners[:, 0])
+    pieces, faces = _clipped(corners, np.flatnonzero((offsets != 0) & (corners[:, 0, 2] < 2 * FAR)))
+    x = pieces[..., 0] / pieces[..., 2] * camera.fx + camera.cx
+    y = pieces[..., 1] / pieces[..., 2] * camera.fy + camera.cy
+    piece, row, first, count = _spans(x, y, camera.width, camera.height)
+
+    # A ray r meets the plane n.p = d at the inverse depth n.r / d, which is linear along a row.
+    face = faces[piece]
+    plane = normals[face] / offsets[face, None] * DEPTH_STEPS
+    slope = plane[:, 0] / camera.fx
+    start = slope * (first - camera.cx) + plane[:, 1] * (row - camera.cy) / camera.fy + plane[:, 2]
+    along = _counting(count)
+    nearness = np.clip(np.repeat(start, count) + np.repeat(slope, count) * along, 0, DEPTH_STEPS / NEAR)
+    keys = np.zeros(camera.height * camera.width, np.int64)
+    pixels = np.repeat(row * camera.width + first, count) + along
+    np.maximum.at(keys, pixels, nearness.astype(np.int64) << FACE_BITS | np.repeat(face, count))
+    seen = keys >= int(DEPTH_STEPS / FAR) << FACE_BITS
+    return np.where(seen, keys & (2**FACE_BITS - 1), -1).reshape(camera.height, camera.width)
+
+
+def _clipped(corners: Array, faces: Array) -> tuple[Array, Array]:
+    """The parts of these faces that lie beyond the near plane, as triangles, and the face of each."""
+    beyond = corners[faces, :, 2] >= NEAR
+    number = beyond.sum(axis=1)
+    pieces, owners = [corners[faces[number == 3]]], [faces[number == 3]]
+    for kept in (1, 2):
+        cut = faces[number == kept]
+        lone = np.argmax(beyond[number == kept] == (kept == 1), axis=1)  # the corner that is alone on its side
+        a, b, c = (corners[cut, (lone + step) % 3] for step in range(3))
+        ab, ac = (a + (end - a) * (NEAR - a[:, 2:]) / (end[:, 2:] - a[:, 2:]) for end in (b, c))
+        for triangle in [(a, ab, ac)] if kept == 1 else [(ab, b, c), (ab, c, ac)]:
+            pieces.append(np.stack(triangle, axis=1))
+            owners.append(cut)
+    return np.concatenate(pieces), np.concatenate(owners)
+
+
+def _spans(x: Array, y: Array, width: int, height: int) -> tuple[Array, Array, Array, Array]:
+    """For each row of pixels that a triangle (F, 3) crosses: the triangle, the row, the first column, the count."""
+    order = np.argsort(y, axis=1)
+    x, y = np.take_along_axis(x, order, axis=1), np.take_along_axis(y, order, axis=1)
+    top, bottom = (np.clip(np.ceil(y[:, corner]), 0, height).astype(int) for corner in (0, 2))
+    piece = np.repeat(np.arange(len(x)), bottom - top)
+    row = top[piece] + _counting(bottom - top)
+    (x0, x1, x2), (y0, y1, y2) = x[piece].T, y[piece].T
+    upper = row < y1
+    xa, ya, xb, yb = (np.where(upper, *pair) for pair in ((x0, x1), (y0, y1), (x1, x2), (y1, y2)))
+    edges = x0 + (x2 - x0) * (row - y0) / (y2 - y0), xa + (xb - xa) * (row - ya) / (yb - ya)
+    first, end = (np.clip(np.ceil(side(*edges)), 0, width).astype(int) for side in (np.minimum, np.maximum))
+    return piece, row, first, end - first
+
+
+def _counting(counts: Array) -> Array:
+    """0 to n - 1 for each n of `counts`, joined."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

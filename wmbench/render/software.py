@@ -1,0 +1,70 @@
+"""Drawing a scene with numpy alone, for machines without a GL library."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.render.meshes import face_normals, unit, visible_meshes
+from wmbench.render.raster import rasterise
+from wmbench.render.stage import AMBIENT, HEADLIGHT, LIGHT, LIGHT_DIRECTIONS, Stage
+from wmbench.scene.scene import Scene
+
+CELL = 0.004  # m of the arms' detail, about two pixels; it leaves a fifth of their triangles
+
+
+class SoftwareRenderer:
+    """The twin of `Renderer`, with flat shading and no highlights."""
+
+    name = "software"
+
+    def __init__(self, scene: Scene, width: int, height: int) -> None:
+        self._stage, self._size = Stage(scene), (width, height)
+        self._cloths = {name: (cloth.triangles(), cloth.model.colour) for name, cloth in scene.cloths.items()}
+        meshes = visible_meshes(self._stage.model, CELL)
+        self._bodies = []  # each with its triangles' corners (F, 3, 3), unit normals, planes' offsets and colours
+        for body in sorted({mesh.body for mesh in meshes}):
+            own = [mesh for mesh in meshes if mesh.body == body]
+            corners = np.concatenate([mesh.vertices[mesh.faces] for mesh in own])
+            colours = np.concatenate([np.tile(mesh.colour, (len(mesh.faces), 1)) for mesh in own])
+            normals = unit(face_normals(corners))
+            self._bodies.append((body, corners, normals, np.einsum("ij,ij->i", normals, corners[:, 0]), colours))
+
+    def draw(
+        self,
+        camera: Camera,
+        joints: Array,
+        openings: Array,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array] | None = None,
+    ) -> tuple[Array, Array]:
+        """As `Renderer.draw`."""
+        self._stage.pose(joints, openings, world_from_body, points)
+        data, parts = self._stage.data, []  # the corners and normals in the camera's frame, and the colours
+        for body, corners, normals, offsets, colours in self._bodies:
+            rotation = data.xmat[body].reshape(3, 3)
+            eye, turn = (camera.position - data.xpos[body]) @ rotation, rotation.T @ camera.rotation
+            front = np.flatnonzero(normals @ eye > offsets)
+            parts.append(((corners[front].reshape(-1, 3) - eye) @ turn, normals[front] @ turn, colours[front]))
+        for name, (faces, colour) in self._cloths.items():
+            if points and name in points:
+                corners = ((points[name].reshape(-1, 3) - camera.position) @ camera.rotation)[faces.reshape(-1, 3)]
+                normals = unit(face_normals(corners))
+                normals *= -np.sign(np.einsum("ij,ij->i", normals, corners[:, 0]))[:, None]  # its side that is seen
+                parts.append((corners.reshape(-1, 3), normals, np.tile(colour, (len(normals), 1))))
+        corners, normals, colours = map(np.concatenate, zip(*parts, strict=True))
+        lights = np.vstack([LIGHT * unit(np.array(LIGHT_DIRECTIONS)) @ camera.rotation, [0, 0, HEADLIGHT]])
+        brightness = AMBIENT + np.maximum(-normals @ lights.T, 0).sum(axis=1, keepdims=True)
+        palette = np.vstack([np.minimum(colours * brightness, 1) * 255, [0, 0, 0]]).round().astype(np.uint8)
+        seen = rasterise(corners.reshape(-1, 3, 3), camera.resized(*self._size))
+        return palette.take(seen, axis=0), seen >= 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """It holds nothing that must be freed."""

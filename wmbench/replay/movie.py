@@ -1,0 +1,76 @@
+"""The video and the simulation side by side, as an MP4."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.render.choice import open_renderer
+from wmbench.render.stage import state
+from wmbench.replay.caption import BACKGROUND, caption_at, draw_caption, draw_heading
+from wmbench.replay.playback import Playback
+from wmbench.video.encode import write_video
+from wmbench.video.shot import Shot
+
+PANEL = (800, 600)  # px; each picture is fitted into this
+DEFAULT_FPS, LEAST_FPS, MOST_FPS = 25, 8, 30
+WALL = ((150, 158, 168), (70, 74, 82))  # the colours behind the scene, at the top and the bottom
+MARK = "wmbench replay"  # the file's comment, by which a replay is told from a user's video
+
+
+def write_movie(playback: Playback, path: Path, progress: Callable[[int, int], None] | None = None) -> str:
+    """Returns the name of the renderer."""
+    camera = panel_camera(playback.footage.camera)
+    fps, times = frame_times(playback)
+    shot, rollout = playback.footage.shot, playback.rollout
+    wall = np.linspace(*WALL, camera.height).astype(np.uint8)[:, None]
+    headings = ["Video", "Simulation"] if shot else [f"Simulation. {playback.footage.note}"]
+    width = max(PANEL[0], len(headings) * camera.width)
+    heading = np.hstack([draw_heading(text, width // len(headings)) for text in headings])
+
+    with open_renderer(rollout.scene, camera.width, camera.height) as renderer:
+
+        def frames() -> Iterator[Array]:
+            pictures = _pictures(shot, times, camera) if shot else None
+            for number, time in enumerate(times):
+                rgb, mask = renderer.draw(camera, *state(rollout, playback.sample_at(time)))
+                panels = [*([next(pictures)] if pictures else []), np.where(mask[..., None], rgb, wall)]
+                row = np.hstack([_padded(panel, width // len(panels)) for panel in panels])
+                yield np.vstack([heading, row, draw_caption(caption_at(playback, time), width)])
+                if progress:
+                    progress(number + 1, len(times))
+
+        write_video(path, frames(), fps, comment=MARK)
+        return renderer.name
+
+
+def panel_camera(camera: Camera) -> Camera:
+    """With even sides, as H.264 needs them."""
+    scale = min(PANEL[0] / camera.width, PANEL[1] / camera.height)
+    return camera.resized(*(2 * max(1, round(side * scale / 2)) for side in (camera.width, camera.height)))
+
+
+def frame_times(playback: Playback) -> tuple[int, Array]:
+    """The rate, which is the video's own where that is a usual one, and each frame's time on the video's clock."""
+    shot, (start, end) = playback.footage.shot, playback.span()
+    rate = 1 / float(np.median(np.diff(shot.time))) if shot and len(shot.time) > 1 else DEFAULT_FPS
+    fps = min(max(round(rate), LEAST_FPS), MOST_FPS)
+    return fps, start + np.arange(math.ceil((end - start) * fps) + 1) / fps
+
+
+def _pictures(shot: Shot, times: Array, camera: Camera) -> Iterator[Array]:
+    """The video's frame that is nearest to each of `times`."""
+    indices, repeats = np.unique(np.searchsorted((shot.time[1:] + shot.time[:-1]) / 2, times), return_counts=True)
+    for frame, count in zip(shot.pick(indices), repeats, strict=True):
+        yield from [cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)] * count
+
+
+def _padded(picture: Array, width: int) -> Array:
+    spare = width - picture.shape[1]
+    return cv2.copyMakeBorder(picture, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=BACKGROUND)

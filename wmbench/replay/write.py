@@ -1,0 +1,108 @@
+"""Writing a replay, where it can destroy nothing and nothing destroys it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import av
+
+from wmbench.actions import Actions
+from wmbench.errors import WmbenchError, unknown
+from wmbench.files import make_folder
+from wmbench.replay.choose import Where, enclosing_run
+from wmbench.replay.movie import MARK, write_movie
+from wmbench.replay.playback import Playback, playback
+from wmbench.runs.folder import REPLAYS
+
+FORMATS = (".mp4", ".rrd")
+RERUN_MAGIC = b"RRF"
+NO_RERUN = "A .rrd file needs Rerun. Install it with: pip install 'wmbench[viewer]'"
+
+
+@dataclass(frozen=True)
+class Replay:
+    path: Path
+    video: Path | None  # the one that it shows
+    note: str | None  # why it shows none
+    renderer: str | None  # `gl` or `software`; None for a Rerun recording
+
+
+def write_replay(
+    run: Where,
+    task: str | None = None,
+    episode: int | None = None,
+    *,
+    sample: int | None = None,
+    out: Path | str | None = None,
+    actions: Actions | Path | str | None = None,
+    videos: Path | str | None = None,
+    suite: str | Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Replay:
+    """An MP4 or a Rerun recording, by the suffix of `out`. `run` may also be one episode's folder."""
+    if out is not None:
+        check_out(Path(out))
+    shown = playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
+    return write(shown, None if out is None else Path(out), progress)
+
+
+def write(shown: Playback, out: Path | None, progress: Callable[[int, int], None] | None = None) -> Replay:
+    path, renderer = out or default_path(shown), None
+    check_out(path)
+    footage = shown.footage
+    try:
+        make_folder(path.parent)
+        if not os.access(path.parent, os.W_OK):
+            raise WmbenchError(f"The folder {path.parent} cannot be written.")
+    except WmbenchError as error:
+        raise WmbenchError(f"{error} Choose another --out.") from error
+    try:
+        if path.suffix.lower() == ".rrd":
+            from wmbench.replay.recording import write_recording
+
+            write_recording(shown, path)
+        else:
+            renderer = write_movie(shown, path, progress)
+    except OSError as error:
+        raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return Replay(path, footage.path, footage.note, renderer)
+
+
+def default_path(shown: Playback) -> Path:
+    """Beside a run's episodes, since scoring again replaces those. A folder without a run holds its own."""
+    folder, ending = shown.subject.files.folder, "-edited.mp4" if shown.edited else ".mp4"
+    run = shown.source.run.folder if shown.source else enclosing_run(folder)
+    if run is None:
+        return folder / f"replay{ending}"
+    return run / REPLAYS / folder.resolve().parent.name / (folder.resolve().name + ending)
+
+
+def check_out(path: Path) -> None:
+    """Only an earlier replay is overwritten."""
+    if path.suffix.lower() not in FORMATS:
+        raise WmbenchError(f"Cannot write {path}. {unknown('replay format', path.suffix, FORMATS)}")
+    if path.suffix.lower() == ".rrd" and find_spec("rerun") is None:
+        raise WmbenchError(NO_RERUN)
+    if run := enclosing_run(path):
+        raise WmbenchError(f"{path} would be deleted when {run} is scored again. Choose another --out.")
+    if os.path.lexists(path) and not _is_replay(path):
+        raise WmbenchError(f"{path} exists and is not a replay, so it is left as it is. Choose another --out.")
+
+
+def _is_replay(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(len(RERUN_MAGIC))
+        if not start or path.suffix.lower() == ".rrd":
+            return start in (b"", RERUN_MAGIC)
+        file.seek(0)
+        try:
+            with av.open(file, "r", format="mp4", metadata_errors="replace") as container:
+                return container.metadata.get("comment") == MARK
+        except av.FFmpegError:
+            return False
