@@ -24,6 +24,7 @@ from wmbench.runs.summary import summarise
 
 FORMAT_VERSION = 1
 REPLAYS = "replays"  # the folder of `wmbench replay`; scoring again leaves it as it is
+REPORT_MARK = "wmbench-report.txt"  # in the folder of a report's files
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
 # A setting that an older run lacks is None.
@@ -70,7 +71,9 @@ def check_replaceable(out: Path, settings: dict[str, Any]) -> None:
 
 
 def is_output(path: Path, source: Path) -> bool:
-    """Whether a file in the folder `source` belongs to a run that was written there, or further down."""
+    """Whether a file in the folder `source` belongs to a run or a report that was written there, or further down."""
+    if (path.parent / REPORT_MARK).is_file():
+        return True
     relative = path.relative_to(source)
     own = relative.parts[0] in (INFO, RESULTS, SUMMARY, EPISODES, REPLAYS)
     folders = [source / above for above in relative.parents if above.parts or own]

@@ -1,0 +1,57 @@
+"""`report`: from run folders to a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from wmbench.errors import WmbenchError, unknown
+from wmbench.files import replacing, write_text
+from wmbench.ranking.folders import Folders, as_paths, load_distinct
+from wmbench.report.boards import boards, named
+from wmbench.report.episodes import CLIPS, Listing, Progress, files_of
+from wmbench.report.footage import LOST
+from wmbench.report.html import render
+from wmbench.report.site import Site
+
+
+def report(
+    runs: Folders,
+    *,
+    out: Path | str | None = None,
+    clips: str = "all",
+    videos: Folders = (),
+    archive: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    warn: Callable[[str], None] | None = None,
+) -> Path:
+    """Write one page about run folders or sweep folders, beside a folder of its files, and return the page's path.
+
+    `out` is a .html file or a folder; by default it is the first of `runs`. `clips` is all, failures or none, and
+    `videos` names folders that the videos have moved to. With `archive`, the page and its files are also zipped, under
+    the page's name. `jobs` videos are converted at once, and `progress` gets the episodes done and their number.
+    `warn` gets a sentence if videos that were asked for could not be included.
+    """
+    if clips not in CLIPS:
+        raise unknown("choice of clips", clips, CLIPS)
+    if jobs < 1:
+        raise WmbenchError(f"The number of jobs must be at least 1, not {jobs}.")
+    for folder in as_paths(videos):
+        if not folder.is_dir():
+            raise WmbenchError(f"--videos is {folder}, which is not a folder.")
+    loaded = load_distinct(runs)
+    site, shown = Site.at(as_paths(runs)[0] if out is None else Path(out), loaded), named(loaded)
+    figures, listing = boards(shown), Listing(site, clips, as_paths(videos))
+    with site.writing():
+        site.claim(archive)
+        episodes = listing.episodes(shown, jobs, progress)
+        write_text(site.page, render(figures, [listing.run(one) for one in shown], episodes, site.files_url))
+        site.prune(used := files_of(episodes))
+        if archive:
+            with replacing(site.archive) as temporary:
+                site.pack(used, temporary)
+    lost = sum(episode.get("clip_remark") in LOST for episode in episodes)
+    if lost and warn:
+        warn(f"Videos left out, being gone, changed or unreadable: {lost}. If they have moved, give --videos.")
+    return site.page

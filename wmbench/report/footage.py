@@ -1,0 +1,73 @@
+"""Each episode's clip: reused from an earlier report, made from the video, or absent for a reason."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wmbench.errors import RejectedError, WmbenchError
+from wmbench.report import clips
+from wmbench.report.site import key_of
+from wmbench.runs.digests import Digests
+from wmbench.runs.folder import Run
+from wmbench.runs.footage import find_video
+from wmbench.runs.row import Row
+from wmbench.stored.episode import SETUP, StoredEpisode
+
+GONE = "The video was not found where it was scored. Give its folder with --videos."
+CHANGED = "The video has changed since it was scored, so it is not shown."
+UNREADABLE = "The video can no longer be read."
+LOST = (GONE, CHANGED, UNREADABLE)
+UNCHECKED = "The run does not record whether this is still the video that was scored."
+
+_MAKING: dict[str, threading.Lock] = {}  # by clip, since two rows may have the same video
+
+
+@dataclass(frozen=True)
+class Footage:
+    key: str | None = None  # of its clip and thumbnail
+    remark: str | None = None
+
+
+def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path], folder: Path) -> Footage:
+    """Safe to call from several threads."""
+    sha256, fps = _scored_as(run, stored)
+    remark = None if sha256 else UNCHECKED
+    if sha256 and _is_made(folder, key := key_of(clips.VERSION, sha256, fps)):
+        return Footage(key)
+    path = find_video(run, row, sha256, elsewhere)
+    if path is None:
+        return Footage(remark=CHANGED if find_video(run, row, None, elsewhere) else GONE)
+    if not (sha256 := sha256 or Digests().of(path)):
+        return Footage(remark=UNREADABLE)
+    key = key_of(clips.VERSION, sha256, fps)
+    with _MAKING.setdefault(key, threading.Lock()):
+        try:
+            if not _is_made(folder, key):
+                clips.write_clip(_source(path, fps, row, stored), folder / f"{key}.mp4", folder / f"{key}.jpg")
+        except RejectedError:
+            return Footage(remark=UNREADABLE)
+    return Footage(key, remark)
+
+
+def _is_made(folder: Path, key: str) -> bool:
+    return all((folder / f"{key}{suffix}").is_file() for suffix in (".mp4", ".jpg"))
+
+
+def _scored_as(run: Run, stored: StoredEpisode) -> tuple[str | None, float | None]:
+    """The video's hash and rate. Building the whole scene for them would be most of a repeat's time."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        setup = json.loads((stored.folder / SETUP).read_bytes())
+        return setup["source_sha256"], setup["fps"] and float(setup["fps"])
+    return None, run.info["settings"].get("fps")
+
+
+def _source(path: Path, fps: float | None, row: Row, stored: StoredEpisode) -> clips.Source:
+    with suppress(WmbenchError):
+        if row.notes.get("camera_drift") == 0 and stored.evidence:
+            return clips.Source(path, fps, stored.evidence.time)
+    return clips.Source(path, fps, None)

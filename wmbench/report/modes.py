@@ -1,0 +1,25 @@
+"""What the page calls each way to fail."""
+
+from __future__ import annotations
+
+from wmbench.diagnosis.modes import MODES
+from wmbench.runs.row import Row
+
+_OF_FILES = {
+    "missing": ("No file", "The run has no file for the episode."),
+    "unreadable": ("Unreadable file", "The file was rejected: it cannot be read."),
+    "wrong_scene": ("Wrong scene", "The file was rejected: it does not start on the episode's first frame."),
+    "over_limit": ("Over a limit", "The file was rejected: it is too long or too large."),
+    "error": ("Error in wmbench", "Not the model's fault, and left out of its score."),
+}
+
+
+def mode_of(row: Row) -> str | None:
+    return row.failure.mode if row.failure else "missing" if row.status == "missing" else None
+
+
+def described(name: str) -> dict[str, str | bool]:
+    """A mode that is not known, such as a later release's, keeps its name."""
+    mode = MODES.get(name)
+    label, meaning = (mode.label, mode.meaning) if mode else _OF_FILES.get(name, (name, ""))
+    return {"label": label[:1].upper() + label[1:] if mode else label, "meaning": meaning, "of_file": name in _OF_FILES}

@@ -1,0 +1,63 @@
+"""Keeping the paths of the user's machine out of a page that is sent to others."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path, PurePath, PureWindowsPath
+
+from wmbench.runs.folder import Run
+
+_FOLDERS = re.compile(r"""(?<![^\s'"(\[=])(?:(?:~|\.\.)?/|[A-Za-z]:\\)(?:[^\s/\\'"]+[/\\])+(?=[^\s/\\])""")
+_PATH_SETTINGS = ("input", "suite", "weights", "hand_models")
+
+
+def printable(text: str) -> str:
+    """Names from the file system may hold bytes that are not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def short_source(source: str) -> str:
+    """A row's file. One outside the scored folder keeps only its name."""
+    path = PureWindowsPath(source)
+    return printable(path.name if path.anchor or ".." in path.parts else source)
+
+
+class Discreet:
+    """Rewrites a run's messages so that they name files without the folders above them."""
+
+    def __init__(self, run: Run) -> None:
+        given = [PurePath(str(run.info["settings"].get(name) or "")) for name in _PATH_SETTINGS]
+        self._input = given[0]
+        known = [path for path in (*given, run.folder.absolute(), Path("~").expanduser()) if path.is_absolute()]
+        folders = {str(above) for path in known for above in (path, *path.parents) if len(above.parts) > 1}
+        # Only a folder that is known can be told from the words around it if its name has spaces.
+        longest_first = "|".join(map(re.escape, sorted(folders, key=len, reverse=True)))
+        self._known = re.compile(rf"(?<![\w./\\])(?:{longest_first})[/\\]")
+
+    def __call__(self, text: str | None, source: str | None = None) -> str | None:
+        if not text or not ("/" in text or "\\" in text):
+            return text and printable(text)
+        if source:
+            text = self._as_typed(text, source).replace(source, short_source(source))
+        return printable(_FOLDERS.sub("", self._known.sub("", text)))
+
+    def _as_typed(self, text: str, source: str) -> str:
+        """Without the scored folder, which a message may give relative to where the command ran."""
+        for folder in (self._input, self._input.parent):
+            for start in range(len(folder.parts)):
+                if (typed := str(PurePath(*folder.parts[start:], source))) in text:
+                    return text.replace(typed, source).replace(f"..{os.sep}", "")
+        return text
+
+
+def name_of(folder: Path) -> str:
+    return printable(folder.resolve().name)
+
+
+def seen_from(page_folder: Path, run_folder: Path) -> str | None:
+    """The run's path from the page, if that names no folder above both."""
+    here, there = page_folder.resolve(), run_folder.resolve()
+    if there.is_relative_to(here):
+        return printable(there.relative_to(here).as_posix())
+    return f"../{name_of(there)}" if there.parent == here.parent else None
