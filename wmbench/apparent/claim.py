@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wmbench.actions import Actions
+from wmbench.apparent.depiction import Depiction
+from wmbench.apparent.looks import FALSE, TRUE, held
 from wmbench.apparent.tracks import Tracks
 from wmbench.camera import Camera
+from wmbench.judge.condition import Condition
+from wmbench.judge.rules import All
 from wmbench.judge.verdict import Task
 from wmbench.scene.scene import Scene
 
@@ -19,4 +23,17 @@ class Claim:
 
 def claim(tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, task: Task) -> Claim:
     """`camera` is the clip's. Nothing that was simulated is used."""
-    return Claim(None, "No object could be followed.")
+    video = Depiction.of(tracks, actions, camera, scene, task.settle)
+    truth = held(task.goal, video)[-1]
+    if truth == TRUE:
+        return Claim(True, f"The video appears to show {task.goal}.")
+    deciding = " and ".join(str(part) for part in _parts(task.goal) if held(part, video)[-1] == truth) or task.goal
+    if truth == FALSE:
+        return Claim(False, f"The video does not show {deciding}.")
+    lost = [name for name in (*scene.bodies, *scene.cloths) if not video.known(name).all()]
+    cause = f", since {' and '.join(lost)} could not be followed throughout" if lost else ""
+    return Claim(None, f"The video does not tell whether it shows {deciding}{cause}.")
+
+
+def _parts(condition: Condition) -> list[Condition]:
+    return [part for rule in condition.all for part in _parts(rule)] if isinstance(condition, All) else [condition]

@@ -2,12 +2,59 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from wmbench.actions import Actions
-from wmbench.apparent.tracks import Tracks
+from wmbench.apparent.carry import carry
+from wmbench.apparent.cloth import follow_cloth
+from wmbench.apparent.footage import chosen_frames, read_footage
+from wmbench.apparent.hands import Hands
+from wmbench.apparent.outline import rail, silhouette, start_centre, start_pieces
+from wmbench.apparent.rigid import follow_rigid
+from wmbench.apparent.slide import follow_slide
+from wmbench.apparent.supports import supports
+from wmbench.apparent.tracks import COVER, HOLDER, KNOWN, SLIDE, TURN, Tracks, key
+from wmbench.geometry import Array
 from wmbench.scene.scene import Scene
 from wmbench.video.clip import Clip
 
 
 def follow_objects(clip: Clip, scene: Scene, actions: Actions) -> Tracks:
     """`actions` are those that were read from `clip`. It is told nothing of the task."""
-    return Tracks(clip.time[:1], {}, {})
+    chosen = chosen_frames(clip.time)
+    hands = Hands.of(actions, scene, clip.time[chosen])
+    # Where there is no trace to tell, compliant arms are those that stand in for hands.
+    robot = actions.trace.subject == "arm" if actions.trace else not any(arm.compliant for arm in scene.robots)
+    footage, solids = read_footage(clip, chosen, hands, robot), start_pieces(scene)
+    pixels: dict[str, Array] = {}
+    centres: dict[str, Array] = {}
+    measures: dict[str, Array] = {}
+
+    def record(name: str, path: Array, seen: Array, own: dict[str, Array], at: Array | None = None) -> None:
+        centres[name] = path
+        pixels[name] = np.where(seen[:, None], clip.camera.project(path if at is None else at), np.nan)
+        measures.update({key(name, measure): values for measure, values in own.items()})
+
+    for name in _containers_first(scene):
+        body, others = scene.bodies[name], [piece for other in scene.bodies if other != name for piece in solids[other]]
+        if body.model.slide:
+            if (slide := follow_slide(footage, body, solids[name], others)) is not None:
+                path = start_centre(body) + (slide - body.joint)[:, None] * rail(body)
+                record(name, path, np.ones(len(path), bool), {SLIDE: slide})
+            continue
+        cover = silhouette(footage.camera, others)
+        if sightings := follow_rigid(footage, solids[name], start_centre(body), cover, hands.tools):
+            carried = carry(sightings, footage.camera, body, hands, supports(scene, centres, name, len(chosen)))
+            own = {HOLDER: carried.holder, TURN: carried.turn, KNOWN: carried.known}
+            on_sight = footage.camera.position + footage.camera.rays(sightings.pixels)
+            record(name, carried.centres, sightings.seen, own, on_sight)
+    for name, cloth in scene.cloths.items():
+        if spread := follow_cloth(footage, cloth):
+            record(name, spread.centres, spread.seen, {COVER: spread.cover, KNOWN: spread.seen})
+    return Tracks(footage.time, pixels, centres, measures)
+
+
+def _containers_first(scene: Scene) -> list[str]:
+    """The objects that can move, the largest first, so that what is put into one can go along with it."""
+    volumes = {name: np.ptp(b.model.bounds(), axis=0).prod() for name, b in scene.bodies.items() if not b.model.fixed}
+    return sorted(volumes, key=lambda name: -volumes[name])

@@ -1,0 +1,208 @@
+"""From an object's pixels to its place in the world.
+
+The picture gives the line of sight. The distance along it comes from a hand that the object moves with, or from the
+surface that it stands on.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wmbench.apparent.hands import Hands
+from wmbench.apparent.outline import start_centre
+from wmbench.apparent.rigid import Sightings
+from wmbench.apparent.supports import MARGIN, Support
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.robot.franka import LETTING_GO, SQUEEZING_BELOW
+from wmbench.scene.scene import Body
+
+NEAR = 0.08  # m from the fingertips to an object, within which the hand appears to move it
+ALONG_SIGHT = 0.4  # what a distance along the line of sight counts for, since a viewer hardly sees it
+RISEN = 0.02  # m; until a hand has risen by this much, the object slides
+SLIPPING = 0.04  # m that a hand can go without the object, and still appear to hold it
+SET_DOWN, LEFT_DOWN = 0.04, 0.1  # m of doubt about its height, when the hand lets go and once it has left
+WAVERING = 0.03  # m by which a standing object may seem to shift, as a leaving hand uncovers it
+NOBODY = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Carriage:
+    centres: Array  # (N, 3) m
+    holder: Array  # (N,) the arm whose hand it moves with, or NOBODY
+    turn: Array  # (N, 3, 3) its rotation in the world since the start, as that hand's
+    known: Array  # (N,) it is seen, or its being hidden is explained
+
+
+@dataclass
+class _Grip:
+    arm: int
+    began: int  # the frame
+    offset: Array  # (3,) m from the tool to the centre, when it began
+    narrowest: float  # m of opening
+    last_move: int  # the frame
+    lifting: bool = False
+
+
+def carry(sightings: Sightings, camera: Camera, body: Body, hands: Hands, supports: list[Support]) -> Carriage:
+    carrier = _Carrier(sightings, camera, body, hands, supports)
+    return Carriage(*map(np.array, zip(*map(carrier.step, range(len(sightings.seen))), strict=True)))
+
+
+def apparent_gap(camera: Camera, body: Body, centre: Array, points: Array) -> Array:
+    """How far (...) `points` (..., 3) look to be from the bounding box of an object that has its centre at `centre`."""
+    rotation, (low, high) = body.world_from_body[:3, :3], body.model.bounds()
+    local = (points - centre) @ rotation
+    gap = (local - local.clip((low - high) / 2, (high - low) / 2)) @ rotation.T
+    sight = (points - camera.position) / np.linalg.norm(points - camera.position, axis=-1, keepdims=True)
+    return np.linalg.norm(gap - (1 - ALONG_SIGHT) * np.sum(gap * sight, axis=-1, keepdims=True) * sight, axis=-1)
+
+
+class _Carrier:
+    def __init__(self, sightings: Sightings, camera: Camera, body: Body, hands: Hands, supports: list[Support]) -> None:
+        self.sightings, self.camera, self.body, self.supports = sightings, camera, body, supports
+        self.tools, self.opening, self.rotations = hands.tools, hands.opening, hands.rotations
+        self.rays = camera.rays(sightings.pixels)
+        self.centre = self.start = start_centre(body)
+        self.stature = float(np.ptp(body.model.bounds()[:, 2])) / 2
+        self.pixel, self.last_seen = sightings.pixels[0], 0
+        self.grip: _Grip | None = None
+        self.hollow: Support | None = None
+        self.rest = self.start  # where it last stood
+
+    def step(self, now: int) -> tuple[Array, int, Array, bool]:
+        seen, pixel = bool(self.sightings.seen[now]), self.sightings.pixels[now]
+        if self.hollow:
+            self._ride(now, self.hollow)
+        shifted = np.any(pixel != self.pixel) and not self.hollow and not self._wavers(now)
+        if seen and (shifted or (self.grip and self._recedes(now, self.grip))):
+            self._move(now)
+        elif not seen and self.grip:
+            self._go_along(now, self.grip)
+        if self.grip:
+            self._let_go(now, self.grip)
+        if seen:
+            self.pixel, self.last_seen = pixel, now
+        elif not self.grip and not self.hollow and self.centre[2] > self.rest[2] + RISEN:
+            self._drop_in(now, np.inf)
+        stayed = not self.sightings.lost[now] and (self.grip is not None or bool(np.all(pixel == self.pixel)))
+        known = seen or self.hollow is not None or stayed
+        if not self.grip:
+            return self.centre, NOBODY, np.eye(3), known
+        turn = self.rotations[now, self.grip.arm] @ self.rotations[self.grip.began, self.grip.arm].T
+        return self.centre, self.grip.arm, turn, known
+
+    def _wavers(self, now: int) -> bool:
+        """Whether it has been set down, and is seen only a little beside that place."""
+        set_down = self.grip is None and self.centre is self.rest and self.rest is not self.start
+        return set_down and bool(np.linalg.norm(self._nearest(now, self.rest) - self.rest) < WAVERING)
+
+    def _recedes(self, now: int, grip: _Grip) -> bool:
+        """Whether the hand takes it down along the line of sight, which the picture hardly shows."""
+        expected = self.tools[now, grip.arm] + grip.offset
+        along = self._nearest(now, expected)
+        held = grip.lifting and not self._opened(now, grip) and np.linalg.norm(along - expected) < SLIPPING
+        return bool(held and along[2] < self.centre[2])
+
+    def _move(self, now: int) -> None:
+        self.grip = self.grip or self._take(now)
+        if self.grip:
+            self.grip.last_move = now
+            expected = self.tools[now, self.grip.arm] + self.grip.offset
+            self.centre = self._nearest(now, expected)
+            self.grip.lifting |= expected[2] > self.rest[2] + RISEN or self.centre[2] > self.rest[2] + SET_DOWN
+            slides = not self.grip.lifting
+        else:
+            # With no hand to go by, it keeps its distance if it goes up or down the picture, or is in the air.
+            level = self.centre - self.camera.position
+            level[2] = 0
+            risen = self._along(now, level @ level / max(level @ self.rays[now], 1e-6))
+            way = risen - self.rest
+            slides = self.centre[2] < self.rest[2] + RISEN and way[2] < np.linalg.norm(way[:2]) * 2
+            self.centre = risen
+        if slides or self.centre[2] < self.start[2]:
+            standing = self._on_level(now, (self.rest if slides else self.start)[2])
+            self.centre = self.centre if standing is None else standing
+        if not self.grip and self.rest is not self.start:
+            self._settle(now, SET_DOWN)
+
+    def _take(self, now: int) -> _Grip | None:
+        """The hand that was beside it since it was last seen, and is beside it now."""
+        before = apparent_gap(self.camera, self.body, self.centre, self.tools[self.last_seen : now + 1])
+        for arm in np.argsort(before.min(axis=0)).tolist():
+            began = self.last_seen + int(np.argmax(before[:, arm] <= before[:, arm].min() + 0.005))
+            offset = self.centre - self.tools[began, arm]
+            tool = self.tools[now, arm]
+            after = apparent_gap(self.camera, self.body, self._nearest(now, tool + offset), tool)
+            if max(before[:, arm].min(), after) < NEAR:
+                return _Grip(arm, began, offset, self.opening[now, arm], now)
+        return None
+
+    def _go_along(self, now: int, grip: _Grip) -> None:
+        """Hidden, it stays in a hand that stays closed, unless it was seen to stay behind."""
+        if not self._opened(now, grip) and np.any(self.sightings.pixels[now] != self.sightings.pixels[now - 1]):
+            self.centre = self.centre + self.tools[now, grip.arm] - self.tools[now - 1, grip.arm]
+            self.centre[2] = max(self.centre[2], self.start[2])
+            grip.last_move = now
+
+    def _opened(self, now: int, grip: _Grip) -> bool:
+        return bool(self.opening[now, grip.arm] > grip.narrowest + LETTING_GO)
+
+    def _let_go(self, now: int, grip: _Grip) -> None:
+        tool, opening, seen = self.tools[now, grip.arm], self.opening[now, grip.arm], self.sightings.seen[now]
+        grip.narrowest = min(grip.narrowest, opening)
+        left = apparent_gap(self.camera, self.body, self.centre, tool) > NEAR
+        loose = self._opened(now, grip) or np.linalg.norm(tool - self.tools[grip.last_move, grip.arm]) > SLIPPING
+        if not seen:
+            if (left or loose or opening > SQUEEZING_BELOW) and (self._drop_in(now, np.inf) or left):
+                self.grip = None
+        elif (left or loose) and (self._settle(now, LEFT_DOWN if left else SET_DOWN) or left):
+            self.grip = None
+
+    def _settle(self, now: int, doubt: float) -> bool:
+        """Put it on the surface that it appears to stand on, if its height is within `doubt` of that."""
+        if self._drop_in(now, 0.0):
+            return True
+        for support in sorted(self.supports, key=lambda support: -support.at(now)[2]):
+            point = self._on_level(now, support.at(now)[2] + self.stature)
+            if point is not None and abs(point[2] - self.centre[2]) < doubt and support.spans(now, point):
+                self.centre = self.rest = point
+                self.hollow = support if support.depth > self.stature else None
+                return True
+        point = self._on_level(now, self.start[2])
+        if point is not None and self.centre[2] - point[2] < doubt:
+            self.centre = self.rest = point
+            return True
+        return False
+
+    def _drop_in(self, now: int, fall: float) -> bool:
+        """Put it into a hollow that it is over, if it is no more than `fall` from reaching into that."""
+        for support in self.supports:
+            floor = support.at(now)[2]
+            reaches = self.centre[2] - self.stature < floor + support.depth + fall
+            if support.depth > self.stature and reaches and support.spans(now, self.centre, MARGIN):
+                self.centre = self.rest = np.append(support.within(now, self.centre)[:2], floor + self.stature)
+                self.hollow = support
+                return True
+        return False
+
+    def _ride(self, now: int, hollow: Support) -> None:
+        """It goes where its container goes, until it is seen outside."""
+        self.centre = self.rest = self.centre + hollow.travel[now] - hollow.travel[now - 1]
+        levels = hollow.at(now)[2] + np.linspace(0, hollow.depth + self.stature, 8)
+        points = (self._on_level(now, level) for level in levels)
+        if self.sightings.seen[now] and not any(p is not None and hollow.spans(now, p, MARGIN) for p in points):
+            self.hollow = None
+
+    def _along(self, now: int, depth: float) -> Array:
+        return self.camera.position + float(np.clip(depth, 0.05, 5.0)) * self.rays[now]
+
+    def _nearest(self, now: int, point: Array) -> Array:
+        ray = self.rays[now]
+        return self._along(now, (point - self.camera.position) @ ray / (ray @ ray))
+
+    def _on_level(self, now: int, height: float) -> Array | None:
+        drop, fall = height - self.camera.position[2], self.rays[now, 2]
+        return self._along(now, drop / fall) if drop * fall > 0 else None

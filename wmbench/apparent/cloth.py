@@ -1,0 +1,97 @@
+"""Following a cloth, as the part of the table that looks like it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from wmbench.apparent import colours
+from wmbench.apparent.evidence import FEWEST_PIXELS, SPARSE
+from wmbench.apparent.footage import Footage
+from wmbench.apparent.outline import grown, pixels_per_metre, silhouette
+from wmbench.geometry import Array, apply
+from wmbench.scene.cloth import Cloth
+
+CELL = 0.01  # m of the map of the table
+AROUND = 0.75  # of the cloth's length, by which the map reaches beyond it
+GRAIN, GRAINS = 0.04, 16  # m over which a pattern is measured, and the steps that it is measured in
+NEIGHBOURHOOD = 5  # cells that vote on one
+HIDDEN_SHARE = 0.5  # of where it was, above which it is not seen
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    centres: Array  # (N, 3) m, on the table
+    seen: Array  # (N,)
+    cover: Array  # (N, 3) its extent along and across, and its area, as shares of the first frame's
+
+
+def follow_cloth(footage: Footage, cloth: Cloth) -> Spread | None:
+    """None if the first frame does not show it."""
+    camera, length = footage.camera, cloth.size[0]
+    home = silhouette(camera, [cloth.points().reshape(-1, 3)])
+    x, y = (np.arange(-side / 2 - AROUND * length, side / 2 + AROUND * length, CELL) for side in cloth.size)
+    points = apply(cloth.world_from_body, np.stack(np.broadcast_arrays(x[:, None], y, 0.0), axis=-1))
+    pixels = camera.project(points)
+    column, row = np.round(pixels).clip(0, [camera.width - 1, camera.height - 1]).astype(int).transpose(2, 0, 1)
+    inside = camera.contains(pixels)
+    region = first = home[row, column] & inside
+    if np.count_nonzero(first) < FEWEST_PIXELS:
+        return None
+    own, foreign = _palettes(footage, home)
+    centres, seen, cover = [], [], []
+    window = 2 * round(GRAIN * float(pixels_per_metre(camera, cloth.world_from_body[:3, 3])) / 2) + 1
+    grains = [_grain(light, window)[row, column] for light in footage.light]
+    by_grain = _grain_odds(grains[0], grown(first, -2), inside & grown(first, 12) & ~grown(first, 2))
+    for grain, colour, changed, arm in zip(grains, footage.colour, footage.changed, footage.arm, strict=True):
+        colour, changed = colour[row, column], changed[row, column]
+        hidden = ~inside | arm[row, column] | grown(changed & foreign[colour], 1)
+        # What is unchanged far from any change is as it was. Near one, cloth and table may merely be alike.
+        looks = own[colour] + by_grain[grain] - 1
+        votes = np.where(hidden, 0, np.where(grown(changed & ~hidden, 2), looks, first - 0.5))
+        seen.append(np.mean(hidden[region]) < HIDDEN_SHARE)
+        found = _joined(np.where(hidden, region, cv2.blur(votes, (NEIGHBOURHOOD,) * 2) > 0), region)
+        if found is None:
+            seen[-1] = False
+        else:
+            region = found
+        centres.append(points[region].mean(axis=0))
+        cover.append(_cover(region))
+    start = cloth.points().mean(axis=(0, 1))
+    return Spread(start + (np.array(centres) - centres[0]), np.array(seen), np.array(cover) / cover[0])
+
+
+def _palettes(footage: Footage, home: Array) -> tuple[Array, Array]:
+    """For each colour (BINS,), the odds that it is the cloth's and not the table's, and whether it is the hand's."""
+    first, near, sparse = footage.colour[0], grown(home, 30), np.s_[:, ::SPARSE, ::SPARSE]
+    own, ground = colours.histogram(first[grown(home, -2)]), colours.histogram(first[near & ~grown(home, 3)])
+    passing = footage.colour[sparse][footage.changed[sparse] & ~near[::SPARSE, ::SPARSE]]
+    return colours.odds(own, ground), colours.odds(colours.histogram(passing), own + ground) > 0.5
+
+
+def _grain(light: Array, window: int) -> Array:
+    """How much fine pattern (H, W) there is around each pixel, in GRAINS steps."""
+    detail = cv2.blur(cv2.absdiff(light, cv2.blur(light, (5, 5))).astype(np.float32), (window, window))
+    return (4 * np.log1p(2 * detail)).astype(int).clip(max=GRAINS - 1)
+
+
+def _grain_odds(grain: Array, cloth: Array, table: Array) -> Array:
+    """For each step (GRAINS,), the odds that it is the cloth's."""
+    counts = (np.bincount(grain[mask], minlength=GRAINS) / max(mask.sum(), 1) for mask in (cloth, table))
+    own, ground = (np.convolve(count, [1, 2, 3, 2, 1], "same") + 0.01 for count in counts)
+    return own / (own + ground)
+
+
+def _joined(mask: Array, before: Array) -> Array | None:
+    """The connected part of `mask` that overlaps most with `before`."""
+    _, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+    overlaps = np.bincount(labels[before & mask])
+    return labels == np.argmax(overlaps) if overlaps.sum() >= FEWEST_PIXELS else None
+
+
+def _cover(region: Array) -> tuple[float, float, float]:
+    """Standard deviations stand for the extents, since a stray corner hardly moves them."""
+    along, across = np.nonzero(region)
+    return max(float(along.std()), 0.1), max(float(across.std()), 0.1), len(along)

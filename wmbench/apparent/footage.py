@@ -1,0 +1,81 @@
+"""A clip made small, with each pixel reduced to its colour and to whether it still shows what the first frame did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from wmbench.apparent import colours
+from wmbench.apparent.hands import Hands
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.video.clip import Clip
+from wmbench.video.shrink import shrunk
+from wmbench.video.thinning import spaced
+
+FOCAL, LONGEST_SIDE = 280, 512  # px; a 3 cm cube a metre away is then 8 px wide
+GAP, MOST_FRAMES = 0.14, 120  # s between the frames that are looked at, unless that makes more than so many
+# In the levels of `colours.logarithmic`. A shadow changes brightness smoothly, and hue hardly at all.
+HUE_CHANGE, TEXTURE_CHANGE, LIGHT_CHANGE = 4, 3, 40
+NOISE = 3.0  # grey levels, from compression
+JITTER = 0.25  # px by which an edge may shift unnoticed
+SHADOW_WIDTH = 11  # px; what changes brightness over less than this is no shadow
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    camera: Camera  # of the small frames
+    time: Array  # (N,) s
+    light: Array  # (N, H, W) logarithmic brightness
+    colour: Array  # (N, H, W) bins of `colours`
+    changed: Array  # (N, H, W) since the first frame, other than by a shadow or the exposure
+    arm: Array  # (N, H, W) where a robot's arm is; nowhere in a video of hands
+
+
+def chosen_frames(time: Array) -> Array:
+    return spaced(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
+
+
+def read_footage(clip: Clip, chosen: Array, hands: Hands, robot: bool) -> Footage:
+    """Of the `chosen` frames. `robot` says that the video shows the arms themselves, and not a person's hands."""
+    full = clip.camera
+    scale = min(1.0, FOCAL / np.sqrt(full.fx * full.fy), LONGEST_SIDE / max(full.width, full.height))
+    size = np.maximum(np.round(np.multiply([full.width, full.height], scale)), 2).astype(int)
+    camera = full.resized(*size.tolist())
+    light, colour, changed = map(np.stack, zip(*_compared(clip.pick(chosen), size), strict=True))
+    arm = np.stack(list(hands.masks(camera))) if robot else np.zeros_like(changed)
+    return Footage(camera, clip.time[chosen], light, colour, changed, arm)
+
+
+def _compared(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Array, Array]]:
+    first: list[Array] = []
+    for frame in frames:
+        planes = colours.logarithmic(shrunk(frame, size))
+        if not first:
+            first = planes
+            texture, *hues = _limits(first)
+        planes = [_exposed_like(*pair) for pair in zip(planes, first, strict=True)]
+        brighter, *shifts = (cv2.addWeighted(now, 1, then, -1, 128) for now, then in zip(planes, first, strict=True))
+        smooth = cv2.blur(brighter, (SHADOW_WIDTH, SHADOW_WIDTH))
+        changed = cv2.blur(cv2.absdiff(brighter, smooth), (3, 3)) > texture
+        changed |= cv2.absdiff(brighter, 128) > LIGHT_CHANGE
+        for shift, limit in zip(shifts, hues, strict=True):
+            changed |= cv2.absdiff(cv2.blur(shift, (3, 3)), 128) > limit
+        yield planes[0], colours.bins(planes), changed
+
+
+def _limits(first: list[Array]) -> Iterator[Array]:
+    """The change (H, W) that counts in each plane. It is larger at edges, and where the picture is dark."""
+    noise = NOISE * colours.levels_per_grey(cv2.blur(first[0], (5, 5)))
+    for plane, least, noisy in zip(first, (TEXTURE_CHANGE, HUE_CHANGE, HUE_CHANGE), (0.5, 1, 1), strict=True):
+        edges = cv2.blur(cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), (3, 3))
+        yield (least + noisy * noise + JITTER / 2 * edges).astype(np.uint8)
+
+
+def _exposed_like(plane: Array, first: Array) -> Array:
+    """Cameras and video models both let exposure and white balance drift."""
+    drift = np.sort(first[::8, ::8].astype(np.int16) - plane[::8, ::8], axis=None, kind="stable")
+    return cv2.add(plane, float(drift[len(drift) // 2]))

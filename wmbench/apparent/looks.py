@@ -1,0 +1,191 @@
+"""Whether a task's conditions look true. A video shows no forces, so contact is read from nearness and motion.
+
+Truth has three values, as numbers: `all` is then the least of them, `any` the greatest and `not` the negative.
+"""
+
+from __future__ import annotations
+
+from functools import singledispatch
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wmbench.apparent.carry import NEAR, NOBODY, apparent_gap
+from wmbench.apparent.depiction import STEP, Depiction
+from wmbench.apparent.tracks import COVER, HOLDER
+from wmbench.geometry import Array, apply, invert
+from wmbench.judge import contact, placement, rules, soft
+from wmbench.judge.condition import Condition
+
+FALSE, UNKNOWN, TRUE = -1, 0, 1
+CONTACT = 0.025  # m; two things that are estimated to be this near appear to touch
+FINGERTIP = 0.012  # m from the tool centre to the farthest corner of a fingertip
+PRESS_DOUBT = 0.015  # m by which a fingertip may stop short, and still appear to press
+PINCHING = 0.03  # m of opening, under which fingers at a cloth hold it
+POURING = np.radians(45)  # the tilt at which a cup appears to pour
+FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
+
+
+def held(condition: Condition, video: Depiction) -> Array:
+    """Its truth (T,) for its whole hold time."""
+    truth, span = looks(condition, video), int(condition.hold / STEP + 1e-6)
+    padded = np.concatenate([np.full(span, FALSE), truth])
+    return np.lib.stride_tricks.sliding_window_view(padded, span + 1).min(axis=1)
+
+
+@singledispatch
+def looks(condition: Condition, video: Depiction) -> Array:
+    """Its truth (T,) at each instant."""
+    return np.full(len(video.frames), UNKNOWN)
+
+
+def _truth(video: Depiction, true: ArrayLike, *names: str) -> Array:
+    return np.where(video.known(*names), np.where(true, TRUE, FALSE), UNKNOWN)
+
+
+@looks.register
+def _all(condition: rules.All, video: Depiction) -> Array:
+    return np.min([held(rule, video) for rule in condition.all], axis=0)
+
+
+@looks.register
+def _any(condition: rules.AnyOf, video: Depiction) -> Array:
+    return np.max([held(rule, video) for rule in condition.any], axis=0)
+
+
+@looks.register
+def _not(condition: rules.Not, video: Depiction) -> Array:
+    return -held(condition.rule, video)
+
+
+@looks.register
+def _ever(condition: rules.Ever, video: Depiction) -> Array:
+    return np.maximum.accumulate(held(condition.ever, video))
+
+
+@looks.register(placement.Moved)
+@looks.register(placement.Stayed)
+@looks.register(placement.Upright)
+@looks.register(placement.Near)
+@looks.register(placement.Over)
+@looks.register(placement.Above)
+@looks.register(placement.Inside)
+@looks.register(placement.Joint)
+def _placed(condition: Condition, video: Depiction) -> Array:
+    subject = next(value for field, value in condition if field != "hold")
+    return _truth(video, condition.now(video.rollout), *([subject] if isinstance(subject, str) else subject))
+
+
+@looks.register
+def _lifted(condition: placement.Lifted, video: Depiction) -> Array:
+    name = condition.lifted
+    if name in video.scene.cloths:
+        heights = video.hands.tools[..., 2] - video.scene.table.height
+        return _truth(video, (_holding(video, name) & (heights > condition.by)).max(axis=1), name)
+    return _truth(video, condition.now(video.rollout), name)
+
+
+def _gaps(video: Depiction, name: str) -> Array:
+    """How far (T, arms) each hand appears to be from an object."""
+    centre, tools = video.rollout.centre(name)[:, None], video.hands.tools
+    if name in video.scene.bodies:
+        return apparent_gap(video.camera, video.scene.bodies[name], centre, tools)
+    points = video.rollout.points[name].reshape(len(tools), 1, -1, 3)
+    return np.linalg.norm(points - tools[:, :, None], axis=-1).min(axis=-1)
+
+
+def _holding(video: Depiction, name: str) -> Array:
+    """Whether (T, arms) each hand appears to hold an object. It does so if the object moves with it, closed or not."""
+    near, holder = _gaps(video, name) < NEAR, video.measure(name, HOLDER)
+    if holder is None:
+        return near & (video.hands.opening < PINCHING)
+    return (holder != NOBODY)[:, None] & (near | (holder[:, None] == np.arange(near.shape[1])))
+
+
+@looks.register
+def _grasped(condition: contact.Grasped, video: Depiction) -> Array:
+    holding, arms = _holding(video, condition.grasped), condition.arms
+    true = holding[:, contact.SIDES.index(arms)] if isinstance(arms, str) else holding.sum(axis=1) >= arms
+    return _truth(video, true, condition.grasped)
+
+
+@looks.register
+def _released(condition: contact.Released, video: Depiction) -> Array:
+    return _truth(video, ~_holding(video, condition.released).any(axis=1), condition.released)
+
+
+def _rise(video: Depiction, name: str) -> Array:
+    """The height (T,) of an object's underside above the table."""
+    half = np.ptp(video.scene.bodies[name].model.bounds()[:, 2]) / 2 if name in video.scene.bodies else 0.0
+    return video.rollout.centre(name)[:, 2] - half - video.scene.table.height
+
+
+@looks.register
+def _resting_on(condition: contact.RestingOn, video: Depiction) -> Array:
+    item, support = condition.resting_on
+    top = _rise(video, support) + np.ptp(video.scene.bodies[support].model.bounds()[:, 2])
+    down = (_rise(video, item) < top + CONTACT) & (_rise(video, item) > _rise(video, support) - CONTACT)
+    return _truth(video, down & placement.is_over(video.rollout, item, support), item, support)
+
+
+@looks.register
+def _touching(condition: contact.Touching, video: Depiction) -> Array:
+    names = video.scene.names
+    item, other = sorted(condition.touching, key=lambda name: name not in names)
+    if item in names and other == "table":
+        return _truth(video, _rise(video, item) < CONTACT, item)
+    if item in names and other in ("gripper", "robot"):
+        return _truth(video, np.any((_gaps(video, item) < CONTACT) | _holding(video, item), axis=1), item)
+    if item in video.scene.bodies and other in video.scene.bodies:
+        # Bounding boxes tell only that two objects are apart, unless one stands on or in the other.
+        stands = [looks(contact.RestingOn(resting_on=pair), video) for pair in ((item, other), (other, item))]
+        reach = sum(np.linalg.norm(np.ptp(video.scene.bodies[n].model.bounds(), axis=0)) / 2 for n in (item, other))
+        apart = np.linalg.norm(video.rollout.centre(item) - video.rollout.centre(other), axis=1) > reach
+        return np.max([*stands, _truth(video, ~apart, item, other).clip(max=UNKNOWN)], axis=0)
+    return np.full(len(video.frames), UNKNOWN)
+
+
+@looks.register
+def _pressed(condition: contact.Pressed, video: Depiction) -> Array:
+    name = condition.pressed
+    low, high = video.scene.bodies[name].model.bounds(condition.part)
+    local = apply(invert(video.rollout.world_from_body[name])[:, None], video.hands.tools)
+    over = np.all(((local > low - FINGERTIP) & (local < high + FINGERTIP))[..., :2], axis=-1)
+    heights = local[..., 2]
+    # A hand that has turned back went as far as it meant to. One that the video leaves on its way may not have.
+    turned = np.maximum.accumulate(heights[::-1])[::-1] > heights + CONTACT
+    down = (heights < high[2] + FINGERTIP + turned * PRESS_DOUBT) & (heights > low[2] - CONTACT)
+    return _truth(video, np.any(over & down, axis=1), name)
+
+
+@looks.register
+def _poured(condition: soft.Poured, video: Depiction) -> Array:
+    """Water is rarely visible, so its vessel stands for it: tilted, with its mouth over the other."""
+    liquid, target = condition.poured
+    source = video.scene.liquids[liquid].container
+    poses, (low, high) = video.rollout.world_from_body[source], video.scene.bodies[source].model.bounds()
+    mouth = apply(invert(video.rollout.world_from_body[target]), apply(poses, (0, 0, high[2])))
+    first, last = video.scene.bodies[target].model.bounds()
+    radius = (high - low)[:2].max() / 2
+    over = np.all((mouth[:, :2] > first[:2] - radius) & (mouth[:, :2] < last[:2] + radius), axis=1)
+    pours = over & (mouth[:, 2] > last[2] - CONTACT) & (poses[:, 2, 2] < np.cos(POURING))
+    return np.maximum.accumulate(_truth(video, pours, source, target))
+
+
+def _halved(video: Depiction, name: str, within: float, tidy: bool) -> Array:
+    cover = video.measure(name, COVER)
+    if cover is None:
+        return np.full(len(video.frames), UNKNOWN)
+    length, width, area = cover.T
+    short = length < (1 + within / video.scene.cloths[name].size[0]) / 2 + FOLD_SLACK
+    return _truth(video, short & ((width > soft.SPREAD) & (area > soft.COVERED - FOLD_SLACK) | (not tidy)), name)
+
+
+@looks.register
+def _folded(condition: soft.Folded, video: Depiction) -> Array:
+    return _halved(video, condition.folded, condition.within, tidy=True)
+
+
+@looks.register
+def _edges_meet(condition: soft.EdgesMeet, video: Depiction) -> Array:
+    return _halved(video, condition.edges_meet, condition.within, tidy=False)

@@ -1,0 +1,104 @@
+"""Following a free rigid object in the picture, by its colours and its outline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from wmbench.apparent import colours
+from wmbench.apparent.evidence import FEWEST_PIXELS, weigh
+from wmbench.apparent.footage import Footage
+from wmbench.apparent.outline import drawn, grown, pixels_per_metre, silhouette
+from wmbench.apparent.path import best_path
+from wmbench.geometry import Array
+
+CELLS_ACROSS, CELL = 8, (2, 4)  # of the grid that it moves on, and the limits of a cell's width in px
+ELONGATED, TURNS = 1.8, (-60, -30, 30, 60, 90)  # an outline this much longer than wide is also tried at these degrees
+TURNING = 0.08  # what a turned outline's score is lowered by
+LOST = -0.1  # the lowest score, so that an object that has vanished is not sought in unlikely places
+GROWTH = 2.0  # times its first area that it may cover, as it comes nearer; more of its colour is something else
+STIRRED = 0.15  # share of its outline that changes colour, at the least, when it moves
+VISIBLE = 0.2  # share of its outline that must show it
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    pixels: Array  # (N, 2) of its centre in the footage; a guess where it is not seen
+    seen: Array  # (N,)
+    lost: Array  # (N,) it is not seen, though nothing would hide it
+
+
+def follow_rigid(footage: Footage, solids: list[Array], centre: Array, cover: Array, tools: Array) -> Sightings | None:
+    """None if the first frame does not show the object.
+
+    `solids` and `centre` (3,) are its start in the world, `cover` (H, W) is where other objects could hide it, and
+    `tools` (N, arms, 3) are the hands.
+    """
+    camera = footage.camera
+    home, start = silhouette(camera, solids), camera.project(centre)
+    if np.count_nonzero(home) < FEWEST_PIXELS:
+        return None
+    width = np.sqrt(np.count_nonzero(home))
+    cell, scale = int(np.clip(width / CELLS_ACROSS, *CELL)), float(pixels_per_metre(camera, centre))
+    shown, evidence = weigh(footage, home, cover, cell)
+    first = np.round((start + 0.5) / cell - 0.5).astype(int).clip(0, np.subtract(shown.shape[:0:-1], 1))
+    kernels = _kernels([camera.project(solid) - ((first + 0.5) * cell - 0.5) for solid in solids], cell)
+    scores = np.stack([_scores(*maps, kernels, width / cell) for maps in zip(shown, evidence, strict=True)])
+    path = best_path(scores, first, (camera.project(tools) + 0.5) / cell - 0.5, cell / scale, width / scale / 2)
+    seen = np.array([_share(frame, at, kernels) for frame, at in zip(shown, path, strict=True)]) > VISIBLE
+    lost = ~seen & (scores[np.arange(len(path)), path[:, 1], path[:, 0]] <= LOST)
+    return Sightings(start + _steadied(footage, home, (path - first) * cell, seen), seen, lost)
+
+
+def _steadied(footage: Footage, home: Array, shifts: Array, seen: Array) -> Array:
+    """`shifts` (N, 2) px from `home`, without the moves that leave the picture as it was where the object stood.
+
+    Those come from something of its colour that passes by, or from more of it coming into view.
+    """
+    rows, columns = np.nonzero(grown(home, 2))
+    shifts, since = shifts.copy(), 0
+    for now in range(1, len(shifts)):
+        if np.all(shifts[now] == shifts[since]):
+            continue
+        place = (
+            (rows + shifts[since, 1]).clip(0, home.shape[0] - 1),
+            (columns + shifts[since, 0]).clip(0, home.shape[1] - 1),
+        )
+        clear = ~(footage.arm[now][place] | footage.arm[since][place])
+        differs = colours.differ(footage.colour[now][place], footage.colour[since][place])[clear]
+        if seen[now] and seen[since] and clear.mean() > VISIBLE and differs.mean() < STIRRED:
+            shifts[now] = shifts[since]
+        else:
+            since = now
+    return shifts
+
+
+def _kernels(outlines: list[Array], cell: int) -> list[Array]:
+    """The outline about its centre in cells, as weights that sum to 1; and turned, if that makes a difference."""
+    points = np.concatenate(outlines).astype(np.float32)
+    reach = int(min(np.abs(points).max(), 250) / cell) + 1
+    sides, side = cv2.minAreaRect(points)[1], 2 * reach + 1
+    kernels = []
+    for angle in np.radians([0, *TURNS] if max(sides) > ELONGATED * min(sides) else [0]):
+        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        mask = drawn((outline @ turn + (side * cell - 1) / 2 for outline in outlines), (side * cell,) * 2)
+        kernel = cv2.resize(mask.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)
+        kernels.append(kernel / max(kernel.sum(), 1e-6))
+    return kernels
+
+
+def _scores(shown: Array, evidence: Array, kernels: list[Array], width: float) -> Array:
+    """How well (H, W) the object would fit at each cell. It covers `width` squared cells."""
+    best, *turned = (cv2.filter2D(evidence, -1, kernel, borderType=cv2.BORDER_CONSTANT) for kernel in kernels)
+    for score in turned:
+        np.maximum(best, score - TURNING, out=best)
+    side = 2 * round(1.25 * width) + 1
+    around = cv2.boxFilter(shown, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    return np.maximum(best - np.maximum(around / np.float32(GROWTH * width**2) - 1, 0), LOST)
+
+
+def _share(shown: Array, at: Array, kernels: list[Array]) -> float:
+    patch = cv2.getRectSubPix(shown, kernels[0].shape, at.astype(float).tolist())
+    return max(float(np.vdot(patch, kernel)) for kernel in kernels)

@@ -1,0 +1,68 @@
+"""Following an object on a slide, such as a drawer, by where the picture changes as its outline moves.
+
+A clear drawer has no colour of its own, but it veils what is behind it.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.apparent import colours
+from wmbench.apparent.evidence import SPARSE, SURROUNDINGS
+from wmbench.apparent.footage import Footage
+from wmbench.apparent.outline import grown, rail, silhouette
+from wmbench.geometry import Array
+from wmbench.scene.scene import Body
+
+STEP, MOST_STEPS = 0.005, 80  # m between the positions that are tried, unless that makes more than so many
+CHANGED = 0.35  # share of a region that changes when the object comes or goes; a clear one leaves much as it was
+FOREIGN = 0.75  # odds of a colour, above which it is the hand's
+HALO = 6  # px around a hand, in which it makes the picture count as changed
+MOVING = 0.4  # what a step costs, in steps of evidence
+
+
+def follow_slide(footage: Footage, body: Body, solids: list[Array], others: list[Array]) -> Array | None:
+    """Its position (N,) on the slide, or None if moving would not show. `solids` and `others` are in the world."""
+    assert body.model.slide
+    camera, (low, high) = footage.camera, body.model.slide.range
+    step = max(STEP, (high - low) / MOST_STEPS)
+    back, on = int(max(body.joint - low, 0) / step + 0.5), int(max(high - body.joint, 0) / step + 0.5)
+    shifts = step * np.arange(-back, on + 1)
+    home, covered = silhouette(camera, solids), silhouette(camera, others)
+    differing = np.stack([silhouette(camera, [s + shift * rail(body) for s in solids]) ^ home for shift in shifts])
+    zone = differing.any(axis=0) & ~covered
+    if np.count_nonzero(zone) < len(shifts):
+        return None
+    foreign = _foreign(footage, zone | home)
+    frames = zip(footage.colour, footage.changed, footage.arm, strict=True)
+    hidden = np.stack(
+        [grown(arm | _solid(changed & foreign.take(colour)), HALO)[zone] for colour, changed, arm in frames]
+    )
+    evidence = np.where(hidden | hidden[0], np.float32(0), footage.changed[:, zone] - np.float32(CHANGED))
+    scores = evidence @ differing[:, zone].T.astype(np.float32) * len(shifts) / np.count_nonzero(zone)
+    return body.joint + shifts[_best(scores, back)]
+
+
+def _solid(mask: Array) -> Array:
+    """Without its specks."""
+    return grown(grown(mask, -1), 1)
+
+
+def _foreign(footage: Footage, place: Array) -> Array:
+    """The colours (BINS,) that pass through the picture elsewhere, and that the first frame lacks at `place`."""
+    near, sparse = grown(place, SURROUNDINGS[1]), np.s_[:, ::SPARSE, ::SPARSE]
+    passing = footage.colour[sparse][footage.changed[sparse] & ~footage.arm[sparse] & ~near[::SPARSE, ::SPARSE]]
+    return colours.odds(colours.histogram(passing), colours.histogram(footage.colour[0][near])) > FOREIGN
+
+
+def _best(scores: Array, start: int) -> Array:
+    """The positions (N,) that gather most of `scores` (N, positions) for the least motion from `start`."""
+    places = np.arange(scores.shape[1])
+    cost, total, origins = MOVING * np.abs(places[:, None] - places), np.where(places == start, 0.0, -np.inf), []
+    for score in scores[1:]:
+        origins.append(np.argmax(total - cost, axis=1))
+        total = np.max(total - cost, axis=1) + score
+    path = [int(np.argmax(total))]
+    for origin in reversed(origins):
+        path.append(origin[path[-1]])
+    return np.array(path[::-1])
