@@ -15,6 +15,7 @@ from wmbench.judge.placement import Joint, Moved
 
 AT, NEAR = 0.005, 0.1  # m from an object: among its parts, and near enough to have been meant for it
 WITHDRAWN = 0.02  # m beyond its nearest, at which the gripper has left again
+AJAR = 0.03  # m; fingers that close no further may have been too far apart to hold
 APPROACHED = 0.03  # m nearer than it began
 
 
@@ -30,7 +31,9 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
     if miss < NEAR and not (arriving and distance[-1, arm] < miss - WITHDRAWN):
         time = story.when(index)
         where = f"{apart(offsets[index, one], story.camera)} {name} at {time:.1f} s"
-        at = f"at {name} at {time:.1f} s, but " + ("slid off it" if holds else "not around it")
+        opening = float(story.commanded[index, one])
+        why = "slid off it" if holds else f"stayed {length(opening)} apart" if opening > AJAR else "not around it"
+        at = f"at {name} at {time:.1f} s, but {why}"
         return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
     if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
         time, opening = story.when(nearest), length(float(story.rollout.opening[nearest, arm]))

@@ -18,7 +18,6 @@ from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
 SHORTEST_HOLD, FLICKER = 0.06, 0.15  # s for which both fingers touch, and for which a contact may break meanwhile
 RAISED, DRAGGED = 0.005, 0.02  # m; a held object that rose or travelled this far came along
 CLOSING = 0.015  # m by which the fingers come together, or part again
-MOSTLY_CLOSED = 0.7  # of that closing, which gives its time
 LAST_MOMENTS, UNDER_WAY = 0.35, 0.03  # s of the video, and the m/s over them at which an arm is still on its way
 STILL_SQUEEZING = 0.003  # m by which the commanded opening may exceed the held object's width
 AFTER_LOSS = 0.1  # s in which fingers that let go have been told to open
@@ -105,14 +104,15 @@ class Story:
         return self.tools - apply(poses, nearest)
 
     def closings(self, index: int) -> list[int]:
-        """The samples at which the fingers of arm `index` have closed."""
-        opening, found, first = self.commanded[:, index], [], self.first
+        """The samples at which the fingers of arm `index` have closed: each time, the end of their largest step."""
+        opening, time, found = self.actions.gripper[:, index], self.actions.time, []
+        first = int(np.searchsorted(time, self.start))
         while (shut := np.flatnonzero(np.maximum.accumulate(opening[first:]) - opening[first:] > CLOSING)).size:
-            widest, begun = opening[first : first + shut[0]].max(), first + int(shut[0])
+            begun = first + int(shut[0])
             again = np.flatnonzero(opening[begun:] - np.minimum.accumulate(opening[begun:]) > CLOSING)
-            first = begun + int(again[0]) if again.size else len(opening)
-            closed = widest - opening[begun:first]
-            found.append(begun + int(np.argmax(closed >= MOSTLY_CLOSED * closed.max())))
+            after = begun + int(again[0]) if again.size else len(opening)
+            found.append(self.index(time[first + 1 + int(np.argmin(np.diff(opening[first:after])))]))
+            first = after
         return found
 
     @property
