@@ -82,23 +82,32 @@ def execute(
 def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
     """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating."""
     from wmbench.demo.clips import FOLDER, clip_of
+    from wmbench.report.build import report
 
     run = _run("Scoring", FOLDER, "demo", {"out": out, "model": "scripted", "cache": False}, jobs)
-    table = new_table("Task", "Clip", "What it shows", "Executed", title="Scripted clips, not a model's output")
-    for row in run.rows:
-        clip = clip_of(row.task, row.sample)
-        missed = f": no {row.failure.step}" if row.failure and row.failure.step else ""
-        outcome = row.status if row.status != "scored" else "success" if row.success else f"failure{missed}"
-        table.add_row(row.task, clip.kind, clip.shows, outcome, style="green" if row.success else "red")
+    page = report(run.folder)
     if as_json:
         print_json(run.summary)
     else:
-        console().print(table)
-        say("In every clip the object arrives. Only executing the arm's motion tells them apart.")
-        say(f"Clips: {FOLDER}\nRun:   {run.folder}")
+        _print_demo(run, page)
     print_problems(run)
     if any(row.status != "scored" or row.success != (clip_of(row.task, row.sample).cheat is None) for row in run.rows):
         raise typer.Exit(1)
+
+
+def _print_demo(run: Run, page: Path) -> None:
+    from wmbench.demo.clips import FOLDER, clip_of
+
+    table = new_table("Task", "Clip", "Looks like", "Executed", "Why", title="Scripted clips, not a model's output")
+    for row in run.rows:
+        clip = clip_of(row.task, row.sample)
+        looks = {True: "success", False: "failure", None: "unclear"}[row.apparent_success]
+        outcome = row.status if row.status != "scored" else "success" if row.success else "failure"
+        why = row.failure.message if row.failure else clip.shows
+        table.add_row(row.task, clip.kind, looks, outcome, why, style="green" if row.success else "red")
+    console().print(table)
+    say("In every clip the object arrives. Only executing the arm's motion tells them apart.")
+    say(f"Clips:  {FOLDER}\nRun:    {run.folder}\nReport: {page}")
 
 
 def _run(

@@ -85,7 +85,9 @@ def _steps(suite: Data) -> Sheet:
 def _other_rates(suite: Data) -> Sheet:
     further = list(suite["models"][0]["pass_at"])[1:]
     ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
-    keys = ("success_rate", "reference_success_rate", "progress")
+    keys = {"success_rate": "Score", "reference_success_rate": "Paper's rule", "progress": "Progress"}
+    if apparent := any(one["apparent_success_rate"] is not None for one in suite["models"]):
+        keys["apparent_success_rate"] = "Apparent"
     rows = [
         [_name(one), *(percent(one[key]) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
         for one in suite["models"]
@@ -93,8 +95,9 @@ def _other_rates(suite: Data) -> Sheet:
     ruled = [task for task in suite["tasks"] if suite["models"][0]["tasks"][task]["reference_success_rate"] is not None]
     over = "" if len(ruled) in (0, len(suite["tasks"])) else f", on the {len(ruled)} tasks that have one"
     notes = [f"Paper's rule is RoboWM-Bench's looser one{over}. Progress is the share of steps reached."]
+    notes += ["Apparent is how often the task looks done in the video."] if apparent else []
     notes += ["pass@k is the chance that one of k samples succeeds."] if ks else []
-    header = ["Model", "Score", "Paper's rule", "Progress", *(f"pass@{k}" for k in ks)]
+    header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]
     return Sheet(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
 
 

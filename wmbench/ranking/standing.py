@@ -14,9 +14,9 @@ from wmbench.stats.rates import Interval, Tally, effective_trials, pass_at, task
 
 USUAL_K = (1, 2, 3, 4, 5, 10, 20, 50, 100)
 _COPIED = (
-    *("success_rate", "reference_success_rate", "progress"),
+    *("success_rate", "reference_success_rate", "apparent_success_rate", "progress"),
     *("rows", "scored", "missing", "rejected", "error", "successes"),
-    *("fragility_tested", "fragile", "fragile_successes"),
+    *("fragility_tested", "fragile", "fragile_successes", "apparent_only", "failure_modes"),
 )
 
 
