@@ -14,7 +14,7 @@ from wmbench.ranking import instrument
 from wmbench.ranking.board import rank_suite
 from wmbench.ranking.entries import as_run, levelled, model_of
 from wmbench.ranking.folders import by_suite
-from wmbench.report.modes import described, mode_of
+from wmbench.report.modes import NOT_SCORED, described, mode_of
 from wmbench.report.privacy import Discreet, name_of, printable
 from wmbench.runs.folder import Run
 from wmbench.runs.summary import summarise
@@ -100,9 +100,10 @@ def _apparent(summary: Data) -> Data:
 def _failures(runs: Sequence[Run]) -> Data:
     """Of each run's own rows, which are those that the list of episodes shows."""
     counts = [Counter(mode for row in run.rows if (mode := mode_of(row))) for run in runs]
-    modes = [
-        described(mode) | {"name": mode, "counts": [count[mode] for count in counts]}
-        for mode, _ in sum(counts, Counter()).most_common()
-    ]
+    families: dict[str, list[Data]] = {}
+    for name, _ in sum(counts, Counter()).most_common():
+        said = described(name)
+        families.setdefault(said["family"], []).append({**said, "name": name, "counts": [one[name] for one in counts]})
+    ordered = sorted(families.items(), key=lambda family: family[0] == NOT_SCORED)
     shares = [max(count.values(), default=0) / len(run.rows) for count, run in zip(counts, runs, strict=True)]
-    return {"modes": modes, "row_counts": [len(run.rows) for run in runs], "largest_share": max(shares)}
+    return {"families": ordered, "row_counts": [len(run.rows) for run in runs], "largest_share": max(shares)}

@@ -42,9 +42,9 @@ def drawing(parts: Parts) -> Data:
     if camera:
         data["size"] = [camera.width, camera.height]
     if actions:
-        data["opening"] += _per_arm("read", "read", actions.time, actions.gripper)
+        data["opening"] += _per_arm("commanded", "read", actions.time, actions.gripper)
     if actions and not motion:
-        data["height"] += _per_arm("tool, read", "read", actions.time, _read_heights(actions, setup))
+        data["height"] += _per_arm("tool, commanded", "read", actions.time, _read_heights(actions, setup))
     if motion and camera:
         _add_motion(data, motion, camera)
         data["height"] += _object_heights(motion, evidence)

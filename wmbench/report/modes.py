@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from wmbench.diagnosis.modes import MODES
+from wmbench.diagnosis.modes import MODES, OTHER
 from wmbench.runs.row import Row
 
+NOT_SCORED = "not scored"
 _OF_FILES = {
     "missing": ("No file", "The run has no file for the episode."),
     "unreadable": ("Unreadable file", "The file was rejected: it cannot be read."),
@@ -18,8 +19,9 @@ def mode_of(row: Row) -> str | None:
     return row.failure.mode if row.failure else "missing" if row.status == "missing" else None
 
 
-def described(name: str) -> dict[str, str | bool]:
+def described(name: str) -> dict[str, str]:
     """A mode that is not known, such as a later release's, keeps its name."""
-    mode = MODES.get(name)
-    label, meaning = (mode.label, mode.meaning) if mode else _OF_FILES.get(name, (name, ""))
-    return {"label": label[:1].upper() + label[1:] if mode else label, "meaning": meaning, "of_file": name in _OF_FILES}
+    if mode := MODES.get(name):
+        return {"label": mode.label.capitalize(), "meaning": mode.meaning, "family": mode.family}
+    label, meaning = _OF_FILES.get(name, (name, ""))
+    return {"label": label, "meaning": meaning, "family": NOT_SCORED if name in _OF_FILES else OTHER}

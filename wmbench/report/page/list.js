@@ -2,6 +2,7 @@
 
 const PAGE_SIZE = 50;
 const list = { address: null, episodes: [], filters: {} };
+const hasClips = report.episodes.some((episode) => episode.clip);
 const fields = byId("filters").elements;
 
 function connectList() {
@@ -49,7 +50,7 @@ function itemOf(episode) {
     : element("span", { class: "thumbnail" });
   const suite = fields.suite.length > 2 ? ` · ${episode.suite}` : "";
   return element("li", {}, element("a", { href: addressOf({ ...list.filters, open: episode.id }) },
-    thumbnail,
+    hasClips && thumbnail,
     element("span", {},
       element("b", {}, `${episode.task} ${episode.episode}`),
       element("small", {}, `${episode.model}${suite} · sample ${episode.sample}`)),
