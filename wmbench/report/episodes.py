@@ -91,7 +91,6 @@ def _entry(row: Row, discreet: Discreet) -> Data:
         "mode": mode_of(row),
         "message": failure and discreet(failure.message, row.source),
         "unmet": failure and discreet(failure.unmet),
-        "failed_step": failure and failure.step,
         "failed_at": failure and failure.time,
         "apparent": row.apparent_success,
         "appearance": discreet(row.appearance),

@@ -111,6 +111,23 @@ def test_logs_and_a_run_of_the_earlier_release_show_what_they_have(log_run, list
     assert old[0]["loaded"]["height"]
 
 
+def test_a_video_of_a_run_that_stored_only_actions_is_shown_unchecked(study, listed):
+    for name in ("episode.json", "evidence.npz", "motion.npz"):
+        (study.folder(1) / name).unlink()
+    old = listed(report(study.run, clips="failures"))[1]
+    assert old["clip_remark"] == footage.UNCHECKED
+    assert open_video(study.run / f"report_files/{old['clip']}.mp4").time[-1] > 1
+
+
+def test_resuming_leaves_a_report_as_it_is(log_run, tmp_path):
+    run = shutil.copytree(log_run.folder, tmp_path / "run")
+    page = report(run)
+    before = page.read_bytes(), contents(run / "report_files")
+    again = wmbench.execute(log_run.info["settings"]["input"], "demo", out=run, tasks=["pick"], cache=False)
+    assert again.rows == log_run.rows
+    assert (page.read_bytes(), contents(run / "report_files")) == before
+
+
 def test_runs_that_cannot_be_compared_are_ranked_apart_with_the_reason(study, tmp_path, listed):
     twin, other = study.copy(tmp_path / "twin"), study.copy(tmp_path / "other", model="theirs")
     other.edit(suite_sha256="another")

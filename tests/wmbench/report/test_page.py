@@ -14,6 +14,10 @@ from playwright.sync_api import expect, sync_playwright
 from wmbench.report.build import report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+UNWANTED = (
+    *("MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate"),  # they use the network
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),  # they cost seconds
+)
 HOSTILE = "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'> & {{7*7}}"
 INKS = {"read": [255, 210, 63], "track": [255, 110, 199], "arm": [53, 200, 255], "object": [88, 240, 140]}
 HAS_INK = """ink => {
@@ -27,6 +31,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="ther
 @pytest.fixture(scope="module")
 def tab():
     arguments = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+    arguments += ["--disable-software-rasterizer", f"--disable-features={','.join(UNWANTED)}"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=CHROMIUM, args=arguments, chromium_sandbox=os.geteuid() != 0
@@ -79,15 +84,16 @@ def test_filters_cells_and_bars_narrow_the_list_and_live_in_the_address(page, ad
         assert items.count() == count
     page.go_back()
     expect(items).to_have_count(1)
-    page.click("#clear")
+    page.press("#clear", "Enter")
     page.check("[name=looks_done]")
     page.reload()
     assert "closed beside the cube" in items.inner_text()
-    page.click(".heat td a >> nth=0")
+    page.press(".heat td a >> nth=0", "Enter")
     assert (items.count(), page.url.partition("#")[2]) == (2, "suite=demo&model=mine&task=pick")
     page.click(".modes .bar >> nth=0")
     assert (items.count(), page.input_value("[name=mode]")) == (1, "missed_grasp")
-    page.click("#clear")
+    page.evaluate("location.hash = ''")
+    expect(items).to_have_count(4)
     page.fill("[name=text]", "BESIDE cube")
     assert items.count() == 1
 
@@ -111,6 +117,8 @@ def test_the_video_plays_seeks_and_gives_way_to_the_settling(page, address):
     page.wait_for_function("video.ended && seek.valueAsNumber > video.duration + 0.1")
     page.press("#seek", "End")
     expect(page.locator("#phase")).to_contain_text("settles")
+    page.keyboard.press(" ")
+    page.wait_for_function("!video.paused && video.currentTime < 2")
     page.keyboard.press("p")
     expect(page.locator("#chips")).to_have_text("Success")
     page.keyboard.press("Escape")
@@ -132,9 +140,9 @@ def test_users_text_stays_text_and_fits_a_phone(page, address):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.locator(".scores").get_by_text(HOSTILE).click()
     assert page.input_value("[name=model]") == HOSTILE
-    page.click("#list a >> nth=0")
+    page.click("#list a >> nth=1")
     expect(page.locator("#diagnosis")).to_have_text("There is no file for this episode.")
-    page.click("#next")
+    page.click("#previous")
     expect(page.locator("#plots figure")).to_have_count(3)
     assert all(HOSTILE in page.inner_text(part) for part in ("#subtitle", "#chips", "#diagnosis", "#facts"))
     assert shlex.split(page.inner_text("#command")) == [

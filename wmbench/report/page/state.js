@@ -8,6 +8,9 @@ for (const episode of report.episodes) {
   episode.id = [episode.suite, episode.model, episode.task, episode.episode, episode.sample].join("/");
 }
 
+// Those without a file come last, so that they do not bury the rest of a partial run.
+report.episodes.sort((a, b) => (a.outcome === "missing") - (b.outcome === "missing"));
+
 const readState = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 function addressOf(state) {

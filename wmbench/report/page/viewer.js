@@ -28,6 +28,7 @@ async function openEpisode(episode) {
   player.load(null, 0, 0);
   if (!episode) return byId("viewer").close();
   showWords(episode);
+  showRemarks();
   byId("columns").hidden = !episode.data;
   if (!byId("viewer").open) {
     byId("viewer").showModal();
