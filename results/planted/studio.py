@@ -10,7 +10,8 @@ from planted.stage import MODELS, SIZE, Stage
 from retarget.keypoints import BONES, FINGERS, WRIST
 from wmbench.camera import Camera
 from wmbench.geometry import Array, rotation_with_z, transform
-from wmbench.render.renderer import Renderer, skin_name
+from wmbench.render.renderer import Renderer
+from wmbench.render.stage import skin_name
 from wmbench.robot.franka import READY_JOINTS
 from wmbench.scene.scene import Body, Model
 
