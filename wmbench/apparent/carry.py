@@ -15,7 +15,7 @@ from wmbench.apparent.outline import start_centre
 from wmbench.apparent.rigid import Sightings
 from wmbench.apparent.supports import MARGIN, Support
 from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.geometry import Array, rotation_from_vector
 from wmbench.robot.franka import LETTING_GO, SQUEEZING_BELOW
 from wmbench.scene.scene import Body
 
@@ -90,14 +90,23 @@ class _Carrier:
         stayed = not self.sightings.lost[now] and (self.grip is not None or bool(np.all(pixel == self.pixel)))
         known = seen or self.hollow is not None or stayed
         if not self.grip:
-            return self.centre, NOBODY, np.eye(3), known
+            return self.centre, NOBODY, self._toppling(now), known
         turn = self.rotations[now, self.grip.arm] @ self.rotations[self.grip.began, self.grip.arm].T
         return self.centre, self.grip.arm, turn, known
+
+    def _toppling(self, now: int) -> Array:
+        """A quarter turn about the level line of sight if it is seen lying, and else none."""
+        if not self.sightings.lying[now] or self.hollow:
+            return np.eye(3)
+        level = self.rays[now] * (1, 1, 0)
+        return rotation_from_vector(np.pi / 2 * level / max(float(np.linalg.norm(level)), 1e-6))
 
     def _wavers(self, now: int) -> bool:
         """Whether it has been set down, and is seen only a little beside that place."""
         set_down = self.grip is None and self.centre is self.rest and self.rest is not self.start
-        return set_down and bool(np.linalg.norm(self._nearest(now, self.rest) - self.rest) < WAVERING)
+        return set_down and bool(
+            np.linalg.norm(self._nearest(now, self.rest) - self.rest) < max(WAVERING, self.stature)
+        )
 
     def _recedes(self, now: int, grip: _Grip) -> bool:
         """Whether the hand takes it down along the line of sight, which the picture hardly shows."""
@@ -166,11 +175,12 @@ class _Carrier:
         if self._drop_in(now, 0.0):
             return True
         for support in sorted(self.supports, key=lambda support: -support.at(now)[2]):
-            point = self._on_level(now, support.at(now)[2] + self.stature)
-            if point is not None and abs(point[2] - self.centre[2]) < doubt and support.spans(now, point):
-                self.centre = self.rest = point
-                self.hollow = support if support.depth > self.stature else None
-                return True
+            level = support.at(now)[2] + self.stature
+            for point in (self._on_level(now, level), np.append(self.centre[:2], level)):
+                if point is not None and abs(level - self.centre[2]) < doubt and support.spans(now, point):
+                    self.centre = self.rest = point
+                    self.hollow = support if support.depth > self.stature else None
+                    return True
         point = self._on_level(now, self.start[2])
         if point is not None and self.centre[2] - point[2] < doubt:
             self.centre = self.rest = point

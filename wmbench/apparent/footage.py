@@ -13,7 +13,6 @@ from wmbench.apparent.hands import Hands
 from wmbench.camera import Camera
 from wmbench.geometry import Array
 from wmbench.video.clip import Clip
-from wmbench.video.shrink import shrunk
 from wmbench.video.thinning import spaced
 
 FOCAL, LONGEST_SIDE = 280, 512  # px; a 3 cm cube a metre away is then 8 px wide
@@ -53,7 +52,7 @@ def read_footage(clip: Clip, chosen: Array, hands: Hands, robot: bool) -> Footag
 def _compared(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Array, Array]]:
     first: list[Array] = []
     for frame in frames:
-        planes = colours.logarithmic(shrunk(frame, size))
+        planes = colours.logarithmic(_small(frame, size))
         if not first:
             first = planes
             texture, *hues = _limits(first)
@@ -65,6 +64,13 @@ def _compared(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Arr
         for shift, limit in zip(shifts, hues, strict=True):
             changed |= cv2.absdiff(cv2.blur(shift, (3, 3)), 128) > limit
         yield planes[0], colours.bins(planes), changed
+
+
+def _small(frame: Array, size: Array) -> Array:
+    """Quicker than `shrunk`, at the price of a little aliasing, which is the same in every frame."""
+    while np.all(frame.shape[1::-1] >= 2 * size):
+        frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(frame, size.tolist(), interpolation=cv2.INTER_LINEAR)
 
 
 def _limits(first: list[Array]) -> Iterator[Array]:

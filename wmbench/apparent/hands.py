@@ -16,7 +16,8 @@ from wmbench.robot.franka import TOOL_OFFSET
 from wmbench.robot.kinematics import HAND, arm
 from wmbench.scene.scene import Scene
 
-LINK_RADIUS = 0.07  # m around the line through the joints; a little more than the arm's
+# m around the line that leads to each joint and to the hand; a little more than the arm's
+LINK_RADII = np.array([0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.07, 0.052])
 PALM = CORNERS * (0.036, 0.108, 0.04) + (0, 0, 0.032)  # m in the hand's frame, with room for the extractor's error
 FINGER = CORNERS * (0.012, 0.012, 0.022) + (0, 0, 0.088)
 
@@ -47,11 +48,11 @@ class Hands:
         joints, hands = self.links[:, :, :, :3, 3], self.links[:, :, HAND, None]
         aside = (self.opening[..., None, None] / 2 + FINGER[:, 1].max()) * (0, 1, 0)
         boxes = np.stack([camera.project(apply(hands, box)) for box in (PALM, FINGER + aside, FINGER - aside)], axis=2)
-        ends = camera.project(joints[:, :, :HAND]).clip(-1e4, 1e4).round().astype(int)
-        widths = (2 * LINK_RADIUS * pixels_per_metre(camera, joints)).astype(int).clip(min=1)
+        ends = camera.project(joints).clip(-1e4, 1e4).round().astype(int)
+        widths = (2 * LINK_RADII * pixels_per_metre(camera, joints)).astype(int).clip(min=1)
         for now in range(len(joints)):
             mask = drawn(boxes[now].reshape(-1, len(CORNERS), 2), (camera.height, camera.width)).view(np.uint8)
             for chain, width in zip(ends[now].tolist(), widths[now].tolist(), strict=True):
-                for link in range(1, HAND):
+                for link in range(1, HAND + 1):
                     cv2.line(mask, chain[link - 1], chain[link], 1, width[link])
             yield mask.view(bool)

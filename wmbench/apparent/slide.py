@@ -17,6 +17,7 @@ from wmbench.scene.scene import Body
 STEP, MOST_STEPS = 0.005, 80  # m between the positions that are tried, unless that makes more than so many
 CHANGED = 0.35  # share of a region that changes when the object comes or goes; a clear one leaves much as it was
 FOREIGN = 0.75  # odds of a colour, above which it is the hand's
+BLEED = 2  # px by which a faint change spreads
 HALO = 6  # px around a hand, in which it makes the picture count as changed
 MOVING = 0.4  # what a step costs, in steps of evidence
 
@@ -29,7 +30,8 @@ def follow_slide(footage: Footage, body: Body, solids: list[Array], others: list
     back, on = int(max(body.joint - low, 0) / step + 0.5), int(max(high - body.joint, 0) / step + 0.5)
     shifts = step * np.arange(-back, on + 1)
     home, covered = silhouette(camera, solids), silhouette(camera, others)
-    differing = np.stack([silhouette(camera, [s + shift * rail(body) for s in solids]) ^ home for shift in shifts])
+    outlines = (silhouette(camera, [solid + shift * rail(body) for solid in solids]) for shift in shifts)
+    differing = np.stack([grown((outline ^ home) & ~covered, BLEED) for outline in outlines])
     zone = differing.any(axis=0) & ~covered
     if np.count_nonzero(zone) < len(shifts):
         return None
