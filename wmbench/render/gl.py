@@ -6,11 +6,18 @@ import ctypes.util
 import importlib
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+
+import mujoco
 
 from wmbench.errors import WmbenchError
 
 _LIBRARIES = {"egl": "EGL", "osmesa": "OSMesa"}
+_EMPTY = '<mujoco><visual><quality shadowsize="0" offsamples="0"/></visual></mujoco>'
+_FAILURES: dict[str, str] = {}  # by backend; where MuJoCo has failed to load GL, a second try aborts the process
 INSTALL_HINT = "On Debian or Ubuntu: apt-get install libegl1 libopengl0 libgl1-mesa-dri"
 
 
@@ -29,9 +36,29 @@ def open_context(width: int, height: int) -> Any:
     backend = find_backend()
     if backend is None:
         raise WmbenchError(f"Rendering needs EGL or OSMesa; scoring does not. {INSTALL_HINT}")
-    try:
-        context = importlib.import_module(f"mujoco.{backend}").GLContext(width, height)
-        context.make_current()
-    except (ImportError, AttributeError, RuntimeError, OSError) as error:
-        raise WmbenchError(f"The GL backend '{backend}' does not start ({error}). {INSTALL_HINT}") from error
+    if backend not in _FAILURES:
+        with _quietly():
+            try:
+                return _started(backend, width, height)
+            except Exception as error:  # noqa: BLE001 (PyOpenGL, GLFW and MuJoCo each have their own)
+                _FAILURES[backend] = " ".join(str(error).split())
+    raise WmbenchError(f"The GL backend '{backend}' does not start ({_FAILURES[backend]}). {INSTALL_HINT}")
+
+
+def _started(backend: str, width: int, height: int) -> Any:
+    context = importlib.import_module(f"mujoco.{backend}").GLContext(width, height)
+    context.make_current()
+    # GLFW without a display gives a context, which fails only when it is used.
+    mujoco.MjrContext(mujoco.MjModel.from_xml_string(_EMPTY), mujoco.mjtFontScale.mjFONTSCALE_50).free()
     return context
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """A backend that fails also warns, and then raises in its destructor."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        sys.unraisablehook = hook

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import textwrap
 import threading
@@ -70,7 +71,8 @@ def check_display() -> None:
             window = glfw.create_window(16, 16, "", None, None)
             glfw.terminate()
     if not window:
-        cause = complaints[0].message if complaints else "GLFW gives no reason"
+        said = str(complaints[0].message) if complaints else "GLFW gives no reason"
+        cause = re.sub(r"^\(\d+\) b.(.*).$", r"\1", said)  # its binding prints a code, and the text as bytes
         raise WmbenchError(f"--view cannot open a window with GL on this display: {cause}. {_WAY_OUT}")
 
 
