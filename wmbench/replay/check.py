@@ -16,6 +16,7 @@ from wmbench.runs.commit import RESULTS
 from wmbench.runs.folder import package_versions
 from wmbench.runs.record import RECORD
 from wmbench.stored.episode import ACTIONS, SETUP, StoredEpisode
+from wmbench.stored.setup import Setup
 
 STEP_TOLERANCE = 0.021  # s; on another processor a step may be reached one sample of the rollout earlier or later
 _NOTHING = Verdict(False, 0.0, {}, None, None)
@@ -61,6 +62,11 @@ def check(subject: Subject) -> Check:
     outcome: Outcome = "different" if found else "reproduced" if rollout else "not_executed"
     result = replace(blank, outcome=outcome, stored=setup.verdict, executed=now if rollout else None)
     return replace(result, problems=tuple(found), changes=changes(subject)) if found else result
+
+
+def unlisted(setup: Setup) -> Check:
+    problem = f"It was scored, but {RESULTS} has no scored row for it."
+    return Check(setup.task.name, setup.episode, setup.sample, "different", setup.verdict, problems=(problem,))
 
 
 def differences(first: Verdict, one: str, second: Verdict, other: str, tolerance: float = 0.0) -> Iterator[str]:

@@ -36,11 +36,13 @@ def read_edited(path: Path) -> Actions:
 
 def executed(setup: Setup, actions: Actions, origin: Path | str) -> Rollout:
     """As scoring does it. `origin` names the actions in errors."""
-    arms, duration = actions.joints.shape[1], float(np.ptp(actions.time))
+    arms, duration = actions.joints.shape[1], float(np.ptp([0, *actions.time]))
     if arms != len(setup.scene.robots):
         raise WmbenchError(f"{origin}: the number of arms is {arms}, but the scene's is {len(setup.scene.robots)}.")
     if duration > 2 * LONGEST_DURATION:  # the longest video, and ample room for a hand's lead-in
-        raise WmbenchError(f"{origin}: the actions last {duration:.0f} s. Their times must be in seconds.")
+        raise WmbenchError(
+            f"{origin}: the actions last {duration:.0f} s. Give times in seconds from the video's start."
+        )
     engine = plugins.load("engine", setup.engine)()
     try:
         return engine.execute(setup.scene, actions, setup.task.settle)

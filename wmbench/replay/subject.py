@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 
 from wmbench.errors import WmbenchError
 from wmbench.judge.verdict import Verdict
+from wmbench.runs.commit import EPISODES
 from wmbench.runs.folder import Run
 from wmbench.runs.footage import stored_episode
 from wmbench.runs.row import Row
-from wmbench.stored.episode import SETUP, StoredEpisode
+from wmbench.stored.episode import EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.stored.setup import Setup
 from wmbench.suite.load import built_in_suites, load_suite
 from wmbench.suite.suite import Suite
@@ -45,16 +45,22 @@ class Source:
             return {}
         return dict(self.suite.aliases)
 
+    def strays(self) -> list[Setup]:
+        """Of the episodes that were scored into this run, and have no such row any more."""
+        scored = [row for row in self.run.rows if row.status == "scored"]
+        listed = {(row.task, row.episode, row.sample) for row in scored}
+        named = {(self.run.folder / row.actions).parent for row in scored if row.actions}
+        folders = sorted({path.parent for path in self.run.folder.glob(f"{EPISODES}/*/*/{SETUP}")} - named)
+        setups = filter(None, (StoredEpisode(folder).setup for folder in folders))
+        return [setup for setup in setups if (setup.task.name, setup.episode, setup.sample) not in listed]
+
     def subject(self, row: Row) -> Subject:
         stored = stored_episode(self.run, row) if row.status == "scored" else None
         subject = Subject(row.task, row.episode, row.sample, stored, row)
-        if stored is None or not stored.folder.is_dir() or (stored.folder / SETUP).exists():
+        if stored is None or not _is_earlier(stored.folder):
             return subject
-        suite, episode = self.suite, None
-        with suppress(WmbenchError):
-            episode = suite.episode(row.task, row.episode)
-        if episode is None:
-            return subject
+        suite = self.suite
+        episode = suite.episode(row.task, row.episode)
         setup = Setup(
             episode=row.episode,
             sample=row.sample,
@@ -101,8 +107,13 @@ class Subject:
     def setup(self) -> Setup:
         setup = self.rebuilt or self.files.setup
         if setup is None:
-            raise WmbenchError(f"{self.files.folder} has no {SETUP}, and its suite has no {self.label}.")
+            raise WmbenchError(f"{self.files.folder} has lost its {SETUP}.")
         return setup
+
+
+def _is_earlier(folder: Path) -> bool:
+    """Whether a release wrote it that stored only the actions."""
+    return folder.is_dir() and not any((folder / name).exists() for name in (SETUP, EVIDENCE, MOTION))
 
 
 def label(task: str, episode: int, sample: int) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wmbench import plugins
 from wmbench.errors import WmbenchError
-from wmbench.replay.check import Check, check
+from wmbench.replay.check import Check, check, unlisted
 from wmbench.replay.choose import Where, choose
 from wmbench.replay.subject import Subject
 from wmbench.runs.code import code_of
@@ -35,7 +35,8 @@ def verify(
 
     It needs no video, assets or suite. Only a run without `episode.json` needs its `suite`, unless that is built in.
     """
-    _, subjects = choose(run, task, episode, sample, suite)
+    source, subjects = choose(run, task, episode, sample, suite)
+    strays = source.strays() if source and len(subjects) == len(source.run.rows) else []
     engines = {index: name for index, subject in enumerate(subjects) if (name := _engine(subject))}
     codes = {name: code_of(name, None) for name in set(engines.values())}  # raises if one is not installed
     shared = {
@@ -60,7 +61,7 @@ def verify(
         with closing(Processes(min(jobs, len(shared)))) as pool:
             for index, answer in pool.answers(shared.items(), TIMEOUT):
                 keep(index, answer)
-    return [checks[index] for index in range(len(subjects))]
+    return [checks[index] for index in range(len(subjects))] + [*map(unlisted, strays)]
 
 
 def _engine(subject: Subject) -> str | None:
