@@ -80,7 +80,7 @@ def replay(
         if written.note:
             warn(f"{written.note} The simulation is shown alone.")
         if not as_json:
-            say(f"Wrote {written.path}: {shown.subject.label}, a {replay_tables.word(shown.verdict.success)}.")
+            say(f"Wrote {written.path}, of {shown.title}: a {replay_tables.word(shown.verdict.success)}.")
     if as_json:
         print_json(result | ({"verified": not failed} if verify else {}))
     if shown and view:

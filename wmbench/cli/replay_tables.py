@@ -42,14 +42,18 @@ def print_checks(checks: Sequence[Check]) -> None:
 
 
 def print_what_if(title: str, result: WhatIf) -> None:
-    table, verdicts = new_table("", "Stored", "Edited", title=title), (result.stored, result.edited)
+    table, verdicts = new_table("", "Stored", "Edited"), (result.stored, result.edited)
     table.add_row("verdict", *(word(verdict.success) for verdict in verdicts))
     table.add_row("progress", *(f"{verdict.progress:.0%}" for verdict in verdicts))
     for step in result.stored.steps | result.edited.steps:
         table.add_row(step, *(_time(verdict, step) for verdict in verdicts))
     if any(verdict.failure for verdict in verdicts):
-        table.add_row("failure", *(f"{v.failure.mode}: {v.failure.message}" if v.failure else "-" for v in verdicts))
+        table.add_row("failure", *(verdict.failure.mode if verdict.failure else "-" for verdict in verdicts))
+    say(title)
     console().print(table)
+    for name, verdict in zip(("Stored", "Edited"), verdicts, strict=True):
+        if verdict.failure:
+            say(f"{name}: {verdict.failure.message}")
 
 
 def _time(verdict: Verdict, step: str) -> str:

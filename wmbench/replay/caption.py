@@ -40,13 +40,12 @@ class Caption:
 def caption_at(playback: Playback, time: float) -> Caption:
     """At a time on the video's clock."""
     verdict, settling = playback.verdict, time > playback.rollout.video_time[-1]
-    title = playback.subject.label + (", with edited actions" if playback.edited else "")
     phase = ", settling" if settling else ""
     if not (playback.edited or playback.subject.setup.executed):
         phase = ", nothing was executed"
     steps = tuple((name, at is not None and at <= time) for name, at in verdict.steps.items())
     message = verdict.failure.message if verdict.failure and time >= failure_time(playback) else ""
-    return Caption(printable(title), verdict.success, f"{time:.1f} s{phase}", steps, printable(message))
+    return Caption(printable(playback.title), verdict.success, f"{time:.1f} s{phase}", steps, printable(message))
 
 
 def failure_time(playback: Playback) -> float:

@@ -31,6 +31,10 @@ class Playback:
     edited: bool = False  # whether the actions are not the stored ones
 
     @property
+    def title(self) -> str:
+        return self.subject.label + (" with edited actions" if self.edited else "")
+
+    @property
     def stored(self) -> Verdict:
         return self.subject.setup.verdict
 
