@@ -13,6 +13,7 @@ from idm import gripper, keypoints, views
 from idm.detect import read_fingers
 from idm.looks import Looks
 from idm.networks import Networks
+from idm.rigidity import RIGID_WITHIN, misfit
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.geometry import Array
@@ -32,7 +33,6 @@ WELL_AIMED = 0.025  # m across the line of sight, as in the hand network's train
 LOST = 0.06  # m; with its view this far off, the hand may be anywhere
 SAME_FINGERS = 0.25  # of the probability may move between two readings of the fingers, or those between are read
 MOST_ROUNDS = 3
-RIGID_WITHIN = 0.012  # m of residual; results/diagnosis.md has that of real arms
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,7 @@ class Track:
     joints: Array  # (T, 7)
     gripper: Array  # (T,) m
     residual: Array  # (T,) m by which the fit misses the keypoints, at the nearest look at the arm; NaN if not found
+    misfit: Array  # (T,) m; the same for the worst part of the arm
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
     def actions(self) -> Actions:
@@ -48,7 +49,7 @@ class Track:
         notes = {"arm_found": round(float(found.mean()), 3)}
         if found.any():
             notes["fit_residual"] = round(float(np.median(self.residual[found])), 5)
-        residual, reachable = self.residual[:, None], np.zeros((len(self.time), 1))
+        residual, reachable = self.misfit[:, None], np.zeros((len(self.time), 1))
         trace = Trace(self.time, self.pixels[:, None], keypoints.BONES, residual, RIGID_WITHIN, reachable, "arm")
         return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes, trace=trace)
 
@@ -70,9 +71,12 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     openings = _read_fingers(networks, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
     in_view = camera.contains(camera.project(tools[:, :3, 3])) & looks.saw_hand()[nearest(looks.hand.read, time)]
-    residual = evidence.residuals(joints)[nearest(looks.arm.read, time)] / networks.architecture.pixels_per_metre
+    looked, scale = nearest(looks.arm.read, time), networks.architecture.pixels_per_metre
+    worst = misfit(evidence, joints, camera)[looked] / scale
+    residual = np.where(np.isfinite(worst), evidence.residuals(joints)[looked] / scale, np.nan)
+    pixels[np.isnan(worst)] = np.nan
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
-    return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual, pixels)
+    return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual, worst, pixels)
 
 
 def _first_looks(clip: Clip) -> tuple[Array, Array]:

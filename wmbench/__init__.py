@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from wmbench.ranking.board import leaderboard
     from wmbench.ranking.comparison import compare
     from wmbench.ranking.correlation import correlate
+    from wmbench.replay.verify import verify
+    from wmbench.replay.what_if import what_if
+    from wmbench.replay.write import write_replay
     from wmbench.runs.folder import Run, load_run
     from wmbench.runs.plan import dry_run
     from wmbench.runs.scoring import execute, score
@@ -34,6 +37,9 @@ __all__ = [
     "load_suite",
     "score",
     "sweep",
+    "verify",
+    "what_if",
+    "write_replay",
 ]
 
 _HOMES = {
@@ -49,6 +55,9 @@ _HOMES = {
     "load_suite": "suite.load",
     "score": "runs.scoring",
     "sweep": "sweeps.run",
+    "verify": "replay.verify",
+    "what_if": "replay.what_if",
+    "write_replay": "replay.write",
 }
 
 

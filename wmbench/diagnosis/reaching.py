@@ -36,9 +36,9 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
         at = f"at {name} at {time:.1f} s, but {why}"
         return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
     if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
-        time, opening = story.when(nearest), length(float(story.rollout.opening[nearest, arm]))
+        time, gap = story.when(nearest), length(float(story.rollout.opening[nearest, arm]))
         came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
-        return Finding("missed_grasp", time, f"{came}, {opening} apart, and left without closing on it")
+        return Finding("missed_grasp", time, f"{came}, {gap} apart, and left without closing on it")
     return _on_the_way(story, name, offsets)
 
 

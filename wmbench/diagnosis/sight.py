@@ -9,7 +9,7 @@ from wmbench.diagnosis.spans import spans
 from wmbench.diagnosis.words import length
 from wmbench.trace import Trace
 
-DISTORTED_FOR, STEADY_FOR = 0.5, 0.25  # s for which no rigid body fits, and for which one may fit meanwhile
+DISTORTED_FOR, STEADY_FOR = 0.7, 0.25  # s for which no rigid body fits, and for which one may fit meanwhile
 LOST_FOR, GLIMPSE = 0.5, 0.3  # s; a grasp or a release fits into the first, and a false sighting into the second
 BEYOND_REACH, BEYOND_FOR = 0.02, 0.15  # m and s
 AROUND = 0.3  # s by which a cause may seem to come after its effect, or to end before it
