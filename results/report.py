@@ -21,7 +21,7 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
 import wmbench
-from wmbench.report.build import report
+from wmbench.report.build import write_report
 from wmbench.runs.footage import stored_episode
 
 MODELS, EPISODES_EACH = 5, 500
@@ -46,7 +46,7 @@ def picture(demo: Path, out: Path, work: Path) -> None:
     """The leaderboard, above an episode."""
     with chromium() as browser:
         page = browser.new_page(viewport={"width": WIDTH, "height": 1000}, color_scheme="light")
-        address = report(demo, out=work).as_uri()
+        address = write_report(demo, out=work).as_uri()
         page.goto(address)
         page.add_style_tag(content=".board-head { visibility: hidden }")
         top, card = (page.locator(part).first.bounding_box() for part in (".notice", ".card"))
@@ -125,7 +125,7 @@ def times(demo: Path, runs: list[Path], work: Path) -> None:
     folders, site = copies(demo, work), work / "site"
     print(f"| {MODELS * EPISODES_EACH:,} episodes | |\n|---|---|")
     for label in ("First build", "Repeat"):
-        print(f"| {label} | {cost(lambda: report(folders, out=site))} |")
+        print(f"| {label} | {cost(lambda: write_report(folders, out=site))} |")
     print(f"| The page; the episodes' data | {megabytes(site, '*.html'):.1f} MB; {megabytes(site, '*.js'):.0f} MB |")
     for label, seconds in in_browser((site / "report.html").as_uri()).items():
         print(f"| {label} | {seconds:.2f} s |")
@@ -133,7 +133,7 @@ def times(demo: Path, runs: list[Path], work: Path) -> None:
     for index, run in enumerate(map(wmbench.load_run, [demo, *runs])):
         lengths = [stored.evidence.time[-1] for row in run.rows if (stored := stored_episode(run, row))]
         out = work / str(index)
-        first, repeat = (cost(lambda run=run, out=out: report(run.folder, out=out)) for _ in range(2))
+        first, repeat = (cost(lambda run=run, out=out: write_report(run.folder, out=out)) for _ in range(2))
         cells = (
             run.rows[0].suite,
             len(lengths),

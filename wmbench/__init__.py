@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wmbench.replay.verify import verify
     from wmbench.replay.what_if import what_if
     from wmbench.replay.write import write_replay
+    from wmbench.report.build import write_report
     from wmbench.runs.folder import Run, load_run
     from wmbench.runs.plan import dry_run
     from wmbench.runs.scoring import execute, score
@@ -40,6 +41,7 @@ __all__ = [
     "verify",
     "what_if",
     "write_replay",
+    "write_report",
 ]
 
 _HOMES = {
@@ -58,6 +60,7 @@ _HOMES = {
     "verify": "replay.verify",
     "what_if": "replay.what_if",
     "write_replay": "replay.write",
+    "write_report": "report.build",
 }
 
 

@@ -69,5 +69,5 @@ class Actions:
                 if file["format_version"] > FORMAT_VERSION:
                     raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
                 return cls(file["time"], file["joints"], file["gripper"])
-        except (OSError, KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        except (OSError, KeyError, ValueError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
             raise WmbenchError(f"{path} is not a readable actions file: {error}") from error

@@ -28,7 +28,7 @@ def report(
     from wmbench.report import build
 
     with resumable(), progress_bar("Building") as progress:
-        page = build.report(
+        page = build.write_report(
             runs,
             out=out,
             clips=clips,

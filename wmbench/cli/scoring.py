@@ -82,10 +82,10 @@ def execute(
 def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
     """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating."""
     from wmbench.demo.clips import FOLDER, clip_of
-    from wmbench.report.build import report
+    from wmbench.report.build import write_report
 
     run = _run("Scoring", FOLDER, "demo", {"out": out, "model": "scripted", "cache": False}, jobs)
-    page = report(run.folder)
+    page = write_report(run.folder)
     if as_json:
         print_json(run.summary)
     else:

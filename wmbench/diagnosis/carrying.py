@@ -7,7 +7,7 @@ import numpy as np
 from wmbench.diagnosis.modes import Finding
 from wmbench.diagnosis.roles import Roles
 from wmbench.diagnosis.story import Hold, Story
-from wmbench.diagnosis.words import apart, length, the
+from wmbench.diagnosis.words import apart, length, short_of, the
 from wmbench.geometry import Array
 from wmbench.judge.condition import Condition
 from wmbench.judge.contact import Released
@@ -40,13 +40,14 @@ def spilled(story: Story, roles: Roles) -> Finding | None:
     return None
 
 
-def still_held(story: Story, roles: Roles, item: str, unmet: list[Condition]) -> Finding:
+def still_held(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condition]) -> Finding:
     scene, end = story.rollout.scene, story.when(story.last)
     ends = f"The video ends at {end:.1f} s with {the(scene, item)} still held"
     target = roles.targets.get(item)
     must_let_go = any(isinstance(rule, Released) for rule in unmet)
-    if must_let_go and target and _over_target(story, roles, item)[-1]:
-        return Finding("never_released", end, f"{ends}, although it has reached {the(scene, target)}")
+    if must_let_go and target and (over := _over_target(story, roles, item)[hold.first :]).any():
+        reached = f"it reached {the(scene, target)} at {story.when(hold.first + int(np.argmax(over))):.1f} s"
+        return Finding("never_released", end, f"{ends}, although {reached}")
     if must_let_go and all(isinstance(rule, Released) for rule in unmet):
         return Finding("never_released", end, f"{ends}, although all else is done")
     if target:
@@ -87,7 +88,7 @@ def _edges_met(story: Story, item: str, unmet: list[Condition]) -> bool:
 def _lifted(story: Story, item: str, unmet: list[Condition]) -> str | None:
     rise = float((story.points(item) - story.points(item)[0])[..., 2].max())
     needed = max((rule.by for rule in unmet if isinstance(rule, Lifted) and rule.lifted == item), default=0.0)
-    return f"having lifted it {length(rise)} of the {length(needed)} needed" if rise <= needed else None
+    return f"having lifted it {short_of(rise, needed)}" if rise <= needed else None
 
 
 def _over_target(story: Story, roles: Roles, item: str) -> Array:

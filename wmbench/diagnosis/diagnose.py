@@ -46,7 +46,8 @@ def diagnose(
         return Diagnosis(None, flags)
 
     item = concerned(story, roles, task, judged.step)
-    found = mistake(story, roles, task, item) or Finding("unknown", story.when(story.last), judged.message[:-1])
+    found = mistake(story, roles, task, item, item in moved)
+    found = found or Finding("unknown", story.when(story.last), judged.message[:-1])
     if evidence:
         reached = max((time for time in verdict.steps.values() if time is not None), default=story.start)
         found = _cause(found, reached, impossible, evidence) or _with_video(found, moved.get(item or ""))

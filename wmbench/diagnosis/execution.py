@@ -15,8 +15,8 @@ def concerned(story: Story, roles: Roles, task: Task, step: str | None) -> str |
     return roles.concerned([task.steps[step]] if step else unmet_at_end(story.rollout, task), story.rollout.scene)
 
 
-def mistake(story: Story, roles: Roles, task: Task, item: str | None) -> Finding | None:
-    """The first that cost the task. None if the measurements fit no mode."""
+def mistake(story: Story, roles: Roles, task: Task, item: str | None, shown: bool) -> Finding | None:
+    """The first that cost the task; None if no mode fits. If the video has `shown` the item move, it is not too short."""
     unmet = unmet_at_end(story.rollout, task)
     if found := mishaps.no_motion(story) or mishaps.two_hands(story, roles):
         return found
@@ -25,7 +25,7 @@ def mistake(story: Story, roles: Roles, task: Task, item: str | None) -> Finding
     toppled = mishaps.knocked_over(story, roles, [*roles.handled, *roles.targets.values()])
     if item not in roles.carried:
         found = toppled or mishaps.undone(story, task.goal, unmet) or mishaps.wrong_object(story, roles, item)
-        return found or reaching.missed_push(story, roles, item)
+        return found or reaching.missed_push(story, roles, item, shown)
     if not any(hold.came_along for hold in story.holds(item)):
         return _earlier(mishaps.wrong_object(story, roles, item), toppled) or reaching.missed_grasp(story, item)
     return _after_grasp(story, roles, task, item, unmet, toppled)
@@ -37,7 +37,7 @@ def _after_grasp(
     hold = [hold for hold in story.holds(item) if hold.came_along][-1]
     undone, spilled = mishaps.undone(story, task.goal, unmet), carrying.spilled(story, roles)
     if hold.last == story.last:
-        return _earlier(toppled, spilled) or undone or carrying.still_held(story, roles, item, unmet)
+        return _earlier(toppled, spilled) or undone or carrying.still_held(story, roles, item, hold, unmet)
     slipped = carrying.slip(story, roles, item, hold)
     if undone and slipped and undone.time < story.when(hold.first):
         return undone

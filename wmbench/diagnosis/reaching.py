@@ -6,8 +6,8 @@ import numpy as np
 
 from wmbench.diagnosis.modes import Finding
 from wmbench.diagnosis.roles import Roles, objects_of
-from wmbench.diagnosis.story import Story
-from wmbench.diagnosis.words import apart, length, the
+from wmbench.diagnosis.story import LAST_MOMENTS, Story
+from wmbench.diagnosis.words import apart, length, short_of, the
 from wmbench.geometry import Array
 from wmbench.judge.condition import Condition, members
 from wmbench.judge.contact import Pressed, touching
@@ -15,6 +15,7 @@ from wmbench.judge.placement import Joint, Moved
 
 AT, NEAR = 0.005, 0.1  # m from an object: among its parts, and near enough to have been meant for it
 WITHDRAWN = 0.02  # m beyond its nearest, at which the gripper has left again
+ASTRAY = "in another direction"
 AJAR = 0.03  # m; fingers that close no further may have been too far apart to hold
 APPROACHED = 0.03  # m nearer than it began
 
@@ -36,22 +37,24 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
         at = f"at {name} at {time:.1f} s, but {why}"
         return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
     if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
-        time, gap = story.when(nearest), length(float(story.rollout.opening[nearest, arm]))
+        time, opening = story.when(nearest), float(story.rollout.opening[nearest, arm])
+        how = f"{length(opening)} apart, and left without closing on it" if opening > AT else "but were already shut"
         came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
-        return Finding("missed_grasp", time, f"{came}, {gap} apart, and left without closing on it")
+        return Finding("missed_grasp", time, f"{came}, {how}")
     return _on_the_way(story, name, offsets)
 
 
-def missed_push(story: Story, roles: Roles, item: str) -> Finding | None:
+def missed_push(story: Story, roles: Roles, item: str, shown: bool) -> Finding | None:
     rollout, scene = story.rollout, story.rollout.scene
     rules = [rule for rule in roles.conditions if objects_of(rule, scene)[:1] == [item]]
     press = next((rule for rule in rules if isinstance(rule, Pressed)), None)
     name, offsets = the(scene, item), story.offsets(item, press.part if press else None)
     distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
     touched = touching(rollout, {item}, members(scene, "robot"))
-    ongoing = story.under_way and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
+    ongoing = story.under_way and not shown and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
     if not touched.any():
-        if ongoing or distance[nearest, arm] > NEAR:
+        nearing = distance[story.index(story.when(story.last) - LAST_MOMENTS), arm] > distance[-1, arm] + AT
+        if (ongoing and nearing) or distance[nearest, arm] > NEAR:
             return _on_the_way(story, name, offsets)
         time = story.when(nearest)
         came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
@@ -59,7 +62,7 @@ def missed_push(story: Story, roles: Roles, item: str) -> Finding | None:
     effect = _pressing(story, press, offsets[nearest, arm]) if press else _moving(story, item, rules)
     if effect is None:
         return None
-    if ongoing:
+    if ongoing and ASTRAY not in effect:
         end = story.when(story.last)
         return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers on {name}: they {effect}")
     time = story.when(int(np.flatnonzero(touched)[-1 if len(roles.handled) > 1 else 0]))
@@ -86,8 +89,8 @@ def _moving(story: Story, item: str, rules: list[Condition]) -> str | None:
         travel = rollout.centre(item)[-1] - rollout.centre(item)[0]
         forward = float(travel @ rule.along / np.linalg.norm(rule.along))
         if forward < -AT or np.linalg.norm(travel) > rule.by + WITHDRAWN:
-            return f"moved it {length(float(np.linalg.norm(travel)))} in another direction"
-        return f"moved it {length(max(forward, 0))} of the {length(rule.by)} needed"
+            return f"moved it {length(float(np.linalg.norm(travel)))} {ASTRAY}"
+        return f"moved it {short_of(max(forward, 0), rule.by)}"
     return None
 
 

@@ -34,7 +34,7 @@ def loss(trace: Trace, since: float, until: float) -> Finding | None:
         for first, last in spans(np.isnan(residual), trace.time, LOST_FOR, GLIMPSE):
             began, ended = trace.time[[first, last]].tolist()
             covered = min(ended, until) - max(began, since)
-            if began <= until <= ended + AROUND or (first > 0 and covered > (until - since) / 2 > 0):
+            if began - AROUND <= until <= ended + AROUND or (first > 0 and covered > (until - since) / 2 > 0):
                 to = f"the end, at {ended:.1f} s" if last == len(residual) - 1 else f"{ended:.1f} s"
                 return Finding("tracking_lost", began, f"The {trace.subject} was not seen from {began:.1f} s to {to}")
     return None

@@ -19,6 +19,13 @@ def length(metres: float) -> str:
     return f"{1000 * metres:.0f} mm" if abs(metres) < 0.0195 else f"{100 * metres:.0f} cm"
 
 
+def short_of(done: float, needed: float) -> str:
+    """Such as "2 cm of the 5 cm needed", in millimetres where centimetres would make them look equal."""
+    if length(done) == length(needed):
+        return f"{int(1000 * done)} mm of the {1000 * needed:.0f} mm needed"
+    return f"{length(done)} of the {length(needed)} needed"
+
+
 def the(scene: Scene, name: str) -> str:
     """An object by what it is. Where the scene has two of the kind, the task's name for it follows."""
     kind = scene.bodies[name].kind if name in scene.bodies else None

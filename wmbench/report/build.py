@@ -15,7 +15,7 @@ from wmbench.report.html import render
 from wmbench.report.site import Site
 
 
-def report(
+def write_report(
     runs: Folders,
     *,
     out: Path | str | None = None,

@@ -15,7 +15,6 @@ from wmbench.report.drawing import Parts, drawing
 from wmbench.report.site import key_of
 from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
 
-UNREADABLE_FILE = (WmbenchError, RuntimeError)  # the second is what zipfile makes of a spoiled header
 _FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MOTION}
 
 
@@ -34,7 +33,7 @@ def _data(stored: StoredEpisode, of_video: bool) -> dict[str, Any]:
     for part, name in _FILES.items():
         try:
             found[part] = None if part == "motion" and not found["setup"] else getattr(stored, part)
-        except UNREADABLE_FILE:
+        except WmbenchError:
             damaged.append(name)
     parts = Parts(**found)
     absent = [f"Its {name} cannot be read, so what that holds is not shown." for name in damaged]

@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wmbench.errors import RejectedError
+from wmbench.errors import RejectedError, WmbenchError
 from wmbench.report import clips
-from wmbench.report.episode_data import UNREADABLE_FILE
 from wmbench.report.site import key_of
 from wmbench.runs.digests import Digests
 from wmbench.runs.folder import Run
@@ -68,7 +67,7 @@ def _scored_as(run: Run, stored: StoredEpisode) -> tuple[str | None, float | Non
 
 
 def _source(path: Path, fps: float | None, row: Row, stored: StoredEpisode) -> clips.Source:
-    with suppress(*UNREADABLE_FILE):
+    with suppress(WmbenchError):
         if row.notes.get("camera_drift") == 0 and stored.evidence:
             return clips.Source(path, fps, stored.evidence.time)
     return clips.Source(path, fps, None)

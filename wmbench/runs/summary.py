@@ -15,7 +15,8 @@ _RATES = ("success_rate", "submitted_success_rate", "reference_success_rate", "a
 def summarise(rows: Sequence[Row], model: str | None = None) -> dict[str, Any]:
     """The content of `summary.json`. The suite's rates are means over its tasks, without the examples."""
     names = dict.fromkeys(row.task for row in rows)
-    tasks = {name: _task([row for row in rows if row.task == name]) for name in names}
+    looked_at = any(row.appearance for row in rows)  # logs and the first release's runs have no apparent success
+    tasks = {name: _task([row for row in rows if row.task == name], looked_at) for name in names}
     counted = [task for task in tasks.values() if not task["example"]]
     return {
         "model": model or rows[0].model,
@@ -47,9 +48,8 @@ def _counts(rows: Sequence[Row]) -> dict[str, Any]:
     }
 
 
-def _task(rows: Sequence[Row]) -> dict[str, Any]:
+def _task(rows: Sequence[Row], looked_at: bool) -> dict[str, Any]:
     charged = [row for row in rows if row.status != "error"]
-    looked_at = any(row.appearance for row in rows)
     reached = {step: sum(row.steps[step] is not None for row in rows) for step in rows[0].steps}
     return {
         "example": rows[0].example,

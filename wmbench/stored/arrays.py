@@ -28,7 +28,7 @@ def unpacked(content: bytes, version: int) -> dict[str, Array]:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(content)) as file:
             arrays = dict(file)
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(str(error)) from error
     if arrays["format_version"] > version:
         raise NewerFormatError

@@ -79,7 +79,7 @@ def over_bin(opening, aside=0.0):
         ("pick", TAKE[:1], "unfinished", 1.1, "still 7 cm above the cube"),
         ("pick", (*LIFT, TAKE[-1]), "goal_not_held", 4.7, "not at the end: item lifted by"),
         ("discard_trash", LIFT, "unfinished", 4.1, "still held"),
-        ("discard_trash", (*LIFT, over_bin(SHUT)), "never_released", 5.1, "has reached the bin"),
+        ("discard_trash", (*LIFT, over_bin(SHUT)), "never_released", 5.1, "it reached the bin"),
         ("discard_trash", (*LIFT, over_bin(SHUT, -0.15), over_bin(OPEN, -0.15)), "wrong_place", 5.5, "of the bin"),
         ("put_on_plate", ((0, 0.1, 0.09, SHUT), (0, -0.2, 0.09, SHUT)), "knocked_over", 1.5, "the cup toppled"),
     ],

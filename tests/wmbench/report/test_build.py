@@ -10,7 +10,7 @@ import pytest
 
 import wmbench
 from wmbench.report import clips, footage
-from wmbench.report.build import report
+from wmbench.report.build import write_report
 from wmbench.runs.folder import is_output
 from wmbench.stored.episode import StoredEpisode
 from wmbench.video.decode import open_video
@@ -36,14 +36,14 @@ def test_the_command_adds_only_its_own_files_and_zips_them(study, cli):
 
 
 def test_building_imports_no_torch_engine_or_renderer(study):
-    code = "import sys; from wmbench.report.build import report; report(sys.argv[1]); print(*sys.modules)"
+    code = "import sys; from wmbench.report.build import write_report; write_report(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code, study.run], capture_output=True, text=True, check=True).stdout
     assert "wmbench.report.clips" in loaded.split()
     assert not {"torch", "mujoco", "wmbench.render"} & set(loaded.split())
 
 
 def test_the_executed_fingers_are_drawn_around_the_cube_that_they_lift(study, listed):
-    data, stored = listed(report(study.run))[0]["loaded"], StoredEpisode(study.folder(0))
+    data, stored = listed(write_report(study.run))[0]["loaded"], StoredEpisode(study.folder(0))
     cube = stored.evidence.camera.project(stored.motion.centre("item")[-1])
     fingertips = np.reshape(data["motion"]["arms"][0][-1], (-1, 2))[[11, 13]]
     assert np.linalg.norm(fingertips.mean(axis=0) - cube) < 3
@@ -63,18 +63,18 @@ def test_a_clip_keeps_uneven_times_and_holds_its_first_frame_from_zero(study, tm
 
 
 def test_a_repeat_reuses_clips_even_of_videos_that_are_gone(study, listed):
-    page = report(study.run)
+    page = write_report(study.run)
     first = page.read_bytes(), {path: path.stat().st_mtime_ns for path in study.run.glob("report_files/*.[mj]*")}
     shutil.rmtree(study.videos)
-    report(study.run)
+    write_report(study.run)
     assert first == (page.read_bytes(), {path: path.stat().st_mtime_ns for path in first[1]})
 
 
 def test_fewer_clips_remove_only_the_reports_own_files(study, listed):
-    report(study.run)
+    write_report(study.run)
     (study.run / "report_files/mine.mp4").write_text("mine")
-    assert ["clip" in one for one in listed(report(study.run, clips="failures"))] == [False, True]
-    assert ["clip" in one for one in listed(report(study.run, clips="none"))] == [False, False]
+    assert ["clip" in one for one in listed(write_report(study.run, clips="failures"))] == [False, True]
+    assert ["clip" in one for one in listed(write_report(study.run, clips="none"))] == [False, False]
     assert [path.name for path in study.run.rglob("*.mp4")] == ["mine.mp4"]
 
 
@@ -94,17 +94,17 @@ def test_moved_and_changed_videos_are_told_apart(study, cli, listed):
 def test_a_damaged_file_costs_only_what_it_held(study, listed, name, left):
     path = study.folder(1) / name
     path.write_bytes(path.read_bytes()[:200])
-    sound, damaged = listed(report(study.run, clips="none"))
+    sound, damaged = listed(write_report(study.run, clips="none"))
     assert sound["loaded"]["absent"] == []
     assert [name in sentence for sentence in damaged["loaded"]["absent"]] == [True]
     assert left in damaged["loaded"]
 
 
 def test_logs_and_a_run_of_the_earlier_release_show_what_they_have(log_run, listed, tmp_path):
-    log = listed(report(log_run.folder, out=tmp_path / "logs.html"))[0]
+    log = listed(write_report(log_run.folder, out=tmp_path / "logs.html"))[0]
     assert "joint log" in log["clip_remark"]
     assert "motion" in log["loaded"]
-    old = listed(report(RELEASED, out=tmp_path / "old"))
+    old = listed(write_report(RELEASED, out=tmp_path / "old"))
     assert [one["outcome"] for one in old] == ["success", "missing", "missing"]
     assert "earlier releases" in old[0]["loaded"]["absent"][0]
     assert old[0]["loaded"]["opening"]
@@ -114,14 +114,14 @@ def test_logs_and_a_run_of_the_earlier_release_show_what_they_have(log_run, list
 def test_a_video_of_a_run_that_stored_only_actions_is_shown_unchecked(study, listed):
     for name in ("episode.json", "evidence.npz", "motion.npz"):
         (study.folder(1) / name).unlink()
-    old = listed(report(study.run, clips="failures"))[1]
+    old = listed(write_report(study.run, clips="failures"))[1]
     assert old["clip_remark"] == footage.UNCHECKED
     assert open_video(study.run / f"report_files/{old['clip']}.mp4").time[-1] > 1
 
 
 def test_resuming_leaves_a_report_as_it_is(log_run, tmp_path):
     run = shutil.copytree(log_run.folder, tmp_path / "run")
-    page = report(run)
+    page = write_report(run)
     before = page.read_bytes(), contents(run / "report_files")
     again = wmbench.execute(log_run.info["settings"]["input"], "demo", out=run, tasks=["pick"], cache=False)
     assert again.rows == log_run.rows
@@ -131,7 +131,7 @@ def test_resuming_leaves_a_report_as_it_is(log_run, tmp_path):
 def test_runs_that_cannot_be_compared_are_ranked_apart_with_the_reason(study, tmp_path, listed):
     twin, other = study.copy(tmp_path / "twin"), study.copy(tmp_path / "other", model="theirs")
     other.edit(suite_sha256="another")
-    page = report([study.run, other.run, twin.run], clips="none")
+    page = write_report([study.run, other.run, twin.run], clips="none")
     text = page.read_text(encoding="utf-8")
     assert text.count("<h3>Leaderboard") == 2
     assert "mine (run) and theirs cannot be compared: they differ in their suite&#39;s hash" in text
@@ -147,7 +147,7 @@ def test_a_sweep_gets_one_page_and_a_task_that_a_run_lacks_does_not_look_done(st
     full = study.copy(tmp_path / "sweep/full")
     full.write_rows([row | {"task": task} for task in ("pick", "push") for row in full.rows()])
     (tmp_path / "sweep/sweep.json").write_text(json.dumps({"format_version": 1, "config": "", "runs": ["a b", "full"]}))
-    page = report(tmp_path / "sweep", clips="none")
+    page = write_report(tmp_path / "sweep", clips="none")
     assert page == tmp_path / "sweep/report.html"
     assert listed(page)[0]["argument"] == "'a b'"
     text = page.read_text(encoding="utf-8")
@@ -156,7 +156,7 @@ def test_a_sweep_gets_one_page_and_a_task_that_a_run_lacks_does_not_look_done(st
 
 def test_a_run_of_examples_alone_is_listed_without_a_score(study, listed):
     study.write_rows([row | {"example": True} for row in study.rows()])
-    page = report(study.run, clips="none")
+    page = write_report(study.run, clips="none")
     assert "only example tasks" in page.read_text(encoding="utf-8")
     assert len(listed(page)) == 2
 
@@ -175,7 +175,7 @@ def test_messages_name_files_without_the_users_folders(study, listed, tmp_path):
         blank | {"sample": i, "source": source, "failure": blank["failure"] | {"message": text, "mode": "unreadable"}}
         for i, (text, (source, _)) in enumerate(said.items())
     )
-    page = report(study.run)
+    page = write_report(study.run)
     assert [one["message"] for one in listed(page)] == [shown for _, shown in said.values()]
     assert not any(path in page.read_text(encoding="utf-8") for path in (tmp_path.name, "our lab", "my videos"))
 
@@ -219,7 +219,7 @@ def test_a_read_only_run_points_at_out(study, cli, monkeypatch):
 
 def test_a_report_among_the_videos_is_not_taken_for_input(study):
     before = wmbench.dry_run(study.videos, "demo")
-    report(study.run, out=study.videos / "pick/3.html")
-    report(study.run, out=study.videos)
+    write_report(study.run, out=study.videos / "pick/3.html")
+    write_report(study.run, out=study.videos)
     assert all(is_output(path, study.videos) for path in study.videos.rglob("*_files/*"))
     assert wmbench.dry_run(study.videos, "demo") == before

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from wmbench.report.build import report
+from wmbench.report.build import write_report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 UNWANTED = (
@@ -69,7 +69,7 @@ def address(shared_study, tmp_path_factory):
     failed |= {"warnings": [HOSTILE], "apparent_success": False}
     missing = failed | {"sample": 0, "status": "missing", "failure": None, "actions": None}
     other.write_rows([missing, failed])
-    report([shared_study.run, other.run], out=folder / "a #1.html", archive=True)
+    write_report([shared_study.run, other.run], out=folder / "a #1.html", archive=True)
     with zipfile.ZipFile(folder / "a #1.zip") as archive:
         archive.extractall(folder / "sent")
     return (folder / "sent/a #1.html").as_uri()
@@ -161,7 +161,7 @@ def test_users_text_stays_text_and_fits_a_phone(page, address):
 def test_thousands_of_episodes_are_listed_and_loaded_only_on_demand(page, study):
     first = study.rows()[1]
     study.write_rows([first, *(first | {"episode": number, "actions": None} for number in range(1, 2500))])
-    page.goto(report(study.run, clips="none").as_uri())
+    page.goto(write_report(study.run, clips="none").as_uri())
     assert (page.inner_text("#count"), page.locator("#list li").count()) == ("2,500 of 2,500", 50)
     page.click("#more")
     assert page.locator("#list li").count() == 100
@@ -173,7 +173,7 @@ def test_thousands_of_episodes_are_listed_and_loaded_only_on_demand(page, study)
 
 
 def test_a_page_that_was_sent_without_its_files_says_so(page, study):
-    report(study.run, clips="none")
+    write_report(study.run, clips="none")
     shutil.rmtree(study.run / "report_files")
     page.goto((study.run / "report.html").as_uri() + "#open=demo/mine/pick/0/1")
     expect(page.locator("#absent")).to_contain_text("beside its folder of files")
