@@ -22,9 +22,11 @@ from wmbench.scene.scene import Body
 NEAR = 0.08  # m from the fingertips to an object, within which the hand appears to move it
 ALONG_SIGHT = 0.4  # what a distance along the line of sight counts for, since a viewer hardly sees it
 RISEN = 0.02  # m; until a hand has risen by this much, the object slides
+NOTICED = 0.015  # m that it must then have moved as well; a little more than the grid that it is followed on
 SLIPPING = 0.04  # m that a hand can go without the object, and still appear to hold it
 SET_DOWN, LEFT_DOWN = 0.04, 0.1  # m of doubt about its height, when the hand lets go and once it has left
 WAVERING = 0.03  # m by which a standing object may seem to shift, as a leaving hand uncovers it
+STEEP = 2  # slope in the picture, above which an object that no hand moves is rising and not sliding away
 NOBODY = -1
 
 
@@ -33,6 +35,7 @@ class Carriage:
     centres: Array  # (N, 3) m
     holder: Array  # (N,) the arm whose hand it moves with, or NOBODY
     turn: Array  # (N, 3, 3) its rotation in the world since the start, as that hand's
+    seen: Array  # (N,)
     known: Array  # (N,) it is seen, or its being hidden is explained
 
 
@@ -43,6 +46,7 @@ class _Grip:
     offset: Array  # (3,) m from the tool to the centre, when it began
     narrowest: float  # m of opening
     last_move: int  # the frame
+    slid: Array  # (3,) m, its last centre while the hand was low
     lifting: bool = False
 
 
@@ -72,10 +76,9 @@ class _Carrier:
         self.hollow: Support | None = None
         self.rest = self.start  # where it last stood
 
-    def step(self, now: int) -> tuple[Array, int, Array, bool]:
-        seen, pixel = bool(self.sightings.seen[now]), self.sightings.pixels[now]
-        if self.hollow:
-            self._ride(now, self.hollow)
+    def step(self, now: int) -> tuple[Array, int, Array, bool, bool]:
+        pixel = self.sightings.pixels[now]
+        seen = self._ride(now, self.hollow) if self.hollow else bool(self.sightings.seen[now])
         shifted = np.any(pixel != self.pixel) and not self.hollow and not self._wavers(now)
         if seen and (shifted or (self.grip and self._recedes(now, self.grip))):
             self._move(now)
@@ -90,9 +93,9 @@ class _Carrier:
         stayed = not self.sightings.lost[now] and (self.grip is not None or bool(np.all(pixel == self.pixel)))
         known = seen or self.hollow is not None or stayed
         if not self.grip:
-            return self.centre, NOBODY, self._toppling(now), known
+            return self.centre, NOBODY, self._toppling(now), seen, known
         turn = self.rotations[now, self.grip.arm] @ self.rotations[self.grip.began, self.grip.arm].T
-        return self.centre, self.grip.arm, turn, known
+        return self.centre, self.grip.arm, turn, seen, known
 
     def _toppling(self, now: int) -> Array:
         """A quarter turn about the level line of sight if it is seen lying, and else none."""
@@ -104,16 +107,13 @@ class _Carrier:
     def _wavers(self, now: int) -> bool:
         """Whether it has been set down, and is seen only a little beside that place."""
         set_down = self.grip is None and self.centre is self.rest and self.rest is not self.start
-        return set_down and bool(
-            np.linalg.norm(self._nearest(now, self.rest) - self.rest) < max(WAVERING, self.stature)
-        )
+        return set_down and self._aside(now, self.rest) < max(WAVERING, self.stature)
 
     def _recedes(self, now: int, grip: _Grip) -> bool:
         """Whether the hand takes it down along the line of sight, which the picture hardly shows."""
         expected = self.tools[now, grip.arm] + grip.offset
-        along = self._nearest(now, expected)
-        held = grip.lifting and not self._opened(now, grip) and np.linalg.norm(along - expected) < SLIPPING
-        return bool(held and along[2] < self.centre[2])
+        held = grip.lifting and not self._opened(now, grip) and self._aside(now, expected) < SLIPPING
+        return bool(held and self._nearest(now, expected)[2] < self.centre[2])
 
     def _move(self, now: int) -> None:
         self.grip = self.grip or self._take(now)
@@ -121,7 +121,9 @@ class _Carrier:
             self.grip.last_move = now
             expected = self.tools[now, self.grip.arm] + self.grip.offset
             self.centre = self._nearest(now, expected)
-            self.grip.lifting |= expected[2] > self.rest[2] + RISEN or self.centre[2] > self.rest[2] + SET_DOWN
+            high = expected[2] > self.rest[2] + RISEN or self.centre[2] > self.rest[2] + SET_DOWN
+            self.grip.slid = self.grip.slid if high else self.centre
+            self.grip.lifting |= high and self._aside(now, self.grip.slid) > NOTICED
             slides = not self.grip.lifting
         else:
             # With no hand to go by, it keeps its distance if it goes up or down the picture, or is in the air.
@@ -129,24 +131,24 @@ class _Carrier:
             level[2] = 0
             risen = self._along(now, level @ level / max(level @ self.rays[now], 1e-6))
             way = risen - self.rest
-            slides = self.centre[2] < self.rest[2] + RISEN and way[2] < np.linalg.norm(way[:2]) * 2
+            slides = self.centre[2] < self.rest[2] + RISEN and way[2] < STEEP * np.linalg.norm(way[:2])
             self.centre = risen
         if slides or self.centre[2] < self.start[2]:
             standing = self._on_level(now, (self.rest if slides else self.start)[2])
             self.centre = self.centre if standing is None else standing
         if not self.grip and self.rest is not self.start:
-            self._settle(now, SET_DOWN)
+            self._settle(now)
 
     def _take(self, now: int) -> _Grip | None:
         """The hand that was beside it since it was last seen, and is beside it now."""
         before = apparent_gap(self.camera, self.body, self.centre, self.tools[self.last_seen : now + 1])
         for arm in np.argsort(before.min(axis=0)).tolist():
-            began = self.last_seen + int(np.argmax(before[:, arm] <= before[:, arm].min() + 0.005))
+            began = self.last_seen + int(np.argmax(before[:, arm] <= before[:, arm].min() + NOTICED / 3))
             offset = self.centre - self.tools[began, arm]
             tool = self.tools[now, arm]
             after = apparent_gap(self.camera, self.body, self._nearest(now, tool + offset), tool)
             if max(before[:, arm].min(), after) < NEAR:
-                return _Grip(arm, began, offset, self.opening[now, arm], now)
+                return _Grip(arm, began, offset, self.opening[now, arm], now, self.centre)
         return None
 
     def _go_along(self, now: int, grip: _Grip) -> None:
@@ -162,16 +164,20 @@ class _Carrier:
     def _let_go(self, now: int, grip: _Grip) -> None:
         tool, opening, seen = self.tools[now, grip.arm], self.opening[now, grip.arm], self.sightings.seen[now]
         grip.narrowest = min(grip.narrowest, opening)
-        left = apparent_gap(self.camera, self.body, self.centre, tool) > NEAR
+        left = bool(apparent_gap(self.camera, self.body, self.centre, tool) > NEAR)
         loose = self._opened(now, grip) or np.linalg.norm(tool - self.tools[grip.last_move, grip.arm]) > SLIPPING
         if not seen:
             if (left or loose or opening > SQUEEZING_BELOW) and (self._drop_in(now, np.inf) or left):
                 self.grip = None
-        elif (left or loose) and (self._settle(now, LEFT_DOWN if left else SET_DOWN) or left):
+        elif (left or loose) and (self._settle(now, left, self._opened(now, grip)) or left):
             self.grip = None
 
-    def _settle(self, now: int, doubt: float) -> bool:
-        """Put it on the surface that it appears to stand on, if its height is within `doubt` of that."""
+    def _settle(self, now: int, left: bool = False, opened: bool = False) -> bool:
+        """Put it on the surface that it appears to stand on, if there is one.
+
+        Its height is trusted less once the hand has `left`, or has `opened` over another object.
+        """
+        doubt = LEFT_DOWN if left or opened else SET_DOWN
         if self._drop_in(now, 0.0):
             return True
         for support in sorted(self.supports, key=lambda support: -support.at(now)[2]):
@@ -182,7 +188,7 @@ class _Carrier:
                     self.hollow = support if support.depth > self.stature else None
                     return True
         point = self._on_level(now, self.start[2])
-        if point is not None and self.centre[2] - point[2] < doubt:
+        if point is not None and self.centre[2] - point[2] < (LEFT_DOWN if left else SET_DOWN):
             self.centre = self.rest = point
             return True
         return False
@@ -198,13 +204,16 @@ class _Carrier:
                 return True
         return False
 
-    def _ride(self, now: int, hollow: Support) -> None:
-        """It goes where its container goes, until it is seen outside."""
+    def _ride(self, now: int, hollow: Support) -> bool:
+        """It goes where its container goes, until it is seen to leave. Returns whether it is seen."""
         self.centre = self.rest = self.centre + hollow.travel[now] - hollow.travel[now - 1]
         levels = hollow.at(now)[2] + np.linspace(0, hollow.depth + self.stature, 8)
         points = (self._on_level(now, level) for level in levels)
-        if self.sightings.seen[now] and not any(p is not None and hollow.spans(now, p, MARGIN) for p in points):
-            self.hollow = None
+        if not self.sightings.seen[now] or any(p is not None and hollow.spans(now, p, MARGIN) for p in points):
+            return bool(self.sightings.seen[now])
+        # What turns up elsewhere after it has gone from sight is something else.
+        self.hollow = None if self.last_seen == now - 1 else hollow
+        return self.hollow is None
 
     def _along(self, now: int, depth: float) -> Array:
         return self.camera.position + float(np.clip(depth, 0.05, 5.0)) * self.rays[now]
@@ -212,6 +221,10 @@ class _Carrier:
     def _nearest(self, now: int, point: Array) -> Array:
         ray = self.rays[now]
         return self._along(now, (point - self.camera.position) @ ray / (ray @ ray))
+
+    def _aside(self, now: int, point: Array) -> float:
+        """How far `point` is from the line of sight on which the object is seen."""
+        return float(np.linalg.norm(self._nearest(now, point) - point))
 
     def _on_level(self, now: int, height: float) -> Array | None:
         drop, fall = height - self.camera.position[2], self.rays[now, 2]

@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from wmbench.apparent import colours
-from wmbench.apparent.evidence import FEWEST_PIXELS, SPARSE
+from wmbench.apparent.evidence import FEWEST_PIXELS
 from wmbench.apparent.footage import Footage
+from wmbench.apparent.foreground import foreground, table_colours
 from wmbench.apparent.outline import grown, pixels_per_metre, silhouette
 from wmbench.geometry import Array, apply
 from wmbench.scene.cloth import Cloth
@@ -17,6 +18,8 @@ from wmbench.scene.cloth import Cloth
 CELL = 0.01  # m of the map of the table
 AROUND = 0.75  # of the cloth's length, by which the map reaches beyond it
 GRAIN, GRAINS = 0.04, 16  # m over which a pattern is measured, and the steps that it is measured in
+STRAYING = 0.4  # odds against its being where it did not start, since an arm is as plain as a cloth
+BORDER = 12  # cells around it that give the table's pattern
 NEIGHBOURHOOD = 5  # cells that vote on one
 HIDDEN_SHARE = 0.5  # of where it was, above which it is not seen
 
@@ -40,35 +43,25 @@ def follow_cloth(footage: Footage, cloth: Cloth) -> Spread | None:
     region = first = home[row, column] & inside
     if np.count_nonzero(first) < FEWEST_PIXELS:
         return None
-    own, foreign = _palettes(footage, home)
+    own = colours.odds(colours.histogram(footage.colour[0][home]), table_colours(footage, home, home))
     centres, seen, cover = [], [], []
     window = 2 * round(GRAIN * float(pixels_per_metre(camera, cloth.world_from_body[:3, 3])) / 2) + 1
     grains = [_grain(light, window)[row, column] for light in footage.light]
-    by_grain = _grain_odds(grains[0], grown(first, -2), inside & grown(first, 12) & ~grown(first, 2))
-    for grain, colour, changed, arm in zip(grains, footage.colour, footage.changed, footage.arm, strict=True):
+    by_grain = _grain_odds(grains[0], grown(first, -2), inside & grown(first, BORDER) & ~grown(first, 2))
+    fronts = foreground(footage, home, home)
+    for grain, colour, changed, front in zip(grains, footage.colour, footage.changed, fronts, strict=True):
         colour, changed = colour[row, column], changed[row, column]
-        hidden = ~inside | arm[row, column] | grown(changed & foreign[colour], 1)
+        hidden = ~inside | grown(front, window // 2)[row, column]
         # What is unchanged far from any change is as it was. Near one, cloth and table may merely be alike.
-        looks = own[colour] + by_grain[grain] - 1
+        looks = own[colour] + by_grain[grain] - 1 - STRAYING * ~first
         votes = np.where(hidden, 0, np.where(grown(changed & ~hidden, 2), looks, first - 0.5))
-        seen.append(np.mean(hidden[region]) < HIDDEN_SHARE)
-        found = _joined(np.where(hidden, region, cv2.blur(votes, (NEIGHBOURHOOD,) * 2) > 0), region)
-        if found is None:
-            seen[-1] = False
-        else:
-            region = found
+        found = _joined(np.where(hidden, region & first, cv2.blur(votes, (NEIGHBOURHOOD,) * 2) > 0), region)
+        seen.append(found is not None and np.mean(hidden[region]) < HIDDEN_SHARE)
+        region = region if found is None else found
         centres.append(points[region].mean(axis=0))
         cover.append(_cover(region))
     start = cloth.points().mean(axis=(0, 1))
     return Spread(start + (np.array(centres) - centres[0]), np.array(seen), np.array(cover) / cover[0])
-
-
-def _palettes(footage: Footage, home: Array) -> tuple[Array, Array]:
-    """For each colour (BINS,), the odds that it is the cloth's and not the table's, and whether it is the hand's."""
-    first, near, sparse = footage.colour[0], grown(home, 30), np.s_[:, ::SPARSE, ::SPARSE]
-    own, ground = colours.histogram(first[grown(home, -2)]), colours.histogram(first[near & ~grown(home, 3)])
-    passing = footage.colour[sparse][footage.changed[sparse] & ~near[::SPARSE, ::SPARSE]]
-    return colours.odds(own, ground), colours.odds(colours.histogram(passing), own + ground) > 0.5
 
 
 def _grain(light: Array, window: int) -> Array:

@@ -15,6 +15,7 @@ from wmbench.geometry import Array, transform
 from wmbench.rollout import Contacts, Rollout
 from wmbench.scene.scene import Scene
 
+UNMOVED = 0.02  # m
 STEP = 0.04  # s; short enough to catch a press between two tracked frames
 
 
@@ -53,6 +54,11 @@ class Depiction:
     def scene(self) -> Scene:
         return self.rollout.scene
 
+    @property
+    def handless(self) -> bool:
+        """Whether no motion of a hand was read. Nothing then tells the distance of an object that moves."""
+        return bool(np.all(self.hands.links == self.hands.links[0]))
+
     def measure(self, name: str, measure: str) -> Array | None:
         """(T, ...), or None if the object has no such measure."""
         values = self.tracks.measures.get(key(name, measure))
@@ -65,6 +71,9 @@ class Depiction:
             if name in self.tracks.centres:
                 measured = self.measure(name, KNOWN)
                 known &= True if measured is None else measured
+                if name in self.scene.bodies and not self.scene.bodies[name].model.slide and self.handless:
+                    centres = self.rollout.centre(name)
+                    known &= np.linalg.norm(centres - centres[0], axis=1) < UNMOVED
             elif name not in self.scene.bodies or not self.scene.bodies[name].model.fixed:
                 known[:] = False
         return known

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from wmbench.apparent import colours
-from wmbench.apparent.footage import Footage
+from wmbench.apparent.footage import SPARSE, Footage
 from wmbench.apparent.outline import grown
 from wmbench.geometry import Array
 
@@ -16,7 +18,14 @@ SURROUNDINGS = (2, 14)  # px from its outline, between which the colours are of 
 DISTURBED = 0.5  # share of its pixels; until so many have changed, what changes elsewhere is not the object
 ARM_WEIGHT = 20  # where the arm is, only a colour that it all but lacks is the object's
 FEWEST_PIXELS = 12
-SPARSE = 3  # px between the samples that a large region's colours are taken from
+
+
+class _Palette(NamedTuple):
+    """Tables (BINS,) of how surely a colour is of something, from 0 to 255."""
+
+    own: Array  # the object
+    at_arm: Array  # the object, where a robot's arm may be
+    ground: Array  # what it stands on
 
 
 def weigh(footage: Footage, home: Array, cover: Array, cell: int) -> tuple[Array, Array]:
@@ -24,7 +33,7 @@ def weigh(footage: Footage, home: Array, cover: Array, cell: int) -> tuple[Array
 
     The first frame has the object at `home` (H, W), and others, which could hide it, at `cover`.
     """
-    likeness, at_arm, ground = palettes(footage, home)
+    palette = _palette(footage, home)
     height, width = (max(side // cell, 1) for side in home.shape)
     shown, evidence = np.empty((2, len(footage.time), height, width), np.float32)
 
@@ -33,25 +42,21 @@ def weigh(footage: Footage, home: Array, cover: Array, cell: int) -> tuple[Array
         return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA) / np.float32(255)
 
     # Where the first frame had the object's colours already, little changes when it comes.
-    bare = ~(home | cover | (likeness.take(footage.colour[0]) > 127))
+    bare = ~(home | cover | (palette.own.take(footage.colour[0]) > 127))
     own = np.flatnonzero(home)
     for now, (colour, changed, arm) in enumerate(zip(footage.colour, footage.changed, footage.arm, strict=True)):
         new, kept = changed & ~arm, ~changed.take(own)
-        like, absent = likeness.take(colour) * new, (bare & ~(changed | arm)) * np.uint8(255)
+        like, absent = palette.own.take(colour) * new, (bare & ~(changed | arm)) * np.uint8(255)
         beside = np.flatnonzero(changed & arm)
-        like.put(beside, at_arm.take(colour.take(beside)))
+        like.put(beside, palette.at_arm.take(colour.take(beside)))
         like.put(own[kept], 255)
-        absent.put(own, ground.take(colour.take(own)) * new.take(own))
+        absent.put(own, palette.ground.take(colour.take(own)) * new.take(own))
         shown[now] = cells(like)
         evidence[now] = SHOWN * shown[now] + ABSENT * cells(absent)
     return shown, evidence
 
 
-def palettes(footage: Footage, home: Array) -> tuple[Array, Array, Array]:
-    """Three tables (BINS,) of how sure a colour is, from 0 to 255.
-
-    They are for the object's, for the object's where a robot's arm may be, and for the ground's around it.
-    """
+def _palette(footage: Footage, home: Array) -> _Palette:
     first, inner, near = footage.colour[0], grown(home, -1) & ~footage.arm[0], grown(home, SURROUNDINGS[1])
     own = colours.histogram(first[inner if np.count_nonzero(inner) >= FEWEST_PIXELS else home])
     ground = colours.histogram(first[near & ~grown(home, SURROUNDINGS[0])])
@@ -60,7 +65,7 @@ def palettes(footage: Footage, home: Array) -> tuple[Array, Array, Array]:
     away, colour, arm = ~near[::SPARSE, ::SPARSE], footage.colour[sparse], footage.arm[sparse]
     others = colours.histogram(colour[footage.changed[sparse] & ~arm & away])
     usual, arms = (ground + others) / 2, colours.histogram(colour[arm & away])
-    return _sureness(own, usual), _sureness(own, usual + ARM_WEIGHT * arms), _sureness(ground, own + others)
+    return _Palette(_sureness(own, usual), _sureness(own, usual + ARM_WEIGHT * arms), _sureness(ground, own + others))
 
 
 def _sureness(own: Array, others: Array) -> Array:

@@ -47,7 +47,7 @@ def follow_objects(clip: Clip, scene: Scene, actions: Actions) -> Tracks:
             carried = carry(sightings, footage.camera, body, hands, supports(scene, centres, name, len(chosen)))
             own = {HOLDER: carried.holder, TURN: carried.turn, KNOWN: carried.known}
             on_sight = footage.camera.position + footage.camera.rays(sightings.pixels)
-            record(name, carried.centres, sightings.seen, own, on_sight)
+            record(name, carried.centres, carried.seen, own, on_sight)
     for name, cloth in scene.cloths.items():
         if spread := follow_cloth(footage, cloth):
             record(name, spread.centres, spread.seen, {COVER: spread.cover, KNOWN: spread.seen})

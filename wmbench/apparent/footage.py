@@ -20,6 +20,7 @@ GAP, MOST_FRAMES = 0.14, 120  # s between the frames that are looked at, unless 
 # In the levels of `colours.logarithmic`. A shadow changes brightness smoothly, and hue hardly at all.
 HUE_CHANGE, TEXTURE_CHANGE, LIGHT_CHANGE = 4, 3, 40
 NOISE = 3.0  # grey levels, from compression
+SPARSE = 3  # px between the samples that a large region's colours are taken from
 JITTER = 0.25  # px by which an edge may shift unnoticed
 SHADOW_WIDTH = 11  # px; what changes brightness over less than this is no shadow
 

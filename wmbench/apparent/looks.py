@@ -21,8 +21,9 @@ FALSE, UNKNOWN, TRUE = -1, 0, 1
 CONTACT = 0.025  # m; two things that are estimated to be this near appear to touch
 FINGERTIP = 0.012  # m from the tool centre to the farthest corner of a fingertip
 PRESS_DOUBT = 0.015  # m by which a fingertip may stop short, and still appear to press
+SLIDE_DOUBT = 0.015  # m of error in the place of a drawer that has moved
 PINCHING = 0.03  # m of opening, under which fingers at a cloth hold it
-POURING = np.radians(45)  # the tilt at which a cup appears to pour
+POURING = np.radians(40)  # the tilt at which a cup appears to pour
 FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
 
 
@@ -70,36 +71,49 @@ def _ever(condition: rules.Ever, video: Depiction) -> Array:
 @looks.register(placement.Over)
 @looks.register(placement.Above)
 @looks.register(placement.Inside)
-@looks.register(placement.Joint)
 def _placed(condition: Condition, video: Depiction) -> Array:
     subject = next(value for field, value in condition if field != "hold")
     return _truth(video, condition.now(video.rollout), *([subject] if isinstance(subject, str) else subject))
 
 
 @looks.register
+def _joint(condition: placement.Joint, video: Depiction) -> Array:
+    value = video.rollout.slides[condition.joint]
+    beyond = np.abs(value - value.clip(min(condition.within), max(condition.within)))
+    return _truth(video, beyond <= SLIDE_DOUBT * (np.abs(value - value[0]) > SLIDE_DOUBT), condition.joint)
+
+
+@looks.register
 def _lifted(condition: placement.Lifted, video: Depiction) -> Array:
     name = condition.lifted
     if name in video.scene.cloths:
-        heights = video.hands.tools[..., 2] - video.scene.table.height
-        return _truth(video, (_holding(video, name) & (heights > condition.by)).max(axis=1), name)
+        return _truth(video, _pulled_up(video, name) > condition.by, name)
     return _truth(video, condition.now(video.rollout), name)
 
 
-def _gaps(video: Depiction, name: str) -> Array:
-    """How far (T, arms) each hand appears to be from an object."""
+def _gaps(video: Depiction, name: str, level: bool = False) -> Array:
+    """How far (T, arms) each hand appears to be from an object. With `level`, its height over a cloth is left out."""
     centre, tools = video.rollout.centre(name)[:, None], video.hands.tools
     if name in video.scene.bodies:
         return apparent_gap(video.camera, video.scene.bodies[name], centre, tools)
     points = video.rollout.points[name].reshape(len(tools), 1, -1, 3)
-    return np.linalg.norm(points - tools[:, :, None], axis=-1).min(axis=-1)
+    return np.linalg.norm((points - tools[:, :, None]) * (1, 1, not level), axis=-1).min(axis=-1)
 
 
 def _holding(video: Depiction, name: str) -> Array:
     """Whether (T, arms) each hand appears to hold an object. It does so if the object moves with it, closed or not."""
     near, holder = _gaps(video, name) < NEAR, video.measure(name, HOLDER)
     if holder is None:
-        return near & (video.hands.opening < PINCHING)
+        # Fingers that have pinched it hold it until they part. A cloth's outline does not tell its height.
+        times, pinching = np.arange(len(near))[:, None], video.hands.opening < PINCHING
+        took, parted = (np.maximum.accumulate(np.where(event, times, -1)) for event in (near & pinching, ~pinching))
+        return (took > parted) & (_gaps(video, name, level=True) < NEAR)
     return (holder != NOBODY)[:, None] & (near | (holder[:, None] == np.arange(near.shape[1])))
+
+
+def _pulled_up(video: Depiction, cloth: str) -> Array:
+    """The height (T,) of the highest hand that holds it."""
+    return np.max(_holding(video, cloth) * (video.hands.tools[..., 2] - video.scene.table.height), axis=1)
 
 
 @looks.register
@@ -178,7 +192,8 @@ def _halved(video: Depiction, name: str, within: float, tidy: bool) -> Array:
         return np.full(len(video.frames), UNKNOWN)
     length, width, area = cover.T
     short = length < (1 + within / video.scene.cloths[name].size[0]) / 2 + FOLD_SLACK
-    return _truth(video, short & ((width > soft.SPREAD) & (area > soft.COVERED - FOLD_SLACK) | (not tidy)), name)
+    flat = (width > soft.SPREAD) & (area > soft.COVERED - FOLD_SLACK) & (_pulled_up(video, name) < soft.LOW_HEIGHT)
+    return _truth(video, short & flat if tidy else short, name)
 
 
 @looks.register

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from wmbench.apparent import colours
-from wmbench.apparent.evidence import FEWEST_PIXELS, weigh
+from wmbench.apparent.evidence import ABSENT, FEWEST_PIXELS, SHOWN, weigh
+from wmbench.apparent.false_moves import without_detours, without_wavering
 from wmbench.apparent.footage import LONGEST_SIDE, Footage
-from wmbench.apparent.outline import drawn, grown, pixels_per_metre, silhouette
+from wmbench.apparent.outline import drawn, pixels_per_metre, silhouette
 from wmbench.apparent.path import best_path
 from wmbench.geometry import Array
 
@@ -18,10 +18,9 @@ CELLS_ACROSS, CELL = 8, (2, 4)  # of the grid that it moves on, and the limits o
 ELONGATED, TURNS = 1.8, (0, -60, -30, 30, 60, 90)  # an outline this much longer than wide is tried at these degrees
 TURNING = 0.08  # what a turned outline's score is lowered by
 TALL = 1.2  # an object this much higher than wide can be seen to topple
-LYING = 0.12  # share of its outline that fits better on its side, if it has toppled
+LYING, LYING_BETTER = 0.75, 0.12  # share of its outline that then fits on its side, and more than upright
 LOST = -0.1  # the lowest score, so that an object that has vanished is not sought in unlikely places
 GROWTH = 2.0  # times its first area that it may cover, as it comes nearer; more of its colour is something else
-STIRRED = 0.15  # share of its outline that changes colour, at the least, when it moves
 VISIBLE = 0.2  # share of its outline that must show it
 
 
@@ -52,13 +51,14 @@ def follow_rigid(footage: Footage, solids: list[Array], centre: Array, cover: Ar
     kernels = turned if max(sides) > ELONGATED * min(sides) else turned[:1]
     scores = np.stack([_scores(*maps, kernels, width / cell) for maps in zip(shown, evidence, strict=True)])
     path = best_path(scores, first, (camera.project(tools) + 0.5) / cell - 0.5, cell / scale, width / scale / 2)
+    said, there = (np.array([_share(frame, first, kernels[:1]) for frame in maps]) for maps in (evidence, shown))
+    path = first + without_detours(path - first, (said - SHOWN * there) / ABSENT)
     seen = np.array([_share(frame, at, kernels) for frame, at in zip(shown, path, strict=True)]) > VISIBLE
     lost = ~seen & (scores[np.arange(len(path)), path[:, 1], path[:, 0]] <= LOST)
     *footprint, height = np.ptp(np.concatenate(solids), axis=0)
-    lying = np.array(
-        [height > TALL * min(footprint) and _lies(*pair, turned) for pair in zip(shown, path, strict=True)]
-    )
-    return Sightings(start + _steadied(footage, home, (path - first) * cell, seen), seen, lost, lying)
+    tall = height > TALL * min(footprint)
+    lying = np.array([tall and _lies(frame, at, turned) for frame, at in zip(shown, path, strict=True)])
+    return Sightings(start + without_wavering(footage, home, (path - first) * cell, seen), seen, lost, lying)
 
 
 def _lies(shown: Array, at: Array, kernels: list[Array]) -> bool:
@@ -69,31 +69,8 @@ def _lies(shown: Array, at: Array, kernels: list[Array]) -> bool:
     def fit(kernel: Array) -> float:
         return float(cv2.matchTemplate(patch, kernel, cv2.TM_CCORR).max())
 
-    needed = max(fit(kernels[0]), 0.5) + LYING
-    return needed < 1 and any(fit(k) > needed for k, turn in zip(kernels, TURNS, strict=True) if abs(turn) >= 60)
-
-
-def _steadied(footage: Footage, home: Array, shifts: Array, seen: Array) -> Array:
-    """`shifts` (N, 2) px from `home`, without the moves that leave the picture as it was where the object stood.
-
-    Those come from something of its colour that passes by, or from more of it coming into view.
-    """
-    rows, columns = np.nonzero(grown(home, 2))
-    shifts, since = shifts.copy(), 0
-    for now in range(1, len(shifts)):
-        if np.all(shifts[now] == shifts[since]):
-            continue
-        place = (
-            (rows + shifts[since, 1]).clip(0, home.shape[0] - 1),
-            (columns + shifts[since, 0]).clip(0, home.shape[1] - 1),
-        )
-        clear = ~(footage.arm[now][place] | footage.arm[since][place])
-        differs = colours.differ(footage.colour[now][place], footage.colour[since][place])[clear]
-        if seen[now] and seen[since] and clear.mean() > VISIBLE and differs.mean() < STIRRED:
-            shifts[now] = shifts[since]
-        else:
-            since = now
-    return shifts
+    needed = max(fit(kernels[0]) + LYING_BETTER, LYING)
+    return needed < 1 and any(fit(k) > needed for k, turn in zip(kernels, TURNS, strict=True) if abs(turn) > 45)
 
 
 def _kernels(outlines: list[Array], cell: int) -> list[Array]:

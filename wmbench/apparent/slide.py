@@ -7,16 +7,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from wmbench.apparent import colours
-from wmbench.apparent.evidence import SPARSE, SURROUNDINGS
 from wmbench.apparent.footage import Footage
+from wmbench.apparent.foreground import foreground
 from wmbench.apparent.outline import grown, rail, silhouette
 from wmbench.geometry import Array
 from wmbench.scene.scene import Body
 
 STEP, MOST_STEPS = 0.005, 80  # m between the positions that are tried, unless that makes more than so many
 CHANGED = 0.35  # share of a region that changes when the object comes or goes; a clear one leaves much as it was
-FOREIGN = 0.75  # odds of a colour, above which it is the hand's
 BLEED = 2  # px by which a faint change spreads
 HALO = 6  # px around a hand, in which it makes the picture count as changed
 MOVING = 0.4  # what a step costs, in steps of evidence
@@ -35,26 +33,10 @@ def follow_slide(footage: Footage, body: Body, solids: list[Array], others: list
     zone = differing.any(axis=0) & ~covered
     if np.count_nonzero(zone) < len(shifts):
         return None
-    foreign = _foreign(footage, zone | home)
-    frames = zip(footage.colour, footage.changed, footage.arm, strict=True)
-    hidden = np.stack(
-        [grown(arm | _solid(changed & foreign.take(colour)), HALO)[zone] for colour, changed, arm in frames]
-    )
+    hidden = np.stack([grown(mask, HALO)[zone] for mask in foreground(footage, home, zone | home)])
     evidence = np.where(hidden | hidden[0], np.float32(0), footage.changed[:, zone] - np.float32(CHANGED))
     scores = evidence @ differing[:, zone].T.astype(np.float32) * len(shifts) / np.count_nonzero(zone)
     return body.joint + shifts[_best(scores, back)]
-
-
-def _solid(mask: Array) -> Array:
-    """Without its specks."""
-    return grown(grown(mask, -1), 1)
-
-
-def _foreign(footage: Footage, place: Array) -> Array:
-    """The colours (BINS,) that pass through the picture elsewhere, and that the first frame lacks at `place`."""
-    near, sparse = grown(place, SURROUNDINGS[1]), np.s_[:, ::SPARSE, ::SPARSE]
-    passing = footage.colour[sparse][footage.changed[sparse] & ~footage.arm[sparse] & ~near[::SPARSE, ::SPARSE]]
-    return colours.odds(colours.histogram(passing), colours.histogram(footage.colour[0][near])) > FOREIGN
 
 
 def _best(scores: Array, start: int) -> Array:

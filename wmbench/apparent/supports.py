@@ -13,7 +13,7 @@ from wmbench.scene.scene import Body, Scene
 from wmbench.scene.shapes import Crate, Vessel
 
 MARGIN = 0.02  # m by which an object's estimated place may miss an opening that it goes into
-INNER = 0.8  # of the way from a hollow's middle to its wall, within which an object is put
+INNER = 0.6  # of the way from a hollow's middle to its rim, within which an object is put; walls may taper
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +37,7 @@ class Support:
     def within(self, now: int, point: Array) -> Array:
         """`point` (3,), drawn in towards the middle until it is clear of the walls."""
         local = self._local(now, point)
-        local[:2] *= (
-            INNER / max(self._reach(local, 0.0), INNER) * (0.6 if self.round and self.depth > self.half[0] else 1)
-        )
+        local[:2] *= INNER / max(self._reach(local, 0.0), INNER)
         return apply(self.pose, local + self.middle) + self.travel[now]
 
     def _local(self, now: int, point: Array) -> Array:
