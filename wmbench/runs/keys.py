@@ -70,7 +70,11 @@ def _view(start: Start) -> str:
 
 @lru_cache(maxsize=4096)
 def _shown(episode: Episode) -> str:
-    return digest(episode.camera, episode.scene)
+    """All that a video shows of the scene, which leaves out masses and friction."""
+    scene, unseen = episode.scene, {"mass", "friction"}
+    objects = {**scene.bodies, **scene.cloths, **scene.liquids}
+    looks = {name: vars(one) | {"model": one.model.model_dump(exclude=unseen)} for name, one in objects.items()}
+    return digest(episode.camera, scene.robots, scene.table.model_dump(exclude=unseen), looks)
 
 
 @lru_cache(maxsize=4096)
