@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from wmbench.cli.output import console, new_table, say, warn
 
 if TYPE_CHECKING:
-    from wmbench.judge.verdict import Failure
     from wmbench.runs.folder import Run
 
 MOST_LISTED = 10  # problems of each kind; the run folder has them all
@@ -87,7 +86,7 @@ def _print_fragility(summary: dict[str, Any], test: dict[str, Any]) -> None:
 
 def print_problems(run: Run) -> None:
     """List on standard error the files that were not scored or showed nothing to follow, and any warnings."""
-    failures = [(row, row.failure) for row in run.rows if row.failure and not _was_judged(row.failure)]
+    failures = [(row, row.failure) for row in run.rows if row.failure and not row.unmet]
     problems = {
         "Ignored": [f"{name} is not named like an episode of the suite." for name in run.info["unmatched"]],
         "Warning": [f"{row.source}: {warning}" for row in run.rows for warning in row.warnings],
@@ -100,10 +99,6 @@ def print_problems(run: Run) -> None:
             warn(f"{kind}: {message}")
         if len(messages) > MOST_LISTED:
             warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {run.folder}.")
-
-
-def _was_judged(failure: Failure) -> bool:
-    return failure.unmet is not None or failure.mode in ("step_missed", "goal_not_held")
 
 
 def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:

@@ -51,7 +51,7 @@ def diagnose(
     if evidence:
         reached = max((time for time in verdict.steps.values() if time is not None), default=story.start)
         found = _cause(found, reached, impossible, evidence) or _with_video(found, moved.get(item or ""))
-    return Diagnosis(Failure(found.mode, judged.step, round(found.time, 3), f"{found.clause}.", judged.message), flags)
+    return Diagnosis(Failure(found.mode, judged.step, round(found.time, 3), f"{found.clause}."), flags)
 
 
 def _cause(found: Finding, reached: float, impossible: list[Finding], evidence: Evidence) -> Finding | None:

@@ -35,7 +35,6 @@ class Failure:
     step: str | None
     time: float | None  # s on the video's clock
     message: str
-    unmet: str | None = None  # beside a diagnosis, the judge's sentence on the condition that was not met
 
 
 @dataclass(frozen=True)

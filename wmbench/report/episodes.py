@@ -90,7 +90,7 @@ def _entry(row: Row, discreet: Discreet) -> Data:
         "steps": list(row.steps.items()),
         "mode": mode_of(row),
         "message": failure and discreet(failure.message, row.source),
-        "unmet": failure and discreet(failure.unmet),
+        "unmet": discreet(row.unmet),
         "failed_at": failure and failure.time,
         "apparent": row.apparent_success,
         "appearance": discreet(row.appearance),

@@ -42,6 +42,7 @@ def judged(
         with stage("judge"):
             verdict = judge(rollout, episode.task)
             row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(verdict))
+            row = replace(row, unmet=verdict.failure.message if verdict.failure else None)
         with stage("diagnose"), aside("The diagnosis", warnings):
             row = replace(row, **vars(diagnose(rollout, actions, episode.task, verdict, evidence, episode.camera)))
         files = files | {MOTION: motion_to_bytes(rollout)}

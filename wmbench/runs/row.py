@@ -36,4 +36,5 @@ class Row:
     flips: int = 0  # those of them whose success differs from this row's
     apparent_success: bool | None = None  # whether the task looks done in the video; None if that cannot be told
     appearance: str | None = None  # the reason for that, in a sentence
+    unmet: str | None = None  # of a failed execution, the judge's sentence on the condition that was not met
     flags: tuple[str, ...] = ()  # what is impossible in the video, even of a success: distorted, moved_untouched

@@ -89,7 +89,7 @@ def test_the_mistake_of_an_execution_is_named_with_its_time_and_measurement(task
     failure = diagnose(*arguments, camera=episode_of(task).camera).failure
     assert (failure.mode, failure.time) == (mode, pytest.approx(time, abs=0.3)), failure
     assert words in failure.message
-    assert (failure.step, failure.unmet) == (arguments[-1].failure.step, arguments[-1].failure.message)
+    assert failure.step == arguments[-1].failure.step
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,10 @@ def test_the_public_api_is_as_listed():
         "load_suite",
         "score",
         "sweep",
+        "verify",
+        "what_if",
+        "write_replay",
+        "write_report",
     ]
     assert wmbench.__all__ == ["Actions", "Run", "WmbenchError", *functions]
     assert all(callable(getattr(wmbench, name)) for name in wmbench.__all__)
