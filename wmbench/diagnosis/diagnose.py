@@ -38,7 +38,8 @@ def diagnose(
         rollout, actions, evidence.camera if evidence else camera, float(evidence.time[0]) if evidence else 0.0
     )
     roles = Roles.of(task, rollout.scene)
-    moved = {name: one for name in roles.handled if evidence and (one := movement(story, evidence, name))}
+    movable = [name for name in roles.handled if name not in roles.pressed]
+    moved = {name: one for name in movable if evidence and (one := movement(story, evidence, name))}
     alone = [untouched(story, evidence, one, one.name in roles.carried) for one in moved.values() if evidence]
     impossible = [*filter(None, [sight.distortion(evidence.trace) if evidence and evidence.trace else None, *alone])]
     flags = tuple(dict.fromkeys(finding.mode for finding in impossible))

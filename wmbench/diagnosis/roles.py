@@ -22,6 +22,7 @@ class Roles:
     conditions: tuple[Condition, ...]  # the innermost ones of the steps and the goal
     handled: tuple[str, ...]  # the objects that an arm is to act on, in the task's order
     carried: frozenset[str]  # those of them that it must take hold of
+    pressed: frozenset[str]  # those that it only presses, so that they stay where they are
     targets: dict[str, str]  # where each is to be brought
 
     @classmethod
@@ -33,6 +34,7 @@ class Roles:
             conditions,
             tuple(dict.fromkeys(names[0] for rule, names in named if _acts(rule))),
             frozenset(names[0] for rule, names in named if isinstance(rule, _CARRYING)) - sliding,
+            frozenset(rule.pressed for rule in conditions if isinstance(rule, Pressed)),
             {names[0]: names[1] for rule, names in named if isinstance(rule, _PLACING)},
         )
 

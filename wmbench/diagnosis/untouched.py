@@ -17,7 +17,7 @@ from wmbench.stored.evidence import Evidence
 STIRRED, MOVED = 0.01, 0.03  # m across the line of sight: where a movement begins, and from where it counts
 MOVED_FOR = 0.2  # s for which it must be seen that far away
 FAR = 0.06  # m across the line of sight between the object's outline and all of the hand
-ROOM = 0.015  # m by which a hand's fingers are further apart than the object is wide
+ROOM = 0.03  # m by which the opening read from a hand may exceed the width of what it holds
 MOSTLY_UP = 0.7  # of a movement in the picture
 
 
@@ -57,6 +57,8 @@ def untouched(story: Story, evidence: Evidence, moved: Movement, carried: bool) 
     moves = f"From {began:.1f} s {the(story.rollout.scene, moved.name)} moves {length(moved.furthest)} in the video"
     if (gap := _gap(story, evidence, moved)) > FAR:
         return Finding("moved_untouched", began, f"{moves}, although the fingers are {length(gap)} away from it")
+    if story.travel(moved.name).max() > MOVED:
+        return None  # the arm moves it later, so the fingers more likely led the tracker astray
     tools = story.tools[during]
     if (travel := float(np.linalg.norm(tools - tools[0], axis=-1).max())) < STIRRED:
         return Finding("moved_untouched", began, f"{moves}, although the fingers move only {length(travel)}")

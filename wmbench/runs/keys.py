@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from wmbench.runs.code import Code
 from wmbench.runs.digests import Digests, digest, files_below
@@ -72,7 +73,7 @@ def _view(start: Start) -> str:
 def _shown(episode: Episode) -> str:
     """All that a video shows of the scene, which leaves out masses and friction."""
     scene, unseen = episode.scene, {"mass", "friction"}
-    objects = {**scene.bodies, **scene.cloths, **scene.liquids}
+    objects: dict[str, Any] = {**scene.bodies, **scene.cloths, **scene.liquids}
     looks = {name: vars(one) | {"model": one.model.model_dump(exclude=unseen)} for name, one in objects.items()}
     return digest(episode.camera, scene.robots, scene.table.model_dump(exclude=unseen), looks)
 
