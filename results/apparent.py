@@ -35,6 +35,7 @@ from wmbench.video.decode import read_image
 WHOLE, FROZEN, BEFORE_MOVING, BEFORE_RELEASE = "whole", "frozen", "cut before the grasp", "cut before the release"
 KINDS = (WHOLE, FROZEN, BEFORE_MOVING, BEFORE_RELEASE)
 STILL = np.zeros(20, int)  # the frames of a frozen clip
+GENERATED = {"put_in_box": (30, 85)}  # model-labelled, as `hands.EVENTS`; this video of Wan 2.6 shows a success
 HOLDING = 0.035  # m of opening in a log, under which the fingers hold something
 FRAMES, FPS, LINGER = 40, 8, 0.5  # of a rendered clip, and the seconds that it shows after its log's end
 
@@ -81,18 +82,20 @@ def real_robot(data: Path, number: int) -> Trial:
 
 
 def real_hand(data: Path, task: str, models: Path | None = None) -> Trial:
-    take, (grasp, release, _) = hands.open_take(data / "real_hand", data / "robowm", task, models), hands.EVENTS[task]
+    take = hands.open_take(data / "real_hand", data / "robowm", task, models)
+    grasp, release = hands.EVENTS[task][:2] if task in hands.EVENTS else GENERATED[task]
     scene = take.episode.scene
 
     def extract(clip: Clip, frames: Array) -> Actions:
         return actions_from(take.keypoints[frames], clip.time, clip.camera, scene.robots, Surfaces.of(scene))
 
-    return Trial("real hand", take.episode, take.clip, extract, {BEFORE_MOVING: grasp, BEFORE_RELEASE: release})
+    name = "generated hand" if task in GENERATED else "real hand"
+    return Trial(name, take.episode, take.clip, extract, {BEFORE_MOVING: grasp, BEFORE_RELEASE: release})
 
 
 def real(data: Path) -> Iterator[Trial]:
     yield from (real_robot(data, number) for number in range(6))
-    yield from (real_hand(data, task) for task in hands.EVENTS)
+    yield from (real_hand(data, task) for task in (*hands.EVENTS, *GENERATED))
 
 
 def demo(_: Path) -> Iterator[Trial]:
