@@ -62,3 +62,10 @@ def test_an_idle_hand_does_not_hide_a_working_one_that_was_missed_once(data, han
     take = replace(take, clip=replace(take.clip, time=take.clip.time[::4], frames=lambda: iter(frames)))
     assert take.succeeds()
     assert np.isfinite(take.keypoints[-1]).all(axis=(1, 2)).sum() == 2
+
+
+@pytest.mark.parametrize("task", ["pour_water", "lift_box", "push_button"])
+def test_a_real_success_is_not_called_impossible_even_if_its_execution_fails(data, hand_models, tmp_path, task):
+    options = {"assets": data / "robowm", "out": tmp_path, "hand_models": hand_models, "tasks": [task]}
+    (row,) = (row for row in wmbench.score(data / "real_hand", "robowm-human", **options).rows if row.source)
+    assert (row.status, row.apparent_success, row.flags, row.warnings) == ("scored", True, (), ())

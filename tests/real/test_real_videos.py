@@ -25,7 +25,7 @@ def score(videos, data, out):
 
 def test_the_real_videos_succeed_and_follow_their_logs(data, tmp_path):
     rows = score(data / "real_robot", data, tmp_path)
-    assert [row.success for row in rows] == [True] * 6
+    assert [(row.success, row.apparent_success, row.flags) for row in rows] == [(True, True, ())] * 6
     for row, stem in zip(rows, STEMS, strict=True):
         actions, log = wmbench.Actions.load(tmp_path / row.actions), read_log(data / f"robowm/GT/{stem}.json")
         miss = (arm().tool_pose(actions.joints[LAG:, 0]) - arm().tool_pose(log.joints[:-LAG]))[:, :3, 3]
@@ -45,6 +45,7 @@ def test_frozen_videos_and_those_cut_before_the_release_fail(data, tmp_path):
         write_video(tmp_path / f"videos/{stem}_seed2.mp4", frames[:last_held], 20)
     rows = score(tmp_path / "videos", data, tmp_path / "run")
     assert [(row.success, row.failure.step) for row in rows] == [(False, "contact"), (False, "place")] * 6
+    assert [row.failure.mode for row in rows] == ["no_motion", "never_released"] * 6
 
 
 def test_a_stretched_video_at_another_frame_rate_keeps_its_verdict(data, tmp_path):

@@ -72,7 +72,11 @@ def let_go(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condit
         return Finding("deformable", time, f"{opened}, and {ends}")
     if any(isinstance(rule, Stayed) and rule.stayed == item for rule in unmet):
         return Finding("wrong_place", time, f"{opened}, {length(float(story.travel(item)[-1]))} from where it belongs")
-    if target and not any(isinstance(rule, Poured) for rule in unmet):
+    if pouring := next((rule for rule in unmet if isinstance(rule, Poured)), None):
+        tilt = np.degrees(np.arccos(rollout.world_from_body[item][:, 2, 2].clip(-1, 1).min()))
+        share = f"{pouring.shares(rollout)[-1]:.0%} of the {pouring.share:.0%} needed"
+        return Finding("unknown", time, f"{opened}, having tilted it by {tilt:.0f} degrees and poured {share}")
+    if target:
         where = f"{apart(_from_target(story, item, target), story.camera)} the middle of {the(scene, target)}"
         return Finding("wrong_place", time, f"{opened}, and it ended {where}")
     if lifted := _lifted(story, item, unmet):

@@ -28,8 +28,9 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
         return Finding("unfinished", end, f"The video ends at {end:.1f} s with {name} held, but not lifted")
     tries = [(distance[index, one], index, one) for one in range(distance.shape[1]) for index in story.closings(one)]
     miss, index, one = min(tries, default=(np.inf, 0, 0))
-    arriving = story.under_way and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
-    if miss < NEAR and not (arriving and distance[-1, arm] < miss - WITHDRAWN):
+    # A hand closes its fingers on the way, so a closing is a try only once the hand has stopped or left.
+    ongoing = story.under_way or story.when(story.last) - story.when(index) < LAST_MOMENTS
+    if miss < NEAR and not (ongoing and distance[-1, arm] < min(miss + AT, distance[nearest, arm] + WITHDRAWN)):
         time = story.when(index)
         where = f"{apart(offsets[index, one], story.camera)} {name} at {time:.1f} s"
         opening = float(story.commanded[index, one])
@@ -109,7 +110,7 @@ def _on_the_way(story: Story, name: str, offsets: Array) -> Finding:
     distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
     least, end = float(distance[nearest, arm]), story.when(story.last)
     if distance[-1, arm] < min(least + WITHDRAWN, distance[story.first, arm] - APPROACHED):
-        where = apart(offsets[-1, arm], story.camera) if distance[-1, arm] > AT else "at"
-        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers still {where} {name}")
+        where = f"still {apart(offsets[-1, arm], story.camera)}" if distance[-1, arm] > AT else "having just reached"
+        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers {where} {name}")
     time = story.when(nearest)
     return Finding("unknown", end, f"The fingers came no nearer to {name} than {length(least)}, at {time:.1f} s")

@@ -13,7 +13,7 @@ from wmbench.logs import read_log
 
 pytestmark = pytest.mark.real_data
 
-sys.path.append(str(Path(__file__).parents[3] / "results"))
+sys.path.append(str(Path(__file__).parents[2] / "results"))
 apparent = importlib.import_module("apparent")
 LAG = 3  # frames by which the videos trail their logs
 
