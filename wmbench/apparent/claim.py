@@ -26,13 +26,13 @@ def claim(tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, task: 
     video = Depiction.of(tracks, actions, camera, scene, task.settle)
     truth = held(task.goal, video)[-1]
     if truth == TRUE:
-        return Claim(True, f"The video appears to show {task.goal}.")
+        return Claim(True, f"In the video this appears to hold: {task.goal}.")
     deciding = " and ".join(str(part) for part in _parts(task.goal) if held(part, video)[-1] == truth) or task.goal
     if truth == FALSE:
-        return Claim(False, f"The video does not show {deciding}.")
+        return Claim(False, f"In the video this does not hold: {deciding}.")
     lost = [name for name in (*scene.bodies, *scene.cloths) if not video.known(name).all()]
     cause = f", since {' and '.join(lost)} could not be followed throughout" if lost else ""
-    return Claim(None, f"The video does not tell whether it shows {deciding}{cause}.")
+    return Claim(None, f"The video does not tell whether this holds{cause}: {deciding}.")
 
 
 def _parts(condition: Condition) -> list[Condition]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from wmbench.diagnosis.modes import Finding
-from wmbench.diagnosis.roles import Roles
+from wmbench.diagnosis.roles import Roles, leaves, misplaced
 from wmbench.diagnosis.story import Hold, Story
 from wmbench.diagnosis.words import apart, length, short_of, the
 from wmbench.geometry import Array
@@ -43,6 +43,8 @@ def spilled(story: Story, roles: Roles) -> Finding | None:
 def still_held(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condition]) -> Finding:
     scene, end = story.rollout.scene, story.when(story.last)
     ends = f"The video ends at {end:.1f} s with {the(scene, item)} still held"
+    if any(isinstance(rule, Stayed) and rule.stayed == item for rule in unmet):
+        return Finding("unfinished", end, f"{ends}, {length(float(story.travel(item)[-1]))} from where it belongs")
     target = roles.targets.get(item)
     must_let_go = any(isinstance(rule, Released) for rule in unmet)
     if must_let_go and target and (over := _over_target(story, roles, item)[hold.first :]).any():
@@ -50,7 +52,7 @@ def still_held(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Co
         return Finding("never_released", end, f"{ends}, although {reached}")
     if must_let_go and all(isinstance(rule, Released) for rule in unmet):
         return Finding("never_released", end, f"{ends}, although all else is done")
-    if target:
+    if target and misplaced(item, unmet, scene):
         where = apart(_from_target(story, item, target), story.camera)
         return Finding("unfinished", end, f"{ends}, {where} {the(scene, target)}")
     return Finding("unfinished", end, f"{ends}, {_lifted(story, item, unmet) or 'before the task is done'}")
@@ -76,11 +78,11 @@ def let_go(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condit
         tilt = np.degrees(np.arccos(rollout.world_from_body[item][:, 2, 2].clip(-1, 1).min()))
         share = f"{pouring.shares(rollout)[-1]:.0%} of the {pouring.share:.0%} needed"
         return Finding("unknown", time, f"{opened}, having tilted it by {tilt:.0f} degrees and poured {share}")
-    if target:
+    if target and misplaced(item, unmet, scene):
         where = f"{apart(_from_target(story, item, target), story.camera)} the middle of {the(scene, target)}"
         return Finding("wrong_place", time, f"{opened}, and it ended {where}")
     if lifted := _lifted(story, item, unmet):
-        return Finding("missed_grasp", time, f"{opened}, {lifted}")
+        return Finding("unknown", time, f"{opened}, {lifted}")
     return None
 
 
@@ -91,7 +93,7 @@ def _edges_met(story: Story, item: str, unmet: list[Condition]) -> bool:
 
 def _lifted(story: Story, item: str, unmet: list[Condition]) -> str | None:
     rise = float((story.points(item) - story.points(item)[0])[..., 2].max())
-    needed = max((rule.by for rule in unmet if isinstance(rule, Lifted) and rule.lifted == item), default=0.0)
+    needed = max((rule.by for rule in leaves(unmet) if isinstance(rule, Lifted) and rule.lifted == item), default=0.0)
     return f"having lifted it {short_of(rise, needed)}" if rise <= needed else None
 
 

@@ -26,7 +26,9 @@ def no_motion(story: Story) -> Finding | None:
     furthest = float(np.linalg.norm(tools - np.median(tools, axis=0), axis=-1).max())
     if furthest > STILL or any(story.travel(name).max() > DISPLACED for name in story.rollout.scene.names):
         return None
-    return Finding("no_motion", story.start, f"The fingers stayed within {length(furthest)} of one spot throughout")
+    return Finding(
+        "no_motion", story.start, f"The fingers stayed within {length(max(furthest, 0.001))} of one spot throughout"
+    )
 
 
 def wrong_object(story: Story, roles: Roles, item: str) -> Finding | None:
@@ -64,11 +66,13 @@ def knocked_over(story: Story, roles: Roles, names: list[str]) -> Finding | None
 
 def undone(story: Story, goal: Condition, unmet: list[Condition]) -> Finding | None:
     reached = spans(goal.now(story.rollout), story.rollout.time, REACHED_FOR)
-    if not reached:
+    if not reached or reached[-1][0] == 0:  # what is true from the start was never reached
         return None
     began, ended = map(story.when, reached[-1])
     held = f"from {began:.1f} to {ended:.1f} s" if round(ended, 1) > round(began, 1) else f"briefly at {began:.1f} s"
-    return Finding("goal_not_held", ended, f"The goal held {held}, but not at the end: {', '.join(map(str, unmet))}")
+    return Finding(
+        "goal_not_held", ended, f"The goal held {held}, but at the end this does not: {', '.join(map(str, unmet))}"
+    )
 
 
 def two_hands(story: Story, roles: Roles) -> Finding | None:

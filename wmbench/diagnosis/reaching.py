@@ -33,8 +33,15 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
     if miss < NEAR and not (ongoing and distance[-1, arm] < min(miss + AT, distance[nearest, arm] + WITHDRAWN)):
         time = story.when(index)
         where = f"{apart(offsets[index, one], story.camera)} {name} at {time:.1f} s"
-        opening = float(story.commanded[index, one])
-        why = "slid off it" if holds else f"stayed {length(opening)} apart" if opening > AJAR else "not around it"
+        there = np.logical_and.accumulate(distance[index:, one] < miss + WITHDRAWN)
+        opening = float(story.commanded[index:, one][there].min())
+        why = (
+            "slid off it"
+            if holds
+            else f"were still {length(opening)} apart as they left"
+            if opening > AJAR
+            else "not around it"
+        )
         at = f"at {name} at {time:.1f} s, but {why}"
         return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
     if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
@@ -50,23 +57,29 @@ def missed_push(story: Story, roles: Roles, item: str, shown: bool) -> Finding |
     rules = [rule for rule in roles.conditions if objects_of(rule, scene)[:1] == [item]]
     press = next((rule for rule in rules if isinstance(rule, Pressed)), None)
     name, offsets = the(scene, item), story.offsets(item, press.part if press else None)
-    distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
-    touched = touching(rollout, {item}, members(scene, "robot"))
-    ongoing = story.under_way and not shown and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
+    # What the fingers pass while they carry something else is no try at it.
+    since = max([story.first, *(hold.last for other in roles.carried for hold in story.holds(other))])
+    distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets, since)
+    touched = touching(rollout, {item}, members(scene, "robot")) & (np.arange(story.last + 1) >= since)
+    end, moving = story.when(story.last), story.under_way and not shown
+    ongoing = moving and distance[-1, arm] < distance[nearest, arm] + WITHDRAWN
     if not touched.any():
-        nearing = distance[story.index(story.when(story.last) - LAST_MOMENTS), arm] > distance[-1, arm] + AT
-        if (ongoing and nearing) or distance[nearest, arm] > NEAR:
+        nearing = distance[story.index(end - LAST_MOMENTS), arm] > distance[-1, arm] + AT
+        untried = distance[since, arm] < distance[nearest, arm] + AT
+        if moving and untried:
+            return Finding("unfinished", end, f"The video ends at {end:.1f} s before the fingers have touched {name}")
+        if (ongoing and nearing) or (untried and not shown) or distance[nearest, arm] > NEAR:
             return _on_the_way(story, name, offsets)
         time = story.when(nearest)
         came = f"The fingers {_came(story, offsets[nearest, arm])} {name} at {time:.1f} s"
-        return Finding("missed_push", time, f"{came}, and never touched it")
+        missed = "and never touched it" if distance[nearest, arm] > AT else "but passed without touching it"
+        return Finding("missed_push", time, f"{came}, {missed}")
     effect = _pressing(story, press, offsets[nearest, arm]) if press else _moving(story, item, rules)
     if effect is None:
         return None
-    if ongoing and ASTRAY not in effect:
-        end = story.when(story.last)
+    time = story.when(int(np.argmax(touched)))
+    if (ongoing or (end - time < LAST_MOMENTS and not shown)) and ASTRAY not in effect:
         return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers on {name}: they {effect}")
-    time = story.when(int(np.flatnonzero(touched)[-1 if len(roles.handled) > 1 else 0]))
     return Finding("missed_push", time, f"The fingers touched {name} at {time:.1f} s, but {effect}")
 
 
@@ -95,11 +108,12 @@ def _moving(story: Story, item: str, rules: list[Condition]) -> str | None:
     return None
 
 
-def _nearest(story: Story, offsets: Array) -> tuple[int, int]:
+def _nearest(story: Story, offsets: Array, since: int = 0) -> tuple[int, int]:
     """The first sample at which a tool is as near as any gets, and its arm."""
-    distance = np.linalg.norm(offsets[story.first :], axis=-1)
+    since = max(since, story.first)
+    distance = np.linalg.norm(offsets[since:], axis=-1)
     index, arm = np.argwhere(distance <= distance.min() + AT / 5)[0].tolist()
-    return story.first + index, arm
+    return since + index, arm
 
 
 def _came(story: Story, offset: Array) -> str:

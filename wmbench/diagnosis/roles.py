@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wmbench.judge.condition import Condition
 from wmbench.judge.contact import Grasped, Pressed, RestingOn, Touching
 from wmbench.judge.placement import Above, Inside, Joint, Lifted, Moved, Near, Over
+from wmbench.judge.rules import Not
 from wmbench.judge.soft import EdgesMeet, Folded, Poured
 from wmbench.judge.verdict import Task
 from wmbench.scene.scene import Scene
@@ -45,9 +46,16 @@ class Roles:
 
 
 def leaves(rules: Iterable[Condition]) -> Iterator[Condition]:
+    """The innermost conditions that are to be made true."""
     for rule in rules:
         inner = getattr(rule, "rules", None)
-        yield from leaves(inner()) if inner else [rule]
+        if not isinstance(rule, Not):
+            yield from leaves(inner()) if inner else [rule]
+
+
+def misplaced(item: str, unmet: Iterable[Condition], scene: Scene) -> bool:
+    """Whether one of the `unmet` conditions is that `item` be at another object."""
+    return any(isinstance(rule, _PLACING) and objects_of(rule, scene)[0] == item for rule in leaves(unmet))
 
 
 def objects_of(rule: Condition, scene: Scene) -> list[str]:

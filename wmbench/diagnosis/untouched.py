@@ -18,6 +18,7 @@ STIRRED, MOVED = 0.01, 0.03  # m across the line of sight: where a movement begi
 MOVED_FOR = 0.2  # s for which it must be seen that far away
 FAR = 0.06  # m across the line of sight between the object's outline and all of the hand
 ROOM = 0.03  # m by which the opening read from a hand may exceed the width of what it holds
+NUDGED = 0.25  # of its movement in the video; an execution that moves it less has only nudged it
 MOSTLY_UP = 0.7  # of a movement in the picture
 
 
@@ -42,7 +43,10 @@ def movement(story: Story, evidence: Evidence, name: str) -> Movement | None:
         return None
     clear = away[0][0]
     first = int(np.flatnonzero(distance[:clear] < STIRRED)[-1])
-    if story.travel(name)[: story.index(tracks.time[seen[clear]] + MOVED_FOR) + 1].max() > MOVED / 2:
+    travel = story.travel(name)
+    if travel[: story.index(tracks.time[seen[clear]] + MOVED_FOR) + 1].max() > MOVED / 2 and (
+        travel.max() > NUDGED * distance.max()
+    ):
         return None
     rises = -shift[clear, 1] > MOSTLY_UP * distance[clear]
     return Movement(name, int(seen[first]), int(seen[clear]), float(distance.max()), bool(rises))

@@ -12,23 +12,26 @@ from wmbench.scene.scene import Scene
 from wmbench.scene.shapes import Vessel
 
 WIDEST_CUP = 0.06  # m of radius
+_ROLES = ("item", "target", "object", "other", "bystander", "distractor")
 _VESSELS = re.compile("cup|mug|glass|bottle|jar|can|bin|bowl|pot|vase|tape|plate")
 
 
 def length(metres: float) -> str:
+    if abs(metres) < 0.0005:
+        return "under 1 mm"
     return f"{1000 * metres:.0f} mm" if abs(metres) < 0.0195 else f"{100 * metres:.0f} cm"
 
 
 def short_of(done: float, needed: float) -> str:
     """Such as "2 cm of the 5 cm needed", in millimetres where centimetres would make them look equal."""
-    if length(done) == length(needed):
+    if length(done) == length(needed) or done < 0.0005:
         return f"{int(1000 * done)} mm of the {1000 * needed:.0f} mm needed"
     return f"{length(done)} of the {length(needed)} needed"
 
 
 def the(scene: Scene, name: str) -> str:
-    """An object by what it is. Where the scene has two of the kind, the task's name for it follows."""
-    kind = scene.bodies[name].kind if name in scene.bodies else None
+    """An object by the task's name for it, or by its kind if that name is only a role."""
+    kind = scene.bodies[name].kind if name in scene.bodies and name in _ROLES else None
     twins = kind not in (None, name) and sum(body.kind == kind for body in scene.bodies.values()) > 1
     noun = " cup" if kind and not _VESSELS.search(kind) and _is_cup(scene, name) else ""
     return f"the {(kind or name).replace('_', ' ')}{noun}" + (f" '{name}'" if twins else "")

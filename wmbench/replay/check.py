@@ -15,7 +15,7 @@ from wmbench.replay.subject import Subject, label, verdict_of
 from wmbench.runs.commit import RESULTS
 from wmbench.runs.folder import package_versions
 from wmbench.runs.record import RECORD
-from wmbench.stored.episode import ACTIONS, SETUP, StoredEpisode
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.stored.setup import Setup
 
 STEP_TOLERANCE = 0.021  # s; on another processor a step may be reached one sample of the rollout earlier or later
@@ -94,9 +94,11 @@ def changes(subject: Subject) -> tuple[str, ...]:
 def _edits(files: StoredEpisode) -> Iterator[str]:
     """Even an edit that leaves the verdict as it is. The folder may come without its record."""
     try:
-        recorded = json.loads((files.folder / RECORD).read_bytes())["files"][ACTIONS]
+        recorded = json.loads((files.folder / RECORD).read_bytes())["files"]
+        recorded = {name: recorded[name] for name in (ACTIONS, SETUP, EVIDENCE, MOTION) if name in recorded}
     except (OSError, ValueError, KeyError, TypeError):
         return
-    contents = (files.folder / ACTIONS).read_bytes(), files.actions.to_bytes()
-    if all(hashlib.sha256(content).hexdigest() != recorded for content in contents):
-        yield f"{ACTIONS} was changed after it was scored."
+    for name in (name for name in recorded if (files.folder / name).is_file()):
+        contents = [(files.folder / name).read_bytes(), *([files.actions.to_bytes()] if name == ACTIONS else [])]
+        if all(hashlib.sha256(content).hexdigest() != recorded[name] for content in contents):
+            yield f"{name} was changed after it was scored."

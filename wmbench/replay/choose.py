@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wmbench.errors import WmbenchError, unknown
+from wmbench.ranking.folders import is_sweep
 from wmbench.replay.subject import Source, Subject
 from wmbench.runs.commit import EPISODES, FINISHING, INFO, UNFINISHED
 from wmbench.runs.folder import Run, load_run
@@ -67,6 +68,8 @@ def _in_folder(folder: Path, suite: str | Path | None) -> tuple[Source | None, S
     """A folder that still lies in its run is taken with its row."""
     if not folder.is_dir():
         raise WmbenchError(f"{folder} is a file, not a folder." if folder.exists() else f"There is no folder {folder}.")
+    if is_sweep(folder):
+        raise WmbenchError(f"{folder} is a sweep. Name one of the runs in it.")
     if above := enclosing_run(folder):
         rows: Sequence[Row] = ()
         with suppress(WmbenchError):

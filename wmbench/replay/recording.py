@@ -14,6 +14,7 @@ from wmbench.files import replacing
 from wmbench.geometry import Array
 from wmbench.render.meshes import Mesh, face_normals, unit, visible_meshes
 from wmbench.render.stage import Stage, state
+from wmbench.replay import APPLICATION
 from wmbench.replay.caption import GREEN, RED, caption_at, failure_time
 from wmbench.replay.movie import panel_camera
 from wmbench.replay.playback import Playback
@@ -26,7 +27,7 @@ CAMERA, IMAGE = "world/camera", "world/camera/image"
 
 def write_recording(playback: Playback, path: Path) -> None:
     with replacing(path) as temporary:
-        stream = rr.RecordingStream("wmbench")
+        stream = rr.RecordingStream(APPLICATION)
         try:
             stream.save(temporary, default_blueprint=_layout())
             stream.send_recording_name(playback.subject.label)

@@ -13,13 +13,14 @@ import av
 from wmbench.actions import Actions
 from wmbench.errors import WmbenchError, unknown
 from wmbench.files import make_folder
+from wmbench.replay import APPLICATION
 from wmbench.replay.choose import Where, enclosing_run
 from wmbench.replay.movie import MARK, write_movie
 from wmbench.replay.playback import Playback, playback
 from wmbench.runs.folder import REPLAYS
 
 FORMATS = (".mp4", ".rrd")
-RERUN_MAGIC = b"RRF"
+RERUN_MAGIC, RERUN_HEADER = b"RRF", 512  # the bytes in which a recording names the program that made it
 NO_RERUN = "A .rrd file needs Rerun. Install it with: pip install 'wmbench[viewer]'"
 
 
@@ -97,9 +98,9 @@ def _is_replay(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(len(RERUN_MAGIC))
+        start = file.read(RERUN_HEADER)
         if not start or path.suffix.lower() == ".rrd":
-            return start in (b"", RERUN_MAGIC)
+            return not start or (start.startswith(RERUN_MAGIC) and APPLICATION.encode() in start)
         file.seek(0)
         try:
             with av.open(file, "r", format="mp4", metadata_errors="replace") as container:

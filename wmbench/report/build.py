@@ -47,7 +47,8 @@ def write_report(
         site.claim(archive)
         episodes = listing.episodes(shown, jobs, progress)
         write_text(site.page, render(figures, [listing.run(one) for one in shown], episodes, site.files_url))
-        site.prune(used := files_of(episodes))
+        used = files_of(episodes)
+        site.prune(used | listing.last_copies(shown))
         if archive:
             with replacing(site.archive) as temporary:
                 site.pack(used, temporary)

@@ -11,7 +11,7 @@ from typing import Any
 
 from wmbench.report.boards import Named
 from wmbench.report.episode_data import write_data
-from wmbench.report.footage import Footage, footage
+from wmbench.report.footage import Footage, footage, last_copy
 from wmbench.report.modes import mode_of
 from wmbench.report.privacy import Discreet, name_of, seen_from, short_source
 from wmbench.report.site import Site
@@ -49,6 +49,17 @@ class Listing:
             pool.shutdown(cancel_futures=True)
         return listed
 
+    def last_copies(self, runs: Sequence[Named]) -> set[str]:
+        """The files of clips that could not be made again. They stay, even if the page leaves them out."""
+        rows = [(one.run, row) for one in runs for row in one.run.rows if not self._wants(row)]
+        keys = (
+            last_copy(run, row, stored, self.site.files) for run, row in rows if (stored := stored_episode(run, row))
+        )
+        return files_of([{"clip": key} for key in keys if key])
+
+    def _wants(self, row: Row) -> bool:
+        return self.clips == "all" or (self.clips == "failures" and not row.success)
+
     def run(self, one: Named) -> Data:
         path = seen_from(self.site.page.parent, one.run.folder)
         shown = path or name_of(one.run.folder)
@@ -65,7 +76,7 @@ class Listing:
             return Footage()
         if not _has_videos(run):
             return Footage(remark="This is a joint log, so there is no video.")
-        if self.clips == "none" or (self.clips == "failures" and row.success):
+        if not self._wants(row):
             return Footage(remark=f"The video was left out of this report by --clips {self.clips}.")
         return footage(run, row, stored, self.elsewhere, self.site.files)
 

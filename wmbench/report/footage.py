@@ -54,6 +54,13 @@ def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path]
     return Footage(key, remark)
 
 
+def last_copy(run: Run, row: Row, stored: StoredEpisode, folder: Path) -> str | None:
+    """The key of the row's clip, if that was made and its video is no longer where it was scored."""
+    sha256, fps = _scored_as(run, stored)
+    key = key_of(clips.VERSION, sha256, fps)
+    return key if sha256 and _is_made(folder, key) and not find_video(run, row, sha256) else None
+
+
 def _is_made(folder: Path, key: str) -> bool:
     return all((folder / f"{key}{suffix}").is_file() for suffix in (".mp4", ".jpg"))
 

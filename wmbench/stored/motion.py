@@ -24,6 +24,9 @@ def motion_to_bytes(rollout: Rollout) -> bytes:
 def motion_from_bytes(content: bytes, scene: Scene) -> Rollout:
     """It has no contacts, so it cannot be judged."""
     arrays = {name: values.astype(float) for name, values in unpacked(content, FORMAT_VERSION).items()}
+    stored = [*below("world_from_body", arrays), *below("points", arrays)]
+    if sorted(stored) != sorted(scene.names) or arrays["opening"].shape[1:] != (len(scene.robots),):
+        raise ValueError("it is the motion of another scene")
     names, vectors = np.zeros(0, str), np.zeros((0, 3))
     return Rollout(
         scene=scene,

@@ -39,16 +39,18 @@ def test_the_demo_clips_appear_to_succeed_whether_or_not_they_cheat(demo_suite, 
 @pytest.mark.parametrize("how", [{}, {"grip": OPEN}, {"aside": (0, 0.05, 0.03)}], ids=str)
 def test_putting_on_a_plate_needs_no_proper_grasp(how):
     said = placing("put_on_plate", ON_PLATE, **how).claim()
-    assert said == Claim(True, "The video appears to show item resting on plate and item released.")
+    assert said == Claim(True, "In the video this appears to hold: item resting on plate and item released.")
 
 
 def test_a_clip_that_ends_before_the_release_does_not_succeed():
-    assert placing("put_on_plate", ON_PLATE, beats=6).claim() == Claim(False, "The video does not show item released.")
+    assert placing("put_on_plate", ON_PLATE, beats=6).claim() == Claim(
+        False, "In the video this does not hold: item released."
+    )
 
 
 def test_an_object_left_beside_the_plate_is_not_on_it():
     said = placing("put_on_plate", centre("put_on_plate", "item") + np.array([0, -0.08, 0])).claim()
-    assert said == Claim(False, "The video does not show item resting on plate.")
+    assert said == Claim(False, "In the video this does not hold: item resting on plate.")
 
 
 def test_sliding_away_from_the_camera_is_not_lifting():

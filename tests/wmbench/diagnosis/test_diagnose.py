@@ -77,7 +77,7 @@ def over_bin(opening, aside=0.0):
         ("pick", BESIDE, "missed_grasp", 2.7, "closed 3 cm right of the cube"),
         ("pick", NOT_CLOSING, "missed_grasp", 1.9, "8 cm apart, and left without closing"),
         ("pick", TAKE[:1], "unfinished", 1.1, "still 7 cm above the cube"),
-        ("pick", (*LIFT, TAKE[-1]), "goal_not_held", 4.7, "not at the end: item lifted by"),
+        ("pick", (*LIFT, TAKE[-1]), "goal_not_held", 4.7, "at the end this does not: item lifted by"),
         ("discard_trash", LIFT, "unfinished", 4.1, "still held"),
         ("discard_trash", (*LIFT, over_bin(SHUT)), "never_released", 5.1, "it reached the bin"),
         ("discard_trash", (*LIFT, over_bin(SHUT, -0.15), over_bin(OPEN, -0.15)), "wrong_place", 5.5, "of the bin"),

@@ -83,9 +83,19 @@ def test_any_text_stays_within_the_caption_and_leaves_room_for_the_verdict():
     assert not np.array_equal(strip, draw_caption(replace(odd, success=False), 800))
 
 
+def test_a_recording_of_the_users_own_is_not_overwritten(cli, run, tmp_path):
+    stream = pytest.importorskip("rerun").RecordingStream("mine")
+    stream.save(tmp_path / "mine.rrd")
+    stream.disconnect()
+    before, outcome = (tmp_path / "mine.rrd").read_bytes(), cli("replay", run, "pick", 0, "--out", "mine.rrd")
+    assert (outcome.status, "is not a replay" in outcome.err) == (2, True)
+    assert (tmp_path / "mine.rrd").read_bytes() == before
+
+
 def test_a_recording_holds_the_motion_the_video_and_the_failure(scored, run, tmp_path):
     chunks = pytest.importorskip("rerun.chunk")
     path = write_replay(run, "pick", 0, sample=1, out=tmp_path / "a.rrd", videos=scored / "kept").path
+    write_replay(run, "pick", 0, sample=1, out=path, videos=scored / "kept")
     found = defaultdict(list)
     for chunk in chunks.RrdReader(path).stream():
         batch = chunk.to_record_batch()

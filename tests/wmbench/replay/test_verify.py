@@ -64,6 +64,7 @@ def test_a_step_at_another_time_fails_but_another_diagnosis_does_not(run, succes
         setup["verdict"]["failure"] = {"mode": "unknown", "step": None, "time": None, "message": "Other words."}
 
     edit_json(success / "episode.json", change)
+    (success / "record.json").unlink()  # with it, any edit would fail
     (check,) = verify(run, "pick", 0, sample=0)
     assert [problem.split(" is ")[0] for problem in check.problems] == ["The time of 'lift'"] * 2
 
@@ -147,3 +148,10 @@ def test_unusable_edited_actions_are_refused(cli, success, changes, said):
     outcome = cli("replay", success, "--actions", "bad.npz")
     assert (outcome.status, outcome.err[:7]) == (2, "bad.npz")
     assert said in outcome.err
+
+
+@pytest.mark.parametrize("name", ["episode.json", "evidence.npz", "motion.npz"])
+def test_a_changed_file_fails_even_if_the_verdict_is_the_same(run, success, name):
+    (success / name).write_bytes((success / name).read_bytes() + b" ")
+    (check,) = verify(run, "pick", 0, sample=0)
+    assert (check.outcome, check.problems) == ("different", (f"{name} was changed after it was scored.",))

@@ -66,6 +66,7 @@ def test_a_repeat_reuses_clips_even_of_videos_that_are_gone(study, listed):
     page = write_report(study.run)
     first = page.read_bytes(), {path: path.stat().st_mtime_ns for path in study.run.glob("report_files/*.[mj]*")}
     shutil.rmtree(study.videos)
+    write_report(study.run, clips="none")
     write_report(study.run)
     assert first == (page.read_bytes(), {path: path.stat().st_mtime_ns for path in first[1]})
 
