@@ -49,7 +49,7 @@ class Rollout:
     joints: Array  # (T, arms, 7)
     opening: Array  # (T, arms)
     world_from_body: Mapping[str, Array]  # (T, 4, 4) for each rigid object
-    slides: Mapping[str, Array]  # (T,) m for each object on a slide
+    slides: Mapping[str, Array]  # (T,) m for each object on a slide, and rad for each on a hinge
     contacts: Contacts
     # m in the world: (T, along, across, 3) for each cloth, and (T, particles, 3) for each liquid
     points: Mapping[str, Array] = field(default_factory=dict)

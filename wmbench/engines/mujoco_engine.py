@@ -33,7 +33,7 @@ class MujocoEngine:
         data = mujoco.MjData(model)
         pose_arms(data, plan.joints[0], plan.gripper[0])
         for name, body in scene.bodies.items():
-            if body.model.slide:
+            if body.model.joint:
                 data.joint(name).qpos = body.joint
         if scene.liquids:
             _settle_liquids(scene, data)

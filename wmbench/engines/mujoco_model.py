@@ -27,6 +27,7 @@ ARM_DAMPING_TIME = 0.05  # s; each joint's damping over its stiffness
 GRIP_FORCE = 40.0  # N, both fingers together
 GRIP_STIFFNESS = 5000.0  # N/m; reaches most of GRIP_FORCE on a thin rim
 GRIP_DAMPING = 100.0  # N s/m
+HINGE_INERTIA = 1e-3  # kg m^2, of the spindle; a bare lever is too light for its friction to be solved well
 TABLE_THICKNESS = 0.1  # m
 FLOOR_BELOW_TABLE = 0.75  # m
 
@@ -46,7 +47,7 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
     for name, body in scene.bodies.items():
         _add_body(spec, name, body)
     # A slide's rail, not contact, holds it in its cabinet and above the table.
-    mounted = ["table", *(name for name, body in scene.bodies.items() if body.model.fixed or body.model.slide)]
+    mounted = ["table", *(name for name, body in scene.bodies.items() if not body.model.loose)]
     for first, second in combinations(mounted, 2):
         spec.add_exclude(bodyname1=first, bodyname2=second)
     for index, robot in enumerate(scene.robots):
@@ -125,6 +126,15 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
             axis=model.slide.axis,
             range=model.slide.range,
             frictionloss=model.slide.friction,
+            solref_limit=CONTACT_SOLREF,
+        )
+    elif model.hinge:
+        element.add_joint(
+            name=name,
+            type=mujoco.mjtJoint.mjJNT_HINGE,
+            range=np.degrees(model.hinge.range),
+            frictionloss=model.hinge.friction,
+            armature=HINGE_INERTIA,
             solref_limit=CONTACT_SOLREF,
         )
     elif not model.fixed:

@@ -52,7 +52,7 @@ class Recorder:
         coordinates, positions, rotations = (np.array(values) for values in zip(*self._states, strict=True))
         poses = transform(positions[:, self._bodies], rotations.reshape(*rotations.shape[:2], 3, 3))
         arms = np.stack([coordinates[:, arm_coordinates(model, index)] for index in range(len(scene.robots))], axis=1)
-        sliding = [name for name, body in scene.bodies.items() if body.model.slide]
+        sliding = [name for name, body in scene.bodies.items() if body.model.joint]
         time = np.arange(len(poses)) * model.opt.timestep * steps
         return Rollout(
             scene=scene,

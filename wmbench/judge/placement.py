@@ -179,18 +179,18 @@ class Inside(_OnObjects):
 
 
 class Joint(Condition):
-    """An object on a slide is within a stretch of it."""
+    """An object on a slide or hinge is within a stretch of it."""
 
     joint: Name
-    within: tuple[float, float]  # m
+    within: tuple[float, float]  # m or rad
 
     def now(self, rollout: Rollout) -> Array:
         value = rollout.slides[self.joint]
         return (value >= min(self.within)) & (value <= max(self.within))
 
     def check(self, scene: Scene) -> None:
-        if not model_of(scene, self.joint).slide:
-            raise ValueError(f"'{self.joint}' is not on a slide")
+        if not model_of(scene, self.joint).joint:
+            raise ValueError(f"'{self.joint}' is not on a slide or hinge")
 
     def __str__(self) -> str:
-        return "{} between {:g} and {:g} m on its slide".format(self.joint, *self.within)
+        return "{} between {:g} and {:g} on its joint".format(self.joint, *self.within)

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from wmbench.geometry import Array
+from wmbench.geometry import Array, rotation_about_z, transform
 from wmbench.robot.franka import Robot
 from wmbench.scene.cloth import Cloth
 from wmbench.scene.liquid import Liquid
@@ -31,6 +31,19 @@ class Slide(Strict):
         return self
 
 
+class Hinge(Strict):
+    """A pivot that an object turns on, such as a tap's lever. It is the object's own z axis."""
+
+    range: tuple[float, float]  # rad, anticlockwise from above
+    friction: NonNegative = 0.1  # N m
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not -2 * np.pi <= self.range[0] < self.range[1] <= 2 * np.pi:
+            raise ValueError("a hinge needs a range from low to high, in radians")
+        return self
+
+
 class Model(Strict):
     """A kind of rigid object. Its frame's origin is the point on which it stands."""
 
@@ -40,12 +53,22 @@ class Model(Strict):
     colour: Colour = (0.8, 0.8, 0.8)
     fixed: bool = False
     slide: Slide | None = None
+    hinge: Hinge | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.fixed and self.slide:
-            raise ValueError("an object is either fixed or on a slide")
+        if self.fixed + bool(self.slide) + bool(self.hinge) > 1:
+            raise ValueError("an object is either fixed or on a slide or on a hinge")
         return self
+
+    @property
+    def joint(self) -> Slide | Hinge | None:
+        return self.slide or self.hinge
+
+    @property
+    def loose(self) -> bool:
+        """Whether it can be carried off."""
+        return not (self.fixed or self.joint)
 
     def bounds(self, part: str | None = None) -> Array:
         """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
@@ -75,12 +98,20 @@ class Table(Strict):
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """An object in a scene. One on a slide starts `joint` metres along it from `world_from_body`."""
+    """An object in a scene. One on a slide or hinge starts `joint` metres or radians from `world_from_body`."""
 
     model: Model
     world_from_body: Array  # (4, 4)
     joint: float = 0.0
     kind: str | None = None  # the name of its model, such as "cup"
+
+    def pose(self, joint: float | None = None) -> Array:
+        """Where (4, 4) it starts, or where it is at another value of its joint."""
+        value, slide = self.joint if joint is None else joint, self.model.slide
+        if self.model.hinge:
+            return self.world_from_body @ transform(rotation=rotation_about_z(value))
+        travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * value if slide else np.zeros(3)
+        return self.world_from_body @ transform(travel)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wmbench.geometry import Array, apply, invert, transform
+from wmbench.geometry import Array, apply, invert
 from wmbench.scene.scene import Body, Scene
 from wmbench.scene.shapes import Primitive
 
@@ -39,9 +39,7 @@ class Surfaces:
 
 def solids_of(body: Body) -> list[Primitive]:
     """The object's primitives, posed in the world as it starts."""
-    slide = body.model.slide
-    travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * body.joint if slide else np.zeros(3)
-    pose, solids = body.world_from_body @ transform(travel), (s for part in body.model.parts for s in part.primitives())
+    pose, solids = body.pose(), (s for part in body.model.parts for s in part.primitives())
     return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in solids]
 
 

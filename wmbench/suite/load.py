@@ -143,7 +143,7 @@ def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot
         if placed.model not in header.models:
             raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
         model = header.models[placed.model]
-        low, high = model.slide.range if isinstance(model, Model) and model.slide else (0.0, 0.0)
+        low, high = model.joint.range if isinstance(model, Model) and model.joint else (0.0, 0.0)
         if not low <= placed.joint <= high:
             raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
         if isinstance(model, LiquidModel):
@@ -168,6 +168,6 @@ def _liquid(name: str, model: LiquidModel, container: str | None, bodies: dict[s
         raise ValueError(f"'{name}' cannot be in '{container}', which is not one of its rigid objects")
     body = bodies[container]
     vessel = next((part for part in body.model.parts if isinstance(part, Vessel)), None)
-    if vessel is None or body.model.slide:
+    if vessel is None or body.model.joint:
         raise ValueError(f"'{name}' cannot be in '{container}': that needs a vessel, and no slide")
     return Liquid(model, container, fill(model, vessel, body.world_from_body))
