@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -13,6 +13,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Vector = tuple[float, float, float]
 Size = tuple[Positive, Positive, Positive]
 Colour = tuple[Share, Share, Share]
+Finish = Literal["plain", "wood", "plastic", "paper", "cardboard", "ceramic", "metal", "fruit", "bread", "meat"]
 
 
 def _name(name: str) -> str:

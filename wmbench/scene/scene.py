@@ -14,7 +14,7 @@ from wmbench.robot.franka import Robot
 from wmbench.scene.cloth import Cloth
 from wmbench.scene.liquid import Liquid
 from wmbench.scene.shapes import Crate, Part, Vessel
-from wmbench.schema import Colour, NonNegative, Positive, Strict, Vector
+from wmbench.schema import Colour, Finish, NonNegative, Positive, Strict, Vector
 
 
 class Slide(Strict):
@@ -51,6 +51,7 @@ class Model(Strict):
     mass: Positive  # kg
     friction: Positive = 0.5
     colour: Colour = (0.8, 0.8, 0.8)
+    finish: Finish = "plain"  # how it looks in the studio; no physics depends on it
     fixed: bool = False
     slide: Slide | None = None
     hinge: Hinge | None = None
@@ -88,6 +89,7 @@ class Table(Strict):
     y: tuple[float, float]
     friction: Positive = 0.5
     colour: Colour = (0.2, 0.22, 0.24)
+    finish: Finish = "wood"
 
     @model_validator(mode="after")
     def _check(self) -> Self:

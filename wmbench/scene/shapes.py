@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from wmbench.geometry import Array, rotation_about_z, rotation_with_z, transform
-from wmbench.schema import Colour, Name, Positive, Size, Strict, Vector
+from wmbench.schema import Colour, Finish, Name, Positive, Size, Strict, Vector
 
 WALL_SEGMENTS = 16  # boxes around a vessel; a finger pad then meets one flat box
 
@@ -45,6 +45,7 @@ class _Part(Strict):
     name: Name | None = None
     at: Vector = (0.0, 0.0, 0.0)  # the middle of the part's underside, in the object's frame
     colour: Colour | None = None
+    finish: Finish | None = None
 
     def _box(self, size: Array | tuple[float, ...], centre: Array | tuple[float, ...]) -> Primitive:
         return Primitive("box", tuple(np.divide(size, 2)), transform(np.add(self.at, centre)))

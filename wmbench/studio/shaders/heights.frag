@@ -1,0 +1,5 @@
+varying float height;
+
+void main() {
+    gl_FragColor = vec4(height);
+}

@@ -1,0 +1,92 @@
+"""One scene, lit in its room, for one camera."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+from wmbench.scene.scene import Scene
+from wmbench.scene.shapes import Vessel
+from wmbench.studio.arms import arm_pieces
+from wmbench.studio.device import Buffers, device
+from wmbench.studio.materials import CLOTH, LIQUID, SKIN
+from wmbench.studio.mesh import bare
+from wmbench.studio.painter import Piece, draw_over
+from wmbench.studio.room import View, backdrop
+from wmbench.studio.shadows import Shadows
+from wmbench.studio.skins import object_pieces
+from wmbench.studio.soft import cloth_mesh, liquid_mesh
+
+
+class Hand(Protocol):
+    """A mesh in the world."""
+
+    @property
+    def vertices(self) -> Array: ...
+    @property
+    def normals(self) -> Array: ...
+    @property
+    def faces(self) -> Array: ...
+    @property
+    def colours(self) -> Array: ...
+
+
+class Studio:
+    """Raises `WmbenchError` without a GL library.
+
+        Studio(scene, camera, stands=False).draw(world_from_body, points, hands=[mesh])
+
+    Pictures have `size`, by default the camera's. `fine` keeps all the arms' triangles, which takes longer.
+    """
+
+    def __init__(
+        self, scene: Scene, camera: Camera, size: Sequence[int] | None = None, *, stands: bool = True, fine: bool = False
+    ) -> None:
+        self._scene, self._fine, table = scene, fine, scene.table
+        self._camera = camera.resized(*size) if size else camera
+        self._skins = {name: object_pieces(device(), body.model) for name, body in scene.bodies.items()}
+        view = View.of(table, camera, [robot.world_from_base for robot in scene.robots], stands)
+        self._backdrop = cv2.resize(backdrop(view), (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
+        middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
+        places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
+        self._shadows = Shadows(table, lights["lamp"], self._camera, np.mean(places or [middle], axis=0))
+        self._setting = lights | {
+            "table_top": np.append(middle, np.ptp([table.x, table.y], axis=1) / 2),
+            "table_height": np.array(table.height),
+            "map_from_world": self._shadows.map_from_world,
+        }
+
+    def draw(
+        self,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array],
+        *,
+        arms: Sequence[tuple[Array, float]] = (),
+        hands: Sequence[Hand] = (),
+    ) -> Array:
+        """An RGB picture. `points` are those of each cloth and liquid; `arms` holds each one's joints and opening."""
+        objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
+        objects += self._soft(world_from_body, points)
+        actors = [Piece(Buffers(bare(h.vertices, h.normals, h.faces).painted(h.colours)), SKIN) for h in hands]
+        casters = list(actors)
+        for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
+            links, hulls = arm_pieces(device(), robot.world_from_base, joints, opening, self._fine)
+            actors, casters = actors + links, casters + hulls
+        picture = self._backdrop.copy()
+        shadow_map = self._shadows.cast(picture, objects, casters)
+        draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map)
+        return picture
+
+    def _soft(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
+        scene = self._scene
+        pieces = [Piece(Buffers(cloth_mesh(cloth, points[name])), CLOTH) for name, cloth in scene.cloths.items()]
+        parts = [(part, pose) for name, pose in world_from_body.items() for part in scene.bodies[name].model.parts]
+        vessels = [(part, pose) for part, pose in parts if isinstance(part, Vessel)]
+        for name, liquid in scene.liquids.items():
+            pieces.append(Piece(Buffers(liquid_mesh(liquid, points[name], vessels, scene.table.height)), LIQUID))
+        return pieces
