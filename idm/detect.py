@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.utils.data import default_collate
 
-from idm import keypoints, views
+from idm import keypoints, upright, views
 from idm.finger_net import FingerNet
 from idm.keypoint_net import STRIDE, KeypointNet, Prediction
 from wmbench.camera import Camera
@@ -36,11 +36,26 @@ class Sightings:
 
 
 def detect(
-    net: KeypointNet, frames: Iterable[Array], camera: Camera, frame_views: Sequence[Camera], common: Camera
+    net: KeypointNet,
+    frames: Iterable[Array],
+    camera: Camera,
+    frame_views: Sequence[Camera],
+    common: Camera,
+    expected: Array | None = None,
 ) -> Sightings:
-    """Show `net` each frame, taken by `camera`, through its view. The results are in the pixels of `common`."""
+    """Show `net` each frame, taken by `camera`, through its view. The results are in the pixels of `common`.
+
+    Among several arms, `expected` (T, arms, K, 3) is roughly where their keypoints are, with the wanted arm first.
+    """
+
+    def decode(prediction: Prediction, batch: slice) -> tuple[Array, Array, Array]:
+        if expected is None:
+            return _peaks(prediction)
+        places = [view.project(points) for view, points in zip(frame_views[batch], expected[batch], strict=True)]
+        return _peaks(_own_part(prediction, np.array(places)))
+
     inputs = ((views.resample(frame, camera, view),) for frame, view in zip(frames, frame_views, strict=True))
-    batches = _run(net, inputs, _peaks)
+    batches = _run(net, inputs, decode)
     pixels, spread, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
     for index, view in enumerate(frame_views):
         along_ray = view.position + view.rays(pixels[index])
@@ -51,21 +66,23 @@ def detect(
 
 def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools: Array, size: int) -> Array:
     """Each frame's probabilities (T, openings), given the tool's poses (T, 4, 4)."""
-    close_ups = (views.finger_view(camera, tool, size) for tool in tools)
+    close_ups = (views.finger_view(camera, tool, size, down=upright.down(camera, tool)) for tool in tools)
     inputs = (
         (views.resample(frame, camera, view), keypoints.finger_probes(tool, view))
         for frame, tool, view in zip(frames, tools, close_ups, strict=True)
     )
-    return np.concatenate(_run(net, inputs, lambda logits: logits.softmax(-1).cpu().numpy())).astype(float)
+    return np.concatenate(_run(net, inputs, lambda logits, _: logits.softmax(-1).cpu().numpy())).astype(float)
 
 
-def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[[Any], Any]) -> list[Any]:
-    """The decoded output of each batch of `inputs`."""
-    device, outputs = next(net.parameters()).device, []
+def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[..., Any]) -> list[Any]:
+    """The output of each batch of `inputs`. `decode` gets it, and the batch's slice of them."""
+    device, outputs, done = next(net.parameters()).device, [], 0
     with torch.inference_mode(), _repeatable():
         for first in inputs:
             batch = [first, *islice(inputs, max(BATCH_PIXELS[device.type] // first[0][..., 0].size - 1, 0))]
-            outputs.append(decode(net(*(tensor.to(device) for tensor in default_collate(batch)))))
+            output = net(*(tensor.to(device) for tensor in default_collate(batch)))
+            outputs.append(decode(output, slice(done, done + len(batch))))
+            done += len(batch)
     return outputs
 
 
@@ -79,6 +96,17 @@ def _repeatable() -> Iterator[None]:
             yield
     finally:
         torch.set_num_threads(threads)
+
+
+def _own_part(prediction: Prediction, places: Array) -> Prediction:
+    """As if there were no other arm: each keypoint is sought only where it is nearer than its twins on the others.
+
+    `places` (B, arms, K, 2) are the expected pixels, with the wanted arm first.
+    """
+    distances = (torch.from_numpy(places).to(prediction.cells)[..., None, :] - prediction.cells).norm(dim=-1)
+    logits = prediction.log_probability.clone()
+    logits[..., :-1].masked_fill_(distances[:, 0] > distances.amin(1), -torch.inf)
+    return prediction._replace(log_probability=logits.log_softmax(-1))
 
 
 def _peaks(prediction: Prediction) -> tuple[Array, Array, Array]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from idm.frozen import frozen
 from idm.networks import Networks, best_device
-from idm.tracking import track
+from idm.tracking import actions_of, track_all
 from idm.weights import SHIPPED, load_weights
 from wmbench.actions import Actions
 from wmbench.files import sha256
@@ -19,7 +19,7 @@ from wmbench.robot.franka import Robot
 from wmbench.video.clip import Clip
 
 CEILING = SHIPPED.with_name("ceiling.json")
-METHOD = 2  # raised when a change can move a score, so that runs from before it are not compared with later ones
+METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. Gaussian offsets of this size have the median error of results/idm.md.
 ERROR = {"across": 0.002, "along": 0.003}
 
@@ -34,9 +34,9 @@ class InverseDynamics:
         return frozen(self._networks, best_device())
 
     def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
-        if len(robots) != 1:
-            raise ValueError(f"the inverse dynamics model follows one arm, not {len(robots)}")
-        return track(self._frozen, clip, robots[0]).actions()
+        if len(robots) not in (1, 2):
+            raise ValueError(f"the inverse dynamics model follows one or two arms, not {len(robots)}")
+        return actions_of(track_all(self._frozen, clip, robots))
 
     def describe(self) -> dict[str, Any]:
         digest, ceiling = sha256(self._path), json.loads(CEILING.read_text(encoding="utf-8"))

@@ -47,7 +47,7 @@ class Evidence:
         return self.camera.project(self._layout(joints).points)
 
     def _layout(self, joints: Array) -> keypoints.Layout:
-        return keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera)
+        return keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera, rolled=True)
 
     def compare(self, joints: Array, tolerance: float = 1.0) -> tuple[keypoints.Layout, Array, Array]:
         """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S sightings, and their weights."""

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from idm import upright
 from wmbench.camera import Camera
 from wmbench.geometry import Array, apply, cross
 from wmbench.robot.franka import MAX_OPENING, TOOL_OFFSET
@@ -73,14 +74,17 @@ class Layout:
     clarity: Array  # (..., K); from 0, where a point's name could as well be its twin's, to 1
 
 
-def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera) -> Layout:
-    """The keypoints for joints (..., 7) and openings (...), named as `camera`, given in the base frame, sees them."""
+def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera, rolled: bool = False) -> Layout:
+    """The keypoints for joints (..., 7) and openings (...), named as `camera`, given in the base frame, sees them.
+
+    With `rolled`, they are named as in a view that is rolled with a tipped hand.
+    """
     poses = arm().link_poses(joints)
     batch = poses.shape[:-3]
     along_fingers, position = poses[..., HAND, :3, 1], poses[..., HAND, :3, 3]
     near = camera.position - position
     near /= np.linalg.norm(near, axis=-1, keepdims=True)
-    left = cross(camera.rotation[:, 1], near)
+    left = cross(upright.down(camera, poses[..., HAND, :, :]) if rolled else camera.rotation[:, 1], near)
     leans = np.stack([np.sum(along_fingers * direction, axis=-1) for direction in (near, left)], axis=-1)
 
     on_hand = _ON_HAND + np.broadcast_to(opening, batch)[..., None, None] * _SPREAD

@@ -18,8 +18,8 @@ def misfit(evidence: Evidence, joints: Array, camera: Camera) -> Array:
     layout, miss, weight = evidence.compare(joints)
     shown = camera.contains(camera.project(layout.points)) & (layout.clarity > USABLE_CLARITY)
     excess = np.maximum(np.linalg.norm(miss[0], axis=-1) - evidence.sightings[0].spread, 0)
-    seen = weight[0] > 0
-    found = (seen & shown).sum(axis=1) > LEAST_SEEN * shown.sum(axis=1)
+    seen = (weight[0] > 0) & shown  # a point just outside the picture is often imagined inside it
+    found = seen.sum(axis=1) > LEAST_SEEN * shown.sum(axis=1)
     return np.array(
         [np.percentile(e[s], WORST_PART) if f else np.nan for e, s, f in zip(excess, seen, found, strict=True)]
     )

@@ -5,20 +5,21 @@ Each network is shown frames at even steps first, and those between only where t
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import gripper, keypoints, views
+from idm import gripper, keypoints, upright, views
 from idm.detect import read_fingers
-from idm.looks import Looks
+from idm.looks import SAME_ROLL, Looks
 from idm.networks import Networks
 from idm.rigidity import RIGID_WITHIN, misfit
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
-from wmbench.robot.kinematics import arm
+from wmbench.robot.kinematics import HAND, arm
 from wmbench.stages import stage
 from wmbench.trace import Trace
 from wmbench.video.clip import Clip
@@ -45,21 +46,47 @@ class Track:
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
     def actions(self) -> Actions:
+        return actions_of([self])
+
+    def notes(self) -> dict[str, float]:
         found = np.isfinite(self.residual)
         notes = {"arm_found": round(float(found.mean()), 3)}
         if found.any():
             notes["fit_residual"] = round(float(np.median(self.residual[found])), 5)
-        residual, reachable = self.misfit[:, None], np.zeros((len(self.time), 1))
-        trace = Trace(self.time, self.pixels[:, None], keypoints.BONES, residual, RIGID_WITHIN, reachable, "arm")
-        return Actions(self.time, self.joints[:, None], self.gripper[:, None], notes, trace=trace)
+        return notes
+
+
+def actions_of(tracks: Sequence[Track]) -> Actions:
+    """Of one arm, or of two from the picture's left to its right."""
+    suffixes = ("",) if len(tracks) == 1 else ("_left", "_right")
+    notes = {k + suffix: v for one, suffix in zip(tracks, suffixes, strict=True) for k, v in one.notes().items()}
+    by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
+    joints, targets, pixels, residual = (np.stack(values, axis=1) for values in zip(*by_arm, strict=True))
+    time, reachable = tracks[0].time, np.zeros_like(residual)
+    trace = Trace(time, pixels, keypoints.BONES, residual, RIGID_WITHIN, reachable, "arm")
+    return Actions(time, joints, targets, notes, trace=trace)
 
 
 def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = False) -> Track:
     """With `every_frame` nothing is passed over, which is the slow way that the quick one is tested against."""
+    return track_all(networks, clip, [robot], every_frame)[0]
+
+
+def track_all(networks: Networks, clip: Clip, robots: Sequence[Robot], every_frame: bool = False) -> list[Track]:
+    """Arms look alike, so the first looks take them in turn, and each is sought away from where the others are."""
+    arm_frames, hand_frames = (np.arange(len(clip.time)),) * 2 if every_frame else _first_looks(clip)
+    everyone = [Looks(networks, clip, robot) for robot in robots]
+    for looks in everyone:
+        looks.others = [other for other in everyone if other is not looks]
+    for frame, picture in zip(arm_frames.tolist(), clip.pick(arm_frames), strict=True):
+        for looks in everyone:
+            looks.at_arm_in(frame, picture)
+    return [_finish(networks, clip, robot, looks, hand_frames) for robot, looks in zip(robots, everyone, strict=True)]
+
+
+def _finish(networks: Networks, clip: Clip, robot: Robot, looks: Looks, hand_frames: Array) -> Track:
     time, camera = clip.time, clip.camera.seen_from(robot.world_from_base)
-    looks = Looks(networks, clip, camera, robot.joints)
-    arm_frames, hand_frames = (np.arange(len(time)),) * 2 if every_frame else _first_looks(clip)
-    joints = _follow_arm(looks, arm_frames)
+    joints = _follow_arm(looks)
     joints = _follow_hand(looks, np.union1d(hand_frames, looks.arm.read), time, camera, joints)
     joints, carried = looks.completed(joints)
     pixels = carried.best_pixels(joints)
@@ -87,20 +114,21 @@ def _first_looks(clip: Clip) -> tuple[Array, Array]:
     return with_detours(arm_frames, thumbnails), with_detours(hand_frames, thumbnails)
 
 
-def _follow_arm(looks: Looks, frames: Array) -> Array:
+def _follow_arm(looks: Looks) -> Array:
     """Joints (T, 7) that are good enough to aim the hand's view."""
-    for _ in range(MOST_ROUNDS):
-        looks.at_arm(frames)
-        joints = looks.followed()
+    joints = looks.followed()
+    for _ in range(MOST_ROUNDS - 1):
         strides = np.linalg.norm(np.diff(arm().link_poses(joints[looks.arm.read])[..., :3, 3], axis=0), axis=-1)
         frames = between(looks.arm.read, strides.max(axis=1) > ARM_STRIDE)
         if not len(frames):
             break
+        looks.at_arm(frames)
+        joints = looks.followed()
     return looks.smoothed(joints)
 
 
 def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joints: Array) -> Array:
-    aims = _centres(joints)
+    aims = joints.copy()
     looks.at_hand(frames, aims)
     joints = looks.smoothed(looks.followed())
     for _ in range(MOST_ROUNDS - 1):
@@ -113,20 +141,26 @@ def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joint
             joints = looks.smoothed(looks.followed())
         path = arm().tool_pose(joints[read])[:, :3, 3]
         hasty = (bends(read, time, path) > SHARP_BEND) | (np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE)
-        misaimed = read[_off_aim(aims, joints, camera)[read] > WELL_AIMED]
+        misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | _askew(aims, joints, camera))[read]]
         frames = np.unique([*between(read, hasty), *arm_frames, *misaimed])
         if not len(frames):
             break
-        aims[frames] = _centres(joints[frames])
+        aims[frames] = joints[frames]
         looks.at_hand(frames, aims)
         joints = looks.smoothed(joints)
     return joints
 
 
 def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
-    """How far (T,) the hand is from `aims` (T, 3), across the line of sight."""
+    """How far (T,) the hand is from where the joints `aims` (T, 7) put it, across the line of sight."""
     sight = _centres(joints) - camera.position
-    return np.linalg.norm(np.cross(aims - camera.position, sight), axis=1) / np.linalg.norm(sight, axis=1)
+    return np.linalg.norm(np.cross(_centres(aims) - camera.position, sight), axis=1) / np.linalg.norm(sight, axis=1)
+
+
+def _askew(aims: Array, joints: Array, camera: Camera) -> Array:
+    """Whether (T,) the hand's view was rolled otherwise than the hand leans."""
+    aimed, found = (upright.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
+    return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))
 
 
 def _centres(joints: Array) -> Array:

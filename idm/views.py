@@ -51,17 +51,20 @@ def hand_centre(link_poses: Array) -> Array:
     return apply(link_poses[..., HAND, :, :], HAND_CENTRE)
 
 
-def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN) -> Camera:
-    """A square view turned to look straight at `centre`, so that a hand looks the same anywhere in the picture."""
+def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN, down: Array | None = None) -> Camera:
+    """A square view turned to look straight at `centre`, so that a hand looks the same anywhere in the picture.
+
+    It is rolled so that the direction `down` runs down it, or else is level with the camera.
+    """
     ray = centre - camera.position
     focal, middle = size * float(np.linalg.norm(ray)) / span, (size - 1) / 2
-    pose = transform(camera.position, rotation_with_z(ray, camera.rotation[:, 1]))
+    pose = transform(camera.position, rotation_with_z(ray, camera.rotation[:, 1] if down is None else down))
     return Camera(size, size, focal, focal, middle, middle, pose)
 
 
-def finger_view(camera: Camera, tool: Array, size: int, span: float = FINGER_SPAN) -> Camera:
+def finger_view(camera: Camera, tool: Array, size: int, span: float = FINGER_SPAN, down: Array | None = None) -> Camera:
     """A close view of the fingers of a hand whose tool is at pose `tool`."""
-    return hand_view(camera, apply(tool, FINGER_CENTRE), size, span)
+    return hand_view(camera, apply(tool, FINGER_CENTRE), size, span, down)
 
 
 def resample(image: Array, camera: Camera, view: Camera) -> Array:
