@@ -93,7 +93,7 @@ class Looks:
     def _with_wrist(
         self, picture: Array, level: Sightings, joints: Array, expected: Array | None
     ) -> tuple[Sightings, Array]:
-        """The `level` sightings with the wrist's from a rolled view, and their fit. It is aimed by `joints` at first."""
+        """The `level` sightings with the wrist's from a rolled view, and their fit. `joints` aim it at first."""
         for _ in range(MOST_ROLLS):
             hand, roll = arm().link_poses(joints)[HAND], self._roll(joints)
             down = upright.down(self._camera, hand)

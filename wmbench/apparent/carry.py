@@ -57,7 +57,7 @@ def carry(sightings: Sightings, camera: Camera, body: Body, hands: Hands, suppor
 
 def apparent_gap(camera: Camera, body: Body, centre: Array, points: Array) -> Array:
     """How far (...) `points` (..., 3) look to be from the bounding box of an object that has its centre at `centre`."""
-    rotation, (low, high) = body.world_from_body[:3, :3], body.model.bounds()
+    rotation, (low, high) = body.pose()[:3, :3], body.model.bounds()
     local = (points - centre) @ rotation
     gap = (local - local.clip((low - high) / 2, (high - low) / 2)) @ rotation.T
     sight = (points - camera.position) / np.linalg.norm(points - camera.position, axis=-1, keepdims=True)

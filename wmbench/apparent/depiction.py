@@ -40,6 +40,8 @@ class Depiction:
             turn = tracks.measures.get(key(name, TURN), np.eye(3))
             poses[name] = (transform(centres, turn) @ transform(-start_centre(body)) @ start_pose(body))[frames]
             slides[name] = tracks.measures.get(key(name, SLIDE), np.full(len(tracks.time), body.joint))[frames]
+            if body.model.hinge:
+                poses[name] = np.array([body.pose(angle) for angle in slides[name]])
         points = {}
         for name, start in scene.points().items():
             travel = tracks.centres[name] - tracks.centres[name][0] if name in tracks.centres else np.zeros((1, 3))
@@ -71,7 +73,7 @@ class Depiction:
             if name in self.tracks.centres:
                 measured = self.measure(name, KNOWN)
                 known &= True if measured is None else measured
-                if name in self.scene.bodies and not self.scene.bodies[name].model.slide and self.handless:
+                if name in self.scene.bodies and not self.scene.bodies[name].model.joint and self.handless:
                     centres = self.rollout.centre(name)
                     known &= np.linalg.norm(centres - centres[0], axis=1) < UNMOVED
             elif name not in self.scene.bodies or not self.scene.bodies[name].model.fixed:

@@ -9,12 +9,12 @@ from wmbench.apparent.carry import carry
 from wmbench.apparent.cloth import follow_cloth
 from wmbench.apparent.footage import chosen_frames, read_footage
 from wmbench.apparent.hands import Hands
-from wmbench.apparent.outline import rail, silhouette, start_centre, start_pieces
+from wmbench.apparent.outline import silhouette, start_centre, start_pieces
 from wmbench.apparent.rigid import follow_rigid
 from wmbench.apparent.slide import follow_slide
 from wmbench.apparent.supports import supports
 from wmbench.apparent.tracks import COVER, HOLDER, KNOWN, SLIDE, TURN, Tracks, key
-from wmbench.geometry import Array
+from wmbench.geometry import Array, apply
 from wmbench.scene.scene import Scene
 from wmbench.video.clip import Clip
 
@@ -37,9 +37,9 @@ def follow_objects(clip: Clip, scene: Scene, actions: Actions) -> Tracks:
 
     for name in _containers_first(scene):
         body, others = scene.bodies[name], [piece for other in scene.bodies if other != name for piece in solids[other]]
-        if body.model.slide:
+        if body.model.joint:
             if (slide := follow_slide(footage, body, solids[name], others)) is not None:
-                path = start_centre(body) + (slide - body.joint)[:, None] * rail(body)
+                path = apply(np.array([body.pose(value) for value in slide]), body.model.bounds().mean(axis=0))
                 record(name, path, np.ones(len(path), bool), {SLIDE: slide})
             continue
         cover = silhouette(footage.camera, others)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from wmbench.apparent.carry import NEAR, NOBODY, apparent_gap
 from wmbench.apparent.depiction import STEP, Depiction
+from wmbench.apparent.outline import leverage
 from wmbench.apparent.tracks import COVER, HOLDER
 from wmbench.geometry import Array, apply, invert
 from wmbench.judge import contact, placement, rules, soft
@@ -21,7 +22,7 @@ FALSE, UNKNOWN, TRUE = -1, 0, 1
 CONTACT = 0.025  # m; two things that are estimated to be this near appear to touch
 FINGERTIP = 0.012  # m from the tool centre to the farthest corner of a fingertip
 PRESS_DOUBT = 0.015  # m by which a fingertip may stop short, and still appear to press
-SLIDE_DOUBT = 0.015  # m of error in the place of a drawer that has moved
+SLIDE_DOUBT = 0.015  # m of error in the place of a drawer, or of the end of a lever, that has moved
 PINCHING = 0.03  # m of opening, under which fingers at a cloth hold it
 POURING = np.radians(40)  # the tilt at which a cup appears to pour
 FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
@@ -78,9 +79,9 @@ def _placed(condition: Condition, video: Depiction) -> Array:
 
 @looks.register
 def _joint(condition: placement.Joint, video: Depiction) -> Array:
-    value = video.rollout.slides[condition.joint]
+    value, doubt = video.rollout.slides[condition.joint], SLIDE_DOUBT / leverage(video.scene.bodies[condition.joint])
     beyond = np.abs(value - value.clip(min(condition.within), max(condition.within)))
-    return _truth(video, beyond <= SLIDE_DOUBT * (np.abs(value - value[0]) > SLIDE_DOUBT), condition.joint)
+    return _truth(video, beyond <= doubt * (np.abs(value - value[0]) > doubt), condition.joint)
 
 
 @looks.register

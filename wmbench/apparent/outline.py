@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from wmbench.camera import Camera
-from wmbench.geometry import Array, apply, transform
+from wmbench.geometry import Array, apply
 from wmbench.scene.scene import Body, Model, Scene
 from wmbench.scene.shapes import Crate, Primitive, Vessel
 
@@ -42,14 +42,15 @@ def _points(solid: Primitive) -> Array:
     return np.concatenate([end + np.array([0, 0, side * half_length]) for side in (-1, 1)])
 
 
-def rail(body: Body) -> Array:
-    """The unit direction (3,) in the world of the object's slide; zero if it has none."""
-    slide = body.model.slide
-    return body.world_from_body[:3, :3] @ slide.axis / np.linalg.norm(slide.axis) if slide else np.zeros(3)
-
-
 def start_pose(body: Body) -> Array:
-    return transform(rail(body) * body.joint) @ body.world_from_body
+    return body.pose()
+
+
+def leverage(body: Body) -> float:
+    """How many metres the object's furthest point moves for each unit of its joint."""
+    if not body.model.hinge:
+        return 1.0
+    return float(np.linalg.norm(np.concatenate(pieces(body.model))[:, :2], axis=1).max())
 
 
 def start_centre(body: Body) -> Array:

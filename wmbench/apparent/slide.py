@@ -1,4 +1,4 @@
-"""Following an object on a slide, such as a drawer, by where the picture changes as its outline moves.
+"""Following an object on a slide or hinge, such as a drawer, by where the picture changes as its outline moves.
 
 A clear drawer has no colour of its own, but it veils what is behind it.
 """
@@ -9,8 +9,8 @@ import numpy as np
 
 from wmbench.apparent.footage import Footage
 from wmbench.apparent.foreground import foreground
-from wmbench.apparent.outline import grown, rail, silhouette
-from wmbench.geometry import Array
+from wmbench.apparent.outline import grown, leverage, silhouette
+from wmbench.geometry import Array, apply, invert
 from wmbench.scene.scene import Body
 
 STEP, MOST_STEPS = 0.005, 80  # m between the positions that are tried, unless that makes more than so many
@@ -21,14 +21,15 @@ MOVING = 0.4  # what a step costs, in steps of evidence
 
 
 def follow_slide(footage: Footage, body: Body, solids: list[Array], others: list[Array]) -> Array | None:
-    """Its position (N,) on the slide, or None if moving would not show. `solids` and `others` are in the world."""
-    assert body.model.slide
-    camera, (low, high) = footage.camera, body.model.slide.range
-    step = max(STEP, (high - low) / MOST_STEPS)
+    """Its position (N,) on its joint, or None if moving would not show. `solids` and `others` are in the world."""
+    assert body.model.joint
+    camera, (low, high) = footage.camera, body.model.joint.range
+    step = max(STEP / leverage(body), (high - low) / MOST_STEPS)
     back, on = int(max(body.joint - low, 0) / step + 0.5), int(max(high - body.joint, 0) / step + 0.5)
     shifts = step * np.arange(-back, on + 1)
     home, covered = silhouette(camera, solids), silhouette(camera, others)
-    outlines = (silhouette(camera, [solid + shift * rail(body) for solid in solids]) for shift in shifts)
+    moves = (body.pose(body.joint + shift) @ invert(body.pose()) for shift in shifts)
+    outlines = (silhouette(camera, [apply(move, solid) for solid in solids]) for move in moves)
     differing = np.stack([grown((outline ^ home) & ~covered, BLEED) for outline in outlines])
     zone = differing.any(axis=0) & ~covered
     if np.count_nonzero(zone) < len(shifts):

@@ -11,7 +11,7 @@ from wmbench.geometry import Array
 KNOWN = "known"  # (N,) it is seen, or it is clear what hides it
 HOLDER = "holder"  # (N,) the arm whose hand it appears to move with, or -1
 TURN = "turn"  # (N, 3, 3) its rotation in the world, as that hand's since it took hold
-SLIDE = "slide"  # (N,) m on its slide
+SLIDE = "slide"  # (N,) m on its slide, or rad on its hinge
 COVER = "cover"  # (N, 3) a cloth's length, width and area on the table, as shares of those at the start
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from wmbench.diagnosis.modes import Finding
 from wmbench.diagnosis.roles import Roles, objects_of
 from wmbench.diagnosis.story import LAST_MOMENTS, Story
-from wmbench.diagnosis.words import apart, length, short_of, the
+from wmbench.diagnosis.words import angle, apart, length, short_of, the
 from wmbench.geometry import Array
 from wmbench.judge.condition import Condition, members
 from wmbench.judge.contact import Pressed, touching
@@ -15,6 +15,7 @@ from wmbench.judge.placement import Joint, Moved
 
 AT, NEAR = 0.005, 0.1  # m from an object: among its parts, and near enough to have been meant for it
 WITHDRAWN = 0.02  # m beyond its nearest, at which the gripper has left again
+TURNED = 0.05  # rad; a lever that went no further was only brushed
 ASTRAY = "in another direction"
 AJAR = 0.03  # m; fingers that close no further may have been too far apart to hold
 APPROACHED = 0.03  # m nearer than it began
@@ -98,14 +99,25 @@ def _moving(story: Story, item: str, rules: list[Condition]) -> str | None:
     rollout = story.rollout
     for rule in (rule for rule in reversed(rules) if isinstance(rule, Joint | Moved) and not rule.now(rollout)[-1]):
         if isinstance(rule, Joint):
-            value = float(rollout.slides[item][-1])
-            return f"left it {length(abs(value - np.clip(value, min(rule.within), max(rule.within))))} short"
+            return _on_its_joint(story, item, rule)
         travel = rollout.centre(item)[-1] - rollout.centre(item)[0]
         forward = float(travel @ rule.along / np.linalg.norm(rule.along))
         if forward < -AT or np.linalg.norm(travel) > rule.by + WITHDRAWN:
             return f"moved it {length(float(np.linalg.norm(travel)))} {ASTRAY}"
         return f"moved it {short_of(max(forward, 0), rule.by)}"
     return None
+
+
+def _on_its_joint(story: Story, item: str, rule: Joint) -> str:
+    turns = story.rollout.scene.bodies[item].model.hinge
+    amount, verb, noticed = (angle, "turned", TURNED) if turns else (length, "moved", AT)
+    start, end = values = story.rollout.slides[item][[0, -1]]
+    needed, lacking = values.clip(min(rule.within), max(rule.within)) - values
+    if needed * lacking < 0:
+        return f"{verb} it {amount(abs(lacking))} too far"
+    if abs(lacking) > abs(needed) + noticed:
+        return f"{verb} it {amount(abs(end - start))} {ASTRAY}"
+    return f"left it {amount(abs(lacking))} short"
 
 
 def _nearest(story: Story, offsets: Array, since: int = 0) -> tuple[int, int]:

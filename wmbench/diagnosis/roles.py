@@ -30,11 +30,11 @@ class Roles:
     def of(cls, task: Task, scene: Scene) -> Roles:
         conditions = tuple(leaves([*task.steps.values(), task.goal]))
         named = [(rule, names) for rule in conditions if (names := objects_of(rule, scene))]
-        sliding = {name for name, body in scene.bodies.items() if body.model.slide}
+        jointed = {name for name, body in scene.bodies.items() if body.model.joint}
         return cls(
             conditions,
             tuple(dict.fromkeys(names[0] for rule, names in named if _acts(rule))),
-            frozenset(names[0] for rule, names in named if isinstance(rule, _CARRYING)) - sliding,
+            frozenset(names[0] for rule, names in named if isinstance(rule, _CARRYING)) - jointed,
             frozenset(rule.pressed for rule in conditions if isinstance(rule, Pressed)),
             {names[0]: names[1] for rule, names in named if isinstance(rule, _PLACING)},
         )

@@ -7,6 +7,7 @@ import numpy as np
 from wmbench.diagnosis.modes import Finding
 from wmbench.diagnosis.spans import spans
 from wmbench.diagnosis.words import length
+from wmbench.judge.contact import SIDES
 from wmbench.trace import Trace
 
 DISTORTED_FOR, STEADY_FOR = 0.7, 0.25  # s for which no rigid body fits, and for which one may fit meanwhile
@@ -16,28 +17,35 @@ AROUND = 0.3  # s by which a cause may seem to come after its effect, or to end 
 
 
 def distortion(trace: Trace) -> Finding | None:
-    for residual in trace.residual.T:
+    for index, residual in enumerate(trace.residual.T):
         for first, last in spans(residual > trace.tolerance, trace.time, DISTORTED_FOR, STEADY_FOR):
             began, ended = trace.time[[first, last]].tolist()
             miss = length(float(np.nanmedian(residual[first : last + 1])))
             how = f"the nearest misses it by {miss}, and a real one by less than {length(trace.tolerance)}"
-            clause = f"From {began:.1f} to {ended:.1f} s no rigid {trace.subject} fits the video: {how}"
+            clause = (
+                f"From {began:.1f} to {ended:.1f} s no rigid {trace.subject} fits the video{_side(trace, index)}: {how}"
+            )
             return Finding("distorted", began, clause)
     return None
 
 
 def loss(trace: Trace, since: float, until: float) -> Finding | None:
     """If the arm or hand was out of sight at `until`, or else for most of the time from `since` to then."""
-    for residual in trace.residual.T:
-        if np.isnan(residual).all() and trace.residual.shape[1] > 1:
+    for index, residual in enumerate(trace.residual.T):
+        if np.isnan(residual).all() and trace.residual.shape[1] > 1 and trace.subject == "hand":
             continue  # a second hand that never shows is idle
         for first, last in spans(np.isnan(residual), trace.time, LOST_FOR, GLIMPSE):
             began, ended = trace.time[[first, last]].tolist()
             covered = min(ended, until) - max(began, since)
             if began - AROUND <= until <= ended + AROUND or (first > 0 and covered > (until - since) / 2 > 0):
                 to = f"the end, at {ended:.1f} s" if last == len(residual) - 1 else f"{ended:.1f} s"
-                return Finding("tracking_lost", began, f"The {trace.subject} was not seen from {began:.1f} s to {to}")
+                which = f"The {trace.subject}{_side(trace, index)}"
+                return Finding("tracking_lost", began, f"{which} was not seen from {began:.1f} s to {to}")
     return None
+
+
+def _side(trace: Trace, index: int) -> str:
+    return f" on the {SIDES[index]}" if trace.residual.shape[1] == len(SIDES) else ""
 
 
 def overreach(trace: Trace, since: float, until: float) -> Finding | None:

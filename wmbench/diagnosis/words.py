@@ -22,6 +22,11 @@ def length(metres: float) -> str:
     return f"{1000 * metres:.0f} mm" if abs(metres) < 0.0195 else f"{100 * metres:.0f} cm"
 
 
+def angle(radians: float) -> str:
+    degrees = round(abs(float(np.degrees(radians))))
+    return f"{degrees} degrees" if degrees > 1 else "1 degree" if degrees else "under 1 degree"
+
+
 def short_of(done: float, needed: float) -> str:
     """Such as "2 cm of the 5 cm needed", in millimetres where centimetres would make them look equal."""
     if length(done) == length(needed) or done < 0.0005:

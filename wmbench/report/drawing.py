@@ -10,6 +10,7 @@ import numpy as np
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.geometry import Array, apply, invert
+from wmbench.judge.contact import SIDES
 from wmbench.report.outlines import ARM_LINES, arm_points, part_outlines
 from wmbench.robot.kinematics import arm
 from wmbench.rollout import Rollout
@@ -139,8 +140,8 @@ def _particles(points: Array) -> Array:
 
 
 def _per_arm(label: str, role: str, time: Array, metres: Array) -> list[Data]:
-    several = metres.shape[1] > 1
-    return [_series(f"{label} {i + 1}" if several else label, role, time, one) for i, one in enumerate(metres.T)]
+    labels = [label] if metres.shape[1] == 1 else [f"{label}, {side}" for side in SIDES]
+    return [_series(name, role, time, one) for name, one in zip(labels, metres.T, strict=False)]
 
 
 def _series(label: str, role: str, time: Array, metres: Array) -> Data:
