@@ -18,7 +18,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
-    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "ranking"),
+    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "hand", "ranking"),
     *("render", "replay", "report", "stats", "sweeps"),
 )
 _NO_ACTIONS = ("diagnosis", "engines", "judge")

@@ -1,0 +1,65 @@
+"""How the hand is held around a gripper's tool centre.
+
+The grip's frame is at the tool centre: x from the thumb to the index, and z back along the tool, which is up.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from wmbench.geometry import Array, apply, rotation_from_vector, transform
+from wmbench.hand.skeleton import INDEX, MM, RADII, THUMB, joints
+from wmbench.robot.franka import MAX_OPENING
+
+# Angles as in `skeleton`. Thumb and index depart from these as little as they can to reach the gripper's pads.
+SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16], [1, 36, 38, 20], [5, 28, 36, 20], [12, 20, 32, 20]])
+WIDE = np.radians([[0, -18, 6, 8], [-5, 14, 28, 16], [0, 4, 26, 16], [6, 2, 26, 16], [15, 0, 22, 16]])
+POINTING = np.radians([[0, 6, 24, 22], [-3, 24, 12, 7], [0, 68, 92, 45], [2, 72, 92, 45], [5, 74, 88, 45]])
+# The hand's roll, pitch and yaw in the grip's frame.
+SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[12, 22, -12], [12, 30, -12], [12, 30, 0]])
+OPENINGS = np.linspace(0, MAX_OPENING, 5)  # that are solved for; those between are interpolated
+GIVE = 0.8 * MM  # by which a fingertip's flesh yields to what it holds
+EFFORT = 0.3 * MM  # the miss that is worth a radian of departure
+
+
+def posture(opening: float, pointing: float) -> tuple[Array, Array]:
+    """`grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool centre."""
+    pinch = np.array([np.interp(opening, OPENINGS, column) for column in _pinches().T])
+    angles = pinch + pointing * (np.append(POINTING_TURN, POINTING) - pinch)
+    rotation, pose = _rotation(angles[:3]), angles[3:].reshape(SHUT.shape)
+    thumb, index = joints(pose)[[THUMB, INDEX], -1] @ rotation.T
+    middle = (thumb + index + [RADII[THUMB, -1] - RADII[INDEX, -1], 0, 0]) / 2
+    return transform(-(middle + pointing * (index - middle)), rotation), pose
+
+
+def keypoints(world_from_hand: Array, pose: Array) -> Array:
+    """The wrist and the digits' joints (21, 3), in the order that hand trackers use."""
+    return apply(world_from_hand, np.concatenate([np.zeros((1, 3)), joints(pose).reshape(-1, 3)]))
+
+
+@cache
+def _pinches() -> Array:
+    return np.array([_pinch(opening) for opening in OPENINGS])
+
+
+def _pinch(opening: float) -> Array:
+    """The turn and then the pose, flat."""
+    shut, wide = np.append(SHUT_TURN, SHUT), np.append(WIDE_TURN, WIDE)
+    easy = shut + opening / MAX_OPENING * (wide - shut)
+    apart = np.array([opening + RADII[[THUMB, INDEX], -1].sum() - 2 * GIVE, 0, 0])
+    free = np.eye(len(easy))[3:11]
+
+    def misses(change: Array) -> Array:
+        angles = easy + change @ free
+        thumb, index = joints(angles[3:].reshape(SHUT.shape))[[THUMB, INDEX], -1]
+        return np.append(_rotation(angles[:3]) @ (index - thumb) - apart, EFFORT * change) / MM
+
+    return np.asarray(easy + least_squares(misses, np.zeros(len(free)), method="lm", xtol=1e-3).x @ free)
+
+
+def _rotation(turn: Array) -> Array:
+    roll, pitch, yaw = rotation_from_vector(np.diag(turn))
+    return np.asarray(yaw @ pitch @ roll)
