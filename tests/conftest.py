@@ -28,10 +28,11 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_shared_cache():
-    """No test takes actions from another, or leaves any in the user's cache."""
+def no_shared_cache(tmp_path_factory):
+    """No test takes actions from another, or leaves any in the user's cache, or quotes the user's calibrations."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WMBENCH_CACHE", "off")
+        patch.setenv("WMBENCH_CALIBRATIONS", str(tmp_path_factory.mktemp("calibrations")))
         yield
 
 

@@ -27,8 +27,7 @@ def print_run(run: Run) -> None:
         say(f"Mixed: these videos are of several models: {shares}. To score one, give --model.")
     if others := run.info.get("other_models"):
         say(f"Left out: the videos of {', '.join(others)}.")
-    if run.info["extractor"]:
-        say(f"Ceiling: {run.info['extractor'].get('ceiling') or 'not measured for this extractor as it is set up.'}")
+    _print_ceiling(run)
     say(f"Run: {run.folder}")
     say(f"To see each episode: wmbench report {shlex.quote(str(run.folder))}")
 
@@ -74,6 +73,15 @@ def _print_causes(summary: dict[str, Any]) -> None:
     if modes := [f"{mode.replace('_', ' ')} {count}" for mode, count in summary["failure_modes"].items()]:
         rest = sum(list(summary["failure_modes"].values())[MOST_MODES:])
         say(f"Failures: {', '.join(modes[:MOST_MODES])}{f', others {rest}' if rest else ''}.")
+
+
+def _print_ceiling(run: Run) -> None:
+    from wmbench.ranking import ceilings
+
+    if ceiling := ceilings.ceiling([run]):
+        unmeasured = "not measured for this extractor as it is set up. `wmbench calibrate` measures it."
+        for sentence in ceilings.sentences(ceiling) or [unmeasured]:
+            say(f"Ceiling: {sentence}")
 
 
 def _print_fragility(summary: dict[str, Any], test: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wmbench.errors import WmbenchError
-from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, instrument
+from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, ceilings, instrument
 from wmbench.ranking.board_records import board_records
 from wmbench.ranking.board_tables import board_sheets
 from wmbench.ranking.entries import levelled
@@ -50,7 +50,7 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
     standings = sorted(map(standing, entries), key=lambda one: (bool(_lost(one)), -_order(one), one["label"]))
     ranked = [_order(one) for one in standings if not _lost(one)]
     unranked = [caveats.on_unranked(one["label"], _lost(one)) for one in standings if _lost(one)]
-    ceiling = instrument.ceiling(runs)
+    ceiling = ceilings.ceiling(runs)
     return {
         **instrument.describe(runs[0]),
         "ceiling": ceiling,

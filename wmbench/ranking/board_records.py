@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 Data = dict[str, Any]
+_CEILING = ("successes", "trials", "held_out")
+_RENDERED_CEILING = (*_CEILING, "false_passes", "failures")
 
 
 def board_records(board: Data) -> Iterator[Data]:
     """One figure a record."""
     for suite in board["suites"]:
-        ceiling = {f"ceiling_{key}": (suite["ceiling"] or {}).get(key) for key in ("successes", "trials", "held_out")}
+        real = suite["ceiling"] or {}
+        ceiling = {f"ceiling_{key}": real.get(key) for key in _CEILING}
+        ceiling |= {f"rendered_ceiling_{key}": (real.get("rendered") or {}).get(key) for key in _RENDERED_CEILING}
         for one in suite["models"]:
             about = {"rank": one["rank"], "partial": one["partial"], **ceiling}
             for task, figures in {None: one, **one["tasks"]}.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from wmbench.ranking.ceilings import marked
 from wmbench.ranking.sheet import NOTHING, Sheet, percent, span, with_span
 
 Data = dict[str, Any]
@@ -32,7 +33,8 @@ def _ceiling(suite: Data) -> str:
     ceiling = suite["ceiling"]
     if ceiling is None:
         return NOTHING
-    return f"{ceiling['successes']}/{ceiling['trials']}" if ceiling["trials"] else "unknown"
+    counts = [f"{one['successes']}/{one['trials']} {mark}" for mark, one in marked(ceiling).items()]
+    return ", ".join(counts) or "unknown"
 
 
 def _beside(suite: Data) -> list[str]:
@@ -110,7 +112,7 @@ def _gaps(gap: Data, board: Data) -> Sheet:
     suites = {suite["suite"]: suite for suite in board["suites"]}
     human, robot = (_ceiling(suites[gap[key]]) for key in ("human_suite", "robot_suite"))
     rows = [[_name(one), *_gap_cells(one, 1)] for one in gap["models"]]
-    notes = [f"Ceilings: human {human}, robot {robot}.", *gap["notes"]]
+    notes = [f"Ceilings: human {human}; robot {robot}.", *gap["notes"]]
     title = f"{gap['human_suite']} beside {gap['robot_suite']}: success in %"
     return Sheet(title, ["Model", "Human", "Robot", "Gap", "95% interval"], rows, notes)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from wmbench.ranking.ceilings import sentences
 from wmbench.ranking.entries import Entry, as_run, tallies
 from wmbench.runs.summary import summarise
 
@@ -12,7 +13,7 @@ from wmbench.runs.summary import summarise
 def on_ceiling(ceiling: dict[str, Any] | None) -> str:
     if ceiling is None:
         return "No ceiling: these runs executed joint logs, and used no extractor."
-    return f"Ceiling of the extractor: {ceiling['text'] or 'not measured as it is set up.'}"
+    return f"Ceiling of the extractor: {' '.join(sentences(ceiling)) or 'not measured as it is set up.'}"
 
 
 def on_entries(entries: Sequence[Entry]) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from wmbench.errors import WmbenchError
-from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, instrument
+from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, ceilings, instrument
 from wmbench.ranking.comparison_tables import comparison_records, comparison_sheets
 from wmbench.ranking.entries import Entry, as_run, check_samples, evened, fewest_samples, tallies
 from wmbench.ranking.export import check_targets, export
@@ -68,7 +68,7 @@ def _compare_suite(runs: Sequence[Run], samples: int | None) -> dict[str, Any]:
         (_even_pair(couple, samples, len(couples)) for couple in couples),
         key=lambda pair: (-pair["a_rate"], -pair["b_rate"]),
     )
-    ceiling = instrument.ceiling(runs)
+    ceiling = ceilings.ceiling(runs)
     # What holds for all pairs can be told in full. Otherwise each verdict names its samples.
     common = samples or (fewest_samples(entries) if len(couples) == 1 else None)
     told = [evened(entry, common) for entry in entries] if common else entries

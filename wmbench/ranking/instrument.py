@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -40,41 +40,30 @@ def describe(run: Run) -> dict[str, Any]:
     }
 
 
-def ceiling(runs: Sequence[Run]) -> dict[str, Any] | None:
-    """Of the runs' one extractor, as the newest of them records it. None for logs, which need no extractor."""
-    said = max(runs, key=lambda run: str(run.info.get("created"))).info.get("extractor")
-    if not said:
-        return None
-    counts = {"successes": None, "trials": None, "held_out": None}
-    text = said.get("ceiling")
-    older = re.match(r"(?P<successes>\d+)/(?P<trials>\d+) ", text or "")  # these runs have only the sentence
-    stated = said.get("ceiling_counts") or {
-        key: int(value) for key, value in (older.groupdict() if older else {}).items()
-    }
-    return {**counts, **stated, "text": text}
-
-
-def _identity(run: Run) -> dict[str, Any]:
-    settings = run.info["settings"]
-    version = (run.info.get("versions") or {}).get(settings.get("engine"))
+def parts(info: Mapping[str, Any]) -> dict[str, Any]:
+    """All in a `run.json` that tells one extractor and engine from another, whatever the suite."""
+    settings = info["settings"]
+    version = (info.get("versions") or {}).get(settings.get("engine"))
     return {
-        "suite": run.rows[0].suite,
-        "suite's hash": run.info["suite_sha256"],
         "extractor": settings.get("extractor"),
-        **_flat("extractor's", run.info.get("extractor") or {}),
-        **_models(run),
+        **_flat("extractor's", info.get("extractor") or {}),
+        **_models(info),
         "engine": settings.get("engine"),
-        **_flat("engine's own", run.info.get("engine") or {}),
+        **_flat("engine's own", info.get("engine") or {}),
         "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
     }
 
 
-def _models(run: Run) -> dict[str, Any]:
+def _identity(run: Run) -> dict[str, Any]:
+    return {"suite": run.rows[0].suite, "suite's hash": run.info["suite_sha256"], **parts(run.info)}
+
+
+def _models(info: Mapping[str, Any]) -> dict[str, Any]:
     """The files given to a third party's extractor. A run that has no hashes of them has only their paths."""
-    settings = run.info["settings"]
-    if settings.get("extractor") in TRACKS and not run.info.get("models_sha256"):
+    settings = info["settings"]
+    if settings.get("extractor") in TRACKS and not info.get("models_sha256"):
         return {}
-    given = run.info.get("models_sha256") or settings
+    given = info.get("models_sha256") or settings
     return {f"--{name.replace('_', '-')}": given.get(name) for name in ("weights", "hand_models")}
 
 

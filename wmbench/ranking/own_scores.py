@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wmbench.errors import WmbenchError
-from wmbench.ranking import caveats, instrument
+from wmbench.ranking import caveats, ceilings, instrument
 from wmbench.ranking.entries import Entry, as_run, check_samples, evened, fewest_samples, model_of
 from wmbench.runs.folder import Run
 from wmbench.runs.summary import summarise
@@ -31,7 +31,7 @@ def own_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
     if not episodes:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
     models = sorted((_scores(entry, episodes, key) for entry in entries), key=lambda one: one["label"])
-    notes = [caveats.on_ceiling(instrument.ceiling(runs)), *caveats.on_entries(entries)]
+    notes = [caveats.on_ceiling(ceilings.ceiling(runs)), *caveats.on_entries(entries)]
     for one in models:
         if lacking := [task for task, rates in one["tasks"].items() if rates[key] is None]:
             notes.append(f"{one['label']} has no score on {', '.join(lacking)}, and so none for the suite.")

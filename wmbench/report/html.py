@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import jinja2
 
 import wmbench
+from wmbench.ranking.ceilings import marked
 from wmbench.ranking.gap import gaps
 from wmbench.report.modes import NOT_SCORED, described
 from wmbench.report.privacy import printable
@@ -31,7 +32,7 @@ def render(boards: Sequence[Data], runs: Sequence[Data], episodes: Sequence[Data
         lstrip_blocks=True,
     )
     environment.filters |= {"percent": _percent, "counted": _counted}
-    environment.globals |= {"link": _link, "not_scored": NOT_SCORED}
+    environment.globals |= {"link": _link, "marked": marked, "not_scored": NOT_SCORED}
     modes = {mode for one in episodes for mode in (one.get("mode"), *one.get("flags", ())) if mode}
     index = {"files": files_url, "runs": runs, "episodes": episodes, "modes": {m: described(m) for m in sorted(modes)}}
     ranked = [board for board in boards if board["models"]]

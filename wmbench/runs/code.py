@@ -18,6 +18,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
+    *("calibration", "datasets", "shoots"),
     *("_tasks", "benchmark", "cli", "demo", "doctor.py", "hand", "ranking"),
     *("render", "replay", "report", "stats", "sweeps"),
 )
@@ -51,6 +52,11 @@ def code_of(engine: str, extractor: str | None) -> Code:
     judging = (sources, packages, _plugin(executing))
     own_extractor = point is None or _is_own(point)
     return Code(digest(sys.version_info[:2], reading), digest(judging), own_extractor, _is_own(executing))
+
+
+def sources_of(names: Collection[str]) -> list[str]:
+    """Of some of wmbench's own files or folders, for what is made by code that scoring does not use."""
+    return [_source(Path(wmbench.__file__).parent / name) for name in names]
 
 
 def _without(entries: dict[str, str], names: Collection[str]) -> dict[str, str]:

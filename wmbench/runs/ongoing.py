@@ -8,11 +8,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from wmbench.calibration.shelf import quote
 from wmbench.errors import WmbenchError
+from wmbench.ranking.ceilings import scored_tasks
+from wmbench.ranking.instrument import parts
 from wmbench.runs.code import Code
 from wmbench.runs.commit import EPISODES, UNFINISHED
 from wmbench.runs.digests import Digests, stamp
-from wmbench.runs.folder import Run, commit_run, unchanged_run
+from wmbench.runs.folder import Run, commit_run, package_versions, unchanged_run
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.keys import Keys
 from wmbench.runs.memo import Memo, description_key
@@ -101,6 +104,9 @@ class Ongoing:
         fragility = asdict(self._fragility) if self._fragility.repeats else None
         details = {"settings": self.settings, "extractor": self.description.extractor, "fragility": fragility}
         details |= {"engine": self.description.engine, "models_sha256": self._models, **self.prepared.details}
+        if self.description.extractor:
+            instrument = parts(details | {"versions": package_versions()})
+            details["calibration"] = quote(self.prepared.suite, instrument, scored_tasks(rows))
         in_place = all(entry.source == self._folder / entry.job.folder for entry in self.entries)
         with writing(self._folder):
             run = unchanged_run(self._folder, details, rows) if in_place else None

@@ -14,12 +14,18 @@ from wmbench.geometry import Array
 _INDEX_FIRST = {"movflags": "faststart"}  # so that a browser can play an MP4 before it has all of it
 
 
-def write_video(path: Path, frames: Iterable[Array], fps: int, quality: int = 20, comment: str | None = None) -> None:
-    """Write RGB frames of even size as H.264. A lower `quality` number is a better picture."""
+def write_video(
+    path: Path, frames: Iterable[Array], fps: int, quality: int = 20, comment: str | None = None, keyframes: int = 0
+) -> None:
+    """Write RGB frames of even size as H.264.
+
+    A lower `quality` number is a better picture. With `keyframes`, whole pictures are at most that many frames apart.
+    """
+    options = {"crf": str(quality), "preset": "fast"} | ({"g": str(keyframes)} if keyframes else {})
     with replacing(path) as temporary, av.open(str(temporary), "w", options=_INDEX_FIRST) as container:
         if comment:
             container.metadata["comment"] = comment
-        stream = container.add_stream("libx264", rate=fps, options={"crf": str(quality), "preset": "fast"})
+        stream = container.add_stream("libx264", rate=fps, options=options)
         for index, frame in enumerate(frames):
             if index == 0:
                 stream.height, stream.width = frame.shape[:2]

@@ -80,7 +80,7 @@ def test_human_stands_beside_robot_with_the_gap_the_shared_tasks_and_the_ceiling
     out = cli("leaderboard", *hands, *arms).out
     assert max(map(len, out.splitlines())) <= 80
     assert out.count("100 [34, 100]") == 6
-    assert (out.count(" 8/9 "), "…" in out, "human 8/9, robot 5/6" in out) == (6, False, True)
+    assert (out.count(" 8/9 real "), "…" in out, "human 8/9 real; robot 5/6 real" in out) == (6, False, True)
 
 
 def test_two_runs_of_one_name_are_told_apart_by_their_folders(make_run):

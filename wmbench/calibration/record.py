@@ -1,0 +1,51 @@
+"""`calibration.json`. docs/calibration.md describes its fields."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from wmbench.bounded import MEGABYTE, read_bounded_text
+from wmbench.calibration.trials import Trial, figures, figures_by
+from wmbench.errors import WmbenchError
+from wmbench.stats.rates import LEVEL
+
+FORMAT_VERSION = 1
+FILE, KIND = "calibration.json", "calibration"
+LARGEST = 50 * MEGABYTE  # about 200,000 videos
+
+
+@dataclass(frozen=True)
+class Calibration:
+    suite: str
+    suite_sha256: str
+    instrument: dict[str, Any]  # all of the extractor and engine that can move a verdict
+    seed: int
+    held_out: bool  # whether its episodes are new to the extractors, as far as wmbench knows
+    own_episodes: tuple[str, ...]  # the tasks that have no `vary`, and were filmed on the suite's fixed episodes
+    film: dict[str, int | float]  # width, fps and speed
+    trials: tuple[Trial, ...]
+
+    def content(self) -> dict[str, Any]:
+        """With the rates, which are for the reader: they are worked out again from the trials when it is loaded."""
+        about = asdict(self) | {"own_episodes": list(self.own_episodes)}
+        trials = list(about.pop("trials"))
+        rates = {"all": figures(self.trials), "tasks": figures_by(self.trials, "task")}
+        rates["kinds"] = figures_by(self.trials, "kind")
+        return {"format_version": FORMAT_VERSION, "kind": KIND, **about, "level": LEVEL, **rates, "trials": trials}
+
+
+def read_calibration(path: Path) -> Calibration:
+    try:
+        content = json.loads(read_bounded_text(path, LARGEST, "JSON"))
+        if content["kind"] != KIND:
+            raise ValueError(content["kind"])
+        if content["format_version"] > FORMAT_VERSION:
+            raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+        return TypeAdapter(Calibration).validate_python(content)
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise WmbenchError(f"{path} is not a whole result of wmbench calibrate.") from error
