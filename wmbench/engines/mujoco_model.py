@@ -141,14 +141,16 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
         element.add_freejoint(name=name)
     solids = [solid for part in model.parts for solid in part.primitives()]
     density = model.mass / sum(solid.volume() for solid in solids)
-    for solid in solids:
+    quats = quat_from_rotation([solid.object_from_primitive[:3, :3] for solid in solids])
+    for solid, quat in zip(solids, quats, strict=True):
         element.add_geom(
             type=GEOM_TYPES[solid.kind],
             size=[*solid.size, 0.0][:3],
             density=density,
             friction=[model.friction, 0.005, 0.0001],
             group=COLLISION_GROUP,
-            **placement(solid.object_from_primitive),
+            pos=solid.object_from_primitive[:3, 3],
+            quat=quat,
         )
 
 

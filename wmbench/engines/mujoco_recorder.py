@@ -13,6 +13,18 @@ from wmbench.robot.timing import Schedule
 from wmbench.rollout import HAND, LEFT_FINGER, LINKS, RIGHT_FINGER, Contacts, Rollout
 from wmbench.scene.scene import Scene
 
+BATCH = 50  # samples whose contacts are sorted together; one at a time, that would be a sixth of an execution
+
+
+def contact_names(scene: Scene, model: mujoco.MjModel) -> list[str]:
+    """The name in `Contacts` of each geom, and then of each flex."""
+    return [_contact_name(model.body(body).name) for body in model.geom_bodyid] + list(scene.cloths)
+
+
+def owners_of(model: mujoco.MjModel, geom: Array, flex: Array) -> Array:
+    """Indices (N, 2) into `contact_names`, from those fields of N contacts."""
+    return np.where(geom >= 0, geom, model.ngeom + flex)
+
 
 def _contact_name(body: str) -> str:
     arm, _, part = body.rpartition("/")
@@ -28,23 +40,35 @@ class Recorder:
         self._bodies = [model.body(name).id for name in scene.bodies]
         self._states: list[tuple[Array, Array, Array]] = []
         self._contacts: list[Array] = []  # rows of sample, two indices into the names, position and force
-        owners = [_contact_name(model.body(body).name) for body in model.geom_bodyid] + list(scene.cloths)
-        self._names, self._owner = np.unique(owners, return_inverse=True)  # of each geom, and then of each flex
+        self._pending: list[tuple[Array, ...]] = []  # the contacts of the latest samples, as MuJoCo had them
+        self._names, self._owner = np.unique(contact_names(scene, model), return_inverse=True)
         self._soft = np.isin(self._names, [*scene.cloths, *scene.liquids])
 
     def record(self) -> None:
         data, contact = self._data, self._data.contact
-        pairs = self._owner[np.where(contact.geom >= 0, contact.geom, data.model.ngeom + contact.flex)]
-        active = np.flatnonzero((contact.efc_address >= 0) & ((pairs[:, 0] != pairs[:, 1]) | ~self._soft[pairs[:, 0]]))
-        # With elliptic cones a contact's rows are its force in its own frame; a frictionless one has only the first.
-        rows = contact.efc_address[active, None] + np.arange(3)
-        local = np.where(np.arange(3) < contact.dim[active, None], data.efc_force.take(rows, mode="clip"), 0.0)
-        force = (local[:, None] @ contact.frame[active].reshape(-1, 3, 3))[:, 0]  # on the second of the pair
-        sample = np.full(len(active), len(self._states))
-        table = np.column_stack([sample, pairs[active], contact.pos[active], force])[local[:, 0] > 0]
-        soft = self._soft[table[:, 1:3].astype(int)].any(axis=1)
-        self._contacts += [table[~soft], _merged(table[soft])] if soft.any() else [table]
+        arrays = (contact.geom, contact.flex, contact.efc_address, contact.dim, contact.frame, contact.pos)
+        self._pending.append(tuple(values.copy() for values in (*arrays, data.efc_force)))
         self._states.append((data.qpos.copy(), data.xpos.copy(), data.xmat[self._bodies]))
+        if len(self._pending) == BATCH:
+            self._sort_contacts()
+
+    def _sort_contacts(self) -> None:
+        columns = list(zip(*self._pending, strict=True))
+        geom, flex, address, dim, frame, position, forces = map(np.concatenate, columns)
+        number = np.repeat(np.arange(len(self._pending)), [len(values) for values in columns[0]])
+        first_row = np.cumsum([0, *map(len, columns[-1])])[number]
+        pairs = self._owner[owners_of(self._data.model, geom, flex)]
+        active = np.flatnonzero((address >= 0) & ((pairs[:, 0] != pairs[:, 1]) | ~self._soft[pairs[:, 0]]))
+        # With elliptic cones a contact's rows are its force in its own frame; a frictionless one has only the first.
+        rows = (first_row + address)[active, None] + np.arange(3)
+        local = np.where(np.arange(3) < dim[active, None], forces.take(rows, mode="clip"), 0.0)
+        force = (local[:, None] @ frame[active].reshape(-1, 3, 3))[:, 0]  # on the second of the pair
+        sample = len(self._states) - len(self._pending) + number[active]
+        table = np.column_stack([sample, pairs[active], position[active], force])[local[:, 0] > 0]
+        for part in np.split(table, np.flatnonzero(np.diff(table[:, 0])) + 1) if self._soft.any() else [table]:
+            soft = self._soft[part[:, 1:3].astype(int)].any(axis=1)
+            self._contacts += [part[~soft], _merged(part[soft])] if soft.any() else [part]
+        self._pending.clear()
 
     def rollout(self, plan: Schedule, steps: int) -> Rollout:
         """What has been recorded, `steps` steps apart."""
@@ -69,6 +93,8 @@ class Recorder:
         )
 
     def _both_sides(self) -> Contacts:
+        if self._pending:
+            self._sort_contacts()
         rows = np.concatenate(self._contacts)
         sample, first, second = rows[:, :3].astype(int).T
         return Contacts(
