@@ -64,3 +64,14 @@ def test_a_second_arm_stands_where_it_is_put_and_can_do_the_task(demo_suite):
     rollout = MujocoEngine().execute(scene, both, episode.task.settle)
     assert judge(rollout, episode.task).success
     assert rollout.opening[-1] == pytest.approx([0, 0.03], abs=0.002)
+
+
+def test_a_shorter_time_step_keeps_the_clock_and_leaves_later_executions_as_they_were(demo_suite):
+    scene = demo_suite.episode("pick", 0).scene
+    scene = replace(scene, bodies={"item": replace(scene.bodies["item"], world_from_body=transform([0.6, 0.2, 1]))})
+    usual, fine, again = (MujocoEngine(step).execute(scene, standing_still(scene), 0.1) for step in (2e-3, 1e-3, 2e-3))
+    assert fine.time == pytest.approx(usual.time)
+    assert 0 < np.abs(fine.centre("item") - usual.centre("item")).max() < 0.005
+    assert np.array_equal(again.centre("item"), usual.centre("item"))
+    with pytest.raises(ValueError, match="whole number"):
+        MujocoEngine(0.003)
