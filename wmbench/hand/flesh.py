@@ -12,7 +12,7 @@ from wmbench.geometry import Array, apply
 from wmbench.hand.skeleton import INDEX, LENGTHS, MM, RADII, SCULPTED, THUMB, bones, joints
 
 PALM = 15  # the number of its bone; those of the digits come before it
-BARE_ARM = 0.15  # m from the wrist to where the skin ends, inside the sleeve
+BARE_ARM = 0.14  # m from the wrist to where the skin ends, inside the sleeve
 WEB = 7 * MM  # over which a finger melts into the palm
 
 
@@ -76,8 +76,9 @@ def _palm() -> Iterator[Rod]:
     yield _rod((14, 15, -11), (58, 31, -11), 13.5, 10, 9)  # the heel of the hand
     yield _rod((87, -23, -8), (76, 31, -12), 8.5, 8, 7)  # the pads under the knuckles
     for number, knuckle in enumerate(joints(SCULPTED)[1:, 0] / MM):
-        yield _rod(knuckle + [-4, 0, 3.5], knuckle + [0, 0, 3.5], 7.5, 7.5, 3)
-        yield _rod((22, 7 * number - 10, 12), knuckle + [-4, 0, 7.5], 1.4, 2.2, 3.5)  # a tendon
+        behind, top, tendon = knuckle + np.array([[-4, 0, 3.5], [0, 0, 3.5], [-4, 0, 7.2]])
+        yield _rod(behind, top, 7.5, 7.5, 3)
+        yield _rod((22, 7 * number - 10, 11), tendon, 1.4, 2.2, 3.5)
 
 
 def _ball_of_thumb() -> Iterator[Rod]:

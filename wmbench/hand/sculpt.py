@@ -16,7 +16,7 @@ from wmbench.hand.sleeve import sleeve
 from wmbench.hand.surface_nets import surface
 
 FOREARM, SLEEVE = flesh.PALM + 1, flesh.PALM + 2  # the last two bones
-CELL = 2.8 * MM  # under three pixels at the suites' distance, and less than the gap between two fingers
+CELL = 2.9 * MM  # under three pixels at the suites' distance, and less than the gap between two fingers
 MARGIN = 22 * MM  # around the joints, in which all flesh lies
 WRIST = (-22 * MM, 16 * MM)  # along x, between which the skin passes from the forearm to the palm
 SPREADING = 40  # rounds in which each vertex takes on some of its neighbours' bones
@@ -58,11 +58,12 @@ def _grid() -> list[Array]:
 
 
 def _weights(vertices: Array, faces: Array) -> Array:
-    """Each vertex's nearest bone, blurred along the skin, so that no finger pulls at the next. Thick parts blur most."""
+    """Each vertex's nearest bone, blurred along the skin, so that no finger pulls at the next."""
     edges = sparse.coo_array((np.ones(faces.size), (faces.ravel(), np.roll(faces, 1, axis=1).ravel()))).tocsr()
     edges += edges.T
     mean = sparse.diags_array(1 / edges.sum(axis=1)) @ edges
     nearest = flesh.nearest_bones(vertices)
+    # The thicker a part is, the more it is blurred.
     rate = np.select([np.isin(nearest, [0, flesh.PALM]), nearest % 3 == 0], [0.9, 0.25], 0.1)[:, None]
     weights = np.eye(SLEEVE + 1)[nearest]
     for _ in range(SPREADING):

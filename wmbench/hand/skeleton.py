@@ -10,7 +10,7 @@ import numpy as np
 
 from wmbench.geometry import Array, apply, rotation_from_vector, transform
 
-MM = 0.001
+MM = 0.00106  # m; the lengths here are those of a middling hand, and this one is a little larger
 THUMB, INDEX = 0, 1  # of the five digits
 # For each digit, from the thumb to the little finger. The last bone ends in the middle of the fingertip's flesh.
 BASES = MM * np.array([[20, -19, -9], [86, -25, 1], [89, -3, 4], [84, 17, 1], [76, 34, -5]])
