@@ -18,7 +18,7 @@ Side = Literal["left", "right"]  # of the picture, from which the arm comes
 UP = np.array([0.0, 0.0, 1.0])
 # The thumb may be either finger of the gripper. It is the one towards its arm's side and a little towards the camera.
 THUMB_TO_INDEX = np.array([1.0, 0.35, 0.0])
-ARM = np.array([0.92, -0.2, -0.34])  # the direction from elbow to wrist that the arm prefers
+ARM = np.array([0.92, -0.25, -0.34])  # the direction from elbow to wrist that the arm prefers
 WRIST_BEND = np.radians(50)  # the most by which the forearm departs from the hand for that
 
 

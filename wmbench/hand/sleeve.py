@@ -12,7 +12,7 @@ from wmbench.geometry import Array, cross
 COLOUR = np.array([0.27, 0.35, 0.47])
 # m along the arm from the wrist, and the radius there: the cuff's lining, its rim, the cuff, and the loose cloth.
 PROFILE = np.array(
-    [(0.125, 0.022), (0.112, 0.036), (0.116, 0.039), (0.148, 0.042), (0.165, 0.048), (0.27, 0.053), (0.95, 0.066)]
+    [(0.125, 0.022), (0.112, 0.04), (0.116, 0.042), (0.148, 0.045), (0.165, 0.05), (0.27, 0.053), (0.95, 0.066)]
 )
 CUFF = 0.15  # m along the arm
 ELBOW, BEND = (0.22, 0.33), np.radians(22)  # m along the arm, between which it turns upwards, and by how much
