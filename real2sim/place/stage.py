@@ -12,8 +12,8 @@ from wmbench.scene.cloth import ClothModel
 from wmbench.scene.scene import Model
 from wmbench.scene.shapes import Box
 from wmbench.schema import Name
-from wmbench.suite.load import suite_file
-from wmbench.suite.schema import FORMAT_VERSION, SuiteFile
+from wmbench.suite.load import read_header, suite_file
+from wmbench.suite.schema import FORMAT_VERSION, Content, SuiteFile
 from wmbench.suite.yaml_file import read_yaml
 
 CLOTH_THICKNESS = 0.001  # m; a cloth is fitted as a flat, stiff sheet
@@ -38,4 +38,6 @@ class Stage(SuiteFile):
 
 def read_stage(suite: str | Path) -> Stage:
     """Of a built-in suite by its name, or of your own by the path of its folder or its suite file."""
-    return read_yaml(suite_file(suite), Stage, FORMAT_VERSION)
+    path = suite_file(suite)
+    borrows = "like" in read_yaml(path, Content, FORMAT_VERSION).root
+    return read_yaml(read_header(path)[1] if borrows else path, Stage, FORMAT_VERSION)

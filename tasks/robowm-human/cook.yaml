@@ -21,6 +21,11 @@ reference:
     - ever: {all: [{ever: {lifted: spatula, by: 0.06}}, {ever: {lifted: pan, by: 0.06}}, {near: [spatula, pan], within: 0.1}]}
     - {stayed: spatula, within: 0.05}
     - {stayed: pan, within: 0.05}
+expert:
+  - {left: {grasp: spatula, part: handle}, right: {grasp: pan, part: handle}}
+  - {left: {lift: spatula, by: 0.13}, right: {lift: pan, by: 0.07}}
+  - left: {hold: spatula, over: pan, part: blade}
+  - {left: {put_back: spatula}, right: {put_back: pan}}
 episodes:
   - number: 4
     prompt: One hand picks up the spatula and the other the pan. They bring the spatula into the pan, then put both back.

@@ -10,6 +10,8 @@ steps:
   - fold: {folded: towel, within: 0.12}
 goal: {all: [{folded: towel, within: 0.12}, {released: towel}], hold: 0.5}
 reference: {edges_meet: towel, within: 0.15}
+expert:
+  - fold: towel
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task10_Franka_Tableware_Towel/0/0_first_frame.jpg

@@ -11,6 +11,10 @@ steps:
   - put_back: &back {all: [{stayed: box, within: 0.05}, {touching: [box, table]}, {upright: box, within: 0.1}]}
 goal: {all: [{ever: *lift}, *back, {released: box}], hold: 0.5}
 reference: {all: [{ever: {lifted: box, by: 0.08}}, {stayed: box, within: 0.05}]}
+expert:
+  - grasp: box
+  - lift: box
+  - put_back: box
 episodes:
   - number: 2
     prompt: Two hands grasp the sides of the black box, lift it, and put it back on the table.

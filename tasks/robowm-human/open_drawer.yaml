@@ -10,6 +10,8 @@ steps:
   - open: {moved: drawer, along: [0, 1, 0], by: 0.08}
 goal: {moved: drawer, along: [0, 1, 0], by: 0.08, hold: 0.5}
 reference: {moved: drawer, along: [0, 1, 0], by: 0.03}
+expert:
+  - {drag: drawer, to: -0.16}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task08_Franka_Tableware_Drawer/0/0_first_frame.jpg

@@ -10,6 +10,9 @@ steps:
   - lift: {lifted: item, by: 0.05}
 goal: {all: [{lifted: item, by: 0.05}, {grasped: item}], hold: 0.5}
 reference: {lifted: item, by: 0.08}
+expert:
+  - grasp: item
+  - lift: item
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task02_Franka_Tableware_Banana/0/0_first_frame.jpg

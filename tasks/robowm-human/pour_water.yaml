@@ -11,6 +11,8 @@ steps:
   - pour: {poured: [water, target], share: 0.1}
 goal: {all: [{poured: [water, target], share: 0.6}, {upright: target, within: 0.3}], hold: 0.5}
 reference: {poured: [water, target], share: 0.01}
+expert:
+  - {pour: item, into: target}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task07_Franka_Tableware_Pour_Water/0/0_first_frame.jpg

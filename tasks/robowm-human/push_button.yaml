@@ -11,6 +11,8 @@ steps:
       hold: 0.04
 goal: {all: [{ever: *press}, {upright: button, within: 0.3}], hold: 0.5}
 reference: {touching: [robot, anything], force: 0.5}
+expert:
+  - {press: button, part: cap}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task03_Franka_Tableware_Push_Button/0/0_first_frame.jpg

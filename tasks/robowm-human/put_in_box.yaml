@@ -11,6 +11,9 @@ steps:
   - in: {inside: [item, box]}
 goal: {all: [{inside: [item, box]}, {upright: box, within: 0.3}, {released: item}], hold: 0.5}
 reference: {all: [{near: [item, box], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
+expert:
+  - grasp: item
+  - {put: item, to: box}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task06_Franka_Tableware_Stapler_Box/0/0_first_frame.jpg

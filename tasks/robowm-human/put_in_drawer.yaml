@@ -14,6 +14,10 @@ goal:
   all: [{inside: [item, drawer]}, {released: item}, {joint: drawer, within: [-0.03, 0.01]}]
   hold: 0.5
 reference: {all: [{ever: {inside: [item, drawer]}}, {moved: drawer, along: [0, -1, 0], by: 0.04}]}
+expert:
+  - grasp: item
+  - {put: item, to: drawer}
+  - {push: drawer, to: 0}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task09_Franka_Tableware_Banana_Drawer/0/0_first_frame.jpg

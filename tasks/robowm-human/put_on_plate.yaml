@@ -10,6 +10,9 @@ steps:
   - place: {resting_on: [item, plate]}
 goal: {all: [{resting_on: [item, plate]}, {released: item}], hold: 0.5}
 reference: {all: [{near: [item, plate], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
+expert:
+  - grasp: item
+  - {put: item, to: plate}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task04_Franka_Tableware_Banana_Plate/0/0_first_frame.jpg

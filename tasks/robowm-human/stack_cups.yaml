@@ -13,6 +13,9 @@ goal:
   all: [{inside: [item, target]}, {upright: item, within: 0.3}, {upright: target, within: 0.3}, {released: item}]
   hold: 0.5
 reference: {all: [{near: [item, target], within: 0.025}, {stayed: item, within: 0.04, axes: z}]}
+expert:
+  - grasp: item
+  - {put: item, to: target}
 episodes:
   - number: 0
     first_frame: third_party/phantom/data/raw/hand_dataset/Task05_Franka_Tableware_Stack_Cup/0/0_first_frame.jpg

@@ -7,6 +7,8 @@ steps:
   - closed: {joint: drawer, within: [-0.05, 0.01]}
 goal: {joint: drawer, within: [-0.05, 0.01], hold: 0.5}
 reference: {joint: drawer, within: [-0.05, 0.01]}
+expert:
+  - {push: drawer, to: 0}
 objects:
   cabinet: {model: cabinet, at: [0.803, 0.092]}
 episodes:

@@ -10,6 +10,9 @@ goal:
   all: [{inside: [item, bin]}, {released: item}, {upright: bin, within: 0.5236}, {touching: [bin, table]}]
   hold: 0.5
 reference: {near: [item, bin], within: 0.15}
+expert:
+  - grasp: item
+  - {put: item, to: bin}
 objects:
   bin: {model: trash_can, at: [0.752, 0.04]}  # published
 episodes:

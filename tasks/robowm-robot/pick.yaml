@@ -9,6 +9,9 @@ goal:
   all: [{lifted: item, by: 0.05}, {grasped: item}]
   hold: 0.5
 reference: {not: {stayed: item, axes: z, within: 0.05}}
+expert:
+  - grasp: item
+  - lift: item
 episodes:
   - number: 0
     first_frame: wm_inputs/pick/episode_000000.png

@@ -13,6 +13,8 @@ goal:
     - not: {ever: {not: {touching: [item, table]}, hold: 0.3}}  # it may skip or tumble, but carrying is another task
   hold: 0.5
 reference: {not: {stayed: item, axes: x, within: 0.03}}
+expert:
+  - {push: item, by: [-0.07, 0]}
 episodes:
   - number: 0
     first_frame: wm_inputs/pull/episode_000000.png

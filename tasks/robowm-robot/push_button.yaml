@@ -13,6 +13,8 @@ goal:
     - {touching: [button, table]}
   hold: 0.5
 reference: {touching: [robot, anything], force: 0.5}
+expert:
+  - {press: button, part: cap}
 episodes:
   - number: 0
     first_frame: wm_inputs/push_button/episode_000000.png

@@ -15,6 +15,10 @@ reference:
   all:
     - {joint: drawer, within: [-0.05, 0.01]}
     - any: [{over: [item, drawer]}, {over: [item, cabinet]}]
+expert:
+  - grasp: item
+  - {put: item, to: drawer}
+  - {push: drawer, to: 0}
 objects:
   cabinet: {model: cabinet, at: [0.803, 0.092]}
   drawer: {model: tray, at: [0.803, 0.092], joint: -0.16}

@@ -10,6 +10,9 @@ goal:
   all: [{resting_on: [item, plate]}, {released: item}, {upright: item, within: 0.5236}, {touching: [plate, table]}]
   hold: 0.5
 reference: {near: [item, plate], within: 0.15}
+expert:
+  - grasp: item
+  - {put: item, to: plate}
 episodes:
   - number: 0
     first_frame: wm_inputs/put_on_plate/episode_000000.png

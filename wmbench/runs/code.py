@@ -19,7 +19,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
     *("calibration", "datasets", "shoots"),
-    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "hand", "ranking"),
+    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "experts", "hand", "ranking"),
     *("render", "replay", "report", "stats", "sweeps"),
 )
 _NO_ACTIONS = ("diagnosis", "engines", "judge")

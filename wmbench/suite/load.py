@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import math
+import re
 from pathlib import Path
 
 import numpy as np
 
 import wmbench
 from wmbench.errors import WmbenchError, unknown
+from wmbench.experts.skills import check_expert
 from wmbench.files import read_text
 from wmbench.geometry import Array, rotation_about_z, transform
 from wmbench.judge.condition import RESERVED_NAMES
@@ -20,7 +22,9 @@ from wmbench.scene.cloth import Cloth, ClothModel
 from wmbench.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.scene.scene import Body, Model, Scene
 from wmbench.scene.shapes import Vessel
-from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
+from wmbench.suite.draw import draw_episodes
+from wmbench.suite.prompts import actor_of, filled_prompt
+from wmbench.suite.schema import FORMAT_VERSION, Content, EpisodeEntry, Joints, LikeFile, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
 from wmbench.suite.yaml_file import find_yaml, read_yaml
 from wmbench.suite.yaml_loader import Loader, QuickLoader
@@ -28,6 +32,8 @@ from wmbench.suite.yaml_loader import Loader, QuickLoader
 SUITE_STEM = "suite"
 SUITE_FILE = f"{SUITE_STEM}.yaml"
 BASE_WIDTH = 0.2  # m; two arms cannot stand nearer together
+# No score depends on the expert, so that editing it leaves the hash as it is, and runs stay comparable.
+_EXPERT_BLOCK = re.compile(r"^expert:.*\n(?:[ -].*\n)*", re.MULTILINE)
 
 
 def built_in_suites() -> dict[str, Path]:
@@ -41,16 +47,16 @@ def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = suite_file(suite)
     loader = QuickLoader if path.parent in built_in_suites().values() else Loader
-    header = read_yaml(path, SuiteFile, FORMAT_VERSION, loader)
+    header, source = read_header(path, loader)
     for name, stand in header.arms.items():
         try:
             _joints(stand.joints)
         except ValueError as error:
-            raise WmbenchError(f"{path}, arm '{name}': {error}.") from error
-    texts, tasks, episodes = [read_text(path)], {}, []
+            raise WmbenchError(f"{source}, arm '{name}': {error}.") from error
+    texts, tasks, episodes, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, [], []
     aliases: dict[str, str] = {}
     for name in dict.fromkeys(header.tasks):
-        task_path = find_yaml(path.parent, name)
+        task_path = find_yaml(source.parent, name)
         file = read_yaml(task_path, TaskFile, FORMAT_VERSION, loader)
         if file.name != name:
             raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
@@ -59,8 +65,13 @@ def load_suite(suite: str | Path) -> Suite:
         steps = {step: rule for entry in file.steps for step, rule in entry.items()}
         tasks[name] = Task(name, steps, file.goal, file.reference, file.example)
         aliases |= dict.fromkeys(file.aliases, name)
-        texts.append(read_text(task_path))
-        for entry in sorted(file.episodes, key=lambda entry: entry.number):
+        texts.append(_EXPERT_BLOCK.sub("", read_text(task_path)))
+        varied += [name] if file.vary else []
+        try:
+            entries = draw_episodes(header, file) if file.vary else file.episodes
+        except ValueError as error:
+            raise WmbenchError(f"{task_path}, vary: {error}.") from error
+        for entry in sorted(entries, key=lambda entry: entry.number):
             try:
                 episodes.append(_episode(header, file, entry, tasks[name]))
             except ValueError as error:
@@ -76,7 +87,30 @@ def load_suite(suite: str | Path) -> Suite:
         tasks=tasks,
         aliases=aliases,
         episodes=tuple(episodes),
+        actor=actor_of(header),
+        seed=header.seed,
+        varied=tuple(varied),
+        file=path,
     )
+
+
+def read_header(path: Path, loader: type[Loader] = Loader) -> tuple[SuiteFile, Path]:
+    """A suite file's content, and the file that holds its scenes: itself, or the one that it is `like`."""
+    if "like" not in read_yaml(path, Content, FORMAT_VERSION, loader).root:
+        return read_yaml(path, SuiteFile, FORMAT_VERSION, loader), path
+    own = read_yaml(path, LikeFile, FORMAT_VERSION, loader)
+    beside, built_in = path.parent / own.like, built_in_suites()
+    source = find_yaml(beside if beside.is_dir() else built_in.get(own.like, beside), SUITE_STEM)
+    if not source.is_file():
+        raise WmbenchError(
+            f"{path} is `like` {own.like}, which is neither a built-in suite nor a folder with a {SUITE_FILE}."
+        )
+    if "like" in read_yaml(source, Content, FORMAT_VERSION, loader).root:
+        raise WmbenchError(
+            f"{path} is `like` {source}, which is itself like another. Name the suite that holds the scenes."
+        )
+    header = read_yaml(source, SuiteFile, FORMAT_VERSION, loader)
+    return header.model_copy(update=own.model_dump(exclude={"like"})), source
 
 
 def suite_file(suite: str | Path) -> Path:
@@ -104,8 +138,13 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task)
     for rule in (*task.steps.values(), task.goal, task.reference):
         if rule:
             rule.check(scene)
-    view = header.cameras[camera].camera()
-    return Episode(task, entry.number, scene, view, entry.first_frame, entry.prompt, entry.prompt_file)
+    check_expert(file.expert, scene)
+    view, first_frame, prompt = header.cameras[camera].camera(), entry.first_frame, entry.prompt
+    if first_frame is None and header.frames:
+        first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
+    if prompt is None and file.prompt:
+        prompt = filled_prompt(file.prompt, actor_of(header), len(scene.robots), file.objects | entry.objects)
+    return Episode(task, entry.number, scene, view, first_frame, prompt, entry.prompt_file, file.expert)
 
 
 def _joints(angles: Joints) -> Array:

@@ -5,19 +5,23 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, RootModel, model_validator
 
 from wmbench.camera import Camera
+from wmbench.experts.skills import Stage
 from wmbench.geometry import rotation_from_quat, transform
 from wmbench.judge.rules import Rule
 from wmbench.robot.franka import MAX_OPENING, READY_JOINTS
 from wmbench.scene.cloth import ClothModel
 from wmbench.scene.liquid import LiquidModel
 from wmbench.scene.scene import Model, Table
-from wmbench.schema import Name, Positive, Strict, Vector
+from wmbench.schema import Name, NonNegative, Positive, Strict, Vector
 
 FORMAT_VERSION = 1
 
+MOST_DRAWN = 10_000  # episodes of one task
+
+Actor = Literal["robot", "hand"]
 Joints = tuple[float, float, float, float, float, float, float]  # rad
 # A suite that was written on Windows must find its files elsewhere too.
 RelativePath = Annotated[str, AfterValidator(lambda path: path.replace("\\", "/"))]
@@ -67,11 +71,27 @@ class ArmEntry(Strict):
     compliant: bool = False
 
 
-class SuiteFile(Strict):
+class Content(RootModel[dict[Any, Any]]):
+    """Any file, as it is written."""
+
+
+class _Heading(Strict):
     format: Literal[1]
     name: Name
     description: str = ""
     extractor: Name = "idm"
+    actor: Actor | None = None  # what its videos show; by default a hand for `retarget`, and otherwise a robot
+
+
+class LikeFile(_Heading):
+    """A suite with another one's scenes and tasks, and first frames of its own."""
+
+    like: RelativePath
+
+
+class SuiteFile(_Heading):
+    seed: int = Field(0, ge=0)  # of the episodes that its tasks draw
+    frames: RelativePath | None = None  # the folder of the first frames of episodes that name none
     assets: Literal["robowm"] | None = None  # where first frames and prompts are; by default, beside this file
     table: Table
     cameras: dict[Name, CameraEntry] = Field(min_length=1)
@@ -108,6 +128,43 @@ class EpisodeEntry(Strict):
     objects: dict[Name, Placement] = Field(default_factory=dict)
 
 
+def _range(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else (given, given)
+
+
+def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("a range runs from low to high")
+    return ends
+
+
+Range = Annotated[tuple[float, float], BeforeValidator(_range), AfterValidator(_ordered)]  # or one number
+
+
+class Variation(Strict):
+    """How one object differs between episodes."""
+
+    models: tuple[Name, ...] = Field(min_length=1)
+    x: Range = (0.0, 0.0)  # m
+    y: Range = (0.0, 0.0)  # m
+    yaw: Range = (0.0, 0.0)  # rad
+    raised: NonNegative = 0.0  # m
+    joint: Range = (0.0, 0.0)
+    on: Name | None = Field(default=None, alias="with")  # an earlier object, in whose frame it is placed
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.on is None and not {"x", "y"} <= self.model_fields_set:
+            raise ValueError("an object that varies needs `x` and `y`, or `with`")
+        return self
+
+
+class Vary(Strict):
+    episodes: int = Field(ge=1, le=MOST_DRAWN)
+    gap: NonNegative = 0.06  # m between any two objects, which leaves room for the fingers
+    objects: dict[Name, Variation] = Field(min_length=1)
+
+
 class TaskFile(Strict):
     format: Literal[1]
     name: Name
@@ -120,4 +177,15 @@ class TaskFile(Strict):
     goal: Rule
     reference: Rule | None = None
     objects: dict[Name, Placement] = Field(default_factory=dict)  # in every episode
-    episodes: list[EpisodeEntry] = Field(min_length=1)
+    prompt: str | None = None  # for episodes without their own; `{actor}` and an object's `{name}` are filled in
+    expert: tuple[Stage, ...] = ()
+    vary: Vary | None = None
+    episodes: list[EpisodeEntry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if bool(self.vary) == bool(self.episodes):
+            raise ValueError("a task needs either a list of `episodes`, or `vary` to draw them")
+        if self.vary and not self.arms:
+            raise ValueError("a task with `vary` needs `arms`")
+        return self

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError, unknown
+from wmbench.experts.skills import Sides, Skill
 from wmbench.judge.verdict import Task
 from wmbench.scene.scene import Scene
 
@@ -23,6 +24,7 @@ class Episode:
     first_frame: str | None
     prompt: str | None
     prompt_file: str | None
+    expert: tuple[Skill | Sides, ...] = ()  # the skills that solve it, if its task names them
 
     @property
     def stem(self) -> str:
@@ -41,6 +43,10 @@ class Suite:
     tasks: Mapping[str, Task]
     aliases: Mapping[str, str]
     episodes: tuple[Episode, ...]
+    actor: str = "robot"  # or "hand"
+    seed: int = 0
+    varied: tuple[str, ...] = ()  # the tasks whose episodes are drawn from the seed
+    file: Path = Path()  # the suite file
 
     def task_name(self, name: str) -> str:
         """The name of the task that is called, or also known as, `name`."""

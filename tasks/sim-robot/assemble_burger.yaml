@@ -1,0 +1,35 @@
+format: 1
+name: assemble_burger
+description: Stack the patty, the cheese and the top bun on the bottom bun.
+camera: front
+arms: [left]
+prompt: >-
+  One by one, the {actor} stacks the patty on the bottom bun, the cheese on the patty, and the top bun on the cheese.
+  The camera does not move.
+steps:
+  - contact: {touching: [gripper, patty]}
+  - patty: &patty {all: [{resting_on: [patty, bottom]}, {released: patty}]}
+  - cheese: &cheese {all: [{resting_on: [cheese, patty]}, {released: cheese}]}
+  - top: &top {all: [{resting_on: [top, cheese]}, {released: top}]}
+goal:
+  all:
+    - *patty
+    - *cheese
+    - *top
+    - {upright: top, within: 0.3}
+    - touching: [bottom, table]
+  hold: 0.5
+expert:
+  - grasp: patty
+  - {put: patty, to: bottom}
+  - grasp: cheese
+  - {put: cheese, to: patty}
+  - grasp: top
+  - {put: top, to: cheese}
+vary:
+  episodes: 20
+  objects:
+    bottom: {models: [bottom_bun], x: [0.52, 0.55], y: [-0.1, -0.02]}
+    patty: {models: [patty], with: bottom, x: [-0.14, -0.125], y: [-0.03, 0.03], yaw: [-0.2, 0.2]}
+    cheese: {models: [cheese], with: bottom, x: [0.135, 0.145], y: [-0.03, 0.03], yaw: [-0.2, 0.2]}
+    top: {models: [top_bun], with: bottom, x: [0.245, 0.26], y: [-0.03, 0.03]}

@@ -1,0 +1,21 @@
+format: 1
+name: pick_banana
+description: Pick up the banana and hold it.
+camera: front
+arms: [left]
+prompt: >-
+  The {actor} picks up the {item} and holds it above the table.
+  The camera does not move.
+steps:
+  - contact: {touching: [gripper, item]}
+  - grasp: {grasped: item}
+  - lift: {lifted: item, by: 0.05}
+goal: {all: [{lifted: item, by: 0.05}, {grasped: item}], hold: 0.5}
+expert:
+  - grasp: item
+  - lift: item
+vary:
+  episodes: 20
+  objects:
+    item: {models: [banana], x: [0.45, 0.68], y: [-0.12, 0.02], yaw: [-0.45, 0.45]}
+    other: {models: [red_cube, green_cube, blue_cube, yellow_cube], x: [0.42, 0.75], y: [0.16, 0.24], yaw: [-0.7, 0.7]}

@@ -1,0 +1,100 @@
+"""The skills that take hold of a rigid object and bring it somewhere."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import numpy as np
+
+from wmbench.experts import skills
+from wmbench.experts.grips import grips
+from wmbench.experts.limb import UP, Limb
+from wmbench.experts.world import World, gripper_points, outline
+from wmbench.geometry import Array, apply, rotation_about_z, transform
+from wmbench.robot.franka import MAX_OPENING
+
+HOLD_GAP = 0.025  # m between an object and the one that it is held over
+PAUSE = 0.3  # s
+STEP, SET_DOWN_GAP = 0.003, 0.0035  # m; the way down is tried in steps that no thin wall slips between
+TURNS = (0.0, np.pi / 2, -np.pi / 2)  # rad; a long object may fit only crosswise
+TURN_COST, NARROW_COST = 0.02, 0.015  # m of depth that each radian must gain, and that opening only a little must
+LET_GO = 0.025  # m by which the fingers open where there is no room for more
+
+
+def grasp(limb: Limb, skill: skills.Grasp) -> None:
+    near = _side(limb, skill) if limb.shares else None
+    found = grips(limb.world, skill.grasp, skill.part, limb.home[:3, :3], near)
+    limb.take(skill.grasp, limb.choose(found, f"no part of '{skill.grasp}' fits between the fingers"))
+
+
+def lift(limb: Limb, skill: skills.Lift) -> None:
+    limb.go("lift", by=skill.by * UP)
+
+
+def hold_over(limb: Limb, skill: skills.HoldOver) -> None:
+    world = limb.world
+    way = mouth(world, skill.over) - world.centre(skill.hold, skill.part)
+    way[2] = world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
+    if way[2] > 0:
+        limb.go("lift", by=way[2] * UP)
+    limb.go("carry", by=way * (1, 1, way[2] <= 0))
+    limb.go("hold", seconds=PAUSE)
+
+
+def put(limb: Limb, skill: skills.Put) -> None:
+    world, height = limb.world, max(limb.safe_height(), limb.at[2])
+    options = []
+    for turn, opening in product(TURNS, (MAX_OPENING, min(limb.grip.width + LET_GO, MAX_OPENING))):
+        offset = rotation_about_z(turn) @ (limb.at - world.centre(skill.put))
+        over = transform(
+            np.append((mouth(world, skill.to) + offset)[:2], height), rotation_about_z(turn) @ limb.rotation
+        )
+        down = _way_down(limb, skill.put, over, opening)
+        options.append((TURN_COST * abs(turn) + NARROW_COST * (opening < MAX_OPENING) - down, down, over, opening))
+    options.sort(key=lambda option: option[0])
+    _, down, over, opening = options[limb.attempt // 2]
+    limb.hover("carry", over[:3, 3] - down * UP, rotation=over[:3, :3])
+    limb.go("lower", over[:3, 3] - down * UP)
+    limb.let_go(opening)
+    world.poses[skill.put] = transform(-SET_DOWN_GAP * UP) @ world.poses[skill.put]
+
+
+def put_back(limb: Limb, _: skills.PutBack) -> None:
+    pose = limb.grip.pose
+    over = np.append(pose[:2, 3], limb.at[2])
+    if not np.allclose(over, limb.at):
+        limb.go("carry", over, rotation=pose[:3, :3])
+    limb.go("lower", pose[:3, 3], rotation=pose[:3, :3])
+    limb.let_go(limb.grip.opening)
+
+
+def _side(limb: Limb, skill: skills.Grasp) -> Array:
+    """The end of an object, shared with another arm, that is on this arm's side."""
+    centre, others = limb.world.centre(skill.grasp), [robot.world_from_base[:3, 3] for robot in limb.world.scene.robots]
+    own, other = sorted(others, key=lambda base: float(np.linalg.norm(base - limb.home[:3, 3])))
+    return centre + (own - other) / 2
+
+
+def mouth(world: World, name: str) -> Array:
+    """The middle (3,) of an object's hollow, or else of the object. Of a drawer, that of the stretch which is out."""
+    body, hollows = world.scene.bodies[name], world.model(name).hollows()
+    if not hollows:
+        return world.centre(name)
+    middle = apply(world.poses[name], hollows[0].at)
+    out = (world.poses[name] - body.world_from_body)[:3, 3]
+    if not body.model.slide or not out.any():
+        return middle
+    way = out / np.linalg.norm(out)
+    length = np.ptp(body.model.bounds(), axis=0) @ np.abs(way @ body.world_from_body[:3, :3])
+    return middle + (length * way - out) / 2
+
+
+def _way_down(limb: Limb, name: str, over: Array, opening: float) -> float:
+    """How far the tool can sink from the pose `over`, until it or its load nearly touches something."""
+    centres, radii = outline(limb.world.model(name))
+    hand = np.concatenate([gripper_points(opening), gripper_points(limb.grip.width)])
+    points = apply(over, np.concatenate([apply(limb.tool_from_held, centres), hand]))
+    radii, down = np.concatenate([radii, np.zeros(len(hand))]), 0.0
+    while (room := (limb.world.room(points - down * UP, without=[name]) - radii).min()) > SET_DOWN_GAP:
+        down += max(STEP, room - SET_DOWN_GAP)
+    return down

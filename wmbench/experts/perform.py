@@ -1,0 +1,72 @@
+"""Executing a plan, with the arms and the physics that score every video."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wmbench import plugins
+from wmbench.actions import Actions
+from wmbench.errors import WmbenchError
+from wmbench.experts.limb import NoWayError
+from wmbench.experts.planning import plans
+from wmbench.experts.script import Plan
+from wmbench.geometry import Array, invert
+from wmbench.judge.verdict import Verdict, judge
+from wmbench.robot.franka import Robot
+from wmbench.robot.kinematics import arm
+from wmbench.rollout import Rollout
+from wmbench.scene.scene import Scene
+from wmbench.suite.suite import Episode
+
+RATE = 20  # Hz
+IK_ITERATIONS = 12  # each pose is near the one before
+
+
+class NoExpertError(WmbenchError):
+    """An episode's task has no expert, or its skills cannot be planned."""
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    plan: Plan
+    actions: Actions
+    rollout: Rollout  # its `video_time` is the plan's clock
+    verdict: Verdict
+
+
+def actions_of(scene: Scene, plan: Plan) -> Actions:
+    times = np.arange(0, max(script.seconds for script in plan) + 1 / RATE, 1 / RATE)
+    poses, openings, _ = zip(*(script.sample(times) for script in plan), strict=True)
+    joints = [_joints(robot, path) for robot, path in zip(scene.robots, poses, strict=True)]
+    return Actions(times, np.stack(joints, axis=1), np.stack(openings, axis=1))
+
+
+def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) -> Performance:
+    actions = actions_of(episode.scene, plan)
+    rollout = (engine or plugins.load("engine", "mujoco")()).execute(episode.scene, actions, episode.task.settle)
+    return Performance(plan, actions, rollout, judge(rollout, episode.task))
+
+
+def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:
+    """The first of the expert's plans that succeeds, or else its first."""
+    if not episode.expert:
+        raise NoExpertError(f"The task {episode.task.name} has no `expert`. Name its skills in the task file.")
+    failed = []
+    try:
+        for plan in plans(episode.scene, episode.expert):
+            performance = perform(episode, plan, engine)
+            if performance.verdict.success:
+                return performance
+            failed.append(performance)
+    except NoWayError as error:
+        raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
+    return failed[0]
+
+
+def _joints(robot: Robot, world_from_tool: Array) -> Array:
+    joints = [robot.joints]
+    for pose in invert(robot.world_from_base) @ world_from_tool:
+        joints.append(arm().approach(pose, joints[-1], IK_ITERATIONS)[0])
+    return np.array(joints[1:])
