@@ -15,12 +15,12 @@ from wmbench.hand.skeleton import INDEX, MM, RADII, THUMB, joints
 from wmbench.robot.franka import MAX_OPENING
 
 # Angles as in `skeleton`. Thumb and index depart from these as little as they can to reach the gripper's pads.
-SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16], [1, 44, 36, 18], [5, 36, 36, 18], [12, 28, 32, 18]])
-WIDE = np.radians([[0, -18, 6, 8], [-5, 14, 28, 16], [0, 4, 26, 16], [6, 2, 26, 16], [15, 0, 22, 16]])
+SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16], [1, 34, 56, 26], [5, 28, 54, 26], [12, 20, 46, 24]])
+WIDE = np.radians([[0, -18, 6, 8], [-5, 14, 28, 16], [5, -6, 42, 24], [9, -8, 40, 24], [16, -8, 32, 20]])
 POINTING = np.radians([[20, 4, 16, 22], [-3, 30, 10, 6], [0, 68, 92, 45], [2, 72, 92, 45], [5, 74, 88, 45]])
 # The hand's roll, pitch and yaw in the grip's frame. The yaw shows the camera the back of the hand, which trackers
 # size most steadily.
-SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[12, 25, -25], [12, 33, -25], [12, 36, -16]])
+SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[14, 23, -25], [14, 31, -25], [12, 36, -16]])
 OPENINGS = np.linspace(0, MAX_OPENING, 5)  # that are solved for; those between are interpolated
 GIVE = 0.8 * MM  # by which a fingertip's flesh yields to what it holds
 EFFORT = 0.3 * MM  # the miss that is worth a radian of departure
