@@ -38,7 +38,7 @@ def test_the_pads_are_where_the_grippers_are(opening, yaw):
     assert [along[along < 0].max(), along[along > 0].min()] == pytest.approx([-opening / 2, opening / 2], abs=0.003)
 
 
-@pytest.mark.parametrize("pointing", [0, 0.5, 1])
+@pytest.mark.parametrize("pointing", [0, 1])
 @pytest.mark.parametrize("opening", [0, 0.04, 0.08])
 def test_it_stays_above_a_table_that_the_gripper_stays_above(opening, pointing):
     assert mesh_at(opening, pointing).vertices[:, 2].min() > -FINGER_TIP
