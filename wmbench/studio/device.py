@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from wmbench.errors import WmbenchError
+from wmbench.files import read_text
 from wmbench.geometry import Array
 from wmbench.render.gl import open_context
 from wmbench.studio.mesh import Mesh
@@ -21,7 +22,7 @@ from wmbench.studio.mesh import Mesh
 SHADERS = Path(__file__).parent / "shaders"
 ATTRIBUTES = {"vertex": 3, "normal": 3, "colour": 3, "unrolled": 2, "light": 2}  # with their numbers of floats
 _STRIDE = 4 * sum(ATTRIBUTES.values())
-KEPT_TARGETS = 6  # sizes of picture or map; more than one film needs
+KEPT_TARGETS = 8  # sizes of picture or map; more than one film needs
 
 
 def device() -> Device:
@@ -114,7 +115,8 @@ class Device:
         program, head = gl.glCreateProgram(), "#version 120\n" + "".join(f"#define {word}\n" for word in defines)
         for suffix, kind in (("vert", gl.GL_VERTEX_SHADER), ("frag", gl.GL_FRAGMENT_SHADER)):
             shader = gl.glCreateShader(kind)
-            gl.glShaderSource(shader, head + (SHADERS / f"{name}.{suffix}").read_text(encoding="utf-8"))
+            source = read_text(SHADERS / f"{name}.{suffix}")
+            gl.glShaderSource(shader, head + source.replace('#include "light.glsl"', read_text(SHADERS / "light.glsl")))
             gl.glCompileShader(shader)
             gl.glAttachShader(program, shader)
         for index, attribute in enumerate(ATTRIBUTES):

@@ -17,7 +17,7 @@ class Material:
     texture: Callable[[], Array] | None = None
     tile: float = 0.2  # m that its texture covers
     glow: float = 0.0  # how far light creeps round it under the surface, reddening as it does in skin
-    shadowed: bool = True  # whether moving things cast shadows on it
+    actor: bool = False  # an arm or hand: it takes no shadows, and its mesh is fine enough to be lit at its vertices
 
 
 FINISHES = {
@@ -35,7 +35,7 @@ FINISHES = {
 SEEDED = Material(0.03, 10, texture=textures.sesame, tile=0.12)
 CLOTH = Material(0.0, 2, texture=textures.weave, tile=0.14)
 LIQUID = Material(0.12, 90)
-SHELL = Material(0.045, 28, shadowed=False)  # of an arm
-SKIN = Material(0.016, 7, glow=0.45, shadowed=False)
+SHELL = Material(0.045, 28, actor=True)  # of an arm
+SKIN = Material(0.016, 7, glow=0.45, actor=True)
 FLOOR = Material(0.03, 12, texture=textures.floorboards, tile=1.7)
 PLASTER = Material(0.0, 2, texture=textures.plaster, tile=0.7)

@@ -17,7 +17,8 @@ from wmbench.studio.device import Buffers, Device, device
 from wmbench.studio.materials import Material
 
 NEAR, FAR = 0.05, 30.0  # m
-OVERSAMPLING = 2  # samples along each side of a pixel
+OVERSAMPLING = 2  # samples along each side of a pixel, in a fine picture
+SOFTEN = 0.6  # px of blur that take the steps out of edges in a quick one
 _GRAIN, _SHADOW_MAP = 0, 1  # texture units
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 
@@ -50,20 +51,26 @@ def draw_heights(pieces: Iterable[Piece], map_from_world: Array, side: int) -> A
 
 
 def draw_over(
-    picture: Array, pieces: Sequence[Piece], camera: Camera, setting: Mapping[str, Any], shadow_map: Array | None = None
+    picture: Array,
+    pieces: Sequence[Piece],
+    camera: Camera,
+    setting: Mapping[str, Any],
+    shadow_map: Array | None = None,
+    fine: bool = True,
 ) -> None:
-    """Add `pieces` to an RGB picture. `setting` holds the uniforms of `surface.frag` that they share."""
-    clip_from_world = clip_matrix(camera)
+    """Add `pieces` to an RGB picture. `setting` holds the shaders' uniforms that they share."""
+    clip_from_world, samples = clip_matrix(camera), OVERSAMPLING if fine else 1
     seen = {piece: box for piece in pieces if (box := _box_of(piece, clip_from_world, camera)) is not None}
     if not seen:
         return
     gl = device()
     if shadow_map is not None:
         gl.bind(_SHADOW_MAP, _shadow_texture(gl), shadow_map)
-    gl.aim(camera.width * OVERSAMPLING, camera.height * OVERSAMPLING, heights=False)
+    gl.aim(camera.width * samples, camera.height * samples, heights=False)
     shared = {**setting, "clip_from_world": clip_from_world, "eye": camera.position}
     for material in dict.fromkeys(piece.material for piece in seen):
-        options = {"TEXTURED": material.texture, "SHADOWED": material.shadowed and shadow_map is not None}
+        shadowed = shadow_map is not None and not material.actor
+        options = {"TEXTURED": material.texture, "SHADOWED": shadowed, "BY_VERTEX": material.actor and not fine}
         gl.use("surface", *(name for name, wanted in options.items() if wanted))
         finish = (material.gloss, material.polish, material.metal, material.glow)
         gl.set(shared | {"finish": finish, "tile": material.tile, "grain": _GRAIN, "shadow_map": _SHADOW_MAP})
@@ -74,8 +81,11 @@ def draw_over(
             piece.buffers.draw()
     boxes = np.array(list(seen.values()))
     corner, end = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
-    layer = gl.read(*(corner * OVERSAMPLING).tolist(), *((end - corner) * OVERSAMPLING).tolist(), heights=False)
-    layer = cv2.resize(layer, (end - corner).tolist(), interpolation=cv2.INTER_AREA)
+    layer = gl.read(*(corner * samples).tolist(), *((end - corner) * samples).tolist(), heights=False)
+    if fine:
+        layer = cv2.resize(layer, (end - corner).tolist(), interpolation=cv2.INTER_AREA)
+    else:
+        layer = cv2.GaussianBlur(layer, (3, 3), SOFTEN)
     behind = picture[corner[1] : end[1], corner[0] : end[0]]
     clear = cv2.cvtColor(255 - cv2.extractChannel(layer, 3), cv2.COLOR_GRAY2RGB)
     behind[:] = cv2.add(cv2.multiply(behind, clear, scale=1 / 255), cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB))

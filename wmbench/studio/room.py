@@ -16,21 +16,22 @@ from wmbench.geometry import Array, apply, invert, rotation_about_z, transform
 from wmbench.render.meshes import unit
 from wmbench.scene.scene import Table
 from wmbench.studio import furniture
+from wmbench.studio.arms import foot
 from wmbench.studio.bake import directions, openness, room_light
-from wmbench.studio.device import Buffers
+from wmbench.studio.device import Buffers, device
 from wmbench.studio.furniture import PAINT, WHITE, Things, block
 from wmbench.studio.materials import FINISHES, FLOOR, PLASTER, Material
 from wmbench.studio.mesh import Mesh, join
 from wmbench.studio.painter import Piece, clip_matrix, draw_over
 
-LAMP, WINDOW = (0.5, -0.36, 0.79), (-0.62, -0.7, 0.35)  # towards each; x is the picture's right, and y is away
+LAMP, WINDOW = (0.6, -0.3, 0.74), (-0.62, -0.7, 0.35)  # towards each; x is the picture's right, and y is away
 LAMP_RADIUS = 0.3  # rad; it is a large, soft one
 BEHIND = 0.75  # m from the table and the arms' bases to the far wall
 HALF_WIDTH, DEPTH, HEIGHT = 3.0, 4.0, 2.4  # m, around a small table
 CELL = 0.035  # m between the vertices that carry the baked light
 RAYS, LAMP_RAYS, MAP_SIDE = 64, 24, 512
-DEFOCUS = 0.0008  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
-WALL, PANELS, BOARDS = (0.74, 0.73, 0.7), (0.42, 0.5, 0.52), (0.5, 0.45, 0.41)
+DEFOCUS = 0.0007  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
+WALL, PANELS, BOARDS = (0.8, 0.8, 0.78), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class View:
 
 @lru_cache(maxsize=8)
 def backdrop(view: View) -> Array:
-    """The RGB picture of the room, the stands and the bare table, at the camera's size."""
+    """The RGB picture of the room, the bare table, and the stands with the arms' feet, at the camera's size."""
     camera, setting = view.camera, view.lights() | {"table_top": (0, 0, 0, 0)}
     blockers = [Piece(Buffers(join(mesh for part in (_far, _near) for _, mesh in part(view, np.inf))), PAINT)]
     parts = [_in_view(part(view, CELL), camera) for part in (_far, _near)]
@@ -89,8 +90,9 @@ def backdrop(view: View) -> Array:
     light = np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
     lights = iter(np.split(light, np.cumsum([len(mesh.vertices) for mesh in meshes])))
     far, near = ([Piece(Buffers(replace(m, light=next(lights))), key) for key, m in part.items()] for part in parts)
-    draw_over(picture, far, camera, setting)
+    draw_over(picture, far, camera, setting, fine=False)
     picture = cv2.GaussianBlur(picture, (0, 0), DEFOCUS * camera.width)
+    near += [foot(device()).at(np.reshape(base, (4, 4))) for base in view.bases if view.stands]
     draw_over(picture, near, camera, setting)
     return picture
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.interpolate import CubicSpline
 from wmbench.geometry import Array, apply, invert
 from wmbench.render.meshes import unit
 from wmbench.scene.cloth import THICKNESS, Cloth
-from wmbench.scene.liquid import Liquid
+from wmbench.scene.liquid import PACKING, Liquid
 from wmbench.scene.shapes import Vessel
 from wmbench.studio.mesh import Mesh, bare, join, patch
 from wmbench.studio.skins import inside
@@ -23,6 +23,7 @@ STRIPE = 0.04  # m from a towel's short edges to the pale stripe across it
 CREASES = 0.1  # rad by which a cloth's surface seems to lean here and there
 DROP = (1.25, 1.25, 2.0)  # a falling drop's half sides in particle radii, long so that drops join into a stream
 PUDDLE = (2.0, 2.0, 0.25)  # the same of one that lies on the table
+STILL_FALLING = 4.0  # particle radii above the level in a vessel, from which a particle is drawn as a drop
 
 
 def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
@@ -60,18 +61,35 @@ def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, A
         held = vessel.holds(apply(invert(pose), loose))
         if not held.any():
             continue
-        heights = loose[held, 2]
-        level = min(heights.max(), 2 * np.median(heights) - heights.min()) + radius / 2  # those above still fall
+        level = _level(vessel, pose, held.sum() * 4 / 3 * np.pi * radius**3 / PACKING, radius)
         if surface := _surface(vessel, pose, level):
             meshes.append(surface)
-            loose = loose[~held | (loose[:, 2] > level + radius)]
+            loose = loose[~held | (loose[:, 2] > level + STILL_FALLING * radius)]
+    spilt = np.abs(loose[:, 2:] - table_height - radius) < radius / 2
+    centres, sides = loose - spilt * (0, 0, radius), radius * np.where(spilt, PUDDLE, DROP)[:, None]
     ball = _ball()
-    for x, y, z in loose:
-        spilt = abs(z - table_height - radius) < radius / 2
-        sides = radius * np.array(PUDDLE if spilt else DROP)
-        vertices = ball.vertices * sides + (x, y, table_height if spilt else z)
-        meshes.append(bare(vertices, unit(ball.normals / sides), ball.faces))
-    return join(meshes).painted(liquid.model.colour)
+    faces = ball.faces + len(ball.vertices) * np.arange(len(loose))[:, None, None]
+    drops = ball.vertices * sides + centres[:, None], unit(ball.normals / sides), faces
+    return join([*meshes, bare(*(values.reshape(-1, 3) for values in drops))]).painted(liquid.model.colour)
+
+
+def _level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: float) -> float:
+    """The height up to which `volume` fills a vessel."""
+    points, capacity = _hollow(vessel)
+    heights = (points + vessel.at) @ world_from_body[2, :3] + world_from_body[2, 3]
+    rim = apply(world_from_body, np.add(vessel.at, (0, 0, vessel.height)))[2]
+    tilt = np.hypot(*world_from_body[2, :2]) * (vessel.radii[-1] - vessel.wall)
+    return min(np.quantile(heights, min(volume / capacity, 0.97)), rim - tilt + depth_at_lip)
+
+
+@lru_cache(maxsize=32)
+def _hollow(vessel: Vessel) -> tuple[Array, float]:
+    """Points (N, 3) spread evenly through a vessel's hollow, and its volume."""
+    radii, heights = inside(vessel).T
+    low, high = np.array([(-radii.max(), -radii.max(), vessel.floor), (radii.max(), radii.max(), vessel.height)])
+    points = np.random.RandomState(0).uniform(low, high, (4000, 3))
+    within = np.hypot(points[:, 0], points[:, 1]) < np.interp(points[:, 2], heights, radii)
+    return points[within], float(within.mean() * np.prod(high - low))
 
 
 def _surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | None:

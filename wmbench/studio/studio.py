@@ -13,6 +13,7 @@ from wmbench.geometry import Array
 from wmbench.scene.scene import Scene
 from wmbench.scene.shapes import Vessel
 from wmbench.studio.arms import arm_pieces
+from wmbench.studio.coarser import coarse_faces
 from wmbench.studio.device import Buffers, device
 from wmbench.studio.materials import CLOTH, LIQUID, SKIN
 from wmbench.studio.mesh import bare
@@ -21,6 +22,8 @@ from wmbench.studio.room import View, backdrop
 from wmbench.studio.shadows import Shadows
 from wmbench.studio.skins import object_pieces
 from wmbench.studio.soft import cloth_mesh, liquid_mesh
+
+SHADOW_CELL = 0.012  # m between the vertices of the mesh that casts a hand's shadow
 
 
 class Hand(Protocol):
@@ -41,7 +44,7 @@ class Studio:
 
         Studio(scene, camera, stands=False).draw(world_from_body, points, hands=[mesh])
 
-    Pictures have `size`, by default the camera's. `fine` keeps all the arms' triangles, which takes longer.
+    Pictures have `size`, by default the camera's. `fine` ones have smoother edges and arms, and take much longer.
     """
 
     def __init__(
@@ -55,6 +58,7 @@ class Studio:
         middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
         places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
         self._shadows = Shadows(table, lights["lamp"], self._camera, np.mean(places or [middle], axis=0))
+        self._coarse: dict[int, tuple[Array, Array]] = {}
         self._setting = lights | {
             "table_top": np.append(middle, np.ptp([table.x, table.y], axis=1) / 2),
             "table_height": np.array(table.height),
@@ -73,14 +77,20 @@ class Studio:
         objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
         objects += self._soft(world_from_body, points)
         actors = [Piece(Buffers(bare(h.vertices, h.normals, h.faces).painted(h.colours)), SKIN) for h in hands]
-        casters = list(actors)
+        casters = [self._caster(index, hand) for index, hand in enumerate(hands)]
         for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
             links, hulls = arm_pieces(device(), robot.world_from_base, joints, opening, self._fine)
             actors, casters = actors + links, casters + hulls
         picture = self._backdrop.copy()
         shadow_map = self._shadows.cast(picture, objects, casters)
-        draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map)
+        draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map, self._fine)
         return picture
+
+    def _caster(self, index: int, hand: Hand) -> Piece:
+        if index not in self._coarse:
+            self._coarse[index] = coarse_faces(hand.vertices, hand.faces, SHADOW_CELL)
+        kept, faces = self._coarse[index]
+        return Piece(Buffers(bare(hand.vertices[kept], hand.normals[kept], faces)), SKIN)
 
     def _soft(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
         scene = self._scene

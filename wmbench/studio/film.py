@@ -1,0 +1,78 @@
+"""First frames, and videos of scripted takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wmbench.camera import Camera
+from wmbench.errors import unknown
+from wmbench.experts.takes import Take
+from wmbench.geometry import Array
+from wmbench.hand.skin import hand_mesh
+from wmbench.robot.kinematics import arm
+from wmbench.scene.scene import Scene
+from wmbench.studio.studio import Hand, Studio
+from wmbench.suite.suite import Episode
+
+ROBOT, HAND = ACTORS = ("robot", "hand")
+LINGER = 0.6  # s of simulation that are filmed after the last action
+
+
+def first_frame(episode: Episode, actor: str) -> Array:
+    """The RGB picture of an episode's start, at its camera's size."""
+    scene, camera = episode.scene, episode.camera
+    studio = Studio(scene, camera, stands=_is_robot(actor), fine=True)
+    poses = {name: body.pose() for name, body in scene.bodies.items()}
+    if _is_robot(actor):
+        return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
+    tools = [robot.world_from_base @ arm().tool_pose(robot.joints) for robot in scene.robots]
+    hands = _hands(scene, camera, tools, [robot.opening for robot in scene.robots], [0.0] * len(tools))
+    return studio.draw(poses, scene.points(), hands=hands)
+
+
+def film(
+    take: Take,
+    actor: str,
+    size: Sequence[int] | None = None,
+    fps: float = 12,
+    speed: float = 1.0,
+    *,
+    linger: float = LINGER,
+    fine: bool = False,
+) -> tuple[Iterator[Array], Array]:
+    """RGB frames, drawn as they are asked for, and the sample (T,) of the actor's rollout that each shows.
+
+    A second of the video holds `speed` seconds of the simulation. With `linger=math.inf` it runs to the rollout's end.
+    """
+    end = min(take.actor.rollout.actions_end + linger, take.time[-1])
+    times = np.arange(int(end * fps / speed + 1e-6) + 1) * speed / fps
+    samples = np.interp(times, take.time, np.arange(len(take.time))).round().astype(int)
+    studio = Studio(take.episode.scene, take.episode.camera, size, stands=_is_robot(actor), fine=fine)
+    return _frames(studio, take, actor, samples), samples
+
+
+def _frames(studio: Studio, take: Take, actor: str, samples: Array) -> Iterator[Array]:
+    for sample, *tools in zip(samples, *take.tools(samples), strict=True):
+        joints, openings, poses, points = take.state(sample)
+        if _is_robot(actor):
+            yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
+        else:
+            yield studio.draw(poses, points, hands=_hands(take.episode.scene, take.episode.camera, *tools))
+
+
+def _is_robot(actor: str) -> bool:
+    if actor not in ACTORS:
+        raise unknown("actor", actor, ACTORS)
+    return actor == ROBOT
+
+
+def _hands(
+    scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
+) -> list[Hand]:
+    """Each comes from the side of the picture on which its arm would stand."""
+    rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
+    middle = np.mean(rightward) if len(rightward) > 1 else 0.0
+    sides = ["right" if place > middle else "left" for place in rightward]
+    return [hand_mesh(*state, camera) for state in zip(tools, openings, pointing, sides, strict=True)]
