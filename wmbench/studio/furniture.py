@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -22,6 +24,17 @@ PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
 def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: float, radius: float = 0.0) -> Mesh:
     spans = np.array([x, y, z])
     return solids.box(np.ptp(spans, axis=1), spans.mean(axis=1), radius, cell).painted(colour)
+
+
+def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
+    """As `block`, in a tenth of the time."""
+    spans, cube = np.array([x, y, z]), _cube()
+    return replace(cube, vertices=cube.vertices * np.ptp(spans, axis=1) + spans.mean(axis=1)).painted(colour)
+
+
+@cache
+def _cube() -> Mesh:
+    return solids.box((1, 1, 1), (0, 0, 0), cell=np.inf)
 
 
 def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
@@ -58,10 +71,10 @@ def bookcase(cell: float) -> Things:
         while x < end:
             width, height, depth = random.uniform((0.018, 0.18, 0.2), (0.045, 0.26, 0.245))
             colour = np.multiply(SPINES[random.randint(len(SPINES))], random.uniform(0.85, 1.15))
-            yield PAINT, block((x, x + width - 0.002), (-depth, -0.04), (z, z + height), colour, 2 * cell)
+            yield PAINT, _plain_block((x, x + width - 0.002), (-depth, -0.04), (z + 0.002, z + height), colour)
             title = z + height * random.uniform(0.55, 0.75)
             label = (x + 0.005, x + width - 0.007), (-depth - 0.001, -depth), (title, title + random.uniform(0.01, 0.04))
-            yield PAINT, block(*label, 0.45 + 0.4 * colour, np.inf)
+            yield PAINT, _plain_block(*label, 0.45 + 0.4 * colour)
             x += width
     yield WOOD, block((-half, half), (front, 0), (1.36, 1.4), WALNUT, cell, 0.002)
 

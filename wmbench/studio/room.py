@@ -151,8 +151,8 @@ def _wall(half: float, cell: float) -> Things:
     length = (-half, half)
     yield PLASTER, block(length, (0, 0.01), (0.85, HEIGHT), WALL, cell)
     yield PAINT, block(length, (-0.004, 0.01), (0, 0.85), np.multiply(PANELS, 0.8), 4 * cell)
-    for x in np.arange(-half, half, 0.15):
-        yield PLASTER, block((x + 0.002, x + 0.148), (-0.008, 0), (0.1, 0.85), PANELS, cell)
+    board = block((0.002, 0.148), (-0.008, 0), (0.1, 0.85), PANELS, cell)
+    yield PAINT, join(board.moved(transform((x, 0, 0))) for x in np.arange(-half, half, 0.15))
     yield PAINT, block(length, (-0.02, 0), (0, 0.11), WHITE, cell, 0.004)
     yield PAINT, block(length, (-0.024, 0), (0.85, 0.885), PANELS, cell, 0.004)
 

@@ -1,0 +1,57 @@
+"""Writing the first frames that a suite lacks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from wmbench.errors import WmbenchError
+from wmbench.files import replacing
+from wmbench.studio.film import first_frame
+from wmbench.suite.suite import Episode, Suite
+
+_JPEG = {"quality": 92}
+# The built-in suites' 760 frames must fit in the wheel, and generated ones should look as they do.
+OPTIONS: dict[str, dict[str, Any]] = {".webp": {"quality": 72, "method": 4}, ".png": {}, ".jpg": _JPEG, ".jpeg": _JPEG}
+
+
+def write_frames(
+    suite: Suite, tasks: Sequence[str] = (), progress: Callable[[int, int], None] | None = None
+) -> list[Path]:
+    """Render the first frames of `tasks`, or of all, that do not exist yet. Returns their paths."""
+    missing = {frame_path(suite, episode): episode for episode in reversed(suite.select(tasks))}
+    missing = {path: episode for path, episode in reversed(missing.items()) if not os.path.lexists(path)}
+    for done, episode in enumerate(missing.values(), start=1):
+        write_frame(suite, episode)
+        if progress:
+            progress(done, len(missing))
+    return list(missing)
+
+
+def write_frame(suite: Suite, episode: Episode) -> Path:
+    """The path of an episode's first frame, which is rendered unless it exists."""
+    path = frame_path(suite, episode)
+    if not os.path.lexists(path):
+        if path.suffix.lower() not in OPTIONS:
+            raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(OPTIONS)}.")
+        picture = Image.fromarray(first_frame(episode, suite.actor))
+        with replacing(path) as temporary:
+            picture.save(temporary, **OPTIONS[path.suffix.lower()])
+    return path
+
+
+def frame_path(suite: Suite, episode: Episode) -> Path:
+    if suite.needs_clone:
+        raise WmbenchError(
+            f"The first frames of {suite.name} are photos: `wmbench fetch` gets them. "
+            "For rendered ones of its scenes, use `wmbench generate`."
+        )
+    if episode.first_frame is None:
+        raise WmbenchError(
+            f"{episode.stem} of {suite.name} has no `first_frame` to write. Add `frames: frames` to {suite.file}."
+        )
+    return suite.folder / episode.first_frame
