@@ -13,7 +13,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import benchmark, ranking, replay, report, scoring, setup, sweep
+from wmbench.cli import benchmark, generating, ranking, replay, report, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -29,6 +29,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     replay.replay,
     setup.tasks,
     setup.inputs,
+    generating.generate,
+    generating.frames,
     setup.fetch,
     setup.doctor,
     benchmark.benchmark,

@@ -20,7 +20,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 _NO_RESULT = (
     *("calibration", "datasets", "shoots"),
     *("_tasks", "benchmark", "cli", "demo", "doctor.py", "experts", "hand", "ranking"),
-    *("render", "replay", "report", "stats", "sweeps"),
+    *("render", "replay", "report", "stats", "studio", "sweeps"),
 )
 _NO_ACTIONS = ("diagnosis", "engines", "judge")
 _PACKAGES_OF_NO_RESULT = ("jinja2", "matplotlib", "platformdirs", "rich", "typer")

@@ -17,7 +17,14 @@ Things = Iterator[tuple[Material, Mesh]]
 Span = tuple[float, float]
 
 WHITE, STEEL, WALNUT = (0.88, 0.87, 0.84), (0.17, 0.18, 0.2), (0.42, 0.3, 0.21)
-SPINES = ((0.5, 0.24, 0.2), (0.2, 0.28, 0.38), (0.78, 0.74, 0.64), (0.26, 0.35, 0.3), (0.2, 0.2, 0.22), (0.66, 0.52, 0.3))
+SPINES = (
+    (0.5, 0.24, 0.2),
+    (0.2, 0.28, 0.38),
+    (0.78, 0.74, 0.64),
+    (0.26, 0.35, 0.3),
+    (0.2, 0.2, 0.22),
+    (0.66, 0.52, 0.3),
+)
 PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
 
 
@@ -73,7 +80,11 @@ def bookcase(cell: float) -> Things:
             colour = np.multiply(SPINES[random.randint(len(SPINES))], random.uniform(0.85, 1.15))
             yield PAINT, _plain_block((x, x + width - 0.002), (-depth, -0.04), (z + 0.002, z + height), colour)
             title = z + height * random.uniform(0.55, 0.75)
-            label = (x + 0.005, x + width - 0.007), (-depth - 0.001, -depth), (title, title + random.uniform(0.01, 0.04))
+            label = (
+                (x + 0.005, x + width - 0.007),
+                (-depth - 0.001, -depth),
+                (title, title + random.uniform(0.01, 0.04)),
+            )
             yield PAINT, _plain_block(*label, 0.45 + 0.4 * colour)
             x += width
     yield WOOD, block((-half, half), (front, 0), (1.36, 1.4), WALNUT, cell, 0.002)

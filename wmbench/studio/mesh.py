@@ -53,4 +53,6 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
     firsts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
     names = ("vertices", "normals", "colours", "unrolled", "light")
     arrays = {name: np.concatenate([getattr(mesh, name) for mesh in meshes]) for name in names}
-    return Mesh(faces=np.concatenate([mesh.faces + first for mesh, first in zip(meshes, firsts, strict=True)]), **arrays)
+    return Mesh(
+        faces=np.concatenate([mesh.faces + first for mesh, first in zip(meshes, firsts, strict=True)]), **arrays
+    )

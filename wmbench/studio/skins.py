@@ -102,7 +102,10 @@ def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
     if not beaded:
         return body
     angles = np.linspace(-np.pi, np.pi, 17)
-    ring = BEAD * np.column_stack([np.cos(angles), np.sin(angles)]) + (vessel.radii[-1] - BEAD / 2, vessel.height - BEAD)
+    ring = BEAD * np.column_stack([np.cos(angles), np.sin(angles)]) + (
+        vessel.radii[-1] - BEAD / 2,
+        vessel.height - BEAD,
+    )
     return join([body, solids.lathe(ring, solids.STEP)])
 
 

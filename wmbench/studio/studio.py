@@ -48,13 +48,21 @@ class Studio:
     """
 
     def __init__(
-        self, scene: Scene, camera: Camera, size: Sequence[int] | None = None, *, stands: bool = True, fine: bool = False
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: Sequence[int] | None = None,
+        *,
+        stands: bool = True,
+        fine: bool = False,
     ) -> None:
         self._scene, self._fine, table = scene, fine, scene.table
         self._camera = camera.resized(*size) if size else camera
         self._skins = {name: object_pieces(device(), body.model) for name, body in scene.bodies.items()}
         view = View.of(table, camera, [robot.world_from_base for robot in scene.robots], stands)
-        self._backdrop = cv2.resize(backdrop(view), (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
+        self._backdrop = cv2.resize(
+            backdrop(view), (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA
+        )
         middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
         places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
         self._shadows = Shadows(table, lights["lamp"], self._camera, np.mean(places or [middle], axis=0))
