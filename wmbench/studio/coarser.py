@@ -9,6 +9,7 @@ from wmbench.render.meshes import face_normals, unit
 from wmbench.studio.mesh import Mesh, bare
 
 WELD = 1e-5  # m; a cell so small that it joins only the vertices that are the same
+DARK = 0.3  # parts that are darker than this are merged among themselves, or the light ones would show through them
 STEADYING = 0.02  # the pull of a merged vertex towards the mean of its group, beside that of their faces' planes
 
 
@@ -19,13 +20,12 @@ def coarse_faces(vertices: Array, faces: Array, cell: float) -> tuple[Array, Arr
 
 
 def merged(mesh: Mesh, cell: float) -> Mesh:
-    """The vertices in each cell of a grid meet. They stay apart in colour and across edges, which so stay sharp.
+    """The vertices in each cell of a grid meet. Their normals and colours stay apart across edges.
 
     `mesh` has three vertices of its own for each face.
     """
-    place = _groups(np.floor(mesh.vertices / cell))
-    facing = np.round(mesh.normals * 1.4)
-    vertex = _groups(np.column_stack([place, facing, np.round(mesh.colours.sum(axis=1) * 10)]))
+    place = _groups(np.column_stack([np.floor(mesh.vertices / cell), mesh.colours.max(axis=1) < DARK]))
+    vertex = _groups(np.column_stack([place, np.round(mesh.normals * 1.4), np.round(mesh.colours.sum(axis=1) * 10)]))
     positions = _means(_on_planes(mesh, place)[place] if cell > WELD else mesh.vertices, vertex)
     result = bare(positions, unit(_means(mesh.normals, vertex)), vertex[mesh.faces])
     return result.painted(_means(mesh.colours, vertex)).only(_whole(place[mesh.faces]))

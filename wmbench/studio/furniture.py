@@ -112,7 +112,7 @@ def plant(cell: float) -> Things:
 def print_in_frame(width: float, low: float, seed: int, cell: float) -> Things:
     """A picture of hills, whose frame begins at the height `low`."""
     random, half, high = np.random.RandomState(seed), width / 2, low + 1.25 * width
-    yield WOOD, block((-half, half), (-0.02, 0), (low, high), (0.2, 0.17, 0.15), cell, 0.002)
+    yield WOOD, block((-half, half), (-0.02, 0), (low, high), (0.55, 0.42, 0.29), cell, 0.002)
     yield PAINT, block((0.012 - half, half - 0.012), (-0.021, 0), (low + 0.012, high - 0.012), WHITE, cell)
     x = np.linspace(0.045 - half, half - 0.045, 24)
     for layer, colour in enumerate(((0.78, 0.76, 0.7), (0.56, 0.62, 0.62), (0.36, 0.45, 0.48), (0.22, 0.29, 0.33))):

@@ -31,7 +31,7 @@ HALF_WIDTH, DEPTH, HEIGHT = 3.0, 4.0, 2.4  # m, around a small table
 CELL = 0.035  # m between the vertices that carry the baked light
 RAYS, LAMP_RAYS, MAP_SIDE = 64, 24, 512
 DEFOCUS = 0.0007  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
-WALL, PANELS, BOARDS = (0.8, 0.8, 0.78), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
+WALL, PANELS, BOARDS = (0.75, 0.745, 0.71), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def backdrop(view: View) -> Array:
     light = np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
     lights = iter(np.split(light, np.cumsum([len(mesh.vertices) for mesh in meshes])))
     far, near = ([Piece(Buffers(replace(m, light=next(lights))), key) for key, m in part.items()] for part in parts)
-    draw_over(picture, far, camera, setting, fine=False)
+    draw_over(picture, far, camera, setting)
     picture = cv2.GaussianBlur(picture, (0, 0), DEFOCUS * camera.width)
     near += [foot(device()).at(np.reshape(base, (4, 4))) for base in view.bases if view.stands]
     draw_over(picture, near, camera, setting)

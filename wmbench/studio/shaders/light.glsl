@@ -2,7 +2,7 @@
 uniform vec3 eye, lamp, window;  // the last two are directions towards the light
 uniform vec4 finish;  // gloss, polish, metal, glow
 
-const vec3 LAMP = vec3(0.88, 0.83, 0.75), WINDOW = vec3(0.17, 0.19, 0.22);
+const vec3 LAMP = vec3(0.82, 0.775, 0.7), WINDOW = vec3(0.17, 0.19, 0.22);
 const vec3 CEILING = vec3(0.42, 0.44, 0.48), GROUND = vec3(0.24, 0.205, 0.17);
 const vec3 FLESH = vec3(1.0, 0.55, 0.4);
 
