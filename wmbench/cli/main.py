@@ -13,7 +13,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import benchmark, generating, ranking, replay, report, scoring, setup, sweep
+from wmbench.cli import benchmark, calibrate, demos, generating, ranking, replay, report, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -31,6 +31,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     setup.inputs,
     generating.generate,
     generating.frames,
+    calibrate.calibrate,
+    demos.demos,
     setup.fetch,
     setup.doctor,
     benchmark.benchmark,

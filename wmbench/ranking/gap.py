@@ -12,6 +12,10 @@ CONFOUNDED = (
     "The gap is human minus robot. It is confounded: the two are read by different extractors, and RoboWM-Bench's "
     "suites also differ in their scenes and tasks. A task that both have shares its name, but not its scenes."
 )
+SAME_SCENES = (
+    "The gap is human minus robot, on the same scenes and tasks. The two are still read by different extractors, so "
+    "set it beside the difference between their ceilings."
+)
 
 
 def gaps(suites: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -35,12 +39,13 @@ def _between(human: dict[str, Any], robot: dict[str, Any]) -> dict[str, Any]:
     ]
     unpaired = sorted({one["model"] for one in (*human["models"], *robot["models"])} - (hands.keys() & arms.keys()))
     notes = [f"No gap for {', '.join(unpaired)}: that needs one run on each suite."] if unpaired else []
+    same = human["scenes_sha256"] and human["scenes_sha256"] == robot["scenes_sha256"]
     return {
         "human_suite": human["suite"],
         "robot_suite": robot["suite"],
         "shared_tasks": shared,
         "models": models,
-        "notes": [CONFOUNDED, *notes],
+        "notes": [SAME_SCENES if same else CONFOUNDED, *notes],
     }
 
 

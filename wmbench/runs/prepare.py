@@ -87,7 +87,7 @@ def prepare(
     settings = plan.settings | pipeline.settings() | {"fragility": fragility}
     if out:
         check_replaceable(Path(out), settings)
-    details = {"suite_sha256": suite.sha256, **_not_scored(plan, suite)}
+    details = {"suite_sha256": suite.sha256, "scenes_sha256": suite.scenes_sha256, **_not_scored(plan, suite)}
     return Prepared(
         suite, Path(out) if out else None, settings, rows, jobs, pipeline, details, shared_cache(cache), in_script
     )

@@ -76,12 +76,11 @@ def load_suite(suite: str | Path) -> Suite:
                 episodes.append(_episode(header, file, entry, tasks[name]))
             except ValueError as error:
                 raise WmbenchError(f"{task_path}, episode {entry.number}: {error}.") from error
-    digest = hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
     return Suite(
         name=header.name,
         description=header.description,
         folder=path.parent,
-        sha256=digest,
+        sha256=_sha256(texts),
         extractor=header.extractor,
         needs_clone=header.assets == "robowm",
         tasks=tasks,
@@ -91,7 +90,12 @@ def load_suite(suite: str | Path) -> Suite:
         seed=header.seed,
         varied=tuple(varied),
         file=path,
+        scenes_sha256=_sha256(texts if source == path else texts[1:]),
     )
+
+
+def _sha256(texts: list[str]) -> str:
+    return hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
 
 
 def read_header(path: Path, loader: type[Loader] = Loader) -> tuple[SuiteFile, Path]:

@@ -47,6 +47,7 @@ class Suite:
     seed: int = 0
     varied: tuple[str, ...] = ()  # the tasks whose episodes are drawn from the seed
     file: Path = Path()  # the suite file
+    scenes_sha256: str = ""  # the `sha256` of the suite that it is `like`, or else its own
 
     def task_name(self, name: str) -> str:
         """The name of the task that is called, or also known as, `name`."""

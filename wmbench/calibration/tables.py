@@ -1,0 +1,57 @@
+"""A calibration's rates as tables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wmbench.calibration.record import Calibration
+from wmbench.calibration.trials import figures, figures_by
+from wmbench.ranking.sheet import NOTHING, Sheet, with_span
+
+_RATES = {"false_fails": "False fails", "false_passes": "False passes", "agreement": "Agreement"}
+_LEGEND = (
+    "False fails are of the true successes, false passes of the true failures, and agreement of all videos. "
+    "Each is followed by its rate and 95% interval in %. A rejected video counts as a verdict of failure."
+)
+
+
+def sheets(calibration: Calibration) -> list[Sheet]:
+    kinds, tasks = (
+        [_row(name, rates, 0) for name, rates in figures_by(calibration.trials, field).items()]
+        for field in ("kind", "task")
+    )
+    title = f"{calibration.suite}, {len(calibration.trials)} scripted and rendered videos"
+    tasks.append(_row("all", figures(calibration.trials), 1))
+    return [
+        Sheet(f"{title}: by kind of take", ["Kind", *_RATES.values()], kinds),
+        Sheet(f"{title}: by task", ["Task", *_RATES.values()], tasks, [_LEGEND, *_notes(calibration)]),
+    ]
+
+
+def _row(name: str, rates: dict[str, Any], digits: int) -> list[str]:
+    return [name, *(_cell(rates[key], digits) for key in _RATES)]
+
+
+def _cell(rate: dict[str, Any], digits: int) -> str:
+    return (
+        f"{rate['count']}/{rate['of']} {with_span(rate['rate'], rate['interval'], digits)}" if rate["of"] else NOTHING
+    )
+
+
+def _notes(calibration: Calibration) -> list[str]:
+    whole, own, notes = figures(calibration.trials), calibration.own_episodes, []
+    if any(trial.task not in own for trial in calibration.trials):
+        which = "no shipped extractor was trained on" if calibration.held_out else "is not held out"
+        notes.append(f"New episodes were drawn from seed {calibration.seed}" + ("." if own else f", which {which}."))
+    if own:
+        notes.append(
+            f"These tasks have no `vary`, so their own episodes were filmed, from rendered first frames, and no more "
+            f"than they have: {', '.join(own)}."
+        )
+    if whole["rejected"]:
+        notes.append(f"Rejected: {whole['rejected']} of the videos.")
+    if whole["errors"]:
+        notes.append(
+            f"wmbench failed on {whole['errors']} of the videos. They are left out; run it again to retry them."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Expert episodes and honest failures as a dataset to train on."""

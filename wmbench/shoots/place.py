@@ -1,0 +1,63 @@
+"""The folder of a shoot. It belongs to one call, which may be repeated to go on."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from wmbench.errors import WmbenchError
+from wmbench.files import make_folder, read_text, write_json
+from wmbench.runs.lock import LOCK, try_lock
+from wmbench.runs.place import writing
+from wmbench.suite.generate import write_suite
+from wmbench.suite.load import load_suite
+from wmbench.suite.suite import Suite
+
+FORMAT_VERSION = 1
+CALL, SUITE = "call.json", "suite"
+
+
+@contextmanager
+def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
+    """Holds `out` against other processes, and records the `call` in its folder `work`, which may be `out` itself."""
+    call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
+    _check(out, work, call)
+    make_folder(work)
+    with writing(work):
+        lock = try_lock(work)
+    if lock is None:
+        raise WmbenchError(f"Another wmbench is writing to {out}. Wait for it, or choose another --out.")
+    with lock, writing(out):
+        _check(out, work, call)
+        write_json(work / CALL, call)
+        yield
+
+
+def read_call(work: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(read_text(work / CALL)))
+    except (ValueError, TypeError) as error:
+        raise WmbenchError(f"{work / CALL} does not describe a call of wmbench. Choose another --out.") from error
+
+
+def drawn_suite(suite: Suite, work: Path, seed: int, episodes: int, tasks: Sequence[str]) -> Suite:
+    """The episodes to film, as a suite in `work`. It appears whole or not at all."""
+    if not (work / SUITE).exists():
+        unfinished = work / f".{SUITE}"
+        shutil.rmtree(unfinished, ignore_errors=True)
+        write_suite(suite, unfinished, seed, episodes, tasks)
+        unfinished.rename(work / SUITE)
+    return load_suite(work / SUITE)
+
+
+def _check(out: Path, work: Path, call: Mapping[str, Any]) -> None:
+    if (work / CALL).exists():
+        earlier = read_call(work)
+        if key := next((key for key in call if earlier.get(key) != call[key]), None):
+            raise WmbenchError(f"{out} was begun with another {key} ({earlier.get(key)}). Choose another --out.")
+    elif out.is_dir() and any(path not in (work, work / LOCK) for path in out.rglob("*")):
+        raise WmbenchError(f"{out} is not empty, and wmbench {call['command']} did not write it. Choose another --out.")

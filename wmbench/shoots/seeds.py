@@ -1,0 +1,10 @@
+"""What the seeds of drawn episodes are set aside for, so that none is both learnt from and measured on."""
+
+FIXED = 0  # the benchmark's own episodes
+DEVELOPMENT = range(1, 100)  # the shipped extractors were trained and tuned on these
+CALIBRATION = 1000
+DEMOS = 2000
+
+
+def is_held_out(seed: int) -> bool:
+    return seed not in (FIXED, DEMOS, *DEVELOPMENT)
