@@ -1,10 +1,10 @@
 format: 1
 name: pour_water
-description: Pour the water from the cup into the bowl.
+description: Pour the water from the saucepan into the bowl.
 camera: front
 arms: [left]
 prompt: >-
-  The {actor} picks up the {item}, pours all its water into the {target}, and sets it down again.
+  The {actor} lifts the {item} by its handle, pours all its water into the {target}, and sets it down again.
   The camera does not move.
 steps:
   - contact: {touching: [gripper, item]}
@@ -19,11 +19,11 @@ goal:
     - not: {inside: [item, target]}
   hold: 0.5
 expert:
-  - {pour: item, into: target}
+  - {pour: item, into: target, part: handle}
 objects:
   water: {model: water, in: item}
 vary:
   episodes: 20
   objects:
-    target: {models: [white_bowl, yellow_bowl], x: [0.5, 0.62], y: [0.04, 0.08]}
-    item: {models: [small_red_cup, small_green_cup], with: target, x: [-0.03, 0.03], y: [-0.21, -0.18]}
+    target: {models: [white_bowl, yellow_bowl], x: [0.48, 0.55], y: [-0.03, 0.05]}
+    item: {models: [red_saucepan, green_saucepan], with: target, x: [0.22, 0.25], y: [-0.015, 0.015], yaw: [-0.08, 0.08]}

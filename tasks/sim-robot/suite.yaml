@@ -157,8 +157,15 @@ models:
       - {shape: cylinder, at: [0, 0, 0.02], radius: 0.0235, height: 0.004}
       - {shape: cylinder, at: [0, 0, 0.024], radius: 0.018, height: 0.004}
       - {shape: cylinder, at: [0, 0, 0.028], radius: 0.01, height: 0.002}
-  small_red_cup: &small {mass: 0.04, colour: *red, finish: plastic, parts: [{shape: vessel, height: 0.065, radii: [0.021, 0.026], wall: 0.002, floor: 0.005}]}
-  small_green_cup: {<<: *small, colour: *green}
+  red_saucepan: &saucepan  # it is rolled about its handle, in the picture's plane, where a turn is read best
+    mass: 0.06
+    colour: *red
+    finish: plastic
+    parts:
+      - {shape: vessel, height: 0.045, radii: [0.028, 0.052], wall: 0.002, floor: 0.005}
+      - {shape: box, at: [0, -0.058, 0.024], size: [0.014, 0.026, 0.008]}
+      - {shape: box, name: handle, at: [0, -0.105, 0], size: [0.026, 0.075, 0.036]}
+  green_saucepan: {<<: *saucepan, colour: *green}
   white_bowl: &bowl {mass: 0.35, colour: *white, finish: ceramic, parts: [{shape: vessel, height: 0.05, radii: [0.075, 0.1], wall: 0.004, floor: 0.006}]}
   yellow_bowl: {<<: *bowl, colour: *yellow}
   water: {liquid: {particles: 40}, mass: 0.04}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import product
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from wmbench.experts import skills
 from wmbench.experts.grips import grips
 from wmbench.experts.limb import UP, Limb
-from wmbench.experts.world import World, gripper_points, outline
+from wmbench.experts.world import World, gripper_outline, outline
 from wmbench.geometry import Array, apply, rotation_about_z, transform
 from wmbench.robot.franka import MAX_OPENING
 
 HOLD_GAP = 0.025  # m between an object and the one that it is held over
+HOLD_TURNS = (0.0, 0.7, -0.7, 1.4, -1.4)  # rad; it is turned if the two grippers would meet
+APART = 0.21  # m between two tools, at which their bodies are clear of each other
 PAUSE = 0.3  # s
 STEP, SET_DOWN_GAP = 0.003, 0.0035  # m; the way down is tried in steps that no thin wall slips between
 TURNS = (0.0, np.pi / 2, -np.pi / 2)  # rad; a long object may fit only crosswise
@@ -22,7 +25,9 @@ LET_GO = 0.025  # m by which the fingers open where there is no room for more
 
 
 def grasp(limb: Limb, skill: skills.Grasp) -> None:
-    near = _side(limb, skill) if limb.shares else None
+    # Two arms that take one object each take the end on their own side.
+    other = limb.other if limb.shares else None
+    near = limb.world.centre(skill.grasp) + (limb.home - other.home)[:3, 3] if other else None
     found = grips(limb.world, skill.grasp, skill.part, limb.home[:3, :3], near)
     limb.take(skill.grasp, limb.choose(found, f"no part of '{skill.grasp}' fits between the fingers"))
 
@@ -33,11 +38,14 @@ def lift(limb: Limb, skill: skills.Lift) -> None:
 
 def hold_over(limb: Limb, skill: skills.HoldOver) -> None:
     world = limb.world
-    way = mouth(world, skill.over) - world.centre(skill.hold, skill.part)
-    way[2] = world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
-    if way[2] > 0:
-        limb.go("lift", by=way[2] * UP)
-    limb.go("carry", by=way * (1, 1, way[2] <= 0))
+    goal, offset = mouth(world, skill.over), limb.at - world.centre(skill.hold, skill.part)
+    height = limb.at[2] + world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
+    places = {turn: np.append((goal + rotation_about_z(turn) @ offset)[:2], height) for turn in HOLD_TURNS}
+    apart = {turn: math.dist(at[:2], limb.other.at[:2]) if limb.other else APART for turn, at in places.items()}
+    turn = limb.choose(sorted(places, key=lambda turn: -min(apart[turn], APART)))
+    if height > limb.at[2]:
+        limb.go("lift", np.append(limb.at[:2], height))
+    limb.go("carry", places[turn], rotation=rotation_about_z(turn) @ limb.rotation)
     limb.go("hold", seconds=PAUSE)
 
 
@@ -68,13 +76,6 @@ def put_back(limb: Limb, _: skills.PutBack) -> None:
     limb.let_go(limb.grip.opening)
 
 
-def _side(limb: Limb, skill: skills.Grasp) -> Array:
-    """The end of an object, shared with another arm, that is on this arm's side."""
-    centre, others = limb.world.centre(skill.grasp), [robot.world_from_base[:3, 3] for robot in limb.world.scene.robots]
-    own, other = sorted(others, key=lambda base: float(np.linalg.norm(base - limb.home[:3, 3])))
-    return centre + (own - other) / 2
-
-
 def mouth(world: World, name: str) -> Array:
     """The middle (3,) of an object's hollow, or else of the object. Of a drawer, that of the stretch which is out."""
     body, hollows = world.scene.bodies[name], world.model(name).hollows()
@@ -92,9 +93,9 @@ def mouth(world: World, name: str) -> Array:
 def _way_down(limb: Limb, name: str, over: Array, opening: float) -> float:
     """How far the tool can sink from the pose `over`, until it or its load nearly touches something."""
     centres, radii = outline(limb.world.model(name))
-    hand = np.concatenate([gripper_points(opening), gripper_points(limb.grip.width)])
-    points = apply(over, np.concatenate([apply(limb.tool_from_held, centres), hand]))
-    radii, down = np.concatenate([radii, np.zeros(len(hand))]), 0.0
+    outlines = (apply(limb.tool_from_held, centres), radii), gripper_outline(opening), gripper_outline(limb.grip.width)
+    centres, radii = map(np.concatenate, zip(*outlines, strict=True))
+    points, down = apply(over, centres), 0.0
     while (room := (limb.world.room(points - down * UP, without=[name]) - radii).min()) > SET_DOWN_GAP:
         down += max(STEP, room - SET_DOWN_GAP)
     return down

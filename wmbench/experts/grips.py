@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_points
+from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_outline
 from wmbench.geometry import Array, apply, rotation_from_vector, rotation_with_z, transform
 from wmbench.robot.franka import MAX_OPENING
 from wmbench.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
@@ -17,10 +17,10 @@ WIDEST = 0.072  # m; the fingers need a few millimetres to pass on either side
 DEPTH = 0.02  # m from an object's top to the tool centre, at most
 OVER_TABLE = FINGER_TIP + 0.002  # m
 SPARES = (MAX_OPENING, 0.03, 0.008)  # m by which the fingers are wider than what they come to hold, as far as they open
-ROOM = 0.002  # m that the gripper should keep from everything
-ROLLS = (0.0, 0.45, -0.45)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
+ROOM = 0.001  # m that the gripper should keep from everything
+ROLLS = (0.0, 0.45, -0.45, 0.75, -0.75)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
 # What a grip costs, in metres between it and the place where it is wanted.
-TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 30.0  # for each rad; rad; once; each m too near
+TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 0.5  # for each radian, and for each of the last two
 
 _Pinch = tuple[Array, Array, float]  # its place, the level direction in which it closes, and the width between
 
@@ -38,9 +38,10 @@ def pointing_down(closing: Array, like: Array) -> Array:
 
 
 def grips(world: World, name: str, part: str | None, like: Array, near: Array | None = None) -> list[Grip]:
-    """Best first: clear of everything, turned little from `like`, and at the centre of mass or else `near` a point."""
+    """Best first: clear of everything, turned little from `like`, and `near` a point or else in the middle."""
     model, pose = world.model(name), world.poses[name]
-    local = centre_of_mass(model) if near is None else (near - pose[:3, 3]) @ pose[:3, :3]
+    usual = model.bounds(part).mean(axis=0) if part else centre_of_mass(model)
+    local = usual if near is None else (near - pose[:3, 3]) @ pose[:3, :3]
     wanted, found, costs = apply(pose, local), [], []
     for piece in (piece for piece in model.parts if part in (None, piece.name)):
         for place, closing, width in _pinches(piece, local - piece.at, like[:, 1] @ pose[:3, :3]):
@@ -55,8 +56,9 @@ def grips(world: World, name: str, part: str | None, like: Array, near: Array | 
                 costs.append(cost + ROLL_COST * abs(roll) + NARROW_COST * (1 - spare / SPARES[0]))
     if not found:
         return []
-    room = world.room(np.array([apply(grip.pose, gripper_points(grip.opening)) for grip in found])).min(axis=1)
-    ranked = [found[index] for index in np.argsort(costs + CLASH_COST * np.maximum(ROOM - room, 0), kind="stable")]
+    points, radii = zip(*(gripper_outline(grip.opening) for grip in found), strict=True)
+    room = (world.room(apply(np.array([grip.pose for grip in found])[:, None], points)) - radii).min(axis=1)
+    ranked = [found[index] for index in np.argsort(costs + (room < ROOM) * (CLASH_COST - room), kind="stable")]
     return _distinct(ranked)
 
 

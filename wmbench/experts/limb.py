@@ -30,7 +30,8 @@ class Limb:
     script: Script
     attempt: int  # each skill takes its best option in attempt 0, its next best in 1, and so on
     compliant: bool
-    shares: bool = False  # whether another arm is about to take the same object
+    other: Limb | None = field(default=None, repr=False)
+    shares: bool = False  # whether the other arm is about to take the same object
     held: str | None = None
     grip: Grip = field(init=False)
     tool_from_held: Array = field(init=False)

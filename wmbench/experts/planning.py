@@ -45,6 +45,8 @@ def _plan(scene: Scene, expert: Sequence[skills.Skill | skills.Sides], attempt: 
     for robot in scene.robots:
         start = Script.starting(robot.world_from_base @ arm().tool_pose(robot.joints), robot.opening)
         limbs.append(Limb(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
+    if len(limbs) == 2:
+        limbs[0].other, limbs[1].other = limbs[::-1]
     for stage in expert:
         chosen, done = skills.by_arm(stage, len(limbs)), [len(limb.script.moves) for limb in limbs]
         subjects = [skill.subject for skill in chosen if skill]

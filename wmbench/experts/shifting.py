@@ -7,7 +7,7 @@ import numpy as np
 from wmbench.experts import skills
 from wmbench.experts.grips import DEPTH, OVER_TABLE, grips, pointing_down
 from wmbench.experts.limb import HOVER, UP, Limb
-from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_points, outline
+from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_outline, outline
 from wmbench.geometry import Array, apply, invert, transform
 
 # m past the point of contact. A compliant arm needs the distance to build up its force; a stiff one would break things.
@@ -90,6 +90,6 @@ def _pushed_point(world: World, name: str) -> Array:
 def _touching(world: World, name: str, inside: Array, way: Array) -> Array:
     """The tool's position (3,) at which shut fingers, coming along `way` towards the pose `inside`, meet the object."""
     backs = np.arange(np.linalg.norm(np.ptp(world.model(name).bounds(), axis=0)), 0, -0.001)
-    points = apply(inside, gripper_points(0.0)) - backs[:, None, None] * way
+    points = apply(inside, gripper_outline(0.0)[0]) - backs[:, None, None] * way
     clear = world.room(points, without=set(world.poses) - {name}).min(axis=1) > 0
     return inside[:3, 3] - backs[np.argmin(clear) if not clear.all() else -1] * way

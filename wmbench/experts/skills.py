@@ -9,6 +9,7 @@ from pydantic import PlainValidator, model_validator
 
 from wmbench.judge.condition import CLOTH, model_of, require, require_part
 from wmbench.scene.scene import Scene
+from wmbench.scene.shapes import Vessel
 from wmbench.schema import Name, Positive, Strict
 
 
@@ -129,12 +130,15 @@ class Pour(Skill):
 
     pour: Name
     into: Name
+    part: Name | None = None  # its handle
 
     def check(self, scene: Scene) -> None:
-        if not model_of(scene, self.pour).loose or not all(
-            model_of(scene, name).hollows() for name in (self.pour, self.into)
-        ):
-            raise ValueError("`pour` and `into` each need a vessel or crate, and the first a loose one")
+        super().check(scene)
+        model = model_of(scene, self.pour)
+        if not model.loose or not any(isinstance(part, Vessel) for part in model.parts):
+            raise ValueError(f"'{self.pour}' cannot be poured from: that needs a loose object with a vessel")
+        if not model_of(scene, self.into).hollows():
+            raise ValueError(f"nothing can be poured into '{self.into}': it has no vessel or crate")
 
 
 class Fold(Skill):

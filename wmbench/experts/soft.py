@@ -8,12 +8,14 @@ from wmbench.experts import skills
 from wmbench.experts.carrying import mouth
 from wmbench.experts.grips import Grip, grips, pointing_down
 from wmbench.experts.limb import UP, Limb
-from wmbench.geometry import apply, invert, rotation_from_vector, transform
+from wmbench.experts.world import gripper_outline, outline
+from wmbench.geometry import Array, apply, invert, rotation_from_vector, transform
 from wmbench.robot.franka import MAX_OPENING
+from wmbench.scene.shapes import Vessel
 
-TILT = np.radians(110)
-LEANS = np.radians([0, 45, 25])  # of the gripper away from the target at the grasp, which spares the wrist at the end
-POUR_GAP = (0.055, 0.03, 0.04)  # m from the target's rim up to the lip, for each lean; a level wrist needs most
+PAST_LEVEL = np.radians(25)  # by which the vessel's wall slopes down to its lip in the end
+LEANS = (0.0, np.radians(45), np.radians(25))  # of the gripper at the grasp, which spares the wrist at the end
+POUR_GAP = 0.025  # m that the gripper and the vessel keep from everything
 SHORT_OF_MIDDLE = 0.25  # of the target's width, since a stream goes forward as it falls
 POUR_TIME, DRAIN_TIME = 1.6, 0.6  # s
 TILT_STEPS = 4
@@ -24,34 +26,40 @@ PINCH_HEIGHT, FOLD_HEIGHT, DROP_HEIGHT = 0.002, 0.35, 0.035  # m; a share of the
 
 def pour(limb: Limb, skill: skills.Pour) -> None:
     world, name = limb.world, skill.pour
+    vessel = next(part for part in world.model(name).parts if isinstance(part, Vessel))
+    rim = apply(world.poses[name], np.add(vessel.at, vessel.height * UP))
     target = np.append(mouth(world, skill.into)[:2], world.span(skill.into)[1])
-    way = (target - world.centre(name)) * (1, 1, 0)
-    way /= np.linalg.norm(way)
+    way = (target - rim) * (1, 1, 0) / np.linalg.norm((target - rim)[:2])
     axis = np.cross(UP, way)
-    lean, gap = limb.choose(list(zip(LEANS, POUR_GAP, strict=True)))
-    level = grips(world, name, None, pointing_down(axis, limb.home[:3, :3]))[:1]
-    grip = limb.choose(level, f"no part of '{name}' fits between the fingers")
-    pose = transform(grip.pose[:3, 3], rotation_from_vector(-lean * axis) @ grip.pose[:3, :3])
+    # Without a handle the fingers close along the axis of the tilt, where they are out of the stream's way.
+    like = limb.home[:3, :3] if skill.part else pointing_down(axis, limb.home[:3, :3])
+    grip = limb.choose(grips(world, name, skill.part, like)[:1], f"no part of '{name}' fits between the fingers")
+    pose = transform(grip.pose[:3, 3], rotation_from_vector(-limb.choose(LEANS) * axis) @ grip.pose[:3, :3])
     limb.take(name, Grip(pose, grip.width, grip.opening))
 
-    own, other = (np.ptp(world.model(one).bounds(), axis=0) for one in (name, skill.into))
-    lip = np.append(world.centre(name)[:2], world.span(name)[1]) + own[:2].min() / 2 * way
-    tool_lip, spout = apply(invert(pose), lip), target - SHORT_OF_MIDDLE * other[:2].min() * way + gap * UP
-    shares = np.linspace(0, 1, TILT_STEPS + 1)
-    turns = [rotation_from_vector(share * TILT * axis) @ pose[:3, :3] for share in shares]
-    # The lip starts higher, since the vessel's foot must clear the target while it is upright.
-    places = [
-        spout + max(own[2] - gap / 2, 0) * (1 - share) ** 2 * UP - turn @ tool_lip
-        for share, turn in zip(shares, turns, strict=True)
-    ]
-    limb.go("lift", np.append(limb.at[:2], places[0][2]))
-    limb.go("carry", places[0])
-    for turn, place in zip(turns[1:], places[1:], strict=True):
-        limb.go("tilt", place, rotation=turn, seconds=POUR_TIME / TILT_STEPS, flows=turn is not turns[-1])
+    flare = np.arctan2(np.diff(vessel.radii), np.diff(vessel.heights)).min()
+    tilts = np.linspace(0, np.pi / 2 - flare + PAST_LEVEL, TILT_STEPS + 1)
+    turns = rotation_from_vector(np.outer(tilts, axis)) @ pose[:3, :3]
+    spout = target - SHORT_OF_MIDDLE * np.ptp(world.model(skill.into).bounds(), axis=0)[:2].min() * way
+    path = _cleared(limb, name, transform(spout - turns @ apply(invert(pose), rim + vessel.radii[-1] * way), turns))
+    limb.go("lift", np.append(limb.at[:2], path[0, 2, 3]))
+    limb.go("carry", path[0, :3, 3])
+    for step, tilted in enumerate(path[1:], 1):
+        limb.go("tilt", tilted[:3, 3], rotation=tilted[:3, :3], seconds=POUR_TIME / TILT_STEPS, flows=step < TILT_STEPS)
     limb.go("hold", seconds=DRAIN_TIME)
-    limb.go("return", np.append(pose[:2, 3], places[0][2]), rotation=pose[:3, :3])
+    limb.go("return", np.append(pose[:2, 3], path[:, 2, 3].max()), rotation=pose[:3, :3])
     limb.go("lower", pose[:3, 3])
     limb.let_go(grip.opening)
+
+
+def _cleared(limb: Limb, name: str, path: Array) -> Array:
+    """The tool's poses (N, 4, 4), each raised until the gripper and its load are clear of everything."""
+    load = apply(limb.tool_from_held, outline(limb.world.model(name))[0])
+    points = apply(path[:, None], np.concatenate([load, gripper_outline(limb.grip.width)[0]]))
+    raised = np.zeros(len(path))
+    while (near := limb.world.room(points + raised[:, None, None] * UP, [name]).min(axis=1) < POUR_GAP).any():
+        raised += near * POUR_GAP / 3
+    return transform(np.outer(raised, UP)) @ path
 
 
 def fold(limb: Limb, skill: skills.Fold) -> None:
