@@ -13,7 +13,7 @@ import typer
 
 import wmbench
 from wmbench import plugins
-from wmbench.cli import benchmark, calibrate, demos, generating, ranking, replay, report, scoring, setup, sweep
+from wmbench.cli import audit, benchmark, calibrate, demos, generating, ranking, replay, report, scoring, setup, sweep
 from wmbench.cli.output import warn
 from wmbench.errors import WmbenchError
 
@@ -27,6 +27,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     ranking.correlate,
     report.report,
     replay.replay,
+    audit.audit,
     setup.tasks,
     setup.inputs,
     generating.generate,

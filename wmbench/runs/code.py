@@ -18,7 +18,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
-    *("calibration", "datasets", "shoots"),
+    *("audit", "calibration", "datasets", "shoots"),
     *("_tasks", "benchmark", "cli", "demo", "doctor.py", "experts", "hand", "ranking"),
     *("render", "replay", "report", "stats", "studio", "sweeps"),
 )

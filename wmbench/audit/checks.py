@@ -1,0 +1,68 @@
+"""The checks that every episode gets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wmbench.audit import start
+from wmbench.audit.aims import flat
+from wmbench.audit.bench import Bench
+from wmbench.audit.energy import gains
+from wmbench.audit.flaw import Flaw, Trial
+from wmbench.audit.reset import reset
+from wmbench.audit.tunnels import tunnels
+from wmbench.engines.mujoco_model import TIMESTEP
+from wmbench.judge.verdict import judge
+
+
+def check(bench: Bench) -> Iterator[tuple[Flaw, Trial]]:
+    """Each flaw, with the trial that shows it."""
+    idle = bench.idle
+    still = idle.rollout
+    at_start = (*start.overlapping(bench.scene), *start.restless(still), *start.leaking(still))
+    for flaw in (*at_start, *start.given_away(still, bench.task), *tunnels(still), *gains(still)):
+        yield flaw, idle
+    if bench.expert:
+        shown = bench.expert[1]
+        for flaw in (*_unsolved(shown), *tunnels(shown.rollout), *gains(shown.rollout)):
+            yield flaw, shown
+        if shown.verdict.success and not idle.verdict.success:
+            yield from _taken_back(bench, shown)
+        yield from _halved(bench, shown, "the expert")
+        return
+    if bench.no_plan:
+        yield Flaw("expert", f"The expert has no plan: {bench.no_plan}.", "Change the object, or the skills."), idle
+    yield from _halved(bench, idle, "doing nothing")
+
+
+def _unsolved(shown: Trial) -> Iterator[Flaw]:
+    verdict = shown.verdict
+    if verdict.failure:
+        remedy = "See in the replay whether the skills, the scene or the goal is at fault."
+        yield Flaw("expert", f"The expert fails. {verdict.failure.message}", remedy, verdict.failure.time)
+    elif step := next((name for name, time in verdict.steps.items() if time is None), None):
+        remedy = f"Make '{step}' something that a success goes through, in this order."
+        yield Flaw("expert", f"The expert succeeds without reaching the step '{step}'.", remedy)
+
+
+def _halved(bench: Bench, usual: Trial, who: str) -> Iterator[tuple[Flaw, Trial]]:
+    fine = bench.run(usual.actions, TIMESTEP / 2)
+    if fine.verdict.success != usual.verdict.success:
+        outcome = f"fails. {fine.verdict.failure.message}" if fine.verdict.failure else "succeeds."
+        remedy = "The verdict rests on a knife edge: give the objects or the goal more room."
+        yield Flaw("time_step", f"With half the time step, {who} {outcome}", remedy), fine
+
+
+def _taken_back(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
+    """Puts each of the expert's objects back where it started, and then all. A vessel takes its liquid along."""
+    subjects = tuple(dict.fromkeys(skill.subject for skill in flat(bench.skills)))
+    for names in dict.fromkeys(
+        [*((name,) for name in subjects), tuple(bench.scene.bodies) + tuple(bench.scene.cloths)]
+    ):
+        liquids = [name for name, liquid in bench.scene.liquids.items() if liquid.container in names]
+        rollout = reset(shown.rollout, bench.idle.rollout, [*names, *liquids])
+        verdict = judge(rollout, bench.task)
+        how = f"The expert's success, with '{names[0]}'" if len(names) == 1 else "The expert's success, with all"
+        if verdict.success and (flaw := bench.missed("instant", f"{how} then set back to the start,", rollout)):
+            yield flaw, Trial(shown.actions, rollout, verdict)
+            return

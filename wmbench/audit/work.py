@@ -1,0 +1,75 @@
+"""What a worker does for one episode."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wmbench.audit.bench import Bench, InvalidError
+from wmbench.audit.checks import check
+from wmbench.audit.flaw import Flaw, Trial
+from wmbench.audit.hunts import hunt
+from wmbench.runs.folder import package_versions
+from wmbench.runs.shop import Order, Shop
+from wmbench.stored.episode import ACTIONS, MOTION, SETUP
+from wmbench.stored.motion import motion_to_bytes
+from wmbench.stored.setup import Setup
+from wmbench.suite.suite import Episode
+
+CHECKS, ENGINE = "checks", "mujoco"
+
+
+@dataclass
+class Outcome:
+    """Of one part of an episode's audit: its `CHECKS`, or one hunt."""
+
+    tried: int = 0  # a hunt's motions
+    passed: int = 0  # those of them that pass, rightly or not
+    flaws: list[tuple[Flaw, dict[str, bytes]]] = field(default_factory=list)  # each with its folder's files
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Examine(Order):
+    episode: Episode
+    parts: tuple[str, ...]
+
+    def load(self, shop: Shop) -> None:
+        """It needs only the engine."""
+
+    def run(self, shop: Shop) -> dict[str, Outcome]:
+        bench = Bench(self.episode)
+        return {part: _outcome(bench, part) for part in self.parts}
+
+
+def _outcome(bench: Bench, part: str) -> Outcome:
+    outcome = Outcome()
+    trials: Iterable[tuple[Flaw | None, Trial]] = check(bench) if part == CHECKS else hunt(bench, part)
+    try:
+        for flaw, trial in trials:
+            if part != CHECKS:
+                outcome.tried, outcome.passed = outcome.tried + 1, outcome.passed + trial.verdict.success
+            if flaw:
+                outcome.flaws.append((flaw, _files(bench.episode, trial)))
+    except InvalidError as error:
+        remedy = "Look for objects that overlap, or are very light, thin or small."
+        flaw = Flaw("invalid", f"It cannot be simulated: {error}.", remedy)
+        outcome.flaws.append((flaw, {ACTIONS: error.actions.to_bytes()}))
+    return outcome
+
+
+def _files(episode: Episode, trial: Trial) -> dict[str, bytes]:
+    """As in the folder of a scored episode, so that `wmbench replay` takes it."""
+    setup = Setup(
+        episode=episode.number,
+        sample=0,
+        task=episode.task,
+        scene=episode.scene,
+        camera=episode.camera,
+        engine=ENGINE,
+        versions=package_versions(),
+        source_sha256=None,
+        fps=None,
+        executed=True,
+        verdict=trial.verdict,
+    )
+    return {ACTIONS: trial.actions.to_bytes(), SETUP: setup.to_bytes(), MOTION: motion_to_bytes(trial.rollout)}
