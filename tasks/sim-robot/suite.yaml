@@ -105,7 +105,7 @@ models:
     colour: *red
     finish: plastic
     slide: {axis: [0, 0, -1], range: [0, 0.024], friction: 3}
-    parts: [{shape: cylinder, at: [0, 0, 0.024], radius: 0.04, height: 0.032}]
+    parts: [{shape: cylinder, at: [0, 0, 0.027], radius: 0.04, height: 0.029}]
   green_button: {<<: *button, colour: *green}
   yellow_button: {<<: *button, colour: *yellow}
   cabinet:
