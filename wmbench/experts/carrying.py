@@ -16,7 +16,8 @@ from wmbench.robot.franka import MAX_OPENING
 
 HOLD_GAP = 0.025  # m between an object and the one that it is held over
 HOLD_TURNS = (0.0, 0.7, -0.7, 1.4, -1.4)  # rad; it is turned if the two grippers would meet
-APART = 0.21  # m between two tools, at which their bodies are clear of each other
+HOLD_TURN_COST = 0.3  # m of travel that each radian must spare
+APART = 0.2  # m between two tools, at which their bodies are clear of each other
 PAUSE = 0.3  # s
 STEP, SET_DOWN_GAP = 0.003, 0.0035  # m; the way down is tried in steps that no thin wall slips between
 TURNS = (0.0, np.pi / 2, -np.pi / 2)  # rad; a long object may fit only crosswise
@@ -42,7 +43,7 @@ def hold_over(limb: Limb, skill: skills.HoldOver) -> None:
     height = limb.at[2] + world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
     places = {turn: np.append((goal + rotation_about_z(turn) @ offset)[:2], height) for turn in HOLD_TURNS}
     apart = {turn: math.dist(at[:2], limb.other.at[:2]) if limb.other else APART for turn, at in places.items()}
-    turn = limb.choose(sorted(places, key=lambda turn: -min(apart[turn], APART)))
+    turn = limb.choose(sorted(places, key=lambda turn: (-min(apart[turn], APART), _effort(limb, places[turn], turn))))
     if height > limb.at[2]:
         limb.go("lift", np.append(limb.at[:2], height))
     limb.go("carry", places[turn], rotation=rotation_about_z(turn) @ limb.rotation)
@@ -74,6 +75,10 @@ def put_back(limb: Limb, _: skills.PutBack) -> None:
         limb.go("carry", over, rotation=pose[:3, :3])
     limb.go("lower", pose[:3, 3], rotation=pose[:3, :3])
     limb.let_go(limb.grip.opening)
+
+
+def _effort(limb: Limb, at: Array, turn: float) -> float:
+    return math.dist(limb.at, at) + HOLD_TURN_COST * abs(turn)
 
 
 def mouth(world: World, name: str) -> Array:

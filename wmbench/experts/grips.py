@@ -18,7 +18,7 @@ DEPTH = 0.02  # m from an object's top to the tool centre, at most
 OVER_TABLE = FINGER_TIP + 0.002  # m
 SPARES = (MAX_OPENING, 0.03, 0.008)  # m by which the fingers are wider than what they come to hold, as far as they open
 ROOM = 0.001  # m that the gripper should keep from everything
-ROLLS = (0.0, 0.45, -0.45, 0.75, -0.75)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
+ROLLS = (0.0, 0.45, -0.45, 0.6, -0.6)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
 # What a grip costs, in metres between it and the place where it is wanted.
 TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 0.5  # for each radian, and for each of the last two
 
@@ -51,7 +51,8 @@ def grips(world: World, name: str, part: str | None, like: Array, near: Array | 
             cost = np.linalg.norm((at - wanted)[:2]) + TURN_COST * np.arccos(np.clip(level[:, 1] @ like[:, 1], -1, 1))
             for roll, spare in ((roll, spare) for roll in ROLLS for spare in SPARES):
                 opening = min(width + spare, MAX_OPENING)
-                raised = (0, 0, abs(np.sin(roll)) * opening / 3)
+                lower_tip = at[2] - abs(np.sin(roll)) * (opening / 2 + FINGER_TIP)
+                raised = (0, 0, max(world.scene.table.height + OVER_TABLE - lower_tip, 0))
                 found.append(Grip(transform(at + raised, level @ rotation_from_vector((roll, 0, 0))), width, opening))
                 costs.append(cost + ROLL_COST * abs(roll) + NARROW_COST * (1 - spare / SPARES[0]))
     if not found:
