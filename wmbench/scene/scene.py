@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -73,12 +74,17 @@ class Model(Strict):
 
     def bounds(self, part: str | None = None) -> Array:
         """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
-        chosen = [p for p in self.parts if part is None or p.name == part]
-        corners = np.concatenate([solid.bounds() for p in chosen for solid in p.primitives()])
-        return np.array([corners.min(axis=0), corners.max(axis=0)])
+        return _bounds(tuple(p for p in self.parts if part is None or p.name == part)).copy()
 
     def hollows(self) -> list[Vessel | Crate]:
         return [part for part in self.parts if isinstance(part, Vessel | Crate)]
+
+
+@lru_cache(maxsize=512)
+def _bounds(parts: tuple[Part, ...]) -> Array:
+    """Kept, since a cup has dozens of solids, and every judgement of its position asks for this."""
+    corners = np.concatenate([solid.bounds() for part in parts for solid in part.primitives()])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
 class Table(Strict):
