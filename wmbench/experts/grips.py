@@ -18,9 +18,10 @@ DEPTH = 0.02  # m from an object's top to the tool centre, at most
 OVER_TABLE = FINGER_TIP + 0.002  # m
 SPARES = (MAX_OPENING, 0.03, 0.008)  # m by which the fingers are wider than what they come to hold, as far as they open
 ROOM = 0.001  # m that the gripper should keep from everything
-ROLLS = (0.0, 0.45, -0.45, 0.6, -0.6)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
+ROLLS = (0.0, 0.35, -0.35, 0.5, -0.5)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
 # What a grip costs, in metres between it and the place where it is wanted.
 TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 0.5  # for each radian, and for each of the last two
+RAISE_COST = 4.0  # for each metre by which a rolled gripper must stay higher, and so holds less
 
 _Pinch = tuple[Array, Array, float]  # its place, the level direction in which it closes, and the width between
 
@@ -52,9 +53,11 @@ def grips(world: World, name: str, part: str | None, like: Array, near: Array | 
             for roll, spare in ((roll, spare) for roll in ROLLS for spare in SPARES):
                 opening = min(width + spare, MAX_OPENING)
                 lower_tip = at[2] - abs(np.sin(roll)) * (opening / 2 + FINGER_TIP)
-                raised = (0, 0, max(world.scene.table.height + OVER_TABLE - lower_tip, 0))
+                raised = np.array([0, 0, max(world.scene.table.height + OVER_TABLE - lower_tip, 0) * bool(roll)])
                 found.append(Grip(transform(at + raised, level @ rotation_from_vector((roll, 0, 0))), width, opening))
-                costs.append(cost + ROLL_COST * abs(roll) + NARROW_COST * (1 - spare / SPARES[0]))
+                costs.append(
+                    cost + ROLL_COST * abs(roll) + RAISE_COST * raised[2] + NARROW_COST * (1 - spare / SPARES[0])
+                )
     if not found:
         return []
     points, radii = zip(*(gripper_outline(grip.opening) for grip in found), strict=True)

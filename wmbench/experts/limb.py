@@ -76,7 +76,16 @@ class Limb:
         return top + OVERHEAD + self.at[2] - (apply(self.world.poses[self.held], centres)[:, 2] - radii).min()
 
     def take(self, name: str, grip: Grip) -> None:
-        self.hover("approach", grip.pose[:3, 3], rotation=grip.pose[:3, :3], opening=grip.opening, pointing=False)
+        back = apply(grip.pose, (0, 0, -HOVER / 2))
+        self.hover(
+            "approach",
+            np.append(back[:2], grip.pose[2, 3]),
+            rotation=grip.pose[:3, :3],
+            opening=grip.opening,
+            pointing=False,
+        )
+        if not np.allclose(back[:2], grip.pose[:2, 3]):  # fingers that lean come in along their length
+            self.go("descend", back)
         self.go("descend", grip.pose[:3, 3])
         self.go("close", opening=0.0)
         self.grip = grip
