@@ -12,7 +12,7 @@ from wmbench.scene.cloth import ClothModel
 from wmbench.scene.scene import Model
 from wmbench.scene.shapes import Box
 from wmbench.schema import Name
-from wmbench.suite.load import read_header, suite_file
+from wmbench.suite.locate import read_header, suite_file
 from wmbench.suite.schema import FORMAT_VERSION, Content, SuiteFile
 from wmbench.suite.yaml_file import read_yaml
 

@@ -9,7 +9,8 @@ from typing import Any
 
 import yaml
 
-from wmbench.suite.load import built_in_suites, load_suite
+from wmbench.suite.load import load_suite
+from wmbench.suite.locate import built_in_suites
 from wmbench.suite.suite import Episode
 
 SIZE = (640, 360)

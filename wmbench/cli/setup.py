@@ -18,7 +18,8 @@ def tasks(
     as_json: options.AsJson = False,
 ) -> None:
     """List the suites with their tasks, steps and goals."""
-    from wmbench.suite.load import built_in_suites, load_suite
+    from wmbench.suite.load import load_suite
+    from wmbench.suite.locate import built_in_suites
 
     listing = []
     for loaded in map(load_suite, [suite] if suite else built_in_suites()):

@@ -14,7 +14,8 @@ from wmbench.runs.footage import stored_episode
 from wmbench.runs.row import Row
 from wmbench.stored.episode import EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.stored.setup import Setup
-from wmbench.suite.load import built_in_suites, load_suite
+from wmbench.suite.load import load_suite
+from wmbench.suite.locate import built_in_suites
 from wmbench.suite.suite import Suite
 
 # The only failures for which the releases without `episode.json` executed nothing.

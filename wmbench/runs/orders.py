@@ -33,7 +33,7 @@ class Check(Order):
             _ = pipeline.factory if self.only_import else pipeline.description
         shop.look_at(self.starts)
         for start in self.needed:
-            if start.picture() is None:
+            if start.glance() is None:
                 read_image(start.path)
 
     def run(self, shop: Shop) -> Description | None:

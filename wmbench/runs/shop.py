@@ -83,7 +83,7 @@ class Shop:
         for start in starts:
             if start.path not in self._seen:
                 self._seen.add(start.path)
-                start.picture()
+                start.glance()
 
     def bill(self, seconds: Mapping[str, float]) -> Cost:
         owed, self._unbilled = self._unbilled, Counter()

@@ -10,7 +10,7 @@ import yaml
 
 from wmbench.errors import WmbenchError
 from wmbench.files import read_text, write_text
-from wmbench.suite.load import SUITE_FILE, read_header
+from wmbench.suite.locate import SUITE_FILE, read_header
 from wmbench.suite.schema import FORMAT_VERSION, MOST_DRAWN, Content
 from wmbench.suite.suite import Suite
 from wmbench.suite.yaml_file import find_yaml, read_yaml

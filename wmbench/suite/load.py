@@ -1,4 +1,4 @@
-"""Finding and loading suites. Every name in a task file is checked here, before anything runs."""
+"""Loading suites. Every name in a task file is checked here, before anything runs."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-import wmbench
-from wmbench.errors import WmbenchError, unknown
+from wmbench.errors import WmbenchError
 from wmbench.experts.skills import check_expert
 from wmbench.files import read_text
 from wmbench.geometry import Array, rotation_about_z, transform
@@ -23,24 +22,16 @@ from wmbench.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.scene.scene import Body, Model, Scene
 from wmbench.scene.shapes import Vessel
 from wmbench.suite.draw import draw_episodes
+from wmbench.suite.locate import built_in_suites, read_header, suite_file
 from wmbench.suite.prompts import actor_of, filled_prompt
-from wmbench.suite.schema import FORMAT_VERSION, Content, EpisodeEntry, Joints, LikeFile, Placement, SuiteFile, TaskFile
+from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
 from wmbench.suite.yaml_file import find_yaml, read_yaml
 from wmbench.suite.yaml_loader import Loader, QuickLoader
 
-SUITE_STEM = "suite"
-SUITE_FILE = f"{SUITE_STEM}.yaml"
 BASE_WIDTH = 0.2  # m; two arms cannot stand nearer together
 # No score depends on the expert, so that editing it leaves the hash as it is, and runs stay comparable.
 _EXPERT_BLOCK = re.compile(r"^expert:.*\n(?:[ -].*\n)*", re.MULTILINE)
-
-
-def built_in_suites() -> dict[str, Path]:
-    """The suites' folders: inside the package when it came from a wheel, and in `tasks/` in a checkout."""
-    package = Path(wmbench.__file__).parent
-    folder = package / "_tasks" if (package / "_tasks").is_dir() else package.parent / "tasks"
-    return {path.parent.name: path.parent for path in sorted(folder.glob(f"*/{SUITE_FILE}"))}
 
 
 def load_suite(suite: str | Path) -> Suite:
@@ -96,40 +87,6 @@ def load_suite(suite: str | Path) -> Suite:
 
 def _sha256(texts: list[str]) -> str:
     return hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
-
-
-def read_header(path: Path, loader: type[Loader] = Loader) -> tuple[SuiteFile, Path]:
-    """A suite file's content, and the file that holds its scenes: itself, or the one that it is `like`."""
-    if "like" not in read_yaml(path, Content, FORMAT_VERSION, loader).root:
-        return read_yaml(path, SuiteFile, FORMAT_VERSION, loader), path
-    own = read_yaml(path, LikeFile, FORMAT_VERSION, loader)
-    beside, built_in = path.parent / own.like, built_in_suites()
-    source = find_yaml(beside if beside.is_dir() else built_in.get(own.like, beside), SUITE_STEM)
-    if not source.is_file():
-        raise WmbenchError(
-            f"{path} is `like` {own.like}, which is neither a built-in suite nor a folder with a {SUITE_FILE}."
-        )
-    if "like" in read_yaml(source, Content, FORMAT_VERSION, loader).root:
-        raise WmbenchError(
-            f"{path} is `like` {source}, which is itself like another. Name the suite that holds the scenes."
-        )
-    header = read_yaml(source, SuiteFile, FORMAT_VERSION, loader)
-    return header.model_copy(update=own.model_dump(exclude={"like"})), source
-
-
-def suite_file(suite: str | Path) -> Path:
-    """Of a built-in suite by its name, or of your own by the path of its folder or of the file itself."""
-    built_in = built_in_suites()
-    path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
-    if find_yaml(Path(suite), SUITE_STEM).is_file() and not path.samefile(suite):
-        raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
-    if path.is_dir():
-        if not find_yaml(path, SUITE_STEM).is_file():
-            raise WmbenchError(f"{path} is not a suite: it has no {SUITE_FILE}.")
-        return find_yaml(path, SUITE_STEM)
-    if not path.is_file():
-        raise unknown("suite", str(suite), built_in)
-    return path
 
 
 def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task) -> Episode:

@@ -124,7 +124,7 @@ class EpisodeEntry(Strict):
     prompt_file: RelativePath | None = None
     camera: Name | None = None
     joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
-    opening: float = Field(MAX_OPENING, ge=0, le=MAX_OPENING)
+    opening: float = Field(default=MAX_OPENING, ge=0, le=MAX_OPENING)
     objects: dict[Name, Placement] = Field(default_factory=dict)
 
 

@@ -15,7 +15,8 @@ from wmbench.errors import WmbenchError, unknown
 from wmbench.files import is_folder
 from wmbench.ranking.export import check_targets
 from wmbench.runs.scoring import Prepared, prepare
-from wmbench.suite.load import built_in_suites, load_suite
+from wmbench.suite.load import load_suite
+from wmbench.suite.locate import built_in_suites
 from wmbench.suite.suite import Suite
 from wmbench.sweeps.config import FORMAT_VERSION, Config, SuiteEntry, read_config
 from wmbench.sweeps.folder import choose_folder, exports, folder_name

@@ -41,11 +41,11 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start]) ->
     """The same for the first frame `own`, which the video must show rather than any other of `starts`."""
     first_frame = read_image(own.path)
     size, found = _size(first_frame), register(first_frame, frame)
-    comparison = Comparison(frame, found, size, starts) if found else None
+    comparison = Comparison(frame, found, size, starts, own) if found else None
     if comparison is None or comparison.correlation(comparison.likest()) < WELL_ALIGNED:
-        guesses = [Comparison(frame, usual, size, starts) for usual in _usual(frame, size).values()]
+        guesses = [Comparison(frame, usual, size, starts, own) for usual in _usual(frame, size).values()]
         likest = max([comparison, *guesses] if comparison else guesses, key=_best_correlation).likest()
-        if likest is not own and (realigned := _aligned_to(likest, frame, starts)):
+        if likest is not own and (realigned := _aligned_to(likest, frame, starts, own)):
             comparison = max(comparison or realigned, realigned, key=_best_correlation)
     if comparison and (other := comparison.rather_than(own)):
         raise RejectedError(
@@ -91,10 +91,10 @@ def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
     return {way: Registration(scale, (whole - scale * size + scale - 1) / 2, 0) for way, scale in scales.items()}
 
 
-def _aligned_to(start: Start, frame: Array, starts: Sequence[Start]) -> Comparison | None:
+def _aligned_to(start: Start, frame: Array, starts: Sequence[Start], own: Start) -> Comparison | None:
     picture = read_image(start.path)
     found = register(picture, frame)
-    return Comparison(frame, found, _size(picture), starts) if found else None
+    return Comparison(frame, found, _size(picture), starts, own) if found else None
 
 
 def _best_correlation(comparison: Comparison) -> float:

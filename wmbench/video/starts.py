@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -19,6 +19,8 @@ from wmbench.video.register import Registration
 
 SIZE = (320, 180)  # px, in which pictures are compared
 FINE, COARSE = 1.2, 12.0  # px of blur; what is finer is lost by codecs, and what is coarser is lighting
+# More first frames than the first number are narrowed to the second, at this size in px, before they are compared.
+MANY, SHORTLIST, GLANCE = 128, 24, (80, 45)
 EDGE = 4  # px along the border of a crop that are not compared
 SHIFTS = (0.3, 6.0)  # px between two first frames that are made up for, since a camera may have been bumped
 LARGEST_DIFFERENCE = 40.0  # grey levels; more counts no more, or a watermark would outvote the objects
@@ -43,17 +45,42 @@ class Start:
 
     def picture(self) -> Array | None:
         """As it is compared, or None if the file is absent or damaged."""
+        return self._read(_picture_of)
+
+    def glance(self) -> Array | None:
+        """The same, much smaller."""
+        return self._read(_glance_of)
+
+    def _read(self, reader: Callable[[Path, int], Array]) -> Array | None:
         try:
-            return _picture_of(self.path, self.path.stat().st_mtime_ns)
+            return reader(self.path, self.path.stat().st_mtime_ns)
         except (OSError, WmbenchError):
             return None
+
+
+def _shortlist(picture: Array, weights: Array, starts: Sequence[Start]) -> list[Start]:
+    """Those that a glance finds most like a picture (H, W, 3), where its `weights` are not zero."""
+    small, shown = (cv2.resize(values, GLANCE, interpolation=cv2.INTER_AREA) for values in (picture, weights))
+    misfits = {}
+    for start in starts:
+        if (glance := start.glance()) is not None:
+            other = glance * shown
+            difference = small * (_contrast(other) / _contrast(small)) - other
+            misfits[start] = np.minimum(np.square(difference), LARGEST_DIFFERENCE**2).sum()
+    return sorted(misfits, key=misfits.__getitem__)[:SHORTLIST]
 
 
 class Comparison:
     """A video's frame beside first frames, given its `registration` to a picture of their view that has `size`."""
 
-    def __init__(self, frame: Array, registration: Registration, size: Sequence[int], starts: Sequence[Start]) -> None:
-        self._starts = starts
+    def __init__(
+        self,
+        frame: Array,
+        registration: Registration,
+        size: Sequence[int],
+        starts: Sequence[Start],
+        own: Start | None = None,
+    ) -> None:
         frame_size, step = np.array(frame.shape[1::-1]), np.divide(size, SIZE)
         shrunk = np.ceil(frame_size / np.maximum(registration.scale * step, 1)).astype(int)
         small, shrink = cv2.resize(frame, shrunk.tolist(), interpolation=cv2.INTER_AREA), shrunk / frame_size
@@ -70,6 +97,8 @@ class Comparison:
         self._weights = np.repeat(self._shown, 3, axis=2).astype(np.float32)
         self._picture = _band(content) * self._weights
         self._contrast = _contrast(self._picture)
+        self._starts = _shortlist(self._picture, self._weights, starts) if len(starts) > MANY else list(starts)
+        self._starts += [own] if own and own not in self._starts else []
 
     @cached_property
     def _measured(self) -> dict[Start, tuple[float, Array]]:
@@ -139,7 +168,17 @@ def _band(picture: Array) -> Array:
 
 @lru_cache(maxsize=256)
 def _picture_of(path: Path, _modified: int) -> Array:
-    return _band(cv2.resize(read_image(path), SIZE, interpolation=cv2.INTER_AREA))
+    return _band(_shrunk(path, _modified))
+
+
+@lru_cache(maxsize=8192)
+def _glance_of(path: Path, _modified: int) -> Array:
+    return cv2.resize(_picture_of(path, _modified), GLANCE, interpolation=cv2.INTER_AREA)
+
+
+@lru_cache(maxsize=512)
+def _shrunk(path: Path, _modified: int) -> Array:
+    return cv2.resize(read_image(path), SIZE, interpolation=cv2.INTER_AREA)
 
 
 def _region(*outlines: Array) -> Array:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wmbench import WmbenchError, load_suite
-from wmbench.suite.load import built_in_suites
+from wmbench.suite.locate import built_in_suites
 from wmbench.suite.schema import SuiteFile, TaskFile
 from wmbench.suite.yaml_file import read_yaml
 

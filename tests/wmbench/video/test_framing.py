@@ -102,3 +102,12 @@ def test_without_a_first_frame_the_room_tells_a_crop_from_a_squash(starts, fit, 
     assert way in framing.warnings[0]
     with pytest.raises(RejectedError, match="another scene"):
         guessed(VIDEO, fit(clutter(5, SIZE)), CAMERA, starts)
+
+
+def test_a_misfiled_video_is_named_among_many_first_frames(starts, monkeypatch):
+    monkeypatch.setattr("wmbench.video.starts.MANY", 3)
+    monkeypatch.setattr("wmbench.video.starts.SHORTLIST", 1)
+    frame = emitted(room(CUBES["pick episode 2"], arm=230))
+    assert identified(VIDEO, frame, starts[2], starts).camera.width == 520
+    with pytest.raises(RejectedError, match="first frame of pick episode 2, not 0"):
+        identified(VIDEO, frame, starts[0], starts)

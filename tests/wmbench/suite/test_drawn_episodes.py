@@ -1,0 +1,110 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wmbench.errors import WmbenchError
+from wmbench.runs.digests import digest
+from wmbench.suite.generate import write_suite
+from wmbench.suite.load import load_suite
+
+GUIDE = Path(__file__).parents[3] / "docs/add-a-task.md"
+
+
+@pytest.fixture(scope="module")
+def suites():
+    return load_suite("sim-robot"), load_suite("sim-human")
+
+
+@pytest.fixture
+def mine(tmp_path):
+    """The suite of the guide."""
+    for name, text in re.findall(r"```yaml\n# mine/(\S+)\n(.*?)```", GUIDE.read_text(), re.DOTALL):
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def places(suite):
+    return np.array([body.pose()[:3] for episode in suite.episodes for body in episode.scene.bodies.values()])
+
+
+def test_both_embodiments_have_the_same_scenes_and_every_real_task(suites, robot_suite):
+    robot, human = suites
+    assert [digest(e.task, e.scene, e.camera) for e in robot.episodes[::7]] == [
+        digest(e.task, e.scene, e.camera) for e in human.episodes[::7]
+    ]
+    real = {*robot_suite.tasks, *load_suite("robowm-human").tasks}
+    assert set(human.tasks) == real | {"turn_off_faucet", "assemble_burger"}
+    assert len(human.episodes) == 20 * len(human.tasks)
+    assert (robot.actor, human.actor, human.extractor) == ("robot", "hand", "retarget")
+    assert robot.sha256 != human.sha256
+    assert not any("{" in episode.prompt for episode in robot.episodes)
+    assert [suite.episode("cook", 0).prompt.split(" lift ")[0] for suite in suites] == [
+        "The two robot arms",
+        "The two hands",
+    ]
+
+
+def test_a_seed_gives_the_same_episodes_however_many_are_drawn_and_another_gives_others(mine, tmp_path):
+    suite = load_suite(mine)
+    few, more, other = (
+        load_suite(write_suite(suite, tmp_path / f"{seed}-{count}", seed, count))
+        for seed, count in ((0, 2), (0, 30), (1, 2))
+    )
+    assert np.array_equal(places(more)[: len(places(suite))], places(suite))
+    assert np.array_equal(places(few), places(suite)[: len(places(few))])
+    assert not np.allclose(places(few), places(other), atol=0.005)
+    for episode in more.episodes:
+        item, tray = (episode.scene.bodies[name].pose()[0, 3] for name in ("item", "tray"))
+        assert 0.42 <= item <= 0.5
+        assert tray - item >= 0.08 + 0.02 + 0.06
+
+
+def test_a_written_suite_never_replaces_other_files(mine):
+    before = (mine / "suite.yaml").read_text()
+    with pytest.raises(WmbenchError, match="exists with other content"):
+        write_suite(load_suite(mine), mine, 1, 2)
+    assert (mine / "suite.yaml").read_text() == before
+
+
+def test_editing_the_expert_keeps_the_hash_and_editing_the_goal_does_not(mine):
+    hashes = [load_suite(mine).sha256]
+    for old, new in (("  - grasp: item\n", "  - grasp: item\n  - lift: item\n"), ("hold: 0.5", "hold: 0.6")):
+        edit(mine / "tidy_up.yaml", old, new)
+        hashes.append(load_suite(mine).sha256)
+    assert hashes[0] == hashes[1] != hashes[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  - grasp: item\n", "", "skill 1 of `expert` needs a `grasp` of 'item' before it"),
+        ("- grasp: item", "- grab: item", "exactly one of these keys: grasp, lift"),
+        ("to: tray", "to: shelf", "'shelf' is not one of its objects"),
+        ("- grasp: item", "- left: {grasp: item}", "need a task with two `arms`"),
+        ("- grasp: item", "- {push: item, to: 0}", "'item' is loose: give `by`"),
+        ("models: [tray]", "models: [try]", "'try' is not a rigid or cloth model"),
+        ("x: [0.42, 0.5]", "x: [0.5, 0.42]", "from low to high"),
+        ("episodes: 10", "episodes: 10\n  gap: 1", "never 1 m apart"),
+        ("models: [tray]", "with: lid, models: [tray]", "must come before it"),
+        ("arms: [left]\n", "", "needs `arms`"),
+    ],
+)
+def test_a_slip_in_the_expert_or_the_ranges_is_named(mine, old, new, message):
+    edit(mine / "tidy_up.yaml", old, new)
+    with pytest.raises(WmbenchError, match=r"tidy_up\.yaml") as raised:
+        load_suite(mine)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize(("like", "message"), [("../nowhere", "neither a built-in"), ("sim-human", "itself like")])
+def test_a_suite_can_only_be_like_one_that_holds_scenes(tmp_path, like, message):
+    (tmp_path / "suite.yaml").write_text(f"format: 1\nname: twin\nlike: {like}\n")
+    with pytest.raises(WmbenchError, match=message):
+        load_suite(tmp_path)
