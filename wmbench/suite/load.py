@@ -22,7 +22,7 @@ from wmbench.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.scene.scene import Body, Model, Scene
 from wmbench.scene.shapes import Vessel
 from wmbench.suite.draw import draw_episodes
-from wmbench.suite.locate import built_in_suites, read_header, suite_file
+from wmbench.suite.locate import SUITE_FILE, built_in_suites, read_header, suite_file
 from wmbench.suite.prompts import actor_of, filled_prompt
 from wmbench.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.suite.suite import Episode, Suite
