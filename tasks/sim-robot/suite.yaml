@@ -111,13 +111,13 @@ models:
   cabinet:
     mass: 1
     fixed: true
-    colour: *white
-    finish: plastic
+    colour: [0.86, 0.84, 0.8]
+    finish: wood
     parts: [{shape: crate, size: [0.28, 0.22, 0.085], wall: 0.008, open: -x}]
   blue_drawer: &drawer
     mass: 0.3
     colour: [0.25, 0.45, 0.68]
-    finish: plastic
+    finish: wood
     slide: {axis: [1, 0, 0], range: [-0.24, 0], friction: 2}
     parts: [{shape: crate, at: [-0.005, 0, 0.009], size: [0.27, 0.2, 0.066], wall: 0.008}]
   green_drawer: {<<: *drawer, colour: [0.3, 0.55, 0.42]}
@@ -168,7 +168,7 @@ models:
   green_saucepan: {<<: *saucepan, colour: *green}
   white_bowl: &bowl {mass: 0.35, colour: *white, finish: ceramic, parts: [{shape: vessel, height: 0.05, radii: [0.075, 0.1], wall: 0.004, floor: 0.006}]}
   yellow_bowl: {<<: *bowl, colour: *yellow}
-  water: {liquid: {particles: 40}, mass: 0.04}
+  water: {liquid: {particles: 40}, mass: 0.04, colour: [0.42, 0.64, 0.82]}
   blue_towel: &towel {cloth: {size: [0.28, 0.18]}, mass: 0.02, friction: 1.0, colour: [0.3, 0.5, 0.78]}
   green_towel: {<<: *towel, colour: [0.35, 0.62, 0.45]}
   red_towel: {<<: *towel, colour: [0.72, 0.22, 0.22]}

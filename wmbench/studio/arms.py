@@ -55,7 +55,7 @@ def _model() -> tuple[mujoco.MjModel, mujoco.MjData]:
 def _link(_gl: Device, body: int, group: int, cell: float) -> Piece:
     model, _ = _model()
     geoms = np.flatnonzero((model.geom_bodyid == body) & (model.geom_group == group) & (model.geom_dataid >= 0))
-    return Piece(Buffers(merged(join(_mesh(model, geom) for geom in geoms), cell)), SHELL)
+    return Piece(Buffers(merged(join(_mesh(model, geom) for geom in geoms.tolist()), cell)), SHELL)
 
 
 def _mesh(model: mujoco.MjModel, geom: int) -> Mesh:

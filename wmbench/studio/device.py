@@ -71,7 +71,7 @@ class Device:
     def aim(self, width: int, height: int, *, heights: bool) -> None:
         """Draw from now on into a cleared picture, or into a map that keeps the largest of all heights."""
         gl, key = self.gl, (width, height, heights)
-        self._targets[key] = self._targets.pop(key, None) or self._target(*key)
+        self._targets[key] = self._targets.pop(key) if key in self._targets else self._target(*key)
         if len(self._targets) > KEPT_TARGETS:
             frame, layers = self._targets.pop(next(iter(self._targets)))
             gl.glDeleteFramebuffers(1, [frame])

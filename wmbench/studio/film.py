@@ -10,7 +10,7 @@ from wmbench.camera import Camera
 from wmbench.errors import unknown
 from wmbench.experts.takes import Take
 from wmbench.geometry import Array
-from wmbench.hand.skin import hand_mesh
+from wmbench.hand.skin import Side, hand_mesh
 from wmbench.robot.kinematics import arm
 from wmbench.scene.scene import Scene
 from wmbench.studio.studio import Hand, Studio
@@ -74,5 +74,5 @@ def _hands(
     """Each comes from the side of the picture on which its arm would stand."""
     rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
     middle = np.mean(rightward) if len(rightward) > 1 else 0.0
-    sides = ["right" if place > middle else "left" for place in rightward]
+    sides: list[Side] = ["right" if place > middle else "left" for place in rightward]
     return [hand_mesh(*state, camera) for state in zip(tools, openings, pointing, sides, strict=True)]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
@@ -14,9 +13,8 @@ from wmbench.files import replacing
 from wmbench.studio.film import first_frame
 from wmbench.suite.suite import Episode, Suite
 
-_JPEG = {"quality": 92}
-# The built-in suites' 760 frames must fit in the wheel, and generated ones should look as they do.
-OPTIONS: dict[str, dict[str, Any]] = {".webp": {"quality": 72, "method": 4}, ".png": {}, ".jpg": _JPEG, ".jpeg": _JPEG}
+SUFFIXES = (".webp", ".png", ".jpg", ".jpeg")
+QUALITY = 92  # of WebP and JPEG; below 90 they smear the grain of the table
 
 
 def write_frames(
@@ -36,11 +34,11 @@ def write_frame(suite: Suite, episode: Episode) -> Path:
     """The path of an episode's first frame, which is rendered unless it exists."""
     path = frame_path(suite, episode)
     if not os.path.lexists(path):
-        if path.suffix.lower() not in OPTIONS:
-            raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(OPTIONS)}.")
+        if path.suffix.lower() not in SUFFIXES:
+            raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
         picture = Image.fromarray(first_frame(episode, suite.actor))
         with replacing(path) as temporary:
-            picture.save(temporary, **OPTIONS[path.suffix.lower()])
+            picture.save(temporary, quality=QUALITY)
     return path
 
 

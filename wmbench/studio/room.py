@@ -26,10 +26,12 @@ from wmbench.studio.painter import Piece, clip_matrix, draw_over
 
 LAMP, WINDOW = (0.6, -0.3, 0.74), (-0.62, -0.7, 0.35)  # towards each; x is the picture's right, and y is away
 LAMP_RADIUS = 0.3  # rad; it is a large, soft one
+SIDE_LIGHT = (1.7, 0.3)  # of the room's light and the lamp's on the side walls, or one would be dark
 BEHIND = 0.75  # m from the table and the arms' bases to the far wall
 HALF_WIDTH, DEPTH, HEIGHT = 3.0, 4.0, 2.4  # m, around a small table
 CELL = 0.035  # m between the vertices that carry the baked light
 RAYS, LAMP_RAYS, MAP_SIDE = 64, 24, 512
+TURNED_AWAY = 0.3  # m that the camera must be behind a vertex's plane, for its faces to be surely unseen
 DEFOCUS = 0.0007  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
 WALL, PANELS, BOARDS = (0.75, 0.745, 0.71), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
 
@@ -86,8 +88,8 @@ def backdrop(view: View) -> Array:
     if not (meshes := [mesh for part in parts for mesh in part.values()]):
         return picture
     whole = join(meshes)
-    lamp = openness(whole, blockers, directions(LAMP_RAYS, setting["lamp"], LAMP_RADIUS), MAP_SIDE)
-    light = np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
+    lamp = openness(whole, blockers, directions(LAMP_RAYS, view.lights()["lamp"], LAMP_RADIUS), MAP_SIDE)
+    light = whole.light * np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
     lights = iter(np.split(light, np.cumsum([len(mesh.vertices) for mesh in meshes])))
     far, near = ([Piece(Buffers(replace(m, light=next(lights))), key) for key, m in part.items()] for part in parts)
     draw_over(picture, far, camera, setting)
@@ -105,8 +107,9 @@ def _in_view(things: Things, camera: Camera) -> dict[Material, Mesh]:
     for material, mesh in ((material, join(meshes)) for material, meshes in grouped.items()):
         clip = mesh.vertices @ matrix[:, :3].T + matrix[:, 3]
         beyond = np.column_stack([clip[:, :2] > clip[:, 3:], clip[:, :2] < -clip[:, 3:]])
-        away = ((camera.position - mesh.vertices) * mesh.normals).sum(axis=1) < -0.3
-        if (kept := ~np.column_stack([beyond, away])[mesh.faces].all(axis=1).any(axis=1)).any():
+        away = ((camera.position - mesh.vertices) * mesh.normals).sum(axis=1) < -TURNED_AWAY
+        unseen: Array = np.column_stack([beyond, away])[mesh.faces]  # (F, 3 corners, 5 reasons)
+        if (kept := np.count_nonzero(np.all(unseen, axis=1), axis=1) == 0).any():
             seen[material] = mesh.only(kept)
     return seen
 
@@ -128,7 +131,8 @@ def _far(view: View, cell: float) -> Things:
     for side in (-1, 1):
         beside = transform((side * half, -depth / 2, 0), rotation_about_z(-side * np.pi / 2))
         if np.isfinite(cell):  # side walls shade nothing: the light comes from there
-            yield from _moved(_wall(depth / 2, 4 * cell), room @ beside)
+            for material, mesh in _moved(_wall(depth / 2, 4 * cell), room @ beside):
+                yield material, replace(mesh, light=mesh.light * SIDE_LIGHT)
     places = {
         -1.2: furniture.bookcase(cell),
         -0.42: furniture.print_in_frame(0.3, 1.0, 1, cell),

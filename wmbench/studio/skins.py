@@ -18,7 +18,8 @@ from wmbench.studio.materials import FINISHES, SEEDED, Material
 from wmbench.studio.mesh import Mesh, join
 from wmbench.studio.painter import Piece
 
-EDGE = 0.002  # m, the radius of a box's edges
+EDGE, SOFT_EDGE = 0.002, 0.0035  # m, the radius of a box's edges: of made things, and of food
+FOOD = ("bread", "meat")
 ROUNDING, SOFT_ROUNDING = 0.0015, 0.006  # m over which corners are smoothed: of made things; of domes, rods and food
 INSET = 0.0003  # m by which a crate's walls end within each other, so that no two faces fight for a pixel
 BEAD = 0.0013  # m, the radius of a paper cup's rolled rim
@@ -72,7 +73,7 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
         for solid in part.primitives():
             size = 2 * np.array(solid.size)
             size -= 2 * INSET * (size > part.wall) if isinstance(part, Crate) else 0
-            walls.append(solids.box(size, solid.object_from_primitive[:3, 3], EDGE))
+            walls.append(solids.box(size, solid.object_from_primitive[:3, 3], SOFT_EDGE if finish in FOOD else EDGE))
         return join(walls)
     if isinstance(part, Capsules):
         mesh = solids.rod(part.points, part.radii, SOFT_ROUNDING)
@@ -81,7 +82,7 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
     else:
         discs = [disc for disc in parts if isinstance(disc, Cylinder)]
         steps = [(disc.radius, disc.at[2] - part.at[2] + z) for disc in discs for z in (0, disc.height)]
-        rounding = SOFT_ROUNDING if len(discs) > 1 or finish in ("bread", "meat") else ROUNDING
+        rounding = SOFT_ROUNDING if len(discs) > 1 or finish in FOOD else ROUNDING
         flat = steps[-1][1] < 2 * part.radius
         mesh = solids.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
     return mesh.moved(transform(part.at))
@@ -97,7 +98,9 @@ def inside(vessel: Vessel) -> Array:
 
 def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
     outside = zip(vessel.radii, vessel.heights, strict=True)
-    profile = [(0, 0), *outside, *inside(vessel)[::-1], (0, vessel.floor)]
+    lean = np.arctan2(vessel.radii[-1] - vessel.radii[-2], vessel.heights[1])
+    lip = vessel.radii[-1] - vessel.wall * np.cos(lean), vessel.height + vessel.wall * np.sin(lean)
+    profile = [(0, 0), *outside, lip, *inside(vessel)[-2::-1], (0, vessel.floor)]
     body = solids.lathe(profile, min(ROUNDING, vessel.wall / 2))
     if not beaded:
         return body
@@ -115,7 +118,7 @@ def _finished(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
     if finish == "paper" and isinstance(part, Vessel):  # printed on the outside alone
         inward = (local[:, :2] * mesh.normals[:, :2]).sum(axis=1) < 0
         unprinted = inward | (mesh.normals[:, 2] > 0.5) | (local[:, 2] > part.height - 2.2 * BEAD)
-        mesh = _mixed(mesh, PAPER_WHITE, 0.8 * unprinted)
+        mesh = _mixed(mesh, PAPER_WHITE, 0.95 * unprinted)
     elif finish == "fruit" and isinstance(part, Capsules):  # greener towards the ends, which are dark
         along = mesh.unrolled[:, 0]
         to_end = np.minimum(along, along.max() - along)

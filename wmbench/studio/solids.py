@@ -19,7 +19,7 @@ LATHE_SEGMENTS, ROD_SEGMENTS = 40, 16
 
 def box(size: ArrayLike, centre: ArrayLike, radius: float = 0.0, cell: float = CELL) -> Mesh:
     """Its edges are rounded by `radius`. A texture's grain runs along the longer side of each face."""
-    half = np.divide(size, 2)
+    half, centre = np.divide(size, 2), np.asarray(centre)
     radius = min(radius, 0.9 * half.min())
     inner = half - radius
     ticks = [np.linspace(-side, side, int(2 * side / cell) + 2) for side in inner]

@@ -16,6 +16,7 @@ from wmbench.geometry import Array
 from wmbench.limits import check_duration
 from wmbench.stages import stage, staged
 from wmbench.video.faults import one_frame, reading
+from wmbench.video.overlay import composed
 from wmbench.video.sources.animation import open_animation
 from wmbench.video.sources.array import open_array
 from wmbench.video.sources.container import open_container
@@ -98,7 +99,9 @@ def read_image(path: Path) -> Array:
         content = np.fromfile(path, np.uint8)
     except OSError as error:
         raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
-    image = cv2.imdecode(content, cv2.IMREAD_COLOR) if content.size else None
+    image = composed(path, content)
+    if image is None and content.size:
+        image = cv2.imdecode(content, cv2.IMREAD_COLOR)
     if image is None:
         raise WmbenchError(f"{path} is not an image.")
     return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
