@@ -8,7 +8,12 @@ steps:
   - contact: {touching: [gripper, item]}
   - lift: {lifted: item, by: 0.03}
   - place: {resting_on: [item, plate]}
-goal: {all: [{resting_on: [item, plate]}, {released: item}], hold: 0.5}
+goal:
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}  # a sweep can shove it onto the low plate
+    - {resting_on: [item, plate]}
+    - {released: item}
+  hold: 0.5
 reference: {all: [{near: [item, plate], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
 expert:
   - grasp: item

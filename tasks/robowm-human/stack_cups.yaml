@@ -10,7 +10,13 @@ steps:
   - above: {above: [item, target]}
   - nest: {inside: [item, target]}
 goal:
-  all: [{inside: [item, target]}, {upright: item, within: 0.3}, {upright: target, within: 0.3}, {released: item}]
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {inside: [item, target]}
+    - {touching: [target, table]}  # of two nested cups, each has its centre inside the other
+    - {upright: item, within: 0.3}
+    - {upright: target, within: 0.3}
+    - {released: item}
   hold: 0.5
 reference: {all: [{near: [item, target], within: 0.025}, {stayed: item, within: 0.04, axes: z}]}
 expert:

@@ -9,6 +9,7 @@ steps:
 goal:
   all:
     - ever: {all: [{pressed: button, part: cap, force: 2}, {stayed: button, within: 0.02}], hold: 0.04}
+    - {stayed: button, within: 0.05}
     - {upright: button, within: 0.5236}
     - {touching: [button, table]}
   hold: 0.5
