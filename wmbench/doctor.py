@@ -31,7 +31,6 @@ def examine(assets: Path | None = None) -> Iterator[Finding]:
         ("video decoding", True, _decoding),
         *((f"engine {name}", True, partial(_engine, name)) for name in plugins.installed("engine")),
         *((f"extractor {name}", True, partial(_extractor, name)) for name in plugins.installed("extractor")),
-        *((f"ceiling of {name}", False, partial(_calibration, name)) for name in ("sim-robot", "sim-human")),
         ("RoboWM-Bench assets", False, partial(_assets, "robowm-robot", assets)),
         ("RoboWM-Bench hand assets", False, partial(_assets, "robowm-human", assets)),
         ("git, for fetch", False, _git),
@@ -80,22 +79,6 @@ def _engine(name: str) -> str:
 def _extractor(name: str) -> str:
     ceiling = plugins.load("extractor", name)().describe().get("ceiling")
     return f"Real clips: {ceiling}" if ceiling else "loads"
-
-
-def _calibration(name: str) -> str:
-    from wmbench.calibration.shelf import quote
-    from wmbench.ranking.ceilings import rendered
-    from wmbench.ranking.instrument import parts
-    from wmbench.runs.folder import package_versions
-    from wmbench.runs.pipeline import Pipeline
-    from wmbench.suite.load import load_suite
-
-    suite = load_suite(name)
-    said = Pipeline("mujoco", suite.extractor).description
-    found = quote(suite, parts({**vars(said), "versions": package_versions()}), suite.tasks)
-    if found is None:
-        raise WmbenchError(f"none fits this installation; `wmbench calibrate --suite {name}` measures one")
-    return f"Rendered clips: {rendered(found, suite.tasks)['text']}"
 
 
 def _assets(suite: str, folder: Path | None) -> str:

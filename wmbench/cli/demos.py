@@ -43,14 +43,10 @@ def demos(
     if as_json:
         print_json(summary)
     else:
-        table = new_table(
-            "Task", "Successes", "Failures", title=f"Scripted episodes of {summary['suite']}, seed {summary['seed']}"
-        )
+        table = new_table("Task", "Successes", "Failures", title=f"{summary['suite']}, seed {summary['seed']}")
         for name, counts in summary["tasks"].items():
             table.add_row(name, str(counts["successes"]), str(counts["failures"]))
         console().print(table)
-        say(
-            f"Wrote {summary['episodes']} episodes of {summary['frames']} frames in all, as a LeRobot dataset, to {out}"
-        )
+        say(f"Wrote {summary['episodes']} scripted episodes, {summary['frames']} frames, as a LeRobot dataset: {out}")
     for remark in summary["remarks"]:
         warn(remark)

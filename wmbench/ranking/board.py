@@ -53,6 +53,7 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
     ceiling = ceilings.ceiling(runs)
     return {
         **instrument.describe(runs[0]),
+        "scenes_sha256": next(filter(None, (run.info.get("scenes_sha256") for run in runs)), None),
         "ceiling": ceiling,
         "tasks": list(entries[0].tasks),
         "episodes": sum(map(len, entries[0].tasks.values())),

@@ -34,7 +34,6 @@ def describe(run: Run) -> dict[str, Any]:
     return {
         "suite": run.rows[0].suite,
         "suite_sha256": run.info["suite_sha256"],
-        "scenes_sha256": run.info.get("scenes_sha256"),
         "track": TRACKS.get(settings.get("extractor")),
         "extractor": settings.get("extractor"),
         "engine": settings.get("engine"),

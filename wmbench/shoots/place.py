@@ -15,6 +15,7 @@ from wmbench.runs.lock import LOCK, try_lock
 from wmbench.runs.place import writing
 from wmbench.suite.generate import write_suite
 from wmbench.suite.load import load_suite
+from wmbench.suite.schema import MOST_DRAWN
 from wmbench.suite.suite import Suite
 
 FORMAT_VERSION = 1
@@ -25,6 +26,8 @@ CALL, SUITE = "call.json", "suite"
 def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
     """Holds `out` against other processes, and records the `call` in its folder `work`, which may be `out` itself."""
     call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
+    if call["seed"] < 0 or not 1 <= call["episodes"] <= MOST_DRAWN:
+        raise WmbenchError(f"The seed cannot be negative, and the episodes of a task must be 1 to {MOST_DRAWN}.")
     _check(out, work, call)
     make_folder(work)
     with writing(work):

@@ -131,3 +131,14 @@ def test_a_third_partys_runs_without_hashes_must_name_the_same_weights(make_run)
     runs = [make_run(name, {"pick": "1"}, extractor="theirs", settings={"weights": f"/{name}"}) for name in "ab"]
     with pytest.raises(wmbench.WmbenchError, match=r"their --weights \(/a and /b\)"):
         ranked(*runs)
+
+
+def test_suites_of_the_same_scenes_show_their_gap_beside_both_kinds_of_ceiling(make_run, cli):
+    counts = {"pick": {"false_fails": [1, 20], "false_passes": [0, 20]}}
+    quote = {"seed": 1000, "held_out": True, "own_episodes": [], "tasks": counts}
+    hand = make_run("a", {"pick": "1"}, None, "hands", "retarget", scenes_sha256="same", calibration=quote)
+    arm = make_run("a", {"pick": "0"}, scenes_sha256="same")
+    older = make_run("b", {"pick": "1"}, None, "hands", "retarget", created="later")
+    out = cli("leaderboard", hand, older, arm).out
+    assert ("on the same scenes" in out, "confounded" in out) == (True, False)
+    assert "human 5/6 real, 19/20 rendered; robot 5/6 real." in out

@@ -1,0 +1,116 @@
+"""`calibrate` and `demos` from end to end. They share one file, since the studio takes seconds to set up."""
+
+import json
+
+import av
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+from wmbench.calibration.shelf import VARIABLE
+from wmbench.datasets.lerobot import CAMERA
+
+SUITE = """format: 1
+name: mine
+table: {height: 0.2, x: [0.16, 0.99], y: [-0.42, 0.45]}
+cameras:
+  front:
+    {size: [512, 288], focal: [288, 288], centre: [256, 144], position: [0.58, -0.68, 0.64], quat: [0.57, -0.82, 0, 0]}
+arms:
+  left: {compliant: true}
+models:
+  cube: {mass: 0.05, colour: [0.8, 0.1, 0.1], parts: [{shape: box, size: [0.04, 0.04, 0.04]}]}
+tasks: [pick, unscripted]
+"""
+TASK = """format: 1
+camera: front
+arms: [left]
+prompt: The {actor} picks up the cube.
+steps:
+  - contact: {touching: [gripper, item]}
+  - lift: {lifted: item, by: 0.05}
+goal: {all: [{lifted: item, by: 0.05}, {grasped: item}], hold: 0.5}
+"""
+EXPERT = "expert:\n  - grasp: item\n  - lift: item\n"
+VARY = "vary: {episodes: 1, objects: {item: {models: [cube], x: [0.5, 0.6], y: [-0.1, 0]}}}\n"
+FIXED = "episodes: [{number: 0, objects: {item: {model: cube, at: [0.55, 0]}}}]\n"
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    monkeypatch.setenv(VARIABLE, str(tmp_path / "shelf"))
+    folder = tmp_path / "mine"
+    folder.mkdir()
+    (folder / "suite.yaml").write_text(SUITE)
+    (folder / "pick.yaml").write_text(f"name: pick\n{TASK}{EXPERT}{VARY}")
+    (folder / "unscripted.yaml").write_text(f"name: unscripted\n{TASK}{VARY}")
+    return folder
+
+
+def stamps(folder):
+    return {path.name: path.stat().st_mtime_ns for path in folder.rglob("*.mp4")}
+
+
+@pytest.mark.gl
+def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_path):
+    call = ("calibrate", "--suite", mine, "--videos", 2, "--seed", 1, "--width", 512, "--fps", 6, "--jobs", 1)
+    outcome = cli(*call, "--out", "out")
+    assert (outcome.status, outcome.err) == (0, "Left out, for lack of an `expert`: unscripted.\n")
+    assert "seed 1, which is not held out" in outcome.out
+    filmed = stamps(tmp_path / "out")
+    assert sorted(filmed) == ["episode_000000-faithful-true_success.mp4", "episode_000000-misses-true_failure.mp4"]
+    result = json.loads(cli(*call, "--out", "out", "--json").out)
+    assert [(trial["truth"], trial["success"]) for trial in result["trials"]] == [(True, True), (False, False)]
+    (shelved,) = (tmp_path / "shelf").rglob("*.json")
+    assert result == json.loads(shelved.read_text()) == json.loads((tmp_path / "out/calibration.json").read_text())
+    assert (stamps(tmp_path / "out"), len(list(mine.iterdir()))) == (filmed, 3)
+    assert "another seed (1)" in cli(*call, "--out", "out", "--seed", 2).err
+
+
+@pytest.mark.gl
+def test_demos_are_a_lerobot_dataset_whose_labels_are_the_verdicts(cli, mine, tmp_path):
+    call = ("demos", "--suite", mine, "--episodes", 2, "--failures", 0.5, "--width", 64, "--fps", 2, "--jobs", 1)
+    summary = json.loads(cli(*call, "--out", "out", "--json").out)
+    assert (summary["seed"], summary["tasks"]) == (2000, {"pick": {"successes": 1, "failures": 1}})
+    out = tmp_path / "out"
+    info, stats = (json.loads((out / f"meta/{name}.json").read_text()) for name in ("info", "stats"))
+    table = pq.read_table(out / info["data_path"].format(chunk_index=0, file_index=0))
+    assert {CAMERA, *table.column_names} == info["features"].keys() == stats.keys()
+    assert table["index"].to_pylist() == list(range(info["total_frames"]))
+    assert pq.read_table(out / "meta/tasks.parquet")["task"].to_pylist() == ["The robot arm picks up the cube."]
+    pictures = []
+    for episode in pq.read_table(out / "meta/episodes/chunk-000/file-000.parquet").to_pylist():
+        rows = table[episode["dataset_from_index"] : episode["dataset_to_index"]].to_pydict()
+        place = {key: episode[f"videos/{CAMERA}/{key}"] for key in ("chunk_index", "file_index")}
+        video = out / info["video_path"].format(video_key=CAMERA, **place)
+        with av.open(str(video)) as file:
+            frames = list(file.decode(video=0))
+        pictures += [frame.to_ndarray(format="rgb24") for frame in frames]
+        assert [frame.time for frame in frames] == rows["timestamp"]
+        success = episode["wmbench/success"]
+        assert success == (episode["wmbench/kind"] == "faithful") == rows["next.success"][-1] == rows["success"][0]
+        assert (rows["progress"][0], rows["progress"][-1] == 1, rows["next.success"][0]) == (0, success, False)
+        ahead = np.array(rows["action"])[:-1, :7] - np.array(rows["observation.state"])[1:, :7]
+        assert np.abs(ahead).max() < 0.1 < np.abs(np.diff(rows["observation.state"], axis=0)).max()
+    assert np.ravel(stats[CAMERA]["mean"]) == pytest.approx(np.mean(pictures, axis=(0, 1, 2)) / 255, abs=0.02)
+
+    whole, others = video.read_bytes(), stamps(out)
+    video.write_bytes(whole[:100])
+    assert cli(*call, "--out", "out").status == 0
+    assert (video.read_bytes(), stamps(out)["file-000.mp4"]) == (whole, others["file-000.mp4"])
+
+
+def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, mine, tmp_path):
+    def refusal(*call):
+        outcome = cli(*call, "--suite", mine)
+        assert (outcome.status, outcome.err.count("\n"), (tmp_path / "out").exists()) == (2, 1, False)
+        return outcome.err
+
+    assert "is not empty" in refusal("demos", "--out", mine)
+    assert "needs an `expert`" in refusal("calibrate", "--out", "out", "--task", "unscripted")
+    assert "must be even" in refusal("calibrate", "--out", "out", "--width", 321)
+    assert "takes no --hand-tracker" in refusal("calibrate", "--out", "out", "--hand-tracker", "hamer")
+    assert "must be 1 to" in refusal("demos", "--out", "out", "--episodes", 10**7)
+    (mine / "pick.yaml").write_text(f"name: pick\n{TASK}{EXPERT}{FIXED}")
+    assert "own episodes with --seed 0" in refusal("demos", "--out", "out")
+    assert len(list(mine.iterdir())) == 3
