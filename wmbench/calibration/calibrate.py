@@ -96,7 +96,8 @@ def calibrate(
 def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **options: Any) -> tuple[Calibration, Run]:
     """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
     call = read_call(folder)
-    given = {name: value.resolve() if isinstance(value, Path) else value for name, value in options.items() if value}
+    given: dict[str, Any] = {name: value for name, value in options.items() if value}
+    given |= {name: value.resolve() for name, value in given.items() if isinstance(value, Path)}
     out = folder / (f"run-{digest(given)[:8]}" if given else "run")
     prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, **given)
     (run,) = run_all([prepared], jobs=jobs, progress=progress)

@@ -21,6 +21,8 @@ QUALITY = 23  # x264's usual one; video models' files are no better
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Pair(Shot):
+    own_code = ("calibration/filming.py",)
+
     def make(self) -> tuple[dict[str, Any], list[Path]]:
         frame_path(self.suite, self.episode).unlink(missing_ok=True)  # other code may have drawn it
         first_frame = write_frame(self.suite, self.episode)

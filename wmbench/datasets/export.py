@@ -59,7 +59,7 @@ def write_demos(
         drawn = drawn_suite(source, out / WORK, seed, episodes, names)
         texts = [one.prompt or one.task.name.replace("_", " ") for one in drawn.episodes]
         arms = max(len(one.scene.robots) for one in drawn.episodes)
-        shared = common(drawn, film, seed, out / WORK) | {"arms": arms, "size": size}
+        shared: dict[str, Any] = common(drawn, film, seed, out / WORK) | {"arms": arms, "size": size}
         shots = [
             Demonstration(episode=one, video=index, spoiled=turn is not None, turn=turn or 0, **shared)
             for index, (one, turn) in enumerate(zip(drawn.episodes, _turns(drawn, failures), strict=True))

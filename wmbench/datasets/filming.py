@@ -27,6 +27,7 @@ _HISTOGRAM = "histogram"
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Demonstration(Shot):
+    own_code = ("datasets",)
     video: int  # the number of its video's file
     spoiled: bool
     arms: int  # of the dataset

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -31,13 +31,14 @@ FORMAT_VERSION = 1
 TAKES = "takes"
 ENGINE = "mujoco"  # in which the experts perform
 # They decide what is filmed, but no score, and so are not part of a run's own fingerprint.
-_FILMING = ("calibration/filming.py", "datasets", "experts", "hand", "render", "shoots", "studio")
+_FILMING = ("experts", "hand", "render", "shoots", "studio")
 
 Data = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Shot(Order):
+    own_code: ClassVar[tuple[str, ...]]  # the files or folders of wmbench that hold its `make`
     episode: Episode
     suite: Suite  # without its episodes
     film: Film
@@ -78,7 +79,7 @@ class Shot(Order):
     @property
     def _key(self) -> str:
         own = [getattr(self, one.name) for one in fields(self) if one.name not in ("suite", "work", "may_download")]
-        return digest(_filming_code(), self.suite.actor, own)
+        return digest(_filming_code(self.own_code), self.suite.actor, own)
 
 
 def common(suite: Suite, film: Film, seed: int, work: Path) -> Data:
@@ -103,5 +104,5 @@ def work_through(shots: Sequence[Shot], jobs: int, progress: Progress | None) ->
 
 
 @cache
-def _filming_code() -> list[str]:
-    return sources_of(_FILMING)
+def _filming_code(own: tuple[str, ...]) -> list[str]:
+    return sources_of((*_FILMING, *own))
