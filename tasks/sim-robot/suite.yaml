@@ -169,7 +169,8 @@ models:
   white_bowl: &bowl {mass: 0.35, colour: *white, finish: ceramic, parts: [{shape: vessel, height: 0.05, radii: [0.075, 0.1], wall: 0.004, floor: 0.006}]}
   yellow_bowl: {<<: *bowl, colour: *yellow}
   water: {liquid: {particles: 40}, mass: 0.04, colour: [0.42, 0.64, 0.82]}
-  blue_towel: &towel {cloth: {size: [0.28, 0.18]}, mass: 0.02, friction: 1.0, colour: [0.3, 0.5, 0.78]}
+  # Thick, so that fingers which are read a few millimetres too high still pinch it.
+  blue_towel: &towel {cloth: {size: [0.28, 0.18], thickness: 0.01}, mass: 0.02, friction: 1.0, colour: [0.3, 0.5, 0.78]}
   green_towel: {<<: *towel, colour: [0.35, 0.62, 0.45]}
   red_towel: {<<: *towel, colour: [0.72, 0.22, 0.22]}
   spatula:

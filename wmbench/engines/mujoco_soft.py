@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from wmbench.geometry import Array
-from wmbench.scene.cloth import THICKNESS, Cloth
+from wmbench.scene.cloth import Cloth
 from wmbench.scene.liquid import Liquid
 
 # Together 30 N/m against stretching, and 2.5e-5 N m against bending. A softer sheet shrinks between the fingers instead
@@ -26,7 +26,7 @@ def add_cloth(spec: mujoco.MjSpec, name: str, cloth: Cloth) -> None:
         dim=2,
         vertbody=[body.name for body in bodies],
         elem=cloth.triangles().ravel(),
-        radius=THICKNESS / 2,
+        radius=cloth.thickness / 2,
         young=CLOTH_YOUNG,
         thickness=CLOTH_SHELL,
         damping=CLOTH_DAMPING,

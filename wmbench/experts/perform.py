@@ -9,6 +9,7 @@ import numpy as np
 from wmbench import plugins
 from wmbench.actions import Actions
 from wmbench.errors import WmbenchError
+from wmbench.experts import wrist
 from wmbench.experts.limb import NoWayError
 from wmbench.experts.planning import plans
 from wmbench.experts.script import Plan
@@ -66,7 +67,8 @@ def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance
 
 
 def _joints(robot: Robot, world_from_tool: Array) -> Array:
-    joints = [robot.joints]
-    for pose in invert(robot.world_from_base) @ world_from_tool:
+    joints, poses = [robot.joints], invert(robot.world_from_base) @ world_from_tool
+    for pose in poses:
         joints.append(arm().approach(pose, joints[-1], IK_ITERATIONS)[0])
-    return np.array(joints[1:])
+    exact = np.array(joints[1:])
+    return wrist.untwisted(robot.joints, poses) if wrist.straightens(exact) else exact

@@ -12,13 +12,14 @@ from wmbench.geometry import Array, apply
 from wmbench.schema import Colour, Positive, Strict
 
 SPACING = 0.021  # m between points, about a finger pad's width; open fingers then span four cells
-THICKNESS = 0.004  # m, as contacts see it
+THICKNESS = 0.004  # m, as contacts see it, unless the sheet gives another
 
 Side = Annotated[float, Field(ge=0.05, le=1.0)]  # m; a larger sheet has too many points to simulate
 
 
 class Sheet(Strict):
     size: tuple[Side, Side]  # long, then short
+    thickness: Annotated[float, Field(ge=0.002, le=0.012)] = THICKNESS  # m; well under the spacing of its points
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -47,10 +48,14 @@ class Cloth:
     def size(self) -> tuple[float, float]:
         return self.model.cloth.size
 
+    @property
+    def thickness(self) -> float:
+        return self.model.cloth.thickness
+
     def points(self) -> Array:
         """The start (along, across, 3) of its middle surface, in the world. The first and last rows are short edges."""
         x, y = (np.linspace(-side / 2, side / 2, round(side / SPACING) + 1) for side in self.size)
-        return apply(self.world_from_body, np.stack(np.broadcast_arrays(x[:, None], y, THICKNESS / 2), axis=-1))
+        return apply(self.world_from_body, np.stack(np.broadcast_arrays(x[:, None], y, self.thickness / 2), axis=-1))
 
     def triangles(self) -> Array:
         """Indices (N, 3) into the flattened points. Diagonals alternate, so that no direction folds more easily."""

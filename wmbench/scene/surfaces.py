@@ -10,8 +10,6 @@ from wmbench.geometry import Array, apply, invert
 from wmbench.scene.scene import Body, Scene
 from wmbench.scene.shapes import Primitive
 
-CLOTH_THICKNESS = 0.004  # m
-
 
 @dataclass(frozen=True, eq=False)
 class Surfaces:
@@ -22,7 +20,7 @@ class Surfaces:
     def of(cls, scene: Scene) -> Surfaces:
         solids = [solid for body in scene.bodies.values() for solid in solids_of(body)]
         for cloth in scene.cloths.values():
-            solids.append(Primitive("box", (*np.divide(cloth.size, 2), CLOTH_THICKNESS), cloth.world_from_body))
+            solids.append(Primitive("box", (*np.divide(cloth.size, 2), cloth.thickness), cloth.world_from_body))
         return cls(scene.table.height, tuple(solids))
 
     def distance(self, points: Array) -> Array:

@@ -11,7 +11,7 @@ from scipy.interpolate import CubicSpline
 
 from wmbench.geometry import Array, apply, invert
 from wmbench.render.meshes import unit
-from wmbench.scene.cloth import THICKNESS, Cloth
+from wmbench.scene.cloth import Cloth
 from wmbench.scene.liquid import PACKING, Liquid
 from wmbench.scene.shapes import Vessel
 from wmbench.studio.mesh import Mesh, bare, join, patch
@@ -39,7 +39,7 @@ def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
     for step in (1, -1):
         sheet = middle[::step]
         surface = np.pad(sheet, ((1, 1), (1, 1), (0, 0)), "edge")  # the two sides meet at the hem
-        surface[1:-1, 1:-1] += grid_normals(sheet) * THICKNESS / 2
+        surface[1:-1, 1:-1] += grid_normals(sheet) * cloth.thickness / 2
         normals = unit(grid_normals(surface) + CREASES * waves[::step])
         sides.append(patch(surface, normals, flat[::step]).painted(colours[::step].reshape(-1, 3)))
     return join(sides)
