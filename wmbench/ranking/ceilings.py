@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wmbench.ranking.sheet import percent
-from wmbench.runs.folder import Run
-from wmbench.runs.row import Row
 from wmbench.stats.rates import wilson
+
+if TYPE_CHECKING:  # the command line imports this module before it knows the command
+    from wmbench.runs.folder import Run
+    from wmbench.runs.row import Row
 
 Data = dict[str, Any]
 
