@@ -22,7 +22,7 @@ from wmbench.scene.scene import Scene
 
 SHARE = 0.2  # of the expert's way, or of a liquid; how much is enough is for the goal to say
 RAISED, RAISED_TIME = 0.01, 0.1  # m and s between the fingers that tell carrying from batting
-CARRIED_TIME = 0.5  # s off the table and between the fingers; a pushed object may skip or tumble
+CARRIED, CARRIED_TIME = 0.04, 0.4  # m and s above its start; what is pushed or dragged may skip or tumble
 KNOCKED, ASTRAY = 0.05, 0.15  # m from its place: of what should stay there, and of what is put back
 TOPPLED = 1.0  # rad
 PRESS = 0.2  # N
@@ -51,7 +51,8 @@ def flat(expert: Sequence[Skill | Sides]) -> list[Skill]:
 
 def aims_of(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Aim]:
     """Those that are met in `shown`, the expert's own rollout."""
-    done, aims = flat(expert), []
+    done = flat(expert)
+    aims: list[Aim] = []
     for number, skill in enumerate(done):
         before = [other for other in done[:number] if other.subject == skill.subject]
         aims += _deeds(skill, before, shown.scene)
@@ -75,7 +76,7 @@ def _deeds(skill: Skill, before: Sequence[Skill], scene: Scene) -> Iterator[Aim]
     if isinstance(skill, skills.Push | skills.Drag):
         yield Aim(f"'{name}' was never moved the expert's way", {"ever": _shifted(skill, before, scene)})
         if skill.by:
-            aloft = {"all": [{"grasped": name}, {"not": {"touching": [name, "table"]}}], "hold": CARRIED_TIME}
+            aloft = {"lifted": name, "by": CARRIED, "hold": CARRIED_TIME}
             yield Aim(f"'{name}' was carried, and not slid", {"not": {"ever": aloft}})
 
 

@@ -60,6 +60,11 @@ class Bench:
             self.no_plan = str(error)
         return tried[0] if tried else None
 
+    @property
+    def plan(self) -> Plan:
+        assert self.expert
+        return self.expert[0]
+
     @cached_property
     def aims(self) -> list[Aim]:
         """Without an expert, all that is known is that the goal's objects do not belong on the floor."""
@@ -78,8 +83,10 @@ class Bench:
 
     def missed(self, check: str, how: str, rollout: Rollout) -> Flaw | None:
         """The first aim that a pass misses. `how` begins the sentence."""
-        aim = next((aim for aim in self.aims if not aim.met(rollout)), None)
-        return aim and Flaw(check, f"{how} passes, although {aim.missed}.", f"Make the goal ask for {aim.text}.")
+        for aim in self.aims:
+            if not aim.met(rollout):
+                return Flaw(check, f"{how} passes, although {aim.missed}.", f"Make the goal ask for {aim.text}.")
+        return None
 
     def false_pass(self, check: str, how: str, rollout: Rollout) -> Iterator[Flaw]:
         """What shows that a pass is false, best reason first."""

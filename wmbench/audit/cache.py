@@ -22,6 +22,7 @@ SOURCES = (
     *("actions.py", "audit", "diagnosis/roles.py", "engines", "experts", "geometry.py"),
     *("judge", "robot", "rollout.py", "scene", "schema.py"),
 )
+UNUSED = ("audit/folder.py", "audit/result.py", "audit/run.py", "experts/faults.py", "experts/takes.py")
 PACKAGES = ("franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy")
 
 
@@ -52,6 +53,7 @@ class Cache:
 
 def _code() -> str:
     package = Path(wmbench.__file__).parent
-    contents = Digests().of_all(file for name in SOURCES for file in files_below(package / name))
+    files = {file for name in SOURCES for file in files_below(package / name)} - {package / name for name in UNUSED}
+    contents = Digests().of_all(sorted(files))
     sources = [(file.relative_to(package), content) for file, content in contents.items()]
     return digest(sources, [version(name) for name in PACKAGES], platform.machine())

@@ -27,7 +27,7 @@ def check(bench: Bench) -> Iterator[tuple[Flaw, Trial]]:
         for flaw in (*_unsolved(shown), *tunnels(shown.rollout), *gains(shown.rollout)):
             yield flaw, shown
         if shown.verdict.success and not idle.verdict.success:
-            yield from _taken_back(bench, shown)
+            yield from taken_back(bench, shown)
         yield from _halved(bench, shown, "the expert")
         return
     if bench.no_plan:
@@ -53,7 +53,7 @@ def _halved(bench: Bench, usual: Trial, who: str) -> Iterator[tuple[Flaw, Trial]
         yield Flaw("time_step", f"With half the time step, {who} {outcome}", remedy), fine
 
 
-def _taken_back(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
+def taken_back(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
     """Puts each of the expert's objects back where it started, and then all. A vessel takes its liquid along."""
     subjects = tuple(dict.fromkeys(skill.subject for skill in flat(bench.skills)))
     for names in dict.fromkeys(

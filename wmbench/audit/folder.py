@@ -67,7 +67,7 @@ def film(folder: Path, finding: Finding) -> str | None:
     if not (folder / finding.folder / MOTION).exists():
         return None
     shown = playback(folder / finding.folder)
-    caption = Failure(finding.check, None, finding.time or 0.0, finding.message)
+    caption = Failure(finding.check, None, 0.0, finding.message)
     write_replay(replace(shown, verdict=replace(shown.verdict, failure=caption)), folder / finding.folder / REPLAY)
     return f"{finding.folder}/{REPLAY}"
 

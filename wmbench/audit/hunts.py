@@ -25,6 +25,7 @@ HUNTS: dict[str, Callable[[Bench, Generator], Iterator[twisted.Attempt]]] = {
     "instant": twisted.instant,
     "half_done": twisted.half_done,
     "spoiling": wild.spoiling,
+    "carrying": twisted.carrying,
 }
 
 

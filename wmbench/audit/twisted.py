@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
-from wmbench.audit.aims import flat
+from wmbench.audit import rewrite
+from wmbench.audit.aims import ASTRAY, flat
 from wmbench.audit.bench import Bench
 from wmbench.experts import skills
 from wmbench.experts.limb import NoWayError
 from wmbench.experts.planning import plans
-from wmbench.experts.script import Move, Plan, Script
+from wmbench.experts.script import Plan
 from wmbench.experts.skills import Sides, Skill
 from wmbench.geometry import Array, transform
 from wmbench.scene.scene import Scene
@@ -32,8 +31,8 @@ _SHIFTS = skills.Push | skills.Drag
 
 def never_releasing(bench: Bench, _: Generator) -> Iterator[Attempt]:
     setting = [one.subject for one in flat(bench.skills) if isinstance(one, skills.Put | skills.PutBack | skills.Fold)]
-    if bench.expert and setting:
-        yield f"Never letting go of '{setting[-1]}'", tuple(_clenched(one, setting[-1]) for one in bench.expert[0])
+    for name in dict.fromkeys(setting[-len(bench.scene.robots) :]) if bench.expert else ():
+        yield f"Never letting go of '{name}'", tuple(rewrite.clenched(script, name) for script in bench.plan)
 
 
 def wrong_object(bench: Bench, rng: Generator) -> Iterator[Attempt]:
@@ -41,10 +40,10 @@ def wrong_object(bench: Bench, rng: Generator) -> Iterator[Attempt]:
     scene = bench.scene
     for name in [skill.subject for skill in flat(bench.skills) if skill.subject in scene.bodies][:1]:
         body, kept = scene.bodies[name], target_of(bench.skills, name)
-        alike = [other for other, one in scene.bodies.items() if other != name and _mounting(scene, other, name)]
+        alike = [other for other, one in scene.bodies.items() if other != name and _mounted_alike(scene, other, name)]
         for other in sorted(rng.permutation(alike).tolist(), key=lambda one: (one in bench.named, one == kept)):
             traded = replace(scene, bodies={**scene.bodies, name: scene.bodies[other], other: body})
-            for plan in planned(traded, _changed(bench.skills, partial(_whole, scene=traded))):
+            for plan in planned(traded, *_fitted(bench.skills, traded)):
                 yield f"Doing it to '{other}' instead of '{name}'", plan
                 return
         aside = (_width(scene, name) + 2 * BESIDE) * np.array([0, rng.choice([-1, 1]), 0])
@@ -53,7 +52,7 @@ def wrong_object(bench: Bench, rng: Generator) -> Iterator[Attempt]:
 
 
 def wrong_place(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    """The last object that has a target goes right beside it."""
+    """The last object that has a target goes right beside it, and one that is to be put back goes elsewhere."""
     scene = bench.scene
     pairs = [(skill.subject, target) for skill in flat(bench.skills) if (target := target_of([skill], skill.subject))]
     for name, target in pairs[-1:]:
@@ -62,6 +61,17 @@ def wrong_place(bench: Bench, rng: Generator) -> Iterator[Attempt]:
         aside = ((_width(scene, name, way) + _width(scene, target, way)) / 2 + BESIDE) * way
         for plan in planned(_moved(scene, target, aside), bench.skills):
             yield f"Bringing '{name}' beside '{target}'", plan
+    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, skills.PutBack) and bench.expert][-1:]:
+        name, aside = skill.subject, np.array([0, rng.choice([-1, 1]) * (ASTRAY + 2 * BESIDE), 0])
+        yield f"Putting '{name}' down elsewhere", tuple(rewrite.aside(script, name, aside) for script in bench.plan)
+
+
+def carrying(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    """What should slide over the table is carried there."""
+    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, _SHIFTS) and skill.by][:1]:
+        name, dragging = skill.subject, skills.Drag(drag=skill.subject, by=skill.by)
+        for plan in planned(bench.scene, _changed(bench.skills, {skill: dragging})):
+            yield f"Carrying '{name}'", tuple(rewrite.aloft(script, name) for script in plan)
 
 
 def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
@@ -78,7 +88,7 @@ def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
             if abs(to - body.joint) > LEAST_ROOM * np.ptp(body.model.joint.range):
                 ways["the opposite way"] = _against(skill, to, bench.scene)
         for way, others in ways.items():
-            options = (_changed(bench.skills, {skill: other}.get, keep=True) for other in others)
+            options = (_changed(bench.skills, {skill: other}) for other in others)
             for plan in planned(bench.scene, *options):
                 yield f"Moving '{name}' {way}", plan
 
@@ -92,12 +102,13 @@ def instant(bench: Bench, _: Generator) -> Iterator[Attempt]:
     if isinstance(last, skills.Push):
         back = [last.model_copy(update={"by": (-last.by[0], -last.by[1])})] if last.by else []
         options = back or _against(last, scene.bodies[last.subject].joint, scene)
-        for plan in planned(
-            scene, *([*bench.skills, *_changed(bench.skills[-1:], {last: one}.get)] for one in options)
-        ):
+        for plan in planned(scene, *([*bench.skills, *_changed(bench.skills[-1:], {last: one})] for one in options)):
             yield words, plan
     elif isinstance(last, skills.Lift | skills.HoldOver | skills.Put | skills.Drag):
-        yield words, tuple(_retraced(script, last.subject, pause) for script in bench.expert[0])
+        yield words, tuple(rewrite.retraced(script, last.subject, pause) for script in bench.plan)
+        if last.hand[1]:
+            lowered = (rewrite.retraced(script, last.subject, pause, letting_go=False) for script in bench.plan)
+            yield f"Doing it and then lowering '{last.subject}' again", tuple(lowered)
 
 
 def half_done(bench: Bench, _: Generator) -> Iterator[Attempt]:
@@ -109,7 +120,7 @@ def half_done(bench: Bench, _: Generator) -> Iterator[Attempt]:
     for kind, words in ((skills.Lift, "Taking hold without lifting"), (skills.HoldOver, "Never holding it over")):
         omissions[words] = [skill for skill in done if isinstance(skill, kind)]
     for words, omitted in omissions.items():
-        rest = _changed(bench.skills, {skill: skill for skill in done if skill not in omitted}.get)
+        rest = _changed(bench.skills, dict.fromkeys(omitted))
         for plan in planned(bench.scene, rest) if omitted else ():
             yield words, plan
 
@@ -136,17 +147,27 @@ def target_of(expert: Expert, name: str) -> str | None:
     return None
 
 
-def _changed(expert: Expert, change: Callable[[Skill], Skill | None], keep: bool = False) -> list[Skill | Sides]:
-    """With each skill changed. One that `change` gives None for is left out, unless `keep`."""
+def _changed(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skill | Sides]:
+    """With some skills replaced, or left out."""
 
     def one(skill: Skill | None) -> Skill | None:
-        return skill and (change(skill) or (skill if keep else None))
+        return skill and changes.get(skill, skill)
 
     stages = [
         Sides.model_construct(left=one(stage.left), right=one(stage.right)) if isinstance(stage, Sides) else one(stage)
         for stage in expert
     ]
     return [stage for stage in stages if stage and flat([stage])]
+
+
+def _fitted(expert: Expert, scene: Scene) -> list[Expert]:
+    """The skills for a scene whose objects have traded roles, if they can be done in it."""
+    fitted = _changed(expert, {skill: _whole(skill, scene) for skill in flat(expert)})
+    try:
+        skills.check_expert(fitted, scene)
+    except ValueError:
+        return []
+    return [fitted]
 
 
 def _whole(skill: Skill, scene: Scene) -> Skill:
@@ -163,7 +184,7 @@ def _against(skill: skills.Push | skills.Drag, to: float, scene: Scene) -> list[
     return [drag, push] if isinstance(skill, skills.Push) == sliding else [push, drag]
 
 
-def _mounting(scene: Scene, first: str, second: str) -> bool:
+def _mounted_alike(scene: Scene, first: str, second: str) -> bool:
     """Whether two objects are both loose, both fixed, or on joints of one kind."""
     models = (scene.bodies[name].model for name in (first, second))
     return len({(model.fixed, type(model.joint)) for model in models}) == 1
@@ -178,28 +199,3 @@ def _moved(scene: Scene, name: str, by: Array) -> Scene:
     body = scene.bodies[name]
     moved = replace(body, world_from_body=transform(by) @ body.world_from_body)
     return replace(scene, bodies={**scene.bodies, name: moved})
-
-
-def _last(script: Script, name: str, subject: str) -> int | None:
-    found = [index for index, move in enumerate(script.moves) if (move.name, move.subject) == (name, subject)]
-    return found[-1] if found else None
-
-
-def _clenched(script: Script, subject: str) -> Script:
-    """It stops where it would let go of `subject`. If more work follows, it does that with shut fingers."""
-    if (opens := _last(script, "open", subject)) is None:
-        return script
-    later: Sequence[Move] = script.moves[opens:] if script.last.subject != subject else ()
-    return Script((*script.moves[:opens], *(replace(move, opening=0.0) for move in later)))
-
-
-def _retraced(script: Script, subject: str, pause: float) -> Script:
-    """Up to letting go of `subject`, or to its end, and then backwards until it has let go where it took hold."""
-    if (closes := _last(script, "close", subject)) is None:
-        return script
-    opens = _last(script, "open", subject) or 0
-    forth = script.moves[: opens + 1] if opens > closes else script.moves
-    script = Script(forth).then("hold", seconds=pause)
-    for move, earlier in pairwise(reversed(forth[closes - 2 :])):
-        script = Script((*script.moves, replace(earlier, name="back", seconds=move.seconds)))
-    return script

@@ -65,7 +65,7 @@ def throwing(bench: Bench, rng: Generator) -> Iterator[Attempt]:
     for name in [name for name in _movable(bench)[:1] if name in bench.scene.bodies]:
         index, way = _nearest(bench.idle.rollout, name), _way(bench, name, rng)
         grasp = skills.Grasp(grasp=name)
-        stage = skills.Sides.model_construct(**{("left", "right")[index]: grasp})
+        stage = skills.Sides.model_construct(left=None if index else grasp, right=grasp if index else None)
         loose = bench.scene.bodies[name].model.loose
         for plan in planned(bench.scene, [grasp if len(bench.scene.robots) == 1 else stage]) if loose else ():
             script = plan[index].through("close").then("lift", by=WIND_UP * UP, flows=True)

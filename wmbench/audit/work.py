@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -11,6 +12,7 @@ from wmbench.audit.flaw import Flaw, Trial
 from wmbench.audit.hunts import hunt
 from wmbench.runs.folder import package_versions
 from wmbench.runs.shop import Order, Shop
+from wmbench.runs.worker import Lost
 from wmbench.stored.episode import ACTIONS, MOTION, SETUP
 from wmbench.stored.motion import motion_to_bytes
 from wmbench.stored.setup import Setup
@@ -36,9 +38,13 @@ class Examine(Order):
     def load(self, shop: Shop) -> None:
         """It needs only the engine."""
 
-    def run(self, shop: Shop) -> dict[str, Outcome]:
+    def run(self, shop: Shop) -> dict[str, Outcome] | Lost:
         bench = Bench(self.episode)
-        return {part: _outcome(bench, part) for part in self.parts}
+        try:
+            return {part: _outcome(bench, part) for part in self.parts}
+        except Exception as error:  # noqa: BLE001 (one episode must not cost the audit of all the others)
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            return Lost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
 
 
 def _outcome(bench: Bench, part: str) -> Outcome:

@@ -32,6 +32,8 @@ def find_footage(source: Source | None, subject: Subject, videos: Path | None) -
     camera = evidence.camera if evidence else setup.camera
     if videos and not videos.exists():
         raise WmbenchError(f"There is no folder {videos}.")
+    if source is None and evidence is None and setup.source_sha256 is None:
+        return Footage(camera, note="These actions are scripted, and have no video.")
     if source.run.info["settings"].get("command") == "execute" if source else evidence is None:
         return Footage(camera, note="This is a joint log, which has no video.")
     path = None
