@@ -87,7 +87,7 @@ def _results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[
         yield Aim(f"'{name}' is not held at the end", {"grasped": name})
         yield Aim(f"'{name}' is not up at the end", {"lifted": name, "by": RAISED})
     if isinstance(skill, skills.Put | skills.PutBack | skills.Fold):
-        yield Aim(f"'{name}' is never let go of", {"released": name})
+        yield Aim(f"an arm still touches '{name}' at the end", {"released": name})
     if isinstance(skill, skills.Put):
         yield _placed(name, skill.to, shown)
         yield from _standing(skill.to, scene)

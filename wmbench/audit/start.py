@@ -8,12 +8,13 @@ import numpy as np
 
 from wmbench.audit.flaw import Flaw
 from wmbench.audit.masses import point_masses
-from wmbench.audit.tunnels import leak
+from wmbench.audit.tunnels import leak, past_wall
 from wmbench.engines.mujoco_overlaps import overlaps
-from wmbench.judge.soft import Poured
+from wmbench.geometry import apply, invert
 from wmbench.judge.verdict import Task
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
+from wmbench.scene.shapes import Vessel
 
 DEEPEST = 0.001  # m; resting contacts sink in by a tenth of that
 MOST_DRIFT = 0.002  # m; less than a pixel of a video
@@ -46,7 +47,9 @@ def restless(idle: Rollout) -> Iterator[Flaw]:
 
 def leaking(idle: Rollout) -> Iterator[Flaw]:
     for name, liquid in idle.scene.liquids.items():
-        if (kept := Poured(poured=(name, liquid.container), share=1).shares(idle).min()) < 1:
+        vessel = next(part for part in idle.scene.bodies[liquid.container].model.parts if isinstance(part, Vessel))
+        local = apply(invert(idle.world_from_body[liquid.container])[:, None], idle.points[name])
+        if (kept := (vessel.holds(local) & (past_wall(vessel, local) < 0)).all(axis=0).mean()) < 1:
             message = f"With no action {100 * (1 - kept):.0f}% of '{name}' leaves '{liquid.container}'."
             yield leak(name, liquid.container, message, 0.0)
 

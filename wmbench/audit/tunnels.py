@@ -75,11 +75,17 @@ def _passes(part: Part, points: Array) -> Array:
     if not isinstance(part, Vessel):
         return np.any([_passes_solid(solid, points, stride) for solid in part.primitives()], axis=0)
     floor = Primitive("cylinder", (part.radii[0], part.floor / 2), transform(np.add(part.at, (0, 0, part.floor / 2))))
-    x, y, z = np.moveaxis(points - part.at, -1, 0)
+    z = points[..., 2] - part.at[2]
+    through_wall = _crosses(past_wall(part, points), np.minimum(z, part.height - z), stride)
+    return through_wall | _passes_solid(floor, points, stride)
+
+
+def past_wall(vessel: Vessel, points: Array) -> Array:
+    """How far (...) points (..., 3) in the object's frame are outside the middle of its wall."""
+    x, y, z = np.moveaxis(points - vessel.at, -1, 0)
     sector = 2 * np.pi / WALL_SEGMENTS
     radius = np.hypot(x, y) * np.cos((np.arctan2(y, x) + sector / 2) % sector - sector / 2)  # square to its stave
-    outside = radius - np.interp(z, part.heights, part.radii) + part.wall / 2
-    return _crosses(outside, np.minimum(z, part.height - z), stride) | _passes_solid(floor, points, stride)
+    return radius - np.interp(z, vessel.heights, vessel.radii) + vessel.wall / 2
 
 
 def _passes_solid(solid: Primitive, points: Array, stride: Array) -> Array:

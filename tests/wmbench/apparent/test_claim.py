@@ -39,7 +39,7 @@ def test_the_demo_clips_appear_to_succeed_whether_or_not_they_cheat(demo_suite, 
 @pytest.mark.parametrize("how", [{}, {"grip": OPEN}, {"aside": (0, 0.05, 0.03)}], ids=str)
 def test_putting_on_a_plate_needs_no_proper_grasp(how):
     said = placing("put_on_plate", ON_PLATE, **how).claim()
-    assert said == Claim(True, "In the video this appears to hold: item resting on plate and item released.")
+    assert said == Claim(True, f"In the video this appears to hold: {episode('put_on_plate').task.goal}.")
 
 
 def test_a_clip_that_ends_before_the_release_does_not_succeed():
