@@ -18,7 +18,7 @@ CEILINGS = {
     "mediapipe": "8/9 real successes pass; pour_water does not. The rule was developed on them, so none is held out."
 }
 CEILING_COUNTS = {"mediapipe": {"successes": 8, "trials": 9, "held_out": False}}
-METHOD = 2  # raised when a change can move a score, so that runs from before it are not compared with later ones
+METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. No real clip has a true path, so this is an estimate, and not a measurement.
 ERROR = {"across": 0.003, "along": 0.011}
 

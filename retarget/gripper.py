@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from retarget import pushes
-from retarget.anchor import anchor, largest_scale
+from retarget.anchor import anchor, corrected, largest_scale, start_scale
 from retarget.grasps import Grasp, grasps
 from retarget.hand import Hand
 from retarget.orientation import orientations
@@ -35,17 +35,20 @@ class GripperPath:
     opening: Array  # (T,) m
     grasps: list[Grasp]
     scale: float  # of the hand, beside an adult's
-    anchored: bool  # whether the scale comes from a touch
+    anchored: bool  # whether the scale comes from a touch or a known start
 
 
-def retarget(hand: Hand, surfaces: Surfaces) -> GripperPath:
+def retarget(hand: Hand, surfaces: Surfaces, start: Array | None = None) -> GripperPath:
+    """`start` (3,) is where the hand's pinch is in the first frame, if that is known."""
     touched = touches(hand)
     held = grasps(hand, touched)
     pushed = [t for t in touched if t.kind != "grasp" and not any(g.start <= t.frame <= g.end for g in held)]
     # A touch while something is held, or by a hand that proves to be empty, says nothing about the start geometry.
-    found = anchor(hand, [t for t in touched if t in pushed or any(g.start == t.frame for g in held)], surfaces)
+    telling = [t for t in touched if t in pushed or any(g.start == t.frame for g in held)]
+    known = None if start is None else start_scale(hand, start)
+    found = known or anchor(hand, telling, surfaces)
     scale = found or min(UNANCHORED, largest_scale(hand, surfaces))
-    hand = hand.scaled(scale)
+    hand = hand.scaled(_grasp_by_grasp(hand, held, scale, surfaces) if known and held else scale)
 
     finger, tip = pushes.as_finger(hand, pushed, held)
     position = hand.pinch + finger[:, None] * (tip - hand.pinch)
@@ -55,6 +58,12 @@ def retarget(hand: Hand, surfaces: Surfaces) -> GripperPath:
     rotation = orientations(hand, held) @ rotation_from_vector(lean[:, None] * [-1, 0, 0])
     opening = np.clip(_opening(hand, held), 0, MAX_OPENING) * (1 - finger)
     return GripperPath(transform(position, rotation), opening, held, scale, found is not None)
+
+
+def _grasp_by_grasp(hand: Hand, held: Sequence[Grasp], scale: float, surfaces: Surfaces) -> Array:
+    """Scales (T,) that are corrected at each grasp, and stay so until it ends."""
+    scales = np.repeat([corrected(hand, grasp.start, scale, surfaces) for grasp in held], 2)
+    return np.interp(np.arange(len(hand.points)), np.ravel([(grasp.start, grasp.end) for grasp in held]), scales)
 
 
 def _straight_approach(hand: Hand, grasp: Grasp) -> Array:

@@ -7,15 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.ndimage import median_filter
 
-from retarget.keypoints import BONES, INDEX, THUMB, WRIST, seen
+from retarget.keypoints import INDEX, THUMB, seen
+from retarget.size import sizes
 from retarget.smoothing import fill, smooth
 from wmbench.camera import Camera
 from wmbench.geometry import Array, apply
 
-# A hand's distance comes from the size of its palm and thumb. The other fingers are left out: they hide behind
-# what they hold, and trackers then shorten them.
-RULER = np.array([bone for bone in BONES if bone[0] == WRIST or bone[1] in THUMB])
-RULER_LENGTH = 0.52  # m in all, for an adult
 KNUCKLE_SHARE = 0.15  # of the line between the knuckles that is added to that between the tips
 ALONG_SIGHT = 0.5  # cosine between the closing axis and the line of sight
 
@@ -35,8 +32,7 @@ class Hand:
     @classmethod
     def from_keypoints(cls, keypoints: Array, camera: Camera) -> Hand:
         """The hand of an adult's size that shows as a tracker's `keypoints` (T, 21, 3)."""
-        ruler = np.linalg.norm(keypoints[:, RULER[:, 0]] - keypoints[:, RULER[:, 1]], axis=-1).sum(axis=1)
-        points = fill(keypoints * (RULER_LENGTH / ruler)[:, None, None], seen(keypoints))
+        points = fill(keypoints / sizes(keypoints)[:, None, None], seen(keypoints))
         pinch = (points[:, THUMB[-1]] + points[:, INDEX[-1]]) / 2
         distance = np.linalg.norm(pinch, axis=1, keepdims=True)
         direction, distance, shape = map(_despiked, (pinch / distance, distance, points - pinch[:, None]))
@@ -82,9 +78,9 @@ class Hand:
         travelled = np.cumsum(np.linalg.norm(np.diff(self.pinch, axis=0, prepend=self.pinch[:1]), axis=1))
         return np.maximum(np.maximum(travelled[first] - travelled, travelled - travelled[last]), 0)
 
-    def scaled(self, scale: float) -> Hand:
-        """A hand that much larger and further away, which looks just the same."""
-        return replace(self, points=self.eye + scale * (self.points - self.eye))
+    def scaled(self, scale: float | Array) -> Hand:
+        """A hand that much larger and further away, throughout or in each frame (T,), which looks just the same."""
+        return replace(self, points=self.eye + np.reshape(scale, (-1, 1, 1)) * (self.points - self.eye))
 
 
 def _despiked(values: Array) -> Array:

@@ -16,6 +16,7 @@ from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.errors import NothingToFollowError
 from wmbench.geometry import Array, apply
+from wmbench.robot import kinematics
 from wmbench.robot.franka import Robot
 from wmbench.scene.surfaces import Surfaces
 from wmbench.trace import Trace
@@ -45,7 +46,7 @@ def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence
             notes[f"hand_found{suffix}"] = 0.0
             warnings.append(f"{label} was never found, so its arm stood still.")
             continue
-        path = retarget(Hand.from_keypoints(points, camera), surfaces)
+        path = retarget(Hand.from_keypoints(points, camera), surfaces, _start(robot))
         reached = reach(robot, path.world_from_tool, surfaces.top())
         joints[:, arm] = reached.joints
         gripper[:, arm] = np.concatenate([np.linspace(robot.opening, path.opening[0], len(lead_in)), path.opening])
@@ -67,6 +68,10 @@ def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence
             warnings.append(f"{label} was {beyond}.")
     trace = Trace(time, pixels, np.array(BONES), residual, RIGID_WITHIN, shortfall, "hand")
     return Actions(np.concatenate([lead_in, time]), joints, gripper, notes, tuple(warnings), trace)
+
+
+def _start(robot: Robot) -> Array | None:
+    return (robot.world_from_base @ kinematics.arm().tool_pose(robot.joints))[:3, 3] if robot.hand_at_tool else None
 
 
 def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:

@@ -10,12 +10,14 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from retarget.hand import Hand
+from retarget.keypoints import MIDDLE, THUMB
 
 DIP = 0.025  # m by which height and aperture together must fall before a touch, and rise after it
 NEARLY_DOWN = 0.003  # m; a touch begins when the dip is this near its bottom
 RESTING = 4.0  # paces for which a hand that stays down to the end must have been there
 CLOSING = 0.015  # m; fingers that came this much nearer together have closed on something
 POINTING = 0.035  # m by which the index is lower than the thumb
+POINTING_ALONE = (0.02, 0.04)  # m by which it is lower than the thumb and than the middle finger, if that is curled
 SWEEP = 0.04  # m along the closing axis, index first; that would push away what a grasp was meant for
 LONG_SWEEP = 0.08  # m; so long a one is a push even if the fingers close meanwhile
 DOWN = 0.03  # m above a touch, within which a sweep stays
@@ -54,7 +56,8 @@ def _down(hand: Hand, frame: int) -> range:
 
 def _touch(hand: Hand, frame: int) -> Touch:
     down = _down(hand, frame)
-    if hand.thumb[frame, 2] - hand.index[frame, 2] > POINTING:
+    leads = hand.points[frame, [THUMB[-1], MIDDLE[-1]], 2] - hand.index[frame, 2]
+    if leads[0] > POINTING or (leads > POINTING_ALONE).all():
         return Touch("point", frame, down, frame)
     along = hand.pinch @ hand.heading(frame)
     swept = along[down] - np.minimum.accumulate(along[down])

@@ -33,5 +33,5 @@ vary:
   episodes: 20
   gap: 0.02
   objects:
-    pan: {models: [pan], x: [0.64, 0.67], y: [0.03, 0.09], yaw: [-0.85, -0.7]}
-    spatula: {models: [spatula], x: [0.45, 0.48], y: [0.03, 0.09], yaw: [0.7, 0.85]}
+    pan: {models: [pan], x: [0.64, 0.67], y: [0.03, 0.09], yaw: [-1.1, -1.0]}
+    spatula: {models: [spatula], x: [0.45, 0.48], y: [0.03, 0.09], yaw: [1.0, 1.1]}

@@ -12,8 +12,8 @@ tasks: [pick, pick_cube, pick_banana, put_on_plate, discard_trash, put_in_box, s
 table: {height: 0.2, x: [0.16, 0.99], y: [-0.42, 0.45], colour: [0.62, 0.54, 0.44]}
 
 arms:  # they face each other, with fingers that close across the picture
-  left: {compliant: true, joints: &ready [0, -0.5041, 0, -2.3355, 0, 1.8315, -0.7854]}
-  right: {at: [1.15, 0, 0], yaw: 3.1416, compliant: true, joints: *ready}
+  left: {compliant: true, hand_at_tool: true, joints: &ready [0, -0.5041, 0, -2.3355, 0, 1.8315, -0.7854]}
+  right: {at: [1.15, 0, 0], yaw: 3.1416, compliant: true, hand_at_tool: true, joints: *ready}
 
 cameras:
   front:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from retarget.hand import RULER, RULER_LENGTH
 from retarget.motion import actions_from
+from retarget.size import RULER, RULER_LENGTH
 from wmbench.engines.mujoco_engine import MujocoEngine
 from wmbench.geometry import apply, invert
 from wmbench.judge.verdict import judge

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -75,10 +76,14 @@ def _palm() -> Iterator[Rod]:
         yield _rod((20, 9.5 * number - 14, -1), knuckle - [2, 0, 1], 13, radius - 1, 7)
     yield _rod((14, 15, -11), (58, 31, -11), 13.5, 10, 9)  # the heel of the hand
     yield _rod((87, -23, -8), (76, 31, -12), 8.5, 8, 7)  # the pads under the knuckles
+    webs = (joints(SCULPTED)[1:, :2] * [[0.68], [0.32]]).sum(axis=1) / MM - [0, 0, 2]
+    for number, (one, other) in enumerate(pairwise(webs), 1):
+        yield _rod(one, (one + other) / 2, 7, 5.5, 8, bone=3 * number)
+        yield _rod(other, (one + other) / 2, 7, 5.5, 1, bone=3 * number + 3)
     for number, knuckle in enumerate(joints(SCULPTED)[1:, 0] / MM):
-        behind, top, tendon = knuckle + np.array([[-4, 0, 3.5], [0, 0, 3.5], [-4, 0, 7.2]])
+        behind, top, tendon = knuckle + np.array([[-2, 0, 4], [2, 0, 4], [-2, 0, 6.5]])
         yield _rod(behind, top, 7.5, 7.5, 3)
-        yield _rod((22, 7 * number - 10, 11), tendon, 1.4, 2.2, 3.5)
+        yield _rod((22, 7 * number - 10, 11), tendon, 1.2, 2, 3.5)
 
 
 def _ball_of_thumb() -> Iterator[Rod]:

@@ -15,12 +15,12 @@ from wmbench.hand.skeleton import INDEX, MM, RADII, THUMB, joints
 from wmbench.robot.franka import MAX_OPENING
 
 # Angles as in `skeleton`. Thumb and index depart from these as little as they can to reach the gripper's pads.
-SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16], [1, 34, 56, 26], [5, 28, 54, 26], [12, 20, 46, 24]])
-WIDE = np.radians([[0, -18, 6, 8], [-5, 14, 28, 16], [5, -6, 42, 24], [9, -8, 40, 24], [16, -8, 32, 20]])
-POINTING = np.radians([[20, 4, 16, 22], [-3, 30, 10, 6], [0, 68, 92, 45], [2, 72, 92, 45], [5, 74, 88, 45]])
-# The hand's roll, pitch and yaw in the grip's frame. The yaw shows the camera the back of the hand, which trackers
-# size most steadily.
-SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[14, 23, -25], [14, 31, -25], [12, 36, -16]])
+SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16]])
+WIDE = np.radians([[0, -28, 8, 10], [-5, 36, 28, 16]])
+CASCADE = np.radians([[3, -10, 6, 2], [7, -13, 5, 2], [13, -16, 0, 0]])  # of the other fingers, from the index
+POINTING = np.radians([[-4, -14, 20, 30], [-3, 22, 10, 6], [0, 52, 94, 46], [2, 56, 94, 46], [5, 58, 90, 46]])
+# The hand's roll, pitch and yaw in the grip's frame. They show the camera the knuckles, by which trackers size a hand.
+SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[9, 20, -21], [13, 24, -8], [10, 50, -20]])
 OPENINGS = np.linspace(0, MAX_OPENING, 5)  # that are solved for; those between are interpolated
 GIVE = 0.8 * MM  # by which a fingertip's flesh yields to what it holds
 EFFORT = 0.3 * MM  # the miss that is worth a radian of departure
@@ -30,7 +30,7 @@ def posture(opening: float, pointing: float) -> tuple[Array, Array]:
     """`grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool centre."""
     pinch = np.array([np.interp(opening, OPENINGS, column) for column in _pinches().T])
     angles = pinch + pointing * (np.append(POINTING_TURN, POINTING) - pinch)
-    rotation, pose = _rotation(angles[:3]), angles[3:].reshape(SHUT.shape)
+    rotation, pose = _rotation(angles[:3]), angles[3:].reshape(POINTING.shape)
     thumb, index = joints(pose)[[THUMB, INDEX], -1] @ rotation.T
     middle = (thumb + index + [RADII[THUMB, -1] - RADII[INDEX, -1], 0, 0]) / 2
     return transform(-(middle + pointing * (index - middle)), rotation), pose
@@ -51,14 +51,17 @@ def _pinch(opening: float) -> Array:
     shut, wide = np.append(SHUT_TURN, SHUT), np.append(WIDE_TURN, WIDE)
     easy = shut + opening / MAX_OPENING * (wide - shut)
     apart = np.array([opening + RADII[[THUMB, INDEX], -1].sum() - 2 * GIVE, 0, 0])
-    free = np.eye(len(easy))[3:11]
+    turn, rotation = easy[:3], _rotation(easy[:3])
+
+    def pose(change: Array) -> Array:
+        thumb, index = (easy[3:] + change).reshape(SHUT.shape)
+        return np.vstack([thumb, index, index + CASCADE])
 
     def misses(change: Array) -> Array:
-        angles = easy + change @ free
-        thumb, index = joints(angles[3:].reshape(SHUT.shape))[[THUMB, INDEX], -1]
-        return np.append(_rotation(angles[:3]) @ (index - thumb) - apart, EFFORT * change) / MM
+        thumb, index = joints(pose(change))[[THUMB, INDEX], -1]
+        return np.append(rotation @ (index - thumb) - apart, EFFORT * change) / MM
 
-    return np.asarray(easy + least_squares(misses, np.zeros(len(free)), method="lm", xtol=1e-3).x @ free)
+    return np.append(turn, pose(least_squares(misses, np.zeros(SHUT.size), method="lm", xtol=1e-3).x))
 
 
 def _rotation(turn: Array) -> Array:

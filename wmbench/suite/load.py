@@ -128,7 +128,13 @@ def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Rob
     if len(stands) == 2 and math.dist(stands[0].at, stands[1].at) < BASE_WIDTH:
         raise ValueError(f"the bases of its arms overlap: they are less than {BASE_WIDTH:g} m apart")
     return tuple(
-        Robot(_joints(stand.joints), entry.opening, transform(stand.at, rotation_about_z(stand.yaw)), stand.compliant)
+        Robot(
+            _joints(stand.joints),
+            entry.opening,
+            transform(stand.at, rotation_about_z(stand.yaw)),
+            stand.compliant,
+            stand.hand_at_tool,
+        )
         for stand in stands
     )
 

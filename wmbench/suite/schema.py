@@ -69,6 +69,7 @@ class ArmEntry(Strict):
     yaw: float = 0.0  # rad
     joints: Joints = READY_JOINTS
     compliant: bool = False
+    hand_at_tool: bool = False  # a hand in the first frames has its pinch at this tool
 
 
 class Content(RootModel[dict[Any, Any]]):
