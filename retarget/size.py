@@ -10,8 +10,8 @@ from wmbench.geometry import Array
 # The palm and thumb say how large a hand is. Fingers hide behind what they hold, and trackers then shorten them.
 RULER = np.array([bone for bone in BONES if bone[0] == WRIST or bone[1] in THUMB])
 RULER_LENGTH = 0.52  # m in all, for an adult
-# The index and the line of the knuckles lie in other directions, and help to follow that size as the hand turns.
-SPANS = np.array([*RULER, *(bone for bone in BONES if bone[0] in INDEX), (INDEX[0], LITTLE[0])])
+# Two spans across the palm lie in other directions, and help to follow that size as the hand turns.
+SPANS = np.array([*RULER, (THUMB[0], LITTLE[0]), (INDEX[0], LITTLE[0])])
 HALF_TRUST = np.radians(17)  # out of the picture's plane, at which a span counts half: trackers guess its depth
 LEAST_TRUST = 1e-3
 ROUNDS = 2
