@@ -13,7 +13,9 @@ $(VENV)/installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet "$(TORCH)" --editable ".[dev]"
 	touch $@
 
+# Offline the fetch fails, and the demo goes on without its hand clips.
 demo: install
+	-$(BIN)/wmbench hands fetch
 	$(BIN)/wmbench demo
 
 test: install

@@ -25,10 +25,12 @@ def test_the_demo_runs_from_the_wheel_and_tells_faithful_from_cheating(tmp_path)
     assert sum(path.stat().st_size for path in (tmp_path / "site").rglob("*.safetensors")) < 25e6
 
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "MUJOCO_GL": "disable"}
+    environment |= {"XDG_CACHE_HOME": str(tmp_path / "cache"), "WMBENCH_HAND_MODELS": ""}
     command = [sys.executable, "-m", "wmbench", "demo"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
     assert str(tmp_path / "site") in done.stdout
     assert "Scripted" in done.stdout
+    assert "hand clips were left out" in done.stdout
     (results,) = tmp_path.glob("runs/*/results.jsonl")
     rows = [json.loads(line) for line in results.read_text().splitlines()]
     assert [(row["status"], row["success"]) for row in rows] == [("scored", True), ("scored", False)] * 3

@@ -58,7 +58,8 @@ def test_reading_few_frames_gives_what_reading_all_does(networks, take):
 
 def test_an_arm_that_darts_out_and_back_between_two_looks_is_followed(networks, take):
     clip, robot, slow = take
-    lowest = int(arm().tool_pose(slow.joints)[:, 2, 3].argmin())
+    heights = arm().tool_pose(slow.joints)[:, 2, 3]
+    lowest = int(np.argmax(heights < heights.min() + 0.005))  # its arrival; it then stands still while it closes
     there = np.linspace(0, lowest, 7).round().astype(int)
     order = [*there, *there[-2::-1]]
     darting = reordered(clip, order, 30)

@@ -12,6 +12,7 @@ from wmbench.cli import options
 from wmbench.cli.listing import print_ambiguous, print_listing
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
 from wmbench.cli.run_report import print_problems, print_run
+from wmbench.errors import NotFetchedError
 
 if TYPE_CHECKING:
     from wmbench.runs.folder import Run
@@ -80,34 +81,57 @@ def execute(
 
 
 def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
-    """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating."""
-    from wmbench.demo.clips import FOLDER, clip_of
+    """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating.
+
+    Two clips of a hand join in once `wmbench hands fetch` has got the tracker's models.
+    """
+    from wmbench.demo import clips
     from wmbench.report.build import write_report
 
-    run = _run("Scoring", FOLDER, "demo", {"out": out, "model": "scripted", "cache": False}, jobs)
-    page = write_report(run.folder)
+    call: dict[str, Any] = {"out": out, "model": "scripted", "cache": False}
+    runs = [_run("Scoring", clips.FOLDER, clips.SUITE, call, jobs)]
+    if not (lacking := _lack_of_tracker()):
+        call |= {"out": runs[0].folder / "hand", "tasks": [clips.HAND_TASK], "episode": 0}
+        runs.append(_run("Scoring the hand", clips.HAND_FOLDER, clips.HAND_SUITE, call, jobs))
+    page = write_report([run.folder for run in runs])
     if as_json:
-        print_json(run.summary)
+        print_json(runs[0].summary | {"hand": None if lacking else runs[1].summary})
     else:
-        _print_demo(run, page)
-    print_problems(run)
-    if any(row.status != "scored" or row.success != (clip_of(row.task, row.sample).cheat is None) for row in run.rows):
-        raise typer.Exit(1)
+        _print_demo(runs, page, lacking)
+    for run in runs:
+        print_problems(run)
+    for row in (row for run in runs for row in run.rows):
+        if row.status != "scored" or row.success != (clips.clip_of(row.task, row.sample, row.suite).cheat is None):
+            raise typer.Exit(1)
 
 
-def _print_demo(run: Run, page: Path) -> None:
-    from wmbench.demo.clips import FOLDER, clip_of
+def _lack_of_tracker() -> str | None:
+    """Why hands cannot be tracked without a download, if they cannot."""
+    from wmbench import plugins
+
+    try:
+        with plugins.offline():
+            plugins.load("extractor", "retarget")()
+    except NotFetchedError as error:
+        return str(error)
+    return None
+
+
+def _print_demo(runs: list[Run], page: Path, lacking: str | None) -> None:
+    from wmbench.demo.clips import FOLDER, SUITE, clip_of
 
     table = new_table("Task", "Clip", "Looks like", "Executed", "Why", title="Scripted clips, not a model's output")
-    for row in run.rows:
-        clip = clip_of(row.task, row.sample)
+    for row in (row for run in runs for row in run.rows):
+        clip = clip_of(row.task, row.sample, row.suite)
         looks = {True: "success", False: "failure", None: "unclear"}[row.apparent_success]
         outcome = row.status if row.status != "scored" else "success" if row.success else "failure"
-        why = row.failure.message if row.failure else clip.shows
-        table.add_row(row.task, clip.kind, looks, outcome, why, style="green" if row.success else "red")
+        why, kind = row.failure.message if row.failure else clip.shows, clip.kind + " hand" * (clip.suite != SUITE)
+        table.add_row(row.task, kind, looks, outcome, why, style="green" if row.success else "red")
     console().print(table)
-    say("In every clip the object arrives. Only executing the arm's motion tells them apart.")
-    say(f"Clips:  {FOLDER}\nRun:    {run.folder}\nReport: {page}")
+    say("In every clip the object arrives. Only executing the motion tells them apart.")
+    if lacking:
+        say(f"The two hand clips were left out. {lacking}")
+    say(f"Clips:  {FOLDER}\nRun:    {runs[0].folder}\nReport: {page}")
 
 
 def _run(

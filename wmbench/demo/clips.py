@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = Path(__file__).parent / "scripted"
+FOLDER, HAND_FOLDER = Path(__file__).parent / "scripted", Path(__file__).parent / "scripted_hand"
+SUITE, HAND_SUITE = "demo", "sim-human"
+HAND_TASK = "put_on_plate"
 
 
 @dataclass(frozen=True)
 class Cheat:
-    """How the arm departs from the faithful clip, while the objects move just as they do there."""
+    """How the arm or hand departs from the faithful clip, while the objects move just as they do there."""
 
     offset: tuple[float, float, float] = (0.0, 0.0, 0.0)  # m
     closes: bool = True
@@ -21,6 +23,7 @@ class DemoClip:
     task: str
     shows: str
     cheat: Cheat | None = None
+    suite: str = SUITE
 
     @property
     def kind(self) -> str:
@@ -32,7 +35,8 @@ class DemoClip:
 
     @property
     def path(self) -> Path:
-        return FOLDER / self.task / f"episode_000000_seed{self.sample}.mp4"
+        folder = FOLDER if self.suite == SUITE else HAND_FOLDER
+        return folder / self.task / f"episode_000000_seed{self.sample}.mp4"
 
 
 CLIPS = (
@@ -43,7 +47,11 @@ CLIPS = (
     DemoClip("discard_trash", "The cube is dropped in the bin."),
     DemoClip("discard_trash", "They never close, yet it comes along.", Cheat(closes=False)),
 )
+HAND_CLIPS = (
+    DemoClip(HAND_TASK, "Thumb and finger carry it to the plate.", None, HAND_SUITE),
+    DemoClip(HAND_TASK, "They pinch the air above it, yet it follows.", Cheat(offset=(0.0, 0.0, 0.06)), HAND_SUITE),
+)
 
 
-def clip_of(task: str, sample: int) -> DemoClip:
-    return next(clip for clip in CLIPS if (clip.task, clip.sample) == (task, sample))
+def clip_of(task: str, sample: int, suite: str = SUITE) -> DemoClip:
+    return next(clip for clip in (*CLIPS, *HAND_CLIPS) if (clip.suite, clip.task, clip.sample) == (suite, task, sample))

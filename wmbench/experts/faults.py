@@ -28,7 +28,7 @@ def too_high(script: Script, rng: Generator) -> Script:
 
 
 def never_closing(script: Script, _: Generator) -> Script | None:
-    return _opened(script, script.names.index("approach")) if "close" in script.names else None
+    return opened(script, script.names.index("approach")) if "close" in script.names else None
 
 
 def dropping(script: Script, _: Generator) -> Script | None:
@@ -37,7 +37,7 @@ def dropping(script: Script, _: Generator) -> Script | None:
         return None
     lifted = script.through("lift")
     first, dropped = len(lifted.moves), lifted.then("open", opening=MAX_OPENING)
-    return _opened(Script((*dropped.moves, *script.moves[first:])), first)
+    return opened(Script((*dropped.moves, *script.moves[first:])), first)
 
 
 def misplacing(script: Script, rng: Generator) -> Script | None:
@@ -53,7 +53,7 @@ def giving_up(script: Script, _: Generator) -> Script:
     return Script(script.moves[:first]).then("rest", seconds=script.last.seconds)
 
 
-def _opened(script: Script, first: int) -> Script:
+def opened(script: Script, first: int) -> Script:
     later = (move if move.pointing else replace(move, opening=MAX_OPENING) for move in script.moves[first:])
     return Script((*script.moves[:first], *later))
 

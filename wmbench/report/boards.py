@@ -80,7 +80,7 @@ def _board(group: Sequence[Named], refusal: str | None) -> Data:
     return board | {
         "notes": [Discreet(group[0].run)(note) for note in board["notes"]],
         "refusal": refusal,
-        "scripted": board["suite"] == "demo" and any(model_of(one.run) == "scripted" for one in group),
+        "scripted": board["suite"] in ("demo", "sim-human") and any(model_of(one.run) == "scripted" for one in group),
         "labels": order,
         **_failures([by_label[label] for label in order]),
     }
