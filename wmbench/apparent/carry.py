@@ -27,6 +27,7 @@ SLIPPING = 0.04  # m that a hand can go without the object, and still appear to 
 SET_DOWN, LEFT_DOWN = 0.04, 0.1  # m of doubt about its height, when the hand lets go and once it has left
 WAVERING = 0.03  # m by which a standing object may seem to shift, as a leaving hand uncovers it
 STEEP = 2  # slope in the picture, above which an object that no hand moves is rising and not sliding away
+STRAY = 0.25  # m from where it went from sight; what turns up further off, and in no hand, may be something else
 NOBODY = -1
 
 
@@ -75,9 +76,10 @@ class _Carrier:
         self.grip: _Grip | None = None
         self.hollow: Support | None = None
         self.rest = self.start  # where it last stood
+        self.strayed = False
 
     def step(self, now: int) -> tuple[Array, int, Array, bool, bool]:
-        pixel = self.sightings.pixels[now]
+        pixel, before, was_unseen = self.sightings.pixels[now], self.centre, self.last_seen < now - 1
         seen = self._ride(now, self.hollow) if self.hollow else bool(self.sightings.seen[now])
         shifted = np.any(pixel != self.pixel) and not self.hollow and not self._wavers(now)
         if seen and (shifted or (self.grip and self._recedes(now, self.grip))):
@@ -91,7 +93,9 @@ class _Carrier:
         elif not self.grip and not self.hollow and self.centre[2] > self.rest[2] + RISEN:
             self._drop_in(now, np.inf)
         stayed = not self.sightings.lost[now] and (self.grip is not None or bool(np.all(pixel == self.pixel)))
-        known = seen or self.hollow is not None or stayed
+        if seen and was_unseen and not (self.grip or self.hollow):
+            self.strayed |= bool(np.linalg.norm(self.centre - before) > STRAY)
+        seen, known = seen and not self.strayed, (seen or self.hollow is not None or stayed) and not self.strayed
         if not self.grip:
             return self.centre, NOBODY, self._toppling(now), seen, known
         turn = self.rotations[now, self.grip.arm] @ self.rotations[self.grip.began, self.grip.arm].T

@@ -47,7 +47,16 @@ def read_footage(clip: Clip, chosen: Array, hands: Hands, robot: bool) -> Footag
     camera = full.resized(*size.tolist())
     light, colour, changed = map(np.stack, zip(*_compared(clip.pick(chosen), size), strict=True))
     arm = np.stack(list(hands.masks(camera))) if robot else np.zeros_like(changed)
+    _learn_behind(arm, colour, changed)
     return Footage(camera, clip.time[chosen], light, colour, changed, arm)
+
+
+def _learn_behind(arm: Array, colour: Array, changed: Array) -> None:
+    """Correct `changed` (N, H, W) where the arm starts: what it uncovers there has not changed until it does again."""
+    if arm[0].any():
+        clear, seen = ~arm[:, arm[0]], colour[:, arm[0]]
+        behind = seen[clear.argmax(axis=0), np.arange(seen.shape[1])]
+        changed[:, arm[0]] &= ~clear | colours.differ(seen, np.broadcast_to(behind, seen.shape))
 
 
 def _compared(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Array, Array]]:

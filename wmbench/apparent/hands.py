@@ -18,6 +18,11 @@ from wmbench.scene.scene import Scene
 
 # m around the line that leads to each joint and to the hand; a little more than the arm's
 LINK_RADII = np.array([0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.07, 0.052])
+# What bulges beyond those lines: the forearm behind the elbow, the top of the wrist, and the flange's socket.
+BULGE_LINKS, BULGE_RADII = np.array([[4], [6], [7]]), np.array([0.068, 0.058, 0.035])
+BULGES = np.array(  # m, the two ends of each in its link's frame
+    [[(-0.0825, 0.09, 0), (-0.0825, 0.3, 0)], [(0.088, 0.04, 0), (0.088, 0, 0)], [(0, 0, 0.08), (0.05, 0.05, 0.08)]]
+)
 PALM = CORNERS * (0.036, 0.108, 0.04) + (0, 0, 0.032)  # m in the hand's frame, with room for the extractor's error
 FINGER = CORNERS * (0.012, 0.012, 0.022) + (0, 0, 0.088)
 
@@ -48,11 +53,12 @@ class Hands:
         joints, hands = self.links[:, :, :, :3, 3], self.links[:, :, HAND, None]
         aside = (self.opening[..., None, None] / 2 + FINGER[:, 1].max()) * (0, 1, 0)
         boxes = np.stack([camera.project(apply(hands, box)) for box in (PALM, FINGER + aside, FINGER - aside)], axis=2)
-        ends = camera.project(joints).clip(-1e4, 1e4).round().astype(int)
-        widths = (2 * LINK_RADII * pixels_per_metre(camera, joints)).astype(int).clip(min=1)
+        lines = np.stack([joints[:, :, :-1], joints[:, :, 1:]], axis=3)
+        lines = np.concatenate([lines, apply(self.links[:, :, BULGE_LINKS], BULGES)], axis=2)
+        scales, ends = pixels_per_metre(camera, lines[..., 1, :]), camera.project(lines).clip(-1e4, 1e4).round()
+        widths = (2 * np.append(LINK_RADII[1:], BULGE_RADII) * scales).astype(int).clip(min=1)
         for now in range(len(joints)):
             mask = drawn(boxes[now].reshape(-1, len(CORNERS), 2), (camera.height, camera.width)).view(np.uint8)
-            for chain, width in zip(ends[now].tolist(), widths[now].tolist(), strict=True):
-                for link in range(1, HAND + 1):
-                    cv2.line(mask, chain[link - 1], chain[link], 1, width[link])
+            for line, width in zip(ends[now].reshape(-1, 2, 2).astype(int).tolist(), widths[now].flat, strict=True):
+                cv2.line(mask, line[0], line[1], 1, int(width))
             yield mask.view(bool)

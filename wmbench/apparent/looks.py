@@ -23,7 +23,7 @@ CONTACT = 0.025  # m; two things that are estimated to be this near appear to to
 FINGERTIP = 0.012  # m from the tool centre to the farthest corner of a fingertip
 PRESS_DOUBT = 0.015  # m by which a fingertip may stop short, and still appear to press
 SLIDE_DOUBT = 0.015  # m of error in the place of a drawer, or of the end of a lever, that has moved
-PINCHING = 0.03  # m of opening, under which fingers at a cloth hold it
+PINCHING = 0.03  # m of opening, under which fingers at a cloth, a drawer or a lever hold it
 POURING = np.radians(40)  # the tilt at which a cup appears to pour
 FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
 
@@ -104,6 +104,8 @@ def _gaps(video: Depiction, name: str, level: bool = False) -> Array:
 def _holding(video: Depiction, name: str) -> Array:
     """Whether (T, arms) each hand appears to hold an object. It does so if the object moves with it, closed or not."""
     near, holder = _gaps(video, name) < NEAR, video.measure(name, HOLDER)
+    if holder is None and name in video.scene.bodies:  # it does not come along, so only the fingers' place tells
+        return (_gaps(video, name) < CONTACT) & (video.hands.opening < PINCHING)
     if holder is None:
         # Fingers that have pinched it hold it until they part. A cloth's outline does not tell its height.
         times, pinching = np.arange(len(near))[:, None], video.hands.opening < PINCHING

@@ -35,8 +35,9 @@ def short_of(done: float, needed: float) -> str:
 
 
 def the(scene: Scene, name: str) -> str:
-    """An object by the task's name for it, or by its kind if that name is only a role."""
-    kind = scene.bodies[name].kind if name in scene.bodies and name in _ROLES else None
+    """An object by the task's name for it, or by its kind if that name is only a role or the kind's first word."""
+    kind = scene.bodies[name].kind if name in scene.bodies else None
+    kind = kind if kind and (name in _ROLES or kind.startswith(f"{name}_")) else None
     twins = kind not in (None, name) and sum(body.kind == kind for body in scene.bodies.values()) > 1
     noun = " cup" if kind and not _VESSELS.search(kind) and _is_cup(scene, name) else ""
     return f"the {(kind or name).replace('_', ' ')}{noun}" + (f" '{name}'" if twins else "")

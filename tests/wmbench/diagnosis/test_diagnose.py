@@ -8,11 +8,14 @@ import pytest
 import wmbench
 from wmbench.actions import Actions
 from wmbench.apparent.tracks import Tracks
+from wmbench.diagnosis import sight
 from wmbench.diagnosis.diagnose import diagnose
 from wmbench.diagnosis.modes import MODES
 from wmbench.diagnosis.roles import Roles
 from wmbench.diagnosis.spans import spans
 from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.experts.perform import perform
+from wmbench.experts.planning import plans
 from wmbench.geometry import transform
 from wmbench.judge.verdict import judge
 from wmbench.robot.kinematics import arm
@@ -112,6 +115,20 @@ def test_the_video_is_blamed_only_for_what_came_before_the_mistake(waypoints, vi
     failure = diagnose(*executed("pick", waypoints), seen("pick", waypoints, **video)).failure
     assert (failure.mode, words in failure.message) == (mode, True), failure
     assert failure.mode in MODES
+
+
+def test_a_lever_that_is_not_turned_far_enough_is_measured_in_degrees():
+    episode = wmbench.load_suite("sim-robot").episode("turn_off_faucet", 0)
+    done = perform(episode, next(plans(episode.scene, [episode.expert[0].model_copy(update={"to": -0.6})])))
+    failure = diagnose(done.rollout, done.actions, episode.task, done.verdict, camera=episode.camera).failure
+    assert (failure.mode, "degrees short" in failure.message) == ("missed_push", True), failure
+
+
+def test_of_two_arms_the_one_that_was_lost_or_bent_is_named():
+    time, residual = np.arange(20) / 10, np.tile([0.03, np.nan], (20, 1))
+    trace = Trace(time, np.zeros((20, 2, 0, 2)), np.zeros((0, 2)), residual, 0.01, np.zeros((20, 2)), "arm")
+    assert "no rigid arm fits the video on the left" in sight.distortion(trace).clause
+    assert sight.loss(trace, 0, 1).clause.startswith("The arm on the right was not seen")
 
 
 def test_a_success_has_no_failure_but_may_be_flagged():
