@@ -45,9 +45,11 @@ def misplacing(script: Script, rng: Generator) -> Script | None:
     return script.shifted(_level(rng, MISPLACED), script.names.index("carry")) if "carry" in script.names else None
 
 
-def giving_up(script: Script, _: Generator) -> Script:
+def giving_up(script: Script, _: Generator) -> Script | None:
     """It ends just before the last stretch in which an object would be moved."""
-    first = max(index for index, name in enumerate(script.names) if name in _WORK)
+    first = max((index for index, name in enumerate(script.names) if name in _WORK), default=None)
+    if first is None:
+        return None
     while script.names[first - 1] == script.names[first]:
         first -= 1
     return Script(script.moves[:first]).then("rest", seconds=script.last.seconds)

@@ -6,7 +6,7 @@ import numpy as np
 
 from wmbench.experts import skills
 from wmbench.experts.grips import DEPTH, OVER_TABLE, grips, pointing_down
-from wmbench.experts.limb import HOVER, UP, Limb
+from wmbench.experts.limb import HOVER, UP, Limb, NoWayError
 from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_outline, outline
 from wmbench.geometry import Array, apply, invert, transform
 
@@ -67,6 +67,8 @@ def _course(world: World, skill: skills.Push | skills.Drag) -> Array:
     if skill.by is not None:
         return np.array([now, transform([*skill.by, 0]) @ now])
     assert skill.to is not None
+    if np.allclose(now, body.pose(skill.to)):
+        raise NoWayError(f"'{skill.subject}' is already at {skill.to:g}")
     if body.model.slide:
         return np.array([now, body.pose(skill.to)])
     turned = invert(body.world_from_body) @ now

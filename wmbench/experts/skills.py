@@ -92,8 +92,6 @@ class _Shift(Skill):
             raise ValueError(
                 "'{}' cannot go to {:g}: its range is {:g} to {:g}".format(self.subject, to, *model.joint.range)
             )
-        if to == scene.bodies[self.subject].joint:
-            raise ValueError(f"'{self.subject}' starts at {to:g}, where the expert is to take it")
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -166,6 +164,12 @@ class Sides(Strict):
     left: Annotated[Skill, PlainValidator(_parse_skill)] | None = None
     right: Annotated[Skill, PlainValidator(_parse_skill)] | None = None
 
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.left or self.right):
+            raise ValueError("`left` or `right` needs a skill")
+        return self
+
 
 def _parse_stage(content: Any) -> Skill | Sides:
     sided = isinstance(content, dict) and ("left" in content or "right" in content)
@@ -183,6 +187,7 @@ def by_arm(stage: Skill | Sides, arms: int) -> tuple[Skill | None, ...]:
 def check_expert(expert: Sequence[Skill | Sides], scene: Scene) -> None:
     """Raise `ValueError` unless these skills can follow each other in this scene."""
     held: list[str | None] = [None] * len(scene.robots)
+    joints = {name: body.joint for name, body in scene.bodies.items()}
     for number, stage in enumerate(expert, 1):
         skills = by_arm(stage, len(held))
         if len(skills) != len(held):
@@ -195,3 +200,8 @@ def check_expert(expert: Sequence[Skill | Sides], scene: Scene) -> None:
                 need = f"a `grasp` of '{skill.subject}' before it" if skill.hand[0] else "an empty hand"
                 raise ValueError(f"skill {number} of `expert` needs {need}")
             held[arm] = skill.subject if skill.hand[1] else None
+        ends = {one.subject: one.to for one in skills if isinstance(one, Push | Drag) and one.to is not None}
+        for name, end in ends.items():
+            if joints[name] == end:
+                raise ValueError(f"'{name}' is already at {end:g}, where skill {number} of `expert` is to take it")
+        joints |= ends

@@ -33,6 +33,9 @@ def draw_episodes(header: SuiteFile, file: TaskFile) -> list[EpisodeEntry]:
 
 def _check(header: SuiteFile, file: TaskFile, vary: Vary) -> None:
     earlier = [name for name, placed in file.objects.items() if placed.at]
+    for name in earlier:
+        if (model := file.objects[name].model) not in header.models:
+            raise ValueError(f"the suite has no model '{model}' (it has {', '.join(header.models)})")
     for name, variation in vary.objects.items():
         for model in variation.models:
             if not isinstance(header.models.get(model), Model | ClothModel):
@@ -45,7 +48,7 @@ def _check(header: SuiteFile, file: TaskFile, vary: Vary) -> None:
 
 
 def _draw(header: SuiteFile, file: TaskFile, vary: Vary, random: Random) -> dict[str, Placement]:
-    given = {name: placed for name, placed in file.objects.items() if placed.at and placed.model in header.models}
+    given = {name: placed for name, placed in file.objects.items() if placed.at}
     for _ in range(TRIES):
         placed, groups = dict(given), dict.fromkeys(given, "")
         for name, variation in vary.objects.items():
