@@ -8,7 +8,9 @@ arms: [left, right]
 steps:
   - grasp: &grasp {all: [{grasped: spatula}, {grasped: pan}]}
   - lift: &lift {not: {any: [{touching: [spatula, table]}, {touching: [pan, table]}]}, hold: 0.1}
-  - meet: &meet {all: [*grasp, *lift, {over: [spatula, pan], part: blade}, {upright: pan, within: 0.5}], hold: 0.1}
+  - meet: &meet
+      all: [*grasp, *lift, {over: [spatula, pan], part: blade, hollow: true}, {upright: pan, within: 0.5}]
+      hold: 0.1
   - put_back: &back
       all:
         - {stayed: spatula, within: 0.05}

@@ -4,7 +4,7 @@ description: Lift the crate with both hands, and put it back.
 camera: front
 arms: [left, right]
 prompt: >-
-  The {actor} grip the {box} by its left and right rims, lift it level, and put it back.
+  The {actor} grip the {box} by its left and right rims, lift it level by ten centimetres, and put it back.
   The camera does not move.
 steps:
   - grasp: {grasped: box, arms: 2}

@@ -4,7 +4,7 @@ description: Pick up the cup and hold it.
 camera: front
 arms: [left]
 prompt: >-
-  The {actor} picks up the {item} by its rim and holds it above the table.
+  The {actor} picks up the {item} by its rim and holds it ten centimetres above the table.
   The camera does not move.
 steps:
   - contact: {touching: [gripper, item]}

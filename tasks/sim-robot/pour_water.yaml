@@ -4,7 +4,7 @@ description: Pour the water from the saucepan into the bowl.
 camera: front
 arms: [left]
 prompt: >-
-  The {actor} lifts the {item} by its handle, pours all its water into the {target}, and sets it down again.
+  The {actor} lifts the {item} by its handle and pours all its water into the {target}.
   The camera does not move.
 steps:
   - contact: {touching: [gripper, item]}

@@ -4,7 +4,7 @@ description: Slide the block to the left.
 camera: front
 arms: [left]
 prompt: >-
-  The {actor} takes hold of the {item} and pulls it about ten centimetres to the left, along the table.
+  The {actor} takes hold of the {item} and pulls it at least ten centimetres to the left, along the table.
   The camera does not move.
 steps:
   - contact: {touching: [gripper, item]}

@@ -4,7 +4,7 @@ description: Slide the box to the right.
 camera: front
 arms: [left]
 prompt: >-
-  The {actor} pushes the {item} about ten centimetres to the right, along the table.
+  The {actor} pushes the {item} at least ten centimetres to the right, along the table.
   The camera does not move.
 steps:
   - contact: {touching: [gripper, item]}

@@ -1,5 +1,5 @@
 # Rendered scenes, which sim-human shares. x runs to the picture's right, and y away from the camera.
-# Whatever is gripped is at most 50 mm wide, since fingers that stand wider than 60 mm in a video count as open.
+# Whatever is gripped is at most 52 mm wide, since fingers that stand wider than 60 mm in a video count as open.
 format: 1
 name: sim-robot
 description: Rendered scenes with a Franka arm. They need no download.

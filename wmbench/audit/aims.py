@@ -68,7 +68,8 @@ def _deeds(skill: Skill, before: Sequence[Skill], scene: Scene) -> Iterator[Aim]
         carried = {"all": [{"grasped": name}, {"lifted": name, "by": RAISED}], "hold": RAISED_TIME}
         yield Aim(f"'{name}' was never picked up", {"ever": carried})
     if isinstance(skill, skills.HoldOver):
-        over = {"all": [{"grasped": name}, {"over": [name, skill.over]} | _part(skill.part)]}
+        hollow = {"hollow": True} if scene.bodies[skill.over].model.hollows() else {}
+        over = {"all": [{"grasped": name}, {"over": [name, skill.over]} | _part(skill.part) | hollow]}
         yield Aim(f"'{name}' was never held over '{skill.over}'", {"ever": over})
     if isinstance(skill, skills.Press):
         part = skill.part if scene.bodies[name].model.joint is None else None  # on a slide, all its parts go down

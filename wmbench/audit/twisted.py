@@ -91,6 +91,19 @@ def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
             options = (_changed(bench.skills, {skill: other}) for other in others)
             for plan in planned(bench.scene, *options):
                 yield f"Moving '{name}' {way}", plan
+    yield from _beneath(bench)
+
+
+def _beneath(bench: Bench) -> Iterator[Attempt]:
+    """Where one arm holds its object over that of the other, they do it the other way round."""
+    for number, stage in enumerate(bench.skills):
+        done = flat([stage])
+        if isinstance(stage, Sides) and len(done) == 1 and isinstance(skill := done[0], skills.HoldOver):
+            other = skills.HoldOver(hold=skill.over, over=skill.hold)
+            swapped = Sides.model_construct(left=stage.right and other, right=stage.left and other)
+            expert = [*bench.skills[:number], swapped, *bench.skills[number + 1 :]]
+            for plan in planned(bench.scene, *_fitted(expert, bench.scene)):
+                yield f"Holding '{skill.over}' over '{skill.hold}'", plan
 
 
 def instant(bench: Bench, _: Generator) -> Iterator[Attempt]:
@@ -161,7 +174,7 @@ def _changed(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skil
 
 
 def _fitted(expert: Expert, scene: Scene) -> list[Expert]:
-    """The skills for a scene whose objects have traded roles, if they can be done in it."""
+    """The skills for objects that have traded roles, if they can be done."""
     fitted = _changed(expert, {skill: _whole(skill, scene) for skill in flat(expert)})
     try:
         skills.check_expert(fitted, scene)

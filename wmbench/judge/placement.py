@@ -11,6 +11,7 @@ from wmbench.geometry import Array, apply, invert
 from wmbench.judge.condition import CLOTH, RIGID, Condition, model_of, require, require_part
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
+from wmbench.scene.shapes import Vessel
 from wmbench.schema import Name, Positive, Vector
 
 
@@ -134,14 +135,23 @@ class Near(_OnObjects):
 class Over(_OnObjects):
     over: tuple[Name, Name]
     part: Name | None = None  # of the first, whose centre counts instead of the whole object's
+    hollow: bool = False  # whether it must be in a hollow of the second, or straight above one
 
     def now(self, rollout: Rollout) -> Array:
-        return is_over(rollout, *self.over, self.part)
+        if not self.hollow:
+            return is_over(rollout, *self.over, self.part)
+        local, found = _seen_from(rollout, *self.over, self.part), []
+        for part in model_of(rollout.scene, self.over[1]).hollows():
+            rim = part.at[2] + (part.height if isinstance(part, Vessel) else part.size[2])
+            found.append(part.holds(np.minimum(local, (np.inf, np.inf, rim - 1e-6))))
+        return np.any(found, axis=0)
 
     def check(self, scene: Scene) -> None:
         super().check(scene)
         if self.part:
             require_part(scene, self.over[0], self.part)
+        if self.hollow and not model_of(scene, self.over[1]).hollows():
+            raise ValueError(f"'{self.over[1]}' has no hollow: no vessel or crate")
 
     def __str__(self) -> str:
         return (f"the {self.part} of " if self.part else "") + "{} over {}".format(*self.over)

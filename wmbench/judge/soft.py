@@ -22,7 +22,7 @@ LOW_HEIGHT, LOW_SHARE = 0.05, 0.9  # m above the table, and the share of points 
 
 
 class Poured(Condition):
-    """At least `share` of the liquid's particles are in a hollow of the object."""
+    """At least `share` of the liquid's particles are in a hollow of the object, and no longer in their own vessel."""
 
     poured: tuple[Name, Name]
     share: Annotated[float, Field(gt=0, le=1)]
@@ -30,8 +30,8 @@ class Poured(Condition):
     def shares(self, rollout: Rollout) -> Array:
         """The share (T,) that is in it."""
         liquid, target = self.poured
-        local = apply(invert(rollout.world_from_body[target])[:, None], rollout.points[liquid])
-        return np.any([part.holds(local) for part in model_of(rollout.scene, target).hollows()], axis=0).mean(axis=1)
+        there, source = _held(rollout, liquid, target), rollout.scene.liquids[liquid].container
+        return (there if source == target else there & ~_held(rollout, liquid, source)).mean(axis=1)
 
     def now(self, rollout: Rollout) -> Array:
         return self.shares(rollout) >= self.share
@@ -92,6 +92,12 @@ class Folded(Condition):
 
     def __str__(self) -> str:
         return f"{self.folded} folded flat in half, with its short edges within {100 * self.within:g} cm"
+
+
+def _held(rollout: Rollout, liquid: str, name: str) -> Array:
+    """Which particles (T, N) are in a hollow of the object."""
+    local = apply(invert(rollout.world_from_body[name])[:, None], rollout.points[liquid])
+    return np.any([part.holds(local) for part in model_of(rollout.scene, name).hollows()], axis=0)
 
 
 def edge_gaps(points: Array) -> Array:

@@ -71,6 +71,12 @@ def test_water_rests_and_is_poured():
     assert 0.071 / 4 < water[0, :, 2].max() < 0.071 / 2
     assert parse_rule({"poured": ["water", "item"], "share": 1}).now(rollout)[:100].all()
     assert holds(rollout, all=[{"poured": ["water", "target"], "share": 0.95}, {"upright": "item", "within": 0.05}])
+    # A full cup that is set into the other has poured nothing.
+    start = {name: path[[0] * len(path)] for name, path in rollout.world_from_body.items()}
+    nested = replace(
+        rollout, world_from_body=start | {"target": start["item"]}, points={"water": water[[0] * len(water)]}
+    )
+    assert not holds(nested, poured=["water", "target"], share=0.01)
 
 
 def test_a_spill_runs_off_the_table_and_does_not_count():

@@ -30,3 +30,7 @@ def test_over_can_ask_for_one_part():
     over = {part: parse_rule({"over": ["spatula", "pan"], "part": part}).now(rollout) for part in ("blade", "handle")}
     assert over["blade"].all()
     assert not over["handle"].any()
+    in_hollow = parse_rule({"over": ["spatula", "pan"], "part": "blade", "hollow": True})
+    for shift, expected in (([0, 0, 0], True), ([0, 0, -0.08], False), ([0.15, 0, 0], False)):  # under; at its handle
+        moved = replace(rollout, world_from_body=held | {"spatula": transform(shift) @ held["spatula"]})
+        assert in_hollow.now(moved).all() == expected
