@@ -22,6 +22,7 @@ from wmbench.video.framing import identified
 from wmbench.video.starts import Start
 
 SIZES = ((1280, 704), (832, 480), (720, 480), (512, 288))
+SUITES = {"robowm-robot": 1, "robowm-human": 1, "sim-robot": 5, "sim-human": 5}  # and the step between episodes
 
 
 def spoiled(picture: Array, random: np.random.Generator) -> tuple[Array, Array, Array]:
@@ -68,10 +69,10 @@ def trial(suite: str, clone: Path, index: int) -> tuple[float, str]:
 def main(clone: Path) -> None:
     print("| Suite | Filed rightly: accepted | Error, px | Filed as the next: named | only rejected | accepted |")
     print("|---|---|---|---|---|---|")
-    for suite in ("robowm-robot", "robowm-human"):
-        count = len(starts(suite, clone))
+    for suite, step in SUITES.items():
+        count = len(chosen := range(0, len(starts(suite, clone)), step))
         with ProcessPoolExecutor() as pool:
-            errors, fates = zip(*pool.map(trial, [suite] * count, [clone] * count, range(count)), strict=True)
+            errors, fates = zip(*pool.map(trial, [suite] * count, [clone] * count, chosen), strict=True)
         counts = " | ".join(str(Counter(fates)[fate]) for fate in ("named", "rejected", "accepted"))
         error = f"{np.nanmedian(errors):.1f} / {np.nanmax(errors):.1f}"
         print(f"| {suite} | {np.isfinite(errors).sum()}/{count} | {error} | {counts} |", flush=True)
