@@ -46,9 +46,11 @@ def retarget(hand: Hand, surfaces: Surfaces, start: Array | None = None) -> Grip
     # A touch while something is held, or by a hand that proves to be empty, says nothing about the start geometry.
     telling = [t for t in touched if t in pushed or any(g.start == t.frame for g in held)]
     known = None if start is None else start_scale(hand, start)
+    if known and held:
+        known = float(np.mean([corrected(hand, grasp.start, known, surfaces) for grasp in held]))
     found = known or anchor(hand, telling, surfaces)
     scale = found or min(UNANCHORED, largest_scale(hand, surfaces))
-    hand = hand.scaled(_grasp_by_grasp(hand, held, scale, surfaces) if known and held else scale)
+    hand = hand.scaled(scale)
 
     finger, tip = pushes.as_finger(hand, pushed, held)
     position = hand.pinch + finger[:, None] * (tip - hand.pinch)
@@ -58,12 +60,6 @@ def retarget(hand: Hand, surfaces: Surfaces, start: Array | None = None) -> Grip
     rotation = orientations(hand, held) @ rotation_from_vector(lean[:, None] * [-1, 0, 0])
     opening = np.clip(_opening(hand, held), 0, MAX_OPENING) * (1 - finger)
     return GripperPath(transform(position, rotation), opening, held, scale, found is not None)
-
-
-def _grasp_by_grasp(hand: Hand, held: Sequence[Grasp], scale: float, surfaces: Surfaces) -> Array:
-    """Scales (T,) that are corrected at each grasp, and stay so until it ends."""
-    scales = np.repeat([corrected(hand, grasp.start, scale, surfaces) for grasp in held], 2)
-    return np.interp(np.arange(len(hand.points)), np.ravel([(grasp.start, grasp.end) for grasp in held]), scales)
 
 
 def _straight_approach(hand: Hand, grasp: Grasp) -> Array:

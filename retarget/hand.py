@@ -78,9 +78,9 @@ class Hand:
         travelled = np.cumsum(np.linalg.norm(np.diff(self.pinch, axis=0, prepend=self.pinch[:1]), axis=1))
         return np.maximum(np.maximum(travelled[first] - travelled, travelled - travelled[last]), 0)
 
-    def scaled(self, scale: float | Array) -> Hand:
-        """A hand that much larger and further away, throughout or in each frame (T,), which looks just the same."""
-        return replace(self, points=self.eye + np.reshape(scale, (-1, 1, 1)) * (self.points - self.eye))
+    def scaled(self, scale: float) -> Hand:
+        """A hand that much larger and further away, which looks just the same."""
+        return replace(self, points=self.eye + scale * (self.points - self.eye))
 
 
 def _despiked(values: Array) -> Array:
