@@ -31,9 +31,15 @@ class Mesh:
     skin: Array  # (V,) 1 for skin and 0 for cloth
 
 
-def hand_mesh(world_from_tool: Array, opening: float, pointing: float, side: Side, camera: Camera) -> Mesh:
-    """The pads of thumb and index are at the gripper's. As `pointing` goes to 1, the index alone is at the tool."""
-    world_from_stage, stage_from_hand, pose = placed(world_from_tool, opening, pointing, side, camera)
+def hand_mesh(
+    world_from_tool: Array, opening: float, pointing: float, side: Side, camera: Camera, start: Array | None = None
+) -> Mesh:
+    """The pads of thumb and index are at the gripper's. As `pointing` goes to 1, the index alone is at the tool.
+
+    The tool's pose at the `start` of a film decides which finger is the thumb, so that the hand never flips over.
+    """
+    first = world_from_tool if start is None else start
+    world_from_stage, stage_from_hand, pose = _placed(world_from_tool, first, opening, pointing, side, camera)
     forearm, sleeve = _arm(stage_from_hand)
     digits = stage_from_hand @ (bones(pose) @ invert(bones(SCULPTED))).reshape(-1, 4, 4)
     moves = (world_from_stage @ np.concatenate([digits, [stage_from_hand, forearm, sleeve]]))[:, :3]
@@ -45,8 +51,8 @@ def hand_mesh(world_from_tool: Array, opening: float, pointing: float, side: Sid
     return Mesh(vertices + blended[..., 3], normals, faces, rest.colours, 1 - rest.weights[:, SLEEVE])
 
 
-def placed(
-    world_from_tool: Array, opening: float, pointing: float, side: Side, camera: Camera
+def _placed(
+    world_from_tool: Array, start: Array, opening: float, pointing: float, side: Side, camera: Camera
 ) -> tuple[Array, Array, Array]:
     """`world_from_stage`, `stage_from_hand` and the pose.
 
@@ -57,7 +63,7 @@ def placed(
     away /= np.linalg.norm(away)
     axes = np.column_stack([cross(away, UP) * (1 if side == "left" else -1), away, UP])
     closing, back = axes.T @ world_from_tool[:3, 1], axes.T @ -world_from_tool[:3, 2]
-    if (_towards(back, UP, np.pi) @ closing) @ THUMB_TO_INDEX < 0:
+    if (_towards(axes.T @ -start[:3, 2], UP, np.pi) @ axes.T @ start[:3, 1]) @ THUMB_TO_INDEX < 0:
         closing = -closing
     grip = np.column_stack([closing, cross(back, closing), back])
     grip_from_hand, pose = posture(opening, pointing)

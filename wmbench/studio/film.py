@@ -27,7 +27,7 @@ def first_frame(episode: Episode, actor: str) -> Array:
     poses = {name: body.pose() for name, body in scene.bodies.items()}
     if _is_robot(actor):
         return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
-    tools = [robot.world_from_base @ arm().tool_pose(robot.joints) for robot in scene.robots]
+    tools = _starts(scene)
     hands = _hands(scene, camera, tools, [robot.opening for robot in scene.robots], [0.0] * len(tools))
     return studio.draw(poses, scene.points(), hands=hands)
 
@@ -68,6 +68,10 @@ def _is_robot(actor: str) -> bool:
     return actor == ROBOT
 
 
+def _starts(scene: Scene) -> list[Array]:
+    return [robot.world_from_base @ arm().tool_pose(robot.joints) for robot in scene.robots]
+
+
 def _hands(
     scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
 ) -> list[Hand]:
@@ -75,4 +79,5 @@ def _hands(
     rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
     middle = np.mean(rightward) if len(rightward) > 1 else 0.0
     sides: list[Side] = ["right" if place > middle else "left" for place in rightward]
-    return [hand_mesh(*state, camera) for state in zip(tools, openings, pointing, sides, strict=True)]
+    states = zip(tools, openings, pointing, sides, strict=True)
+    return [hand_mesh(*state, camera, start) for state, start in zip(states, _starts(scene), strict=True)]

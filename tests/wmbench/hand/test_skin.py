@@ -67,3 +67,10 @@ def test_the_right_hand_mirrors_the_left_and_either_finger_may_be_the_thumb():
 def test_it_does_not_flip_while_it_pours():
     path = np.array([mesh_at(0.04, turn=(0, -tilt, 0)).vertices[:2000] for tilt in range(0, 121, 10)])
     assert np.linalg.norm(np.diff(path, axis=0), axis=-1).max() < 0.06
+
+
+def test_a_hand_that_turns_in_a_film_never_flips_over():
+    start = transform(AT, DOWN)
+    turned = [transform(AT, rotation_about_z(np.radians(yaw)) @ DOWN) for yaw in (-65, -75)]
+    before, after = (hand_mesh(tool, 0.03, 0, "left", CAMERA, start) for tool in turned)
+    assert np.linalg.norm(after.vertices - before.vertices, axis=1)[before.skin > 0.5].max() < 0.06
