@@ -12,7 +12,7 @@ from wmbench.cli.output import console, new_table, say
 from wmbench.ranking.board_tables import details, overview
 from wmbench.ranking.sheet import Sheet, printable
 
-NARROWEST_NAME = 12  # characters, to which names are folded before a table is split
+NARROWEST_NAME = 15  # characters, to which names are folded before a table is split
 
 
 def print_board(board: dict[str, Any]) -> None:
