@@ -29,7 +29,7 @@ expert:
 vary:
   episodes: 20
   objects:
-    bottom: {models: [bottom_bun], x: [0.52, 0.55], y: [-0.1, -0.02]}
-    patty: {models: [patty], with: bottom, x: [-0.14, -0.125], y: [-0.03, 0.03], yaw: [-0.2, 0.2]}
-    cheese: {models: [cheese], with: bottom, x: [0.135, 0.145], y: [-0.03, 0.03], yaw: [-0.2, 0.2]}
-    top: {models: [top_bun], with: bottom, x: [0.245, 0.26], y: [-0.03, 0.03]}
+    bottom: {models: [bottom_bun], x: [0.55, 0.58], y: [-0.03, 0.02]}
+    patty: {models: [patty], with: bottom, x: [-0.145, -0.13], y: [0, 0.03], yaw: [-0.2, 0.2]}
+    cheese: {models: [cheese], with: bottom, x: [-0.145, -0.125], y: [-0.13, -0.11], yaw: [-0.2, 0.2]}
+    top: {models: [top_bun], with: bottom, x: [-0.015, 0.005], y: [-0.15, -0.13]}

@@ -1,3 +1,4 @@
+import hashlib
 import re
 from pathlib import Path
 
@@ -48,6 +49,17 @@ def test_both_embodiments_have_the_same_scenes_and_every_real_task(suites, robot
     assert [suite.episode("cook", 0).prompt.split(" lift ")[0] for suite in suites] == [
         "The two robot arms",
         "The two hands",
+    ]
+
+
+def test_the_fixed_episodes_and_their_first_frames_never_change(suites):
+    """The frames are files, while the scenes are drawn at each load. If either changed, they would part."""
+    poses = places(suites[0]).ravel()
+    assert poses @ np.arange(len(poses)) == pytest.approx(12732165.837763, abs=1e-3)
+    contents = (b"".join((suite.folder / e.first_frame).read_bytes() for e in suite.episodes) for suite in suites)
+    assert [hashlib.sha256(content).hexdigest()[:16] for content in contents] == [
+        "4a06d14cd93234ab",
+        "cdc5523f010c065b",
     ]
 
 
