@@ -27,7 +27,7 @@ from wmbench.runs.row import Row
 from wmbench.shoots import seeds
 from wmbench.shoots.casting import left_out, performed_tasks
 from wmbench.shoots.film import CALIBRATION_FILM, Film
-from wmbench.shoots.place import SUITE, claimed, drawn_suite, read_call
+from wmbench.shoots.place import SUITE, call_of, claimed, drawn_suite, read_call
 from wmbench.shoots.shots import ENGINE, common, work_through
 from wmbench.suite.inputs import MANIFEST
 from wmbench.suite.load import load_suite
@@ -65,7 +65,7 @@ def calibrate(
     source = load_suite(suite)
     names = performed_tasks(source, tasks)
     episodes = math.ceil(videos / VIDEOS_AN_EPISODE / len(names)) if videos else EPISODES_A_TASK
-    call = {"command": "calibrate", "suite": source.name, "suite_sha256": source.sha256, "seed": seed, "tasks": names}
+    call = call_of("calibrate", source, seed, names)
     call |= {
         "episodes": episodes,
         **asdict(film),

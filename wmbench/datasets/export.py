@@ -17,7 +17,7 @@ from wmbench.runs.batch import Progress
 from wmbench.shoots import seeds
 from wmbench.shoots.casting import left_out, performed_tasks
 from wmbench.shoots.film import DEMOS_FILM, Film
-from wmbench.shoots.place import claimed, drawn_suite
+from wmbench.shoots.place import call_of, claimed, drawn_suite
 from wmbench.shoots.shots import common, work_through
 from wmbench.suite.load import load_suite
 from wmbench.suite.suite import Episode, Suite
@@ -54,7 +54,7 @@ def write_demos(
             f"file. Add it, choose others with --task, or export the suite's own episodes with --seed {source.seed}."
         )
     size = _size(source.select(names), film)
-    call = {"command": "demos", "suite": source.name, "suite_sha256": source.sha256, "seed": seed, "tasks": names}
+    call = call_of("demos", source, seed, names)
     with claimed(out, out / WORK, call | {"episodes": episodes, "failures": failures, **asdict(film)}):
         drawn = drawn_suite(source, out / WORK, seed, episodes, names)
         texts = [one.prompt or one.task.name.replace("_", " ") for one in drawn.episodes]

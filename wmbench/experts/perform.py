@@ -23,6 +23,7 @@ from wmbench.suite.suite import Episode
 
 RATE = 20  # Hz
 IK_ITERATIONS = 12  # each pose is near the one before
+FAR_OUT_OF_REACH = 2.0  # m from the base; such a plan would take minutes to fail
 
 
 class NoExpertError(WmbenchError):
@@ -57,6 +58,7 @@ def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance
     failed = []
     try:
         for plan in plans(episode.scene, episode.expert):
+            _check_reach(episode.scene, plan)
             performance = perform(episode, plan, engine)
             if performance.verdict.success:
                 return performance
@@ -64,6 +66,13 @@ def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance
     except NoWayError as error:
         raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
     return failed[0]
+
+
+def _check_reach(scene: Scene, plan: Plan) -> None:
+    for robot, script in zip(scene.robots, plan, strict=True):
+        for move in script.moves:
+            if (away := np.linalg.norm((move.pose - robot.world_from_base)[:3, 3])) > FAR_OUT_OF_REACH:
+                raise NoWayError(f"its `{move.name}` ends {away:.0f} m from the arm. Lengths are in metres")
 
 
 def _joints(robot: Robot, world_from_tool: Array) -> Array:

@@ -70,6 +70,8 @@ class Put(Skill):
     def check(self, scene: Scene) -> None:
         super().check(scene)
         model_of(scene, self.to)
+        if self.to == self.put:
+            raise ValueError(f"'{self.put}' cannot be put on itself")
 
 
 class PutBack(Skill):
@@ -195,7 +197,10 @@ def check_expert(expert: Sequence[Skill | Sides], scene: Scene) -> None:
         for arm, skill in enumerate(skills):
             if skill is None:
                 continue
-            skill.check(scene)
+            try:
+                skill.check(scene)
+            except ValueError as error:
+                raise ValueError(f"in skill {number} of `expert`, {error}") from error
             if held[arm] != (skill.subject if skill.hand[0] else None):
                 need = f"a `grasp` of '{skill.subject}' before it" if skill.hand[0] else "an empty hand"
                 raise ValueError(f"skill {number} of `expert` needs {need}")

@@ -25,7 +25,7 @@ def check_alike(runs: Sequence[Run]) -> None:
                 values = " and ".join(_shown(part, identity.get(part)) for identity in (first, other))
                 raise WmbenchError(
                     f"{runs[0].folder} and {run.folder} cannot be compared: they differ in their {part} ({values}). "
-                    "Score both in the same way."
+                    "Score both in the same way. After an edit or an upgrade, repeat the older run's command."
                 )
 
 

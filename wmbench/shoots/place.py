@@ -11,6 +11,7 @@ from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.files import make_folder, read_text, write_json
+from wmbench.runs.digests import digest
 from wmbench.runs.lock import LOCK, try_lock
 from wmbench.runs.place import writing
 from wmbench.suite.generate import write_suite
@@ -20,6 +21,13 @@ from wmbench.suite.suite import Suite
 
 FORMAT_VERSION = 1
 CALL, SUITE = "call.json", "suite"
+
+
+def call_of(command: str, suite: Suite, seed: int, tasks: Sequence[str]) -> dict[str, Any]:
+    """What all shoots record of their call. The suite's hash leaves out the experts, which decide what is filmed."""
+    experts = digest({episode.task.name: episode.expert for episode in suite.select(tasks)})[:16]
+    source = {"suite": suite.name, "suite_sha256": suite.sha256, "seed": seed, "tasks": list(tasks), "expert": experts}
+    return {"command": command, **source}
 
 
 @contextmanager

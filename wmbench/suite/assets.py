@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,16 +30,17 @@ class Assets:
     def first_frame(self, episode: Episode) -> Path:
         if episode.first_frame is None:
             raise WmbenchError(f"{episode.stem} of {self.suite.name} has no `first_frame`, and videos need one.")
-        return self._existing(episode.first_frame)
+        render = f"Render it with `wmbench frames --suite {shlex.quote(str(self.folder))}`, or check its path."
+        return self._existing(episode.first_frame, render)
 
     def prompt(self, episode: Episode) -> str:
         if episode.prompt_file is None:
             return episode.prompt or ""
         return read_text(self._existing(episode.prompt_file)).strip()
 
-    def _existing(self, relative: str) -> Path:
+    def _existing(self, relative: str, way_out: str = "Check the path in the task file.") -> Path:
         if not (self.folder / relative).is_file():
-            way_out = _WAY_OUT if self.suite.needs_clone else "Check the path in the task file."
+            way_out = _WAY_OUT if self.suite.needs_clone else way_out
             raise WmbenchError(f"The assets in {self.folder} lack {relative}. {way_out}")
         return self.folder / relative
 

@@ -53,6 +53,7 @@ def _draw(header: SuiteFile, file: TaskFile, vary: Vary, random: Random) -> dict
         placed, groups = dict(given), dict.fromkeys(given, "")
         for name, variation in vary.objects.items():
             placed[name] = _placement(variation, placed, random)
+            _check_on_table(header, name, placed[name])
             groups[name] = groups[variation.on] if variation.on else name
         boxes = {name: _footprint(header.models[one.model], one) for name, one in placed.items()}
         if all(groups[a] >= groups[b] or _gap(boxes[a], boxes[b]) >= vary.gap for a, b in product(placed, repeat=2)):
@@ -60,6 +61,12 @@ def _draw(header: SuiteFile, file: TaskFile, vary: Vary, random: Random) -> dict
     raise ValueError(
         f"in {TRIES} tries the objects were never {vary.gap:g} m apart. Widen their ranges, or lower `gap`"
     )
+
+
+def _check_on_table(header: SuiteFile, name: str, placed: Placement) -> None:
+    assert placed.at
+    if not all(low <= at <= high for at, (low, high) in zip(placed.at, (header.table.x, header.table.y), strict=True)):
+        raise ValueError(f"'{name}' is drawn at {placed.at}, off the table. Its ranges are in metres")
 
 
 def _placement(variation: Variation, placed: dict[str, Placement], random: Random) -> Placement:

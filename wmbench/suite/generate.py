@@ -39,6 +39,9 @@ def write_suite(suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequen
     for path, text in texts.items():
         if path.exists() and read_text(path) != text:
             raise WmbenchError(f"{path} exists with other content. Choose another --out.")
+    # Pictures that are there already would be taken for the new scenes' first frames.
+    if not (out / SUITE_FILE).exists() and any(path not in texts for path in out.glob("[!.]*")):
+        raise WmbenchError(f"{out} is not empty, and does not hold this suite. Choose another --out.")
     for path, text in texts.items():
         if not path.exists():
             write_text(path, text)

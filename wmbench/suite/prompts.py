@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from wmbench.suite.schema import Placement, SuiteFile
 
 _ACTORS = {"robot": ("robot arm", "two robot arms"), "hand": ("hand", "two hands")}
+_PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 
 
 def actor_of(header: SuiteFile) -> str:
@@ -15,6 +16,9 @@ def actor_of(header: SuiteFile) -> str:
 
 
 def filled_prompt(prompt: str, actor: str, arms: int, objects: Mapping[str, Placement]) -> str:
-    """An object is called by its model's name. Braces around anything else stay as they are."""
+    """An object is called by its model's name. Braces around more than one word stay as they are."""
     words = {"actor": _ACTORS[actor][arms - 1]} | {name: one.model.replace("_", " ") for name, one in objects.items()}
-    return re.sub(r"\{([\w-]+)\}", lambda found: words.get(found[1], found[0]), prompt)
+    for word in _PLACEHOLDER.findall(prompt):
+        if word not in words:
+            raise ValueError(f"the prompt's {{{word}}} is none of {', '.join(words)}")
+    return _PLACEHOLDER.sub(lambda found: words[found[1]], prompt)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from wmbench.errors import WmbenchError
+from wmbench.experts.perform import solve
 from wmbench.runs.digests import digest
+from wmbench.shoots.place import call_of, claimed
 from wmbench.suite.generate import write_suite
 from wmbench.suite.load import load_suite
 
@@ -83,6 +85,25 @@ def test_a_written_suite_never_replaces_other_files(mine):
     with pytest.raises(WmbenchError, match="exists with other content"):
         write_suite(load_suite(mine), mine, 1, 2)
     assert (mine / "suite.yaml").read_text() == before
+    for path in list(mine.glob("*.yaml")):
+        path.rename(path.with_suffix(".yml"))
+    with pytest.raises(WmbenchError, match="is not empty"):
+        write_suite(load_suite(mine), mine, 1, 2)
+    assert not list(mine.glob("*.yaml"))
+
+
+def test_an_expert_in_centimetres_has_no_plan(mine):
+    edit(mine / "tidy_up.yaml", "  - grasp: item\n", "  - grasp: item\n  - {lift: item, by: 12}\n")
+    with pytest.raises(WmbenchError, match="`lift` ends 12 m from the arm"):
+        solve(load_suite(mine).episodes[0])
+
+
+def test_a_shoot_is_not_resumed_with_another_expert(mine):
+    with claimed(mine / "out", mine / "out", call_of("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}):
+        edit(mine / "tidy_up.yaml", "{put: item, to: tray}", "put_back: item")
+    call = call_of("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}
+    with pytest.raises(WmbenchError, match="begun with another expert"), claimed(mine / "out", mine / "out", call):
+        pass
 
 
 def test_editing_the_expert_keeps_the_hash_and_editing_the_goal_does_not(mine):
@@ -105,6 +126,9 @@ def test_editing_the_expert_keeps_the_hash_and_editing_the_goal_does_not(mine):
         ("x: [0.42, 0.5]", "x: [0.5, 0.42]", "from low to high"),
         ("episodes: 10", "episodes: 10\n  gap: 1", "never 1 m apart"),
         ("models: [tray]", "with: lid, models: [tray]", "must come before it"),
+        ("x: [0.42, 0.5]", "x: [42, 50]", "off the table. Its ranges are in metres"),
+        ("{item}", "{itme}", "{itme} is none of actor, item, tray"),
+        ("to: tray", "to: item", "in skill 2 of `expert`, 'item' cannot be put on itself"),
         ("arms: [left]\n", "", "needs `arms`"),
     ],
 )
