@@ -49,7 +49,7 @@ def test_a_file_that_was_just_written_is_not_remembered_and_a_pipe_is_not_opened
 
 def test_the_quick_parser_reads_our_suites_as_the_careful_one_does(robot_suite, tmp_path):
     copy = wmbench.load_suite(shutil.copytree(robot_suite.folder, tmp_path / "copy"))
-    assert digest(robot_suite) == digest(replace(copy, folder=robot_suite.folder))
+    assert digest(robot_suite) == digest(replace(copy, folder=robot_suite.folder, file=robot_suite.file))
 
 
 def test_a_record_comes_back_exactly(tmp_path):
