@@ -52,9 +52,9 @@ def retarget(hand: Hand, surfaces: Surfaces, start: Array | None = None) -> Grip
     scale = found or min(UNANCHORED, largest_scale(hand, surfaces))
     hand = hand.scaled(scale)
 
-    finger, tip = pushes.as_finger(hand, pushed, held)
+    finger, tip, leaning = pushes.as_finger(hand, pushed, held)
     position = hand.pinch + finger[:, None] * (tip - hand.pinch)
-    lean = finger * pushes.lean(position[:, 2] - surfaces.table_height)
+    lean = leaning * pushes.lean(position[:, 2] - surfaces.table_height)
     for grasp in held:
         position += _straight_approach(hand, grasp)
     rotation = orientations(hand, held) @ rotation_from_vector(lean[:, None] * [-1, 0, 0])

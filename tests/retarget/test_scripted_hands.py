@@ -3,9 +3,24 @@
 import numpy as np
 import pytest
 
+from retarget.gripper import retarget
+from retarget.hand import Hand
+from retarget.orientation import orientations
+from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.load import load_suite
 
-from .puppet import Pose, banana_grip, centre_of, into_drawer, picking, placing, pouring, verdict_for
+from .puppet import (
+    Pose,
+    banana_grip,
+    centre_of,
+    hand_points,
+    into_drawer,
+    picking,
+    placing,
+    pouring,
+    tracked,
+    verdict_for,
+)
 
 SUITE = load_suite("robowm-human")
 CUBE = 0.03
@@ -44,6 +59,18 @@ def test_a_pointing_finger_presses_the_button_but_not_from_beside_it():
         down = Pose((x, y + aside + 0.02, 0.072), 0.07, (55, 0, 0))
         poses = [down.but((0, 0.06, 0.12)), down.but((0, 0, 0.05)), down, down.but(frames=5), down.but((0, 0, 0.1))]
         assert verdict_for(episode, poses).success == pressed
+
+
+@pytest.mark.parametrize(("forward", "lean"), [(0, 0), (0.08, 40)], ids=["press", "push"])
+def test_only_a_push_leans_the_grippers_body_down_behind_the_finger(forward, lean):
+    episode = SUITE.episode("push_button", 2)
+    down = Pose((*centre_of(episode, "button")[:2], 0.12), 0.07, (55, 0, 0))
+    done = down.but((0, -forward, 0))
+    points = hand_points([down.but((0, 0, 0.12)), down, done, done.but((0, 0, 0.1))])
+    hand = Hand.from_keypoints(tracked(episode.camera, points)[:, 0], episode.camera)
+    tool = retarget(hand, Surfaces.of(episode.scene)).world_from_tool[21]
+    upright = orientations(hand, [])[21]
+    assert np.degrees(np.arccos(min(tool[:3, 2] @ upright[:, 2], 1))) == pytest.approx(lean, abs=1)
 
 
 def test_one_clip_may_hold_a_grasp_and_then_a_push():
