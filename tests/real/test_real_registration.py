@@ -32,6 +32,18 @@ def test_only_soras_clip_has_a_cut(data):
     assert {name[:4]: round(cut, 3) for name, cut in cuts.items() if cut} == {"sora": 0.633}
 
 
+@pytest.mark.parametrize("name", ["lvp_brush", "lvp_pour", "lvp_move_mouse_hunyuan"])
+def test_a_generated_camera_that_moves_is_followed_to_the_end(data, name):
+    shot = first_shot(open_video(data / f"hand_events/generated/{name}.mp4"))
+    assert (shot.cut, len(shot.kept)) == (None, len(shot.video.time))
+    assert shot.drift > 0.05
+
+
+def test_a_large_hand_and_its_shadow_do_not_drag_a_fixed_camera(data):
+    shot = first_shot(open_video(data / "validation/hand/dream2flow_bread/videos/d2f_bread/episode_000000.mp4"))
+    assert (shot.cut, shot.drift < 0.01) == (None, True)
+
+
 @pytest.mark.parametrize(("suite", "task"), [("robowm-robot", "pick"), ("robowm-human", "pick_cube")])
 def test_generated_clips_of_other_scenes_are_rejected(data, hand_models, tmp_path, suite, task):
     for number, path in enumerate(sorted((data / "generated").glob("*.mp4"))):

@@ -34,18 +34,25 @@ class Sighting:
 
 
 class Background:
-    """What a first frame shows within the mask `shown`, which leaves out any black bars. Both are of working size."""
+    """What a frame shows within the mask `shown`, which leaves out any black bars, and outside the mask `foreground`.
 
-    def __init__(self, grey: Array, shown: Array) -> None:
+    All are of working size.
+    """
+
+    def __init__(self, grey: Array, shown: Array, foreground: Array | None = None) -> None:
         self._shown, self._detail = shown, _detail(grey)
-        self._landmarks = _landmarks(grey, cv2.erode(shown, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0))
+        allowed = cv2.erode(shown, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0) > 0
+        self._landmarks = _landmarks(grey, allowed if foreground is None else allowed & ~foreground)
 
     @property
     def findable(self) -> bool:
         return len(self._landmarks) >= FEWEST_LANDMARKS
 
-    def find(self, grey: Array, guess: Array) -> Sighting | None:
-        """The camera's motion, near to the homography `guess`, or None if too little of the background is there."""
+    def find(self, grey: Array, guess: Array, spread: float = LEAST_SPREAD) -> Sighting | None:
+        """The camera's motion, near to the homography `guess`, or None if too little of the background is there.
+
+        Landmarks that move together must enclose the share `spread` of the picture.
+        """
         start = self._landmarks[self._in_view(self._landmarks, guess)]
         if len(start) < FEWEST_LANDMARKS:
             return None
@@ -61,21 +68,9 @@ class Background:
         still = np.sum(np.linalg.norm(end - start, axis=1) < STILL)
         if still >= STILL_SHARE * len(moving):
             return Sighting(np.eye(3), 0.0) if still >= needed else None
-        if len(moving) < needed or cv2.contourArea(cv2.convexHull(moving)) < LEAST_SPREAD * self._area_in_view(motion):
+        if len(moving) < needed or cv2.contourArea(cv2.convexHull(moving)) < spread * self._area_in_view(motion):
             return None
         return Sighting(motion, float(np.linalg.norm(mapped(motion, moving) - moving, axis=1).max()))
-
-    def likeness(self, one: Array, other: Array) -> float:
-        """The share of two pictures' patches that look the same, whatever the exposure."""
-        inside = _patches(self._shown).min(axis=1) > 0
-        if not inside.any():
-            return 1.0
-        a, b = (_patches(grey)[inside] for grey in (one, other))
-        b = b * np.clip(a.mean() / max(b.mean(), 1), 0.5, 2)
-        flat = (np.maximum(a.std(axis=1), b.std(axis=1)) < FLAT) & (np.abs((a - b).mean(axis=1)) < ALIKE_GREY)
-        a, b = (patches - patches.mean(axis=1, keepdims=True) for patches in (a, b))
-        pattern = np.sum(a * b, axis=1) > ALIKE_PATTERN * np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1)
-        return float(np.mean(flat | pattern))
 
     def _in_view(self, points: Array, motion: Array) -> Array:
         x, y = np.round(mapped(motion, points)).astype(int).T
@@ -85,6 +80,19 @@ class Background:
 
     def _area_in_view(self, motion: Array) -> int:
         return int(np.count_nonzero(self._shown & warp_back(self._shown, motion)))
+
+
+def likeness(one: Array, other: Array, shown: Array) -> float:
+    """The share of two pictures' patches within the mask `shown` that look the same, whatever the exposure."""
+    inside = _patches(shown).min(axis=1) > 0
+    if not inside.any():
+        return 1.0
+    a, b = (_patches(grey)[inside] for grey in (one, other))
+    b = b * np.clip(a.mean() / max(b.mean(), 1), 0.5, 2)
+    flat = (np.maximum(a.std(axis=1), b.std(axis=1)) < FLAT) & (np.abs((a - b).mean(axis=1)) < ALIKE_GREY)
+    a, b = (patches - patches.mean(axis=1, keepdims=True) for patches in (a, b))
+    pattern = np.sum(a * b, axis=1) > ALIKE_PATTERN * np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1)
+    return float(np.mean(flat | pattern))
 
 
 def mapped(homography: Array, pixels: Array) -> Array:

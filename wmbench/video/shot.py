@@ -17,12 +17,10 @@ from wmbench.video.background import WORKING_SIDE, Background, Sighting, mapped,
 from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
 from wmbench.video.jumps import change, first_jump, thumbnail
+from wmbench.video.keyframes import Keyframes
 from wmbench.video.shrink import shrunk
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
-# Where its landmarks are not found, a frame still shows the scene if this share of it looks like the first frame,
-# and this share like the last that showed it. The second is stricter, since only a cut changes a picture at once.
-LIKE_FIRST, LIKE_LAST = 0.3, 0.5
 KEPT_GREY_BYTES = 100 * 2**20
 LONGEST_FADE = 0.6  # s
 FAINT, CLEAR = 0.3, 0.7  # of the best contrast in that time: a fade starts below the one, and ends at the other
@@ -118,8 +116,9 @@ def _working_size(size: Sequence[int]) -> Array:
 def _follow(video: Video, start: int) -> Iterator[_Seen]:
     """The frames that show the first one's scene, until it is gone for longer than a blink."""
     greys = map(small_grey, islice(video.frames(), start, None))
-    first = last = next(greys)
-    background = Background(first, mask_of(within_bars(first[..., None]), _working_size(video.size)))
+    first = next(greys)
+    shown = mask_of(within_bars(first[..., None]), _working_size(video.size))
+    background, keyframes = Background(first, shown), Keyframes(first, shown)
     seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
     anchor = Anchor(first, seen.sighting) if background.findable else None
     keep = video.frame_at is not None and first.nbytes * len(video.time) <= KEPT_GREY_BYTES
@@ -127,17 +126,17 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
     for index, grey in enumerate(greys, start + 1):
         if video.time[index] - video.time[seen.frame + 1] > LONGEST_BLINK:
             return
-        guess = seen.sighting.frame_from_first
         if anchor and anchor.holds(grey):
             sighting: Sighting | None = anchor.sighting
         else:
-            sighting = background.find(grey, guess)
+            sighting = background.find(grey, seen.sighting.frame_from_first)
             anchor = Anchor(grey, sighting) if sighting else None
-        if sighting or (
-            background.likeness(last, grey) >= LIKE_LAST
-            and background.likeness(first, warp_back(grey, guess)) >= LIKE_FIRST
-        ):
-            found, sighting = sighting is not None, sighting or seen.sighting
-            after = thumbnail(warp_back(grey, sighting.frame_from_first))
-            seen, last, before = _Seen(index, sighting, change(before, after), found), grey, after
-            yield seen._replace(grey=grey) if keep else seen
+        if sighting is None:
+            sighting = keyframes.find(grey)
+            if not keyframes.continues(grey, sighting):
+                continue
+        found, sighting = sighting is not None, sighting or seen.sighting
+        keyframes.add(grey, sighting)
+        after = thumbnail(warp_back(grey, sighting.frame_from_first))
+        seen, before = _Seen(index, sighting, change(before, after), found), after
+        yield seen._replace(grey=grey) if keep else seen

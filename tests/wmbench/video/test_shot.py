@@ -61,6 +61,38 @@ def test_a_wide_camera_that_turns_is_followed_in_perspective():
     assert np.abs(shot.steadied(np.array([mapped(turn, points) for turn in turns])) - points).max() < 1
 
 
+def test_a_camera_that_pans_far_away_is_no_cut():
+    wide = np.hstack([ROOM, ELSEWHERE])
+    shot = shot_of([wide[:, 16 * index :][:, :480] for index in range(30)])
+    assert (shot.cut, len(shot.kept)) == (None, 30)
+    assert shot.frame_from_first[:, 0, 2] == pytest.approx(-16 * np.arange(30), abs=2)
+
+
+def test_a_camera_that_travels_is_followed_through_the_parallax():
+    """Five strips of the room lie at different depths, in no order, so that no homography fits many of them."""
+    speeds = np.repeat([1.6, 2.4, 2.0, 2.6, 1.4], 54)[:, None]
+    x, y = np.meshgrid(np.arange(480, dtype=np.float32), np.arange(270, dtype=np.float32))
+    maps = [(x + index * speeds).astype(np.float32) for index in range(20)]
+    shot = shot_of([cv2.remap(ROOM, moved, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT) for moved in maps])
+    assert (shot.cut, len(shot.kept)) == (None, 20)
+    assert 1.4 * 19 < 240 - mapped(shot.frame_from_first[-1], np.array([240, 135]))[0] < 2.6 * 19
+
+
+def test_a_large_arm_that_enters_a_bare_room_does_not_drag_the_camera():
+    bare = cv2.rectangle(np.full_like(ROOM, 220), (60, 40), (420, 230), (150, 150, 150), 6)
+    frames = [bare.copy() for _ in range(25)]
+    for index, frame in enumerate(frames[1:], 1):
+        frame[60:220, : 12 * index] = ARM[60:220, -12 * index :] // 2
+    shot = shot_of(frames)
+    assert (shot.cut, shot.drift, len(shot.kept)) == (None, 0, 25)
+
+
+@pytest.mark.parametrize("after", [ELSEWHERE, np.zeros_like(ROOM)], ids=["dissolve", "fade"])
+def test_a_scene_that_goes_slowly_is_cut_too(after):
+    shot = shot_of([cv2.addWeighted(ROOM, 1 - share, after, share, 0) for share in np.linspace(0, 2, 21).clip(0, 1)])
+    assert 0.4 <= shot.cut <= 1.0
+
+
 def rearranged(frame):
     frame = frame.copy()
     frame[100:, 250:] = ELSEWHERE[100:, 250:]
