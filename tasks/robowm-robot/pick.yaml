@@ -54,13 +54,13 @@ episodes:
     prompt_file: wm_inputs/pick/episode_000006.txt
     joints: [-0.0292, -0.2889, 0.0257, -2.1882, 0.009, 1.8792, 0.7881]
     objects:
-      item: {model: banana, at: [0.652, 0.262], yaw: -1.5708}  # published
+      item: {model: banana, at: [0.6584, 0.2595], yaw: -1.607}
   - number: 7
     first_frame: wm_inputs/pick/episode_000007.png
     prompt_file: wm_inputs/pick/episode_000007.txt
     joints: [-0.0375, -0.2159, 0.0302, -2.1148, 0.0123, 1.8858, 0.7689]
     objects:
-      item: {model: banana, at: [0.452, 0.18], yaw: 3.1416}  # published
+      item: {model: banana, at: [0.4487, 0.1953], yaw: 3.044}
   - number: 8
     first_frame: wm_inputs/pick/episode_000008.png
     prompt_file: wm_inputs/pick/episode_000008.txt

@@ -28,19 +28,19 @@ episodes:
     prompt_file: wm_inputs/put_in_drawer/episode_000000.txt
     joints: [-0.0282, -0.276, 0.006, -2.1759, 0.0055, 1.8797, 0.7686]
     objects:
-      item: {model: banana, at: [0.412, 0.32], yaw: -1.5708}  # published
+      item: {model: banana, at: [0.4151, 0.331], yaw: -1.638}
   - number: 1
     first_frame: wm_inputs/put_in_drawer/episode_000001.png
     prompt_file: wm_inputs/put_in_drawer/episode_000001.txt
     joints: [-0.027, -0.2041, -0.0032, -2.1068, 0.0029, 1.8978, 0.7661]
     objects:
-      item: {model: banana, at: [0.292, 0.145], yaw: 3.1416}  # published
+      item: {model: banana, at: [0.2788, 0.1667], yaw: 3.031}
   - number: 2
     first_frame: wm_inputs/put_in_drawer/episode_000002.png
     prompt_file: wm_inputs/put_in_drawer/episode_000002.txt
     joints: [-0.0152, -0.2597, -0.0107, -2.1601, -0.0009, 1.8806, 0.7687]
     objects:
-      item: {model: banana, at: [0.588, 0.39], yaw: 3.1416}  # published
+      item: {model: banana, at: [0.567, 0.4009], yaw: 2.992}
   - number: 3
     first_frame: wm_inputs/put_in_drawer/episode_000003.png
     prompt_file: wm_inputs/put_in_drawer/episode_000003.txt
@@ -52,7 +52,7 @@ episodes:
     prompt_file: wm_inputs/put_in_drawer/episode_000004.txt
     joints: [-0.024, -0.2844, 0.0299, -2.1844, 0.0002, 1.8804, 0.793]
     objects:
-      item: {model: banana, at: [0.532, 0.39], yaw: 3.1416}  # published
+      item: {model: banana, at: [0.5304, 0.4089], yaw: 3.042}
   - number: 5
     first_frame: wm_inputs/put_in_drawer/episode_000005.png
     prompt_file: wm_inputs/put_in_drawer/episode_000005.txt

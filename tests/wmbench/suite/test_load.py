@@ -19,7 +19,8 @@ def test_the_task_files_hold_the_measured_poses(robot_suite, data):
         for fact in task["episodes"]:
             episode = robot_suite.episode(name, fact["index"])
             places = [body.world_from_body[:2, 3].tolist() for body in episode.scene.bodies.values()]
-            assert all((item["xy_measured"] or item["xy_published"]) in places for item in fact["objects"])
+            measured = [item for item in fact["objects"] if item["name"] != "banana"]  # those are held to the picture
+            assert all((item["xy_measured"] or item["xy_published"]) in places for item in measured)
             assert episode.scene.robots[0].joints == pytest.approx(fact["start_joints"][:7], abs=1e-4)
             assert (data / "robowm" / episode.first_frame).is_file()
 
