@@ -39,8 +39,9 @@ models:
           [[-0.08, -0.008, -0.002], [-0.066, -0.0033, -0.0024], [-0.04, 0.0042, 0], [-0.005, 0.009, 0],
            [0.03, 0.0057, 0], [0.058, -0.005, 0], [0.0714, -0.0154, -0.0018], [0.08, -0.05, 0]]
         radii: [0.0105, 0.0156, 0.0176, 0.018, 0.018, 0.0162, 0.0055]
-  button:  # one rigid body; its cap is a dome, in three steps
+  button:  # its cap is a dome, in three steps; it is the button of robowm-robot, and has that one's travel
     mass: 0.1
+    spring: {part: cap, travel: [-0.003, 0.0055], force: 5}
     colour: [0.85, 0.85, 0.88]
     parts:
       - {shape: cylinder, radius: 0.0462, height: 0.012}

@@ -77,8 +77,10 @@ models:
         points:  # the thinner ends lie on the table too
           [[0.072, -0.01, -0.002], [0.038, 0.005, 0], [-0.005, 0.012, 0], [-0.042, 0.009, 0], [-0.07, -0.003, -0.002]]
         radii: [0.016, 0.018, 0.018, 0.016]
-  button:  # one rigid body, as in the reference: its cap does not travel
+  # The cap's end stop is where the real logs stop, and it rests at the height that the reference publishes.
+  button:
     mass: 0.204
+    spring: {part: cap, travel: [-0.003, 0.0055], force: 5}
     colour: [0.85, 0.85, 0.88]
     parts:
       - {shape: cylinder, radius: 0.045, height: 0.012}

@@ -1,11 +1,14 @@
 from collections import Counter
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import wmbench
 from wmbench import logs
-from wmbench.controls import controls
+from wmbench.controls import controls, shifted
 from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.geometry import apply
 from wmbench.judge.verdict import judge
 from wmbench.runs.discover import discover
 
@@ -32,3 +35,25 @@ def test_no_negative_control_passes(data, robot_suite):
     assert passed == []
     assert len(tried) == 5
     assert tried.total() >= 148
+
+
+@pytest.mark.parametrize(
+    ("offset", "success"), [((0, 0, 0.005), True), ((0, 0, -0.005), True), ((0, 0, 0.015), False), ((0.1, 0, 0), False)]
+)
+def test_a_press_survives_millimetres_of_error_but_not_a_miss(data, robot_suite, offset, success):
+    for episode in robot_suite.select(["push_button"]):
+        log = shifted(logs.read_log(data / f"robowm/GT/button/episode_{episode.number:06d}.json"), np.array(offset))
+        rollout = MujocoEngine().execute(episode.scene, log.actions(), episode.task.settle)
+        assert judge(rollout, episode.task).success == success, episode.stem
+
+
+def test_each_banana_lies_on_its_picture(data, robot_suite):
+    placed = [
+        (one, body) for one in robot_suite.episodes for body in one.scene.bodies.values() if body.kind == "banana"
+    ]
+    assert len(placed) == 7
+    for episode, body in placed:
+        (rod,) = body.model.parts
+        x, y = episode.camera.project(apply(body.pose(), np.add(rod.points, rod.at))).round().astype(int).T
+        red, _, blue = np.asarray(Image.open(data / "robowm" / episode.first_frame).convert("RGB"), int)[y, x].T
+        assert (red - blue > 40).all(), episode.stem

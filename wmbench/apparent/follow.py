@@ -19,12 +19,11 @@ from wmbench.scene.scene import Scene
 from wmbench.video.clip import Clip
 
 
-def follow_objects(clip: Clip, scene: Scene, actions: Actions) -> Tracks:
+def follow_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "robot") -> Tracks:
     """`actions` are those that were read from `clip`. It is told nothing of the task."""
     chosen = chosen_frames(clip.time)
     hands = Hands.of(actions, scene, clip.time[chosen])
-    # Where there is no trace to tell, compliant arms are those that stand in for hands.
-    robot = actions.trace.subject == "arm" if actions.trace else not any(arm.compliant for arm in scene.robots)
+    robot = actions.trace.subject == "arm" if actions.trace else actor == "robot"
     footage, solids = read_footage(clip, chosen, hands, robot), start_pieces(scene)
     pixels: dict[str, Array] = {}
     centres: dict[str, Array] = {}

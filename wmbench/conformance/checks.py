@@ -18,6 +18,7 @@ from wmbench.scene.shapes import Vessel
 GRAVITY = 9.81  # m/s^2
 PAD_FORCE = 20.0  # N of each finger at most; with a friction of 1, two of them hold 4.1 kg
 FINGERS = (arm_part(0, LEFT_FINGER), arm_part(0, RIGHT_FINGER))
+FINGERTIP = 0.009  # m beyond the tool centre
 MM = 1000
 
 Measure = tuple[str, float, float, float]  # what it is, its value, and the lowest and highest that are allowed
@@ -112,6 +113,33 @@ def compliance(bench: Bench) -> Iterator[Measure]:
     yield "press when aimed 19 mm into the table, N", -steady(force(rollout, "table", *FINGERS))[2], 21, 25
 
 
+def graze(bench: Bench) -> Iterator[Measure]:
+    """The fingertips are aimed 2 mm into the table, and slide along it while they close."""
+    start, end = (0.6, 0, 0.007), (0.7, -0.1, 0.007)
+    actions = moves((0, (0.6, 0, 0.03), 0.08), (0.3, start, 0.08), (1.0, end, 0.0))
+    rollout = bench.run(actions, {}, compliant=True)
+    yield "shortfall after 141 mm along the table, mm", MM * np.linalg.norm((tool_path(rollout)[-1] - end)[:2]), 0, 5
+    yield "opening afterwards, mm", MM * rollout.opening[-1, 0], -0.5, 1
+
+
+def spring(bench: Bench) -> Iterator[Measure]:
+    """A cap rests 45 mm above the table, starts to move at 5 N, gains 200 N/m, and stops 8 mm further down."""
+    base = {"shape": "cylinder", "radius": 0.04, "height": 0.02}
+    parts = [base, base | {"name": "cap", "radius": 0.03, "at": (0, 0, 0.02)}]
+    sprung = {"parts": parts, "mass": 0.2, "spring": {"part": "cap", "travel": (-0.003, 0.005), "force": 5}}
+    for fixed, aim, height, newtons in (
+        (False, 0.0425, 45.0, 3.0),
+        (True, 0.036, 40.8, 5.8),
+        (False, 0.02, 37.0, 20.4),
+    ):
+        button = Body(Model.model_validate(sprung | {"fixed": fixed}), transform((0.5, 0, 0)))
+        actions = moves((0, (0.5, 0, 0.06), 0.0), (0.4, (0.5, 0, aim + FINGERTIP), 0.0))
+        rollout = bench.run(actions, {"button": button}, settle=0.6, compliant=True)
+        tips, press = MM * (tool_path(rollout)[-1, 2] - FINGERTIP), -steady(force(rollout, "button", *FINGERS))[2]
+        yield f"height of fingertips aimed at {MM * aim:g} mm, mm", tips, height - 0.7, height + 0.7
+        yield f"press of fingertips aimed at {MM * aim:g} mm, N", press, newtons - 0.8, newtons + 0.8
+
+
 def liquid(bench: Bench) -> Iterator[Measure]:
     vessel, place = Vessel(height=0.07, radii=(0.025, 0.035), wall=0.001, floor=0.002), transform((0.7, 0.3, 0))
     model = LiquidModel.model_validate({"liquid": {"particles": 20}, "mass": 0.04})
@@ -142,6 +170,6 @@ CHECKS: dict[str, Callable[[Bench], Iterator[Measure]]] = {
     check.__name__.replace("_", " "): check
     for check in (
         *(joint_tracking, free_fall, resting_force, sliding_friction, grasp_and_slip),
-        *(squeeze, drawer, hinge, compliance, liquid, repeatability),
+        *(squeeze, drawer, hinge, compliance, graze, spring, liquid, repeatability),
     )
 }

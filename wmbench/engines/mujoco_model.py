@@ -10,11 +10,12 @@ import mujoco
 import numpy as np
 
 from wmbench.engines.mujoco_impedance import make_compliant
-from wmbench.engines.mujoco_soft import add_cloth, add_liquid
+from wmbench.engines.mujoco_soft import POINT_MARK, add_cloth, add_liquid
 from wmbench.geometry import Array, quat_from_rotation
 from wmbench.robot.franka import JOINTS, MAX_OPENING, Robot, model_folder
 from wmbench.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
-from wmbench.scene.scene import Body, Scene
+from wmbench.scene.scene import Body, Model, Scene
+from wmbench.scene.shapes import Primitive
 
 TIMESTEP = 0.002  # s
 # With MuJoCo's softer defaults, fingers sink through the 2 mm wall of a paper cup.
@@ -30,6 +31,9 @@ GRIP_FORCE = 40.0  # N, both fingers together
 GRIP_STIFFNESS = 5000.0  # N/m; reaches most of GRIP_FORCE on a thin rim
 GRIP_DAMPING = 100.0  # N s/m
 HINGE_INERTIA = 1e-3  # kg m^2, of the spindle; a bare lever is too light for its friction to be solved well
+SPRING_STIFFNESS = 200.0  # N/m under a cap; it is preloaded, so that the force changes little over the travel
+SPRING_DAMPING = 5.0  # N s/m; near critical for a cap of some tens of grams
+GRAVITY = 9.81  # m/s^2, which is MuJoCo's default
 TABLE_THICKNESS = 0.1  # m
 FLOOR_BELOW_TABLE = 0.75  # m
 
@@ -50,6 +54,7 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
         _add_body(spec, name, body)
     # A slide's rail, not contact, holds it in its cabinet and above the table.
     mounted = ["table", *(name for name, body in scene.bodies.items() if not body.model.loose)]
+    mounted += [cap_name(name) for name, body in scene.bodies.items() if body.model.fixed and body.model.spring]
     for first, second in combinations(mounted, 2):
         spec.add_exclude(bodyname1=first, bodyname2=second)
     for index, robot in enumerate(scene.robots):
@@ -81,6 +86,17 @@ def pose_arms(data: mujoco.MjData, joints: Iterable[Array], openings: Iterable[f
     """Put each arm at its joints (7,) and opening."""
     for index, (angles, opening) in enumerate(zip(joints, openings, strict=True)):
         data.qpos[arm_coordinates(data.model, index)] = [*angles, opening / 2, opening / 2]
+
+
+def cap_name(name: str) -> str:
+    """Name the MuJoCo body of an object's sprung parts. Its contacts count as the object's."""
+    return f"{name}{POINT_MARK}cap"
+
+
+def spring_slack(model: Model) -> float:
+    """Find how many metres above its rest an object's spring would be slack, with its cap's weight carried."""
+    assert model.spring
+    return (model.spring.force + GRAVITY * model.mass_of(model.solids(sprung=True))) / SPRING_STIFFNESS
 
 
 def _set_options(spec: mujoco.MjSpec, scene: Scene) -> None:
@@ -141,8 +157,23 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
         )
     elif not model.fixed:
         element.add_freejoint(name=name)
-    solids = [solid for part in model.parts for solid in part.primitives()]
-    density = model.mass / sum(solid.volume() for solid in solids)
+    _add_solids(element, model, model.solids(sprung=False))
+    if spring := model.spring:
+        cap = element.add_body(name=cap_name(name), pos=[0, 0, spring.travel[1]])
+        cap.add_joint(
+            type=mujoco.mjtJoint.mjJNT_SLIDE,
+            range=[-spring.stroke, 0],
+            stiffness=SPRING_STIFFNESS,
+            springref=spring_slack(model),
+            damping=SPRING_DAMPING,
+            solref_limit=CONTACT_SOLREF,
+            solimp_limit=CONTACT_SOLIMP,
+        )
+        _add_solids(cap, model, model.solids(sprung=True))
+
+
+def _add_solids(element: mujoco.MjsBody, model: Model, solids: list[Primitive]) -> None:
+    density = model.mass / sum(solid.volume() for part in model.parts for solid in part.primitives())
     quats = quat_from_rotation([solid.object_from_primitive[:3, :3] for solid in solids])
     for solid, quat in zip(solids, quats, strict=True):
         element.add_geom(

@@ -114,7 +114,10 @@ class Pressed(Condition):
         """The newtons (T,) with which it is pressed."""
         contacts, scene = rollout.contacts, rollout.scene
         poses = rollout.world_from_body[self.pressed][contacts.sample]
-        low, high = model_of(scene, self.pressed).bounds(self.part)
+        model = model_of(scene, self.pressed)
+        low, high = model.bounds(self.part)
+        if model.spring and self.part in (None, model.spring.part):
+            low[2], high[2] = low[2] + model.spring.travel[0], high[2] + model.spring.travel[1]
         local = apply(invert(poses), contacts.position)
         on_part = np.all((local > low - PART_MARGIN) & (local < high + PART_MARGIN), axis=1)
         bodies = {arm_part(index, HAND) for index in range(len(scene.robots)) if self.presser == "fingers"}

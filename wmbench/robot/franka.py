@@ -29,7 +29,7 @@ class Robot:
     joints: Array  # (7,) rad
     opening: float = MAX_OPENING
     world_from_base: Array = field(default_factory=lambda: np.eye(4))
-    compliant: bool = False  # under impedance control, so that it yields where its path runs into something
+    compliant: bool = True  # under impedance control, so that it yields where its path runs into something
     hand_at_tool: bool = False  # a hand in the first frame has its pinch at the tool, which tells how large it is
 
 

@@ -75,7 +75,7 @@ def _shown(episode: Episode) -> str:
     scene, unseen = episode.scene, {"mass", "friction"}
     objects: dict[str, Any] = {**scene.bodies, **scene.cloths, **scene.liquids}
     looks = {name: vars(one) | {"model": one.model.model_dump(exclude=unseen)} for name, one in objects.items()}
-    return digest(episode.camera, scene.robots, scene.table.model_dump(exclude=unseen), looks)
+    return digest(episode.camera, episode.actor, scene.robots, scene.table.model_dump(exclude=unseen), looks)
 
 
 @lru_cache(maxsize=4096)

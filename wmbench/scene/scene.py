@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
@@ -14,8 +14,8 @@ from wmbench.geometry import Array, rotation_about_z, transform
 from wmbench.robot.franka import Robot
 from wmbench.scene.cloth import Cloth
 from wmbench.scene.liquid import Liquid
-from wmbench.scene.shapes import Crate, Part, Vessel
-from wmbench.schema import Colour, Finish, NonNegative, Positive, Strict, Vector
+from wmbench.scene.shapes import Crate, Part, Primitive, Vessel
+from wmbench.schema import Colour, Finish, Name, NonNegative, Positive, Strict, Vector
 
 
 class Slide(Strict):
@@ -45,6 +45,25 @@ class Hinge(Strict):
         return self
 
 
+class Spring(Strict):
+    """A spring under an object's parts of one name, such as a button's cap. They move along its own z axis."""
+
+    part: Name
+    travel: tuple[float, float]  # m above where the parts are drawn: at their end stop, and at rest
+    force: Positive  # N down on them at which they start to move
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.travel[0] <= 0 <= self.travel[1] or not self.stroke:
+            raise ValueError("a spring's travel runs from its end stop, at 0 or below, to its rest, at 0 or above")
+        return self
+
+    @property
+    def stroke(self) -> float:
+        """The metres from its rest to its end stop."""
+        return self.travel[1] - self.travel[0]
+
+
 class Model(Strict):
     """A kind of rigid object. Its frame's origin is the point on which it stands."""
 
@@ -56,11 +75,16 @@ class Model(Strict):
     fixed: bool = False
     slide: Slide | None = None
     hinge: Hinge | None = None
+    spring: Spring | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.fixed + bool(self.slide) + bool(self.hinge) > 1:
             raise ValueError("an object is either fixed or on a slide or on a hinge")
+        if self.spring and self.joint:
+            raise ValueError("an object on a slide or hinge cannot have a spring")
+        if self.spring and not 0 < sum(part.name == self.spring.part for part in self.parts) < len(self.parts):
+            raise ValueError(f"its spring needs a part named '{self.spring.part}', and another part to stand on")
         return self
 
     @property
@@ -75,6 +99,17 @@ class Model(Strict):
     def bounds(self, part: str | None = None) -> Array:
         """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
         return _bounds(tuple(p for p in self.parts if part is None or p.name == part)).copy()
+
+    def solids(self, *, sprung: bool) -> list[Primitive]:
+        """List the convex solids that ride on its spring, or all the others."""
+        riding = [bool(self.spring and part.name == self.spring.part) for part in self.parts]
+        chosen = (part for part, rides in zip(self.parts, riding, strict=True) if rides == sprung)
+        return [solid for part in chosen for solid in part.primitives()]
+
+    def mass_of(self, solids: Iterable[Primitive]) -> float:
+        """Weigh some of its solids, in kilograms. Its density is even."""
+        whole = sum(solid.volume() for part in self.parts for solid in part.primitives())
+        return self.mass * (sum(solid.volume() for solid in solids) / whole)
 
     def hollows(self) -> list[Vessel | Crate]:
         return [part for part in self.parts if isinstance(part, Vessel | Crate)]

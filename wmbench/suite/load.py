@@ -107,7 +107,8 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task,
         first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
     if prompt is None and file.prompt:
         prompt = filled_prompt(file.prompt, actor_of(header), len(scene.robots), file.objects | entry.objects)
-    return Episode(task, entry.number, scene, view, first_frame, prompt, entry.prompt_file, file.expert, splats)
+    files = (first_frame, prompt, entry.prompt_file)
+    return Episode(task, entry.number, scene, view, *files, file.expert, splats, actor_of(header))
 
 
 def _joints(angles: Joints) -> Array:

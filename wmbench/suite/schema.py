@@ -75,7 +75,7 @@ class ArmEntry(Strict):
     at: Vector = (0.0, 0.0, 0.0)  # m; the base
     yaw: float = 0.0  # rad
     joints: Joints = READY_JOINTS
-    compliant: bool = False
+    compliant: bool = True  # false gives position servos, which jam on what their path grazes
     hand_at_tool: bool = False  # a hand in the first frames has its pinch at this tool
 
 

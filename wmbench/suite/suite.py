@@ -26,6 +26,7 @@ class Episode:
     prompt_file: str | None
     expert: tuple[Skill | Sides, ...] = ()  # the skills that solve it, if its task names them
     splats: Path | None = None  # the folder of the Gaussians that show it
+    actor: str = "robot"  # what its videos show, or "hand"
 
     @property
     def stem(self) -> str:

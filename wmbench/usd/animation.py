@@ -6,7 +6,7 @@ import numpy as np
 from pxr import Gf, Usd, UsdGeom
 
 from wmbench.engines.arm_model import LINK_NAMES, link_poses
-from wmbench.geometry import Array, quat_from_rotation
+from wmbench.geometry import Array, apply, quat_from_rotation
 from wmbench.rollout import SAMPLE_TIME, Rollout
 from wmbench.usd import paths, prims
 
@@ -23,6 +23,8 @@ def add_animation(stage: Usd.Stage, rollout: Rollout) -> None:
             _move(stage, f"{paths.arm(index)}/{link}", codes, poses[:, number, :3, 3], poses[:, number, :3, :3])
     for name, poses in rollout.world_from_body.items():
         _move(stage, paths.body(scene, name), codes, poses[:, :3, 3], poses[:, :3, :3])
+        if spring := scene.bodies[name].model.spring:  # a rollout does not record its travel, so it is left at rest
+            _move(stage, paths.cap(scene, name), codes, apply(poses, (0, 0, spring.travel[1])), poses[:, :3, :3])
     for name in scene.liquids:
         for number, path in enumerate(paths.drops(scene, name)):
             _move(stage, path, codes, rollout.points[name][:, number])

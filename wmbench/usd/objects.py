@@ -5,10 +5,17 @@ from __future__ import annotations
 import numpy as np
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
-from wmbench.engines.mujoco_model import FLOOR_BELOW_TABLE, HINGE_INERTIA, TABLE_THICKNESS
+from wmbench.engines.mujoco_model import (
+    FLOOR_BELOW_TABLE,
+    HINGE_INERTIA,
+    SPRING_DAMPING,
+    SPRING_STIFFNESS,
+    TABLE_THICKNESS,
+    spring_slack,
+)
 from wmbench.engines.mujoco_soft import LIQUID_DRAG_TIME
 from wmbench.geometry import Array, rotation_with_z, transform
-from wmbench.scene.scene import Scene, Table
+from wmbench.scene.scene import Model, Scene, Table
 from wmbench.scene.shapes import Primitive
 from wmbench.usd import paths, prims
 
@@ -37,11 +44,11 @@ def add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
     model = body.model
     if model.joint:
         _add_joint(stage, scene, name)
-    prim = prims.rigid_body(stage, path, body.pose(), model.mass)
+    if model.spring:
+        _add_cap(stage, scene, name)
+    prim = _add_solids(stage, path, body.pose(), model, model.solids(sprung=False))
     if model.fixed:
         UsdPhysics.RigidBodyAPI(prim).CreateKinematicEnabledAttr(True)
-    for number, solid in enumerate(solid for part in model.parts for solid in part.primitives()):
-        prims.collide(prims.solid(stage, f"{path}/collider{number}", solid), model.friction)
 
 
 def add_liquid(stage: Usd.Stage, scene: Scene, name: str, points: Array) -> None:
@@ -75,3 +82,23 @@ def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
     axis = prims.Axis(stage, f"{holder}/joint", not slide, joint.range, body.joint)
     prims.join(axis.joint, mount, paths.body(scene, name), np.eye(4), rotation_with_z(slide.axis) if slide else None)
     axis.resist(joint.friction, armature=0.0 if slide else HINGE_INERTIA)
+
+
+def _add_cap(stage: Usd.Stage, scene: Scene, name: str) -> None:
+    """Add an object's sprung parts, as a body of their own that a drive holds against its upper limit."""
+    body, holder, path = scene.bodies[name], paths.thing(scene, name), paths.cap(scene, name)
+    spring = body.model.spring
+    assert spring
+    UsdGeom.Xform.Define(stage, holder)
+    body_from_cap = transform([0, 0, spring.travel[1]])
+    _add_solids(stage, path, body.pose() @ body_from_cap, body.model, body.model.solids(sprung=True))
+    axis = prims.Axis(stage, f"{holder}/spring", False, (-spring.stroke, 0.0), 0.0)
+    prims.join(axis.joint, paths.body(scene, name), path, body_from_cap)
+    axis.drive(SPRING_STIFFNESS, SPRING_DAMPING, np.inf, beyond=spring_slack(body.model))
+
+
+def _add_solids(stage: Usd.Stage, path: str, pose: Array, model: Model, solids: list[Primitive]) -> Usd.Prim:
+    prim = prims.rigid_body(stage, path, pose, model.mass_of(solids))
+    for number, solid in enumerate(solids):
+        prims.collide(prims.solid(stage, f"{path}/collider{number}", solid), model.friction)
+    return prim

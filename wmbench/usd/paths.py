@@ -31,8 +31,14 @@ def thing(scene: Scene, name: str) -> str:
 
 
 def body(scene: Scene, name: str) -> str:
-    """A rigid object's moving part. On a slide or hinge it is a link, beside its mount."""
-    return thing(scene, name) + ("/body" if scene.bodies[name].model.joint else "")
+    """A rigid object's moving part. With a joint or a spring it stands beside its mount or its sprung cap."""
+    model = scene.bodies[name].model
+    return thing(scene, name) + ("/body" if model.joint or model.spring else "")
+
+
+def cap(scene: Scene, name: str) -> str:
+    """Locate the parts of a rigid object that ride on its spring."""
+    return f"{thing(scene, name)}/cap"
 
 
 def drops(scene: Scene, name: str) -> list[str]:

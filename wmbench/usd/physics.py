@@ -5,14 +5,13 @@ from __future__ import annotations
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
 
 from wmbench.engines.arm_model import LINK_NAMES
-from wmbench.engines.mujoco_model import TIMESTEP
+from wmbench.engines.mujoco_model import GRAVITY, TIMESTEP
 from wmbench.engines.mujoco_start import start_points
 from wmbench.scene.scene import Scene
 from wmbench.usd import paths, prims
 from wmbench.usd.arm import add_arm
 from wmbench.usd.objects import add_body, add_liquid, add_table
 
-GRAVITY = 9.81  # m/s^2
 POSITION_PASSES, VELOCITY_PASSES = 16, 1
 # PhysX's defaults are made for things of a metre. They would merge the friction of a pad's corners into one point.
 FRICTION_MERGING, FRICTION_REACH = 0.001, 0.002  # m
@@ -69,6 +68,9 @@ def _part_the_mounted(stage: Usd.Stage, scene: Scene) -> None:
     for path, model in mounted.items():
         if model.joint:
             prims.pass_through(stage.GetPrimAtPath(path), [paths.TABLE, *(other for other in mounted if other != path)])
+    for name, body in scene.bodies.items():
+        if body.model.fixed and body.model.spring:
+            prims.pass_through(stage.GetPrimAtPath(paths.cap(scene, name)), [paths.TABLE, *mounted])
     fixed = [path for path, model in mounted.items() if model.fixed]
     for index in range(len(scene.robots)):
         base, column = (stage.GetPrimAtPath(f"{paths.arm(index)}/{name}") for name in LINK_NAMES[:2])

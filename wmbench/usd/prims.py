@@ -152,14 +152,14 @@ class Axis:
             armature=float(armature),
         )
 
-    def drive(self, stiffness: float, damping: float, most: float) -> None:
-        """Towards where it starts."""
+    def drive(self, stiffness: float, damping: float, most: float, beyond: float = 0.0) -> None:
+        """Drive it towards where it starts, or to a point that far `beyond`."""
         drive = UsdPhysics.DriveAPI.Apply(self.joint.GetPrim(), self._kind)
         drive.CreateTypeAttr(UsdPhysics.Tokens.force)
         drive.CreateStiffnessAttr(float(stiffness) / self._unit)
         drive.CreateDampingAttr(float(damping) / self._unit)
         drive.CreateMaxForceAttr(float(most))
-        drive.CreateTargetPositionAttr(self._start)
+        drive.CreateTargetPositionAttr(self._start + float(beyond) * self._unit)
 
 
 def _surface(stage: Usd.Stage, friction: float) -> UsdShade.Material:

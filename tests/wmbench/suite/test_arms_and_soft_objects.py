@@ -11,8 +11,8 @@ tasks: [serve]
 table: {height: 0.1, x: [0, 1], y: [-0.5, 0.5]}
 cameras: {front: {size: [64, 48], focal: [50, 50], centre: [32, 24], position: [0, 0, 1], quat: [0, 1, 0, 0]}}
 arms:
-  near: {at: [0, 0.4, 0], yaw: -1.5708, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785], compliant: true}
-  far: {at: [0, -0.4, 0]}
+  near: {at: [0, 0.4, 0], yaw: -1.5708, joints: [0, -0.6, 0, -2.0, 0, 1.4, 0.785]}
+  far: {at: [0, -0.4, 0], compliant: false}
 models:
   cup: {mass: 0.03, parts: [{shape: vessel, height: 0.07, radii: [0.025, 0.035], wall: 0.002, floor: 0.004}]}
   towel: {cloth: {size: [0.336, 0.214]}, mass: 0.03}

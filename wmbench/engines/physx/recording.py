@@ -30,10 +30,12 @@ class Recording:
             for index in range(len(scene.robots))
             for link in LINK_NAMES
         }
+        caps = {paths.cap(scene, name): name for name, body in scene.bodies.items() if body.model.spring}
+        solids = self._bodies | caps | links
         # Each maps a prim to its name in `Contacts`. The two begin alike, so that a pair that is seen twice is known.
-        self._sensors = self._bodies | links | self._drops
-        self._partners = self._bodies | links | {paths.TABLE: "table", paths.FLOOR: "floor"}
-        self._solids = len(self._bodies | links)
+        self._sensors = solids | self._drops
+        self._partners = solids | {paths.TABLE: "table", paths.FLOOR: "floor"}
+        self._solids = len(solids)
         self._posed = [*self._bodies, *self._drops] or list(links)[:1]  # PhysX makes no empty view
 
     def layout(self, file: Path) -> Layout:
