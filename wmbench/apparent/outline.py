@@ -30,8 +30,13 @@ def pieces(model: Model) -> list[Array]:
         elif isinstance(part, Crate):
             found.append((CORNERS + np.array([0, 0, 1])) * part.size / 2 + part.at)
         else:
-            found += [apply(solid.object_from_primitive, _points(solid)) for solid in part.primitives()]
+            found += [hull_points(solid) for solid in part.primitives()]
     return found
+
+
+def hull_points(solid: Primitive) -> Array:
+    """List points (K, 3), in the frame that `solid` is posed in, whose convex hull it nearly is."""
+    return apply(solid.object_from_primitive, _points(solid))
 
 
 def _points(solid: Primitive) -> Array:

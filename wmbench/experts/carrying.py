@@ -10,9 +10,10 @@ import numpy as np
 from wmbench.experts import skills
 from wmbench.experts.grips import grips
 from wmbench.experts.limb import UP, Limb
-from wmbench.experts.world import World, gripper_outline, outline
+from wmbench.experts.world import World, outline
 from wmbench.geometry import Array, apply, rotation_about_z, transform
 from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.gripper import gripper_outline
 
 HOLD_GAP = 0.025  # m between an object and the one that it is held over
 HOLD_TURNS = (0.0, 0.7, -0.7, 1.4, -1.4)  # rad; it is turned if the two grippers would meet

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_outline
+from wmbench.experts.world import World, centre_of_mass
 from wmbench.geometry import Array, apply, rotation_from_vector, rotation_with_z, transform
 from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.gripper import FINGER_TIP, gripper_outline
 from wmbench.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
 
 WIDEST = 0.072  # m; the fingers need a few millimetres to pass on either side

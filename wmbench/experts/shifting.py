@@ -7,8 +7,9 @@ import numpy as np
 from wmbench.experts import skills
 from wmbench.experts.grips import DEPTH, OVER_TABLE, grips, pointing_down
 from wmbench.experts.limb import HOVER, UP, Limb, NoWayError
-from wmbench.experts.world import FINGER_TIP, World, centre_of_mass, gripper_outline, outline
+from wmbench.experts.world import World, centre_of_mass, outline
 from wmbench.geometry import Array, apply, invert, transform
+from wmbench.robot.gripper import FINGER_TIP, gripper_outline
 
 # m past the point of contact. A compliant arm needs the distance to build up its force; a stiff one would break things.
 PRESS_DEPTH = {True: 0.012, False: 0.003}

@@ -8,9 +8,10 @@ from wmbench.experts import skills
 from wmbench.experts.carrying import mouth
 from wmbench.experts.grips import Grip, grips, pointing_down
 from wmbench.experts.limb import UP, Limb
-from wmbench.experts.world import gripper_outline, outline
+from wmbench.experts.world import outline
 from wmbench.geometry import Array, apply, invert, rotation_from_vector, transform
 from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.gripper import gripper_outline
 from wmbench.scene.shapes import Vessel
 
 PAST_LEVEL = np.radians(25)  # by which the vessel's wall slopes down to its lip in the end

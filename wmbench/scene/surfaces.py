@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wmbench.geometry import Array, apply, invert
-from wmbench.scene.scene import Body, Scene
+from wmbench.scene.cloth import Cloth, ClothModel
+from wmbench.scene.scene import Body, Hinge, Model, Scene, Slide
 from wmbench.scene.shapes import Primitive
 
 
@@ -15,13 +16,14 @@ from wmbench.scene.shapes import Primitive
 class Surfaces:
     table_height: float
     solids: tuple[Primitive, ...]  # posed in the world
+    objects: tuple[Body | Cloth, ...] = ()  # the same geometry, object by object, with how each can move
 
     @classmethod
     def of(cls, scene: Scene) -> Surfaces:
-        solids = [solid for body in scene.bodies.values() for solid in solids_of(body)]
-        for cloth in scene.cloths.values():
-            solids.append(Primitive("box", (*np.divide(cloth.size, 2), cloth.thickness), cloth.world_from_body))
-        return cls(scene.table.height, tuple(solids))
+        """Strip a scene to its geometry. Objects are ordered by place, since a task file lists its target first."""
+        objects = [_nameless(thing) for thing in (*scene.bodies.values(), *scene.cloths.values())]
+        objects.sort(key=lambda thing: (*thing.world_from_body[:3, 3], repr(thing.model)))
+        return cls(scene.table.height, tuple(solid for thing in objects for solid in solids_of(thing)), tuple(objects))
 
     def distance(self, points: Array) -> Array:
         """From points (..., 3) to the nearest object; negative inside one. The table does not count."""
@@ -35,8 +37,22 @@ class Surfaces:
         return max([self.table_height, *(float(solid.bounds()[1, 2]) for solid in self.solids)])
 
 
-def solids_of(body: Body) -> list[Primitive]:
-    """The object's primitives, posed in the world as it starts."""
+def _nameless(thing: Body | Cloth) -> Body | Cloth:
+    if isinstance(thing, Cloth):
+        return Cloth(ClothModel(cloth=thing.model.cloth, mass=1), thing.world_from_body)
+    model = thing.model
+    parts = tuple(part.model_copy(update=dict.fromkeys(("name", "colour", "finish"))) for part in model.parts)
+    slide = model.slide and Slide(axis=model.slide.axis, range=model.slide.range)
+    hinge = model.hinge and Hinge(range=model.hinge.range)
+    return Body(
+        Model(parts=parts, mass=1, fixed=model.fixed, slide=slide, hinge=hinge), thing.world_from_body, thing.joint
+    )
+
+
+def solids_of(body: Body | Cloth) -> list[Primitive]:
+    """List the object's primitives, posed in the world as it starts."""
+    if isinstance(body, Cloth):
+        return [Primitive("box", (*np.divide(body.size, 2), body.thickness), body.world_from_body)]
     pose, solids = body.pose(), (s for part in body.model.parts for s in part.primitives())
     return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in solids]
 
