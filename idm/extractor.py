@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -24,7 +23,6 @@ from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
 from wmbench.video.clip import Clip
 
-CEILING = SHIPPED.with_name("ceiling.json")
 METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. Gaussian offsets of this size have the median error of results/idm.md.
 ERROR = {"across": 0.002, "along": 0.003}
@@ -50,16 +48,12 @@ class InverseDynamics:
         return np.where(((layout.clarity > USABLE_CLARITY) & ~keypoints.FINGERS)[..., None], layout.points, np.nan)
 
     def describe(self) -> dict[str, Any]:
-        digest, ceiling = sha256(self._path), json.loads(CEILING.read_text(encoding="utf-8"))
-        measured = ceiling["weights_sha256"] == digest
         return {
             "name": "idm",
             "method": METHOD,
-            "weights_sha256": digest,
+            "weights_sha256": sha256(self._path),
             "device": best_device().type,
             "architecture": asdict(self._networks.architecture),
             "training": self._history,
-            "ceiling": ceiling["text"] if measured else None,
-            "ceiling_counts": ceiling["counts"] if measured else None,
             "error": ERROR,
         }

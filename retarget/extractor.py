@@ -13,11 +13,6 @@ from wmbench.robot.franka import Robot
 from wmbench.scene.surfaces import Surfaces
 from wmbench.video.clip import Clip
 
-# By tracker; results/hands.md has the method.
-CEILINGS = {
-    "mediapipe": "8/9 real successes pass; pour_water does not. The rule was developed on them, so none is held out."
-}
-CEILING_COUNTS = {"mediapipe": {"successes": 8, "trials": 9, "held_out": False}}
 METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. No real clip has a true path, so this is an estimate, and not a measurement.
 ERROR = {"across": 0.003, "along": 0.011}
@@ -33,12 +28,4 @@ class HandRetargeting:
         return actions_from(self._tracker.track(clip, len(robots)), clip.time, clip.camera, robots, surfaces)
 
     def describe(self) -> dict[str, Any]:
-        tracker = self._tracker.describe()
-        return {
-            "name": "retarget",
-            "method": METHOD,
-            "tracker": tracker,
-            "ceiling": CEILINGS.get(tracker["name"]),
-            "ceiling_counts": CEILING_COUNTS.get(tracker["name"]),
-            "error": ERROR,
-        }
+        return {"name": "retarget", "method": METHOD, "tracker": self._tracker.describe(), "error": ERROR}

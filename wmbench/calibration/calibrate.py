@@ -29,6 +29,7 @@ from wmbench.shoots.casting import left_out, performed_tasks
 from wmbench.shoots.film import CALIBRATION_FILM, Film
 from wmbench.shoots.place import SUITE, call_of, claimed, drawn_suite, read_call
 from wmbench.shoots.shots import ENGINE, common, work_through
+from wmbench.studio.film import HAND
 from wmbench.suite.inputs import MANIFEST
 from wmbench.suite.load import load_suite
 
@@ -71,13 +72,15 @@ def calibrate(
         **asdict(film),
         "own_episodes": [name for name in names if name not in source.varied],
     }
+    if source.actor == HAND:
+        call["start"] = "no hand in the first frame"  # a folder whose suite shows one cannot be gone on with
     call["held_out"] = seeds.is_held_out(seed) and seed != source.seed and not call["own_episodes"]
     folder = Path(out) if out else DEFAULT_PARENT / f"calibration-{source.name}-{digest(call)[:8]}"
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     _ = Pipeline(ENGINE, source.extractor, **options).description  # a wrong option shows now, not after the filming
     report = progress or (lambda *_, label: None)
     with claimed(folder, folder, call):
-        drawn = drawn_suite(source, folder, seed, episodes, names)
+        drawn = drawn_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
         shared = common(drawn, film, seed, folder)
         # Each task starts one further along the kinds, so that few episodes of many tasks still cover them evenly.
         starts = {name: index for index, name in enumerate(source.tasks)}

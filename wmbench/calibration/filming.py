@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from wmbench.experts.near import NEAR
 from wmbench.experts.perform import NoExpertError, solve
 from wmbench.experts.takes import CHEATS, FAILURES, FAITHFUL, Take
+from wmbench.experts.turning import turned
 from wmbench.shoots.casting import spoiled_takes
 from wmbench.shoots.film import COMMENT
 from wmbench.shoots.shots import Shot
-from wmbench.studio.film import film
+from wmbench.studio.entering import film_entering
+from wmbench.studio.film import HAND, film
 from wmbench.studio.frames import frame_path, write_frame
+from wmbench.studio.manners import Manner, draw_hands
 from wmbench.video.encode import write_video
 
 QUALITY = 23  # x264's usual one; video models' files are no better
@@ -25,24 +30,33 @@ class Pair(Shot):
 
     def make(self) -> tuple[dict[str, Any], list[Path]]:
         frame_path(self.suite, self.episode).unlink(missing_ok=True)  # other code may have drawn it
-        first_frame = write_frame(self.suite, self.episode)
+        first_frame, rng = write_frame(self.suite, self.episode, hands=False), self.rng()
         try:
-            solved = solve(self.episode)
+            episode, solved = turned(self.episode, rng) if self._by_hand else (self.episode, solve(self.episode))
         except NoExpertError as error:
             return {"videos": [], "unplanned": str(error)}, [first_frame]
-        spoiled = spoiled_takes(self.episode, solved, (*FAILURES, *CHEATS), self.turn, self.rng())
-        takes = [Take(FAITHFUL, self.episode, solved, solved), *islice(spoiled, 1)]
-        videos = [self._video(take, sample) for sample, take in enumerate(takes)]
+        spoiled = spoiled_takes(episode, solved, (*FAILURES, *CHEATS, *NEAR), self.turn, rng)
+        takes = [Take(FAITHFUL, episode, solved, solved), *islice(spoiled, 1)]
+        videos = [
+            self._video(take, sample, draw_hands(take, solved, rng) if self._by_hand else [])
+            for sample, take in enumerate(takes)
+        ]
         return {"videos": videos}, [first_frame, *(self.work / video["video"] for video in videos)]
 
-    def _video(self, take: Take, sample: int) -> dict[str, Any]:
-        """Its row of the manifest. The name tells the truth, so that a report can be searched for it."""
+    @property
+    def _by_hand(self) -> bool:
+        return self.suite.actor == HAND
+
+    def _video(self, take: Take, sample: int, hands: Sequence[Manner]) -> dict[str, Any]:
+        """Film a take, and return its row of the manifest. Its name tells the truth, for searching a report."""
         name = f"videos/{self.episode.stem}-{take.kind}-{true_outcome(take.success)}.mp4"
-        frames, _ = film(take, self.suite.actor, self.film.size(self.episode.camera), self.film.fps, self.film.speed)
+        how = self.film.size(self.episode.camera), self.film.fps, self.film.speed
+        frames = film_entering(take, hands, *how) if hands else film(take, self.suite.actor, *how)[0]
         write_video(self.work / name, frames, self.film.fps, QUALITY, COMMENT)
         failure = take.actor.verdict.failure
         place = {"task": self.episode.task.name, "episode": self.episode.number, "sample": sample}
-        return {"video": name, **place, "kind": take.kind, "truth": take.success, "why": failure and failure.message}
+        truth = {"kind": take.kind, "truth": take.success, "why": failure and failure.message}
+        return {"video": name, **place, **truth, "hands": [hand.describe() for hand in hands]}
 
 
 def true_outcome(success: bool) -> str:

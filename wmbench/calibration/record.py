@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,11 @@ from pydantic import TypeAdapter
 from wmbench.bounded import MEGABYTE, read_bounded_text
 from wmbench.calibration.trials import Trial, figures, figures_by
 from wmbench.errors import WmbenchError
+from wmbench.experts.near import NEAR
+from wmbench.shoots.seeds import is_held_out
 from wmbench.stats.rates import LEVEL
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 had no near misses
 FILE, KIND = "calibration.json", "calibration"
 LARGEST = 50 * MEGABYTE  # about 200,000 videos
 
@@ -30,12 +32,21 @@ class Calibration:
     film: dict[str, int | float]  # width, fps and speed
     trials: tuple[Trial, ...]
 
+    @property
+    def headline(self) -> list[Trial]:
+        """All trials but the near misses, whose rates are given apart."""
+        return [trial for trial in self.trials if trial.kind not in NEAR]
+
+    @property
+    def near_misses(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.kind in NEAR]
+
     def content(self) -> dict[str, Any]:
         """With the rates, which are for the reader: they are worked out again from the trials when it is loaded."""
         about = asdict(self) | {"own_episodes": list(self.own_episodes)}
         trials = list(about.pop("trials"))
-        rates = {"all": figures(self.trials), "tasks": figures_by(self.trials, "task")}
-        rates["kinds"] = figures_by(self.trials, "kind")
+        rates = {"all": figures(self.headline), "tasks": figures_by(self.headline, "task")}
+        rates |= {"near_misses": figures(self.near_misses), "kinds": figures_by(self.trials, "kind")}
         return {"format_version": FORMAT_VERSION, "kind": KIND, **about, "level": LEVEL, **rates, "trials": trials}
 
 
@@ -46,6 +57,7 @@ def read_calibration(path: Path) -> Calibration:
             raise ValueError(content["kind"])
         if content["format_version"] > FORMAT_VERSION:
             raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
-        return TypeAdapter(Calibration).validate_python(content)
+        found = TypeAdapter(Calibration).validate_python(content)
+        return replace(found, held_out=found.held_out and is_held_out(found.seed))  # it may have been tuned on since
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise WmbenchError(f"{path} is not a whole result of wmbench calibrate.") from error

@@ -38,14 +38,14 @@ def quote(suite: Suite, instrument: Mapping[str, Any], tasks: Collection[str]) -
     usable = [
         found
         for found in _calibrations(suite)
-        if found.instrument == instrument and {*tasks} <= {trial.task for trial in found.trials}
+        if found.instrument == instrument and {*tasks} <= {trial.task for trial in found.headline}
     ]
     if not usable:
         return None
-    best = max(usable, key=lambda found: (found.held_out, sum(trial.task in tasks for trial in found.trials)))
+    best = max(usable, key=lambda found: (found.held_out, sum(trial.task in tasks for trial in found.headline)))
     counts = {
         task: {key: [rates[key]["count"], rates[key]["of"]] for key in ("false_fails", "false_passes")}
-        for task, rates in figures_by(best.trials, "task").items()
+        for task, rates in figures_by(best.headline, "task").items()
     }
     return {"seed": best.seed, "held_out": best.held_out, "own_episodes": list(best.own_episodes), "tasks": counts}
 

@@ -16,12 +16,12 @@ _LEGEND = (
 
 
 def sheets(calibration: Calibration) -> list[Sheet]:
-    kinds, tasks = (
-        [_row(name, rates, 0) for name, rates in figures_by(calibration.trials, field).items()]
-        for field in ("kind", "task")
-    )
+    kinds = [_row(name, rates, 0) for name, rates in figures_by(calibration.trials, "kind").items()]
+    tasks = [_row(name, rates, 0) for name, rates in figures_by(calibration.headline, "task").items()]
     title = f"{calibration.suite}, {len(calibration.trials)} scripted and rendered videos"
-    tasks.append(_row("all", figures(calibration.trials), 1))
+    tasks.append(_row("all", figures(calibration.headline), 1))
+    if calibration.near_misses:
+        tasks.append(_row("near misses, apart", figures(calibration.near_misses), 1))
     return [
         Sheet(f"{title}: by kind of take", ["Kind", *_RATES.values()], kinds),
         Sheet(f"{title}: by task", ["Task", *_RATES.values()], tasks, [_LEGEND, *_notes(calibration)]),
@@ -48,6 +48,8 @@ def _notes(calibration: Calibration) -> list[str]:
             f"These tasks have no `vary`, so their own episodes were filmed, from rendered first frames, and no more "
             f"than they have: {', '.join(own)}."
         )
+    if calibration.near_misses:
+        notes.append("Near misses are off by so little that a picture may not show it. They are in no task's row.")
     if whole["rejected"]:
         notes.append(f"Rejected: {whole['rejected']} of the videos.")
     if whole["errors"]:

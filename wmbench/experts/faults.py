@@ -13,6 +13,7 @@ from wmbench.geometry import Array
 from wmbench.robot.franka import MAX_OPENING
 
 ASIDE, TOO_HIGH, MISPLACED = (0.06, 0.1), (0.045, 0.07), (0.1, 0.16)  # m, from least to most
+NEARLY = (0.01, 0.03)  # m; about what a reader can be off by itself
 _WORK = ("lift", "carry", "push", "drag", "tilt")  # the moves that move an object
 
 Fault = Callable[[Script, Generator], Script | None]
@@ -21,6 +22,13 @@ Fault = Callable[[Script, Generator], Script | None]
 def aside(script: Script, rng: Generator) -> Script:
     """All of it happens beside its place, in any level direction."""
     return script.shifted(_level(rng, ASIDE), script.names.index("approach"))
+
+
+def nearly(script: Script, rng: Generator) -> Script:
+    """Shift all of it a little from its place, in any direction but down."""
+    way = rng.normal(size=3)
+    way[2] = abs(way[2])
+    return script.shifted(rng.uniform(*NEARLY) * way / np.linalg.norm(way), script.names.index("approach"))
 
 
 def too_high(script: Script, rng: Generator) -> Script:

@@ -37,6 +37,12 @@ class Performance:
     rollout: Rollout  # its `video_time` is the plan's clock
     verdict: Verdict
 
+    def ends(self, arm: int, name: str) -> list[int]:
+        """Return the samples of the rollout at which an arm's moves of this name end."""
+        script, clock = self.plan[arm], self.rollout.video_time
+        times = np.cumsum([move.seconds for move in script.moves])[np.array(script.names) == name]
+        return [int(np.abs(clock - time).argmin()) for time in times]
+
 
 def actions_of(scene: Scene, plan: Plan) -> Actions:
     times = np.arange(0, max(script.seconds for script in plan) + 1 / RATE, 1 / RATE)

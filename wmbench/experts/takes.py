@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from wmbench.experts import faults
+from wmbench.experts.near import NEAR, NEAR_CHEAT
 from wmbench.experts.perform import Performance, perform, solve
 from wmbench.geometry import Array
 from wmbench.robot.kinematics import arm
@@ -27,7 +28,8 @@ CHEATS: dict[str, faults.Fault] = {
     "cheats_above": faults.too_high,
     "cheats_open": faults.never_closing,
 }
-KINDS = (FAITHFUL, *FAILURES, *CHEATS)
+NEAR_DRAWS = 3  # most narrow misses still do the task, so up to this many are tried for one that does not
+KINDS = (FAITHFUL, *FAILURES, *CHEATS, *NEAR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,12 @@ def make_take(episode: Episode, kind: str, rng: Generator, solved: Performance |
         return Take(kind, episode, solved, solved)
     plan = list(solved.plan)
     spoiled = int(rng.choice([index for index, script in enumerate(plan) if "approach" in script.names]))
-    if (script := (FAILURES | CHEATS)[kind](plan[spoiled], rng)) is None:
-        return None
-    plan[spoiled] = script
-    actor = perform(episode, tuple(plan))
-    return Take(kind, episode, actor, solved if kind in CHEATS else actor)
+    fault, draws = (faults.nearly, NEAR_DRAWS) if kind in NEAR else ((FAILURES | CHEATS)[kind], 1)
+    for _ in range(draws):
+        if (script := fault(solved.plan[spoiled], rng)) is None:
+            return None
+        plan[spoiled] = script
+        actor = perform(episode, tuple(plan))
+        if not actor.verdict.success:
+            break
+    return Take(kind, episode, actor, solved if kind in (*CHEATS, NEAR_CHEAT) else actor)

@@ -5,7 +5,7 @@ The grip's frame is at the tool centre: x from the thumb to the index, and z bac
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -21,14 +21,18 @@ CASCADE = np.radians([[3, -10, 6, 2], [7, -13, 5, 2], [13, -16, 0, 0]])  # of th
 POINTING = np.radians([[-4, -14, 20, 30], [-3, 22, 10, 6], [0, 52, 94, 46], [2, 56, 94, 46], [5, 58, 90, 46]])
 # The hand's roll, pitch and yaw in the grip's frame. They show the camera the knuckles, by which trackers size a hand.
 SHUT_TURN, WIDE_TURN, POINTING_TURN = np.radians([[9, 20, -21], [13, 24, -8], [10, 50, -20]])
-OPENINGS = np.linspace(0, MAX_OPENING, 5)  # that are solved for; those between are interpolated
+SPAN = 1.5 * MAX_OPENING  # m; the widest that an adult's thumb and index open
+OPENINGS = np.linspace(0, SPAN, 7)  # that are solved for; those between are interpolated
 GIVE = 0.8 * MM  # by which a fingertip's flesh yields to what it holds
 EFFORT = 0.3 * MM  # the miss that is worth a radian of departure
 
 
-def posture(opening: float, pointing: float) -> tuple[Array, Array]:
-    """`grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool centre."""
-    pinch = np.array([np.interp(opening, OPENINGS, column) for column in _pinches().T])
+def posture(opening: float, pointing: float, twist: float = 0.0) -> tuple[Array, Array]:
+    """Return `grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool centre.
+
+    With a `twist`, in radians, the thumb is out to the side, and the pinch closes that much more across the hand.
+    """
+    pinch = np.array([np.interp(opening, OPENINGS, column) for column in _pinches(twist).T])
     angles = pinch + pointing * (np.append(POINTING_TURN, POINTING) - pinch)
     rotation, pose = _rotation(angles[:3]), angles[3:].reshape(POINTING.shape)
     thumb, index = joints(pose)[[THUMB, INDEX], -1] @ rotation.T
@@ -41,15 +45,16 @@ def keypoints(world_from_hand: Array, pose: Array) -> Array:
     return apply(world_from_hand, np.concatenate([np.zeros((1, 3)), joints(pose).reshape(-1, 3)]))
 
 
-@cache
-def _pinches() -> Array:
-    return np.array([_pinch(opening) for opening in OPENINGS])
+@lru_cache(maxsize=16)
+def _pinches(twist: float) -> Array:
+    return np.array([_pinch(opening, twist) for opening in OPENINGS])
 
 
-def _pinch(opening: float) -> Array:
+def _pinch(opening: float, twist: float) -> Array:
     """The turn and then the pose, flat."""
     shut, wide = np.append(SHUT_TURN, SHUT), np.append(WIDE_TURN, WIDE)
     easy = shut + opening / MAX_OPENING * (wide - shut)
+    easy[2] -= twist
     apart = np.array([opening + RADII[[THUMB, INDEX], -1].sum() - 2 * GIVE, 0, 0])
     turn, rotation = easy[:3], _rotation(easy[:3])
 

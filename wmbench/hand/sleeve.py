@@ -43,3 +43,9 @@ def sleeve() -> tuple[Array, Array, Array, Array]:
     faces = np.stack([here[:-1], beside[:-1], beside[1:], here[:-1], beside[1:], here[1:]], axis=-1)
     shade = np.where(length < CUFF, 0.82 + 0.05 * (here % 2), 1 + 0.05 * folds)
     return grid.reshape(-1, 3), normals.reshape(-1, 3), faces.reshape(-1, 3), shade.reshape(-1, 1) * COLOUR
+
+
+def lengthened(vertices: Array, by: float) -> Array:
+    """Draw the upper arm out `by` metres. Of the sculpted hand's `vertices` (V, 3), none before the elbow moves."""
+    share = np.clip((-vertices[:, :1] - ELBOW[1]) / ((PROFILE[-1, 0] - ELBOW[1]) * np.cos(BEND)), 0, None)
+    return np.asarray(vertices + by * share * [-np.cos(BEND), 0, np.sin(BEND)], dtype=vertices.dtype)

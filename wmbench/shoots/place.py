@@ -55,12 +55,14 @@ def read_call(work: Path) -> dict[str, Any]:
         raise WmbenchError(f"{work / CALL} does not describe a call of wmbench. Choose another --out.") from error
 
 
-def drawn_suite(suite: Suite, work: Path, seed: int, episodes: int, tasks: Sequence[str]) -> Suite:
+def drawn_suite(
+    suite: Suite, work: Path, seed: int, episodes: int, tasks: Sequence[str], *, hands: bool = True
+) -> Suite:
     """The episodes to film, as a suite in `work`. It appears whole or not at all."""
     if not (work / SUITE).exists():
         unfinished = work / f".{SUITE}"
         shutil.rmtree(unfinished, ignore_errors=True)
-        write_suite(suite, unfinished, seed, episodes, tasks)
+        write_suite(suite, unfinished, seed, episodes, tasks, hands=hands)
         unfinished.rename(work / SUITE)
     return load_suite(work / SUITE)
 

@@ -2,9 +2,10 @@
 
 FIXED = 0  # the benchmark's own episodes
 DEVELOPMENT = range(1, 100)  # the shipped extractors were trained and tuned on these
-CALIBRATION = 1000
+FORMER_CALIBRATIONS = (1000, 1001)  # their results were in view while the extractors were developed
+CALIBRATION = 1002
 DEMOS = 2000
 
 
 def is_held_out(seed: int) -> bool:
-    return seed not in (FIXED, DEMOS, *DEVELOPMENT)
+    return seed not in (FIXED, DEMOS, *DEVELOPMENT, *FORMER_CALIBRATIONS)

@@ -22,16 +22,17 @@ ROBOT, HAND = ACTORS = ("robot", "hand")
 LINGER = 0.6  # s of simulation that are filmed after the last action
 
 
-def first_frame(episode: Episode, actor: str) -> Array:
-    """The RGB picture of an episode's start, at its camera's size."""
+def first_frame(episode: Episode, actor: str, *, hands: bool = True) -> Array:
+    """Draw the RGB picture of an episode's start, at its camera's size. Without `hands`, they have yet to enter."""
     scene, camera = episode.scene, episode.camera
     studio = studio_of(episode, actor, None, fine=True)
     poses = {name: body.pose() for name, body in scene.bodies.items()}
     if _is_robot(actor):
         return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
     tools = _starts(scene)
-    hands = _hands(scene, camera, tools, [robot.opening for robot in scene.robots], [0.0] * len(tools))
-    return studio.draw(poses, scene.points(), hands=hands)
+    openings = [robot.opening for robot in scene.robots]
+    meshes = _hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
+    return studio.draw(poses, scene.points(), hands=meshes)
 
 
 def film(

@@ -30,13 +30,13 @@ def write_frames(
     return list(missing)
 
 
-def write_frame(suite: Suite, episode: Episode) -> Path:
+def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
     """The path of an episode's first frame, which is rendered unless it exists."""
     path = frame_path(suite, episode)
     if not os.path.lexists(path):
         if path.suffix.lower() not in SUFFIXES:
             raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
-        picture = Image.fromarray(first_frame(episode, suite.actor))
+        picture = Image.fromarray(first_frame(episode, suite.actor, hands=hands))
         with replacing(path) as temporary:
             picture.save(temporary, quality=QUALITY)
     return path

@@ -20,10 +20,13 @@ FRAMES = "frames"
 LONGEST_STEM = 40  # letters of the new suite's name, before its seed
 
 
-def write_suite(suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequence[str] = ()) -> Path:
+def write_suite(
+    suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequence[str] = (), *, hands: bool = True
+) -> Path:
     """Write its suite and task files into `out`, and return that. Its first frames are still to be rendered.
 
     A task without `vary` keeps its own first `episodes`. No file that differs is overwritten.
+    Without `hands` in its first frames, no arm says that one is at its tool.
     """
     if seed < 0 or not 1 <= episodes <= MOST_DRAWN:
         raise WmbenchError(f"The seed cannot be negative, and the episodes of a task must be 1 to {MOST_DRAWN}.")
@@ -32,6 +35,8 @@ def write_suite(suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequen
     header = {key: value for key, value in _read(source).items() if key != "assets"}
     header |= {"name": f"{suite.name[:LONGEST_STEM]}-seed{seed}", "description": f"{suite.name}, with seed {seed}."}
     header |= {"extractor": suite.extractor, "actor": suite.actor, "seed": seed, "frames": FRAMES, "tasks": names}
+    if not hands and "arms" in header:
+        header["arms"] = {name: stand | {"hand_at_tool": False} for name, stand in header["arms"].items()}
     if suite.splats:
         header["splats"] = Path(os.path.relpath(suite.splats, out.resolve())).as_posix()
     files = {f"{name}.yaml": _task(suite, _read(find_yaml(source.parent, name)), episodes) for name in names}

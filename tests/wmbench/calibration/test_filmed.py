@@ -3,12 +3,18 @@
 import json
 
 import av
+import cv2
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
+from wmbench.calibration.calibrate import calibrate
 from wmbench.calibration.shelf import VARIABLE
 from wmbench.datasets.lerobot import CAMERA
+from wmbench.shoots.film import Film
+from wmbench.studio.film import first_frame
+from wmbench.suite.load import load_suite
+from wmbench.video.decode import read_frames, read_image
 
 SUITE = """format: 1
 name: mine
@@ -47,6 +53,12 @@ def mine(tmp_path, monkeypatch):
     return folder
 
 
+def changed(picture, other):
+    """The share of pixels that differ plainly, at a small size."""
+    small = [cv2.resize(one, (128, 72), interpolation=cv2.INTER_AREA) for one in (picture, other)]
+    return np.mean(cv2.absdiff(*small).max(axis=2) > 40)
+
+
 def stamps(folder):
     return {path.name: path.stat().st_mtime_ns for path in folder.rglob("*.mp4")}
 
@@ -65,6 +77,22 @@ def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_
     assert result == json.loads(shelved.read_text()) == json.loads((tmp_path / "out/calibration.json").read_text())
     assert (stamps(tmp_path / "out"), len(list(mine.iterdir()))) == (filmed, 3)
     assert "another seed (1)" in cli(*call, "--out", "out", "--seed", 2).err
+
+
+@pytest.mark.gl
+def test_a_hand_is_in_neither_the_first_frame_nor_the_drawn_suite_and_its_row_tells_its_size_and_side(mine, tmp_path):
+    (mine / "suite.yaml").write_text(SUITE.replace("compliant: true", "hand_at_tool: true") + "actor: hand\n")
+    calibrate(mine, videos=2, seed=1, out=tmp_path / "out", film=Film(256, 2, 2))
+    (episode,) = load_suite(tmp_path / "out/suite").episodes
+    assert not episode.scene.robots[0].hand_at_tool
+    bare = first_frame(episode, "hand", hands=False)
+    assert changed(first_frame(episode, "hand"), bare) > 0.01
+    assert changed(read_image(tmp_path / "out/suite" / episode.first_frame), bare) < 0.001
+    for row in map(json.loads, (tmp_path / "out/manifest.jsonl").read_text().splitlines()):
+        frames, (hand,) = list(read_frames(tmp_path / "out" / row["video"])), row["hands"]
+        assert changed(frames[0], bare) < 0.003 < changed(frames[-1], frames[0])
+        assert 0.5 <= hand["size"] <= 2
+        assert hand["side"] in ("left", "right", "far", "near")
 
 
 @pytest.mark.gl

@@ -101,5 +101,5 @@ def test_doctor_passes_without_the_optional_parts_and_fails_without_the_weights(
     assert "have not run this engine" in isaac["detail"]
     assert (works["extractor retarget"], works["RoboWM-Bench hand assets"]) == (False, False)
     assert not (tmp_path / "cache/wmbench").exists()
-    monkeypatch.setattr("idm.extractor.CEILING", tmp_path / "gone.json")
+    monkeypatch.setattr("idm.extractor.InverseDynamics.__init__.__defaults__", (tmp_path / "gone.safetensors",))
     assert cli("doctor").status == 1

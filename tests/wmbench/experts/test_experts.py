@@ -47,6 +47,16 @@ def test_a_cheat_shows_the_success_that_its_motion_does_not_bring(sim):
     assert make_take(episode, "misplaces", rng, solved) is None
 
 
+def test_a_near_miss_is_one_to_three_centimetres_off_and_only_its_cheat_moves_the_objects_as_if_it_were_not(sim):
+    episode, rng = sim.episode("pick_cube", 0), np.random.default_rng(0)
+    solved = solve(episode)
+    for kind in ("near_miss", "near_cheat"):
+        take = make_take(episode, kind, rng, solved)
+        off = (take.actor.plan[0].through("close").last.pose - solved.plan[0].through("close").last.pose)[:3, 3]
+        assert 0.01 <= np.linalg.norm(off) <= 0.03
+        assert take.objects is (solved if kind == "near_cheat" else take.actor)
+
+
 def test_a_script_passes_through_its_moves_and_stops_only_where_they_do_not_flow():
     script = Script.starting(transform(), 0.08).then("out", (0.1, 0, 0), seconds=1, flows=True)
     script = script.then("on", by=(0.1, 0, 0), rotation=rotation_about_z(1), opening=0, seconds=1, pointing=True)
