@@ -6,10 +6,13 @@ TORCH ?= torch==2.13.0
 # `make test PHYSX=1` also installs NVIDIA's ovphysx (1 GB, under NVIDIA's licence), without which its tests are skipped.
 PHYSX ?=
 PHYSX_VENV := $(VENV)/physx
+# The newest Python for which all dependencies have wheels. ai-edge-litert and pin have none for the next.
+NEWEST_PYTHON ?= python3.14
+NEWEST_VENV := $(abspath $(VENV))/newest
 extra = $(shell $(PYTHON) -c 'import shlex, tomllib; \
 	print(shlex.join(tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$(1)"]))')
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-wheel lint
 
 install: $(VENV)/installed $(if $(PHYSX),$(PHYSX_VENV)/installed)
 
@@ -32,6 +35,14 @@ demo: install
 test: install
 	$(if $(PHYSX),WMBENCH_PHYSX_PYTHON=$(abspath $(PHYSX_VENV))/bin/python) OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
 		$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
+
+# As a user gets it: the built wheel, with the newest releases that it admits. The demo fails on a wrong verdict.
+test-wheel: install
+	$(NEWEST_PYTHON) -m venv --clear $(NEWEST_VENV)
+	$(BIN)/python -m hatchling build --target wheel --directory $(NEWEST_VENV)/dist
+	$(NEWEST_VENV)/bin/python -m pip install --quiet --no-compile $(NEWEST_VENV)/dist/*.whl pytest
+	cd $(NEWEST_VENV) && bin/wmbench hands fetch && bin/wmbench demo --jobs 1 --out demo && test -s demo/hand/results.jsonl
+	$(NEWEST_VENV)/bin/pytest -W error::DeprecationWarning tests/wmbench/video/test_decode*.py
 
 lint: install
 	$(BIN)/ruff check .

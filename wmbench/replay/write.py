@@ -19,6 +19,7 @@ from wmbench.replay.choose import Where, enclosing_run
 from wmbench.replay.movie import MARK, write_movie
 from wmbench.replay.playback import Playback, playback
 from wmbench.runs.folder import REPLAYS
+from wmbench.video.sources.container import open_input
 
 FORMATS = (".mp4", ".rrd", *usd.SUFFIXES)
 RERUN_MAGIC, RERUN_HEADER = b"RRF", 512  # the bytes in which a recording names the program that made it
@@ -115,7 +116,7 @@ def _is_replay(path: Path) -> bool:
             return not start or (start.startswith(RERUN_MAGIC) and APPLICATION.encode() in start)
         file.seek(0)
         try:
-            with av.open(file, "r", format="mp4", metadata_errors="replace") as container:
+            with open_input(file, "mp4") as container:
                 return container.metadata.get("comment") == MARK
         except av.FFmpegError:
             return False

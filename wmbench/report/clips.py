@@ -48,11 +48,12 @@ def write_clip(source: Source, clip: Path, thumbnail: Path) -> None:
     ticks = _ticks(time)
     with replacing(clip) as temporary, av.open(str(temporary), "w", "mp4", {"movflags": "faststart"}) as container:
         stream = container.add_stream("libx264", options=_H264, time_base=TICK)
+        codec = stream.codec_context
         for index, (tick, frame) in enumerate(zip(ticks, frames, strict=True)):
             small = _fitted(frame, LONGER_SIDE)
             if index == 0:
-                stream.height, stream.width = small.shape[:2]
-                stream.pix_fmt, stream.codec_context.time_base = "yuv420p", TICK
+                codec.height, codec.width = small.shape[:2]
+                codec.pix_fmt, codec.time_base = "yuv420p", TICK
             if index == int(THUMBNAIL_AT * len(ticks)):
                 picture = cv2.cvtColor(_fitted(small, THUMBNAIL_SIDE), cv2.COLOR_RGB2BGR)
                 thumbnail.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())

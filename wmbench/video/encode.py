@@ -26,10 +26,11 @@ def write_video(
         if comment:
             container.metadata["comment"] = comment
         stream = container.add_stream("libx264", rate=fps, options=options)
+        codec = stream.codec_context
         for index, frame in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = frame.shape[:2]
-                stream.pix_fmt = "yuv420p"
+                codec.height, codec.width = frame.shape[:2]
+                codec.pix_fmt = "yuv420p"
             container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
         container.mux(stream.encode())
 

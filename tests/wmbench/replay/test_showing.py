@@ -32,7 +32,8 @@ def test_the_video_and_the_simulation_run_in_step_and_on_through_the_settling(cl
     assert is_output(path, run)
     with av.open(path) as container:
         stream = container.streams.video[0]
-        assert (stream.codec.name, stream.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 8)
+        codec = stream.codec_context
+        assert (codec.name, codec.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 8)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
     shown = playback(run, "pick", 0)

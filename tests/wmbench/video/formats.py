@@ -70,8 +70,9 @@ def encode(
     with av.open(target, "w", format=container, options={"fflags": "+bitexact", **(muxer or {})}) as file:
         leading = first(file) if first else []
         stream = file.add_stream(codec, rate=RATE, options=dict(OPTIONS.get(codec, {}) if options is None else options))
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt, stream.codec_context.time_base, stream.codec_context.thread_count = pixels, tick, 1
+        codec = stream.codec_context
+        codec.height, codec.width = frames[0].shape[:2]
+        codec.pix_fmt, codec.time_base, codec.thread_count = pixels, tick, 1
         if tag:
             tag(stream)
         if sound:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import dropwhile
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
@@ -25,6 +26,8 @@ from wmbench.video.sources.upright import Turn, tagged_turn
 from wmbench.video.sources.video import Video
 
 CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
+# PyAV 18 fails on a tag that is not UTF-8 unless it is told otherwise. Later ones do not, and refuse to be told.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 _HDR = "The video is tagged as HDR and is read without tone mapping, so its colours are flat. Export it as SDR."
 
 
@@ -69,15 +72,16 @@ def open_container(path: Path, kind: str, fps: float | None, memory: int = 0) ->
     return Video(time, decoded.turn.size(*decoded.size), frames, warnings, frame_at)
 
 
+def open_input(file: BinaryIO, kind: str) -> InputContainer:
+    """Open a file of FFmpeg's format `kind`, whatever the encoding of its tags."""
+    # With no protocol allowed, the demuxer cannot follow a reference to another file.
+    return av.open(file, "r", format=kind, container_options={"protocol_whitelist": "none"}, **_ANY_TAGS)
+
+
 @contextmanager
 def _opened(path: Path, kind: str) -> Iterator[InputContainer]:
-    # With no protocol allowed, the demuxer cannot follow a reference to another file.
-    options = {"protocol_whitelist": "none"}
     try:
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", format=kind, container_options=options, metadata_errors="replace") as container,
-        ):
+        with path.open("rb") as file, open_input(file, kind) as container:
             yield container
     except av.FFmpegError as error:
         raise damaged(path, f"it does not decode ({error.strerror})") from error
