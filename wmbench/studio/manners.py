@@ -51,7 +51,7 @@ SIDES = {
     "right": Side((65, 115), 0.36, 0.25),
     "far": Side((145, 215), 0.36, 0.8),
     # As the viewer's own, it lies low and passes the camera on its own side. Otherwise it would hide its hand.
-    "near": Side((-60, -40), 0.0, 0.0, (0.0, 1.0, 0.0), lean=0.5),
+    "near": Side((-50, -38), 0.0, 0.0, (0.0, 1.0, 0.0), lean=0.5),
 }
 # What one person's two arms do: the side of each and whether its hand is a right one, from the picture's left.
 PAIRS = ((("left", False), ("right", True)), (("near", False), ("near", True)), (("far", True), ("far", False)))
