@@ -26,13 +26,14 @@ PLAINLY_APART = 0.035  # m
 STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
 PLAIN_PROBABILITY = 0.9
 PLAIN_FRAMES = 3  # for a hand that ends half open, since a false release would decide the verdict
+REOPENED_FRAMES = 4  # for fingers that part and close again, which a flicker of the network resembles more
 
 
 def commands(probabilities: Array, in_view: Array, speed: Array, start_opening: float) -> Array:
     """Gripper targets (T,), from each frame's probabilities (T, openings) and the tool's `speed` (T,) on the way to it.
 
-    The hand is either open or squeezing. Between the two, the fingers move as the video shows. While they are not
-    `in_view` (T,), the hand stays as it was.
+    The hand is either open or squeezing. Between the two, and where they part from what they hold without opening
+    fully, the fingers move as the video shows. While they are not `in_view` (T,), the hand stays as it was.
     """
     closed = np.clip(probabilities @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
     odds = np.log(closed / (1 - closed))
@@ -48,18 +49,56 @@ def commands(probabilities: Array, in_view: Array, speed: Array, start_opening: 
 
 
 def _squeeze(probabilities: Array, opens_afterwards: bool) -> Array:
-    """Targets during one squeeze: zero, but for the frames at either end in which the fingers are on their way."""
-    shares = probabilities * _SQUEEZING_SHARE
-    shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-6)
-    width, seen = shares @ OPENINGS, probabilities.any(axis=1)
-    held = np.percentile(width[seen], 25) if seen.any() else 0.0
+    """Find the targets while the hand is less than open. Its fingers may let go and take hold again meanwhile."""
+    reopening = _first_reopening(probabilities)
+    if reopening is None:
+        return _hold(probabilities, opens_afterwards)
+    start, end = reopening
+    before, apart = _hold(probabilities[:start], opens_afterwards=True), _openings(probabilities[start:end])
+    return np.concatenate([before, apart, _squeeze(probabilities[end:], opens_afterwards)])
+
+
+def _hold(probabilities: Array, opens_afterwards: bool) -> Array:
+    """Find the targets of one hold: zero, but for the frames at either end in which the fingers are on their way."""
+    shares, seen = _if_squeezing(probabilities), probabilities.any(axis=1)
+    held = np.percentile(shares[seen] @ OPENINGS, 25) if seen.any() else 0.0
     on_the_way = _plainly_wider(shares, held + STILL_MOVING)
     if opens_afterwards:
         letting_go = _trailing(on_the_way)
     else:
         letting_go = _trailing(_plainly_wider(probabilities, held + LETTING_GO))
         letting_go &= letting_go.sum() >= PLAIN_FRAMES
-    return np.where(np.logical_and.accumulate(on_the_way) | letting_go, width, 0.0)
+    return np.where(np.logical_and.accumulate(on_the_way) | letting_go, _openings(probabilities), 0.0)
+
+
+def _first_reopening(probabilities: Array) -> tuple[int, int] | None:
+    """Find the frames, as a start and an end, in which the fingers first part from what they have held so far."""
+    widths, seen = probabilities @ OPENINGS, probabilities.any(axis=1)
+    for start in range(PLAIN_FRAMES, len(widths) - REOPENED_FRAMES + 1):
+        before, run = np.flatnonzero(seen[:start]), slice(start, start + REOPENED_FRAMES)
+        if len(before) < PLAIN_FRAMES:
+            continue
+        # The narrower half leaves out the frames in which the fingers were still closing.
+        held = probabilities[before[widths[before] <= np.median(widths[before])]].mean(axis=0)
+        wider = probabilities @ ((np.cumsum(held) - held) * (OPENINGS > PLAINLY_APART))
+        if np.all(wider[run] > PLAIN_PROBABILITY) and np.all(widths[run] >= held @ OPENINGS + LETTING_GO):
+            closed_again = np.flatnonzero((seen & (wider < 0.5))[start:])
+            return start, start + int(closed_again[0]) if len(closed_again) else len(widths)
+    return None
+
+
+def _openings(probabilities: Array) -> Array:
+    """Find the targets of fingers that hold nothing: their width if it is plainly a narrow one, and otherwise open.
+
+    A width near `SQUEEZING_BELOW` is often read too small, and fingers set to it would land on what they straddle.
+    """
+    narrow = probabilities @ _SQUEEZING_SHARE > PLAIN_PROBABILITY
+    return np.where(narrow, _if_squeezing(probabilities) @ OPENINGS, MAX_OPENING)
+
+
+def _if_squeezing(probabilities: Array) -> Array:
+    shares = probabilities * _SQUEEZING_SHARE
+    return np.asarray(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-6))
 
 
 def _plainly_wider(probabilities: Array, than: float) -> Array:

@@ -23,6 +23,13 @@ OPEN, SHUT = np.eye(9)[[8, 0]]
         ("8833335555", "8800005555"),
         ("8800002222", "8800000000"),
         ("8800444000", "8800000000"),
+        ("8833335555333388", "8800005555000088"),
+        ("8833336666333388", "8800008888000088"),
+        ("88333355550000000000000", "88000055550000000000000"),
+        ("8822255552225555222", "8800055550005555000"),
+        ("8833335555???", "8800005555888"),
+        ("8833334444433", "8800000000000"),
+        ("8800003333300", "8800000000000"),
     ],
 )
 def test_commands_follow_the_fingers_but_not_flickers_or_gaps(seen, expected):
@@ -43,6 +50,18 @@ def test_the_hand_closes_before_it_lifts_only_if_the_fingers_were_in_doubt(at_re
     probabilities = np.array([OPEN] * 3 + [at_rest] * 4 + [SHUT] * 3)
     speed = np.array([0.2] * 3 + [0] * 3 + [0.2] * 4)
     assert np.argmin(commands(probabilities, np.ones(10, bool), speed, 0.08)) == closes_at
+
+
+def test_a_hand_that_hesitates_near_the_squeezing_width_stays_clear_of_what_it_straddles():
+    unsure, holding = (0.7 * np.eye(9)[centimetres] + 0.3 * np.eye(9)[centimetres + 1] for centimetres in (5, 3))
+    probabilities = np.array([OPEN] * 3 + [unsure] * 8 + [np.eye(9)[6]] * 8 + [holding] * 20)
+    assert commands(probabilities, np.ones(39, bool), np.zeros(39), 0.08).tolist() == [0.08] * 19 + [0] * 20
+
+
+def test_a_grasp_that_was_hidden_at_first_is_not_let_go_when_it_is_seen_clearly():
+    hidden = np.array([0.5, 0.1, 0.1, 0.1, 0.15, 0.05, 0, 0, 0])
+    probabilities = np.array([OPEN] * 3 + [hidden] * 8 + [np.eye(9)[4]] * 8 + [hidden] * 4)
+    assert commands(probabilities, np.ones(23, bool), np.zeros(23), 0.08).tolist() == [0.08] * 3 + [0] * 20
 
 
 def test_a_last_frame_that_is_only_likely_open_is_no_release():
