@@ -23,7 +23,7 @@ from wmbench.geometry import Array
 from wmbench.robot.franka import Robot
 from wmbench.video.clip import Clip
 
-METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
+METHOD = 4  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. Gaussian offsets of this size have the median error of results/idm.md.
 ERROR = {"across": 0.002, "along": 0.003}
 
@@ -40,7 +40,7 @@ class InverseDynamics:
     def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
         if len(robots) not in (1, 2):
             raise ValueError(f"the inverse dynamics model follows one or two arms, not {len(robots)}")
-        return actions_of(track_all(self._frozen, clip, robots))
+        return actions_of(track_all(self._frozen, clip, robots, check_start=True))
 
     def landmarks(self, joints: Array, camera: Camera) -> Array:
         """Where (T, K, 3) the keypoints of a trace are, in the base frame. The fingers' are NaN."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from idm import fit, keypoints, upright, views
 from idm.carry import carry
 from idm.detect import Sightings, detect
 from idm.networks import Networks
+from idm.rigidity import misfit
 from wmbench.camera import Camera
 from wmbench.geometry import Array, apply, invert
 from wmbench.robot.franka import Robot
@@ -86,6 +88,12 @@ class Looks:
                 break
         self._poses[frame] = joints
         self.arm.add(np.array([frame]), seen)
+
+    def start_misfit(self) -> float:
+        """Measure by how many metres the look at frame 0 misses the known start pose. It is NaN if no arm was found."""
+        evidence = fit.align_camera(fit.Evidence(self._whole, [self.arm.seen[:1]]), self._start)
+        camera = replace(self._camera, world_from_camera=evidence.camera.world_from_camera)
+        return float(misfit(evidence, self._start[None], camera)[0]) / self._scale
 
     def _roll(self, joints: Array) -> float:
         return float(upright.roll(self._camera, arm().link_poses(joints)[HAND]))

@@ -14,7 +14,7 @@ from idm import gripper, keypoints, upright, views
 from idm.detect import read_fingers
 from idm.looks import SAME_ROLL, Looks
 from idm.networks import Networks
-from idm.rigidity import RIGID_WITHIN, misfit
+from idm.rigidity import RIGID_WITHIN, misfit, require_start_fit
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.geometry import Array
@@ -72,8 +72,14 @@ def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = Fals
     return track_all(networks, clip, [robot], every_frame)[0]
 
 
-def track_all(networks: Networks, clip: Clip, robots: Sequence[Robot], every_frame: bool = False) -> list[Track]:
-    """Arms look alike, so the first looks take them in turn, and each is sought away from where the others are."""
+def track_all(
+    networks: Networks, clip: Clip, robots: Sequence[Robot], every_frame: bool = False, *, check_start: bool = False
+) -> list[Track]:
+    """Follow each arm. They look alike, so the first looks take them in turn, and seek each away from the others.
+
+    With `check_start`, an arm that cannot be fitted in frame 0 raises `CannotFollowError`. Measuring and adapting the
+    networks go without it, since they are for arms that fit badly.
+    """
     arm_frames, hand_frames = (np.arange(len(clip.time)),) * 2 if every_frame else _first_looks(clip)
     everyone = [Looks(networks, clip, robot) for robot in robots]
     for looks in everyone:
@@ -81,6 +87,10 @@ def track_all(networks: Networks, clip: Clip, robots: Sequence[Robot], every_fra
     for frame, picture in zip(arm_frames.tolist(), clip.pick(arm_frames), strict=True):
         for looks in everyone:
             looks.at_arm_in(frame, picture)
+        if check_start and frame == 0:
+            names = ("the arm",) if len(robots) == 1 else ("the left arm", "the right arm")
+            for looks, name in zip(everyone, names, strict=True):
+                require_start_fit(looks.start_misfit(), name)
     return [_finish(networks, clip, robot, looks, hand_frames) for robot, looks in zip(robots, everyone, strict=True)]
 
 

@@ -35,6 +35,10 @@ class NothingToFollowError(WmbenchError):
         self.mode = mode
 
 
+class CannotFollowError(WmbenchError):
+    """An extractor fails on a video's first frame, which is a true picture. That is no failure of the model."""
+
+
 def is_installed(module: str) -> bool:
     """Without importing it."""
     try:

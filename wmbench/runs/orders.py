@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wmbench.errors import RejectedError
+from wmbench.errors import CannotFollowError, RejectedError
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.judging import judged
 from wmbench.runs.pipeline import Description, Job
@@ -89,6 +89,8 @@ class Score(Order):
             except RejectedError as error:
                 outcome.row = job.failed("rejected", error.mode, str(error))
                 outcome.lasting = not any(isinstance(cause, OSError | MemoryError) for cause in _causes(error))
+            except CannotFollowError as error:
+                outcome.row, outcome.trace = job.failed("error", "cannot_follow", str(error)), f"{error}\n"
             except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, with its traceback kept)
                 message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
                 outcome.row, outcome.trace = job.failed("error", "error", message), traceback.format_exc()

@@ -1,0 +1,56 @@
+"""A reader that fails on frame 0 is at fault itself, and must not charge the model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from idm.extractor import InverseDynamics
+from wmbench.demo.clips import clip_of
+from wmbench.errors import CannotFollowError
+from wmbench.runs.folder import load_run
+from wmbench.video.clip import Clip
+from wmbench.video.decode import read_frames
+from wmbench.video.encode import write_video
+
+
+@pytest.fixture(scope="module")
+def picture():
+    return next(read_frames(clip_of("pick", 0).path))
+
+
+def extract(episode, frames, robot):
+    camera = episode.camera.resized(*frames[0].shape[1::-1])
+    return InverseDynamics().extract(Clip(np.arange(len(frames)) / 4, camera, frames.__iter__), [robot])
+
+
+def test_a_picture_without_a_franka_cannot_be_followed(demo_suite, picture):
+    episode = demo_suite.episode("pick", 0)
+    with pytest.raises(CannotFollowError, match="does not find the arm"):
+        extract(episode, [np.full_like(picture, 128)] * 2, episode.scene.robots[0])
+
+
+def test_an_arm_that_vanishes_after_a_true_first_frame_is_the_fault_of_the_video(demo_suite, picture):
+    episode = demo_suite.episode("pick", 0)
+    actions = extract(episode, [picture, *[np.full_like(picture, 128)] * 3], episode.scene.robots[0])
+    assert actions.notes["arm_found"] < 1
+
+
+def test_an_arm_that_stands_otherwise_than_its_suite_says_cannot_be_followed(demo_suite, picture):
+    episode = demo_suite.episode("pick", 0)
+    (robot,) = episode.scene.robots
+    with pytest.raises(CannotFollowError, match=r"\d+ mm from its start pose"):
+        extract(episode, [picture] * 2, replace(robot, joints=robot.joints + 0.3 * np.eye(7)[3]))
+
+
+def test_its_row_is_an_error_that_is_left_out_of_the_score(cli, own_suite, picture, tmp_path):
+    task = own_suite / "pick.yaml"
+    before, after = task.read_text().split("joints: [")
+    task.write_text(f"{before}joints: [1.0,{after.partition(',')[2]}")
+    write_video(tmp_path / "videos/pick/episode_000000.mp4", [picture] * 12, 12)
+    outcome = cli("score", "videos", "--suite", own_suite, "--task", "pick", "--out", "run", "--jobs", 1)
+    run = load_run(tmp_path / "run")
+    assert [(row.status, row.failure.mode) for row in run.rows] == [("error", "cannot_follow")]
+    assert (outcome.status, run.summary["success_rate"]) == (1, None)
+    assert "wmbench cannot follow this robot or view" in outcome.err
+    assert "Traceback" not in outcome.err
