@@ -22,7 +22,10 @@ STANDING = np.eye(3)
 
 
 class _Alike(NamedTuple):
-    """The shares of two pictures, either of which makes them one scene. A bare table has only its brightness."""
+    """The shares of two pictures that must agree for them to show one scene.
+
+    Where the brightness agrees, half as much of the pattern will do, since shadows change that of a bare table.
+    """
 
     pattern: float
     brightness: float
@@ -92,8 +95,9 @@ class Keyframes:
         return cv2.dilate(solid, np.ones((WINDOW, WINDOW), np.uint8)) > 0
 
     def _alike(self, one: Array, other: Array, other_from_one: Array, least: _Alike) -> bool:
-        if likeness(one, warp_back(other, other_from_one), self._shown) >= least.pattern:
-            return True
+        pattern = likeness(one, warp_back(other, other_from_one), self._shown)
+        if not least.pattern / 2 <= pattern < least.pattern:
+            return pattern >= least.pattern
         unchanged = self._change(one, other, other_from_one) <= FOREGROUND
         return bool(unchanged[self._shown > 0].mean() >= least.brightness)
 

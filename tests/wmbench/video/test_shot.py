@@ -112,6 +112,11 @@ def test_a_video_ends_at_its_cut(after, at):
     assert list(shot.warnings()) == [f"The video has a cut at {at / FPS:.2f} s. It was scored up to there."]
 
 
+def test_a_bare_room_is_not_continued_by_a_busy_one_that_is_as_bright():
+    bare = cv2.circle(np.full_like(ROOM, 128), (240, 135), 20, (0, 0, 0), -1)
+    assert shot_of([bare, *[96 + ELSEWHERE // 4] * 6]).cut == 0.1
+
+
 def test_a_flash_is_left_out_but_a_longer_absence_is_a_cut():
     frames = filmed()
     flash = shot_of([*frames[:4], np.full_like(ROOM, 255), *frames[5:]])
