@@ -35,13 +35,16 @@ def print_run(run: Run) -> None:
 
 def _print_table(summary: dict[str, Any]) -> None:
     title = f"{summary['model']} on {summary['suite']}" + (" (partial)" if summary["partial"] else "")
-    table = new_table("Task", "Success", "Paper's rule", "Steps reached", "Not scored", title=title)
+    doubts = ["Only\nexecutes"] if summary["executed_only"] else []
+    table = new_table("Task", "Success", "Paper's rule", *doubts, "Steps reached", "Not scored", title=title)
     for name, task in summary["tasks"].items():
         steps = ", ".join(f"{step}\N{NO-BREAK SPACE}{count}" for step, count in task["steps_reached"].items())
         label = f"{name} (example)" if task["example"] else name
-        table.add_row(label, *_rates([task]), steps if task["scored"] else "", _not_scored(task))
+        only = [str(task["executed_only"] or "") for _ in doubts]
+        table.add_row(label, *_rates([task]), *only, steps if task["scored"] else "", _not_scored(task))
     table.add_section()
-    table.add_row("all submitted", *_rates(summary["tasks"].values()), "", _not_scored(summary), style="bold")
+    only = [str(summary["executed_only"]) for _ in doubts]
+    table.add_row("all submitted", *_rates(summary["tasks"].values()), *only, "", _not_scored(summary), style="bold")
     for column in table.columns[:3]:
         column.no_wrap = True
     console().print(table)
@@ -71,6 +74,9 @@ def _print_causes(summary: dict[str, Any]) -> None:
         unknown = f" {untold} could not be told, and count as not." if untold else ""
         gap = f"{looks}, and {summary['apparent_only']} of those fail when executed"
         say(f"Apparent: {summary['apparent_success_rate']:.1%}. {gap}.{unknown}")
+    if summary["executed_only"]:
+        share = f"{summary['executed_only']} of {summary['successes']} successes in the simulation"
+        say(f"Only executes: in {share}, the video shows a failure or something impossible. They count; watch them.")
     if modes := [f"{mode.replace('_', ' ')} {count}" for mode, count in summary["failure_modes"].items()]:
         rest = sum(list(summary["failure_modes"].values())[MOST_MODES:])
         say(f"Failures: {', '.join(modes[:MOST_MODES])}{f', others {rest}' if rest else ''}.")

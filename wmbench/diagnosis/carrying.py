@@ -42,7 +42,7 @@ def spilled(story: Story, roles: Roles) -> Finding | None:
 
 def still_held(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condition]) -> Finding:
     scene, end = story.rollout.scene, story.when(story.last)
-    ends = f"The video ends at {end:.1f} s with {the(scene, item)} still held"
+    ends = f"The motion ends at {end:.1f} s with {the(scene, item)} still held"
     if any(isinstance(rule, Stayed) and rule.stayed == item for rule in unmet):
         return Finding("unfinished", end, f"{ends}, {length(float(story.travel(item)[-1]))} from where it belongs")
     target = roles.targets.get(item)

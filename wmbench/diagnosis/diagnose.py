@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from wmbench.actions import Actions
 from wmbench.camera import Camera
 from wmbench.diagnosis import sight
+from wmbench.diagnosis.absences import is_away
 from wmbench.diagnosis.execution import concerned, mistake
 from wmbench.diagnosis.modes import Finding
 from wmbench.diagnosis.roles import Roles
 from wmbench.diagnosis.story import Story
+from wmbench.diagnosis.strides import long_strides
 from wmbench.diagnosis.untouched import Movement, movement, untouched
 from wmbench.judge.verdict import Failure, Task, Verdict
 from wmbench.rollout import Rollout
@@ -39,30 +42,37 @@ def diagnose(
     )
     roles = Roles.of(task, rollout.scene)
     movable = [name for name in roles.handled if name not in roles.pressed]
-    moved = {name: one for name in movable if evidence and (one := movement(story, evidence, name))}
+    sparse = long_strides(story, evidence, roles.handled[0]) if evidence and roles.handled else None
+    moved = {name: one for name in movable if evidence and not sparse and (one := movement(story, evidence, name))}
     alone = [untouched(story, evidence, one, one.name in roles.carried) for one in moved.values() if evidence]
     impossible = [*filter(None, [sight.distortion(evidence.trace) if evidence and evidence.trace else None, *alone])]
     flags = tuple(dict.fromkeys(finding.mode for finding in impossible))
     if (judged := verdict.failure) is None:
         return Diagnosis(None, flags)
+    if sparse:  # what went wrong may lie between two frames
+        return Diagnosis(Failure("too_few_frames", judged.step, None, sparse))
 
     item = concerned(story, roles, task, judged.step)
     found = mistake(story, roles, task, item, item in moved)
     found = found or Finding("unknown", story.when(story.last), judged.message[:-1])
+    found = replace(found, clause=f"In the simulation, {found.clause[0].lower()}{found.clause[1:]}")
     if evidence:
+        away = partial(is_away, story, evidence, roles.handled)
         reached = max((time for time in verdict.steps.values() if time is not None), default=story.start)
-        found = _cause(found, reached, impossible, evidence) or _with_video(found, moved.get(item or ""))
+        found = _cause(found, reached, impossible, evidence, away) or _with_video(found, moved.get(item or ""))
     return Diagnosis(Failure(found.mode, judged.step, round(found.time, 3), f"{found.clause}."), flags)
 
 
-def _cause(found: Finding, reached: float, impossible: list[Finding], evidence: Evidence) -> Finding | None:
+def _cause(
+    found: Finding, reached: float, impossible: list[Finding], evidence: Evidence, away: sight.Away
+) -> Finding | None:
     """What the video shows that led to the mistake, if anything. `reached` is the time of the last step reached."""
     trace, open_ended = evidence.trace, found.mode in _NOT_YET
     until = float(evidence.time[-1]) if open_ended else found.time
     since = min(reached, until)
     causes = [one for one in impossible if one.mode == "moved_untouched" or one.time <= until + sight.AROUND]
     if trace:
-        unseen = sight.loss(trace, since, until)
+        unseen = sight.loss(trace, since, until, away)
         causes += filter(None, [unseen, sight.overreach(trace, since if open_ended or reached > 0 else until, until)])
     if evidence.cut is not None and open_ended:
         clause = f"The video cuts to another scene at {evidence.cut:.1f} s, before the task is done"

@@ -30,11 +30,12 @@ MODES = {
     "never_released": Mode("never released", TASK, "The object is brought to its place, and not let go."),
     "knocked_over": Mode("knocked over", TASK, "An object that stood upright topples."),
     "goal_not_held": Mode("goal not held", TASK, "The goal is reached, and then undone."),
-    "unfinished": Mode("unfinished", TASK, "Nothing has gone wrong when the video ends in the middle of the task."),
+    "unfinished": Mode("unfinished", TASK, "Nothing has gone wrong when the motion ends in the middle of the task."),
     "out_of_reach": Mode("out of reach", UNREAD, "The hand goes where the arm cannot follow."),
     "tracking_lost": Mode("tracking lost", UNREAD, "The arm or hand is not seen when it matters."),
     "no_hand": Mode("no hand", UNREAD, "No hand is found in any frame."),
     "scene_cut": Mode("scene cut", UNREAD, "The video leaves the scene before the task is done."),
+    "too_few_frames": Mode("too few frames", UNREAD, "The video shows its motion in too few frames to follow."),
     "unknown": Mode("unknown", OTHER, "The measurements fit no other mode."),
 }
 

@@ -26,7 +26,7 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
     distance, (nearest, arm) = np.linalg.norm(offsets, axis=-1), _nearest(story, offsets)
     if (holds := story.holds(item)) and holds[-1].last == story.last:
         end = story.when(story.last)
-        return Finding("unfinished", end, f"The video ends at {end:.1f} s with {name} held, but not lifted")
+        return Finding("unfinished", end, f"The motion ends at {end:.1f} s with {name} held, but not lifted")
     tries = [(distance[index, one], index, one) for one in range(distance.shape[1]) for index in story.closings(one)]
     miss, index, one = min(tries, default=(np.inf, 0, 0))
     # A hand closes its fingers on the way, so a closing is a try only once the hand has stopped or left.
@@ -68,7 +68,7 @@ def missed_push(story: Story, roles: Roles, item: str, shown: bool) -> Finding |
         nearing = distance[story.index(end - LAST_MOMENTS), arm] > distance[-1, arm] + AT
         untried = distance[since, arm] < distance[nearest, arm] + AT
         if moving and untried:
-            return Finding("unfinished", end, f"The video ends at {end:.1f} s before the fingers have touched {name}")
+            return Finding("unfinished", end, f"The motion ends at {end:.1f} s before the fingers have touched {name}")
         if (ongoing and nearing) or (untried and not shown) or distance[nearest, arm] > NEAR:
             return _on_the_way(story, name, offsets)
         time = story.when(nearest)
@@ -80,7 +80,7 @@ def missed_push(story: Story, roles: Roles, item: str, shown: bool) -> Finding |
         return None
     time = story.when(int(np.argmax(touched)))
     if (ongoing or (end - time < LAST_MOMENTS and not shown)) and ASTRAY not in effect:
-        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers on {name}: they {effect}")
+        return Finding("unfinished", end, f"The motion ends at {end:.1f} s with the fingers on {name}: they {effect}")
     return Finding("missed_push", time, f"The fingers touched {name} at {time:.1f} s, but {effect}")
 
 
@@ -137,6 +137,6 @@ def _on_the_way(story: Story, name: str, offsets: Array) -> Finding:
     least, end = float(distance[nearest, arm]), story.when(story.last)
     if distance[-1, arm] < min(least + WITHDRAWN, distance[story.first, arm] - APPROACHED):
         where = f"still {apart(offsets[-1, arm], story.camera)}" if distance[-1, arm] > AT else "having just reached"
-        return Finding("unfinished", end, f"The video ends at {end:.1f} s with the fingers {where} {name}")
+        return Finding("unfinished", end, f"The motion ends at {end:.1f} s with the fingers {where} {name}")
     time = story.when(nearest)
     return Finding("unknown", end, f"The fingers came no nearer to {name} than {length(least)}, at {time:.1f} s")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wmbench.diagnosis.modes import Finding
@@ -14,6 +16,8 @@ DISTORTED_FOR, STEADY_FOR = 0.7, 0.25  # s for which no rigid body fits, and for
 LOST_FOR, GLIMPSE = 0.5, 0.3  # s; a grasp or a release fits into the first, and a false sighting into the second
 BEYOND_REACH, BEYOND_FOR = 0.02, 0.15  # m and s
 AROUND = 0.3  # s by which a cause may seem to come after its effect, or to end before it
+
+Away = Callable[[int, int, int], bool]
 
 
 def distortion(trace: Trace) -> Finding | None:
@@ -29,17 +33,22 @@ def distortion(trace: Trace) -> Finding | None:
     return None
 
 
-def loss(trace: Trace, since: float, until: float) -> Finding | None:
-    """If the arm or hand was out of sight at `until`, or else for most of the time from `since` to then."""
+def loss(trace: Trace, since: float, until: float, away: Away) -> Finding | None:
+    """Report an arm or hand that was unseen at `until`, or else for most of the time from `since` to then.
+
+    `away` is given a hand's index and the first and last frame of a gap, and tells whether it was not there to be seen.
+    """
     for index, residual in enumerate(trace.residual.T):
         if np.isnan(residual).all() and trace.residual.shape[1] > 1 and trace.subject == "hand":
             continue  # a second hand that never shows is idle
         for first, last in spans(np.isnan(residual), trace.time, LOST_FOR, GLIMPSE):
+            if away(index, first, last):
+                continue
             began, ended = trace.time[[first, last]].tolist()
             covered = min(ended, until) - max(began, since)
             if began - AROUND <= until <= ended + AROUND or (first > 0 and covered > (until - since) / 2 > 0):
                 to = f"the end, at {ended:.1f} s" if last == len(residual) - 1 else f"{ended:.1f} s"
-                which = f"The {trace.subject}{_side(trace, index)}"
+                which = f"In the video, the {trace.subject}{_side(trace, index)}"
                 return Finding("tracking_lost", began, f"{which} was not seen from {began:.1f} s to {to}")
     return None
 
@@ -55,5 +64,6 @@ def overreach(trace: Trace, since: float, until: float) -> Finding | None:
             if trace.time[first] <= until + AROUND and trace.time[last] >= since - AROUND:
                 worst = first + int(np.argmax(shortfall[first : last + 1]))
                 time, beyond = float(trace.time[worst]), length(float(shortfall[worst]))
-                return Finding("out_of_reach", time, f"At {time:.1f} s the hand was {beyond} beyond the arm's reach")
+                clause = f"In the video, the hand was {beyond} beyond the simulated arm's reach at {time:.1f} s"
+                return Finding("out_of_reach", time, clause)
     return None

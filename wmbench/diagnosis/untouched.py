@@ -37,7 +37,7 @@ def movement(story: Story, evidence: Evidence, name: str) -> Movement | None:
     tracks = evidence.tracks
     if name not in tracks.pixels or not (seen := np.flatnonzero(np.isfinite(tracks.pixels[name][:, 0]))).size:
         return None
-    shift = (tracks.pixels[name][seen] - tracks.pixels[name][seen[0]]) * _metres_per_pixel(story, evidence, name)
+    shift = (tracks.pixels[name][seen] - tracks.pixels[name][seen[0]]) * metres_per_pixel(story, evidence, name)
     distance = np.linalg.norm(shift, axis=1)
     if not (away := spans(distance > MOVED, tracks.time[seen], MOVED_FOR)):
         return None
@@ -58,21 +58,24 @@ def untouched(story: Story, evidence: Evidence, moved: Movement, carried: bool) 
     during, trace = slice(story.index(began), story.index(clear) + 1), evidence.trace
     if trace and np.isnan(trace.residual[(trace.time >= began) & (trace.time <= clear)]).all(axis=0).any():
         return None
-    moves = f"From {began:.1f} s {the(story.rollout.scene, moved.name)} moves {length(moved.furthest)} in the video"
+    moves = f"In the video, {the(story.rollout.scene, moved.name)} moves {length(moved.furthest)} from {began:.1f} s"
     if (gap := _gap(story, evidence, moved)) > FAR:
         return Finding("moved_untouched", began, f"{moves}, although the fingers are {length(gap)} away from it")
     if story.travel(moved.name).max() > MOVED:
         return None  # the arm moves it later, so the fingers more likely led the tracker astray
     tools = story.tools[during]
     if (travel := float(np.linalg.norm(tools - tools[0], axis=-1).max())) < STIRRED:
-        return Finding("moved_untouched", began, f"{moves}, although the fingers move only {length(travel)}")
+        return Finding("moved_untouched", began, f"{moves}, although the simulated fingers move only {length(travel)}")
     opening = float(story.commanded[story.index(began) : story.index(clear + MOVED_FOR) + 1].min())
     if carried and opening > _holding_width(story, evidence, moved.name):
-        return Finding("moved_untouched", began, f"{moves}, although the fingers stay {length(opening)} apart")
+        return Finding(
+            "moved_untouched", began, f"{moves}, although the simulated fingers stay {length(opening)} apart"
+        )
     return None
 
 
-def _metres_per_pixel(story: Story, evidence: Evidence, name: str) -> Array:
+def metres_per_pixel(story: Story, evidence: Evidence, name: str) -> Array:
+    """Compute the width and height (2,) of a pixel at the distance where an object starts."""
     camera = evidence.camera
     return (story.rollout.centre(name)[0] - camera.position) @ camera.rotation[:, 2] / np.array([camera.fx, camera.fy])
 
@@ -80,7 +83,7 @@ def _metres_per_pixel(story: Story, evidence: Evidence, name: str) -> Array:
 def _gap(story: Story, evidence: Evidence, moved: Movement) -> float:
     """The least distance in the picture, as the movement begins, from the object to a gripper or any keypoint."""
     tracks, camera, trace, scene = evidence.tracks, evidence.camera, evidence.trace, story.rollout.scene
-    scale, gaps = _metres_per_pixel(story, evidence, moved.name), []
+    scale, gaps = metres_per_pixel(story, evidence, moved.name), []
     if moved.name in scene.cloths:
         radius = np.linalg.norm(scene.cloths[moved.name].size) / 2
     else:

@@ -34,7 +34,8 @@ def _measures(figures: Data) -> Iterator[tuple[str, str | None, Any, Any]]:
     counts = ("rows", "successes", "missing", "rejected", "error", "fragility_tested", "fragile")
     yield from ((key, None, figures[key], None) for key in ("reference_success_rate", "progress", *counts))
     if figures["apparent_success_rate"] is not None:
-        yield from ((key, None, figures[key], None) for key in ("apparent_success_rate", "apparent_only"))
+        looks = ("apparent_success_rate", "apparent_only", "executed_only")
+        yield from ((key, None, figures[key], None) for key in looks)
     yield from ((f"pass@{k}", None, chance, None) for k, chance in figures["pass_at"].items())
     yield from (("step_rate", step, rate, None) for step, rate in figures.get("step_rates", {}).items())
 

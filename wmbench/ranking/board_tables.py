@@ -22,7 +22,12 @@ def overview(board: Data) -> list[Sheet]:
 
 def details(board: Data) -> list[Sheet]:
     sheets = [sheet(suite) for suite in board["suites"] for sheet in (_by_task, _steps, _other_rates)]
-    return sheets + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
+    looked_at = [suite for suite in board["suites"] if any(map(_looked_at, suite["models"]))]
+    return (
+        sheets
+        + [*map(_disagreements, looked_at)]
+        + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
+    )
 
 
 def _name(one: Data) -> str:
@@ -88,7 +93,7 @@ def _other_rates(suite: Data) -> Sheet:
     further = list(suite["models"][0]["pass_at"])[1:]
     ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
     keys = {"success_rate": "Score", "reference_success_rate": "Paper's rule", "progress": "Progress"}
-    if apparent := any(one["apparent_success_rate"] is not None for one in suite["models"]):
+    if apparent := any(map(_looked_at, suite["models"])):
         keys["apparent_success_rate"] = "Apparent"
     rows = [
         [_name(one), *(percent(one[key]) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
@@ -101,6 +106,22 @@ def _other_rates(suite: Data) -> Sheet:
     notes += ["pass@k is the chance that one of k samples succeeds."] if ks else []
     header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]
     return Sheet(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
+
+
+def _looked_at(one: Data) -> bool:
+    return one["apparent_success_rate"] is not None
+
+
+def _disagreements(suite: Data) -> Sheet:
+    keys = {"scored": "Scored", "apparent_only": "Only looks done", "executed_only": "Only executes"}
+    rows = [[_name(one), *(str(one[key]) if _looked_at(one) else NOTHING for key in keys)] for one in suite["models"]]
+    note = (
+        "Only looks done: the video shows the task done, and the simulation fails. "
+        "Only executes: the simulation succeeds, and the video shows a failure or something impossible."
+    )
+    return Sheet(
+        f"{suite['suite']}: videos that disagree with their execution", ["Model", *keys.values()], rows, [note]
+    )
 
 
 def _gap_cells(figures: Data, digits: int) -> list[str]:

@@ -105,6 +105,7 @@ def _entry(row: Row, discreet: Discreet) -> Data:
         "failed_at": failure and failure.time,
         "apparent": row.apparent_success,
         "appearance": discreet(row.appearance),
+        "executed_only": row.executed_only or None,
         "flags": list(row.flags),
         "warnings": [discreet(warning, row.source) for warning in row.warnings],
         "source": row.source and short_source(row.source),

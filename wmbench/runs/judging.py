@@ -49,6 +49,8 @@ def judged(
         if fragility.repeats:
             with stage("fragility"):
                 row = fragility.marked(row, actions, episode, pipeline.engine)
+    if row.failure and row.failure.mode == "too_few_frames":  # or it would count as a video that only looks done
+        row = replace(row, apparent_success=None, appearance="The video has too few frames to tell.")
     setup = Setup(
         episode=row.episode,
         sample=row.sample,

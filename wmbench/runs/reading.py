@@ -21,6 +21,8 @@ from wmbench.stages import stage
 from wmbench.stored.episode import ACTIONS, EVIDENCE
 from wmbench.stored.evidence import Evidence
 from wmbench.video.clip import Clip, Companion, read_episode_clip
+from wmbench.video.pictures import FEWEST_PICTURES, too_few_pictures
+from wmbench.video.shot import small_grey
 
 T = TypeVar("T")
 Companions = dict[str, str | None]  # by suffix, the sha256 of each file that was asked for beside a video, or None
@@ -65,12 +67,26 @@ def read_files(files: Files) -> Files:
 
 
 def _extract(pipeline: Pipeline, clip: Clip, scene: Scene) -> Actions:
-    if len(clip.time) == 1:
-        raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
+    _check_followable(clip)
     extractor: Any = pipeline.extractor
     if pipeline.description.uses_surfaces:
         return extractor.extract(clip, scene.robots, Surfaces.of(scene))
     return extractor.extract(clip, scene.robots)
+
+
+def _check_followable(clip: Clip) -> None:
+    """Fail a video whose motion would be mostly the extractor's guess. Leaving frames out must not pay."""
+    if len(clip.time) == 1:
+        raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
+    cut = clip.shot.cut if clip.shot else None
+    # Each step from one slide to the next looks like a cut, so the pictures after a cut are counted too.
+    whole = map(small_grey, clip.shot.video.frames()) if clip.shot and cut is not None else clip.greys()
+    needed = f"and at least {FEWEST_PICTURES} are needed"
+    if count := too_few_pictures(whole):
+        message = f"The video has too few frames to follow: {count} that differ, {needed}."
+        raise NothingToFollowError(message, mode="too_few_frames")
+    if cut is not None and (count := too_few_pictures(clip.greys())):
+        raise NothingToFollowError(f"The video cuts at {cut:.1f} s, after {count} frames, {needed}.", mode="scene_cut")
 
 
 def _recording(companion: Companion, companions: Companions) -> Companion:

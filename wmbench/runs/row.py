@@ -8,7 +8,7 @@ from typing import Literal
 from wmbench.judge.verdict import Failure
 
 Status = Literal["scored", "missing", "rejected", "error"]
-NOT_EXECUTED_MODES = ("no_hand", "scene_cut")  # the only failures for which nothing is executed
+NOT_EXECUTED_MODES = ("no_hand", "scene_cut", "too_few_frames")  # the only failures for which nothing is executed
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,14 @@ class Row:
     appearance: str | None = None  # the reason for that, in a sentence
     unmet: str | None = None  # of a failed execution, the judge's sentence on the condition that was not met
     flags: tuple[str, ...] = ()  # what is impossible in the video, even of a success: distorted, moved_untouched
+    executed_only: bool = False  # whether it succeeds although the video looks failed or has flags; follows from those
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "executed_only", self.success and (self.apparent_success is False or bool(self.flags)))
 
     @property
     def executed(self) -> bool:
-        """Whether an engine ran it. The diagnosis of one that did may also name a cut."""
+        """Whether an engine ran it. The diagnosis of one that did may also name a cut, or too few frames."""
         return self.status == "scored" and bool(
             self.unmet or not self.failure or self.failure.mode not in NOT_EXECUTED_MODES
         )

@@ -44,6 +44,7 @@ def _counts(rows: Sequence[Row]) -> dict[str, Any]:
         "apparent_told": sum(row.apparent_success is not None for row in rows),
         "apparent_successes": sum(bool(row.apparent_success) for row in rows),
         "apparent_only": sum(bool(row.apparent_success) and not row.success for row in rows),
+        "executed_only": sum(row.executed_only for row in rows),
         "failure_modes": dict(Counter(row.failure.mode for row in rows if row.failure).most_common()),
     }
 

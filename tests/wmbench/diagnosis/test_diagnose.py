@@ -92,6 +92,7 @@ def test_the_mistake_of_an_execution_is_named_with_its_time_and_measurement(task
     failure = diagnose(*arguments, camera=episode_of(task).camera).failure
     assert (failure.mode, failure.time) == (mode, pytest.approx(time, abs=0.3)), failure
     assert words in failure.message
+    assert failure.message.startswith("In the simulation, ")
     assert failure.step == arguments[-1].failure.step
 
 
@@ -99,7 +100,7 @@ def test_the_mistake_of_an_execution_is_named_with_its_time_and_measurement(task
     ("waypoints", "video", "mode", "words"),
     [
         (BESIDE, {"rises_from": 3.2}, "missed_grasp", "yet it rises in the video."),
-        (NOT_CLOSING, {"rises_from": 3.2}, "moved_untouched", "the fingers stay 8 cm apart"),
+        (NOT_CLOSING, {"rises_from": 3.2}, "moved_untouched", "the simulated fingers stay 8 cm apart"),
         (BESIDE, {"rises_from": 0.0}, "moved_untouched", "away from it"),
         (BESIDE, {"residual": (0.03, 1, 3)}, "distorted", "From 1.0 to 3.0 s"),
         (BESIDE, {"residual": (0.03, 2, 2.2)}, "missed_grasp", "closed"),
@@ -115,6 +116,44 @@ def test_the_video_is_blamed_only_for_what_came_before_the_mistake(waypoints, vi
     failure = diagnose(*executed("pick", waypoints), seen("pick", waypoints, **video)).failure
     assert (failure.mode, words in failure.message) == (mode, True), failure
     assert failure.mode in MODES
+    assert ("video" in failure.message) == (mode != "missed_grasp" or "rises_from" in video)
+
+
+def with_hand(evidence, place, unseen):
+    """A hand 60 px wide stays at `place`, given as shares of the picture, except in the `unseen` span of time."""
+    time, camera = evidence.time, evidence.camera
+    keypoints = np.tile(np.add(np.multiply(place, (camera.width, camera.height)), [[-30], [30]]), (len(time), 1, 1, 1))
+    keypoints[(time >= unseen[0]) & (time <= unseen[1])] = np.nan
+    residual = 0 * keypoints[..., 0, 0]
+    return replace(evidence, trace=replace(evidence.trace, keypoints=keypoints, residual=residual, subject="hand"))
+
+
+@pytest.mark.parametrize(
+    ("waypoints", "rises_from", "place", "unseen", "mode"),
+    [
+        (LIFT, 3.0, (0.5, 0.5), (4.1, 9), "unfinished"),
+        (LIFT, 4.2, (0.98, 0.5), (4.1, 9), "tracking_lost"),
+        (LIFT, np.inf, (0.98, 0.5), (4.1, 9), "unfinished"),
+        (LIFT, np.inf, (0.5, 0.5), (4.1, 9), "tracking_lost"),
+        (BESIDE, np.inf, (0.5, 0.5), (0, 2.6), "missed_grasp"),
+        (BESIDE, 1.0, (0.5, 0.5), (0, 2.6), "tracking_lost"),
+    ],
+    ids=["has worked", "works out of sight", "leaves", "vanishes", "enters late", "is found late"],
+)
+def test_a_hand_that_is_away_is_not_lost(waypoints, rises_from, place, unseen, mode):
+    waypoints = (*waypoints, waypoints[-1])
+    evidence = with_hand(seen("discard_trash", waypoints, rises_from=rises_from), place, unseen)
+    assert diagnose(*executed("discard_trash", waypoints), evidence).failure.mode == mode
+
+
+@pytest.mark.parametrize(("frames", "mode"), [(12, "too_few_frames"), (42, "moved_untouched")])
+def test_frames_that_are_far_apart_show_no_cheat(frames, mode):
+    evidence = seen("pick", NOT_CLOSING, rises_from=3.2)
+    along = np.linspace(0, 1, frames).take(np.arange(42) * frames // 42)  # the same metre, in more or fewer strides
+    middle = executed("pick", NOT_CLOSING)[0].centre("item")[0] + along[:, None] * evidence.camera.rotation[:, 0]
+    trace = replace(evidence.trace, keypoints=evidence.camera.project(middle)[:, None, None], subject="hand")
+    found = diagnose(*executed("pick", NOT_CLOSING), replace(evidence, trace=trace))
+    assert (found.failure.mode, bool(found.flags)) == (mode, mode == "moved_untouched")
 
 
 def test_a_lever_that_is_not_turned_far_enough_is_measured_in_degrees():
@@ -128,7 +167,9 @@ def test_of_two_arms_the_one_that_was_lost_or_bent_is_named():
     time, residual = np.arange(20) / 10, np.tile([0.03, np.nan], (20, 1))
     trace = Trace(time, np.zeros((20, 2, 0, 2)), np.zeros((0, 2)), residual, 0.01, np.zeros((20, 2)), "arm")
     assert "no rigid arm fits the video on the left" in sight.distortion(trace).clause
-    assert sight.loss(trace, 0, 1).clause.startswith("The arm on the right was not seen")
+    assert sight.loss(trace, 0, 1, lambda *_: False).clause.startswith(
+        "In the video, the arm on the right was not seen"
+    )
 
 
 def test_a_success_has_no_failure_but_may_be_flagged():

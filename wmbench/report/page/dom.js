@@ -27,6 +27,8 @@ function chipsOf(episode) {
     chip(OUTCOMES.get(episode.outcome), episode.outcome),
     episode.mode && episode.mode !== episode.outcome && ofMode(episode.mode),
     onlyLooksDone(episode) && chip("Looks done", "doubt", "The video shows the task done, but its motion does not do it."),
+    episode.executed_only
+      && chip("Only executes", "doubt", "The motion does the task, but the video shows a failure or something impossible."),
     ...(episode.flags ?? []).filter((flag) => flag !== episode.mode).map((flag) => ofMode(flag, "doubt")),
     episode.fragile && chip("Fragile", "doubt", "A small offset flips this verdict."),
     episode.example && chip("Example", "", "Not part of the score."),
@@ -35,6 +37,6 @@ function chipsOf(episode) {
 
 function sentenceOf(episode) {
   if (episode.message) return episode.message;
-  if (episode.outcome === "success") return "The goal holds once the scene has settled.";
+  if (episode.outcome === "success") return "In the simulation, the goal holds once the scene has settled.";
   return episode.outcome === "missing" ? "There is no file for this episode." : "No reason is recorded.";
 }

@@ -13,7 +13,9 @@ function connectList() {
     fields[name].append(new Option("All", ""), ...options.sort((a, b) => a.text.localeCompare(b.text)));
     fields[name].addEventListener("change", (event) => changeState({ [name]: event.target.value }));
   }
-  fields.looks_done.addEventListener("change", (event) => changeState({ looks_done: event.target.checked ? "1" : "" }));
+  for (const name of CHECKS) {
+    fields[name].addEventListener("change", (event) => changeState({ [name]: event.target.checked ? "1" : "" }));
+  }
   fields.text.addEventListener("input", (event) => changeState({ text: event.target.value }, true));
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("clear").addEventListener("click", () => changeState(Object.fromEntries(FILTERS.map((name) => [name, ""]))));
@@ -25,7 +27,7 @@ function showList(state) {
   if (addressOf(filters) === list.address) return;
   Object.assign(list, { address: addressOf(filters), episodes: matching(filters), filters });
   for (const name of [...CHOICES, "text"]) if (fields[name].value !== filters[name]) fields[name].value = filters[name];
-  fields.looks_done.checked = Boolean(filters.looks_done);
+  for (const name of CHECKS) fields[name].checked = Boolean(filters[name]);
   byId("clear").disabled = list.address === "#";
   const [found, all] = [list.episodes, report.episodes].map((episodes) => episodes.length.toLocaleString("en"));
   byId("count").textContent = list.episodes.length ? `${found} of ${all}` : `None of ${all} passes these filters.`;

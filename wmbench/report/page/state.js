@@ -1,7 +1,8 @@
 // The filters and the open episode live in the address, so that a link shows the same thing.
 
 const CHOICES = ["suite", "model", "task", "outcome", "mode"];
-const FILTERS = [...CHOICES, "looks_done", "text"];
+const CHECKS = ["looks_done", "executed_only"];
+const FILTERS = [...CHOICES, ...CHECKS, "text"];
 
 for (const episode of report.episodes) {
   Object.assign(episode, report.runs[episode.run]);
@@ -36,5 +37,6 @@ function matching(state) {
   return report.episodes.filter((episode) =>
     CHOICES.every((name) => !state[name] || episode[name] === state[name])
     && (!state.looks_done || onlyLooksDone(episode))
+    && (!state.executed_only || episode.executed_only)
     && words.every((word) => (episode.text ??= searchText(episode)).includes(word)));
 }

@@ -49,7 +49,7 @@ function showWords(episode) {
   byId("diagnosis").textContent = sentenceOf(episode);
   const facts = [
     ...(episode.remarks ?? []).map((remark) => ["Probe", remark]),
-    ["Not met", episode.unmet],
+    ["Not met in the simulation", episode.unmet],
     ["In the video", episode.appearance],
     ...(episode.warnings ?? []).map((warning) => ["Warning", warning]),
     ["Fragile", episode.fragile && `${episode.fragile[0]} of ${episode.fragile[1]} small offsets flip the verdict.`],
