@@ -17,6 +17,8 @@ from wmbench.runs.discover import discover
 from wmbench.suite.load import load_suite
 from wmbench.suite.suite import Episode
 
+OFFSETS = {"+10 mm in y": (0, 10, 0), "-10 mm in z": (0, 0, -10), "+5 mm in z": (0, 0, 5), "+10 mm in z": (0, 0, 10)}
+
 
 def print_table(heading: str, cases: list[tuple[str, Episode, logs.JointLog]]) -> None:
     runs, strict, loose = Counter(), Counter(), Counter()
@@ -34,12 +36,7 @@ def main(clone: Path) -> None:
     real = {slot.episode: logs.read_log(slot.path) for slot in slots if slot.path}
     print_table("Real logs", [(episode.task.name, episode, log) for episode, log in real.items()])
     print_table("Control", list(controls(real)))
-    offsets = [
-        (f"{sign * millimetres:+d} mm in {axis}", sign * millimetres / 1000 * direction)
-        for millimetres in (5, 10)
-        for axis, direction in zip("xyz", np.eye(3), strict=True)
-        for sign in (-1, 1)
-    ]
+    offsets = [(name, np.divide(millimetres, 1000)) for name, millimetres in OFFSETS.items()]
     print_table("Offset", [(name, e, shifted(log, offset)) for name, offset in offsets for e, log in real.items()])
 
 

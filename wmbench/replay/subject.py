@@ -59,11 +59,13 @@ class Source:
             return subject
         suite = self.suite
         episode = suite.episode(row.task, row.episode)
+        # The release that stored no scenes gave compliant arms only to suites of hands.
+        robots = tuple(replace(one, compliant=one.compliant and suite.actor == "hand") for one in episode.scene.robots)
         setup = Setup(
             episode=row.episode,
             sample=row.sample,
             task=episode.task,
-            scene=episode.scene,
+            scene=replace(episode.scene, robots=robots),
             camera=episode.camera,
             engine=self.run.info["settings"].get("engine") or "mujoco",
             versions=dict(self.run.info.get("versions") or {}),
