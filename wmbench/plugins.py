@@ -36,7 +36,7 @@ class Extractor(Protocol):
         """The actions shown in `clip`, given only how the arms stand at its start."""
 
     def describe(self) -> dict[str, Any]:
-        """What a run should record: settings, hashes, and under `ceiling` a sentence on how it does on real clips.
+        """What a run should record: settings, hashes, and optionally under `ceiling` a sentence on real clips.
 
         Stored actions are reused while this and the extractor's package stay the same, so it must name all else that
         decides them. `error` is the size of its error in metres, `across` and `along` the line of sight.

@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from wmbench.bounded import MEGABYTE, over_limit, read_bounded_text
@@ -18,6 +19,7 @@ SAMPLE = 100_000  # characters from which the delimiter is chosen
 _EXCEL_DELIMITER = re.compile(r'"?sep=([^"\n])"?[ \t;,]*\n', re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+Spellings = Mapping[str, Collection[str]]  # for each column that is read, its names in lower case without separators
 
 
 def read_rows(path: Path, failure: type[WmbenchError] = WmbenchError) -> list[Row]:
@@ -40,6 +42,42 @@ def read_rows(path: Path, failure: type[WmbenchError] = WmbenchError) -> list[Ro
     if cells:
         raise failure(f"{path}, line {start}, has a quote that is never closed.")
     return rows
+
+
+def read_named_rows(
+    path: Path, spellings: Spellings, needed: set[str], lacking: str
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's line number and its cells by column, below the first header that has the `needed` columns.
+
+    `lacking` ends the sentence "it has no header that", for a file without one.
+    """
+    rows = iter(read_rows(path))
+    header = next((row for row in rows if needed <= {_column(name, spellings) for name in row[1]}), None)
+    if header is None:
+        raise WmbenchError(f"{path} has no header that {lacking}")
+    names = header[1]
+    columns = find_columns(names, spellings, f"{path}, line {header[0]}")
+    for line, cells in rows:
+        if any(cells[len(names) :]):
+            raise WmbenchError(f"{path}, line {line}: it has more cells than the header. Quote those with commas.")
+        remark = cells[0].startswith("#") and not any(cells[1:])
+        if cells != names and not remark:  # files that were joined repeat their header
+            yield line, {column: cells[at] if at < len(cells) else "" for column, at in columns.items()}
+
+
+def find_columns(names: Sequence[str], spellings: Spellings, where: str) -> dict[str, int]:
+    """Return where among `names` each column that is read stands."""
+    columns: dict[str, int] = {}
+    for at, name in enumerate(names):
+        column = _column(name, spellings)
+        if column and columns.setdefault(column, at) != at:
+            raise WmbenchError(f"{where}: both `{names[columns[column]]}` and `{name}` give the {column}. Keep one.")
+    return columns
+
+
+def _column(name: str, spellings: Spellings) -> str | None:
+    plain = re.sub(r"[\W_]+", "", name.lower())
+    return next((column for column, known in spellings.items() if plain in known), None)
 
 
 def read_table_text(path: Path, form: str, failure: type[WmbenchError] = WmbenchError) -> str:

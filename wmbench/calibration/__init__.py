@@ -1,1 +1,1 @@
-"""The instrument's own error rates, from rendered videos of known outcome, and the ceiling that scores quote."""
+"""The instrument's own error rates, from rendered or labelled videos, and the ceiling that scores quote."""

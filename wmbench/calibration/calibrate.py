@@ -27,7 +27,7 @@ from wmbench.runs.row import Row
 from wmbench.shoots import seeds
 from wmbench.shoots.casting import left_out, performed_tasks
 from wmbench.shoots.film import CALIBRATION_FILM, Film
-from wmbench.shoots.place import SUITE, call_of, claimed, drawn_suite, read_call
+from wmbench.shoots.place import SUITE, call_of, claimed, drawn_suite, read_call, run_folder
 from wmbench.shoots.shots import ENGINE, common, work_through
 from wmbench.studio.film import HAND
 from wmbench.suite.inputs import MANIFEST
@@ -99,9 +99,7 @@ def calibrate(
 def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **options: Any) -> tuple[Calibration, Run]:
     """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
     call = read_call(folder)
-    given: dict[str, Any] = {name: value for name, value in options.items() if value}
-    given |= {name: value.resolve() for name, value in given.items() if isinstance(value, Path)}
-    out = folder / (f"run-{digest(given)[:8]}" if given else "run")
+    out, given = run_folder(folder, options)
     prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, **given)
     (run,) = run_all([prepared], jobs=jobs, progress=progress)
     rows = {row.source: row for row in run.rows}

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -51,13 +53,20 @@ class Calibration:
 
 
 def read_calibration(path: Path) -> Calibration:
+    with reading(path, KIND, FORMAT_VERSION) as content:
+        found = TypeAdapter(Calibration).validate_python(content)
+    return replace(found, held_out=found.held_out and is_held_out(found.seed))  # it may have been tuned on since
+
+
+@contextmanager
+def reading(path: Path, kind: str, version: int) -> Iterator[Any]:
+    """Yield the content of a result of this kind. A fault in it, here or in the block, becomes one sentence."""
     try:
         content = json.loads(read_bounded_text(path, LARGEST, "JSON"))
-        if content["kind"] != KIND:
+        if content["kind"] != kind:
             raise ValueError(content["kind"])
-        if content["format_version"] > FORMAT_VERSION:
+        if content["format_version"] > version:
             raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
-        found = TypeAdapter(Calibration).validate_python(content)
-        return replace(found, held_out=found.held_out and is_held_out(found.seed))  # it may have been tuned on since
+        yield content
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise WmbenchError(f"{path} is not a whole result of wmbench calibrate.") from error

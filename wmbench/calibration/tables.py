@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
+from wmbench.calibration.labelled_record import Labelled
 from wmbench.calibration.record import Calibration
 from wmbench.calibration.trials import figures, figures_by
+from wmbench.ranking.ceilings import BASES
 from wmbench.ranking.sheet import NOTHING, Sheet, with_span
 
 _RATES = {"false_fails": "False fails", "false_passes": "False passes", "agreement": "Agreement"}
+_LABELLED_RATES = {"successes_passed": "Successes that pass", "failures_passed": "Failures that pass", "right": "Right"}
+_ASIDE = {
+    "unclear": ("Labelled unclear", "counted in no rate"),
+    "rejected": ("Rejected", "counted as a verdict of failure"),
+    "errors": ("Errors", "never counted as right"),
+}
 _LEGEND = (
     "False fails are of the true successes, false passes of the true failures, and agreement of all videos. "
     "Each is followed by its rate and 95% interval in %. A rejected video counts as a verdict of failure."
@@ -28,8 +37,22 @@ def sheets(calibration: Calibration) -> list[Sheet]:
     ]
 
 
-def _row(name: str, rates: dict[str, Any], digits: int) -> list[str]:
-    return [name, *(_cell(rates[key], digits) for key in _RATES)]
+def labelled_sheet(labelled: Labelled) -> Sheet:
+    """Tabulate how often the verdicts on labelled videos are right, by suite and in all."""
+    content = labelled.content()
+    whole = content["all"]
+    rows = [_row(name, rates, 0, _LABELLED_RATES) for name, rates in [*content["suites"].items(), ("all", whole)]]
+    notes = [
+        "Each count is followed by its rate and 95% interval in %.",
+        f"These videos are {BASES[labelled.held_out]}.",
+        *(f"{name}: {whole[key]}, {effect}." for key, (name, effect) in _ASIDE.items() if whole[key]),
+    ]
+    title = f"{whole['videos']} labelled {labelled.footage} videos: {labelled.about}"
+    return Sheet(title, ["Suite", *_LABELLED_RATES.values()], rows, notes)
+
+
+def _row(name: str, rates: dict[str, Any], digits: int, keys: Iterable[str] = _RATES) -> list[str]:
+    return [name, *(_cell(rates[key], digits) for key in keys)]
 
 
 def _cell(rate: dict[str, Any], digits: int) -> str:

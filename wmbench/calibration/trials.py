@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,10 +50,14 @@ def figures_by(trials: Sequence[Trial], field: str) -> dict[str, dict[str, Any]]
 
 
 def _rate(events: Iterable[tuple[Trial, bool]]) -> dict[str, Any]:
-    """The videos of one episode share its scene, and so do not count as independent."""
-    episodes: dict[tuple[str, int], list[bool]] = {}
-    for trial, happened in events:
-        episodes.setdefault((trial.task, trial.episode), []).append(happened)
+    return rate_of(((trial.task, trial.episode), happened) for trial, happened in events)
+
+
+def rate_of(events: Iterable[tuple[Hashable, bool]]) -> dict[str, Any]:
+    """Count how often something happened, given each video's episode. Those of one do not count as independent."""
+    episodes: dict[Hashable, list[bool]] = {}
+    for episode, happened in events:
+        episodes.setdefault(episode, []).append(happened)
     tallies = [(sum(flags), len(flags)) for flags in episodes.values()]
     count, among = sum(count for count, _ in tallies), sum(among for _, among in tallies)
     interval = list(task_interval(tallies)) if among else None

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
 from wmbench.cli.run_report import MOST_LISTED
+from wmbench.errors import WmbenchError
 from wmbench.shoots import seeds
 from wmbench.shoots.film import CALIBRATION_FILM, Film
 
 if TYPE_CHECKING:
     from wmbench.calibration.calibrate import Measured
 
+_FOR_FILMING = ("videos", "seed", "task", "width", "speed")
+_FOR_LABELLED = ("footage", "about", "held_out", "engine")
+
 
 def calibrate(
-    suite: options.SuiteName,
+    context: typer.Context,
+    suite: Annotated[
+        str | None, typer.Option(help="Film this suite: a built-in one (see `wmbench tasks`), or the path of yours.")
+    ] = None,
+    labelled: Annotated[
+        Path | None, typer.Option(help="Instead, score the videos in this folder of suites with an expected.csv.")
+    ] = None,
     videos: Annotated[int | None, typer.Option(min=1, help="At least this many in all. Default: 12 a task.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Of the new episodes.")] = seeds.CALIBRATION,
     task: options.TaskNames = None,
@@ -27,32 +37,43 @@ def calibrate(
         Path | None, typer.Option(help="The folder for the videos and their run. Default: one under ./runs.")
     ] = None,
     width: Annotated[int, typer.Option(help="Of the videos, in pixels.")] = CALIBRATION_FILM.width,
-    fps: Annotated[int, typer.Option(help="Their frame rate.")] = CALIBRATION_FILM.fps,
+    fps: Annotated[
+        float | None,
+        typer.Option(help=f"Their frame rate. Default: {CALIBRATION_FILM.fps}. With --labelled, as in `score`."),
+    ] = None,
     speed: Annotated[
         float, typer.Option(help="How much faster than the simulation they run.")
     ] = CALIBRATION_FILM.speed,
+    footage: Annotated[str, typer.Option(help="What the labelled videos are: generated or real.")] = "generated",
+    about: Annotated[
+        str | None, typer.Option(help="A few words on the labelled videos, which scores quote. Default: their folder.")
+    ] = None,
+    held_out: Annotated[
+        bool | None,
+        typer.Option("--held-out/--developed-on", help="Whether the labelled videos are new to the extractor."),
+    ] = None,
+    engine: Annotated[str, typer.Option(help="The physics engine for the labelled videos.")] = "mujoco",
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Measure wmbench's own false fails and false passes, on rendered videos of known outcome."""
+    """Measure wmbench's own false fails and false passes, on rendered videos or on your labelled ones."""
+    _check_options(context, suite, labelled)
+    scoring: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
+    scoring |= {"out": out, "jobs": jobs or options.default_jobs()}
+    if labelled:
+        said = {"footage": footage, "about": about, "held_out": held_out}
+        _validate(labelled, scoring | said | {"fps": fps, "engine": engine}, as_json)
+    if fps is not None and not fps.is_integer():
+        raise WmbenchError(f"Videos are filmed at a whole number of frames a second, not {fps:g}.")
     with resumable(), progress_bar("Calibrating") as progress:
         from wmbench.calibration.calibrate import calibrate
 
+        film = Film(width, CALIBRATION_FILM.fps if fps is None else int(fps), speed)
         measured = calibrate(
-            suite,
-            videos=videos,
-            seed=seed,
-            tasks=task or (),
-            out=out,
-            film=Film(width, fps, speed),
-            weights=weights,
-            hand_tracker=hand_tracker,
-            hand_models=hand_models,
-            jobs=jobs or options.default_jobs(),
-            progress=progress,
+            str(suite), videos=videos, seed=seed, tasks=task or (), film=film, progress=progress, **scoring
         )
     if as_json:
         print_json(measured.calibration.content())
@@ -66,6 +87,34 @@ def calibrate(
     for line in (*measured.remarks, *errors[:MOST_LISTED]):
         warn(line)
     raise typer.Exit(1 if errors else 0)
+
+
+def _check_options(context: typer.Context, suite: str | None, labelled: Path | None) -> None:
+    if (suite is None) == (labelled is None):
+        raise WmbenchError("Give either --suite, to film scripted videos, or --labelled, to score your own.")
+    others, mode = (_FOR_FILMING, "--suite") if labelled else (_FOR_LABELLED, "--labelled")
+    for name in others:
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
+            option = "--developed-on" if context.params[name] is False else f"--{name.replace('_', '-')}"
+            raise WmbenchError(f"{option} goes only with {mode}. Leave it out.")
+
+
+def _validate(folder: Path, call: dict[str, Any], as_json: bool) -> NoReturn:
+    with resumable(), progress_bar("Scoring") as progress:
+        from wmbench.calibration.labelled import calibrate_labelled
+        from wmbench.cli.labelled import print_validated
+
+        validated = calibrate_labelled(folder, **call, isolate=options.isolate(), progress=progress)
+    if as_json:
+        print_json(validated.labelled.content())
+    else:
+        print_validated(validated)
+    left_out = [f"Left out: {sentence}" for sentence in validated.labelled.left_out]
+    if len(left_out) > MOST_LISTED:
+        left_out[MOST_LISTED:] = [f"Left out: {len(left_out) - MOST_LISTED} more, listed in {validated.path}."]
+    for line in (*left_out, *validated.remarks):
+        warn(line)
+    raise typer.Exit(1 if any(video.status == "error" for video in validated.labelled.videos) else 0)
 
 
 def _print(measured: Measured) -> None:

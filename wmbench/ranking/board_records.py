@@ -8,6 +8,7 @@ from typing import Any
 Data = dict[str, Any]
 _CEILING = ("successes", "trials", "held_out")
 _RENDERED_CEILING = (*_CEILING, "false_passes", "failures")
+_GENERATED_CEILING = (*_RENDERED_CEILING, "about")
 
 
 def board_records(board: Data) -> Iterator[Data]:
@@ -15,7 +16,8 @@ def board_records(board: Data) -> Iterator[Data]:
     for suite in board["suites"]:
         real = suite["ceiling"] or {}
         ceiling = {f"ceiling_{key}": real.get(key) for key in _CEILING}
-        ceiling |= {f"rendered_ceiling_{key}": (real.get("rendered") or {}).get(key) for key in _RENDERED_CEILING}
+        for mark, keys in {"rendered": _RENDERED_CEILING, "generated": _GENERATED_CEILING}.items():
+            ceiling |= {f"{mark}_ceiling_{key}": (real.get(mark) or {}).get(key) for key in keys}
         for one in suite["models"]:
             about = {"rank": one["rank"], "partial": one["partial"], **ceiling}
             for task, figures in {None: one, **one["tasks"]}.items():

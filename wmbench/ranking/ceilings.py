@@ -1,4 +1,4 @@
-"""What the extractor achieves on true successes: on real clips by its own account, and on a suite's rendered ones."""
+"""What the extractor achieves on true successes: on labelled videos, by its own account, and on rendered ones."""
 
 from __future__ import annotations
 
@@ -14,12 +14,14 @@ if TYPE_CHECKING:  # the command line imports this module before it knows the co
     from wmbench.runs.row import Row
 
 Data = dict[str, Any]
+BASES = {True: "held out", False: "not held out: the extractor was developed on them", None: "not known to be held out"}
 
 
 def ceiling(runs: Sequence[Run]) -> Data | None:
     """Of the runs' one extractor, as the newest of them records it. None for logs, which need no extractor.
 
-    Its own fields are of real clips. Those under `rendered` are of the runs' tasks, from a calibration.
+    Its own fields are of real clips. Those under `generated` are of labelled videos of any suite, and those under
+    `rendered` of the runs' tasks, from a calibration.
     """
     newest_first = sorted(runs, key=lambda run: str(run.info.get("created")), reverse=True)
     said = newest_first[0].info.get("extractor")
@@ -28,12 +30,31 @@ def ceiling(runs: Sequence[Run]) -> Data | None:
     tasks = scored_tasks([row for run in runs for row in run.rows])
     quotes = (run.info.get("calibration") for run in newest_first)
     quote = next((quote for quote in quotes if quote and tasks <= quote["tasks"].keys()), None)
-    return {**_real(said), "rendered": quote and rendered(quote, tasks)}
+    records = [run.info.get("labelled") or {} for run in reversed(newest_first)]
+    measured = {footage: labelled(one) for record in records for footage, one in record.items()}
+    real = measured.get("real") or _real(said)
+    return {**real, "generated": measured.get("generated"), "rendered": quote and rendered(quote, tasks)}
 
 
 def scored_tasks(rows: Sequence[Row]) -> set[str]:
     """Those that the score is over, or if all are examples, these."""
     return {row.task for row in rows if not row.example} or {row.task for row in rows}
+
+
+def labelled(quote: Mapping[str, Any]) -> Data:
+    """Word what a run records of its extractor's verdicts on labelled videos."""
+    (passed, successes), (wrong, failures) = quote["successes_passed"], quote["failures_passed"]
+    shares = _share(passed, successes, "successes") + f" and {_share(wrong, failures, 'failures')}" * bool(failures)
+    errors = f" wmbench failed on {quote['errors']} of them." * bool(quote["errors"])
+    return {
+        "successes": passed,
+        "trials": successes,
+        "false_passes": wrong,
+        "failures": failures,
+        "held_out": quote["held_out"],
+        "about": quote["about"],
+        "text": f"{shares}, in {quote['about']}. These are {BASES[quote['held_out']]}.{errors}",
+    }
 
 
 def rendered(quote: Mapping[str, Any], tasks: Collection[str]) -> Data:
@@ -59,13 +80,16 @@ def rendered(quote: Mapping[str, Any], tasks: Collection[str]) -> Data:
 
 def marked(ceiling: Data | None) -> dict[str, Data]:
     """Those that have counts, under the word that each is shown with."""
-    both = {"real": ceiling, "rendered": ceiling and ceiling.get("rendered")}
-    return {mark: counts for mark, counts in both.items() if counts and counts["trials"]}
+    return {mark: counts for mark, counts in _by_footage(ceiling or {}).items() if counts["trials"]}
 
 
 def sentences(ceiling: Data) -> list[str]:
-    texts = {"Real clips": ceiling["text"], "Rendered clips": (ceiling["rendered"] or {}).get("text")}
-    return [f"{mark}: {text}" for mark, text in texts.items() if text]
+    return [f"{mark.capitalize()} clips: {one['text']}" for mark, one in _by_footage(ceiling).items() if one["text"]]
+
+
+def _by_footage(ceiling: Data) -> dict[str, Data]:
+    every = {"generated": ceiling.get("generated"), "real": ceiling, "rendered": ceiling.get("rendered")}
+    return {mark: one for mark, one in every.items() if one}
 
 
 def _real(said: Mapping[str, Any]) -> Data:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from wmbench.errors import WmbenchError
+from wmbench.runs.digests import digest
 from wmbench.runs.folder import Run
 
 TRACKS = {"idm": "robot", "retarget": "human", None: "logs"}
@@ -60,6 +61,11 @@ def parts(info: Mapping[str, Any]) -> dict[str, Any]:
         **_flat("engine's own", info.get("engine") or {}),
         "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
     }
+
+
+def hash_of(instrument: Mapping[str, Any]) -> str:
+    """Return the name under which measurements of an extractor and engine are kept, from their `parts`."""
+    return digest(sorted(instrument.items()))[:_SHOWN]
 
 
 def _identity(run: Run) -> dict[str, Any]:

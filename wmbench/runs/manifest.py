@@ -45,7 +45,7 @@ def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
 
 
 def _check_origin(record: Record, suite: Suite) -> None:
-    if _whole(record.get("formatversion") or "0", "version") > FORMAT_VERSION:
+    if whole_number(record.get("formatversion") or "0", "version") > FORMAT_VERSION:
         raise WmbenchError("it was written by a newer wmbench. Upgrade to read it.")
     # Suites share names of tasks, so another suite's rows would match.
     if record.get("suite") and not Names([suite.name], {}).tasks_called(record["suite"]):
@@ -71,15 +71,16 @@ def _task(record: Record, names: Names, suite: Suite, default: str | None) -> st
 
 
 def _slot(record: Record, suite: Suite, task: str, paths: ListedPaths) -> Slot:
-    episode = numbered(suite, task, _whole(record["episode"], "episode"))
+    episode = numbered(suite, task, whole_number(record["episode"], "episode"))
     column = "sample" if record.get("sample") else "seed"  # beside a sample, a seed is only the generator's
-    sample = _whole(record.get(column) or "0", column)
+    sample = whole_number(record.get(column) or "0", column)
     listed, exists = paths.find(record["path"]) if record["path"] else (None, False)
     fps = None if record.get("fps", "").lower() in ("", "nan") else _rate(record["fps"])
     return Slot(episode, sample, listed if exists else None, record["model"] or None, fps, listed=listed)
 
 
-def _whole(text: str, column: str) -> int:
+def whole_number(text: str, column: str) -> int:
+    """Read a cell of the named column as a number from 0 up."""
     if match := re.fullmatch(_WHOLE.format(column), text, re.IGNORECASE):
         return int(match[1])
     raise WmbenchError(f"the {column} is '{text[:40]}'. Write a whole number, such as 3.")

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from wmbench.errors import WmbenchError
-from wmbench.tables import read_rows, read_table_text
+from wmbench.tables import find_columns, read_named_rows, read_table_text
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", ".ndjson", ".json")
-_SPELLINGS = {
+SPELLINGS = {
     "path": ("video", "path", "file", "log", "videopath", "videofile", "filepath", "filename", "logpath"),
     "task": ("task", "taskname"),
     "episode": ("episode", "episodeindex", "episodeid", "episodenumber"),
     **{name: (name,) for name in ("sample", "seed", "model", "fps", "suite", "formatversion")},
 }
-_COLUMNS = {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings}
 _VALUE = re.compile(r"[^\s,]")
 _EXPECTED = "A manifest has the columns video, task and episode. To score one file, give --task and --episode."
 
@@ -28,7 +27,9 @@ Record = dict[str, str]  # empty where the cell is
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
     """Each row's line number and content."""
-    return _table(path) if path.suffix.lower() in TABLE_SUFFIXES else _json_lines(path)
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        return _json_lines(path)
+    return read_named_rows(path, SPELLINGS, {"path", "episode"}, f"names a video and an episode. {_EXPECTED}")
 
 
 def lists_files(path: Path) -> bool:
@@ -37,21 +38,6 @@ def lists_files(path: Path) -> bool:
         return next(read_records(path), None) is not None
     except WmbenchError:
         return False
-
-
-def _table(path: Path) -> Iterator[tuple[int, Record]]:
-    rows = iter(read_rows(path))
-    header = next((row for row in rows if {"path", "episode"} <= set(map(_column, row[1]))), None)
-    if header is None:
-        raise WmbenchError(f"{path} has no header that names a video and an episode. {_EXPECTED}")
-    names = header[1]
-    columns = _columns(names, f"{path}, line {header[0]}")
-    for line, cells in rows:
-        if any(cells[len(names) :]):
-            raise WmbenchError(f"{path}, line {line}: it has more cells than the header. Quote those with commas.")
-        remark = cells[0].startswith("#") and not any(cells[1:])
-        if cells != names and not remark:  # files that were joined repeat their header
-            yield line, {column: cells[at] if at < len(cells) else "" for column, at in columns.items()}
 
 
 def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
@@ -77,24 +63,10 @@ def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
 def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
     for line, pairs in _json_values(path):
         where = f"{path}, line {line}"
-        columns = _columns([key for key, _ in pairs], where) if isinstance(pairs, tuple) else {}
+        columns = find_columns([key for key, _ in pairs], SPELLINGS, where) if isinstance(pairs, tuple) else {}
         if not {"path", "episode"} <= columns.keys():
             raise WmbenchError(f"{where}: it is not an object that names a video and an episode. {_EXPECTED}")
         for key, value in (pairs[at] for at in columns.values()):
             if not isinstance(value, str | None):
                 raise WmbenchError(f"{where}: `{key}` is neither text nor a number.")
         yield line, {column: (pairs[at][1] or "").strip() for column, at in columns.items()}
-
-
-def _column(name: str) -> str | None:
-    return _COLUMNS.get(re.sub(r"[\W_]+", "", name.lower()))
-
-
-def _columns(names: Sequence[str], where: str) -> dict[str, int]:
-    """Where each column that is read stands."""
-    columns: dict[str, int] = {}
-    for at, name in enumerate(names):
-        column = _column(name)
-        if column and columns.setdefault(column, at) != at:
-            raise WmbenchError(f"{where}: both `{names[columns[column]]}` and `{name}` give the {column}. Keep one.")
-    return columns

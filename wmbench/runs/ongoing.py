@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from wmbench.calibration.shelf import quote
+from wmbench.calibration.shelf import quote, quote_labelled
 from wmbench.errors import WmbenchError
 from wmbench.ranking.ceilings import scored_tasks
 from wmbench.ranking.instrument import parts
@@ -107,6 +107,7 @@ class Ongoing:
         if self.description.extractor:
             instrument = parts(details | {"versions": package_versions()})
             details["calibration"] = quote(self.prepared.suite, instrument, scored_tasks(rows))
+            details["labelled"] = quote_labelled(instrument)
         in_place = all(entry.source == self._folder / entry.job.folder for entry in self.entries)
         with writing(self._folder):
             run = unchanged_run(self._folder, details, rows) if in_place else None

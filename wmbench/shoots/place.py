@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +30,17 @@ def call_of(command: str, suite: Suite, seed: int, tasks: Sequence[str]) -> dict
     return {"command": command, **source}
 
 
-@contextmanager
-def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
-    """Holds `out` against other processes, and records the `call` in its folder `work`, which may be `out` itself."""
-    call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
+def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> AbstractContextManager[None]:
+    """Check the call of a shoot, and hold its folder as `held` does."""
     if call["seed"] < 0 or not 1 <= call["episodes"] <= MOST_DRAWN:
         raise WmbenchError(f"The seed cannot be negative, and the episodes of a task must be 1 to {MOST_DRAWN}.")
+    return held(out, work, call)
+
+
+@contextmanager
+def held(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
+    """Hold `out` against other processes, and record the `call` in its folder `work`, which may be `out` itself."""
+    call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
     _check(out, work, call)
     make_folder(work)
     with writing(work):
@@ -46,6 +51,13 @@ def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
         _check(out, work, call)
         write_json(work / CALL, call)
         yield
+
+
+def run_folder(work: Path, options: Mapping[str, Any]) -> tuple[Path, dict[str, Any]]:
+    """Return the folder in `work` for a run with these options of `score`, and those of them that are given."""
+    given: dict[str, Any] = {name: value for name, value in options.items() if value}
+    given |= {name: value.resolve() for name, value in given.items() if isinstance(value, Path)}
+    return work / (f"run-{digest(given)[:8]}" if given else "run"), given
 
 
 def read_call(work: Path) -> dict[str, Any]:
