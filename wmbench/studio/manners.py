@@ -160,9 +160,10 @@ def _clashes(take: Take, hands: Sequence[Manner]) -> float:
         world, bodies = World(take.episode.scene, take.state(sample)[2]), []
         tools, openings, pointing = (values[0] for values in take.tools(np.array([sample])))
         for arm, hand in enumerate(hands):
-            points = hand.mesh(tools[arm], openings[arm], pointing[arm], 0.5).vertices
-            bodies.append(points[::THINNING])
-            amiss += max(float(np.mean(world.room(bodies[-1]) < -BURIED_DEPTH)) - BURIED_SHARE, 0)
+            mesh = hand.mesh(tools[arm], openings[arm], pointing[arm], 0.5)
+            points, few = mesh.vertices, mesh.vertices[::THINNING]
+            bodies.append(np.concatenate([few, points[mesh.skin == 0]]))  # a sleeve has none to spare
+            amiss += max(float(np.mean(world.room(few) < -BURIED_DEPTH)) - BURIED_SHARE, 0)
             amiss += sample == min(work) and _hides_pinch(points, tools[arm], openings[arm], hand.sizes[0], eye)
         amiss += len(bodies) > 1 and cdist(*bodies).min() < APART
     return float(amiss)

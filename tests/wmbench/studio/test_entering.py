@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from wmbench.experts.perform import solve
 from wmbench.experts.takes import FAITHFUL, Take
@@ -76,6 +77,17 @@ def test_a_hand_enters_works_where_the_gripper_does_and_leaves(take, hands, side
         assert np.allclose(mesh.vertices, hand.mesh(tool, opening, 0.0, 0.0).vertices, atol=1e-5)
     start = take.tools(np.array([0]))[0][0, 0, :3, 3]
     assert np.linalg.norm(later[0][1][0].vertices - start, axis=1).min() > 0.1
+
+
+def test_two_hands_are_a_left_and_a_right_one_whose_arms_do_not_cross():
+    episode, rng = load_suite("sim-human").episode("cook", 0), np.random.default_rng(0)
+    solved = solve(episode)
+    take = Take(FAITHFUL, episode, solved, solved)
+    state = [values[0] for values in take.tools(np.array(solved.ends(0, "close")))]
+    for pair in (draw_hands(take, solved, rng) for _ in range(8)):
+        meshes = [hand.mesh(*own, 0.5) for hand, *own in zip(pair, *state, strict=True)]
+        assert pair[0].right != pair[1].right
+        assert cdist(*(mesh.vertices[mesh.skin == 0] for mesh in meshes)).min() > 0.015
 
 
 def test_a_turned_wrist_pinches_the_cube_by_its_other_faces(take):
