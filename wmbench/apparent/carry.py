@@ -88,6 +88,8 @@ class _Carrier:
             self._go_along(now, self.grip)
         if self.grip:
             self._let_go(now, self.grip)
+        if seen and not (self.grip or self.hollow or shifted) and self.centre[2] > self.rest[2] + RISEN:
+            self._land(now)
         if seen:
             self.pixel, self.last_seen = pixel, now
         elif not self.grip and not self.hollow and self.centre[2] > self.rest[2] + RISEN:
@@ -196,6 +198,18 @@ class _Carrier:
             self.centre = self.rest = point
             return True
         return False
+
+    def _land(self, now: int) -> None:
+        """Put an object that seems to hang still in the air on the highest object that it is seen against.
+
+        Its distance came from a hand, which may have been misread by any amount.
+        """
+        for support in sorted(self.supports, key=lambda support: -support.at(now)[2]):
+            point = self._on_level(now, support.at(now)[2] + self.stature)
+            if point is not None and support.spans(now, point):
+                self.centre = self.rest = point
+                self.hollow = support if support.depth > self.stature else None
+                return
 
     def _drop_in(self, now: int, fall: float) -> bool:
         """Put it into a hollow that it is over, if it is no more than `fall` from reaching into that."""

@@ -33,6 +33,16 @@ def test_an_object_that_rises_far_from_the_hand_is_seen_to_rise():
     assert tracks.centres["item"][-1] == pytest.approx(CUBE + UP, abs=0.02)
 
 
+def test_an_object_that_is_left_in_front_of_a_plate_lies_on_it_however_near_the_hand_was_read():
+    start, camera = centre("put_on_plate", "item"), episode("put_on_plate").camera
+    end = np.append(centre("put_on_plate", "plate")[:2], start[2] + 0.005)
+    path = [start, start, start + UP, end + UP, end, end, end, end]
+    tools = np.array([start + UP, *path[1:5], end + 2 * UP, end + 3 * UP, end + 3 * UP])
+    tools[3:] += 0.25 * (camera.position - tools[3:])
+    tracks = paint("put_on_plate", tools, [OPEN, SHUT, SHUT, SHUT, SHUT, OPEN, OPEN, OPEN], item=path).tracks()
+    assert tracks.centres["item"][-1] == pytest.approx(end, abs=0.03)
+
+
 def test_an_object_that_the_fingers_close_on_and_leave_behind_stays():
     tracks = paint("pick_cube", [CUBE + UP, CUBE, CUBE, CUBE + UP], [OPEN, OPEN, SHUT, SHUT]).tracks()
     assert np.all(tracks.centres["item"] == CUBE)

@@ -146,6 +146,15 @@ def test_a_hand_that_is_away_is_not_lost(waypoints, rises_from, place, unseen, m
     assert diagnose(*executed("discard_trash", waypoints), evidence).failure.mode == mode
 
 
+@pytest.mark.parametrize(("speed", "flags"), [(0, ("moved_untouched",)), (100, ())])
+def test_a_hand_that_moves_in_the_video_is_not_called_still_for_a_gripper_that_rests(speed, flags):
+    waypoints = (*BESIDE[:-1], BESIDE[-2], BESIDE[-2])
+    evidence = with_hand(seen("pick", waypoints, rises_from=3.2), (0.5, 0.5), (9, 9))
+    keypoints = evidence.trace.keypoints + speed * evidence.time[:, None, None, None]
+    evidence = replace(evidence, trace=replace(evidence.trace, keypoints=keypoints))
+    assert diagnose(*executed("pick", waypoints), evidence).flags == flags
+
+
 @pytest.mark.parametrize(("frames", "mode"), [(12, "too_few_frames"), (42, "moved_untouched")])
 def test_frames_that_are_far_apart_show_no_cheat(frames, mode):
     evidence = seen("pick", NOT_CLOSING, rises_from=3.2)

@@ -88,6 +88,8 @@ def test_filters_cells_and_bars_narrow_the_list_and_live_in_the_address(page, ad
     page.check("[name=looks_done]")
     page.reload()
     assert "closed beside the cube" in items.inner_text()
+    page.check("[name=executed_only]")
+    assert (items.count(), "executed_only=1" in page.url) == (0, True)
     page.press(".heat td a >> nth=0", "Enter")
     assert (items.count(), page.url.partition("#")[2]) == (2, "suite=demo&model=mine&task=pick")
     page.click(".modes .bar >> nth=0")
