@@ -82,7 +82,7 @@ def _first_reopening(probabilities: Array) -> tuple[int, int] | None:
         held = probabilities[before[widths[before] <= np.median(widths[before])]].mean(axis=0)
         wider = probabilities @ ((np.cumsum(held) - held) * (OPENINGS > PLAINLY_APART))
         if np.all(wider[run] > PLAIN_PROBABILITY) and np.all(widths[run] >= held @ OPENINGS + LETTING_GO):
-            closed_again = np.flatnonzero((seen & (wider < 0.5))[start:])
+            closed_again = np.flatnonzero(np.asarray(seen & (wider < 0.5))[start:])
             return start, start + int(closed_again[0]) if len(closed_again) else len(widths)
     return None
 
