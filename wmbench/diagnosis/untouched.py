@@ -65,7 +65,7 @@ def untouched(story: Story, evidence: Evidence, moved: Movement, carried: bool) 
         return None  # the arm moves it later, so the fingers more likely led the tracker astray
     tools = story.tools[during]
     travel = float(np.linalg.norm(tools - tools[0], axis=-1).max())
-    if travel < STIRRED and _hand_travel(story, evidence, moved.name, began, clear) < MOVED:
+    if travel < STIRRED and _hands_rest(story, evidence, moved.name, began, clear):
         return Finding("moved_untouched", began, f"{moves}, although the simulated fingers move only {length(travel)}")
     opening = float(story.commanded[story.index(began) : story.index(clear + MOVED_FOR) + 1].min())
     if carried and opening > _holding_width(story, evidence, moved.name):
@@ -81,14 +81,15 @@ def metres_per_pixel(story: Story, evidence: Evidence, name: str) -> Array:
     return (story.rollout.centre(name)[0] - camera.position) @ camera.rotation[:, 2] / np.array([camera.fx, camera.fy])
 
 
-def _hand_travel(story: Story, evidence: Evidence, name: str, began: float, ended: float) -> float:
-    """Measure how far a hand goes across the picture meanwhile. The gripper may stand still although it does."""
+def _hands_rest(story: Story, evidence: Evidence, name: str, began: float, ended: float) -> bool:
+    """Tell whether any hands are seen to rest all the while. The gripper also waits for one that is still arriving."""
     trace = evidence.trace
     if trace is None or trace.subject != "hand":
-        return 0.0
-    points = trace.keypoints[(trace.time >= began) & (trace.time <= ended)] * metres_per_pixel(story, evidence, name)
-    extent = np.fmax.reduce(points, initial=np.nan) - np.fmin.reduce(points, initial=np.nan)
-    return float(np.fmax.reduce(np.linalg.norm(extent, axis=-1), axis=None, initial=0.0))
+        return True
+    during = (trace.time >= began) & (trace.time <= ended)
+    points = trace.keypoints[during] * metres_per_pixel(story, evidence, name)
+    travel = np.linalg.norm(points - points[:1], axis=-1)
+    return bool(np.isfinite(trace.residual[during]).all() and not np.any(travel > MOVED))
 
 
 def _gap(story: Story, evidence: Evidence, moved: Movement) -> float:

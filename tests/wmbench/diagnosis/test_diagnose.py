@@ -146,10 +146,12 @@ def test_a_hand_that_is_away_is_not_lost(waypoints, rises_from, place, unseen, m
     assert diagnose(*executed("discard_trash", waypoints), evidence).failure.mode == mode
 
 
-@pytest.mark.parametrize(("speed", "flags"), [(0, ("moved_untouched",)), (100, ())])
-def test_a_hand_that_moves_in_the_video_is_not_called_still_for_a_gripper_that_rests(speed, flags):
+@pytest.mark.parametrize(
+    ("speed", "unseen", "flags"), [(0, (9, 9), ("moved_untouched",)), (100, (9, 9), ()), (0, (0, 3.35), ())]
+)
+def test_a_hand_that_moves_in_the_video_is_not_called_still_for_a_gripper_that_rests(speed, unseen, flags):
     waypoints = (*BESIDE[:-1], BESIDE[-2], BESIDE[-2])
-    evidence = with_hand(seen("pick", waypoints, rises_from=3.2), (0.5, 0.5), (9, 9))
+    evidence = with_hand(seen("pick", waypoints, rises_from=3.2), (0.5, 0.5), unseen)
     keypoints = evidence.trace.keypoints + speed * evidence.time[:, None, None, None]
     evidence = replace(evidence, trace=replace(evidence.trace, keypoints=keypoints))
     assert diagnose(*executed("pick", waypoints), evidence).flags == flags
