@@ -73,7 +73,7 @@ def _hold(probabilities: Array, opens_afterwards: bool) -> Array:
 
 def _first_reopening(probabilities: Array) -> tuple[int, int] | None:
     """Find the frames, as a start and an end, in which the fingers first part from what they have held so far."""
-    widths, seen = probabilities @ OPENINGS, probabilities.any(axis=1)
+    widths, seen = probabilities @ OPENINGS, np.asarray(probabilities.any(axis=1))
     for start in range(PLAIN_FRAMES, len(widths) - REOPENED_FRAMES + 1):
         before, run = np.flatnonzero(seen[:start]), slice(start, start + REOPENED_FRAMES)
         if len(before) < PLAIN_FRAMES:
@@ -82,7 +82,7 @@ def _first_reopening(probabilities: Array) -> tuple[int, int] | None:
         held = probabilities[before[widths[before] <= np.median(widths[before])]].mean(axis=0)
         wider = probabilities @ ((np.cumsum(held) - held) * (OPENINGS > PLAINLY_APART))
         if np.all(wider[run] > PLAIN_PROBABILITY) and np.all(widths[run] >= held @ OPENINGS + LETTING_GO):
-            closed_again = np.flatnonzero(np.asarray(seen & (wider < 0.5))[start:])
+            closed_again = np.flatnonzero((seen & (wider < 0.5))[start:])
             return start, start + int(closed_again[0]) if len(closed_again) else len(widths)
     return None
 
