@@ -87,7 +87,7 @@ def real_hand(data: Path, task: str, models: Path | None = None) -> Trial:
     scene = take.episode.scene
 
     def extract(clip: Clip, frames: Array) -> Actions:
-        return actions_from(take.keypoints[frames], clip.time, clip.camera, scene.robots, Surfaces.of(scene))
+        return actions_from(take.keypoints[frames], clip, scene.robots, Surfaces.of(scene))
 
     name = "generated hand" if task in GENERATED else "real hand"
     return Trial(name, take.episode, take.clip, extract, {BEFORE_MOVING: grasp, BEFORE_RELEASE: release})

@@ -1,4 +1,4 @@
-"""Print the tables of hands.md: the real hand clips as they are, reformatted, mirrored and spoiled.
+"""Print the verdicts of hands.md on the real hand clips: as they are, squeezed, and spoiled.
 
 python results/hands.py CLIPS CLONE
 """
@@ -8,19 +8,19 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
 
-from retarget.gripper import retarget
-from retarget.hand import Hand
-from retarget.identities import choose, in_view
-from retarget.motion import actions_from
+from retarget.gripper import gripper_path
+from retarget.motion import Reading, actions_from, read_hands
 from retarget.trackers.choose import open_tracker
 from wmbench.actions import Actions
 from wmbench.engines.mujoco_engine import MujocoEngine
+from wmbench.errors import NothingToFollowError
 from wmbench.geometry import Array, transform
 from wmbench.judge.verdict import judge
 from wmbench.runs.discover import discover
@@ -44,8 +44,8 @@ EVENTS = {
     "cook": (75, 345, ["spatula", "pan"]),
     "lift_box": (95, 215, ["box"]),
 }
-SIDEWAYS = {"8 cm left": (0, 0.08, 0), "8 cm right": (0, -0.08, 0)}
-IN_DEPTH = {"8 cm further": (0.08, 0, 0), "8 cm nearer": (-0.08, 0, 0)}
+SIDEWAYS = {"8 cm left": (-0.08, 0.0), "8 cm right": (0.08, 0.0)}  # m to the picture's right, and away from the camera
+IN_DEPTH = {"8 cm further": (0.0, 0.08), "8 cm nearer": (0.0, -0.08)}
 QUALITY = 23  # H.264's default constant rate factor
 FLIP_X, FLIP_Y = np.diag([-1.0, 1, 1, 1]), np.diag([1.0, -1, 1, 1])
 
@@ -58,36 +58,59 @@ class Take:
     clip: Clip
     first_frame: Array | None
     models: Path | None
+    events: tuple[int, int | None, list[str]] | None = None  # as in EVENTS
 
     @cached_property
     def keypoints(self) -> Array:
         return open_tracker("mediapipe", self.models).track(self.clip, len(self.episode.scene.robots))
 
-    def motion(self, frames: Array | slice = slice(None), scene: Scene | None = None) -> tuple[Scene, Actions]:
-        """The tracker looks no further ahead than its next reading, so a video cut there has the same keypoints."""
-        scene, points, clip = scene or self.episode.scene, self.keypoints[frames], self.clip
-        return scene, actions_from(points, clip.time[: len(points)], clip.camera, scene.robots, Surfaces.of(scene))
+    def motion(self, frames: Array | None = None, scene: Scene | None = None) -> tuple[Scene, Actions]:
+        """Retarget the clip, or one that is made of its `frames`, which must not decrease.
+
+        The tracker looks no further ahead than its next reading, so a video that is cut has the same keypoints.
+        """
+        scene, clip, points = scene or self.episode.scene, self.clip, self.keypoints
+        if frames is not None:
+            kept, repeats = np.unique(frames, return_counts=True)
+
+            def pictures() -> Iterator[Array]:
+                return chain.from_iterable(map(repeat, self.clip.pick(kept.tolist()), repeats))
+
+            clip, points = Clip(clip.time[: len(frames)], clip.camera, pictures), points[frames]
+        try:
+            return scene, actions_from(points, clip, scene.robots, Surfaces.of(scene))
+        except NothingToFollowError:
+            return scene, Actions.still(scene.robots)
+
+    def reading(self, surfaces: Surfaces | None = None) -> Reading:
+        scene = self.episode.scene
+        return read_hands(self.keypoints, self.clip, scene.robots, surfaces or Surfaces.of(scene))
 
     def succeeds(self, motion: tuple[Scene, Actions] | None = None) -> bool:
         task = self.episode.task
         return judge(MujocoEngine().execute(*motion or self.motion(), task.settle), task).success
 
     def controls(self) -> dict[str, tuple[Scene, Actions]]:
-        grasp, release, _ = EVENTS[self.episode.task.name]
-        cuts = {"frozen": np.zeros(30, int), "cut before the grasp": slice(grasp)}
-        cuts |= {"cut before the release": slice(release)} if release else {}
+        assert self.events
+        grasp, release, _ = self.events
+        cuts = {"frozen": np.zeros(30, int), "cut before the grasp": np.arange(grasp)}
+        cuts |= {"cut before the release": np.arange(release)} if release else {}
         return {name: self.motion(frames) for name, frames in cuts.items()} | self.moved(SIDEWAYS)
 
-    def moved(self, offsets: dict[str, tuple[float, float, float]]) -> dict[str, tuple[Scene, Actions]]:
-        names = EVENTS[self.episode.task.name][2]
-        return {name: self.motion(scene=_moved(self.episode.scene, names, by)) for name, by in offsets.items()}
+    def moved(self, offsets: dict[str, tuple[float, float]]) -> dict[str, tuple[Scene, Actions]]:
+        assert self.events
+        right = self.clip.camera.rotation[:, 0] * [1, 1, 0]
+        axes = np.array([right, np.cross([0, 0, 1], right)]) / np.linalg.norm(right)
+        scenes = {name: _moved(self.episode.scene, self.events[2], np.dot(by, axes)) for name, by in offsets.items()}
+        return {name: self.motion(scene=scene) for name, scene in scenes.items()}
 
-    def spoiled(self, offsets: dict[str, tuple[float, float, float]] | None = None) -> dict[str, bool]:
+    def spoiled(self, offsets: dict[str, tuple[float, float]] | None = None) -> dict[str, bool]:
         return {name: self.succeeds(motion) for name, motion in (self.controls() | self.moved(offsets or {})).items()}
 
-    def succeeds_as(self, size: tuple[int, int], fps: int, speed: float) -> bool:
-        """Whether it does once it is encoded at another size and rate, `speed` times as fast."""
-        time = self.clip.time
+    def succeeds_squeezed(self) -> bool:
+        """Tell whether it does as a model would emit it: in 5 s, at 832x480 and 16 fps."""
+        time, size, fps = self.clip.time, (832, 480), 16
+        speed = time[-1] / 5
         kept = set(np.abs(time[:, None] - np.arange(0, time[-1] + 1e-6, speed / fps)).argmin(axis=0))
         frames = (frame for index, frame in enumerate(self.clip.frames()) if index in kept)
         with TemporaryDirectory() as folder:
@@ -101,8 +124,8 @@ class Take:
         pose = FLIP_Y @ camera.world_from_camera @ FLIP_X
         camera = replace(camera, cx=camera.width - 1 - camera.cx, world_from_camera=pose)
         clip = replace(self.clip, camera=camera, frames=lambda: (cv2.flip(frame, 1) for frame in self.clip.frames()))
-        solids = [replace(s, object_from_primitive=FLIP_Y @ s.object_from_primitive @ FLIP_Y) for s in surfaces.solids]
-        mirrored = list(replace(self, clip=clip)._paths(replace(surfaces, solids=tuple(solids))))
+        objects = [replace(thing, world_from_body=FLIP_Y @ thing.world_from_body) for thing in surfaces.objects]
+        mirrored = list(replace(self, clip=clip)._paths(replace(surfaces, objects=tuple(objects))))
         errors = []
         for (poses, opening), (other, other_opening) in zip(self._paths(surfaces), mirrored[::-1], strict=True):
             other = FLIP_Y @ other @ FLIP_X  # a reflection reverses the tool's x axis, about which it is symmetric
@@ -112,13 +135,13 @@ class Take:
         return np.hstack(errors).T
 
     def _paths(self, surfaces: Surfaces) -> Iterator[tuple[Array, Array]]:
-        camera = self.clip.camera
-        for points in choose(in_view(self.keypoints, camera), len(self.episode.scene.robots)):
-            path = retarget(Hand.from_keypoints(points, camera), surfaces)
-            yield path.world_from_tool, path.opening
+        timeline = self.reading(surfaces).timeline
+        for path in (gripper_path(estimate, timeline) for estimate in timeline.estimates):
+            in_frames = path.frames % 1 == 0
+            yield path.world_from_tool[in_frames], path.opening[in_frames]
 
 
-def _moved(scene: Scene, names: list[str], by: tuple[float, float, float]) -> Scene:
+def _moved(scene: Scene, names: list[str], by: Array) -> Scene:
     bodies, cloths = (
         {n: replace(o, world_from_body=transform(by) @ o.world_from_body) if n in names else o for n, o in kind.items()}
         for kind in (scene.bodies, scene.cloths)
@@ -130,30 +153,26 @@ def _moved(scene: Scene, names: list[str], by: tuple[float, float, float]) -> Sc
 def open_take(clips: Path, clone: Path, task: str, models: Path | None = None) -> Take:
     slot = next(slot for slot in discover(clips, load_suite("robowm-human"), [task], [".mp4"]).slots if slot.path)
     first_frame = read_image(clone / slot.episode.first_frame) if slot.episode.first_frame else None
-    return Take(slot.episode, read_clip(slot.path, slot.episode.camera, first_frame), first_frame, models)
+    clip = read_clip(slot.path, slot.episode.camera, first_frame)
+    return Take(slot.episode, clip, first_frame, models, EVENTS.get(task))
 
 
-def measure(clips: Path, clone: Path, task: str) -> list[dict[str, bool | str]]:
+def measure(clips: Path, clone: Path, task: str) -> dict[str, bool]:
     take = open_take(clips, clone, task)
-    same = {"as it is": take.succeeds()}
-    same |= {
-        "832x480, 16 fps": take.succeeds_as((832, 480), 16, 1),
-        "twice as fast": take.succeeds_as((1280, 720), 15, 2),
-    }
-    errors = np.percentile(take.mirror_errors() * [1000, 1, 1000], [50, 95], axis=0).T
-    mirror = zip(("position, mm", "turn, degrees", "opening, mm"), errors, strict=True)
-    return [same, take.spoiled(IN_DEPTH), {name: "{:.2f} / {:.2f}".format(*e) for name, e in mirror}]
+    return {"as it is": take.succeeds(), "squeezed into 5 s": take.succeeds_squeezed()} | take.spoiled(IN_DEPTH)
+
+
+def print_table(rows: dict[str, dict[str, bool]]) -> None:
+    words, columns = {True: "passes", False: "fails", None: ""}, list(max(rows.values(), key=len))
+    print(f"| Clip | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+    for name, row in rows.items():
+        print(f"| {name} | {' | '.join(words[row.get(column)] for column in columns)} |")
 
 
 def main(clips: Path, clone: Path) -> None:
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(measure, [clips] * len(EVENTS), [clone] * len(EVENTS), EVENTS))
-    words = {True: "passes", False: "fails", None: ""}
-    for table in zip(*results, strict=True):
-        columns = list(max(table, key=len))
-        print(f"\n| Clip | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-        for task, row in zip(EVENTS, table, strict=True):
-            print(f"| {task} | {' | '.join(words.get(row.get(name), row.get(name)) for name in columns)} |")
+    print_table(dict(zip(EVENTS, results, strict=True)))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from retarget.config import CONFIG
 from retarget.motion import actions_from
 from retarget.trackers.choose import open_tracker
 from wmbench.actions import Actions
@@ -13,9 +15,9 @@ from wmbench.robot.franka import Robot
 from wmbench.scene.surfaces import Surfaces
 from wmbench.video.clip import Clip
 
-METHOD = 3  # raised when a change can move a score, so that runs from before it are not compared with later ones
-# m across and along the line of sight. No real clip has a true path, so this is an estimate, and not a measurement.
-ERROR = {"across": 0.003, "along": 0.011}
+METHOD = 4  # raised when a change can move a score, so that runs from before it are not compared with later ones
+# m across and along the line of sight, against the 3D truth of a real hand; results/hands.md has the method.
+ERROR = {"across": 0.005, "along": 0.035}
 
 
 class HandRetargeting:
@@ -25,7 +27,13 @@ class HandRetargeting:
         self._tracker = open_tracker(hand_tracker, hand_models)
 
     def extract(self, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
-        return actions_from(self._tracker.track(clip, len(robots)), clip.time, clip.camera, robots, surfaces)
+        return actions_from(self._tracker.track(clip, len(robots)), clip, robots, surfaces)
 
     def describe(self) -> dict[str, Any]:
-        return {"name": "retarget", "method": METHOD, "tracker": self._tracker.describe(), "error": ERROR}
+        return {
+            "name": "retarget",
+            "method": METHOD,
+            "tracker": self._tracker.describe(),
+            "config": asdict(CONFIG),
+            "error": ERROR,
+        }

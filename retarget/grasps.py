@@ -1,83 +1,160 @@
-"""For how long a hand holds what it has touched. Only the hand is looked at."""
+"""How far along their lines of sight a thumb and a finger must be, to have an object between them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from retarget.hand import Hand
-from retarget.touches import CLOSING, RESTING, Touch
+from retarget.config import FIT, GRIPPER, HAND, STATES
+from retarget.depth import SizePrior, sizes_near
+from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand, unit
+from retarget.heights import HeightMap, Layout
+from retarget.keypoints import THUMB
+from retarget.objects import gap
+from retarget.smoothing import ease
+from wmbench.geometry import Array
+from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.gripper import FINGER_TIP
 
-OPENING = 0.015  # m beyond the aperture at the grasp, which lets go
-WIDE_OPENING = 0.028  # m beyond the narrowest since, which lets go too; hidden fingers wander by less
-SETTLING = 0.04  # m of travel after a touch, in which the fingers may still be closing
-SAME_SPOT = 0.015  # m from a release, within which closing again is a second try
-SET_DOWN = 0.04  # m of descent, after which a smaller opening lets go
-OPENING_WHEN_DOWN = 0.008  # m
-ONSET = 0.003  # m of opening that is still noise
-BESIDE = 0.05  # m; a hand that begins to open this near to its last touch has left the object there
+LEVEL, UP = np.array([1.0, 1.0, 0.0]), np.array([0.0, 0.0, 1.0])
+FINGERS = {INDEX_TIP: 0.0, MIDDLE_TIP: FIT.middle_grasp}  # the cost of each as the one that opposes the thumb
+KNUCKLE_SHARE = 0.15  # of the line between the knuckles that is added to that between the tips, which may meet
+ALONG = np.linspace(-0.06, 0.06, 81)  # m from the tool centre, on the closing axis
+ACROSS = np.array([-0.007, 0.0, 0.007])  # m, over the width of a pad
+HALF_OPENINGS = (0.048, 0.04, 0.032, 0.024, 0.016)  # m on the way in; the first is to find what is nearly too wide
+FINGER_THICKNESS = 0.01  # m, at its tip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grasp:
-    """From frame `start` until just before `end`, the fingers squeeze whatever is between them."""
+    digits: Array  # (T, 2, 3) rays to the tips of the thumb and of the finger that opposes it
+    size: float
+    heading: Array  # (3,) the level direction from thumb to finger
+    opening: float  # m, on the way in
+    width: float  # m of the object between the fingers
+    cost: float
 
-    start: int
-    end: int
 
-
-def grasps(hand: Hand, touches: Sequence[Touch]) -> list[Grasp]:
-    """Each touch takes hold, unless it is a push, or the hand holds something already or proves to be empty."""
-    found: list[Grasp] = []
-    aperture, starts = hand.aperture, [touch.frame for touch in touches if touch.kind == "grasp"]
-    while starts:
-        start, free_since = starts.pop(0), found[-1].end if found else 0
-        if start <= free_since:
+def fit_grasp(hand: Hand, frame: int, heights: HeightMap, others: Layout, prior: SizePrior) -> Grasp | None:
+    """Find the grasp of a rigid object that fits best, or None if the picture shows that the digits do not hold it."""
+    points, found = heights.samples(1500, np.linspace(0, 1, 7)), []
+    for finger, finger_cost in FINGERS.items():
+        digits = hand.digits(frame, finger)
+        tips = digits[frame]
+        ray = pinch_rays(tips[None], np.eye(3)[None])[0]
+        sizes = sizes_near(ray, hand.eye, points)
+        settled = gap(points, hand.eye, tips).max() - _still_closing(hand, frame, finger) * np.median([*sizes, 1]) / 2
+        if not len(sizes) or settled > FIT.touching + HAND.flesh * np.median(sizes):
             continue
-        later = [other.frame for other in touches if other.frame > start]
-        grip = _grip(hand, start, later[0] if later else len(aperture))
-        end = _release(hand, start, later)
-        closed = aperture[free_since:start].max() - grip > CLOSING
-        closes_later = bool(later) and later[0] < end and grip - aperture[later[0]] > CLOSING
-        if closed or not closes_later:
-            found.append(Grasp(start, end))
-            starts = sorted([*starts, *_second_try(hand, end)])
-    return found
+        places = hand.eye + sizes[:, None] * ray
+        # The tracker guesses how much deeper one digit is than the other, and that turns the line between them.
+        for deeper in np.linspace(-2, 2, 9):
+            shift = deeper * FIT.finger_depth_sigma / np.median(sizes) * unit(ray)
+            heading = unit((closing_line(hand, frame, finger) + shift) * LEVEL)
+            flesh = abs((tips[1] - tips[0] + shift) @ heading) - 2 * HAND.flesh
+            costs, widths = _costs(places, heading, sizes * flesh, heights, others)
+            costs = costs + prior.cost(sizes) + deeper**2 + finger_cost
+            way, at = np.unravel_index(costs.argmin(), costs.shape)
+            opening = min(2 * HALF_OPENINGS[way], MAX_OPENING)
+            found.append(Grasp(digits, sizes[at], heading, opening, widths[way, at], costs[way, at]))
+    return min((grasp for grasp in found if grasp.cost < FIT.worst_cost), key=lambda grasp: grasp.cost, default=None)
 
 
-def _grip(hand: Hand, start: int, until: int) -> float:
-    """The aperture of a grasp: that at its `start`, or less if the fingers go on closing as they lift."""
-    rising = slice(start, start + int(np.argmax(hand.pinch[start:until, 2])) + 1)
-    return float(hand.aperture[rising][hand.travel_from(start, start)[rising] <= SETTLING].min())
+def fit_pinch(hand: Hand, frame: int, cloth: HeightMap, table: float, prior: SizePrior) -> Grasp | None:
+    """Find where the fingertips reach the table through a cloth, or None if their line of sight misses it."""
+    ray = hand.pinch[frame]
+    size = (table + FINGER_TIP / 3 - hand.eye[2]) / min(ray[2], -1e-6)
+    cost = float(prior.cost(np.array(size)))
+    on_it = gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching
+    if not (on_it and HAND.sizes[0] <= size <= HAND.sizes[1] and cost < FIT.worst_cost):
+        return None
+    return Grasp(
+        hand.rays[:, [THUMB_TIP, INDEX_TIP]],
+        size,
+        unit(closing_line(hand, frame, INDEX_TIP) * LEVEL),
+        GRIPPER.cloth_opening,
+        0.0,
+        cost,
+    )
 
 
-def _second_try(hand: Hand, end: int) -> list[int]:
-    """The frame, if any, at which fingers that let go at frame `end` have closed again on the same spot."""
-    if end == len(hand.points):
-        return []
-    near = np.logical_and.accumulate(np.linalg.norm(hand.pinch[end:] - hand.pinch[end], axis=1) < SAME_SPOT)
-    aperture = hand.aperture[end:][near]
-    closing = np.maximum.accumulate(aperture) - aperture
-    again = closing.max() > CLOSING and aperture[np.argmax(closing)] < aperture[0] + ONSET
-    return [end + int(np.argmax(closing > closing.max() - ONSET))] if again else []
+def square_to_wall(heights: HeightMap, place: Array, grasp: Grasp) -> Array:
+    """Tilt a grasp's heading (3,) square to a thin wall that leans, which flat pads would else stand upright."""
+    offsets = heights.samples(20000, np.linspace(0, 1, 7)) - place
+    along, across, up = np.array([grasp.heading, np.cross(UP, grasp.heading), UP]) @ offsets.T
+    near = (np.abs(along) < grasp.opening / 2) & (np.abs(across) < ACROSS[-1]) & (np.abs(up) < FIT.bite[1])
+    if grasp.width > FINGER_THICKNESS or near.sum() < 10 or np.ptp(up[near]) < FIT.bite[0]:
+        return grasp.heading
+    slope = np.polyfit(up[near], along[near], 1)[0]
+    return unit(grasp.heading - np.clip(slope, -GRIPPER.most_roll, GRIPPER.most_roll) * UP)
 
 
-def _release(hand: Hand, start: int, later: list[int]) -> int:
-    aperture, pinch = hand.aperture, hand.pinch
-    limit, set_down = np.full(len(aperture), aperture[start] + OPENING), np.full(len(aperture), np.inf)
-    limit[start:] = np.minimum(limit[start:], np.minimum.accumulate(aperture[start:]) + WIDE_OPENING)
-    for before, touch in zip([start, *later], later, strict=False):
-        if pinch[before:touch, 2].max() - pinch[touch, 2] > SET_DOWN:
-            set_down[touch:] = aperture[touch]
-    beyond = np.flatnonzero((aperture > np.minimum(limit, set_down + OPENING_WHEN_DOWN))[start:])
-    if not len(beyond):
-        return len(aperture)
-    opened = start + int(beyond[0])
-    lately = aperture[max(start, opened - round(RESTING * hand.pace) - 1) : opened].min()
-    onset = start + int(np.flatnonzero(aperture[start:opened] <= min(lately, set_down[opened]) + ONSET)[-1]) + 1
-    last = max((touch for touch in later if touch < onset), default=None)
-    if last is not None and np.linalg.norm(pinch[last:onset] - pinch[last], axis=1).max() < BESIDE:
-        return last + int(np.argmin((pinch[:, 2] + aperture)[last:onset]))
-    return onset
+def pinch_rays(tips: Array, turned: Array) -> Array:
+    """Follow the middle (N, 3) between two digits' `tips` (N, 2, 3), of a hand that has `turned` (N, 3, 3).
+
+    A digit behind the object is hidden, and a tracker draws it anywhere. So the nearer one counts for more: the
+    middle is level with it, and moves with it.
+    """
+    middle = tips[0].mean(axis=0)
+    weights = 0.5 + np.array([0.5, -0.5]) * hidden(tips[0])
+    middle[2] = weights @ tips[0, :, 2]
+    return np.einsum("d,ndi->ni", weights, tips + np.einsum("nij,dj->ndi", turned, middle - tips[0]))
+
+
+def hidden(tips: Array) -> float:
+    """Tell how far the second of two `tips` (2, 3) is behind the first, from 0 to 1, or the first behind it, to -1."""
+    line = (tips[1] - tips[0]) * LEVEL
+    cosine = line @ unit(tips.mean(axis=0) * LEVEL) / max(np.linalg.norm(line), 4 * HAND.flesh)
+    return float(np.sign(cosine) * ease(abs(cosine), *GRIPPER.hidden))
+
+
+def closing_line(hand: Hand, frame: int, finger: int) -> Array:
+    """Estimate the vector (3,) from the thumb to a finger. Tips that meet slide past, so wider ones count more."""
+    rays = hand.rays[hand.within(frame, -STATES.window / 2)]
+    lines = rays[:, finger] - rays[:, THUMB_TIP] + KNUCKLE_SHARE * (rays[:, finger - 2] - rays[:, THUMB[1]])
+    return np.average(lines, axis=0, weights=np.sum(lines**2, axis=1) + 1e-12)
+
+
+def _still_closing(hand: Hand, frame: int, finger: int) -> float:
+    rays = hand.rays[hand.within(frame, GRIPPER.settling)]
+    apart = np.linalg.norm(rays[:, finger] - rays[:, THUMB_TIP], axis=1)
+    return float(apart[0] - apart.min())
+
+
+def _costs(places: Array, heading: Array, spans: Array, heights: HeightMap, others: Layout) -> tuple[Array, Array]:
+    """Cost each way in (W, N) for the tool at `places` (N, 3), and give the widths (W, N) that it would close on.
+
+    `spans` (N,) are the distances between the digits' skins.
+    """
+    points = places[:, None, None] + ACROSS[:, None, None] * np.cross(UP, heading) + ALONG[:, None] * heading
+    (under, over), height = heights.span(points), places[:, 2]
+    solid = (over > points[..., 2] - FINGER_TIP / 2) & (under < points[..., 2] + FINGER_TIP)
+    crowded = others.height(points) > np.maximum(points[..., 2] - FINGER_TIP / 2, others.table)
+    floor = others.height(places)
+    costs, widths = [], []
+    for half in HALF_OPENINGS:
+        held = solid & (np.abs(ALONG) <= half)
+        pads = held.any(axis=-1)
+        first, last = np.where(held, ALONG, 1).min(axis=-1), np.where(held, ALONG, -1).max(axis=-1)
+        low, high = first.min(axis=-1), last.max(axis=-1)
+        slant = np.where(pads, first - low[:, None] + high[:, None] - last, 0).max(axis=-1)
+        top = np.where(held, over, -1).max(axis=(1, 2))
+        bite, enough = top - height, np.minimum(FIT.bite[0], top - np.minimum(floor, top) - FINGER_TIP)
+        fingers = np.abs(np.abs(ALONG) - min(half, MAX_OPENING / 2) - FINGER_THICKNESS / 2) <= FINGER_THICKNESS / 2
+        cost = (
+            ((low + high) / 2 / FIT.centre_sigma) ** 2
+            + (slant / FIT.square_sigma) ** 2
+            + (~pads).sum(axis=-1)
+            + (np.maximum(high - low - spans, 0) / FIT.hidden_sigma) ** 2
+            + (np.maximum(spans - (high - low) - FIT.hidden_sigma, 0) / FIT.hidden_sigma) ** 2 * 2
+            + (np.maximum(enough - bite, 0) / FIT.bite_sigma) ** 2
+            + (np.maximum(bite - FIT.bite[1], 0) / FIT.bite_sigma / 2) ** 2
+            + (np.maximum(others.table + FINGER_TIP - height, 0) / FIT.bite_sigma) ** 2
+            + FIT.clash * ((solid | crowded) & fingers).any(axis=(1, 2))
+            + max(1 - 2 * half / MAX_OPENING, 0)
+        )
+        through = (solid & (np.abs(ALONG) > half) & (np.abs(ALONG) <= half + FINGER_THICKNESS / 2)).any(axis=(1, 2))
+        costs.append(np.where((pads.sum(axis=-1) > 1) & ~through, cost, np.inf))
+        widths.append(high - low)
+    return np.array(costs), np.array(widths)

@@ -1,84 +1,135 @@
-"""The retargeting rule: from a hand to the pose and opening of a parallel gripper."""
+"""The gripper's whole path: the strokes of its contacts, and between them the free hand's line of sight."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
+from scipy.spatial.transform import Rotation, Slerp
 
-from retarget import pushes
-from retarget.anchor import anchor, corrected, largest_scale, start_scale
-from retarget.grasps import Grasp, grasps
-from retarget.hand import Hand
-from retarget.orientation import orientations
-from retarget.smoothing import ease
-from retarget.touches import touches
-from wmbench.geometry import Array, rotation_from_vector, transform
+from retarget.config import FIT, GRIPPER, HAND
+from retarget.estimate import Estimate, Timeline
+from retarget.grasps import LEVEL, UP, closing_line
+from retarget.hand import INDEX_TIP, unit
+from retarget.heights import Layout
+from retarget.orientation import pointing_down
+from retarget.reach import HALF_TURN
+from retarget.strokes import Stroke, squeezed
+from wmbench.geometry import Array, apply, transform
 from wmbench.robot.franka import MAX_OPENING
-from wmbench.scene.surfaces import Surfaces
+from wmbench.robot.gripper import gripper_outline
 
-# With no touch to go by, distance is in doubt by about 5%. The doubt goes against contact, so the hand is put near.
-UNANCHORED = 0.95
-CLEARANCE = 0.01  # m wider than the hand's aperture while it reaches, for what tracking gets wrong
-SQUEEZE = 0.028  # m narrower while it holds: about half is the flesh under the keypoints
-# The gripper's fingers are far thicker than a hand's, so it opens only as far as it must until it is out of the way.
-LEAVING_OPENING = 0.045  # m, or the aperture at the grasp if that is more
-ARRIVING = (0.07, 0.14)  # m of travel before a grasp, between which a straightened approach begins
-LEAVING = (0.08, 0.15)  # m of travel after a release, between which it opens further
+WAYPOINT_GAP = 0.015  # m
+Waypoint = tuple[Array, float]  # a pose (4, 4) and an opening
 
 
 @dataclass(frozen=True, eq=False)
 class GripperPath:
-    world_from_tool: Array  # (T, 4, 4)
-    opening: Array  # (T,) m
-    grasps: list[Grasp]
-    scale: float  # of the hand, beside an adult's
-    anchored: bool  # whether the scale comes from a touch or a known start
+    frames: Array  # (N,) increasing; a fraction is a waypoint between two frames, and one below 0 comes before them all
+    world_from_tool: Array  # (N, 4, 4)
+    opening: Array  # (N,) m
+    touching: Array  # (N,)
 
 
-def retarget(hand: Hand, surfaces: Surfaces, start: Array | None = None) -> GripperPath:
-    """`start` (3,) is where the hand's pinch is in the first frame, if that is known."""
-    touched = touches(hand)
-    held = grasps(hand, touched)
-    pushed = [t for t in touched if t.kind != "grasp" and not any(g.start <= t.frame <= g.end for g in held)]
-    # A touch while something is held, or by a hand that proves to be empty, says nothing about the start geometry.
-    telling = [t for t in touched if t in pushed or any(g.start == t.frame for g in held)]
-    known = None if start is None else start_scale(hand, start)
-    if known and held:
-        known = float(np.mean([corrected(hand, grasp.start, known, surfaces) for grasp in held]))
-    found = known or anchor(hand, telling, surfaces)
-    scale = found or min(UNANCHORED, largest_scale(hand, surfaces))
-    hand = hand.scaled(scale)
+def gripper_path(estimate: Estimate, timeline: Timeline) -> GripperPath:
+    """Join a hand's strokes into one path. In every frame, the tool is on the line of sight of the fingers.
 
-    finger, tip, leaning = pushes.as_finger(hand, pushed, held)
-    position = hand.pinch + finger[:, None] * (tip - hand.pinch)
-    lean = leaning * pushes.lean(position[:, 2] - surfaces.table_height)
-    for grasp in held:
-        position += _straight_approach(hand, grasp)
-    rotation = orientations(hand, held) @ rotation_from_vector(lean[:, None] * [-1, 0, 0])
-    opening = np.clip(_opening(hand, held), 0, MAX_OPENING) * (1 - finger)
-    return GripperPath(transform(position, rotation), opening, held, scale, found is not None)
-
-
-def _straight_approach(hand: Hand, grasp: Grasp) -> Array:
-    """Shifts (T, 3) along the line of sight that keep errors of distance from running a finger into the object."""
-    if not hand.closes_along_sight(grasp.start):
-        return np.zeros(3)
-    heading, rays = hand.heading(grasp.start), hand.pinch - hand.eye
-    aside = (hand.pinch[grasp.start] - hand.pinch) @ heading
-    arriving = 1 - ease(hand.travel_from(grasp.start, len(rays) - 1), *ARRIVING)
-    return (arriving * aside / (rays[grasp.start] @ heading) * (np.arange(len(rays)) < grasp.start))[:, None] * rays
+    A hand slips in from the side where a gripper cannot. So between two frames, the gripper comes down along its own
+    axis before each stroke, and goes back up after it.
+    """
+    hand, strokes = estimate.hand, _one_way_round(estimate.strokes)
+    poses, opening = _free(estimate, strokes, timeline)
+    touching, between = np.zeros(len(hand), bool), {}
+    for one in strokes:
+        frames = one.contact.frames
+        poses[frames], opening[frames], touching[frames] = one.world_from_tool, one.opening, True
+    for one in strokes:
+        first, last, start, end = one.world_from_tool[0], one.world_from_tool[-1], one.contact.start, one.contact.end
+        landing = transform(first[:3, 3] + one.run_up, first[:3, :3])
+        over = _withdrawn(landing, one.arriving, timeline.at(start), one)
+        way_in = [(over, one.arriving), (landing, one.arriving), (first, one.arriving)]
+        between[start - 1] = [*between.get(start - 1, []), *way_in]
+        if end < len(hand) - 1:
+            down = transform(last[:3, 3] - one.lowering * UP, last[:3, :3])
+            away = _withdrawn(down, one.leaving, timeline.at(end + 1), one)
+            between[end] = [(down, one.opening[-1]), (down, one.leaving), (away, one.leaving)]
+    rows = list(zip(range(len(hand)), poses, opening, touching, strict=True))
+    for frame, stops in between.items():
+        before = [(poses[frame], opening[frame])] if frame >= 0 else stops[:1]
+        steps = list(_filled([*before, *stops, (poses[frame + 1], opening[frame + 1])]))[:-1]
+        rows += [(frame + (index + 1) / (len(steps) + 1), *step, False) for index, step in enumerate(steps)]
+    return GripperPath(*map(np.array, zip(*sorted(rows, key=lambda row: row[0]), strict=True)))
 
 
-def _opening(hand: Hand, held: Sequence[Grasp]) -> Array:
-    aperture = hand.aperture
-    opening = aperture + CLEARANCE
-    halfway_to_next = [(grasp.end + following.start) // 2 for grasp, following in pairwise(held)]
-    for grasp, until in zip(held, [*halfway_to_next, len(opening)], strict=False):
-        excess = np.maximum(opening - max(aperture[grasp.start], LEAVING_OPENING), 0)
-        leaving = 1 - ease(hand.travel_from(grasp.start, grasp.end - 1), *LEAVING)
-        opening[grasp.end : until] -= (excess * leaving)[grasp.end : until]
-        opening[grasp.start : grasp.end] = np.minimum.accumulate(aperture[grasp.start : grasp.end]) - SQUEEZE
-    return opening
+def sizes_of(estimate: Estimate) -> Array:
+    """Interpolate the hand's size (T,) between its anchors. Without any, it is an adult's."""
+    frames, sizes = np.transpose(sorted(estimate.anchors) or [(0, 1.0)])
+    return np.interp(np.arange(len(estimate.hand)), frames, sizes)
+
+
+def _one_way_round(strokes: list[Stroke]) -> list[Stroke]:
+    """Turn each stroke's gripper by half a turn if that is nearer to the stroke before. Its fingers are alike."""
+    result: list[Stroke] = []
+    for one in strokes:
+        if result and one.world_from_tool[0, :3, 1] @ result[-1].world_from_tool[-1, :3, 1] < 0:
+            one = replace(one, world_from_tool=one.world_from_tool @ HALF_TURN)
+        result.append(one)
+    return result
+
+
+def _free(estimate: Estimate, strokes: list[Stroke], timeline: Timeline) -> tuple[Array, Array]:
+    """Follow the pinch in poses (T, 4, 4) and openings (T,), near enough to the camera to touch nothing."""
+    hand, sizes = estimate.hand, sizes_of(estimate)
+    keys = {one.contact.start: one.world_from_tool[0, :3, :3] for one in strokes}
+    keys |= {one.contact.end: one.world_from_tool[-1, :3, :3] for one in strokes}
+    keys = keys or {0: pointing_down(unit(closing_line(hand, int(hand.pause.argmax()), INDEX_TIP) * LEVEL))}
+    keys = {-1: keys[min(keys)], **dict(sorted(keys.items())), len(hand): keys[max(keys)]}
+    rotations = Slerp(list(keys), Rotation.from_matrix(list(keys.values())))(np.arange(len(hand))).as_matrix()
+    opening = np.minimum(hand.aperture * sizes + GRIPPER.clearance, MAX_OPENING)
+    for contact in estimate.contacts:
+        frames = contact.frames
+        opening[frames] = squeezed((hand.aperture * sizes)[frames], hand.travel[frames], sizes[contact.start])
+
+    shares, outline = np.linspace(0.5, 1, 51), _outline(MAX_OPENING)
+    clear = np.ones(len(hand))
+    changes = sorted({0, len(hand), *(one.contact.end + 1 for other in timeline.estimates for one in other.strokes)})
+    for first, after in pairwise(changes):
+        frames = slice(first, after)
+        places = hand.eye + (sizes[frames, None] * shares)[..., None] * hand.pinch[frames, None]
+        points = places[:, :, None] + np.einsum("tij,kj->tki", rotations[frames], outline)[:, None]
+        blocked = np.logical_or.accumulate(timeline.at(first).sunk(points).max(axis=-1) > 0, axis=1)
+        clear[frames] = shares[np.maximum((~blocked).sum(axis=1) - 1, 0)]
+    # The way between two frames must be clear too.
+    clear = minimum_filter1d(clear, 2 * round(hand.pace) + 1, mode="nearest")
+    return transform(hand.eye + (sizes * clear)[:, None] * hand.pinch, rotations), opening
+
+
+def _outline(opening: float) -> Array:
+    """List points (K, 3) in the tool's frame that keep the gripper's lowest parts at a distance."""
+    points, radii = gripper_outline(opening)
+    lowest = (points[:, 2] == points[:, 2].max()) | (points[:, 2] == points[radii > 0, 2].max())
+    return np.vstack(
+        [points[lowest] + (radii[lowest, None] + GRIPPER.clearance) * UP, (points[:, 2].max() + GRIPPER.clearance) * UP]
+    )
+
+
+def _withdrawn(pose: Array, opening: float, layout: Layout, stroke: Stroke) -> Array:
+    """Move a pose back along the tool's axis, and up, until the gripper is over everything beneath it."""
+    away = unit(UP / 2 - pose[:3, 2] * (stroke.kind == "hold"))
+    shifts = np.arange(2 * HAND.pace, 0.2, FIT.step)[:, None] * away
+    points = apply(pose, np.vstack([_outline(share * opening) for share in (0, 0.5, 1)])) + shifts[:, None]
+    clear = (layout.height(points) <= points[..., 2]).all(axis=1)
+    return transform(pose[:3, 3] + shifts[np.argmax(clear) if clear.any() else -1], pose[:3, :3])
+
+
+def _filled(stops: list[Waypoint]) -> Iterator[Waypoint]:
+    """Yield waypoints on the straight ways from the first of `stops` through the others."""
+    for (first, before), (last, after) in pairwise(stops):
+        count = int(np.linalg.norm(last[:3, 3] - first[:3, 3]) / WAYPOINT_GAP) + 1
+        shares = np.arange(1, count + 1) / count
+        rotations = Slerp([0, 1], Rotation.from_matrix([first[:3, :3], last[:3, :3]]))(shares).as_matrix()
+        places = first[:3, 3] + shares[:, None] * (last[:3, 3] - first[:3, 3])
+        yield from zip(transform(places, rotations), before + shares * (after - before), strict=True)

@@ -1,93 +1,127 @@
-"""One hand's keypoints in metres, smooth and without gaps."""
+"""One hand's keypoints, smooth and without gaps, at the distance that an adult's hand would have."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.ndimage import median_filter
 
-from retarget.keypoints import INDEX, THUMB, seen
+from retarget.config import HAND
+from retarget.keypoints import INDEX, MIDDLE, THUMB, seen
 from retarget.size import sizes
-from retarget.smoothing import fill, smooth
+from retarget.skin import Skin
+from retarget.smoothing import fill, smooth, smooth_along
 from wmbench.camera import Camera
-from wmbench.geometry import Array, apply
+from wmbench.geometry import Array
 
-KNUCKLE_SHARE = 0.15  # of the line between the knuckles that is added to that between the tips
-ALONG_SIGHT = 0.5  # cosine between the closing axis and the line of sight
-
-# Smoothing is measured in paces, not seconds, so that the same motion is read alike at any speed and frame rate.
-PACE_DISTANCE = 0.01  # m across the line of sight; a pace is the frames that the hand needs for it when it moves
-MOVING_PERCENTILE = 85
-PACE_RANGE = (0.7, 6.0)  # frames
-ACROSS_WIDTH, ALONG_WIDTH, SHAPE_WIDTH = 0.7, 2.0, 1.0  # paces; distance is by far the noisiest
+THUMB_TIP, INDEX_TIP, MIDDLE_TIP = THUMB[-1], INDEX[-1], MIDDLE[-1]
 
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    points: Array  # (T, 21, 3) in the world
+    """A hand of any other size has the same `rays`, times that size."""
+
+    rays: Array  # (T, 21, 3) m from the camera to each keypoint, in the world's axes
     eye: Array  # (3,) where the camera is
+    seen: Array  # (T,)
     pace: float  # frames
+    skin: Skin | None = None
 
     @classmethod
-    def from_keypoints(cls, keypoints: Array, camera: Camera) -> Hand:
-        """The hand of an adult's size that shows as a tracker's `keypoints` (T, 21, 3)."""
-        points = fill(keypoints / sizes(keypoints)[:, None, None], seen(keypoints))
-        pinch = (points[:, THUMB[-1]] + points[:, INDEX[-1]]) / 2
-        distance = np.linalg.norm(pinch, axis=1, keepdims=True)
-        direction, distance, shape = map(_despiked, (pinch / distance, distance, points - pinch[:, None]))
-        pace = _pace(direction * np.median(distance))
-        pinch = smooth(direction, ACROSS_WIDTH * pace) * smooth(distance, ALONG_WIDTH * pace)
-        points = pinch[:, None] + smooth(shape, SHAPE_WIDTH * pace)
-        return cls(apply(camera.world_from_camera, points), camera.position, pace)
+    def from_keypoints(cls, keypoints: Array, camera: Camera, frames: Array) -> Hand:
+        """Smooth a tracker's `keypoints` (N, 21, 3), and keep the `frames` (T,) among them."""
+        points = fill(keypoints / sizes(keypoints)[:, None, None], seen(keypoints)) @ camera.rotation.T
+        distance = np.linalg.norm(points[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1), axis=1)
+        found = seen(keypoints)
+        # At one distance, so that an error in it moves nothing across the picture.
+        unit, distance = points / distance[:, None, None], median_filter(distance, 3, mode="nearest")
+        middle = unit[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1)
+        steps = _steps(smooth(middle, 1.5) * np.median(distance))[found]
+        pace = float(np.clip(HAND.pace / max(np.percentile(steps, HAND.moving_percentile), 1e-9), *HAND.pace_frames))
+        unit = smooth(unit, HAND.smoothing * pace)
+        # The second term lets a hand that stands still in the picture come nearer.
+        travel = np.cumsum(_steps(smooth(middle, pace)) * distance + HAND.pace / pace / 8)
+        distance = smooth_along(distance, travel, HAND.distance_smoothing)
+        rays = (unit * distance[:, None, None])[frames]
+        return cls(rays, camera.position, found[frames], pace * len(frames) / len(keypoints))
 
-    @property
-    def thumb(self) -> Array:
-        return self.points[:, THUMB[-1]]
+    def __len__(self) -> int:
+        return len(self.rays)
 
-    @property
-    def index(self) -> Array:
-        return self.points[:, INDEX[-1]]
-
-    @property
+    @cached_property
     def pinch(self) -> Array:
-        return (self.thumb + self.index) / 2
+        """The ray (T, 3) to the middle between the tips of thumb and index."""
+        return self.rays[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1)
 
-    @property
+    @cached_property
+    def distance(self) -> Array:
+        return np.linalg.norm(self.pinch, axis=1)
+
+    @cached_property
     def aperture(self) -> Array:
-        """The distance (T,) between the two fingertips' keypoints, which lie inside the flesh."""
-        return np.linalg.norm(self.index - self.thumb, axis=1)
+        """The distance (T,) between the keypoints of those two tips, which lie inside the flesh."""
+        return np.linalg.norm(self.rays[:, INDEX_TIP] - self.rays[:, THUMB_TIP], axis=1)
+
+    @cached_property
+    def travel(self) -> Array:
+        """The length (T,) of the fingers' path so far, across the picture. Their closing adds little to it."""
+        middle = self.rays[:, [*THUMB[2:], *INDEX[1:]]].mean(axis=1)
+        return np.cumsum(_steps(unit(middle)) * self.distance)
+
+    @cached_property
+    def pause(self) -> Array:
+        """How far (T,) it stands still, from 0 to 1. A hand that is out of sight does not."""
+        if len(self) < 3:
+            return np.zeros(len(self))
+        speed = np.gradient(self.travel)
+        usual = max(np.percentile(speed[self.seen], HAND.moving_percentile), HAND.pace / HAND.pace_frames[1] / 2)
+        inner = self.seen & np.append(True, self.seen[:-1]) & np.append(self.seen[1:], True)
+        return inner / (1 + (speed / usual / HAND.pause) ** 2)
 
     @property
-    def closing(self) -> Array:
-        """The direction (T, 3) from thumb to index, of no set length. It stays defined when the tips meet."""
-        return self.index - self.thumb + KNUCKLE_SHARE * (self.points[:, INDEX[1]] - self.points[:, THUMB[1]])
+    def gone(self) -> bool:
+        """Whether it has left by the end: it is not tracked, and no skin is where it last was."""
+        return not self.seen[-1] and self.skin is not None and self.skin.covered(self.eye + self.rays)[-1] < HAND.gone
 
-    def heading(self, frame: int) -> Array:
-        """The level unit vector (3,) from thumb to index."""
-        level = self.closing[frame] * [1, 1, 0]
-        return level / max(float(np.linalg.norm(level)), 1e-9)
+    def points(self, frame: int) -> bool:
+        """Tell whether the index is straight while the middle finger is curled."""
+        index, middle = (self.rays[frame, list(finger)] for finger in (INDEX, MIDDLE))
+        index_reach, middle_reach = (np.linalg.norm(finger[-1] - finger[0]) for finger in (index, middle))
+        return bool(index_reach > HAND.straight * _steps(index).sum() and middle_reach < HAND.curled * index_reach)
 
-    def closes_along_sight(self, frame: int) -> bool:
-        """Whether one finger is behind the other, so that a wrong distance puts a finger where the object is."""
-        ray = self.pinch[frame] - self.eye
-        return bool(abs(self.heading(frame) @ ray) > ALONG_SIGHT * np.linalg.norm(ray))
+    def digits(self, frame: int, finger: int) -> Array:
+        """Follow the tips (T, 2, 3) of the thumb and of a finger that grip at `frame`.
 
-    def travel_from(self, first: int, last: int) -> Array:
-        """The length (T,) of the pinch's path before frame `first` or after `last`; 0 between them."""
-        travelled = np.cumsum(np.linalg.norm(np.diff(self.pinch, axis=0, prepend=self.pinch[:1]), axis=1))
-        return np.maximum(np.maximum(travelled[first] - travelled, travelled - travelled[last]), 0)
+        A tracker often takes a finger that stands out for the one that grips. So each tip is moved towards the other
+        by as much as the picture then shows more skin between them than its own flesh.
+        """
+        tips = self.rays[:, [THUMB_TIP, finger]]
+        if self.skin is None:
+            return tips
+        line, near = tips[:, 1] - tips[:, 0], range(len(self))[self.within(frame, HAND.pace)][-3:]
+        lengths = np.linalg.norm(line, axis=1)
+        bands = HAND.flesh * unit(np.cross(line, tips[:, 0]))
+        skin = np.median([self.skin.gap(at, self.eye + tips[at], bands[at]) * lengths[at] for at in near], axis=0)
+        # If the thumb is not where it is tracked, or the hand is in the way, that is no gap between two digits.
+        thumb = (
+            self.skin.covered(self.eye + np.linspace(self.rays[:, THUMB[2]], tips[:, 0], 5, axis=1))[near].mean() > 0.5
+        )
+        clear = thumb and skin[0] < 2 * HAND.flesh and lengths[near[-1]] - skin.sum() > HAND.flesh
+        inward = clear * np.clip(skin - HAND.flesh, 0, HAND.misplaced) * [1, -1]
+        return tips + inward[:, None] * unit(line)[:, None]
 
-    def scaled(self, scale: float) -> Hand:
-        """A hand that much larger and further away, which looks just the same."""
-        return replace(self, points=self.eye + scale * (self.points - self.eye))
+    def within(self, frame: int, travel: float) -> slice:
+        """Select the frames from `frame` to where the hand has gone `travel` metres on, or back if that is negative."""
+        end = int(np.searchsorted(self.travel, self.travel[frame] + travel))
+        return slice(frame, max(end, frame) + 1) if travel > 0 else slice(max(min(end, frame) - 1, 0), frame + 1)
 
 
-def _despiked(values: Array) -> Array:
-    return median_filter(values, 3, mode="nearest", axes=[0])
+def unit(vectors: Array) -> Array:
+    """Scale vectors (..., N) to length 1, and leave those of no length."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
-def _pace(path: Array) -> float:
-    steps = np.linalg.norm(np.diff(smooth(path, 1.5), axis=0), axis=1)
-    speed = np.percentile(steps, MOVING_PERCENTILE) if len(steps) else 0.0
-    return float(np.clip(PACE_DISTANCE / max(speed, 1e-9), *PACE_RANGE))
+def _steps(path: Array) -> Array:
+    return np.linalg.norm(np.diff(path, axis=0, prepend=path[:1]), axis=1)

@@ -10,6 +10,7 @@ from wmbench.camera import Camera
 from wmbench.geometry import Array, apply
 
 LEAST_IN_VIEW = 0.6  # share of a hand's keypoints
+MOST_TOGETHER = 0.3  # share of a track's frames in which another of the same hand is seen too
 
 
 def in_view(points: Array, camera: Camera) -> Array:
@@ -34,11 +35,28 @@ def follow(points: Array) -> Array:
 
 def choose(points: Array, arms: int) -> list[Array | None]:
     """For each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if it has one."""
-    hands = [hand for hand in np.swapaxes(follow(points), 0, 1) if seen(hand).any()]
+    hands = _joined([hand for hand in np.swapaxes(follow(points), 0, 1) if seen(hand).any()])
     hands = sorted(hands, key=_range, reverse=True)[:arms]
     hands.sort(key=_across)
     absent: list[Array | None] = [None] * (arms - len(hands))
     return [*absent, *hands] if hands and _across(hands[0]) > 0 else [*hands, *absent]
+
+
+def _joined(tracks: list[Array]) -> list[Array]:
+    """Join tracks (T, 21, 3) that take turns on one spot. A hand that is read twice may swap its identity."""
+    joined: list[Array] = []
+    for track in sorted(tracks, key=lambda track: -seen(track).sum()):
+        for index, other in enumerate(joined):
+            own, others = np.flatnonzero(seen(track)), np.flatnonzero(seen(other))
+            mine, theirs = np.unravel_index(np.abs(own[:, None] - others).argmin(), (len(own), len(others)))
+            flat = track[own[mine], :, :2] / track[own[mine], :, 2:]
+            near = np.linalg.norm(_middles(track)[mine] - _middles(other)[theirs]) < np.ptp(flat, axis=0).max()
+            if near and seen(other)[own].mean() < MOST_TOGETHER:
+                joined[index] = np.where(seen(other)[:, None, None], other, track)
+                break
+        else:
+            joined.append(track)
+    return joined
 
 
 def _middles(hand: Array) -> Array:

@@ -3,71 +3,118 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from retarget.gripper import retarget
+from retarget.config import HAND
+from retarget.estimate import Timeline, estimate
+from retarget.gripper import gripper_path
 from retarget.hand import Hand
 from retarget.identities import choose, in_view
 from retarget.keypoints import BONES, COUNT, seen
+from retarget.objects import items_of, watch
 from retarget.reach import LEAD_IN_STEPS, reach
 from retarget.rigidity import RIGID_WITHIN, misfit
 from wmbench.actions import Actions
-from wmbench.camera import Camera
 from wmbench.errors import NothingToFollowError
 from wmbench.geometry import Array, apply
 from wmbench.robot import kinematics
 from wmbench.robot.franka import Robot
 from wmbench.scene.surfaces import Surfaces
 from wmbench.trace import Trace
+from wmbench.video.clip import Clip
+from wmbench.video.thinning import spaced
 
 LEAD_IN = 2.0  # s before the video starts, in which the arm comes to the hand's first pose
+SETTLING = 2.0  # s after the last release, until which the arm waits
 LONG_GAP = 0.3  # s; a hand can grasp or let go unseen in this time
 OUT_OF_REACH = 0.01  # m
 
 
-def actions_from(keypoints: Array, time: Array, camera: Camera, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
-    """`keypoints` (T, N, 21, 3) are a tracker's, at `time` (T,). An arm that has no hand to follow stands still."""
-    hands = choose(in_view(keypoints, camera), len(robots))
-    if all(hand is None for hand in hands):
-        raise NothingToFollowError(f"No hand was found in any of the video's {len(time)} frames.")
-    lead_in = time[0] + np.linspace(-LEAD_IN, 0, 2 * LEAD_IN_STEPS, endpoint=False)
-    steps = len(lead_in) + len(time)
-    joints = np.tile([robot.joints for robot in robots], (steps, 1, 1)).astype(float)
-    gripper = np.tile([robot.opening for robot in robots], (steps, 1)).astype(float)
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a clip shows of the hands."""
+
+    frames: Array  # (T,) of the clip, which the estimates count in
+    keypoints: list[Array | None]  # for each arm, its hand's (N, 21, 3) in all the clip's frames
+    timeline: Timeline  # with an estimate for each of those that is not None
+
+
+def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Reading:
+    """Estimate the hands' contacts and depths from a tracker's `keypoints` (N, hands, 21, 3) of `clip`."""
+    chosen = choose(in_view(keypoints, clip.camera), len(robots))
+    found = [(points, robot) for points, robot in zip(chosen, robots, strict=True) if points is not None]
+    if not found:
+        raise NothingToFollowError(f"No hand was found in any of the video's {len(clip.time)} frames.")
+    frames = np.union1d(spaced(clip.time, HAND.frame_gap), [seen(points).argmax() for points, _ in found])
+    hands = [Hand.from_keypoints(points, clip.camera, frames) for points, _ in found]
+    items, hands = watch(clip, frames, items_of(surfaces), hands)
+    starts = [_start(robot) for _, robot in found]
+    return Reading(frames, chosen, estimate(hands, items, starts, surfaces.table_height))
+
+
+def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
+    """Retarget a tracker's `keypoints` (N, hands, 21, 3) of `clip`. An arm that has no hand to follow stands still."""
+    return actions_of(read_hands(keypoints, clip, robots, surfaces), clip, robots, surfaces)
+
+
+def actions_of(reading: Reading, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
+    """Have the arms perform what was read."""
+    time, camera, estimates = clip.time, clip.camera, iter(reading.timeline.estimates)
+    lead_in = time[0] + np.linspace(-LEAD_IN, -HAND.frame_gap, 2 * LEAD_IN_STEPS, endpoint=False)
+    clock = np.append(time[0] - HAND.frame_gap, time[reading.frames])
     shape = (len(time), len(robots))
     pixels, residual, shortfall = np.full((*shape, COUNT, 2), np.nan), np.full(shape, np.nan), np.zeros(shape)
-    notes: dict[str, float] = {}
-    warnings: list[str] = []
-    for arm, (robot, points) in enumerate(zip(robots, hands, strict=True)):
+    motions, notes, warnings = [], dict[str, float](), list[str]()
+    for arm, (robot, points) in enumerate(zip(robots, reading.keypoints, strict=True)):
         side = ("left", "right")[arm] if len(robots) == 2 else ""
         label, suffix = (f"The hand on the {side}", f"_{side}") if side else ("The hand", "")
         if points is None:
+            motions.append((time[:1], np.append(robot.joints, robot.opening)[None]))
             notes[f"hand_found{suffix}"] = 0.0
             warnings.append(f"{label} was never found, so its arm stood still.")
             continue
-        path = retarget(Hand.from_keypoints(points, camera), surfaces, _start(robot))
-        reached = reach(robot, path.world_from_tool, surfaces.top())
-        joints[:, arm] = reached.joints
-        gripper[:, arm] = np.concatenate([np.linspace(robot.opening, path.opening[0], len(lead_in)), path.opening])
+        one = next(estimates)
+        path = gripper_path(one, reading.timeline)
+        times = np.interp(path.frames + 1, np.arange(len(clock)), clock)
+        reached = reach(robot, path.world_from_tool, path.touching, surfaces.top())
+        opening = np.concatenate([np.linspace(robot.opening, path.opening[0], len(lead_in)), path.opening])
+        motions.append((np.concatenate([lead_in, times]), np.column_stack([reached.joints, opening])))
         pixels[:, arm] = camera.project(apply(camera.world_from_camera, points))
-        residual[:, arm], shortfall[:, arm] = misfit(points), reached.shortfall
+        residual[:, arm] = misfit(points)
+        # Where a free hand comes from and goes to does not matter.
+        shortfall[:, arm] = np.interp(time, times, reached.shortfall * path.touching)
         lost = list(gaps(seen(points), time))
         measured = {
             "hand_found": seen(points).mean(),
             "longest_gap": max((end - start for start, end in lost), default=0.0),
-            "hand_scale": path.scale,
-            "anchored": path.anchored,
-            "reach_error": reached.shortfall.max(),
+            "hand_scale": one.anchors[0][1] if one.anchors else 1.0,
+            "anchored": bool(one.anchors),
+            "reach_error": shortfall[:, arm].max(),
         }
+        if one.strokes:
+            first, last = one.strokes[0].contact.start, one.strokes[-1].contact.end
+            measured |= {"contact_from": clock[first + 1], "contact_until": clock[last + 1]}
         notes |= {name + suffix: round(float(value), 4) for name, value in measured.items()}
-        warnings += [_gap_warning(label, start, end, time) for start, end in lost if end - start > LONG_GAP]
-        if reached.shortfall.max() > OUT_OF_REACH:
-            worst = int(np.argmax(reached.shortfall))
-            beyond = f"{100 * reached.shortfall[worst]:.0f} cm beyond the arm's reach at {time[worst]:.1f} s"
+        touched = [clock[[contact.start + 1, contact.end + 1]] for contact in one.contacts]
+        warnings += [
+            f"{label} was lost in the video from {start:.1f} to {end:.1f} s, {_meanwhile(end == time[-1])}."
+            for start, end in lost
+            if end - start > LONG_GAP and any(start < until and end > since for since, until in touched)
+        ]
+        if shortfall[:, arm].max() > OUT_OF_REACH:
+            worst = int(np.argmax(shortfall[:, arm]))
+            beyond = f"{100 * shortfall[worst, arm]:.0f} cm beyond the simulated arm's reach at {time[worst]:.1f} s"
             warnings.append(f"{label} was {beyond}.")
+    times = np.unique(np.concatenate([own for own, _ in motions]).round(9))
+    # A clip may end as the fingers open, with the object still rocking.
+    ends = [clock[made.contact.end + 1] for one in reading.timeline.estimates for made in one.strokes]
+    times = np.union1d(times, [max([times[-1], *(end + SETTLING for end in ends if end < time[-1])])])
+    targets = np.array([[np.interp(times, own, column) for column in values.T] for own, values in motions])
+    targets = targets.transpose(2, 0, 1)
     trace = Trace(time, pixels, np.array(BONES), residual, RIGID_WITHIN, shortfall, "hand")
-    return Actions(np.concatenate([lead_in, time]), joints, gripper, notes, tuple(warnings), trace)
+    return Actions(times, targets[..., :-1], targets[..., -1], notes, tuple(warnings), trace)
 
 
 def _start(robot: Robot) -> Array | None:
@@ -80,9 +127,5 @@ def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:
         yield float(time[max(first - 1, 0)]), float(time[min(after, len(time) - 1)])
 
 
-def _gap_warning(label: str, start: float, end: float, time: Array) -> str:
-    if end == time[-1]:
-        return f"{label} was lost from {start:.1f} s to the end, at {end:.1f} s; the arm stopped where it was."
-    if start == time[0]:
-        return f"{label} was not found until {end:.1f} s; the arm waited there."
-    return f"{label} was lost from {start:.1f} to {end:.1f} s; the arm took the straight way."
+def _meanwhile(to_the_end: bool) -> str:
+    return "while it held something; the arm " + ("stopped where it was" if to_the_end else "took the straight way")

@@ -1,67 +1,73 @@
-"""Which way the gripper points. A hand's angles are read badly, so small ones are ignored and large ones followed."""
+"""Which way the gripper points. Its y axis runs from thumb to finger, and its z axis out of the hand."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from retarget.grasps import Grasp
+from retarget.config import FIT, GRIPPER, HAND
 from retarget.hand import Hand
+from retarget.heights import Layout
 from retarget.keypoints import INDEX, MIDDLE, THUMB
 from retarget.smoothing import ease, smooth
-from wmbench.geometry import Array
+from wmbench.geometry import Array, rotation_with_z
+from wmbench.robot.gripper import gripper_outline
 
-WIDTH, HEADING_WIDTH = 2.5, 4.0  # paces of smoothing
-# Each pair is the angle up to which nothing is followed, and that from which all is.
-LEAN = np.radians([45, 70])  # of the hand from the vertical, about the closing axis
-TILT = np.radians([15, 35])  # since the grasp
-TWIST = np.radians([10, 30])  # since the grasp, about the vertical
-MOST_LEAN = np.radians(60)  # any flatter, and the wrist would lie on the table
-FADE = 0.08  # m of travel after a release, over which the gripper returns to following the free hand
-GRIPPING = [*THUMB[1:], *INDEX, *MIDDLE]  # the digits that turn what a hand holds; the palm often lags behind
+GRIPPING = [*THUMB[1:], *INDEX, *MIDDLE]  # the digits that tilt what a hand holds; the whole hand twists it
 
 
-def orientations(hand: Hand, grasps: Sequence[Grasp]) -> Array:
-    """`world_from_tool` rotations (T, 3, 3). The tool's y axis runs from thumb to index, and z out of the hand."""
-    steady = replace(hand, points=smooth(hand.points - hand.pinch[:, None], WIDTH * hand.pace))
-    free = _level(steady)
-    result = free.as_matrix()
-    for grasp in grasps:
-        held = _turns(steady.points[grasp.start : grasp.end]) * Rotation.from_matrix(result[grasp.start])
-        result[grasp.start : grasp.end] = held.as_matrix()
-        last = grasp.end - 1
-        travel = np.maximum.accumulate(np.linalg.norm(hand.pinch[last:] - hand.pinch[last], axis=1))
-        offset = (held[-1] * free[last].inv()).as_rotvec() * (1 - ease(travel, FADE / 2, FADE))[:, None]
-        result[last:] = (Rotation.from_rotvec(offset) * free[last:]).as_matrix()
-    return result
+def pointing_down(heading: Array) -> Array:
+    """Build the rotation (3, 3) of a gripper that closes along the unit vector `heading` (3,), and points down."""
+    return rotation_with_z(heading[2] * heading - (0, 0, 1), heading)
 
 
-def _level(hand: Hand) -> Rotation:
-    """With the fingers side by side, and pointing down unless the hand clearly comes from the side."""
-    # Fingers that meet slide past each other, so the line between them counts for more where they are apart.
-    weighted = hand.closing * np.sum(hand.closing**2, axis=1, keepdims=True)
-    x, y, _ = gaussian_filter1d(weighted, HEADING_WIDTH * hand.pace, axis=0, mode="nearest").T
-    heading = np.arctan2(y, x)
-    side = np.column_stack([-np.sin(heading), np.cos(heading)])
-    pointing = hand.pinch - (hand.points[:, THUMB[1]] + hand.points[:, INDEX[0]]) / 2
-    lean = np.arctan2(np.sum(pointing[:, :2] * side, axis=1), -pointing[:, 2])
-    lean = np.clip(lean * ease(np.abs(lean), *LEAN), -MOST_LEAN, MOST_LEAN)
-    down = Rotation.from_matrix([[0, 1, 0], [1, 0, 0], [0, 0, -1]])
-    return Rotation.from_euler("xz", np.column_stack([lean, heading])) * down
+def turns(hand: Hand, frames: slice, heading: Array, hidden: float) -> Array:
+    """Measure how (T, 3, 3) the hand has turned since the first of `frames`. Small angles are left out.
 
-
-def _turns(shape: Array) -> Rotation:
-    """How the hand has turned since the first of its shapes (T, 21, 3)."""
-    centred = shape[:, GRIPPING] - shape[:, GRIPPING].mean(axis=1, keepdims=True)
-    turns = Rotation.concatenate([Rotation.align_vectors(points, centred[0])[0] for points in centred])
-    w, _, _, z = turns.as_quat(canonical=True, scalar_first=True).T
-    twist = np.unwrap(2 * np.arctan2(z, w))[:, None] * [0, 0, 1]
-    tilt = (turns * Rotation.from_rotvec(-twist)).as_rotvec()
+    As far as a digit is `hidden`, from 0 to 1, only a tilt about the closing axis `heading` (3,) can be read.
+    """
+    shapes = smooth(hand.rays - hand.pinch[:, None], HAND.turn_smoothing * hand.pace)[frames]
+    (tilt, _), (_, twist) = _tilt_and_twist(shapes[:, GRIPPING]), _tilt_and_twist(shapes)
+    tilt = tilt + hidden * (np.outer(tilt @ heading, heading) - tilt)
     tilt, twist = (
-        v * ease(np.linalg.norm(v, axis=1), *angles)[:, None] for v, angles in ((tilt, TILT), (twist, TWIST))
+        Rotation.from_rotvec(vector * ease(np.linalg.norm(vector, axis=1), *ramp)[:, None])
+        for vector, ramp in ((tilt, GRIPPER.tilt), (twist, GRIPPER.twist))
     )
-    return Rotation.from_rotvec(tilt) * Rotation.from_rotvec(twist)
+    return (tilt * twist).as_matrix()
+
+
+def _tilt_and_twist(shapes: Array) -> tuple[Array, Array]:
+    """Split the turns of `shapes` (T, K, 3) from the first into rotation vectors (T, 3), level and upright."""
+    shapes = shapes - shapes.mean(axis=1, keepdims=True)
+    turned = Rotation.concatenate([Rotation.align_vectors(shape, shapes[0])[0] for shape in shapes])
+    w, _, _, z = turned.as_quat(canonical=True, scalar_first=True).T
+    twist = np.unwrap(2 * np.arctan2(z, w))[:, None] * [0, 0, 1]
+    return (turned * Rotation.from_rotvec(-twist)).as_rotvec(), twist
+
+
+def clearest(
+    headings: Sequence[Array], places: Array, opening: float, layout: Layout, turned: Array, most_roll: float
+) -> Array:
+    """Choose the rotation (3, 3) that keeps the gripper most upright, and its body out of the scene.
+
+    Args:
+        headings: The directions (3,) in which it may close, the preferred one first.
+        places: (K, 3) where the tool will be.
+        opening: The metres between the fingers.
+        layout: What it must keep clear of.
+        turned: (T, 3, 3) how it will turn afterwards.
+        most_roll: The angle by which the line between its fingers may leave the level.
+    """
+    leans = np.linspace(-GRIPPER.most_lean, GRIPPER.most_lean, 9)
+    angles = np.array([(roll, lean) for roll in np.linspace(-most_roll, most_roll, 5) for lean in leans])
+    tilts = Rotation.from_euler("xy", angles).as_matrix()
+    rotations = np.array([pointing_down(heading) @ tilts for heading in headings])
+    points, radii = gripper_outline(opening)
+    balls = np.einsum("...ij,kj->...ki", rotations, points[radii > 0])[..., None, :, :] + places[:, None]
+    sunk = layout.sunk(balls - [0, 0, radii.max()]).max(axis=(-1, -2))
+    steepest = np.arccos((-rotations[..., 2] @ turned[:, 2].T).clip(-1, 1)).max(axis=-1)
+    cost = np.minimum(sunk / FIT.sight_sigma, 4) ** 2 + (steepest / GRIPPER.lean_sigma) ** 2
+    cost = cost + (angles[:, 0] / GRIPPER.lean_sigma) ** 2 + np.arange(len(headings))[:, None] / 2
+    return rotations[np.unravel_index(cost.argmin(), cost.shape)]

@@ -1,57 +1,100 @@
-"""For a press or a push the gripper becomes one finger. In a push its wide body leans back, as a wrist does."""
+"""How far along its line of sight a fingertip must be, to push, hook or press an object."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from retarget.grasps import Grasp
-from retarget.hand import Hand
-from retarget.smoothing import ease
-from retarget.touches import Touch
+from retarget.config import FIT, HAND, STATES
+from retarget.depth import SizePrior, sizes_near
+from retarget.grasps import ACROSS, ALONG, UP
+from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand
+from retarget.heights import HeightMap, Layout
+from retarget.keypoints import WRIST
 from wmbench.geometry import Array
+from wmbench.robot.gripper import FINGER_TIP
 
-LEAN = np.radians(40)
-BODY_CORNER = (0.1, 0.032)  # m from the tool centre, across and back, with room to spare; it must stay above the table
-# m that the finger goes forward while it is down, between which a press becomes a push. A press stays upright: the
-# corner of a leaning body is lower than the tip, and would press what the finger has passed over.
-ADVANCE = (0.025, 0.045)
-CHANGE = (0.35, 0.6)  # of the way from a push to a grasp, between which the finger is a gripper again
-RUN_UP = 0.03  # m that the thick finger comes down behind the hand's
-CATCH_UP = 0.05  # m of travel in which it joins the index's tip
+RADIUS = 0.01  # m of the shut fingers' tips, which must fit in front of a face
+GAP = 0.04  # m of room in front of a face, below which a fingertip there is hooked
 
 
-def as_finger(hand: Hand, pushes: Sequence[Touch], held: Sequence[Grasp]) -> tuple[Array, Array, Array]:
-    """How far (T,) the gripper is a finger, that finger's position (T, 3), and how far (T,) it leans; from 0 to 1."""
-    if not pushes:
-        return np.zeros(len(hand.points)), hand.pinch, np.zeros(len(hand.points))
-    from_pushes = np.array([hand.travel_from(push.down[0], push.down[-1]) for push in pushes])
-    from_grasp = np.min([hand.travel_from(grasp.start, grasp.end - 1) for grasp in held], axis=0, initial=np.inf)
-    from_push = from_pushes.min(axis=0)
-    share = (1 - ease(from_push / (from_push + from_grasp + 1e-9), *CHANGE)) * (from_grasp > 0)
-    positions = np.array([_position(hand, push) for push in pushes])
-    weights = 1 / (from_pushes + 1e-3) ** 2
-    weights /= weights.sum(axis=0)
-    leaning = ease(np.array([_advance(hand, push) for push in pushes]), *ADVANCE) @ weights
-    return share, (weights[..., None] * positions).sum(axis=0), share * leaning
+@dataclass(frozen=True, eq=False)
+class Push:
+    tips: tuple[int, ...]  # the keypoints whose middle pushes
+    size: float
+    direction: Array  # (3,) in which it pushes
+    run_up: float  # m back from the first frame's place, where the gripper can come down
+    cost: float
+    hooks: bool = False  # the fingertip is in a gap, as behind a handle
 
 
-def lean(height: Array) -> Array:
-    """The finger's angle from the vertical, with its tip at `height` above the table."""
-    across, back = BODY_CORNER
-    return np.minimum(LEAN, np.arctan2(back, across) + np.arcsin(np.clip(height / np.hypot(across, back), 0, 1)))
+def pushing_tips(hand: Hand, frame: int) -> tuple[int, ...]:
+    """Choose the index of a pointing hand, or index and middle finger of a flat or hooked one."""
+    index, middle = np.linalg.norm(hand.rays[frame, [INDEX_TIP, MIDDLE_TIP]] - hand.rays[frame, WRIST], axis=1)
+    return (INDEX_TIP, MIDDLE_TIP) if middle > HAND.stretched * index else (INDEX_TIP,)
 
 
-def _advance(hand: Hand, push: Touch) -> float:
-    along = hand.index[push.down] @ hand.heading(push.frame)
-    return float((along - np.minimum.accumulate(along)).max())
+def fit_push(
+    hand: Hand, frame: int, heights: HeightMap, others: Layout, prior: SizePrior, way: Callable[[Array], Array]
+) -> Push | None:
+    """Find the depth at which a fingertip is behind a face of the object, or None if there is none.
+
+    `way` gives the level directions (N, 3) in which the object goes, if it is touched at places (N, 3).
+    """
+    points, found = heights.samples(1500, np.linspace(0, 1, 7)), []
+    for tips, tips_cost in ((pushing_tips(hand, frame), 0.0), ((THUMB_TIP,), FIT.thumb_push)):
+        ray = hand.rays[frame, tips].mean(axis=0)
+        if not len(sizes := sizes_near(ray, hand.eye, points)):
+            continue
+        places = hand.eye + sizes[:, None] * ray
+        ways, height = way(places), places[:, 2:]
+        lines = places[:, None, None] + ALONG[:, None] * ways[:, None, None]
+        lines = lines + ACROSS[:, None, None] * np.cross(UP, ways)[:, None, None]
+        under, over = heights.span(lines)
+        solid = (over > lines[..., 2] - FINGER_TIP / 2) & (under < lines[..., 2] + FIT.bite[1])
+        blocked = solid.any(axis=1) | (others.sunk(lines[:, 1] + FINGER_TIP * UP) > 0)
+        room = ALONG - np.maximum.accumulate(np.where(blocked, ALONG, -1), axis=1)  # m free behind each sample
+        faces = solid.any(axis=1)[:, 1:] & (room[:, :-1] > RADIUS * 0.7)
+        faces[:, : len(ALONG) // 12] = False
+        ahead, behind = ALONG[1:], room[:, :-1]
+        soon = np.stack([np.roll(over, -shift, axis=-1) for shift in (1, 2, 3, 4, 5)]).max(axis=0)[..., :-1]
+        top, floor = soon.max(axis=1), others.table + FINGER_TIP
+        # The finger may have been there a moment ago, but only if the hand came that way.
+        back = hand.rays[hand.within(frame, -STATES.window), tips[0]]
+        came = np.maximum(((back[-1] - back) @ ways.T).max(axis=0) * sizes, 0)[:, None]
+        cost = (
+            ((ahead - RADIUS) / FIT.face_sigma) ** 2
+            + (np.maximum(-ahead - came, 0) / FIT.sight_sigma) ** 2
+            + (soon < lines[..., 1:, 2] - FINGER_TIP / 2).sum(axis=1)
+            + (np.maximum(np.minimum(FIT.bite[0], top - floor) - (top - height), 0) / FIT.bite_sigma) ** 2
+            + (np.maximum(floor - height, 0) / FIT.bite_sigma) ** 2
+        )
+        cost = np.where(faces, cost, np.inf) + prior.cost(sizes)[:, None] + tips_cost
+        face, least = cost.argmin(axis=1), cost.min(axis=1)
+        if least.min() < FIT.worst_cost:
+            # Many depths along a face fit alike, and the middle one errs least.
+            alike = np.flatnonzero(least < least.min() + 1)
+            at = alike[len(alike) // 2]
+            space, to_face = behind[at, face[at]], ahead[face[at]]
+            run_up = space / 2 - to_face if space < GAP else max(1.5 * RADIUS - to_face, 0)
+            if space >= GAP or tips != (THUMB_TIP,):  # a thumb pushes, but does not hook
+                found.append(Push(tips, sizes[at], ways[at], run_up, least.min(), space < GAP))
+    return min(found, key=lambda push: push.cost, default=None)
 
 
-def _position(hand: Hand, push: Touch) -> Array:
-    if push.kind == "point":
-        return hand.index
-    behind = hand.pinch - RUN_UP * hand.heading(push.frame)
-    return hand.index + ease(hand.travel_from(push.furthest, push.furthest), 0, CATCH_UP)[:, None] * (
-        behind - hand.index
-    )
+def fit_press(hand: Hand, frame: int, layout: Layout, prior: SizePrior) -> tuple[int, Push] | None:
+    """Find the object whose top the index comes to rest on, and the depth of that, or None if it rests on none."""
+    ray = hand.rays[frame, INDEX_TIP]
+    sizes = np.arange(*HAND.sizes, FIT.step / 3 / np.linalg.norm(ray))
+    places = hand.eye + sizes[:, None] * ray
+    sunk = layout.sunk(places)
+    first = int(np.argmax(sunk > 0))
+    cost = float(prior.cost(sizes[first]))
+    if not 0 < sunk[first] < FIT.bite[0] / 2 or cost > FIT.worst_cost:
+        return None
+    for number, heights in layout.maps.items():
+        if heights.span(places[first])[1] >= places[first, 2]:
+            return number, Push((INDEX_TIP,), sizes[first], -UP, 0.0, cost)
+    return None

@@ -20,6 +20,8 @@ HOMING = 0.1  # for each pose, the spare freedom takes the joints this share of 
 LONGEST_STEP = 0.2  # rad
 ITERATIONS = 15
 SETTLED = 1e-3  # rad
+WORKSPACE = ((0.32, -1.2, -0.3), (0.72, 1.2, 0.62))  # m from the base's axis, rad about it, and m above the base
+AROUND = (0.03, 0.1, 0.15)  # by which it reaches beyond the contacts, likewise
 HALF_TURN = transform(rotation=rotation_about_z(np.pi))
 
 
@@ -30,14 +32,40 @@ class Reach:
     cost: float
 
 
-def reach(robot: Robot, world_from_tool: Array, top: float) -> Reach:
-    """Follow poses (T, 4, 4), after coming over everything up to height `top` and down onto the first."""
+def reach(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Reach:
+    """Follow poses (T, 4, 4), after coming over everything up to height `top` and down onto the first.
+
+    `touching` (T,) marks the poses of contacts, which alone must be met.
+    """
     # The two fingers are alike, so the hand may be either way round; one way often runs into a joint's limit.
-    ways = [_follow(robot, poses, top) for poses in (world_from_tool, world_from_tool @ HALF_TURN)]
-    return min(ways, key=lambda way: way.cost)
+    home = robot.world_from_base @ arm().tool_pose(robot.joints)
+    poses = _within_reach(robot, world_from_tool, touching)
+    poses = poses if poses[np.argmax(touching), :3, 1] @ home[:3, 1] >= 0 else poses @ HALF_TURN
+    first = _follow(robot, poses, touching, top)
+    return (
+        first
+        if first.cost < SETTLED
+        else min(first, _follow(robot, poses @ HALF_TURN, touching, top), key=lambda way: way.cost)
+    )
 
 
-def _follow(robot: Robot, world_from_tool: Array, top: float) -> Reach:
+def _within_reach(robot: Robot, world_from_tool: Array, touching: Array) -> Array:
+    """Keep the free parts of a path where the arm moves easily. A hand comes from further off, or over its base."""
+    poses = invert(robot.world_from_base) @ world_from_tool
+    x, y, z = poses[:, :3, 3].T
+    polar = np.column_stack([np.hypot(x, y), np.arctan2(y, x), z])
+    low, high = np.array(WORKSPACE)
+    if touching.any():
+        low, high = (
+            np.minimum(low, polar[touching].min(axis=0) - AROUND),
+            np.maximum(high, polar[touching].max(axis=0) + AROUND),
+        )
+    radius, angle, z = polar.clip(low, high).T
+    poses[:, :3, 3] = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), z])
+    return robot.world_from_base @ poses
+
+
+def _follow(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Reach:
     start = robot.world_from_base @ arm().tool_pose(robot.joints)
     poses = invert(robot.world_from_base) @ np.concatenate([_lead_in(start, world_from_tool[0], top), world_from_tool])
     joints, errors = [robot.joints], []
@@ -45,8 +73,7 @@ def _follow(robot: Robot, world_from_tool: Array, top: float) -> Reach:
         joints.append(_step(pose, joints[-1], robot.joints))
         errors.append(arm().linearise(pose, joints[-1])[0])
     error = np.array(errors[-len(world_from_tool) :])
-    travel = np.abs(np.diff(joints, axis=0)).sum()
-    cost = float(np.linalg.norm(error * WEIGHTS, axis=1).mean() + 1e-5 * travel)
+    cost = float(np.linalg.norm(error * WEIGHTS, axis=1)[touching].max(initial=0))
     return Reach(np.array(joints[1:]), np.linalg.norm(error[:, :3], axis=1), cost)
 
 

@@ -22,8 +22,8 @@ SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/
 @pytest.mark.parametrize("task", SUCCEEDING)
 def test_a_real_clip_succeeds_and_its_spoiled_copies_do_not(data, hand_models, task):
     take = hands.open_take(data / "real_hand", data / "robowm", task, hand_models)
-    passed = {"as it is": take.succeeds(), "small and fast": take.succeeds_as((832, 480), 16, 2)} | take.spoiled()
-    assert [name for name, success in passed.items() if success] == ["as it is", "small and fast"]
+    passed = {"as it is": take.succeeds(), "squeezed": take.succeeds_squeezed()} | take.spoiled()
+    assert [name for name, success in passed.items() if success] == ["as it is", "squeezed"]
 
 
 def test_a_mirrored_clip_gives_the_mirrored_path(data, hand_models):
@@ -31,13 +31,18 @@ def test_a_mirrored_clip_gives_the_mirrored_path(data, hand_models):
     assert np.all(errors.max(axis=0) < [0.002, 1, 0.001])
 
 
-def test_the_generated_clip_is_scored_with_its_gap(data, hand_models, tmp_path):
+@pytest.mark.parametrize("seconds", [5, 6])
+def test_a_press_counts_if_the_clip_ends_with_the_finger_on_the_button(data, hand_models, seconds):
+    take = hands.open_take(data / "real_hand", data / "robowm", "push_button", hand_models)
+    assert take.succeeds(take.motion(np.flatnonzero(take.clip.time < seconds)))
+
+
+def test_a_generated_stapler_that_rises_beside_the_thumb_fails_and_its_hand_may_leave(data, hand_models, tmp_path):
     options = {"assets": data / "robowm", "out": tmp_path, "hand_models": hand_models}
     run = wmbench.score(data / "real_hand", "robowm-human", model="wan_26", **options)
     (row,) = (row for row in run.rows if row.status != "missing")
-    assert (row.status, row.task, row.episode) == ("scored", "put_in_box", 4)
-    assert row.notes["longest_gap"] > 0.3
-    assert "was lost from" in row.warnings[-1]
+    assert (row.status, row.task, row.episode, row.success) == ("scored", "put_in_box", 4, False)
+    assert (row.notes["longest_gap"] > 0.3, row.warnings) == (True, ())
 
 
 def test_a_video_without_a_hand_fails_and_says_so(cli, data, hand_models, tmp_path):

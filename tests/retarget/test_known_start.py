@@ -34,9 +34,9 @@ def test_a_hand_that_starts_elsewhere_is_not_sized_by_it(episode):
     assert not notes_of(episode, [start, start, start.but((0.1, 0, 0))], 1)["anchored"]
 
 
-@pytest.mark.parametrize(("short", "success"), [(0, True), (0.1, False)])
-def test_a_grasp_well_in_front_of_the_object_stays_a_miss(episode, short, success):
+@pytest.mark.parametrize(("short", "moves", "success"), [(0, "item", True), (0.1, None, False)])
+def test_a_grasp_well_in_front_of_the_object_stays_a_miss(episode, short, moves, success):
     cube = centre_of(episode, "item")
     back = episode.camera.position - cube
-    grasp = picking(cube + short * back / np.linalg.norm(back), 0.04, turn=(0, 0, 90))
+    grasp = picking(cube + short * back / np.linalg.norm(back), 0.04, turn=(0, 0, 90), moves=moves)
     assert verdict_for(episode, [start_of(episode)] * 2 + grasp).success == success

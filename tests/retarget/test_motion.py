@@ -12,17 +12,25 @@ from wmbench.robot.kinematics import arm
 from wmbench.scene.surfaces import Surfaces
 from wmbench.suite.load import load_suite
 
-from .puppet import Pose, actions_for, centre_of, hand_points, picking, tracked
+from .puppet import RATE, Pose, actions_for, centre_of, hand_points, picking, tracked
 
 SUITE = load_suite("robowm-human")
 CUBE, BOX = SUITE.episode("pick_cube", 1), SUITE.episode("lift_box", 2)
-PICK = hand_points(picking(centre_of(CUBE, "item"), 0.03))
+SCRIPT = picking(centre_of(CUBE, "item"), 0.03)
+PICK = hand_points(SCRIPT)
 
 
 def tool_path(episode, actions, index=0):
-    """Where the tool is from the video's start on."""
-    poses = episode.scene.robots[index].world_from_base @ arm().tool_pose(actions.joints[actions.time >= 0, index])
+    """Where the tool is in each frame of the video."""
+    in_frames = (actions.time >= 0) & np.isclose(actions.time * RATE, np.round(actions.time * RATE), rtol=0, atol=1e-6)
+    poses = episode.scene.robots[index].world_from_base @ arm().tool_pose(actions.joints[in_frames, index])
     return poses[:, :3, 3]
+
+
+def across_picture(path, points):
+    """The pixels by which a path misses the hand's pinch, or the digits that push."""
+    parts = np.stack([pinch(points), points[:, 4], points[:, [8, 12]].mean(axis=1)])
+    return np.abs(CUBE.camera.project(path) - CUBE.camera.project(parts)).max(axis=-1).min(axis=0).max()
 
 
 def pinch(points):
@@ -30,35 +38,40 @@ def pinch(points):
 
 
 def test_the_tool_follows_the_pinch_within_the_arms_limits():
-    actions = actions_for(CUBE, tracked(CUBE.camera, PICK))
+    actions = actions_for(CUBE, tracked(CUBE.camera, PICK), SCRIPT)
     miss = np.linalg.norm(tool_path(CUBE, actions) - pinch(PICK), axis=1)
-    assert miss[27:37].max() < 0.01  # at the grasp
-    assert miss.max() < 0.02  # distance is smoothed hard, and overshoots where the clip ends
+    assert miss[36:].max() < 0.012  # from the grasp on
+    assert across_picture(tool_path(CUBE, actions), PICK) < 5
+    assert 2.0 < actions.notes["contact_from"] < 2.6
     assert np.all((actions.joints >= arm().lower) & (actions.joints <= arm().upper))
     assert (actions.notes["anchored"], actions.notes["hand_found"], actions.warnings) == (1, 1, ())
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_anchor_moves_nothing_across_the_picture(seed):
+def test_the_objects_move_nothing_across_the_picture(seed):
     points = PICK + np.random.default_rng(seed).uniform(-0.03, 0.03, 3) * [1, 1, 0]
-    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, points, noise=0)))
-    assert np.abs(CUBE.camera.project(path) - CUBE.camera.project(pinch(points))).max() < 3
+    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, points, noise=0), SCRIPT))
+    assert across_picture(path, points) < 3
 
 
-def test_a_short_gap_is_bridged_and_a_long_one_reported():
+def test_gaps_are_bridged_and_only_a_long_one_in_a_contact_is_reported():
     keypoints = tracked(CUBE.camera, PICK)
-    whole = tool_path(CUBE, actions_for(CUBE, keypoints))
+    whole = tool_path(CUBE, actions_for(CUBE, keypoints, SCRIPT))
     keypoints[6:8] = np.nan
-    bridged = actions_for(CUBE, keypoints)
-    assert bridged.warnings == ()
-    assert np.abs(tool_path(CUBE, bridged) - whole).max() < 0.005
-    keypoints[4:12] = keypoints[-7:] = np.nan
-    lost = actions_for(CUBE, keypoints)
-    assert [warning.split(";")[0] for warning in lost.warnings] == [
-        "The hand was lost from 0.2 to 0.8 s",
-        "The hand was lost from 2.9 s to the end, at 3.3 s",
-    ]
-    assert lost.notes["longest_gap"] == 0.6
+    assert np.abs(tool_path(CUBE, actions_for(CUBE, keypoints, SCRIPT)) - whole).max() < 0.012
+    keypoints[:9] = np.nan
+    late = actions_for(CUBE, keypoints, SCRIPT)
+    assert (late.warnings, late.notes["longest_gap"]) == ((), 0.6)
+    keypoints[41:47] = np.nan
+    (warning,) = actions_for(CUBE, keypoints, SCRIPT).warnings
+    assert warning.startswith("The hand was lost in the video from 2.7 to 3.1 s")
+
+
+def test_a_hand_that_is_read_twice_for_a_moment_stays_one_hand():
+    keypoints = tracked(CUBE.camera, PICK, PICK)
+    keypoints[21:, 0] = keypoints[:20, 1] = np.nan
+    keypoints[20, 0] += 0.002
+    assert actions_for(CUBE, keypoints, SCRIPT).notes["hand_found"] == 1
 
 
 @pytest.mark.parametrize("sightings", [1, 2, 3])
@@ -76,8 +89,8 @@ def test_no_hand_is_nothing_to_follow():
 
 def test_one_arm_follows_the_hand_that_moves():
     idle = np.repeat(PICK[:1] + np.array([0, -0.25, 0]), len(PICK), axis=0)
-    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, idle, PICK)))
-    assert np.linalg.norm(path - pinch(PICK), axis=1).max() < 0.012
+    path = tool_path(CUBE, actions_for(CUBE, tracked(CUBE.camera, idle, PICK), SCRIPT))
+    assert across_picture(path, PICK) < 5
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -101,7 +114,7 @@ def test_an_arm_without_a_hand_stands_still():
 def test_a_hand_out_of_reach_is_reported():
     robot = replace(CUBE.scene.robots[0], world_from_base=transform([1.6, -0.4, 0]))
     far = replace(CUBE, scene=replace(CUBE.scene, robots=(robot,)))
-    assert "beyond the arm's reach" in actions_for(far, tracked(CUBE.camera, PICK)).warnings[0]
+    assert "beyond the simulated arm's reach" in actions_for(far, tracked(CUBE.camera, PICK), SCRIPT).warnings[0]
 
 
 def test_the_arm_comes_to_a_low_hand_without_touching_what_stands_between():
@@ -125,4 +138,6 @@ def test_the_arm_reaches_every_object_of_every_episode():
     low, high = places.min(axis=0), places.max(axis=0)
     for x, y in ((x, y) for x in (low[0], high[0]) for y in (low[1], high[1])):
         poses = transform(np.linspace([x, y, 0.2], [x, y, 0.01], 5), down)
-        assert reach(CUBE.scene.robots[0], poses, Surfaces.of(CUBE.scene).top()).shortfall.max() < 0.002
+        assert (
+            reach(CUBE.scene.robots[0], poses, np.ones(5, bool), Surfaces.of(CUBE.scene).top()).shortfall.max() < 0.002
+        )

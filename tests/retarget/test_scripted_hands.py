@@ -3,22 +3,18 @@
 import numpy as np
 import pytest
 
-from retarget.gripper import retarget
-from retarget.hand import Hand
-from retarget.orientation import orientations
-from wmbench.scene.surfaces import Surfaces
+from wmbench.robot.kinematics import arm
 from wmbench.suite.load import load_suite
 
 from .puppet import (
     Pose,
     banana_grip,
     centre_of,
-    hand_points,
     into_drawer,
     picking,
     placing,
     pouring,
-    tracked,
+    rollout_for,
     verdict_for,
 )
 
@@ -26,22 +22,46 @@ SUITE = load_suite("robowm-human")
 CUBE = 0.03
 
 
-@pytest.mark.parametrize(("number", "size", "yaw"), [(1, 1.0, 0), (4, 0.88, 20), (7, 1.12, -20)])
+@pytest.mark.parametrize(("number", "size", "yaw"), [(1, 1.0, 0), (4, 0.5, 20), (7, 2.0, -20), (2, 1.4, 90)])
 def test_a_pinch_lifts_the_cube_whatever_the_hands_size(number, size, yaw):
     episode = SUITE.episode("pick_cube", number)
     assert verdict_for(episode, picking(centre_of(episode, "item"), CUBE, turn=(0, 0, yaw)), size=size).success
 
 
 @pytest.mark.parametrize("miss", [(0, 0.06, 0), (0, -0.06, 0), (0, 0, 0.06)], ids=["left", "right", "above"])
-def test_the_anchor_does_not_rescue_a_miss(miss):
+def test_a_cube_that_floats_along_does_not_rescue_a_miss(miss):
     episode = SUITE.episode("pick_cube", 1)
     assert not verdict_for(episode, picking(centre_of(episode, "item") + miss, CUBE)).success
 
 
-def test_a_hand_that_stays_wide_open_lifts_nothing():
+@pytest.mark.parametrize(("too_wide", "size"), [(0.02, 1.0), (0.02, 0.6), (0.02, 1.3), (0.036, 1.0)])
+def test_fingers_that_stay_too_wide_lift_nothing_though_the_cube_floats_along(too_wide, size):
     episode = SUITE.episode("pick_cube", 1)
-    poses = [pose.but(aperture=0.08) for pose in picking(centre_of(episode, "item"), CUBE)]
-    assert not verdict_for(episode, poses).success
+    assert not verdict_for(episode, picking(centre_of(episode, "item"), CUBE + too_wide), size=size).success
+
+
+def test_a_grasp_above_a_long_object_that_stays_is_a_miss():
+    episode = SUITE.episode("pick_banana", 1)
+    assert not verdict_for(episode, picking(banana_grip(episode) + np.array([0, 0, 0.06]), 0.034, moves=None)).success
+
+
+@pytest.mark.parametrize("size", [(1.0, 1.25), (1.5, 1.2)])
+def test_the_plate_tells_the_depth_of_a_hand_that_changes_size(size):
+    episode = SUITE.episode("put_on_plate", 2)
+    poses, plate = picking(banana_grip(episode), 0.034), centre_of(episode, "plate")
+    rollout = rollout_for(episode, poses + placing(poses[-1], (*plate[:2], 0.022)), size=size)
+    moved = rollout.centre("item")[-1] - rollout.centre("item")[0]
+    assert moved[:2] == pytest.approx((plate - banana_grip(episode))[:2], abs=0.015)
+
+
+@pytest.mark.parametrize(("aside", "pushed"), [(0, True), (-0.07, False), (0.09, False)])
+def test_a_finger_pushes_the_cube_only_from_its_place(aside, pushed):
+    episode = SUITE.episode("pick_cube", 1)
+    behind = Pose(tuple(centre_of(episode, "item") + np.array([aside, 0.063, 0])), 0.08)
+    gone = behind.but((0, -0.1, 0), moves="item")
+    poses = [behind.but((0, 0.05, 0.1)), behind.but((0, 0.03, 0)), behind, gone, gone.but((0, 0.03, 0.1))]
+    moved = np.diff(rollout_for(episode, poses).centre("item")[[0, -1], 1]).item()
+    assert moved == pytest.approx(-0.1 * pushed, abs=0.025)
 
 
 def test_placing_needs_the_release():
@@ -61,16 +81,12 @@ def test_a_pointing_finger_presses_the_button_but_not_from_beside_it():
         assert verdict_for(episode, poses).success == pressed
 
 
-@pytest.mark.parametrize(("forward", "lean"), [(0, 0), (0.08, 40)], ids=["press", "push"])
-def test_only_a_push_leans_the_grippers_body_down_behind_the_finger(forward, lean):
+def test_the_gripper_stays_upright_in_a_press():
     episode = SUITE.episode("push_button", 2)
-    down = Pose((*centre_of(episode, "button")[:2], 0.12), 0.07, (55, 0, 0))
-    done = down.but((0, -forward, 0))
-    points = hand_points([down.but((0, 0, 0.12)), down, done, done.but((0, 0, 0.1))])
-    hand = Hand.from_keypoints(tracked(episode.camera, points)[:, 0], episode.camera)
-    tool = retarget(hand, Surfaces.of(episode.scene)).world_from_tool[21]
-    upright = orientations(hand, [])[21]
-    assert np.degrees(np.arccos(min(tool[:3, 2] @ upright[:, 2], 1))) == pytest.approx(lean, abs=1)
+    x, y, _ = centre_of(episode, "button")
+    down = Pose((x, y + 0.02, 0.072), 0.07, (55, 0, 0))
+    rollout = rollout_for(episode, [down.but((0, 0, 0.12)), down, down.but(frames=5)])
+    assert arm().tool_pose(rollout.joints[-1, 0])[2, 2] < -0.99
 
 
 def test_one_clip_may_hold_a_grasp_and_then_a_push():
@@ -89,7 +105,7 @@ def test_two_hands_lift_the_box_and_one_does_not():
     episode = SUITE.episode("lift_box", 2)
     box = episode.scene.bodies["box"].world_from_body
     ends = sorted((box @ [0, side * 0.168, 0.04, 1] for side in (1, -1)), key=lambda end: -end[1])
-    scripts = [picking(end[:3], 0.004, lift=0.1) for end in ends]
+    scripts = [picking(end[:3], 0.004, lift=0.1, moves="box") for end in ends]
     scripts = [[*poses, *placing(poses[-1], end[:3])] for poses, end in zip(scripts, ends, strict=True)]
     assert verdict_for(episode, *scripts).success
     idle = [scripts[1][0].but(np.zeros(3), frames=pose.frames) for pose in scripts[1]]
@@ -99,7 +115,8 @@ def test_two_hands_lift_the_box_and_one_does_not():
 def closing_late(at):
     """Pick something up with fingers that are still closing as they rise."""
     *arrive, down, _, _ = picking(at, 0.03)
-    return [*arrive, down, down.but((0, 0, 0.03), aperture=0.045, frames=8), down.but((0, 0, 0.12), aperture=0.045)]
+    closed = down.but((0, 0, 0.03), aperture=0.045, frames=8, moves="item")
+    return [*arrive, down, closed, closed.but((0, 0, 0.09), moves="item")]
 
 
 def test_fingers_that_close_as_they_lift_hold_until_they_open():
@@ -121,4 +138,6 @@ def test_a_second_try_takes_hold():
 def test_fingers_that_relax_during_a_long_push_still_push():
     episode = SUITE.episode("put_in_drawer", 5)
     *before, pushed, leaving = into_drawer(episode)
-    assert verdict_for(episode, [*before, pushed.but((0, -0.01, 0), aperture=0.06, frames=25), leaving]).success
+    assert verdict_for(
+        episode, [*before, pushed.but((0, -0.01, 0), aperture=0.06, frames=25, moves="drawer"), leaving]
+    ).success

@@ -21,7 +21,7 @@ class Surfaces:
     @classmethod
     def of(cls, scene: Scene) -> Surfaces:
         """Strip a scene to its geometry. Objects are ordered by place, since a task file lists its target first."""
-        objects = [_nameless(thing) for thing in (*scene.bodies.values(), *scene.cloths.values())]
+        objects = [*map(_nameless, scene.bodies.values()), *map(_nameless, scene.cloths.values())]
         objects.sort(key=lambda thing: (*thing.world_from_body[:3, 3], repr(thing.model)))
         return cls(scene.table.height, tuple(solid for thing in objects for solid in solids_of(thing)), tuple(objects))
 

@@ -1,0 +1,109 @@
+"""The hands' contacts, placed in the scene one after another. Each tells a hand's size, and moves an object."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from retarget.config import STATES
+from retarget.depth import prior_at, start_size
+from retarget.hand import Hand
+from retarget.heights import Layout
+from retarget.objects import Item
+from retarget.pushes import fit_press
+from retarget.states import Contact, contacts, rests
+from retarget.strokes import Stroke, press, stroke
+from wmbench.geometry import Array
+
+
+@dataclass(eq=False)
+class Estimate:
+    """All that is known of one hand."""
+
+    hand: Hand
+    contacts: list[Contact]  # as the picture has them; not every one can be made in the scene
+    anchors: list[tuple[int, float]]  # frames, and the hand's size there
+    strokes: list[Stroke] = field(default_factory=list)
+
+    def add(self, made: Stroke) -> None:
+        self.strokes = sorted([*self.strokes, made], key=lambda one: one.contact.start)
+        self.anchors += [(made.contact.start, float(made.sizes[0])), (made.contact.end, float(made.sizes[-1]))]
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """Where the objects stand, as the strokes so far have left them."""
+
+    first: Layout
+    estimates: Sequence[Estimate]
+
+    def at(self, frame: int) -> Layout:
+        maps = dict(self.first.maps)
+        strokes = sorted((one for hand in self.estimates for one in hand.strokes), key=lambda one: one.contact.end)
+        moved_until: dict[int, int] = {}
+        for one in strokes:
+            item = one.contact.item
+            # Two hands that carry one object move it once.
+            if item and one.contact.end < frame and one.after_from_before is not None:
+                if one.contact.start > moved_until.get(item.number, -1):
+                    maps[item.number] = maps[item.number].moved(one.after_from_before)
+                moved_until[item.number] = one.contact.end
+        return replace(self.first, maps=maps)
+
+
+def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Array | None], table: float) -> Timeline:
+    """Estimate the hands' states, sizes and depths.
+
+    Args:
+        hands: One or two.
+        items: The scene's objects, with their motion in the video.
+        starts: For each hand, where (3,) its pinch is in the first frame, if that is known.
+        table: The table's height.
+    """
+    estimates = []
+    for hand, start in zip(hands, starts, strict=True):
+        size = None if start is None else start_size(hand, start)
+        sideways = [item for item in items if not _goes_down(item)]
+        estimates.append(Estimate(hand, contacts(hand, sideways), [(0, size)] if size else []))
+    timeline = Timeline(Layout(table, {item.number: item.heights for item in items}), estimates)
+    queue = [(contact, one) for one in estimates for contact in one.contacts if contact.item]
+    for contact, one in sorted(queue, key=lambda pair: pair[0].start):
+        # What the other hand holds meanwhile is not where it stood.
+        busy = [
+            other.item.number
+            for other, _ in queue
+            if other.item and other.item is not contact.item and other.start < contact.end and contact.start < other.end
+        ]
+        prior = prior_at(one.hand, one.anchors, contact.start)
+        if made := stroke(one.hand, contact, timeline.at(contact.start).without(*busy), prior):
+            one.add(made)
+    for one in estimates:
+        _add_presses(one, items, timeline)
+    return timeline
+
+
+def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> None:
+    """Let a finger touch an object that it comes to rest on. A button is then as far down as the video shows it."""
+    anchors = list(one.anchors)
+    for frame in rests(one.hand):
+        around = one.hand.within(frame, -STATES.window).start, one.hand.within(frame, STATES.window).stop
+        if any(
+            made.kind != "press" and made.contact.start < around[1] and around[0] <= made.contact.end
+            for made in one.strokes
+        ):
+            continue
+        layout = timeline.at(frame)
+        for item in filter(_goes_down, items):
+            if item.joint is not None:
+                down = min(item.along_joint(item.joint), key=lambda move: move[2, 3])
+                layout.maps[item.number] = item.heights.moved(down)
+        found = fit_press(one.hand, frame, layout, prior_at(one.hand, anchors, frame))
+        if found and (not items[found[0]].moves or _goes_down(items[found[0]])):
+            one.add(press(one.hand, Contact(frame, frame, items[found[0]]), found[1], layout))
+
+
+def _goes_down(item: Item) -> bool:
+    """Tell whether an object is on an upright slide, as a button that latches is."""
+    return item.jointed and bool(abs(np.diff(item.along_joint(np.arange(2.0))[:, 2, 3]).item()) > 0.9)

@@ -1,0 +1,65 @@
+"""Where the picture shows a hand's skin. It tells how near two digits are better than their keypoints do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import binary_opening
+
+from retarget.keypoints import BONES, FINGERS, THUMB, WRIST
+from wmbench.apparent import colours
+from wmbench.apparent.footage import SPARSE, Footage
+from wmbench.camera import Camera
+from wmbench.geometry import Array
+
+# Fingertips hide behind what they hold, so the colour is taken from the other bones.
+PLAIN_BONES = np.array([bone for bone in BONES if bone[0] in (WRIST, *THUMB[:2], *(finger[0] for finger in FINGERS))])
+STEPS = 40  # along the line between two tips
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    camera: Camera
+    masks: Array  # (T, H, W)
+
+    @classmethod
+    def of(cls, footage: Footage, points: Array, shown: Array, objects: Array) -> Skin:
+        """Learn the colours of a hand at `points` (N, 21, 3), and find them in the footage's frames `shown` (T,).
+
+        `objects` (H, W) is where the first frame has what the hand may hold.
+        """
+        ends = points[:, PLAIN_BONES]
+        along = np.concatenate([share * ends[:, :, 0] + (1 - share) * ends[:, :, 1] for share in (0, 0.3, 0.6)], axis=1)
+        at = (np.arange(len(points))[:, None], *_pixels(footage.camera, along))
+        own = colours.histogram(footage.colour[at][footage.changed[at]])
+        others = colours.histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + colours.histogram(
+            footage.colour[0][objects]
+        )
+        skin = colours.odds(own, others) > 0.5
+        # Opening removes the specks where a moving object's edge blends to the colour of skin.
+        masks = binary_opening(footage.changed & skin.take(footage.colour), np.ones((1, 2, 2), bool))
+        return cls(footage.camera, masks[shown])
+
+    def covered(self, points: Array) -> Array:
+        """Measure the share (T,) of `points` (T, K, 3) that show skin."""
+        return self.masks[np.arange(len(points))[:, None], *_pixels(self.camera, points)].mean(axis=1)
+
+    def gap(self, frame: int, tips: Array, band: Array) -> Array:
+        """Find the first stretch without skin from one of `tips` (2, 3) to the other, as shares (2,) from each.
+
+        It ends where there is skin on that line, or beside it by the vector `band` (3,) either way.
+        """
+        lines = np.linspace(*tips, STEPS) + np.array([0, -1, 1])[:, None, None] * band
+        skin = self.masks[frame][_pixels(self.camera, lines)]
+        free = ~skin.any(axis=0)
+        if not free.any():
+            return np.zeros(2)
+        clear = int(free.argmax())
+        last = clear + int(np.append(free[clear:], False).argmin())
+        return np.array([skin[0].argmin(), STEPS - last]) / STEPS
+
+
+def _pixels(camera: Camera, points: Array) -> tuple[Array, Array]:
+    x, y = np.moveaxis(camera.project(points).clip(0, [camera.width - 1, camera.height - 1]).round().astype(int), -1, 0)
+    return y, x

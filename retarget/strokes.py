@@ -1,0 +1,170 @@
+"""The gripper's motion during one contact: a hold, a push or a press."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from retarget.carrying import Carriage, carry
+from retarget.config import FIT, GRIPPER, HAND, STATES
+from retarget.depth import SizePrior, best_sizes
+from retarget.grasps import LEVEL, UP, Grasp, closing_line, fit_grasp, fit_pinch, hidden, pinch_rays, square_to_wall
+from retarget.hand import INDEX_TIP, MIDDLE_TIP, Hand, unit
+from retarget.heights import HeightMap, Layout
+from retarget.objects import Item
+from retarget.orientation import clearest, turns
+from retarget.pushes import Push, fit_push
+from retarget.states import JOINT_STEPS, Contact
+from wmbench.geometry import Array, apply, transform
+from wmbench.robot.franka import MAX_OPENING
+from wmbench.robot.gripper import FINGER_TIP
+from wmbench.scene.cloth import Cloth
+from wmbench.scene.scene import Body
+
+STILL = np.eye(3)[None]
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    kind: Literal["hold", "push", "press"]
+    contact: Contact
+    world_from_tool: Array  # (N, 4, 4) in the contact's frames
+    opening: Array  # (N,) m
+    sizes: Array  # (N,) of the hand
+    arriving: float = 0.0  # m of opening before it, and
+    leaving: float = 0.0  # after it
+    run_up: Array | float = 0.0  # (3,) m from its first place to where the gripper comes down
+    after_from_before: Array | None = None  # (4, 4) what it does to the object, as far as that is a level motion
+    lowering: float = 0.0  # m from its last place to where the gripper opens
+
+
+def stroke(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> Stroke | None:
+    """Make a contact a hold if two digits have the object between them, or a push if a fingertip is behind it."""
+    item = contact.item
+    assert item is not None
+    heights, others = layout.maps[item.number], layout.without(item.number)
+    if isinstance(item.thing, Cloth):
+        grasp = fit_pinch(hand, contact.start, heights, layout.table, prior)
+        return grasp and _hold(hand, contact, grasp, layout)
+    start, grasp = _best_grasp(hand, contact.start, heights, others, prior)
+    push = fit_push(hand, contact.start, heights, others, prior, _way(hand, contact)) if item.moves else None
+    likelier = (
+        push and grasp and (hand.points(contact.start) or (item.jointed and push.cost + FIT.clash / 2 < grasp.cost))
+    )
+    if grasp and not likelier:
+        return _hold(hand, replace(contact, start=start), grasp, layout)
+    return push and _push(hand, contact, push, layout)
+
+
+def _best_grasp(
+    hand: Hand, frame: int, heights: HeightMap, others: Layout, prior: SizePrior
+) -> tuple[int, Grasp | None]:
+    """Fit a grasp at `frame`, or a moment earlier if that fits much better: closing fingers hide and nudge things."""
+    found = [(frame, fit_grasp(hand, frame, heights, others, prior))]
+    if found[0][1] is None or found[0][1].cost > FIT.clash:
+        first = hand.within(frame, -STATES.moved).start
+        earlier = {first + int(hand.aperture[first : frame + 1].argmax()), (first + frame) // 2} - {frame}
+        found += [(at, fit_grasp(hand, at, heights, others, prior)) for at in sorted(earlier)]
+    return min(found, key=lambda one: one[1].cost + FIT.clash / 2 * (one[0] != frame) if one[1] else np.inf)
+
+
+def press(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
+    """Put the shut gripper where a fingertip rests on an object's top."""
+    place = hand.eye + push.size * hand.rays[contact.start, INDEX_TIP]
+    heading = unit(closing_line(hand, contact.start, INDEX_TIP) * LEVEL)
+    rotation = clearest([heading, np.cross(UP, heading)], place[None], 0.0, layout, STILL, 0.0)
+    count = contact.end + 1 - contact.start
+    return Stroke("press", contact, transform([place] * count, rotation), np.zeros(count), np.full(count, push.size))
+
+
+def _hold(hand: Hand, contact: Contact, grasp: Grasp, layout: Layout) -> Stroke:
+    item, frames = contact.item, contact.frames
+    assert item is not None
+    others, travel = layout.without(item.number), hand.travel[frames]
+    tips = grasp.digits[frames]
+    turned = (
+        np.tile(STILL, (len(tips), 1, 1)) if item.jointed else turns(hand, frames, grasp.heading, abs(hidden(tips[0])))
+    )
+    rays = pinch_rays(tips, turned)
+    place = hand.eye + grasp.size * rays[0]
+    if item.jointed:
+        sizes, moves = _along_joint(hand.eye, rays, travel, grasp.size, item)
+        turned, carried = moves[:, :3, :3], Carriage(sizes, moves[-1])
+    else:
+        carried = carry(hand, contact, rays, turned, grasp.size, layout)
+    sizes, soft = carried.sizes, isinstance(item.thing, Cloth)
+    heading = grasp.heading if soft else square_to_wall(layout.maps[item.number], place, grasp)
+    rotation = clearest(
+        [heading], place[None], grasp.opening, others if soft else layout, turned, GRIPPER.most_roll * (not soft)
+    )
+    # The index or a middle finger beside it may close further than the one that was fitted.
+    fingers = np.concatenate([tips[:, 1:], hand.rays[frames][:, [INDEX_TIP, MIDDLE_TIP]]], axis=1)
+    apart = np.abs(np.einsum("nfi,ni->nf", fingers - tips[:, :1], turned @ grasp.heading))
+    beside = np.linalg.norm(fingers - tips[:, 1:], axis=-1) < HAND.misplaced
+    apertures = np.where(beside, apart, np.inf).min(axis=1) * sizes
+    poses = transform(hand.eye + sizes[:, None] * rays, turned @ rotation)
+    leaving = min(grasp.width + GRIPPER.clearance, grasp.opening) if grasp.width else grasp.opening
+    opening, moved = squeezed(apertures, travel, grasp.size), carried.after_from_before
+    return Stroke("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, carried.lowering)
+
+
+def squeezed(apertures: Array, travel: Array, size: float) -> Array:
+    """Turn a holding hand's `apertures` (N,) into the gripper's openings. No object has a say in them."""
+    squeeze = GRIPPER.squeeze + GRIPPER.squeeze_per_size * (size - 1)
+    grip = np.minimum.accumulate(apertures)
+    grip = np.minimum(grip, grip[np.searchsorted(travel, travel[0] + GRIPPER.settling, side="right") - 1])
+    wander = GRIPPER.wander + np.maximum(apertures - grip, 0) * (travel - travel[0] <= GRIPPER.settling)
+    return np.clip(np.maximum(grip, apertures - wander) - squeeze, 0, MAX_OPENING)
+
+
+def _push(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
+    item, travel = contact.item, hand.travel[contact.frames]
+    assert item is not None
+    rays = hand.rays[contact.frames][:, push.tips].mean(axis=1)
+    if item.jointed:
+        sizes, moves = _along_joint(hand.eye, rays, travel, push.size, item)
+    else:
+        level = push.size * rays[0, 2]
+        sizes = best_sizes(rays, travel, push.size, None, lambda ways: ((ways[..., 2] - level) / FIT.sight_sigma) ** 2)
+        moves = transform((sizes[:, None] * rays - push.size * rays[0]) * LEVEL)
+    places, run_up = hand.eye + sizes[:, None] * rays, -push.run_up * push.direction
+    if push.hooks:
+        # Shut fingers are too thick for a gap, so one goes in and the other stays outside, as the thumb does.
+        opening, headings = GRIPPER.hook_opening, [push.direction]
+        places = places + moves[:, :3, :3] @ push.direction * (opening / 2 + FINGER_TIP / 2)
+    else:
+        opening, headings = 0.0, [np.cross(UP, push.direction), push.direction]
+    rotation = clearest(headings, places[:1] + run_up, opening, layout, STILL, GRIPPER.most_roll * (2 - push.hooks))
+    poses = transform(places, moves[:, :3, :3] @ rotation)
+    return Stroke("push", contact, poses, np.full(len(rays), opening), sizes, opening, opening, run_up, moves[-1])
+
+
+def _way(hand: Hand, contact: Contact) -> Callable[[Array], Array]:
+    """Make the function that gives the level directions (N, 3) in which places (N, 3) of the object set out."""
+    item = contact.item
+    assert item is not None
+    if item.joint is not None:
+        furthest = item.joint[np.argmax(np.abs(item.joint - item.joint[0]))]
+        move = item.along_joint(item.joint[:1] + 1e-3 * np.sign(furthest - item.joint[0]))[0]
+        return lambda places: unit((apply(move, places) - places) * LEVEL)
+    ahead = hand.rays[min(hand.within(contact.start, STATES.window).stop - 1, contact.end), INDEX_TIP]
+    first = hand.rays[contact.start, INDEX_TIP]
+    # A finger that pushes something along the table keeps its height.
+    direction = unit((ahead * (first[2] / ahead[2] if first[2] * ahead[2] > 0 else 1) - first) * LEVEL)
+    return lambda places: np.broadcast_to(direction, places.shape)
+
+
+def _along_joint(eye: Array, rays: Array, travel: Array, size: float, item: Item) -> tuple[Array, Array]:
+    """Find the sizes (N,) that keep the tool on the line or arc of a joint, and the object's motions (N, 4, 4)."""
+    assert isinstance(item.thing, Body) and item.thing.model.joint
+    moves = item.along_joint(np.linspace(*item.thing.model.joint.range, JOINT_STEPS))
+    path = apply(moves, eye + size * rays[0]) - eye
+
+    def squared(ways: Array) -> Array:
+        return np.sum(ways**2, axis=-1)[..., None] - 2 * ways @ path.T + np.sum(path**2, axis=-1)
+
+    sizes = best_sizes(rays, travel, size, None, lambda ways: squared(ways).min(axis=-1) / FIT.sight_sigma**2)
+    return sizes, moves[squared(sizes[:, None] * rays).argmin(axis=-1)]
