@@ -17,6 +17,7 @@ class HandConfig:
     """Smoothing is measured in paces and in travel, so that a motion is read alike at any speed and frame rate."""
 
     frame_gap: float = 0.085  # s between the frames that are worked with
+    most_frames: int = 1000  # a longer clip has wider gaps, since every pair of frames is weighed
     pace: float = 0.01  # a pace is the frames that the moving hand needs for this much
     pace_frames: Ramp = (0.7, 6.0)
     moving_percentile: float = 85  # of its speeds, which is its usual speed

@@ -57,7 +57,9 @@ def fit_grasp(hand: Hand, frame: int, heights: HeightMap, others: Layout, prior:
             costs = costs + prior.cost(sizes) + deeper**2 + finger_cost
             way, at = np.unravel_index(costs.argmin(), costs.shape)
             opening = min(2 * HALF_OPENINGS[way], MAX_OPENING)
-            found.append(Grasp(digits, sizes[at], heading, opening, widths[way, at], costs[way, at]))
+            found.append(
+                Grasp(digits, sizes[at].item(), heading, opening, widths[way, at].item(), costs[way, at].item())
+            )
     return min((grasp for grasp in found if grasp.cost < FIT.worst_cost), key=lambda grasp: grasp.cost, default=None)
 
 

@@ -42,7 +42,7 @@ def gripper_path(estimate: Estimate, timeline: Timeline) -> GripperPath:
     """
     hand, strokes = estimate.hand, _one_way_round(estimate.strokes)
     poses, opening = _free(estimate, strokes, timeline)
-    touching, between = np.zeros(len(hand), bool), {}
+    touching, between = np.zeros(len(hand), bool), dict[int, list[Waypoint]]()
     for one in strokes:
         frames = one.contact.frames
         poses[frames], opening[frames], touching[frames] = one.world_from_tool, one.opening, True
@@ -56,7 +56,7 @@ def gripper_path(estimate: Estimate, timeline: Timeline) -> GripperPath:
             down = transform(last[:3, 3] - one.lowering * UP, last[:3, :3])
             away = _withdrawn(down, one.leaving, timeline.at(end + 1), one)
             between[end] = [(down, one.opening[-1]), (down, one.leaving), (away, one.leaving)]
-    rows = list(zip(range(len(hand)), poses, opening, touching, strict=True))
+    rows: list[tuple[float, Array, float, bool]] = list(zip(range(len(hand)), poses, opening, touching, strict=True))
     for frame, stops in between.items():
         before = [(poses[frame], opening[frame])] if frame >= 0 else stops[:1]
         steps = list(_filled([*before, *stops, (poses[frame + 1], opening[frame + 1])]))[:-1]

@@ -47,7 +47,8 @@ def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: 
     found = [(points, robot) for points, robot in zip(chosen, robots, strict=True) if points is not None]
     if not found:
         raise NothingToFollowError(f"No hand was found in any of the video's {len(clip.time)} frames.")
-    frames = np.union1d(spaced(clip.time, HAND.frame_gap), [seen(points).argmax() for points, _ in found])
+    gap = max(HAND.frame_gap, 2 * float(np.ptp(clip.time)) / HAND.most_frames)
+    frames = np.union1d(spaced(clip.time, gap), [seen(points).argmax() for points, _ in found])
     hands = [Hand.from_keypoints(points, clip.camera, frames) for points, _ in found]
     items, hands = watch(clip, frames, items_of(surfaces), hands)
     starts = [_start(robot) for _, robot in found]

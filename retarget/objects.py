@@ -80,7 +80,7 @@ def items_of(surfaces: Surfaces) -> list[Item]:
 def watch(clip: Clip, frames: Array, items: Sequence[Item], hands: Sequence[Hand]) -> tuple[list[Item], list[Hand]]:
     """Follow the objects that a hand comes near through the clip's `frames` (T,), and find each hand's skin."""
     read = np.unique(np.linspace(0, len(frames) - 1, MOST_FRAMES).round().astype(int))
-    footage, time = read_footage(clip, frames[read], None, False), clip.time[frames]
+    footage, time = read_footage(clip, frames[read]), clip.time[frames]
     shown = np.searchsorted(read, nearest(read, time))
     tips = np.concatenate([hand.rays[hand.seen][:, [THUMB_TIP, INDEX_TIP]] for hand in hands])
     pinches = np.stack([hand.eye + hand.pinch[read] for hand in hands], axis=1)
@@ -100,7 +100,7 @@ def _follow(footage: Footage, item: Item, others: list[Array], pinches: Array, r
     thing, camera = item.thing, footage.camera
     if isinstance(thing, Cloth):
         spread = follow_cloth(footage, thing)
-        return replace(item, moves=spread and bool(np.ptp(spread.centres, axis=0).max() > STATES.moved))
+        return replace(item, moves=bool(np.ptp(spread.centres, axis=0).max() > STATES.moved)) if spread else item
     if item.jointed:
         joint = follow_slide(footage, thing, _pieces(thing), others)
         if joint is None:

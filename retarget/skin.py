@@ -50,7 +50,7 @@ class Skin:
 
         It ends where there is skin on that line, or beside it by the vector `band` (3,) either way.
         """
-        lines = np.linspace(*tips, STEPS) + np.array([0, -1, 1])[:, None, None] * band
+        lines = np.linspace(tips[0], tips[1], STEPS) + np.array([0, -1, 1])[:, None, None] * band
         skin = self.masks[frame][_pixels(self.camera, lines)]
         free = ~skin.any(axis=0)
         if not free.any():

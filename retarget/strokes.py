@@ -48,7 +48,7 @@ def stroke(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> St
     heights, others = layout.maps[item.number], layout.without(item.number)
     if isinstance(item.thing, Cloth):
         grasp = fit_pinch(hand, contact.start, heights, layout.table, prior)
-        return grasp and _hold(hand, contact, grasp, layout)
+        return _hold(hand, contact, grasp, layout) if grasp else None
     start, grasp = _best_grasp(hand, contact.start, heights, others, prior)
     push = fit_push(hand, contact.start, heights, others, prior, _way(hand, contact)) if item.moves else None
     likelier = (
@@ -56,7 +56,7 @@ def stroke(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> St
     )
     if grasp and not likelier:
         return _hold(hand, replace(contact, start=start), grasp, layout)
-    return push and _push(hand, contact, push, layout)
+    return _push(hand, contact, push, layout) if push else None
 
 
 def _best_grasp(

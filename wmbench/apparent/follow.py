@@ -24,7 +24,7 @@ def follow_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "rob
     chosen = chosen_frames(clip.time)
     hands = Hands.of(actions, scene, clip.time[chosen])
     robot = actions.trace.subject == "arm" if actions.trace else actor == "robot"
-    footage, solids = read_footage(clip, chosen, hands, robot), start_pieces(scene)
+    footage, solids = read_footage(clip, chosen, hands if robot else None), start_pieces(scene)
     pixels: dict[str, Array] = {}
     centres: dict[str, Array] = {}
     measures: dict[str, Array] = {}

@@ -39,14 +39,14 @@ def chosen_frames(time: Array) -> Array:
     return spaced(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
 
 
-def read_footage(clip: Clip, chosen: Array, hands: Hands, robot: bool) -> Footage:
-    """Of the `chosen` frames. `robot` says that the video shows the arms themselves, and not a person's hands."""
+def read_footage(clip: Clip, chosen: Array, arms: Hands | None = None) -> Footage:
+    """Read the `chosen` frames. `arms` are given if the video shows the robot itself, and not a person's hands."""
     full = clip.camera
     scale = min(1.0, FOCAL / np.sqrt(full.fx * full.fy), LONGEST_SIDE / max(full.width, full.height))
     size = np.maximum(np.round(np.multiply([full.width, full.height], scale)), 2).astype(int)
     camera = full.resized(*size.tolist())
     light, colour, changed = map(np.stack, zip(*_compared(clip.pick(chosen), size), strict=True))
-    arm = np.stack(list(hands.masks(camera))) if robot else np.zeros_like(changed)
+    arm = np.stack(list(arms.masks(camera))) if arms else np.zeros_like(changed)
     _learn_behind(arm, colour, changed)
     return Footage(camera, clip.time[chosen], light, colour, changed, arm)
 
