@@ -79,7 +79,8 @@ def fit_push(
             at = alike[len(alike) // 2]
             space, to_face = behind[at, face[at]], ahead[face[at]]
             run_up = space / 2 - to_face if space < GAP else max(1.5 * RADIUS - to_face, 0)
-            if space >= GAP or tips != (THUMB_TIP,):  # a thumb pushes, but does not hook
+            # A thumb does not hook, and no finger gets into a gap while it already sweeps the way of the pull.
+            if space >= GAP or (tips != (THUMB_TIP,) and came[at] < STATES.joint_slack):
                 found.append(Push(tips, sizes[at], ways[at], run_up, least.min(), space < GAP))
     return min(found, key=lambda push: push.cost, default=None)
 
