@@ -15,6 +15,7 @@ from wmbench.files import replacing
 from wmbench.geometry import Array
 from wmbench.runs.footage import read_shot
 from wmbench.video.decode import open_video
+from wmbench.video.encode import set_format, to_yuv
 from wmbench.video.shrink import shrunk
 
 VERSION = 1  # raise it when clips that were made earlier must not be reused
@@ -52,12 +53,12 @@ def write_clip(source: Source, clip: Path, thumbnail: Path) -> None:
         for index, (tick, frame) in enumerate(zip(ticks, frames, strict=True)):
             small = _fitted(frame, LONGER_SIDE)
             if index == 0:
-                codec.height, codec.width = small.shape[:2]
-                codec.pix_fmt, codec.time_base = "yuv420p", TICK
+                set_format(codec, small)
+                codec.time_base = TICK
             if index == int(THUMBNAIL_AT * len(ticks)):
                 picture = cv2.cvtColor(_fitted(small, THUMBNAIL_SIDE), cv2.COLOR_RGB2BGR)
                 thumbnail.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
-            encoded = av.VideoFrame.from_ndarray(small, format="rgb24")
+            encoded = to_yuv(small)
             encoded.pts, encoded.time_base = tick, TICK
             container.mux(stream.encode(encoded))
         container.mux(stream.encode())

@@ -34,6 +34,7 @@ def test_the_video_and_the_simulation_run_in_step_and_on_through_the_settling(cl
         stream = container.streams.video[0]
         codec = stream.codec_context
         assert (codec.name, codec.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 8)
+        assert (codec.colorspace, codec.color_range) == (6, 1)  # BT.601, limited
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
     shown = playback(run, "pick", 0)

@@ -5,6 +5,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 
@@ -32,6 +33,8 @@ def test_the_command_adds_only_its_own_files_and_zips_them(study, cli):
     with zipfile.ZipFile(study.run / "report.zip") as archive:
         assert {*archive.namelist(), "report.zip"} == added
     assert sum(name.endswith(".mp4") for name in added) == 2
+    with av.open(next(study.run.glob("report_files/*.mp4"))) as clip:
+        assert (clip.streams.video[0].colorspace, clip.streams.video[0].color_range) == (6, 1)  # BT.601, limited
     assert cli("report", study.run, "--zip").status == 0
 
 
