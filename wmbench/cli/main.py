@@ -29,6 +29,7 @@ from wmbench.cli import (
     sweep,
 )
 from wmbench.cli.output import warn
+from wmbench.cli.repeats import refuse_repeats
 from wmbench.errors import WmbenchError
 
 COMMANDS: tuple[Callable[..., None], ...] = (
@@ -85,6 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         for name, point in plugins.installed("command").items():
             app.add_typer(point.load(), name=name)
     try:
+        refuse_repeats(app, arguments)
         app(arguments, prog_name="wmbench")
     except WmbenchError as error:
         warn(str(error))

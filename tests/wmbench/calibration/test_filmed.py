@@ -65,7 +65,7 @@ def stamps(folder):
 
 @pytest.mark.gl
 def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_path):
-    call = ("calibrate", "--suite", mine, "--videos", 2, "--seed", 1, "--width", 512, "--fps", 6, "--jobs", 1)
+    call = ("calibrate", "--suite", mine, "--videos", 2, "--width", 512, "--fps", 6, "--jobs", 1, "--seed", 1)
     outcome = cli(*call, "--out", "out")
     assert (outcome.status, outcome.err) == (0, "Left out, for lack of an `expert`: unscripted.\n")
     assert "seed 1, which is not held out" in outcome.out
@@ -76,7 +76,7 @@ def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_
     (shelved,) = (tmp_path / "shelf").rglob("*.json")
     assert result == json.loads(shelved.read_text()) == json.loads((tmp_path / "out/calibration.json").read_text())
     assert (stamps(tmp_path / "out"), len(list(mine.iterdir()))) == (filmed, 3)
-    assert "another seed (1)" in cli(*call, "--out", "out", "--seed", 2).err
+    assert "another seed (1)" in cli(*call[:-1], 2, "--out", "out").err
 
 
 @pytest.mark.gl
