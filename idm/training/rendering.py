@@ -5,8 +5,13 @@ from __future__ import annotations
 import colorsys
 import json
 import multiprocessing
+import os
+import signal
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import mujoco
@@ -55,7 +60,8 @@ def render_set(
         write_json(folder / RECIPE, recipe)
     elif read_text(folder / RECIPE) != json.dumps(recipe, indent=2) + "\n":
         raise WmbenchError(f"{folder} holds renders of another count, seed or camera. Choose another --out.")
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+    watched, held = multiprocessing.Pipe(duplex=False)
+    with watched, ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with, (watched,)) as pool, held:
         pending = {}
         for kind, count in counts.items():
             for index, first in enumerate(range(0, count, SHARD)):
@@ -66,9 +72,24 @@ def render_set(
         done = total - sum(pending.values())
         progress(done, total)
         for future in as_completed(pending):
-            future.result()
+            try:
+                future.result()
+            except BrokenProcessPool as error:
+                cause = f"A process that renders into {folder} was killed, perhaps for lack of memory."
+                raise WmbenchError(f"{cause} Run the same command again, with fewer --jobs.") from error
             done += pending[future]
             progress(done, total)
+
+
+def _end_with(pipe: Connection) -> None:
+    """End this worker once the pipe's other end closes. A pool alone outlives its parent, or holds up its exit."""
+
+    def watch() -> None:
+        wait([pipe])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # only the parent answers Ctrl-C
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def render_shard(path: Path, kind: Kind, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:

@@ -9,6 +9,8 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+from wmbench.runs.serve import end_with_parent
+
 PHOTOS, MODEL = "photos", "sparse"
 FEATURES, PEAK = 3000, 0.003  # a photo's most; the contrast of one is half of COLMAP's, since tables are plain
 RATIO = 0.9  # COLMAP's 0.8 loses photos of a repeating texture
@@ -40,4 +42,5 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    end_with_parent()
     main(Path(sys.argv[1]))

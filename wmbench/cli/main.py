@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -70,10 +71,17 @@ def _root(
     """Execute the motion in generated videos, and report whether the task really gets done."""
 
 
+def _terminate(number: int, _frame: object) -> None:
+    """Unwind the stack, which ends the command's processes and removes its temporary files."""
+    signal.signal(number, signal.SIG_DFL)  # a second signal ends it at once
+    sys.exit(128 + number)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:  # collecting garbage during the imports and at the exit would be a tenth of a quick repeat
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+        signal.signal(signal.SIGTERM, _terminate)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
         sys.stdout.reconfigure(errors="backslashreplace")  # users' names may not fit the terminal's encoding

@@ -34,12 +34,17 @@ def messages(pipe: IO[bytes]) -> Iterator[bytes]:
         yield message
 
 
+def end_with_parent() -> None:
+    """Have Linux kill this process when its parent ends, in whatever way."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
 def serve(torch_threads: int) -> NoReturn:
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a part prints must reach neither the answers nor the output of --json
-    if sys.platform == "linux":  # the listener cannot act while compiled code holds the interpreter
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    end_with_parent()  # the listener cannot act while compiled code holds the interpreter
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(inward, inbox), daemon=True).start()
     try:
