@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
+from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
 from wmbench.errors import WmbenchError
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def render(
     from wmbench.suite.load import load_suite
 
     cameras = [read_camera(camera)] if camera else [episode.camera for episode in load_suite(suite).episodes]
-    with progress_bar("Rendering") as progress:
+    with resumable(), progress_bar("Rendering") as progress:
         render_set(out, {"arm": count, "fingers": close_ups}, seed, cameras, jobs or options.default_jobs(), progress)
     say(f"{out} holds {count} pictures of the arm and {close_ups} of the fingers.")
 
@@ -84,6 +84,7 @@ def pretrain(
     finger_examples: FingerExamples = 448_000,
     seed: Seed = 0,
     backbone: Backbone = None,
+    device: options.Device = None,
 ) -> None:
     """Stage 1: train on renders. Run the same command again to resume."""
     from idm.networks import SIZES, best_device
@@ -115,6 +116,7 @@ def adapt(
     seed: Seed = 0,
     from_scratch: Annotated[Size | None, typer.Option(help="Skip stage 1: train new networks of this size.")] = None,
     backbone: Backbone = None,
+    device: options.Device = None,
 ) -> None:
     """Stage 2: adapt to real videos with joint logs. Run the same command again to resume."""
     from idm.networks import SIZES
@@ -148,6 +150,7 @@ def evaluate(
     lag: Lag = None,
     log_rate: LogRate = None,
     every_frame: Annotated[bool, typer.Option("--every-frame", help="Show the networks every frame.")] = False,
+    device: options.Device = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Measure tool-centre error, gripper timing and executed success against joint logs."""

@@ -32,10 +32,11 @@ class InverseDynamics:
     def __init__(self, weights: Path = SHIPPED) -> None:
         self._path = weights
         self._networks, self._history = load_weights(weights)
+        self._device = best_device()
 
     @cached_property
     def _frozen(self) -> Networks:
-        return frozen(self._networks, best_device())
+        return frozen(self._networks, self._device)
 
     def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
         if len(robots) not in (1, 2):
@@ -52,7 +53,7 @@ class InverseDynamics:
             "name": "idm",
             "method": METHOD,
             "weights_sha256": sha256(self._path),
-            "device": best_device().type,
+            "device": self._device.type,
             "architecture": asdict(self._networks.architecture),
             "training": self._history,
             "error": ERROR,

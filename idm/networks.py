@@ -10,6 +10,7 @@ from torch import nn
 
 from idm.finger_net import FingerNet
 from idm.keypoint_net import KeypointNet
+from wmbench.device import choose_device
 
 NetName = Literal["arm", "hand", "fingers"]
 
@@ -41,4 +42,4 @@ class Networks(nn.Module):
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device(choose_device())

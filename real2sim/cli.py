@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wmbench.cli.options import Device
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ SceneOut = Annotated[Path, typer.Option(help="The scene's folder. The same comma
 Size = Annotated[int | None, typer.Option(help="Pixels of a picture's longer side: 384 on a CPU, 1600 on a GPU.")]
 Steps = Annotated[int | None, typer.Option(help="Of training: 2400 on a CPU, 15000 on a GPU.")]
 Gaussians = Annotated[int | None, typer.Option(help="At most: 50000 on a CPU, 1000000 on a GPU.")]
-Device = Annotated[str | None, typer.Option(help="cpu or cuda. By default a GPU, if there is one.")]
 Json = Annotated[bool, typer.Option("--json", help="Print scene.json and metrics.json as one object.")]
 
 app = typer.Typer(help="Make simulated scenes from photos.", no_args_is_help=True)

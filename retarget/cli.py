@@ -38,6 +38,7 @@ def track(
     fov: Annotated[float, typer.Option(min=5, max=150, help="The camera's horizontal field of view in degrees.")] = 80,
     hand_tracker: Annotated[str, typer.Option(help="mediapipe or hamer.")] = "mediapipe",
     hand_models: options.HandModels = None,
+    device: options.Device = None,
 ) -> None:
     """Write a video's keypoints in the form that `--hand-tracker keypoints` reads."""
     from retarget.trackers.export import export_keypoints

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from wmbench import plugins, usd
+from wmbench.device import gpu_fault
 from wmbench.errors import NotFetchedError, NotInstalledError, WmbenchError, install_hint, is_installed
 
 UNRUN = "wmbench's authors have not run this engine: check it with `wmbench conformance --engine isaacsim`."
@@ -109,8 +110,8 @@ def _git() -> str:
 def _gpu() -> str:
     import torch
 
-    if not torch.cuda.is_available():
-        raise WmbenchError("none; everything runs on the CPU")
+    if fault := gpu_fault():
+        raise WmbenchError(f"{fault}. Everything runs on the CPU")
     return torch.cuda.get_device_name()
 
 

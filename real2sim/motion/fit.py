@@ -15,7 +15,7 @@ from real2sim.motion.paths import Moving, RigidPath
 from real2sim.scene.fit import SIDE, Fit, Progress, checkpoint, effort_on, grounded, staged
 from real2sim.scene.folder import HELD_OUT, SceneFolder, camera_entry
 from real2sim.train.loop import train
-from real2sim.train.rasterisers import choose_device
+from real2sim.train.rasterisers import training_device
 from wmbench.errors import WmbenchError
 from wmbench.geometry import Array, invert, transform
 from wmbench.splats.cloud import Splats
@@ -35,7 +35,7 @@ def fit_motion(
     progress: Progress | None = None,
 ) -> Fit:
     """The results are in the frame and the unit of the capture's cameras."""
-    source, tell, device = Path(capture), progress or (lambda *_: None), choose_device(device)
+    source, tell, device = Path(capture), progress or (lambda *_: None), training_device(device)
     effort, first = effort_on(device, size, steps, gaussians), _first_time(source)
     folder, settings = (
         SceneFolder(Path(out), source, fingerprint(source), "moving"),

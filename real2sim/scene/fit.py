@@ -16,7 +16,7 @@ from real2sim.scene.folder import HELD_OUT, INFO, METRICS, WHOLE, WORK, SceneFol
 from real2sim.scene.pictures import write_picture
 from real2sim.scene.placing import Placing
 from real2sim.train.loop import EFFORTS, Effort, train
-from real2sim.train.rasterisers import choose_device
+from real2sim.train.rasterisers import training_device
 from wmbench.errors import WmbenchError
 from wmbench.geometry import Array, invert
 from wmbench.scene.scene import Body
@@ -54,7 +54,7 @@ def fit(
 ) -> Fit:
     """Called again, it goes on where it stopped. With another `placing` or `camera`, nothing is trained again."""
     source, placing, tell = Path(capture), placing or Placing(), progress or (lambda *_: None)
-    device, fixed = choose_device(device), read_camera(Path(camera)) if camera else None
+    device, fixed = training_device(device), read_camera(Path(camera)) if camera else None
     effort = effort_on(device, size, steps, gaussians)
     folder = SceneFolder(Path(out), source, fingerprint(source), "still")
     settings = {**asdict(effort), "device": device, **asdict(placing), "camera": fixed and camera_entry(fixed)}

@@ -7,24 +7,30 @@ import torch
 from torch import Tensor
 
 from wmbench.camera import Camera
-from wmbench.errors import NotInstalledError, WmbenchError, install_hint, is_installed, unknown
+from wmbench.device import choose_device, convolve_on_gpu
+from wmbench.errors import WmbenchError
 from wmbench.geometry import invert
 from wmbench.splats import check_can_draw, harmonics
 from wmbench.splats.project import NEAR, Gaussians, project
 
-DEVICES = ("cpu", "cuda")
 
-
-def choose_device(wanted: str | None = None) -> str:
-    """A GPU if there is one, and gsplat."""
+def training_device(wanted: str | None = None) -> str:
+    """Choose a GPU if gsplat can draw on it, and the CPU otherwise."""
     check_can_draw()
-    if wanted not in (None, *DEVICES):
-        raise unknown("device", str(wanted), DEVICES)
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise WmbenchError("torch finds no CUDA device. Leave --device out, and the CPU is used.")
-    if wanted == "cuda" and not is_installed("gsplat"):
-        raise NotInstalledError(f"Training on a GPU needs gsplat. {install_hint('real2sim')}")
-    return wanted or ("cuda" if torch.cuda.is_available() and is_installed("gsplat") else "cpu")
+    return choose_device(wanted, draw_on_gpu)
+
+
+def draw_on_gpu() -> None:
+    """Raise an error unless gsplat draws a Gaussian. It is compiled on its first use, which takes minutes."""
+    convolve_on_gpu()
+    means, scales, quats, opacities, sh = (
+        torch.ones(*shape, 1, device="cuda") for shape in ((3,), (3,), (4,), (), (1, 3))
+    )
+    try:
+        _with_gsplat(Gaussians(means, scales, quats, opacities, sh), Camera(16, 16, 4, 4, 8, 8, np.eye(4))).sum().item()
+    except Exception as error:
+        cause = "gsplat does not run, and needs a CUDA toolkit (nvcc) that matches torch"
+        raise WmbenchError(f"{cause}. It gave {type(error).__name__}: {error}") from error
 
 
 def render(gaussians: Gaussians, camera: Camera) -> Tensor:

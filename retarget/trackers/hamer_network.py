@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from wmbench.device import choose_device
 from wmbench.errors import WmbenchError
 from wmbench.files import sha256
 from wmbench.geometry import Array
@@ -45,7 +46,7 @@ class HamerNetwork:
     def __init__(self, data: Path) -> None:
         self._checkpoint = data / CHECKPOINT
         self._model, config = _load(data)
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._device = choose_device()
         self._mean, self._std = 255 * np.array(config.MODEL.IMAGE_MEAN), 255 * np.array(config.MODEL.IMAGE_STD)
         width, height = config.MODEL.get("BBOX_SHAPE") or (1, 1)
         self.side: int = config.MODEL.IMAGE_SIZE  # px
@@ -59,7 +60,7 @@ class HamerNetwork:
     def __call__(self, pictures: Array) -> tuple[Array, Array]:
         """Keypoints (B, 21, 3) in metres and weak-perspective cameras (B, 3), for RGB pictures (B, side, side, 3)."""
         normalised = np.ascontiguousarray(((pictures - self._mean) / self._std).transpose(0, 3, 1, 2), np.float32)
-        # Moved only now, so that the process which merely starts the workers holds no memory on the GPU.
+        # Moved only now, so that a process which merely describes it keeps no weights on the GPU.
         model = self._model.to(self._device).eval()
         with torch.no_grad():
             output = model({"img": torch.from_numpy(normalised).to(self._device)})

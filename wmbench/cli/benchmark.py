@@ -23,6 +23,7 @@ def benchmark(
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
+    device: options.Device = None,
     fragility: options.Fragility = 0,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,

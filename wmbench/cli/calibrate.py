@@ -56,6 +56,7 @@ def calibrate(
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
+    device: options.Device = None,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:

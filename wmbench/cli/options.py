@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
+from wmbench import device
+
 MOST_DEFAULT_JOBS = 8  # each worker holds its own copy of torch
+
+
+def _use_device(context: typer.Context, name: str | None) -> str | None:
+    if wanted := device.wanted_device(name):
+        context.with_resource(device.using_device(wanted))
+    return wanted
+
 
 SuiteName = Annotated[
     str, typer.Option("--suite", help="A built-in suite (see `wmbench tasks`), or the path of yours.")
@@ -39,6 +48,10 @@ HandTracker = Annotated[
 HandModels = Annotated[
     Path | None,
     typer.Option("--hand-models", help="The hand tracker's models. Default: WMBENCH_HAND_MODELS, else the cache."),
+]
+Device = Annotated[  # it holds for the whole command, which need not pass it on
+    str | None,
+    typer.Option("--device", callback=_use_device, help="cpu or cuda. Default: WMBENCH_DEVICE, else a GPU that works."),
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. Default: one a core, up to 8.")]
 Cluster = Annotated[

@@ -70,6 +70,7 @@ def score(
     fps: Annotated[float | None, typer.Option(help="Of frames in a folder or an array, which have no clock.")] = None,
     weights: options.WeightsFile = None,
     hand_models: options.HandModels = None,
+    device: options.Device = None,
     table: Annotated[list[Path] | None, typer.Option(help="Also write a .md, .tex, .csv or .json file.")] = None,
     jobs: options.Jobs = None,
     no_cache: options.NoCache = False,

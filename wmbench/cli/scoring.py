@@ -34,6 +34,7 @@ def score(
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
+    device: options.Device = None,
     fragility: options.Fragility = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -95,7 +96,12 @@ def reexecute(
     _finish(done, as_json)
 
 
-def demo(out: options.RunFolder = None, jobs: options.Jobs = None, as_json: options.AsJson = False) -> None:
+def demo(
+    out: options.RunFolder = None,
+    device: options.Device = None,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+) -> None:
     """Run the whole pipeline, offline, on bundled clips: some faithful, some cheating.
 
     Two clips of a hand join in once `wmbench hands fetch` has got the tracker's models.

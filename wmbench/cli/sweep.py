@@ -21,6 +21,7 @@ def sweep(
         Path | None, typer.Option(help="The sweep's folder; one there is resumed. Default: runs/<config's name>.")
     ] = None,
     assets: options.AssetsFolder = None,
+    device: options.Device = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     timeout: options.Timeout = None,

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from wmbench import plugins
+from wmbench.device import using_device, wanted_device
 from wmbench.errors import WmbenchError
 from wmbench.runs.code import Code, code_of
 from wmbench.runs.digests import Digests
@@ -41,6 +42,7 @@ class Order(ABC):
     code: Code  # as the run's own process has it
     files: Mapping[Path, str | None] | None = None  # on a cluster, the sha256 of each that the worker must see
     may_download: bool = field(default_factory=plugins.may_download)
+    device: str | None = field(default_factory=wanted_device)  # a cluster's workers do not inherit it
 
     @abstractmethod
     def load(self, shop: Shop) -> None:
@@ -60,8 +62,8 @@ class Shop:
 
     def load(self, order: Order) -> None:
         """Raises `WmbenchError` if this worker cannot do it."""
-        pipeline = order.pipeline
-        with timed() as seconds, stage("load"), nullcontext() if order.may_download else plugins.offline():
+        pipeline, device = order.pipeline, using_device(order.device) if order.device else nullcontext()
+        with timed() as seconds, stage("load"), device, nullcontext() if order.may_download else plugins.offline():
             try:
                 self._compare(order)
                 _ = self.pipeline(order).engine_description
