@@ -106,8 +106,8 @@ def _arrays(content: bytes) -> dict[str, Array]:
 def _array(name: str, content: bytes) -> Array:
     try:
         return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    except (ValueError, MemoryError, OverflowError) as error:
-        raise ValueError(f"has `{name}` that is damaged or pickled. Save a plain array, without None.") from error
+    except (ValueError, MemoryError, OverflowError):
+        raise ValueError(f"has `{name}` that is damaged or pickled. Save a plain array, without None.") from None
 
 
 def _numbers(arrays: dict[str, Array], name: str) -> Array:

@@ -20,6 +20,7 @@ from wmbench.experts.script import Plan
 from wmbench.judge.contact import Touching
 from wmbench.judge.verdict import judge
 from wmbench.rollout import Rollout
+from wmbench.shortage import shortage_of
 from wmbench.suite.suite import Episode
 
 
@@ -40,6 +41,8 @@ class Bench:
         try:
             rollout = MujocoEngine(timestep).execute(self.scene, actions, self.task.settle)
         except (RuntimeError, ValueError, mujoco.FatalError) as error:
+            if shortage_of(error):
+                raise
             raise InvalidError(error, actions) from error
         return Trial(actions, rollout, judge(rollout, self.task))
 

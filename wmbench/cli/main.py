@@ -32,6 +32,7 @@ from wmbench.cli import (
 from wmbench.cli.output import warn
 from wmbench.cli.repeats import refuse_repeats
 from wmbench.errors import WmbenchError
+from wmbench.shortage import DISK, explain_shortage, shortage_of
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     scoring.demo,
@@ -96,9 +97,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         refuse_repeats(app, arguments)
         app(arguments, prog_name="wmbench")
-    except WmbenchError as error:
-        warn(str(error))
+    except Exception as error:
+        if (line := _explain(error)) is None:
+            raise
+        warn(line)
         sys.exit(2)
-    except OSError as error:
-        warn(f"Cannot use {error.filename}: {error.strerror}." if error.filename else str(error))
-        sys.exit(2)
+
+
+def _explain(error: Exception) -> str | None:
+    """Put `error` into one line, unless it is a fault of wmbench."""
+    if shortage_of(error) not in (None, DISK):  # whatever it was taken for on its way here
+        return explain_shortage(error)
+    if isinstance(error, WmbenchError):
+        return str(error)
+    name = error.filename if isinstance(error, OSError) else None
+    if shortage := explain_shortage(error):
+        return f"Cannot write {name or 'the output or a temporary file'}. {shortage}"
+    if isinstance(error, OSError):
+        return f"Cannot use {name}: {error.strerror}." if name else str(error)
+    return None

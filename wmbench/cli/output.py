@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,12 +14,26 @@ from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
+from rich.text import Text
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
+# Control codes but for the line break, and the marks that turn the direction of writing.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def escape(text: str) -> str:
+    """Spell out the characters with which a name could command the terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class _Console(Console):
+    def render_str(self, text: str, **options: Any) -> Text:
+        """Escape every string that is printed, be it a line, a title or a table's cell."""
+        return super().render_str(escape(text), **options)
 
 
 def console(stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def say(text: str) -> None:
@@ -27,7 +42,7 @@ def say(text: str) -> None:
 
 
 def warn(text: str) -> None:
-    print(" ".join(text.splitlines()), file=sys.stderr)
+    print(escape(" ".join(text.splitlines())), file=sys.stderr)
 
 
 def print_json(content: Any) -> None:
@@ -53,8 +68,10 @@ def progress_bar(label: str, lines: bool = False) -> Iterator[Callable[..., None
         return
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total, label=None: bar.update(task, completed=done, total=total, description=label)
+        task = bar.add_task(escape(label), total=None)
+        yield lambda done, total, label=None: bar.update(
+            task, completed=done, total=total, description=label and escape(label)
+        )
 
 
 def _in_lines(usual: str) -> Callable[..., None]:

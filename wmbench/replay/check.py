@@ -15,6 +15,7 @@ from wmbench.replay.subject import Subject, label, verdict_of
 from wmbench.runs.commit import RESULTS
 from wmbench.runs.folder import package_versions
 from wmbench.runs.record import RECORD
+from wmbench.shortage import explain_shortage
 from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.stored.setup import Setup
 
@@ -51,6 +52,8 @@ def check(subject: Subject) -> Check:
         actions = files.actions
         rollout = executed(setup, actions, files.folder / ACTIONS) if setup.executed else None
     except WmbenchError as error:
+        if shortage := explain_shortage(error):
+            return replace(blank, outcome="error", problems=(shortage,))
         return replace(blank, problems=(str(error),))
     now = judge(rollout, setup.task) if rollout else _NOTHING
     home, by = RESULTS if subject.rebuilt else SETUP, "this execution" if rollout else "an episode without motion"

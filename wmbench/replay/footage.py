@@ -12,6 +12,7 @@ from wmbench.files import list_files
 from wmbench.replay.subject import Source, Subject
 from wmbench.runs.digests import Digests
 from wmbench.runs.footage import find_video, read_shot
+from wmbench.shortage import explain_shortage
 from wmbench.suite.assets import find_assets
 from wmbench.video.clip import read_clip
 from wmbench.video.decode import SUFFIXES, read_image
@@ -50,7 +51,7 @@ def find_footage(source: Source | None, subject: Subject, videos: Path | None) -
             return _registered(source, subject, path)
         return Footage(camera, read_shot(path, setup.fps), path)
     except RejectedError as error:
-        return Footage(camera, note=f"The video is left out: {error}")
+        return Footage(camera, note=f"The video is left out: {explain_shortage(error) or error}")
 
 
 def _registered(source: Source, subject: Subject, path: Path) -> Footage:

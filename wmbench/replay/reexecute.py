@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import traceback
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -22,7 +21,7 @@ from wmbench.runs.digests import digest
 from wmbench.runs.folder import Run, commit_run
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.judging import judged
-from wmbench.runs.orders import Check, Outcome
+from wmbench.runs.orders import Check, Outcome, blame
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.runs.place import Place, writing
 from wmbench.runs.pools import Pool, Processes, ThisProcess
@@ -118,8 +117,8 @@ class _Again(Order):
         try:
             row, files = judged(shop.pipeline(self), job, reading, self.stored, Fragility(), self.content)
         except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, as in scoring)
-            message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
-            return Outcome(job.failed("error", "error", message), trace=traceback.format_exc())
+            row, trace = blame(job, error)
+            return Outcome(row, trace=trace)
         return Outcome(row, files=files)
 
 

@@ -16,6 +16,7 @@ from wmbench.runs.digests import Digests
 from wmbench.runs.folder import Run
 from wmbench.runs.footage import find_video
 from wmbench.runs.row import Row
+from wmbench.shortage import shortage_of
 from wmbench.stored.episode import SETUP, StoredEpisode
 
 GONE = "The video was not found where it was scored. Give its folder with --videos."
@@ -49,7 +50,9 @@ def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path]
         try:
             if not _is_made(folder, key):
                 clips.write_clip(_source(path, fps, row, stored), folder / f"{key}.mp4", folder / f"{key}.jpg")
-        except RejectedError:
+        except RejectedError as error:
+            if shortage_of(error):
+                raise
             return Footage(remark=UNREADABLE)
     return Footage(key, remark)
 

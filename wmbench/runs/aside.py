@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wmbench.errors import RejectedError
+from wmbench.shortage import shortage_of
 
 
 @contextmanager
 def aside(what: str, warnings: list[str]) -> Iterator[None]:
-    """A file that cannot be read, or a machine that is out of memory, would break the next step too."""
+    """A file that cannot be read, or a machine that is short of something, would break the next step too."""
     try:
         yield
-    except (RejectedError, OSError, MemoryError):
+    except (RejectedError, OSError):
         raise
-    except Exception as error:  # noqa: BLE001 (our fault, which must not cost the user a verdict)
+    except Exception as error:  # our fault, which must not cost the user a verdict
+        if shortage_of(error):
+            raise
         warnings.append(f"{what} failed, which is wmbench's fault and changes no verdict: {error!r}.")

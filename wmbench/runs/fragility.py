@@ -17,6 +17,7 @@ from wmbench.judge.verdict import judge
 from wmbench.plugins import Engine
 from wmbench.robot.kinematics import arm
 from wmbench.runs.row import Row
+from wmbench.shortage import shortage_of
 from wmbench.suite.suite import Episode
 
 DEFAULT_ERROR = 0.003  # m each way, for logs and for extractors that state none; about that of the IDM
@@ -50,6 +51,8 @@ class Fragility:
                     judge(engine.execute(episode.scene, shifted, episode.task.settle), episode.task).success
                 )
             except RuntimeError as error:  # a repeat that diverges must not cost the verdict
+                if shortage_of(error):
+                    raise
                 warnings += (f"Repeat {repeat + 1} of the test for fragility is not counted: {error}.",)
         flips = sum(success != row.success for success in outcomes)
         return replace(

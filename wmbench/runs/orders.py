@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wmbench.errors import CannotFollowError, RejectedError
@@ -13,6 +12,7 @@ from wmbench.runs.pipeline import Description, Job
 from wmbench.runs.reading import Companions, Files, Reading, read
 from wmbench.runs.row import Row
 from wmbench.runs.shop import Cost, Order, Shop
+from wmbench.shortage import causes, explain_shortage
 from wmbench.stages import stage, timed
 from wmbench.video.decode import read_image
 from wmbench.video.starts import Start
@@ -86,14 +86,10 @@ class Score(Order):
                 outcome.row, outcome.files = judged(
                     pipeline, job, outcome.reading, outcome.files, self.fragility, self.content
                 )
-            except RejectedError as error:
-                outcome.row = job.failed("rejected", error.mode, str(error))
-                outcome.lasting = not any(isinstance(cause, OSError | MemoryError) for cause in _causes(error))
-            except CannotFollowError as error:
-                outcome.row, outcome.trace = job.failed("error", "cannot_follow", str(error)), f"{error}\n"
-            except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, with its traceback kept)
-                message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
-                outcome.row, outcome.trace = job.failed("error", "error", message), traceback.format_exc()
+            except Exception as error:  # noqa: BLE001 (it becomes this file's row)
+                outcome.row, outcome.trace = blame(job, error)
+                if outcome.row.status == "rejected":
+                    outcome.lasting = not any(isinstance(cause, OSError) for cause in causes(error))
         # The code or the weights may have been replaced between the start of the run and that of this worker.
         outcome.lasting &= shop.code(self) == self.code
         outcome.lasting &= pipeline.engine_description == self.description.engine
@@ -102,7 +98,14 @@ class Score(Order):
         return outcome
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__ or error.__context__
+def blame(job: Job, error: Exception) -> tuple[Row, str | None]:
+    """Make the row of a file whose scoring raised `error`, with the text of its `error.txt` if the fault is ours."""
+    trace = "".join(traceback.format_exception(error))
+    if shortage := explain_shortage(error):
+        return job.failed("error", "shortage", shortage), trace
+    if isinstance(error, RejectedError):
+        return job.failed("rejected", error.mode, str(error)), None
+    if isinstance(error, CannotFollowError):
+        return job.failed("error", "cannot_follow", str(error)), f"{error}\n"
+    message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
+    return job.failed("error", "error", message), trace

@@ -21,6 +21,7 @@ from wmbench.errors import WmbenchError
 from wmbench.runs.code import Code, code_of
 from wmbench.runs.digests import Digests
 from wmbench.runs.pipeline import Pipeline
+from wmbench.shortage import explain_shortage
 from wmbench.stages import stage, timed
 from wmbench.video.starts import Start
 
@@ -68,11 +69,13 @@ class Shop:
                 self._compare(order)
                 _ = self.pipeline(order).engine_description
                 order.load(self)
-            except WmbenchError:
-                raise
             except Exception as error:
+                shortage = explain_shortage(error)
+                if isinstance(error, WmbenchError) and not shortage:
+                    raise
                 parts = " and ".join(filter(None, (pipeline.engine_name, pipeline.extractor_name)))
-                raise WmbenchError(f"Cannot load {parts}: {type(error).__name__}: {error}") from error
+                cause = f". {shortage}" if shortage else f": {type(error).__name__}: {error}"
+                raise WmbenchError(f"Cannot load {parts}{cause}") from error
         self._unbilled.update(seconds)
 
     def pipeline(self, order: Order) -> Pipeline:

@@ -14,6 +14,7 @@ import numpy as np
 from wmbench.errors import RejectedError, WmbenchError
 from wmbench.geometry import Array
 from wmbench.limits import check_duration
+from wmbench.shortage import check_memory, has_memory
 from wmbench.stages import stage, staged
 from wmbench.video.faults import one_frame, reading
 from wmbench.video.overlay import composed
@@ -29,6 +30,7 @@ __all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "re
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy", ".h264", ".h265", ".hevc")
 _WITHOUT_CLOCK = ("folder", "npy", *RAW_STREAMS)
 KEPT_BYTES = 900 * 2**20  # 27 s of 720p at 24 fps, or 12 s of 1080p; with its models a worker then stays under 2 GB
+WORKING_BYTES = 600 * 2**20  # what the kept frames must leave for the work on them
 
 
 @stage("decode")
@@ -39,6 +41,7 @@ def open_video(path: Path, fps: float | None = None, *, keep: bool = False) -> V
     """
     if fps is not None and not 0 < fps < math.inf:
         raise WmbenchError(f"--fps is {fps:g}. Give a number of frames a second above 0.")
+    keep = keep and has_memory(KEPT_BYTES + WORKING_BYTES)
     with reading(path):
         match kind := identify(path):
             case "folder":
@@ -72,6 +75,7 @@ def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
                 raise changed
             yield frame
     if count < len(video.time):
+        check_memory()
         raise changed
 
 
@@ -103,5 +107,6 @@ def read_image(path: Path) -> Array:
     if image is None and content.size:
         image = cv2.imdecode(content, cv2.IMREAD_COLOR)
     if image is None:
+        check_memory()
         raise WmbenchError(f"{path} is not an image.")
     return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)

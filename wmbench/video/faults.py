@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wmbench.errors import RejectedError
+from wmbench.shortage import check_memory
 
 NO_END_MARK = "The file does not say how long it is, so a cut between two frames would not show. Check its length."
 
@@ -20,6 +21,8 @@ def short_of(path: Path, size: int, needed: int) -> RejectedError:
 
 
 def damaged(path: Path, evidence: str) -> RejectedError:
+    """Blame the file, or raise `MemoryError` if a lack of memory may be what stopped its decoder."""
+    check_memory()
     return RejectedError(f"{path} is damaged: {evidence}. Copy or export it again.")
 
 

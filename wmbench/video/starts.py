@@ -13,6 +13,7 @@ import numpy as np
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError
 from wmbench.geometry import Array
+from wmbench.shortage import shortage_of
 from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import read_image
 from wmbench.video.register import Registration
@@ -54,7 +55,9 @@ class Start:
     def _read(self, reader: Callable[[Path, int], Array]) -> Array | None:
         try:
             return reader(self.path, self.path.stat().st_mtime_ns)
-        except (OSError, WmbenchError):
+        except (OSError, WmbenchError) as error:
+            if shortage_of(error):
+                raise
             return None
 
 

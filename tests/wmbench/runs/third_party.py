@@ -5,6 +5,7 @@ Their motion depends on a video's number of frames, as does their trouble while 
 
 import faulthandler
 import os
+import resource
 import signal
 import sys
 import time
@@ -25,6 +26,9 @@ def _tell(what):
 class Scripted:
     def __init__(self, weights=None, hand_tracker="none"):
         self._beside = hand_tracker == "beside"
+        if room := os.environ.get("ROOM"):  # bytes of memory that the worker may still take
+            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (used + int(room), resource.RLIM_INFINITY))
 
     def describe(self):
         return {"name": "scripted", "error": {"across": 0.03, "along": 0.03}}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -68,6 +69,8 @@ class Link:
                 if "error" in answer:
                     raise RuntimeError(answer["error"])
                 return answer
+        if sys.platform != "win32" and process.wait() == -signal.SIGKILL:
+            raise RuntimeError("its process was killed, perhaps for lack of memory") from MemoryError()
         raise RuntimeError(f"its process ended with status {process.wait()}: {_last_words(self._log)}")
 
     def _start(self) -> subprocess.Popen[str]:

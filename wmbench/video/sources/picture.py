@@ -14,6 +14,7 @@ from PIL import Image, ImageFile, ImageOps
 from wmbench.errors import RejectedError
 from wmbench.geometry import Array
 from wmbench.limits import check_pixels, too_many_pixels
+from wmbench.shortage import check_memory
 from wmbench.video.faults import reading
 from wmbench.video.sources.content import check_file
 
@@ -34,6 +35,7 @@ def opened_picture(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError as error:
         raise too_many_pixels(path) from error
     except _BROKEN as error:
+        check_memory()
         raise RejectedError(f"{path} is truncated, damaged or no picture. Copy or export it again.") from error
 
 
