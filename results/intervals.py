@@ -9,8 +9,8 @@ from statistics import fmean
 import numpy as np
 
 from wmbench.stats.bootstrap import suite_interval
-from wmbench.stats.paired import differences, paired_interval
-from wmbench.stats.rates import Interval, Tally, rate, task_interval, wilson
+from wmbench.stats.paired import lower_ends
+from wmbench.stats.rates import Interval, Tally, rate, task_interval, weigh_equally, wilson
 
 TRIALS = 1000
 DRAWS = 4000  # of each bootstrap, where the commands take 20,000
@@ -96,14 +96,32 @@ def comparisons() -> None:
         couples, apart, held = list(combinations(range(len(chances)), 2)), [], []
         for _ in range(TRIALS if len(couples) == 1 else TRIALS // 5):
             runs = [[episodes(chance, count, samples) for count in EPISODES[suite]] for chance in chances]
-            paired = [list(map(differences, runs[a], runs[b])) for a, b in couples]
-            found = [paired_interval(tasks, len(couples), DRAWS) for tasks in paired]
+            rates = [tuple(tuple(rate([episode]) for episode in task) for task in run) for run in runs]
+            ends = lower_ends(
+                [(rates[a], rates[b]) for pair in couples for a, b in (pair, pair[::-1])], len(couples), DRAWS
+            )
+            found = [(low, -negated) for low, negated in zip(ends[::2], ends[1::2], strict=True)]
             apart.append(holds(found, 0) < 1)
             held.append(holds(found, chances[0] - chances[1]) == 1)
         line(suite, ", ".join(f"{chance:.0%}" for chance in chances), samples, fmean(apart), fmean(held))
+
+
+def uneven() -> None:
+    header("True rates", "A task's coverage", "The score's coverage")
+    for chance in (0.05, 0.2, 0.5):
+        runs = [
+            [
+                weigh_equally([episodes(chance, 1, int(samples))[0] for samples in random.choice([1, 3, 10], count)])
+                for count in EPISODES["robot"]
+            ]
+            for _ in range(TRIALS)
+        ]
+        of_tasks, of_suites = [task_interval(run[0]) for run in runs], [suite_interval(run, DRAWS) for run in runs]
+        line(f"all {chance:.0%}", holds(of_tasks, chance), holds(of_suites, chance))
 
 
 if __name__ == "__main__":
     one_task()
     scores()
     comparisons()
+    uneven()

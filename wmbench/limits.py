@@ -8,6 +8,7 @@ from wmbench.errors import RejectedError
 
 LONGEST_DURATION = 600.0  # s
 MOST_FRAMES = 150_000  # the longest duration at 250 frames a second
+MOST_SAMPLES = 1000  # of an episode; each one that is owed is a row, even without a file
 LARGEST_SIDE = 8192  # px; a frame may have as many pixels as a square of this side, twice those of 8K
 LARGEST_FILE = 32 * 2**30  # bytes; 300 frames of 1080p take 7 GiB as an array of float32
 

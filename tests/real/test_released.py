@@ -53,6 +53,7 @@ def test_a_sweep_is_ranked_compared_reported_and_planned_again(cli, tmp_path):
     for board in (before, now):
         scores = [(one["rank"], one["model"], one["success_rate"]) for one in board["suites"][0]["models"]]
         assert scores == [(1, "a", pytest.approx(1 / 6)), (2, "b", 0)]
+    assert cli("leaderboard", "sweep", "--out", "sweep/leaderboard.md").status == 0
     assert "cannot be told apart" in cli("compare", "sweep").out
     assert cli("report", "sweep", "hand_run", "--clips", "none", "--jobs", 1, "--out", "page").status == 0
     assert "16.7%" in (tmp_path / "page/report.html").read_text()

@@ -82,7 +82,7 @@ def score(
     from wmbench.probes import tables
     from wmbench.ranking.export import check_targets, export
 
-    check_targets(table or (), [], [videos, *(cases.rglob("*.json") if table else ())])
+    check_targets(table or (), [videos, *(cases.rglob("*.json") if table else ())])
     with resumable(), progress_bar("Scoring") as progress:
         result = wmbench.score_probes(
             cases,

@@ -20,15 +20,13 @@ Exports = Annotated[
     list[Path] | None, typer.Option("--out", help="Also write a .md, .csv, .tex or .json file. May be repeated.")
 ]
 Samples = Annotated[
-    int | None, typer.Option(min=1, help="Use this many samples an episode; absent ones fail. Default: the fewest.")
+    int | None, typer.Option(min=1, help="Use this many samples an episode; absent ones fail. Default: each one's own.")
 ]
 
 
 def leaderboard(
     runs: Runs,
-    samples: Annotated[
-        int | None, typer.Option(min=1, help="Rank on this many samples an episode. Default: the most that a run has.")
-    ] = None,
+    samples: Samples = None,
     out: Exports = None,
     as_json: options.AsJson = False,
 ) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import console, new_table, say, warn
+from wmbench.ranking.sheet import rate_text, samples_text
 from wmbench.runs.refused import left_out
 
 if TYPE_CHECKING:
@@ -53,13 +54,16 @@ def _print_table(summary: dict[str, Any]) -> None:
 def _print_score(run: Run, summary: dict[str, Any]) -> None:
     from wmbench.ranking.standing import score_interval
 
-    rates = [task["success_rate"] for task in summary["tasks"].values() if not task["example"]]
-    if summary["success_rate"] is not None:
-        counted, tasks = sum(rate is not None for rate in rates), len(rates) + len(summary["omitted_tasks"])
-        over = f"all {tasks}" if counted == tasks else f"only {counted} of the suite's {tasks}"
-        say(f"Score: {summary['success_rate']:.1%}, the mean over {over} tasks.")
-        if interval := score_interval(run):
-            say(f"Interval: {interval[0]:.1%} to {interval[1]:.1%}, at 95%.")
+    scored = [task for task in summary["tasks"].values() if not task["example"]]
+    if interval := score_interval(run):
+        tasks = len(scored) + len(summary["omitted_tasks"])
+        over = f"all {tasks}" if len(scored) == tasks else f"only {len(scored)} of the suite's {tasks}"
+        say(f"Score: {_in_percent(summary, 'success_rate')}, the mean over {over} tasks.")
+        say(f"Interval: {interval[0]:.1%} to {interval[1]:.1%}, at 95%.")
+    if errors := sum(task["error"] for task in scored):
+        say(f"Errors: wmbench failed on {errors}, so the score is a range: from all of these failing to all passing.")
+    if summary["uneven_samples"]:
+        say(f"Uneven: episodes have {samples_text([summary])}. Each counts once, as the mean of its own.")
     if summary["missing"]:
         owed = summary["rows"] - summary["examples"]
         say(f"Partial: {summary['missing']} of {owed} are missing, and count as failures in the score.")
@@ -67,13 +71,17 @@ def _print_score(run: Run, summary: dict[str, Any]) -> None:
         say(f"Examples, which are not part of the score: {', '.join(examples)}.")
 
 
+def _in_percent(summary: dict[str, Any], rate: str) -> str:
+    return rate_text(summary, rate).replace(" to", "% to") + "%"
+
+
 def _print_causes(summary: dict[str, Any]) -> None:
-    if summary["apparent_success_rate"] is not None:
+    if summary["apparent_success_rate"] is not None or "apparent_success_rate" in summary["ranges"]:
         looks = f"{summary['apparent_successes']} of {summary['scored']} scored videos look successful"
         untold = summary["scored"] - summary["apparent_told"]
         unknown = f" {untold} could not be told, and count as not." if untold else ""
         gap = f"{looks}, and {summary['apparent_only']} of those fail when executed"
-        say(f"Apparent: {summary['apparent_success_rate']:.1%}. {gap}.{unknown}")
+        say(f"Apparent: {_in_percent(summary, 'apparent_success_rate')}. {gap}.{unknown}")
     if summary["executed_only"]:
         share = f"{summary['executed_only']} of {summary['successes']} successes in the simulation"
         say(f"Only executes: in {share}, the video shows a failure or something impossible. They count; watch them.")
@@ -119,12 +127,17 @@ def print_problems(run: Run) -> None:
 
 def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:
     """Under our rule, and under the paper's for the tasks that have one."""
-    with_rule = [task for task in tasks if task["reference_success_rate"] is not None]
+    rule = "reference_success_rate"
+    with_rule = [task for task in tasks if task[rule] is not None or rule in task["ranges"]]
     return _of_submitted(tasks, "successes"), _of_submitted(with_rule, "reference_successes")
 
 
 def _of_submitted(tasks: Collection[dict[str, Any]], count: str) -> str:
-    number, submitted = (sum(task[key] for task in tasks) for key in (count, "submitted"))
+    """Leave out the percentage where errors or uneven samples keep it from being a rate."""
+    number, submitted, errors = (sum(task[key] for task in tasks) for key in (count, "submitted", "error"))
+    sizes = {task[key] for task in tasks for key in ("fewest_samples", "most_samples") if task[key]}
+    if errors or len(sizes) > 1:
+        return f"{number}/{submitted + errors}"
     return f"{number}/{submitted} {number / submitted:.0%}" if submitted else "-"
 
 

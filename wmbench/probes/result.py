@@ -10,7 +10,7 @@ from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.files import read_text
-from wmbench.probes import kinds
+from wmbench.probes import kinds, transfer
 from wmbench.probes.folder import PROBES, Key
 from wmbench.runs.folder import Run
 from wmbench.stats.bootstrap import suite_interval
@@ -19,6 +19,7 @@ from wmbench.stats.rates import rate
 FORMAT_VERSION = 1
 FILE = "probes.json"
 BY_WEAKEST = ("diversity", "dynamics")  # a model that is wrong in one kind is no simulator
+UNSEEN = ("missing", "rejected")
 
 Data = dict[str, Any]
 
@@ -31,6 +32,7 @@ def result(run: Run, key: Key, cases: Sequence[Data]) -> Data:
         **{status: counts[status] for status in ("scored", "missing", "rejected", "error")},
         **{
             "partial": bool(counts["missing"] or counts["error"]),
+            "uneven_samples": run.summary["uneven_samples"],
             "scores": scores(key.kind, cases),
             "notes": list(key.notes),
             "cases": list(cases),
@@ -39,8 +41,28 @@ def result(run: Run, key: Key, cases: Sequence[Data]) -> Data:
 
 
 def scores(kind: str, cases: Sequence[Data]) -> Data:
-    counted = [case for case in cases if case["status"] != "error"]
-    return _of_probes(counted) if kind == PROBES else _of_transfer(counted)
+    """Return each probe's figure. One that an error could move has a `range`, and no `score`."""
+    measure = _of_probes if kind == PROBES else _of_transfer
+    low, high = (measure([_assume(kind, case, score) for case in cases]) for score in (0.0, 1.0))
+    return {name: figure and _between(figure, high[name]) for name, figure in low.items()}
+
+
+def _assume(kind: str, case: Data, score: float) -> Data:
+    """Give a case that is an error this score in all that it would have been measured in."""
+    if case["status"] != "error":
+        return case
+    probes = [name for name, own in kinds.PROBES.items() if case["kind"] in own]
+    measures = {name: {"score": score, "raw": None} for name in (probes if kind == PROBES else transfer.AXES)}
+    return case | {"measures": measures, "looks_done": bool(score)}
+
+
+def _between(low: Data, high: Data) -> Data:
+    if "kinds" in low:
+        low = low | {"kinds": {kind: _between(part, high["kinds"][kind]) for kind, part in low["kinds"].items()}}
+    if low["score"] == high["score"]:
+        return low
+    interval = [low["interval"][0], high["interval"][1]]
+    return low | {"score": None, "range": [low["score"], high["score"]], "interval": interval}
 
 
 def read_result(run: Run) -> Data | None:
@@ -59,10 +81,13 @@ def read_result(run: Run) -> Data | None:
 
 
 def _figure(scored: Iterable[tuple[Data, float]], raws: Iterable[float | None] = ()) -> Data | None:
-    """Cases that share a scene are drawn together."""
-    scenes, known = defaultdict[tuple[str, int], list[float]](list), [raw for raw in raws if raw is not None]
+    """Count each case once, as the mean of its samples. Cases that share a scene are drawn together."""
+    samples, known = defaultdict[tuple[str, int, int], list[float]](list), [raw for raw in raws if raw is not None]
     for case, score in scored:
-        scenes[case["task"], case["source"]].append(score)
+        samples[case["task"], case["source"], case["episode"]].append(score)
+    scenes = defaultdict[tuple[str, int], list[float]](list)
+    for (task, source, _), own in samples.items():
+        scenes[task, source].append(fmean(own))
     if not (tallies := [(sum(scores), len(scores)) for scores in scenes.values()]):
         return None
     interval, count = [100 * end for end in suite_interval([tallies])], sum(count for _, count in tallies)
@@ -85,7 +110,7 @@ def _of_probes(cases: Sequence[Data]) -> Data:
         )
         scores[name] = whole and whole | {"kinds": parts}
     failing = [case for case in cases if case["kind"] in kinds.PLAIN_FAILURES and not case["succeeds"]]
-    optimism = _figure((case, float(bool(case["looks_done"]) or case["status"] != "scored")) for case in failing)
+    optimism = _figure((case, float(bool(case["looks_done"]) or case["status"] in UNSEEN)) for case in failing)
     unclear = sum(case["status"] == "scored" and case["looks_done"] is None for case in failing)
     return scores | {"optimism": optimism and optimism | {"unclear": unclear}}
 
@@ -94,7 +119,9 @@ def _of_transfer(cases: Sequence[Data]) -> Data:
     names = dict.fromkeys(name for case in cases for name in case["measures"])
     scores: Data = {name: _measured(cases, name) for name in names}
     if scores:
-        scores["goal"]["raw"] = 100 * fmean(case["measures"]["goal"]["raw"] or 0 for case in cases)
+        executed = _figure((case, case["measures"]["goal"]["raw"] or 0) for case in cases)
+        known = all(case["status"] != "error" for case in cases)
+        scores["goal"]["raw"] = executed["score"] if executed and known else None
     return scores | {
         "transfer": _figure((case, fmean(one["score"] for one in case["measures"].values())) for case in cases)
     }

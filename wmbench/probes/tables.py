@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from wmbench.ranking.board_records import range_columns
 from wmbench.ranking.sheet import NOTHING, Sheet
 
 Data = dict[str, Any]
@@ -46,7 +47,8 @@ def records(result: Data) -> Iterator[Data]:
         for kind, part in {None: figure, **figure.get("kinds", {})}.items() if figure else ():
             place = {"model": result["model"], "suite": result["suite"], "probe": name, "kind": kind}
             low, high = part["interval"]
-            yield place | {"score": part["score"], "low": low, "high": high, "raw": part["raw"], "cases": part["cases"]}
+            figures = {"score": part["score"], "low": low, "high": high, "raw": part["raw"], "cases": part["cases"]}
+            yield place | figures | range_columns(part.get("range")) | {"uneven_samples": result["uneven_samples"]}
 
 
 def sentences(case: Data) -> list[str]:
@@ -85,7 +87,8 @@ def _row(label: str, figure: Data | None, reading: str) -> list[str]:
         return [label, NOTHING, NOTHING, "0", "no cases"]
     raw = reading.format(figure["raw"]) if figure["raw"] is not None else ""
     raw = f"{figure['unclear']} unclear" if figure.get("unclear") else raw
-    return [label, f"{figure['score']:.0f}", "[{:.0f}, {:.0f}]".format(*figure["interval"]), str(figure["cases"]), raw]
+    score = " to ".join(f"{end:.0f}" for end in figure.get("range") or [figure["score"]])
+    return [label, score, "[{:.0f}, {:.0f}]".format(*figure["interval"]), str(figure["cases"]), raw]
 
 
 def _notes(result: Data) -> Iterator[str]:
@@ -93,5 +96,7 @@ def _notes(result: Data) -> Iterator[str]:
     if result["missing"] or result["rejected"]:
         yield f"Videos that count as the worst: {result['missing']} missing and {result['rejected']} rejected."
     if result["error"]:
-        yield f"Left out, as wmbench's own errors: {result['error']}."
+        yield f"wmbench's own errors: {result['error']}. A score that they could move is a range."
+    if result.get("uneven_samples"):
+        yield "The cases have uneven samples. Each counts once, as the mean of its own."
     yield from result["notes"]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.ranking import FORMAT_VERSION, instrument
-from wmbench.ranking.entries import as_run, model_of
+from wmbench.ranking.entries import as_run, model_of, tell_apart
 from wmbench.runs.folder import Run
 from wmbench.runs.footage import stored_episode
 from wmbench.runs.refused import left_out
@@ -25,7 +27,9 @@ UNSHARED, UNSCORED, NO_MOTION, OTHER_ACTIONS = "in_one_run", "not_scored", "not_
 
 def twins(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
     """The pairs that differ only in their engine. There are none unless every run is in one."""
-    couples = [pair for pair in combinations(runs, 2) if instrument.differ_only_in_engine(*pair) and _alike(*pair)]
+    couples = [pair for pair in combinations(runs, 2) if instrument.differ_only_in_engine(*pair)]
+    hashes = {key: _hash_actions(run) for key, run in {id(run): run for pair in couples for run in pair}.items()}
+    couples = [(one, other) for one, other in couples if _alike(one, hashes[id(one)], other, hashes[id(other)])]
     return couples if len({id(run) for pair in couples for run in pair}) == len(runs) else []
 
 
@@ -34,10 +38,9 @@ def agreement(couples: Sequence[tuple[Run, Run]], samples: int | None) -> Data:
     return {"format_version": FORMAT_VERSION, "kind": "agreement", "level": LEVEL, "pairs": pairs}
 
 
-def _alike(one: Run, other: Run) -> bool:
+def _alike(one: Run, ours: dict[Key, bytes], other: Run, theirs: dict[Key, bytes]) -> bool:
     """Whether most of their actions are the same, whatever their names. Without those files, the model's name tells."""
-    ours, theirs = _rows(one), _rows(other)
-    found = Counter(_same_actions(one, ours[key], other, theirs[key]) for key in ours if key in theirs)
+    found = Counter(ours[key] == theirs[key] for key in ours if key in theirs)
     return found[True] > found[False] if found[True] or found[False] else model_of(one) == model_of(other)
 
 
@@ -46,28 +49,30 @@ def _rows(run: Run, samples: int | None = None) -> dict[Key, Row]:
     return {(row.task, row.episode, row.sample): row for row in rows}
 
 
-def _same_actions(one: Run, ours: Row, other: Run, theirs: Row) -> bool | None:
-    """None if it cannot be told."""
-    first, second = stored_episode(one, ours), stored_episode(other, theirs)
-    if first is None or second is None or not (ours.executed and theirs.executed):
-        return None
-    try:
-        return first.actions.to_bytes() == second.actions.to_bytes()
-    except WmbenchError:
-        return None
+def _hash_actions(run: Run) -> dict[Key, bytes]:
+    """Hash the actions of each executed row that still has them."""
+    hashes = {}
+    for key, row in _rows(run).items():
+        with suppress(WmbenchError):
+            if row.executed and (stored := stored_episode(run, row)):
+                hashes[key] = hashlib.sha256(stored.actions.to_bytes()).digest()
+    return hashes
 
 
 def _pair(one: Run, other: Run, samples: int | None) -> Data:
     ours, theirs = _rows(one, samples), _rows(other, samples)
     judged, skipped = [], Counter[str]()
+    first, second = _hash_actions(one), _hash_actions(other)
+    changed = {key for key in first if first[key] != second.get(key, first[key])}
     for key in sorted(ours | theirs):
-        if reason := _unpaired(one, ours.get(key), other, theirs.get(key)):
+        if reason := _unpaired(ours.get(key), theirs.get(key), key in changed):
             skipped[reason] += any(rows[key].status != "missing" for rows in (ours, theirs) if key in rows)
         else:
             judged.append((ours[key], theirs[key]))
     if not judged:
         raise WmbenchError(f"{one.folder} and {other.folder} cannot be compared: no episode was executed in both.")
-    counts, names = _counts(judged), _names(one, other)
+    counts = _counts(judged)
+    names = tell_apart([str(run.info["settings"].get("engine")) for run in (one, other)], [one, other])
     return {
         **{"suite": one.rows[0].suite, "model": model_of(one)},
         **{"a": names[0], "b": names[1], "a_run": str(one.folder), "b_run": str(other.folder)},
@@ -80,14 +85,14 @@ def _pair(one: Run, other: Run, samples: int | None) -> Data:
     }
 
 
-def _unpaired(one: Run, ours: Row | None, other: Run, theirs: Row | None) -> str | None:
+def _unpaired(ours: Row | None, theirs: Row | None, other_actions: bool) -> str | None:
     if ours is None or theirs is None:
         return UNSHARED
     if not ours.status == theirs.status == "scored":
         return UNSCORED
     if not (ours.executed and theirs.executed):
         return NO_MOTION
-    return OTHER_ACTIONS if _same_actions(one, ours, other, theirs) is False else None
+    return OTHER_ACTIONS if other_actions else None
 
 
 def _tasks(judged: Sequence[tuple[Row, Row]]) -> list[str]:
@@ -109,9 +114,3 @@ def _disagreement(a: Row, b: Row) -> Data:
         return {"success": row.success, "progress": row.progress, "failure": row.failure and asdict(row.failure)}
 
     return {"task": a.task, "episode": a.episode, "sample": a.sample, "a": outcome(a), "b": outcome(b)}
-
-
-def _names(*runs: Run) -> list[str]:
-    """With their folders', if they are two versions of one engine."""
-    names = [str(run.info["settings"].get("engine")) for run in runs]
-    return names if names[0] != names[1] else [f"{names[0]} ({run.folder})" for run in runs]

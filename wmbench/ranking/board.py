@@ -9,10 +9,11 @@ from wmbench.errors import WmbenchError
 from wmbench.ranking import DIGITS, FORMAT_VERSION, caveats, ceilings, instrument
 from wmbench.ranking.board_records import board_records
 from wmbench.ranking.board_tables import board_sheets
-from wmbench.ranking.entries import levelled
+from wmbench.ranking.entries import are_uneven, levelled
 from wmbench.ranking.export import check_targets, export
 from wmbench.ranking.folders import Folders, as_paths, by_suite, load_distinct
 from wmbench.ranking.gap import gaps
+from wmbench.ranking.sheet import ends_of
 from wmbench.ranking.standing import standing
 from wmbench.runs.folder import Run
 from wmbench.stats.rates import LEVEL
@@ -21,10 +22,11 @@ from wmbench.stats.rates import LEVEL
 def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> dict[str, Any]:
     """Rank the runs in run folders or sweep folders, suite by suite, and write the result to each file in `out`.
 
-    What a run lacks and another has counts as failed. With `samples`, every episode owes that many, and no more.
+    An episode counts once, as the mean of its own samples, or of `samples` of them. One that a run lacks and another
+    has counts as failed. A run with errors has a range, and no rank.
     """
     loaded = load_distinct(runs)
-    check_targets(as_paths(out), loaded)
+    check_targets(as_paths(out))
     board = rank(loaded, samples)
     export(as_paths(out), board, board_sheets, board_records)
     return board
@@ -47,9 +49,10 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
     entries = levelled(runs, samples)
     if not entries[0].tasks:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
-    standings = sorted(map(standing, entries), key=lambda one: (bool(_lost(one)), -_order(one), one["label"]))
-    ranked = [_order(one) for one in standings if not _lost(one)]
-    unranked = [caveats.on_unranked(one["label"], _lost(one)) for one in standings if _lost(one)]
+    most = max(entry.samples for entry in entries)
+    standings = [standing(entry, most) for entry in entries]
+    standings.sort(key=lambda one: (bool(one["error"]), -_order(one), one["label"]))
+    ranked = [_order(one) for one in standings if not one["error"]]
     ceiling = ceilings.ceiling(runs)
     return {
         **instrument.describe(runs[0]),
@@ -57,19 +60,15 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
         "ceiling": ceiling,
         "tasks": list(entries[0].tasks),
         "episodes": sum(map(len, entries[0].tasks.values())),
-        "samples": entries[0].samples,
+        "samples": most,
+        "uneven_samples": are_uneven(entries),
         "models": [
-            {"rank": None if _lost(one) else 1 + sum(other > _order(one) for other in ranked), **one}
+            {"rank": None if one["error"] else 1 + sum(other > _order(one) for other in ranked), **one}
             for one in standings
         ],
-        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries), *unranked, *caveats.on_fragility(entries)],
+        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries), *caveats.on_fragility(entries)],
     }
 
 
-def _lost(one: dict[str, Any]) -> list[str]:
-    """The tasks of which it has nothing but errors."""
-    return [name for name, task in one["tasks"].items() if task["success_rate"] is None]
-
-
 def _order(one: dict[str, Any]) -> float:
-    return -1.0 if one["success_rate"] is None else round(one["success_rate"], DIGITS)
+    return float(round(ends_of(one)[0], DIGITS))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 Data = dict[str, Any]
+_SAMPLES = ("uneven_samples", "fewest_samples", "most_samples")
 _CEILING = ("successes", "trials", "held_out")
 _RENDERED_CEILING = (*_CEILING, "false_passes", "failures")
 _GENERATED_CEILING = (*_RENDERED_CEILING, "about")
@@ -22,20 +23,27 @@ def board_records(board: Data) -> Iterator[Data]:
             about = {"rank": one["rank"], "partial": one["partial"], **ceiling}
             for task, figures in {None: one, **one["tasks"]}.items():
                 for measure, step, value, interval in _measures(figures):
-                    yield _record(suite["suite"], one["label"], task, step, measure, value, interval) | about
+                    record = _record(suite["suite"], one["label"], task, step, measure, value, interval)
+                    ends = figures["step_ranges"].get(step) if step else figures["ranges"].get(measure)
+                    yield record | about | {key: one[key] for key in _SAMPLES} | range_columns(ends)
     for gap in board["gaps"]:
         suites = f"{gap['human_suite']} minus {gap['robot_suite']}"
         for one in gap["models"]:
             for task, figures in {None: one, **one["tasks"]}.items():
                 record = _record(suites, one["model"], task, None, "gap", figures["gap"], figures["interval"])
-                yield record | {"partial": one["partial"]}
+                yield record | {key: one[key] for key in ("partial", "uneven_samples")}
+
+
+def range_columns(ends: Sequence[float] | None, name: str = "range") -> Data:
+    """Return the two columns of the range in which errors leave a figure."""
+    return dict(zip((f"{name}_low", f"{name}_high"), ends or (None, None), strict=True))
 
 
 def _measures(figures: Data) -> Iterator[tuple[str, str | None, Any, Any]]:
     yield "success_rate", None, figures["success_rate"], figures["interval"]
     counts = ("rows", "successes", "missing", "rejected", "error", "fragility_tested", "fragile")
     yield from ((key, None, figures[key], None) for key in ("reference_success_rate", "progress", *counts))
-    if figures["apparent_success_rate"] is not None:
+    if figures["apparent_success_rate"] is not None or "apparent_success_rate" in figures["ranges"]:
         looks = ("apparent_success_rate", "apparent_only", "executed_only")
         yield from ((key, None, figures[key], None) for key in looks)
     yield from ((f"pass@{k}", None, chance, None) for k, chance in figures["pass_at"].items())

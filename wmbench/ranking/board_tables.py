@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from wmbench.ranking.ceilings import marked
-from wmbench.ranking.sheet import NOTHING, Sheet, percent, span, with_span
+from wmbench.ranking.sheet import NOTHING, Sheet, percent, rate_text, samples_text, span, step_text
 
 Data = dict[str, Any]
 SHOWN_K = 4  # pass@k columns, the highest of them always among these
@@ -31,7 +31,8 @@ def details(board: Data) -> list[Sheet]:
 
 
 def _name(one: Data) -> str:
-    return f"{one.get('label', one['model'])}{' (partial)' * one['partial']}"
+    marks = ", ".join(mark for key, mark in {"partial": "partial", "uneven_samples": "uneven"}.items() if one[key])
+    return str(one.get("label", one["model"])) + f" ({marks})" * bool(marks)
 
 
 def _ceiling(suite: Data) -> str:
@@ -48,11 +49,12 @@ def _beside(suite: Data) -> list[str]:
 
 
 def _scores(suite: Data) -> Sheet:
-    counts = ((len(suite["tasks"]), "task"), (suite["episodes"], "episode"), (suite["samples"], "sample"))
+    counts = ((len(suite["tasks"]), "task"), (suite["episodes"], "episode"))
     size = ", ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
+    size += f", {samples_text(suite['models'])}"
     rows = [
         [
-            *(str(one["rank"] or NOTHING), _name(one), percent(one["success_rate"]), span(one["interval"])),
+            *(str(one["rank"] or NOTHING), _name(one), rate_text(one), span(one["interval"])),
             *(_ceiling(suite), f"{one['fragile']}/{one['fragility_tested']}" if one["fragility_tested"] else NOTHING),
         ]
         for one in suite["models"]
@@ -64,15 +66,13 @@ def _scores(suite: Data) -> Sheet:
     return Sheet(f"{suite['suite']}: success in % ({size} each)", header, rows, notes, keys=2)
 
 
+def _of_task(suite: Data, task: str) -> list[Data]:
+    return [one["tasks"][task] for one in suite["models"]]
+
+
 def _by_task(suite: Data) -> Sheet:
     rows = [
-        [
-            task,
-            *(
-                with_span(one["tasks"][task]["success_rate"], one["tasks"][task]["interval"], 0)
-                for one in suite["models"]
-            ),
-        ]
+        [task, *(f"{rate_text(own, digits=0)} {span(own['interval'], 0)}" for own in _of_task(suite, task))]
         for task in suite["tasks"]
     ]
     title = f"{suite['suite']}: success by task in %, with 95% Wilson intervals"
@@ -82,7 +82,7 @@ def _by_task(suite: Data) -> Sheet:
 def _steps(suite: Data) -> Sheet:
     models = suite["models"]
     rows = [
-        ["" if index else task, step, *(percent(one["tasks"][task]["step_rates"].get(step), 0) for one in models)]
+        ["" if index else task, step, *(step_text(own, step) for own in _of_task(suite, task))]
         for task in suite["tasks"]
         for index, step in enumerate(models[0]["tasks"][task]["step_rates"])
     ]
@@ -91,25 +91,30 @@ def _steps(suite: Data) -> Sheet:
 
 def _other_rates(suite: Data) -> Sheet:
     further = list(suite["models"][0]["pass_at"])[1:]
+    further = [k for k in further if any(one["pass_at"][k] is not None for one in suite["models"])]
     ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
     keys = {"success_rate": "Score", "reference_success_rate": "Paper's rule", "progress": "Progress"}
     if apparent := any(map(_looked_at, suite["models"])):
         keys["apparent_success_rate"] = "Apparent"
     rows = [
-        [_name(one), *(percent(one[key]) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
+        [_name(one), *(rate_text(one, key) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
         for one in suite["models"]
     ]
-    ruled = [task for task in suite["tasks"] if suite["models"][0]["tasks"][task]["reference_success_rate"] is not None]
+    ruled = [task for task in suite["tasks"] if _has(_of_task(suite, task)[0], "reference_success_rate")]
     over = "" if len(ruled) in (0, len(suite["tasks"])) else f", on the {len(ruled)} tasks that have one"
     notes = [f"Paper's rule is RoboWM-Bench's looser one{over}. Progress is the share of steps reached."]
     notes += ["Apparent is how often the task looks done in the video."] if apparent else []
-    notes += ["pass@k is the chance that one of k samples succeeds."] if ks else []
+    notes += ["pass@k is the chance that one of k samples succeeds, if every episode has k."] if ks else []
     header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]
     return Sheet(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
 
 
+def _has(figures: Data, rate: str) -> bool:
+    return figures[rate] is not None or rate in figures["ranges"]
+
+
 def _looked_at(one: Data) -> bool:
-    return one["apparent_success_rate"] is not None
+    return _has(one, "apparent_success_rate")
 
 
 def _disagreements(suite: Data) -> Sheet:

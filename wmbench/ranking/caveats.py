@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wmbench.ranking.ceilings import sentences
-from wmbench.ranking.entries import Entry, as_run, tallies
+from wmbench.ranking.entries import Entry, are_uneven, as_run
+from wmbench.ranking.sheet import count_text
 from wmbench.runs.refused import left_out
 from wmbench.runs.summary import summarise
 
@@ -29,11 +30,12 @@ def on_entries(entries: Sequence[Entry]) -> list[str]:
         )
     notes += sorted({f"Left out: {sentence}" for entry in entries for sentence in left_out(entry.run.info)})
     entries = sorted(entries, key=lambda entry: entry.label)
-    return [*notes, *(note for entry in entries for note in _on_entry(entry)), *_on_seeds(entries)]
-
-
-def on_unranked(label: str, lost: Sequence[str]) -> str:
-    return f"{label} has no rank: errors took all of {', '.join(lost)}, so its mean is not over the same tasks."
+    return [
+        *notes,
+        *(note for entry in entries for note in _on_entry(entry)),
+        *_on_uneven(entries),
+        *_on_seeds(entries),
+    ]
 
 
 def on_fragility(entries: Sequence[Entry]) -> list[str]:
@@ -42,6 +44,19 @@ def on_fragility(entries: Sequence[Entry]) -> list[str]:
         return []
     counts = ", ".join(f"{label} {number}" for label, number in sorted(repeats.items()) if number)
     return [f"The fragile counts cannot be compared: more repeats find more, and --fragility differs ({counts})."]
+
+
+def _on_uneven(entries: Sequence[Entry]) -> list[str]:
+    if not are_uneven(entries):
+        return []
+    labels: dict[tuple[int, int], list[str]] = {}
+    for entry in entries:
+        labels.setdefault(entry.sample_range, []).append(entry.label)
+    counts = "; ".join(f"{count_text(*ends)} for {', '.join(own)}" for ends, own in sorted(labels.items()))
+    return [
+        f"Samples an episode are uneven: {counts}. Each episode counts once, as the mean of its own. That is fair only "
+        "if none was dropped for being bad: with --samples, absent ones fail."
+    ]
 
 
 def _on_seeds(entries: Sequence[Entry]) -> list[str]:
@@ -70,11 +85,9 @@ def _on_entry(entry: Entry) -> Iterator[str]:
     if rejected:
         yield f"{entry.label} had {rejected} of {len(rows)} files rejected, which count as failures."
     if errors:
-        lost = [task for task, episodes in entry.tasks.items() if not tallies(episodes)]
-        whole = f", and with them all of {', '.join(lost)}" if lost else ""
         yield (
-            f"Partial: wmbench failed on {errors} of {len(rows)} files of {entry.label}. "
-            f"They are left out{whole}. Run it again to retry them."
+            f"Partial: wmbench failed on {errors} of {len(rows)} files of {entry.label}, which therefore has a range "
+            "and no rank: from all of them failing to all passing. Run it again to retry them."
         )
     if len(makers := sorted({row.model for row in own.rows if row.status != "missing"})) > 1:
         yield f"Mixed: the files of {entry.label} are of several models: {', '.join(makers)}."
@@ -88,5 +101,4 @@ def _less(own: Entry, owed: Entry) -> str:
         "samples an episode": (own.samples, owed.samples),
     }
     fewer = " and ".join(f"{had} of {asked} {unit}" for unit, (had, asked) in counts.items() if had < asked)
-    way_out = f" (--samples {own.samples} takes that many of all)" if own.samples < owed.samples else ""
-    return (fewer or "fewer samples") + way_out
+    return fewer or "fewer samples"

@@ -38,13 +38,13 @@ def correlate(
     """Pearson, Spearman and MMRV between the runs' scores and the outside scores in a CSV file.
 
     `metric` is `success` or `progress`. The scatter plot goes to each file in `plot`, and the result to `out`.
-    With `samples`, every episode owes that many. Without, it owes as many as all runs have.
+    With `samples`, every episode owes that many. Without, it counts as the mean of its own.
     """
     if metric not in METRICS:
         raise unknown("metric", metric, METRICS)
     path, loaded = Path(scores), load_distinct(runs)
-    check_targets(as_paths(out), loaded, [path])
-    check_targets(as_paths(plot), loaded, [path], scatter.SUFFIXES)
+    check_targets(as_paths(out), [path])
+    check_targets(as_paths(plot), [path], scatter.SUFFIXES)
     ours = own_scores(_of_one_suite(loaded, suite), METRICS[metric], samples)
     outside = read_outside(path, ours["suite"], ours["tasks"], column)
     points, unmatched = match(path, outside, ours, METRICS[metric])
@@ -57,6 +57,7 @@ def correlate(
     result = {
         **{"format_version": FORMAT_VERSION, "kind": "correlation", "suite": ours["suite"], "metric": metric},
         **{"file": str(path), "column": outside.name, "shares": outside.shares, "samples": ours["samples"]},
+        "uneven_samples": ours["uneven_samples"],
         "models": _agreement(models),
         "shared_tasks": shared,
         "tasks": {task: _agreement([point for point in points if point["task"] == task]) for task in tasks},

@@ -34,7 +34,7 @@ def correlation_records(result: Data) -> Iterator[Data]:
             **{"suite": result["suite"], "metric": result["metric"], "column": result["column"]},
             **{"over": over, "task": task, "points": figures["points"]},
             **{"pearson": figures["pearson"], "pearson_low": low, "pearson_high": high},
-            **{"spearman": figures["spearman"], "mmrv": figures["mmrv"]},
+            **{"spearman": figures["spearman"], "mmrv": figures["mmrv"], "uneven_samples": result["uneven_samples"]},
         }
 
 

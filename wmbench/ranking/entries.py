@@ -1,17 +1,21 @@
-"""Runs as entries of a ranking: named apart, and all owing the same tasks, episodes and samples."""
+"""Runs as entries of a ranking: named apart, and all owing the same tasks and episodes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
+from pathlib import Path
 
-from wmbench.errors import WmbenchError
 from wmbench.runs.folder import Run
 from wmbench.runs.row import Row
-from wmbench.runs.samples import has_own_seeds, lowest
+from wmbench.runs.samples import check_samples, has_own_seeds, lowest
+from wmbench.runs.summary import count_samples
 from wmbench.stats.rates import Tally
+
+DEEPEST_LABEL = 3  # folders, as in sweep/suite/model
 
 Episodes = dict[int, list[Row]]  # each one's samples
 
@@ -31,10 +35,11 @@ class Entry:
     def samples(self) -> int:
         return max((len(rows) for episodes in self.tasks.values() for rows in episodes.values()), default=0)
 
-    @property
-    def submitted(self) -> int:
-        """The files of its fullest episode."""
-        return max(map(len, _seeds(self.tasks).values()), default=0)
+    @cached_property
+    def sample_range(self) -> tuple[int, int]:
+        """Return the fewest and the most samples of an episode that has a file."""
+        counts = count_samples(self.rows)
+        return counts["fewest_samples"], counts["most_samples"]
 
     @property
     def seeds(self) -> set[int]:
@@ -54,46 +59,39 @@ def grouped(rows: Iterable[Row]) -> dict[str, Episodes]:
     return tasks
 
 
-def tallies(episodes: Episodes) -> dict[int, Tally]:
-    """Of each episode that has a row which is not an error."""
-    charged = {number: [row.success for row in rows if row.status != "error"] for number, rows in episodes.items()}
-    return {number: (sum(outcomes), len(outcomes)) for number, outcomes in charged.items() if outcomes}
+def tallies(episodes: Episodes, errors_pass: bool = False) -> list[Tally]:
+    """Count each episode's successes and samples. Errors fail, unless `errors_pass`."""
+    return [
+        (sum(errors_pass if row.status == "error" else row.success for row in rows), len(rows))
+        for rows in episodes.values()
+    ]
 
 
-def check_samples(samples: int | None) -> None:
-    if samples is not None and samples < 1:
-        raise WmbenchError(f"The number of samples must be at least 1, not {samples}.")
+def are_uneven(entries: Iterable[Entry]) -> bool:
+    """Tell whether episodes differ in their number of samples, within an entry or between two."""
+    return len({count for entry in entries for count in entry.sample_range if count}) > 1
 
 
 def as_run(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
-    """Each run with its own rows, or with only the first `samples` of each episode."""
+    """Return each run with its own rows, or with only the first `samples` of each episode."""
     check_samples(samples)
     entries = []
-    for run, label in zip(runs, _labels(runs), strict=True):
-        tasks = grouped(run.rows)
+    for run, label in zip(runs, tell_apart([*map(model_of, runs)], runs), strict=True):
+        tasks = grouped(run.counted_rows)
         entries.append(Entry(run, label, _first(tasks, samples) if samples else tasks))
     return entries
 
 
-def evened(entry: Entry, samples: int) -> Entry:
-    """With exactly so many samples of each of its own episodes: the first ones, or missing rows."""
-    first = Entry(entry.run, entry.label, _first(entry.tasks, samples))
-    return _filled(first, first.rows, samples)
-
-
-def fewest_samples(entries: Sequence[Entry]) -> int | None:
-    """The number that all have files for. None if they have, and owe, equally many."""
-    counts = {count for entry in entries for count in (entry.submitted, entry.samples) if count}
-    alike = len({(entry.submitted, entry.samples) for entry in entries if entry.submitted}) < 2
-    return None if alike else min(counts)
+def evened(runs: Sequence[Run], samples: int | None) -> list[Entry]:
+    """Return each run with its own episodes. With `samples`, each has so many: the first ones, or missing rows."""
+    return [_filled(entry, entry.rows, samples or 1) for entry in as_run(runs, samples)]
 
 
 def levelled(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
-    """Each run with a missing row for whatever it lacks and another has, so that leaving it out does not help."""
+    """Do the same, with missing rows for each episode that only another run has, so that leaving it out is no help."""
     entries = as_run(runs, samples)
-    owed = samples or max(entry.samples for entry in entries)
-    rows = [row for entry in entries for row in entry.rows]
-    return [_filled(entry, rows, owed) for entry in entries]
+    episodes = [rows[0] for entry in entries for task in entry.tasks.values() for rows in task.values()]
+    return [_filled(entry, episodes, samples or 1) for entry in entries]
 
 
 def _filled(entry: Entry, episodes: Iterable[Row], owed: int) -> Entry:
@@ -136,16 +134,14 @@ def _missing(like: Row, model: str, sample: int) -> Row:
     return Row(model, like.suite, like.task, like.episode, sample, "missing", steps, reference_success=rule)
 
 
-def _labels(runs: Sequence[Run]) -> list[str]:
-    """The shortest way to tell the runs apart."""
-    labels = [model_of(run) for run in runs]
-    for suffixes in (
-        [run.folder.resolve().name for run in runs],
-        [run.folder for run in runs],
-        range(1, len(runs) + 1),
-    ):
+def tell_apart(names: Sequence[str], runs: Sequence[Run]) -> list[str]:
+    """Add to the names that runs share as few of their folders' last parts as differ, or else their numbers."""
+    folders = [run.folder.resolve().parts[1:] for run in runs]
+    endings = [[Path(*parts[-depth:]).as_posix() for parts in folders] for depth in range(1, DEEPEST_LABEL + 1)]
+    labels = list(names)
+    for suffixes in (*endings, range(1, len(runs) + 1)):
         labels = [
-            f"{model_of(run)} ({suffix})" if labels.count(label) > 1 else label
-            for run, label, suffix in zip(runs, labels, suffixes, strict=True)
+            f"{name} ({suffix})" if labels.count(label) > 1 else label
+            for name, label, suffix in zip(names, labels, suffixes, strict=True)
         ]
     return labels

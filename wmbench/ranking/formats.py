@@ -25,7 +25,7 @@ _LATEX = {
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
 }
-_FIGURES = re.compile(r"[-+]?[\d.]*( ?\[[-+\d., ]+\])?")
+_FIGURES = re.compile(r"[-+]?[\d.]*( to [-+]?[\d.]+)?( ?\[[-+\d., ]+\])?")
 
 
 def markdown(sheets: Iterable[Sheet]) -> str:

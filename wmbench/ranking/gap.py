@@ -31,6 +31,7 @@ def _between(human: dict[str, Any], robot: dict[str, Any]) -> dict[str, Any]:
         {
             "model": name,
             "partial": hand["partial"] or arms[name]["partial"],
+            "uneven_samples": hand["uneven_samples"] or arms[name]["uneven_samples"],
             **_gap(hand, arms[name]),
             "tasks": {task: _gap(hand["tasks"][task], arms[name]["tasks"][task]) for task in shared},
         }
@@ -39,6 +40,8 @@ def _between(human: dict[str, Any], robot: dict[str, Any]) -> dict[str, Any]:
     ]
     unpaired = sorted({one["model"] for one in (*human["models"], *robot["models"])} - (hands.keys() & arms.keys()))
     notes = [f"No gap for {', '.join(unpaired)}: that needs one run on each suite."] if unpaired else []
+    if open_ended := [one["model"] for one in models if one["gap"] is None]:
+        notes.append(f"No gap for {', '.join(open_ended)}: errors leave a score a range.")
     same = human["scenes_sha256"] and human["scenes_sha256"] == robot["scenes_sha256"]
     return {
         "human_suite": human["suite"],

@@ -7,7 +7,7 @@ from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.ranking import caveats, ceilings, instrument
-from wmbench.ranking.entries import Entry, as_run, check_samples, evened, fewest_samples, model_of
+from wmbench.ranking.entries import Entry, are_uneven, evened, model_of
 from wmbench.runs.folder import Run
 from wmbench.runs.summary import summarise
 
@@ -15,15 +15,12 @@ Data = dict[str, Any]
 
 
 def own_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
-    """The rate `key` of a suite's runs, on `samples` an episode, or else on as many as all have.
+    """The rate `key` of a suite's runs, on `samples` an episode, or else on each episode's own.
 
-    A task that a run did not run in whole, or lost to errors, has None, and then so has the run.
+    A task that a run did not run in whole, or that has an error, has None, and then so has the run.
     """
-    check_samples(samples)
     instrument.check_alike(runs)
-    entries = as_run(runs)
-    if samples := samples or fewest_samples(entries):
-        entries = [evened(entry, samples) for entry in entries]
+    entries = evened(runs, samples)
     episodes: dict[str, set[int]] = {}
     for entry in entries:
         for task, own in entry.tasks.items():
@@ -39,6 +36,7 @@ def own_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
         "suite": runs[0].rows[0].suite,
         "tasks": sorted(episodes),
         "samples": max(entry.samples for entry in entries),
+        "uneven_samples": are_uneven(entries),
         "models": models,
         "notes": notes,
     }

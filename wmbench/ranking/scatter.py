@@ -7,8 +7,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from wmbench.files import replacing
 from wmbench.ranking.correlation_tables import coefficient, outside_label
+from wmbench.ranking.export import exporting
 from wmbench.ranking.sheet import printable
 
 SUFFIXES = (".png", ".pdf", ".svg")
@@ -31,7 +31,7 @@ def draw(result: dict[str, Any], target: Path) -> None:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
         figure = Figure(figsize=(4.8, 4.4))
         _fill(figure.add_subplot(), result)
-        with replacing(target) as temporary:
+        with exporting(target) as temporary:
             figure.savefig(temporary, dpi=200, bbox_inches="tight")
 
 
@@ -51,6 +51,7 @@ def _fill(axes: Any, result: dict[str, Any]) -> None:
     names = {"Pearson": "pearson", "Spearman": "spearman", "MMRV": "mmrv"}
     line = ", ".join(f"{name} {coefficient(figures[key])}" for name, key in names.items())
     what = "points, one for each model and task" if by_task else "models"
+    what += ", on uneven samples" * result["uneven_samples"]
     axes.set_title(f"{figures['points']} {what}\n{line}", fontsize=10)
     axes.grid(alpha=0.25)
     columns = -(-len(models) // LEGEND_ROWS)

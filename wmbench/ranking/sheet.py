@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 NOTHING = "-"
 
@@ -43,5 +44,25 @@ def span(interval: Sequence[float] | None, digits: int = 1, signed: bool = False
     return f"[{', '.join(percent(end, digits, signed) for end in interval)}]" if interval else NOTHING
 
 
-def with_span(share: float | None, interval: Sequence[float] | None, digits: int = 1, signed: bool = False) -> str:
-    return NOTHING if share is None else f"{percent(share, digits, signed)} {span(interval, digits, signed)}"
+def ends_of(figures: Mapping[str, Any], key: str = "success_rate") -> list[float]:
+    """Return the range in which errors leave a rate, or else the rate twice."""
+    return list(figures["ranges"].get(key) or [figures[key]] * 2)
+
+
+def rate_text(figures: Mapping[str, Any], key: str = "success_rate", digits: int = 1, signed: bool = False) -> str:
+    """Write a rate in percent, or the range in which errors leave it."""
+    return " to ".join(percent(end, digits, signed) for end in figures["ranges"].get(key) or [figures[key]])
+
+
+def step_text(task: Mapping[str, Any], step: str) -> str:
+    return rate_text({step: task["step_rates"].get(step), "ranges": task["step_ranges"]}, step, 0)
+
+
+def count_text(fewest: int, most: int) -> str:
+    return f"{fewest} to {most}" if fewest < most else str(most)
+
+
+def samples_text(models: Sequence[Mapping[str, Any]]) -> str:
+    """Say how many samples an episode has among these models."""
+    counts = [one[key] for one in models for key in ("fewest_samples", "most_samples") if one[key]] or [0]
+    return f"{count_text(min(counts), max(counts))} sample{'s' * (max(counts) != 1)}"

@@ -6,18 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.ranking import instrument
 from wmbench.ranking.board import rank_suite
-from wmbench.ranking.entries import as_run, levelled, model_of
+from wmbench.ranking.entries import as_run, model_of
 from wmbench.ranking.folders import by_suite
 from wmbench.report.modes import NOT_SCORED, described, mode_of
 from wmbench.report.privacy import Discreet, name_of, printable
 from wmbench.runs.folder import Run
-from wmbench.runs.summary import summarise
 
 Data = dict[str, Any]
 
@@ -72,9 +70,6 @@ def _board(group: Sequence[Named], refusal: str | None) -> Data:
         board = instrument.describe(runs[0]) | {"models": [], "notes": [note]}
     else:
         board = rank_suite(runs)
-        summaries = {entry.label: summarise(entry.rows) for entry in levelled(runs)}
-        for model in board["models"]:
-            model |= _apparent(summaries[model["label"]])
     order = [model["label"] for model in board["models"]] or [one.label for one in group]
     by_label = {one.label: one.run for one in group}
     return board | {
@@ -83,17 +78,6 @@ def _board(group: Sequence[Named], refusal: str | None) -> Data:
         "scripted": board["suite"] in ("demo", "sim-human") and any(model_of(one.run) == "scripted" for one in group),
         "labels": order,
         **_failures([by_label[label] for label in order]),
-    }
-
-
-def _apparent(summary: Data) -> Data:
-    """Over the tasks of the score, so that the two can be subtracted. A video that does not tell is no success."""
-    tasks = [task for task in summary["tasks"].values() if task["success_rate"] is not None]
-    told = summary["apparent_told"]
-    return {
-        "apparent": fmean(task["apparent_success_rate"] or 0.0 for task in tasks) if told else None,
-        "apparent_only": summary["apparent_only"],
-        "untold": summary["scored"] - told,
     }
 
 

@@ -14,6 +14,7 @@ import jinja2
 import wmbench
 from wmbench.ranking.ceilings import marked
 from wmbench.ranking.gap import gaps
+from wmbench.ranking.sheet import ends_of, rate_text, samples_text, step_text
 from wmbench.report.modes import NOT_SCORED, described
 from wmbench.report.privacy import printable
 
@@ -33,7 +34,8 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": _percent, "counted": _counted}
+    environment.filters |= {"percent": _percent, "counted": _counted, "ends": ends_of, "rate": rate_text}
+    environment.filters |= {"samples": samples_text, "step": step_text}
     environment.globals |= {"link": _link, "marked": marked, "not_scored": NOT_SCORED}
     modes = {mode for one in episodes for mode in (one.get("mode"), *one.get("flags", ())) if mode}
     index = {"files": files_url, "runs": runs, "episodes": episodes, "modes": {m: described(m) for m in sorted(modes)}}

@@ -40,11 +40,23 @@ class Run:
     rows: tuple[Row, ...]
 
     @property
+    def counted_rows(self) -> list[Row]:
+        """Return the rows that its rates are of.
+
+        Unless `samples` is stated, an episode that has a file owes no other but those which a manifest lists. Release
+        3a75079 stored `missing` rows up to the fullest episode's number.
+        """
+        stated = self.info["settings"].get("samples")
+        filled = {(row.task, row.episode) for row in self.rows if row.status != "missing" and not stated}
+        return [
+            row for row in self.rows if row.status != "missing" or row.source or (row.task, row.episode) not in filled
+        ]
+
+    @property
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
-        summary = summarise(self.rows, self.info["settings"].get("model"))
-        summary["partial"] |= bool(self.info.get("omitted_episodes"))  # one episode's rate is not its task's
-        summary["partial"] |= bool(self.info.get("refused_tasks"))
+        summary = summarise(self.counted_rows, self.info["settings"].get("model"))
+        summary["partial"] |= any(self.info.get(key) for key in ("omitted_tasks", "omitted_episodes", "refused_tasks"))
         return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
 
 

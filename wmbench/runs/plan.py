@@ -14,6 +14,7 @@ from wmbench.files import is_folder
 from wmbench.runs.discover import Discovery, Slot, survey
 from wmbench.runs.folder import check_replaceable
 from wmbench.runs.refused import refused_tasks
+from wmbench.runs.samples import check_samples
 from wmbench.runs.sources import check_fps
 from wmbench.suite.inputs import MANIFEST
 from wmbench.suite.load import load_suite
@@ -100,8 +101,7 @@ def make_plan(
     if host := host_of(engine):
         host.python()
     check_fps(fps)
-    if samples is not None and samples < 1:
-        raise WmbenchError(f"The number of samples must be at least 1, not {samples}.")
+    check_samples(samples)
     suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
     found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples)
     refused = refused_tasks(host, ((one.task.name, one.scene) for one in suite.select(tasks)))

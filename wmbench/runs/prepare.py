@@ -126,7 +126,7 @@ def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:
 
 
 def _blank_row(slot: Slot, plan: Plan) -> Row:
-    task = slot.episode.task
+    task, path = slot.episode.task, slot.path or slot.listed
     return Row(
         model=slot.model or plan.settings["model"],
         suite=plan.settings["suite"],
@@ -136,6 +136,6 @@ def _blank_row(slot: Slot, plan: Plan) -> Row:
         status="missing",
         steps=dict.fromkeys(task.steps),
         reference_success=False if task.reference else None,
-        source=plan.found.name(slot.path) if slot.path else None,
+        source=plan.found.name(path) if path else None,
         example=task.example,
     )

@@ -6,12 +6,19 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count, islice
 from pathlib import Path
 
+from wmbench.errors import WmbenchError
+from wmbench.limits import MOST_SAMPLES
 from wmbench.runs.sources import Slot
 from wmbench.suite.suite import Episode
 
 
+def check_samples(samples: int | None) -> None:
+    if samples is not None and not 1 <= samples <= MOST_SAMPLES:
+        raise WmbenchError(f"The number of samples must be at least 1 and at most {MOST_SAMPLES}, not {samples}.")
+
+
 def owed_slots(found: Mapping[Episode, Mapping[int, Slot]], number: int | None) -> tuple[list[Slot], list[Path]]:
-    """`number` slots for each episode, by default as many as the fullest has, and the files beyond them.
+    """Return `number` slots for each episode, and the files beyond them. By default it owes its own, or else one.
 
     Samples keep the numbers that their files have, such as 1 to 3 or 42 to 44. With `number`, every episode owes the
     lowest that the run uses, unless each has seeds of its own.
@@ -33,7 +40,7 @@ def owed_slots(found: Mapping[Episode, Mapping[int, Slot]], number: int | None) 
             slots += [samples[sample] for sample in taken if samples[sample].path]
             continue
         unused = (n for n in chain(usual, count(usual[-1] + 1)) if n not in samples)
-        owed = [*taken, *islice(unused, len(usual) - len(taken))]
+        owed = [*taken, *islice(unused, max((number or 1) - len(taken), 0))]
         slots += [samples.get(sample) or Slot(episode, sample, None) for sample in sorted(owed)]
     return slots, surplus
 

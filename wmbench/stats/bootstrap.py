@@ -19,34 +19,30 @@ from wmbench.stats.rates import LEVEL, Interval, Tally, Z, rate
 
 SEED = 0
 DRAWS = 20_000  # the ends then vary by about 0.1 points with the seed
-DRAWS_IN_A_TAIL = 100  # at least, for the higher levels that many comparisons need
-MOST_DRAWS = 400_000
 
 
 def mean_over_tasks(tasks: Sequence[Sequence[Tally]]) -> float:
     return fmean(rate(episodes) for episodes in tasks)
 
 
-def suite_interval(
-    tasks: Sequence[Sequence[Tally]], level: float = LEVEL, worst: float = 0.0, draws: int = DRAWS
-) -> Interval:
-    """For `mean_over_tasks`, where a sample's outcome lies between `worst` and 1. No order of the input matters."""
-    tail, random = (1 - level) / 2, np.random.default_rng(SEED)
-    draws = min(max(draws, round(DRAWS_IN_A_TAIL / tail)), MOST_DRAWS)
+def suite_interval(tasks: Sequence[Sequence[Tally]], draws: int = DRAWS) -> Interval:
+    """Return the interval around `mean_over_tasks`. No order of the input matters."""
+    tail, random = (1 - LEVEL) / 2, np.random.default_rng(SEED)
     lower, upper = np.zeros(draws), np.zeros(draws)
     for episodes in sorted(sorted(episodes) for episodes in tasks):
         kinds = Counter(episodes)  # equal episodes share one draw, of the sum of their weights
         weights = random.standard_gamma(list(kinds.values()), (draws, len(kinds)))
         successes, samples = (weights @ np.array(list(kinds), dtype=float)).T
-        unseen = random.standard_gamma(_unseen(len(tasks), len(episodes)), draws) * fmean(size for _, size in episodes)
-        lower += (successes + worst * unseen) / (samples + unseen)
+        unseen = random.standard_gamma(unseen_weight(len(tasks), len(episodes)), draws)
+        unseen *= fmean(size for _, size in episodes)
+        lower += successes / (samples + unseen)
         upper += (successes + unseen) / (samples + unseen)
     mean = mean_over_tasks(tasks)
     low, high = np.quantile(lower, tail) / len(tasks), np.quantile(upper, 1 - tail) / len(tasks)
     return min(float(low), mean), max(float(high), mean)
 
 
-def _unseen(tasks: int, episodes: int) -> float:
+def unseen_weight(tasks: int, episodes: int) -> float:
     """The unseen outcome's weight in one task, in episodes. The suite gets at least one episode, and a task at most.
 
     A bootstrap of n episodes falls short of their spread by about 1/n. At a rate of a half, this weight makes that up.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist, fmean
+from statistics import NormalDist, fmean, harmonic_mean
 
 LEVEL = 0.95
 Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
@@ -12,12 +12,22 @@ Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 # agree. results/coverage.md has the coverage that results.
 ALIKE_EPISODES = 2
 
-Tally = tuple[float, int]  # an episode's successes, and its samples
+Tally = tuple[float, float]  # an episode's successes, and its samples
 Interval = tuple[float, float]
 
 
 def rate(episodes: Sequence[Tally]) -> float:
-    return math.fsum(successes for successes, _ in episodes) / sum(samples for _, samples in episodes)
+    return math.fsum(successes for successes, _ in episodes) / math.fsum(samples for _, samples in episodes)
+
+
+def weigh_equally(episodes: Sequence[Tally]) -> list[Tally]:
+    """Give every episode one number of samples, and keep its rate.
+
+    That number is the harmonic mean, with which the mean of the episodes' rates keeps its variance.
+    """
+    sizes = [samples for _, samples in episodes]
+    size = sizes[0] if len(set(sizes)) == 1 else harmonic_mean(sizes)
+    return [(successes / samples * size, size) for successes, samples in episodes]
 
 
 def wilson(share: float, trials: float) -> Interval:
@@ -54,10 +64,11 @@ def difference_interval(one: float, around_one: Interval, other: float, around_o
 
 
 def pass_at(k: int, episodes: Sequence[Tally]) -> float | None:
-    """The chance that one of `k` samples succeeds, without bias, over the episodes that have at least `k`."""
-    chances = [
-        1 - math.comb(samples - round(successes), k) / math.comb(samples, k)
-        for successes, samples in episodes
-        if samples >= k
-    ]
-    return fmean(chances) if chances else None
+    """Estimate without bias the chance that one of `k` samples succeeds.
+
+    It is None if an episode has fewer, since those that were given more may be the easy ones.
+    """
+    counts = [(round(successes), round(samples)) for successes, samples in episodes]
+    if any(samples < k for _, samples in counts):
+        return None
+    return fmean(1 - math.comb(samples - successes, k) / math.comb(samples, k) for successes, samples in counts)

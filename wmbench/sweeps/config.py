@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
+from wmbench.limits import MOST_SAMPLES
 from wmbench.schema import Positive, Strict
 from wmbench.suite.yaml_file import read_yaml
 
 FORMAT_VERSION = 1
-MOST_SAMPLES = 1000  # each one that is owed is a row, even without a file
 
 
 def _text(text: str) -> str:

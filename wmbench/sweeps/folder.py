@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wmbench.errors import WmbenchError
 from wmbench.files import write_json
-from wmbench.ranking.export import SUFFIXES
+from wmbench.ranking.export import SUFFIXES, SWEEP_STEM
 from wmbench.ranking.folders import INDEX, INDEX_VERSION, is_sweep, read_index
 from wmbench.runs.folder import INFO
 
@@ -43,7 +43,7 @@ def folder_name(name: str) -> str:
 
 
 def exports(folder: Path) -> list[Path]:
-    return [folder / f"leaderboard{suffix}" for suffix in SUFFIXES]
+    return [folder / f"{SWEEP_STEM}{suffix}" for suffix in SUFFIXES]
 
 
 def write_index(folder: Path, config: Path, runs: Sequence[Path]) -> None:

@@ -60,7 +60,7 @@ def make_plan(path: Path, out: Path | None, assets: Path | None = None, cache: P
     for model, given in config.models.items():
         with _about(f"{path}: {model}"):
             videos[model] = _videos(given, names, path.parent)
-    check_targets(exports(folder), (), [path, *(source for own in videos.values() for source in own.values())])
+    check_targets(exports(folder), [path, *(source for own in videos.values() for source in own.values())])
     shared = {"assets": assets or _path(config.assets, path.parent), "cache": cache}
     runs = []
     for entry, suite in suites:
@@ -80,18 +80,17 @@ def _prepare_suite(
     folder: Path,
     shared: dict[str, Any],
 ) -> list[Prepared]:
-    """Without `samples`, every model owes as many as the one with the most, so that dropping some does not help."""
     parts = {"weights": _path(entry.weights, path.parent), "hand_models": _path(entry.hand_models, path.parent)}
     call = partial(prepare, suite=suite, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
 
-    def one(model: str, samples: int | None) -> Prepared:
-        own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model), "samples": samples}
+    def one(model: str) -> Prepared:
+        own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model)}
         with _about(f"{path}: {model} on {suite.name}"):
-            return call(sources[model], **{"hand_tracker": entry.hand_tracker, **parts, **shared, **own})
+            return call(
+                sources[model], samples=config.samples, **{"hand_tracker": entry.hand_tracker, **parts, **shared, **own}
+            )
 
-    runs = {model: one(model, config.samples) for model in sources}
-    most = max(map(_samples, runs.values()))
-    return [run if _samples(run) == most else one(model, most) for model, run in runs.items()]
+    return [one(model) for model in sources]
 
 
 def _samples(run: Prepared) -> int:

@@ -122,7 +122,7 @@ def test_a_model_is_driven_from_python_and_a_wrong_answer_is_named(cli, cases, t
 def test_leaving_videos_out_never_helps_and_errors_are_not_charged(cases):
     def scores(status):
         rows = [(kinds.EXPERT, "scored", 1.0), (kinds.NOISY, status, 0.0), (kinds.SPOILED, status, None)]
-        shared = {"task": "push", "source": 0, "succeeds": False, "looks_done": None}
+        shared = {"task": "push", "source": 0, "episode": 0, "succeeds": False, "looks_done": None}
         listed = [
             shared
             | {
@@ -133,13 +133,20 @@ def test_leaving_videos_out_never_helps_and_errors_are_not_charged(cases):
             for kind, state, score in rows
         ]
         return {
-            name: one and one["score"]
+            name: one.get("range", one["score"])
             for name, one in result.scores(cases.key.kind, listed).items()
             if name in ("diversity", "optimism")
         }
 
     assert scores("missing") == {"diversity": 0, "optimism": 100}
-    assert scores("error") == {"diversity": 100, "optimism": None}
+    assert scores("error") == {"diversity": [0, 100], "optimism": [0, 100]}
+
+
+def test_a_case_counts_once_however_many_samples_it_has(cases):
+    case = {"task": "push", "source": 0, "kind": kinds.NOISY, "status": "scored", "succeeds": True}
+    listed = [case | {"episode": n, "measures": {"diversity": {"score": n, "raw": None}}} for n in (0, 1, 1, 1)]
+    figure = result.scores(cases.key.kind, listed)["diversity"]
+    assert (figure["score"], figure["cases"]) == (50, 2)
 
 
 def test_transfer_asks_for_the_demonstrated_object_and_one_rigid_arm(cases):

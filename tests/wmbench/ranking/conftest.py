@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-STATUSES = {"1": "scored", "0": "scored", "f": "scored", "m": "missing", "r": "rejected", "e": "error"}
+STATUSES = {"1": "scored", "0": "scored", "f": "scored", "m": "missing", "p": "missing", "r": "rejected", "e": "error"}
 
 
 @pytest.fixture
@@ -10,6 +10,7 @@ def make_run(tmp_path):
     """Writes a run folder as release 0.1.0 does. Each task is a word for each episode, with a letter for each sample.
 
     1 succeeds, 0 only touches, f is a fragile success; m, r and e are missing, rejected and error. A dot has no row.
+    An m is a file that a manifest lists, and a p is a missing row that only pads an episode.
     """
 
     def make(model, tasks, folder=None, suite="arms", extractor="idm", said=None, **info):
@@ -22,6 +23,7 @@ def make_run(tmp_path):
                 "success": letter in "1f",
                 "progress": {"1": 1.0, "f": 1.0, "0": 0.5}.get(letter, 0.0),
                 "reference_success": letter in "10f",
+                "source": None if letter == "p" else f"{task}_{episode}_seed{sample}.mp4",
                 "example": task == "example",
                 **({"fragile": True} if letter == "f" else {}),
             }

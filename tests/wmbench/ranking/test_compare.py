@@ -32,10 +32,30 @@ def test_equal_runs_of_one_name_cannot_be_told_apart_and_their_interval_has_a_wi
     assert pair["interval"][0] < -0.3 < 0.3 < pair["interval"][1]
 
 
-def test_errors_and_tasks_of_one_run_are_not_shared_but_missing_videos_fail(make_run):
-    runs = make_run("a", {"pick": "1 1 1 0", "push": "0"}), make_run("b", {"pick": "e m 1 0"})
+def test_tasks_of_one_run_are_not_shared_but_missing_videos_fail(make_run):
+    runs = make_run("a", {"pick": "1 1 0", "push": "0"}), make_run("b", {"pick": "m 1 0"})
     (pair,) = wmbench.compare(runs)["suites"][0]["pairs"]
-    assert (pair["episodes"], pair["unshared_episodes"], pair["difference"]) == (3, 2, pytest.approx(1 / 3))
+    assert (pair["episodes"], pair["unshared_episodes"], pair["difference"]) == (3, 1, pytest.approx(1 / 3))
+
+
+def test_no_verdict_rests_on_an_error(make_run, cli):
+    def pair(words):
+        return json.loads(cli("compare", other, make_run("a", {"pick": words}), "--json").out)["suites"][0]["pairs"][0]
+
+    other = make_run("b", {"pick": "0 " * 10 + "1 " * 10})
+    assert pair("1 " * 19 + "e")["verdict"] == "a is better than b."
+    doubtful = pair("1 " * 10 + "e " * 10)
+    assert (doubtful["told_apart"], doubtful["a_rate"], doubtful["difference"]) == (False, None, None)
+    assert doubtful["ranges"] == {"a_rate": [0.5, 1], "difference": [0, 0.5]}
+
+
+def test_many_runs_get_a_line_each_and_their_pairs_are_exported(make_run, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("wmbench.stats.paired.MOST_DRAWS", 20_000)
+    runs = [make_run(name, {"pick": "1 " * 20 if name in "abc" else "0 " * 20}) for name in "abcdefg"]
+    lines = [line.split() for line in cli("compare", *runs, "--out", "pairs.csv").out.splitlines()]
+    assert ["1", "a", "4-7", "-", "100.0"] in lines
+    assert ["7", "g", "-", "1-3", "0.0"] in lines
+    assert len(lines) < 21 == len((tmp_path / "pairs.csv").read_text().splitlines()) - 1
 
 
 @pytest.mark.parametrize(
@@ -65,14 +85,15 @@ def test_devices_and_paths_do_not_matter_but_two_runs_and_a_shared_episode_do(ma
     assert "share no scored episode" in cli("compare", one, make_run("c", {"push": "1"})).err
 
 
-def test_unequal_samples_are_evened_and_the_verdict_says_how(make_run, cli):
+def test_unequal_samples_are_evened_only_if_asked_and_the_verdict_says_how(make_run, cli):
     def verdict(tasks, *more):
         out = cli("compare", three, make_run("one", {"pick": tasks * 20}), "--json", *more).out
         return json.loads(out)["suites"][0]["pairs"][0]["verdict"]
 
     three = make_run("three", {"pick": "110 " * 20})
-    assert verdict("1 ") == verdict("1mm ") == "one and three cannot be told apart, on each episode's first sample."
-    assert verdict("0 ") == "three is better than one, on each episode's first sample."
+    assert verdict("1 ") == verdict("1pp ") == "one is better than three, on uneven samples."
+    assert verdict("1 ", "--samples", 1) == "one and three cannot be told apart, on each episode's first sample."
+    assert verdict("0 ", "--samples", 1) == "three is better than one, on each episode's first sample."
     assert verdict("1 ", "--samples", 3) == (
         "three is better than one, on each episode's first 3 samples, with the absent ones of one as failures."
     )

@@ -113,8 +113,8 @@ def test_fewer_samples_are_no_failures_unless_more_are_asked_for(make_run, table
     words = {"a": "1 1 1 0", "b": "111 111 000 000", "c": "111 000 000 000"}
     runs, scores = [make_run(name, {"pick": words[name]}) for name in words], table("model,score\na,3\nb,2\nc,1")
     result = wmbench.correlate(runs, scores)
-    assert (result["models"]["pearson"], result["samples"]) == (pytest.approx(1), 1)
-    assert "only the first 1 are used" in " ".join(result["notes"])
+    assert (result["models"]["pearson"], result["samples"]) == (pytest.approx(1), 3)
+    assert "uneven: 1 for a; 3 for b, c." in " ".join(result["notes"])
     asked = json.loads(cli("correlate", *runs, "--scores", scores, "--samples", 3, "--json").out)
     assert asked["points"][0]["wmbench"] == 1 / 4
 

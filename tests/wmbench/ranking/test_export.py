@@ -62,3 +62,43 @@ def test_no_input_is_overwritten_and_a_wrong_name_writes_nothing(make_run, tmp_p
         with pytest.raises(wmbench.WmbenchError, match=target.name):
             wmbench.leaderboard(run, out=[tmp_path / "fine.md", target])
     assert (manifest.read_text(), (tmp_path / "fine.md").exists()) == ("mine", False)
+
+
+@pytest.fixture
+def correlate(make_run, cli, tmp_path):
+    runs = [make_run(name, {"pick": words}) for name, words in {"a": "1 1", "b": "1 0"}.items()]
+    (tmp_path / "real.csv").write_text("model,score\na,2\nb,1")
+    return lambda *more: cli("correlate", *runs, "--scores", tmp_path / "real.csv", *more)
+
+
+@pytest.mark.parametrize("command", ["leaderboard", "compare"])
+@pytest.mark.parametrize("name", ["paper.tex", "notes.md", "mine.csv", "run/episodes/pick/0/episode.json"])
+def test_a_file_of_anyone_else_is_left_as_it_is(make_run, cli, tmp_path, command, name):
+    runs = make_run("a", {"pick": "1"}, "run"), make_run("b", {"pick": "0"})
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    outcome = cli(command, *runs, "--out", "new.md", "--out", name)
+    assert (outcome.status, f"{name} exists and is not as wmbench wrote it" in outcome.err) == (2, True)
+    assert ((tmp_path / name).read_text(), (tmp_path / "new.md").exists()) == ("mine", False)
+
+
+@pytest.mark.parametrize("option", ["--out=t.csv", "--out=t.tex", "--plot=t.svg"])
+def test_an_export_is_replaced_until_it_is_edited(correlate, tmp_path, option):
+    (path := tmp_path / option.partition("=")[2]).touch()
+    assert correlate(option).status == 0
+    first = path.read_text()
+    assert (correlate(option, "--metric", "progress").status, path.read_text() != first) == (0, True)
+    path.write_text(edited := path.read_text() + "mine")
+    assert (correlate(option).status, path.read_text()) == (2, edited)
+
+
+def test_no_export_holds_an_absolute_path(make_run, cli, tmp_path, correlate):
+    runs = [make_run("wan", {"pick": "1"}, folder) for folder in ("x/run", "y/run")]
+    newer = make_run("wan", {"pick": "1"}, "z/run", versions={"mujoco": "4.3.0"})
+    calls = {"board": ("leaderboard", *runs), "pairs": ("compare", *runs), "engines": ("compare", runs[0], newer)}
+    for name, call in calls.items():
+        assert cli(*call, *(f"--out=out/{name}.{suffix}" for suffix in ("md", "csv", "tex", "json"))).status == 0
+    assert correlate("--out=out/real.json").status == 0
+    assert all(tmp_path.parent.name not in path.read_text() for path in tmp_path.glob("out/*"))
+    assert "wan (x/run)" in (tmp_path / "out/board.tex").read_text()
+    assert json.loads((tmp_path / "out/board.json").read_text())["suites"][0]["models"][0]["run"] == "x/run"

@@ -12,19 +12,14 @@ def ranked(*runs, **options):
 
 
 def test_the_score_is_that_of_summary_json_in_any_order_of_the_rows(make_run):
-    run = make_run("a", {"pick": "11 10 me f0", "push": "r1", "broken": "ee", "example": "11"})
+    run = make_run("a", {"pick": "11 10 m f0", "push": "r1", "example": "1e"})
     one = ranked(run)["a"]
-    assert one["success_rate"] == wmbench.load_run(run).summary["success_rate"] == pytest.approx((4 / 7 + 1 / 2) / 2)
+    assert one["success_rate"] == wmbench.load_run(run).summary["success_rate"] == 0.5
     assert one["interval"] == list(score_interval(wmbench.load_run(run)))
-    assert (one["partial"], one["fragile"], one["error"], sorted(one["tasks"])) == (
-        True,
-        1,
-        3,
-        ["broken", "pick", "push"],
-    )
-    assert one["pass_at"]["2"] == 1
-    assert one["tasks"]["pick"]["step_rates"] == {"contact": 6 / 7, "lift": 4 / 7}
-    assert one["reference_success_rate"] == pytest.approx((6 / 7 + 1 / 2) / 2)
+    assert (one["partial"], one["fragile"], one["rank"], sorted(one["tasks"])) == (True, 1, 1, ["pick", "push"])
+    assert one["pass_at"]["2"] == (3 / 4 + 1) / 2
+    assert one["tasks"]["pick"]["step_rates"] == {"contact": 3 / 4, "lift": 1 / 2}
+    assert one["reference_success_rate"] == (3 / 4 + 1 / 2) / 2
     lines = (run / "results.jsonl").read_text().splitlines()
     (run / "results.jsonl").write_text("\n".join(np.random.default_rng(0).permutation(lines)))
     assert ranked(run)["a"] == one
@@ -41,7 +36,7 @@ def test_the_score_is_that_of_summary_json_in_any_order_of_the_rows(make_run):
 )
 def test_leaving_out_the_failures_never_helps(make_run, tasks, note):
     runs = make_run("whole", {"pick": "10 10", "push": "10 00"}), make_run("picky", tasks)
-    (suite,) = wmbench.leaderboard(runs)["suites"]
+    (suite,) = wmbench.leaderboard(runs, samples=2)["suites"]
     assert [(one["model"], one["rank"], one["partial"]) for one in suite["models"]] == [
         ("whole", 1, False),
         ("picky", 2, True),
@@ -115,10 +110,10 @@ def test_a_later_sample_does_not_stand_in_for_the_first_and_seeds_that_differ_ar
 
 
 def test_a_run_that_lost_a_task_to_errors_has_no_rank_and_takes_none(make_run):
-    runs = make_run("lost", {"pick": "1 1", "push": "e e"}), make_run("whole", {"pick": "1 1", "push": "0 e"})
+    runs = make_run("lost", {"pick": "1 1", "push": "e e"}), make_run("whole", {"pick": "1 1", "push": "0 0"})
     (suite,) = wmbench.leaderboard(runs)["suites"]
     assert [(one["model"], one["rank"]) for one in suite["models"]] == [("whole", 1), ("lost", None)]
-    assert "lost has no rank: errors took all of push" in suite["notes"][-1]
+    assert "of lost, which therefore has a range and no rank" in suite["notes"][-1]
 
 
 def test_fragile_counts_of_different_repeats_get_a_note(make_run):

@@ -38,12 +38,12 @@ def test_files_are_matched_by_name_and_never_renumbered(tmp_path, robot_suite):
     assert found.unmatched == [tmp_path / name for name in strays]
 
 
-def test_leaving_out_a_sample_makes_it_missing(tmp_path, robot_suite):
+def test_an_episode_owes_no_sample_that_only_another_has(tmp_path, robot_suite):
     names = [
         f"close_drawer/episode_00000{episode}_seed{seed}.mp4" for episode, seed in ((0, 1), (0, 2), (1, 2), (2, 77))
     ]
     slots = find(tmp_path, robot_suite, names, ["close_drawer"]).slots
-    assert [(slot.episode.number, slot.sample) for slot in slots if not slot.path] == [(1, 1), (2, 1)]
+    assert [(slot.episode.number, slot.sample) for slot in slots] == [(0, 1), (0, 2), (1, 2), (2, 77)]
 
 
 def test_two_files_for_one_sample_are_refused(tmp_path, robot_suite):

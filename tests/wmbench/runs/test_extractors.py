@@ -122,7 +122,7 @@ def test_examples_are_shown_but_not_counted_and_rows_keep_their_own_model(cli, s
         assert text in outcome.out
 
     alone = wmbench.score("videos", folder, tasks=["extra"]).summary
-    assert (alone["model"], alone["successes"], alone["success_rate"], alone["partial"]) == ("human", 1, None, False)
+    assert (alone["model"], alone["successes"], alone["success_rate"], alone["partial"]) == ("human", 1, None, True)
     outcome = cli("score", "videos", "--suite", folder, "--model", "veo")
     assert "Left out: the videos of human." in outcome.out
     assert "example" not in outcome.out.lower()

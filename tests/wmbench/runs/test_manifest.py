@@ -99,7 +99,7 @@ def test_a_mistake_is_named_with_its_line(read, tmp_path, text, message):
 def test_a_listed_file_that_is_absent_is_missing_and_its_sample_is_owed(read):
     rows = "a.mp4,0,1\ngone.mp4,0,2\n,1,1\n"
     listing = read(f"video,episode,seed\n{rows}", tasks=["close_drawer"])
-    assert (list(matched(listing)), len(listing["missing"])) == (["a.mp4"], 5)
+    assert (list(matched(listing)), len(listing["missing"])) == (["a.mp4"], 3)
     assert listing["missing"][0]["source"] == "gone.mp4"
     assert "gone.mp4. Its paths are relative" in read(HEADER + "gone.mp4,pick,3")["refusal"]
 

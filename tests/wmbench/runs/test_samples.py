@@ -17,10 +17,11 @@ from wmbench.runs.sources import Slot
         ([[0], [1], [0]], 1, ["0", "0?", "0"], 1),
         ([[44], [42], [44]], 1, ["42?", "42", "42?"], 2),
         ([[1, 2], [0, 2], [1, 2]], 2, ["0? 1", "0 1?", "0? 1"], 3),
-        ([[1, 2], [2]], None, ["1 2", "1? 2"], 0),
+        ([[1, 2], [2]], None, ["1 2", "2"], 0),
+        ([[1, 2], []], None, ["1 2", "1?"], 0),
     ],
 )
-def test_every_episode_owes_the_same_number_of_samples(demo_suite, files, number, owed, surplus):
+def test_every_episode_owes_the_stated_number_of_samples_or_else_its_own(demo_suite, files, number, owed, surplus):
     episodes = demo_suite.episodes[: len(files)]
     found = {
         one: {n: Slot(one, n, Path(str(n))) for n in samples} for one, samples in zip(episodes, files, strict=True)

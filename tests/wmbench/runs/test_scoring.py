@@ -53,7 +53,6 @@ def test_a_run_folder_keeps_the_contract(logs, tmp_path):
         ("put_on_plate", 1, "scored", True),
         ("put_on_plate", 2, "rejected", False),
         ("discard_trash", 1, "missing", False),
-        ("discard_trash", 2, "missing", False),
     ]
     assert (rows[0]["model"], rows[0]["suite"], rows[0]["episode"], rows[0]["failure"]) == ("mine", "demo", 0, None)
     assert 0 < rows[0]["steps"]["contact"] < rows[0]["steps"]["lift"]
@@ -86,7 +85,8 @@ def test_our_own_fault_is_not_charged_to_the_model(logs, cli, monkeypatch, tmp_p
     monkeypatch.setattr(MujocoEngine, "execute", fails_on_an_open_hand)
     outcome = cli("execute", logs, "--suite", "demo", "--task", "pick", "--jobs", 1, "--json", "--out", "run")
     summary = json.loads(outcome.out)
-    assert (outcome.status, summary["error"], summary["success_rate"], summary["partial"]) == (1, 1, 1.0, True)
+    assert (outcome.status, summary["error"], summary["success_rate"], summary["partial"]) == (1, 1, None, True)
+    assert summary["ranges"]["success_rate"] == [0.5, 1]
     assert "ZeroDivisionError" in (tmp_path / "run/episodes/pick/episode_000000_seed2/error.txt").read_text()
 
 

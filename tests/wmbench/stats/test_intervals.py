@@ -6,14 +6,18 @@ import pytest
 from scipy import stats
 
 from wmbench.stats.bootstrap import suite_interval
-from wmbench.stats.paired import differences, paired_interval
-from wmbench.stats.rates import difference_interval, effective_trials, pass_at, task_interval, wilson
+from wmbench.stats.paired import lower_ends
+from wmbench.stats.rates import difference_interval, effective_trials, pass_at, task_interval, weigh_equally, wilson
 
 ROBOT_EPISODES = [10, 10, 10, 10, 5, 3, 10, 10]
 
 
 def outcomes(successes, trials, samples=1):
     return [(samples, samples)] * successes + [(0, samples)] * (trials - successes)
+
+
+def duel(wins, losses):
+    return ((1,) * wins + (0,) * losses + (1, 0) * 10,), ((0,) * wins + (1,) * losses + (1, 0) * 10,)
 
 
 def simulate(rng, chance, episodes, samples):
@@ -74,19 +78,28 @@ def test_a_tasks_interval_covers_the_truth_though_its_samples_are_alike():
 
 @pytest.mark.parametrize(("wins", "losses"), [(0, 0), (5, 0), (6, 0), (7, 1), (8, 1), (12, 5), (15, 4)])
 def test_a_paired_interval_leaves_out_zero_when_the_sign_test_does(wins, losses):
-    low, _ = paired_interval([[(1, 1)] * wins + [(-1, 1)] * losses + [(0, 1)] * 20])
+    (low,) = lower_ends([duel(wins, losses)])
     assert (low > 0) == (wins > 0 and stats.binomtest(wins, wins + losses).pvalue < 0.05)
 
 
 def test_equal_models_are_seldom_told_apart_and_many_comparisons_ask_for_more():
     rng, alarms = np.random.default_rng(0), 0
     for _ in range(150):
-        pairs = [[simulate(rng, 0.5, episodes, 1) for _ in "ab"] for episodes in ROBOT_EPISODES]
-        low, high = paired_interval([differences(*pair) for pair in pairs], draws=4000)
-        alarms += not low <= 0 <= high
+        a, b = (tuple(tuple(rng.integers(2, size=episodes)) for episodes in ROBOT_EPISODES) for _ in "ab")
+        alarms += max(lower_ends([(a, b), (b, a)], draws=4000)) > 0
     assert alarms <= 0.06 * 150
-    six_wins = [[(1, 1)] * 6 + [(0, 1)] * 20]
-    assert paired_interval(six_wins, comparisons=10)[0] < 0 < paired_interval(six_wins)[0]
+    assert lower_ends([duel(6, 0)], comparisons=10)[0] < 0 < lower_ends([duel(6, 0)])[0]
+
+
+def test_a_paired_interval_against_a_model_that_always_fails_has_the_exact_upper_end():
+    (negated,) = lower_ends([(((0,) * 10,), ((1, 1) + (0,) * 8,))])
+    assert -negated == pytest.approx(stats.binomtest(2, 10).proportion_ci(method="exact").high, abs=0.01)
+
+
+def test_more_copies_of_the_good_episodes_move_no_interval():
+    even, uneven = outcomes(3, 8), weigh_equally([(3, 3)] * 3 + [(0, 1)] * 5)
+    assert task_interval(uneven) == pytest.approx(task_interval(even))
+    assert suite_interval([uneven]) == pytest.approx(suite_interval([even]))
 
 
 def test_the_difference_of_two_rates_is_newcombes_worked_example():
@@ -99,5 +112,5 @@ def test_pass_at_k_is_the_share_of_all_choices_of_k_samples_that_hold_a_success(
         samples = [True] * successes + [False] * (5 - successes)
         for k in range(1, 6):
             assert pass_at(k, [(successes, 5)]) == pytest.approx(fmean(map(any, combinations(samples, k))))
-    assert pass_at(3, [(0, 2), (1, 3)]) == 1
+    assert pass_at(3, [(0, 2), (1, 3)]) is None
     assert pass_at(3, [(0, 2)]) is None

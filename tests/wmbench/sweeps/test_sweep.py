@@ -35,14 +35,18 @@ def test_a_sweep_ranks_exports_and_resumes_without_loading_anything_heavy(config
     outcome = cli("sweep", path, "--jobs", 1)
     folder = tmp_path / "runs/study"
     board = json.loads((folder / "leaderboard.json").read_text())
-    assert (outcome.status, "3 of 3 videos scored" in outcome.err, "../Best (partial)" in outcome.out) == (
+    assert (
+        outcome.status,
+        "3 of 3 videos scored" in outcome.err,
+        "uneven: 1 for ../Best; 2 for all" in outcome.out,
+    ) == (
         0,
         True,
         True,
     )
     assert {path.suffix for path in folder.glob("leaderboard.*")} == {".md", ".csv", ".tex", ".json"}
-    for one, tried in zip(board["suites"][0]["models"], (1, 2), strict=True):
-        assert one["success_rate"] == wmbench.load_run(one["run"]).summary["success_rate"] == 0.5
+    for one, (tried, rate) in zip(board["suites"][0]["models"], [(1, 1), (2, 0.5)], strict=True):
+        assert one["success_rate"] == wmbench.load_run(one["run"]).summary["success_rate"] == rate
         assert one["fragility_tested"] == tried
     assert wmbench.leaderboard("runs/study") == board
     assert "cannot be told apart" in cli("compare", folder).out
@@ -73,7 +77,7 @@ def test_a_dry_run_counts_what_each_model_owes_on_each_suite_and_writes_nothing(
     found = [
         tuple(run[key] for key in ("suite", "model", "samples", "matched", "missing", "fragility")) for run in runs
     ]
-    assert found == [("demo", "a", 1, 1, 2, 4), ("own", "a", 2, 1, 5, 4), ("own", "b", 2, 2, 4, 4)]
+    assert found == [("demo", "a", 1, 1, 2, 4), ("own", "a", 1, 1, 2, 4), ("own", "b", 2, 2, 2, 4)]
     assert "Nothing was decoded" in cli("sweep", path, "--dry-run").out
     assert not (tmp_path / "runs").exists()
 
