@@ -44,6 +44,10 @@ def span(interval: Sequence[float] | None, digits: int = 1, signed: bool = False
     return f"[{', '.join(percent(end, digits, signed) for end in interval)}]" if interval else NOTHING
 
 
+def with_span(share: float | None, interval: Sequence[float] | None, digits: int = 1, signed: bool = False) -> str:
+    return NOTHING if share is None else f"{percent(share, digits, signed)} {span(interval, digits, signed)}"
+
+
 def ends_of(figures: Mapping[str, Any], key: str = "success_rate") -> list[float]:
     """Return the range in which errors leave a rate, or else the rate twice."""
     return list(figures["ranges"].get(key) or [figures[key]] * 2)
