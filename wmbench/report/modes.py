@@ -11,9 +11,9 @@ _OF_FILES = {
     "unreadable": ("Unreadable file", "The file was rejected: it cannot be read."),
     "wrong_scene": ("Wrong scene", "The file was rejected: it does not start on the episode's first frame."),
     "over_limit": ("Over a limit", "The file was rejected: it is too long or too large."),
-    "cannot_follow": ("Cannot follow", "wmbench cannot follow this robot or view. It is left out of the score."),
+    "cannot_follow": ("Cannot follow", "wmbench cannot follow this robot or view. That makes the score a range."),
     "shortage": ("Machine ran short", "Of memory, threads, file handles or disk space. Not the model's fault."),
-    "error": ("Error in wmbench", "Not the model's fault, and left out of its score."),
+    "error": ("Error in wmbench", "Not the model's fault. It makes the score a range."),
 }
 
 

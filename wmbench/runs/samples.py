@@ -1,4 +1,4 @@
-"""Which samples each episode owes, so that a good one does not stand in for a bad one that was left out."""
+"""Which samples each episode owes. If their number is stated, a good one does not stand in for one left out."""
 
 from __future__ import annotations
 
