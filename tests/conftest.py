@@ -41,6 +41,7 @@ def no_shared_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WMBENCH_CACHE", "off")
         patch.setenv("WMBENCH_CALIBRATIONS", str(tmp_path_factory.mktemp("calibrations")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -100,7 +100,7 @@ def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **opt
     """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
     call = read_call(folder)
     out, given = run_folder(folder, options)
-    prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, **given)
+    prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, prune=True, **given)
     (run,) = run_all([prepared], jobs=jobs, progress=progress)
     rows = {row.source: row for row in run.rows}
     truths = map(json.loads, read_text(folder / MANIFEST).splitlines())

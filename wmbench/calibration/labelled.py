@@ -92,7 +92,7 @@ def _prepared(one: LabelledSuite, work: Path, options: dict[str, Any]) -> Prepar
     )
     write_text(work / MANIFEST, "".join(json.dumps(row) + "\n" for row in rows))
     out, given = run_folder(work, options)
-    return prepare(work / MANIFEST, one.suite, out=out, model="labelled", **given)
+    return prepare(work / MANIFEST, one.suite, out=out, model="labelled", prune=True, **given)
 
 
 def _videos(one: LabelledSuite, run: Run, folder: Path) -> Iterator[LabelledVideo]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import say, warn
-from wmbench.cli.run_report import MOST_LISTED
+from wmbench.cli.run_report import MOST_LISTED, kept_sentence
 from wmbench.ranking.sheet import printable
 from wmbench.runs.refused import left_out
 
@@ -25,6 +25,8 @@ def print_listing(listing: dict[str, Any]) -> None:
     for kind in KINDS:
         if listing[kind]:
             say("\n  ".join([f"{kind.capitalize()}:", *map(printable, lines[kind])]))
+    if listing["archived"]:
+        say(printable(f"Kept: {kept_sentence([entry['source'] for entry in listing['archived']])}"))
     for sentence in left_out(listing):
         say(f"Left out: {sentence}")
     counts = ", ".join(f"{len(listing[kind])} {kind}" for kind in KINDS)

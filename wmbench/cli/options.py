@@ -65,6 +65,7 @@ Fragility = Annotated[
     int, typer.Option("--fragility", min=0, help="Execute this many more times with offsets; mark verdicts that flip.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Reuse nothing but what is in the run's own folder.")]
+Prune = Annotated[bool, typer.Option("--prune", help="Drop the results whose files are gone, instead of keeping them.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 

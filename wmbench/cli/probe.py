@@ -74,10 +74,11 @@ def score(
     table: Annotated[list[Path] | None, typer.Option(help="Also write a .md, .tex, .csv or .json file.")] = None,
     jobs: options.Jobs = None,
     no_cache: options.NoCache = False,
+    prune: options.Prune = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Score the videos of the five probes and their optimism, or of human-to-robot transfer."""
-    from wmbench.cli.run_report import MOST_LISTED
+    from wmbench.cli.run_report import MOST_LISTED, kept_sentence, print_withdrawn
     from wmbench.cli.sheets import print_sheets
     from wmbench.probes import tables
     from wmbench.ranking.export import check_targets, export
@@ -93,6 +94,7 @@ def score(
             weights=weights,
             hand_models=hand_models,
             cache=not no_cache,
+            prune=prune,
             jobs=jobs or options.default_jobs(),
             progress=progress,
         )
@@ -108,4 +110,7 @@ def score(
     problems = [row.failure.message for row in done.rows if row.failure and row.status in ("rejected", "error")]
     for line in [*problems, *(f"{name} matches no case." for name in done.info["unmatched"])][:MOST_LISTED]:
         warn(line)
+    if done.info["archived"]:
+        warn(f"Kept: {kept_sentence(done.info['archived'])}")
+    print_withdrawn(done.folder)
     raise typer.Exit(1 if result["error"] else 0 if result["scored"] else 2)

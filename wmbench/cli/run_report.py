@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import console, new_table, say, warn
@@ -112,6 +113,7 @@ def print_problems(run: Run) -> None:
     failures = [(row, row.failure) for row in run.rows if row.failure and not row.unmet]
     problems = {
         "Left out": left_out(run.info),
+        "Kept": [kept_sentence(run.info["archived"])] if run.info.get("archived") else [],
         "Ignored": [f"{name} is not named like an episode of the suite." for name in run.info["unmatched"]],
         "Warning": [f"{row.source}: {warning}" for row in run.rows for warning in row.warnings],
         "Failed": [f"{row.source}: {failure.message}" for row, failure in failures if row.status == "scored"],
@@ -123,6 +125,21 @@ def print_problems(run: Run) -> None:
             warn(f"{kind}: {message}")
         if len(messages) > MOST_LISTED:
             warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {run.folder}.")
+    print_withdrawn(run.folder)
+
+
+def kept_sentence(sources: Sequence[str]) -> str:
+    """Say that the results of these files, which are gone, still count."""
+    subject = f"{sources[0]} is" if len(sources) == 1 else f"{sources[0]} and {len(sources) - 1} more are"
+    return f"{subject} gone. Such results still count; --prune drops them."
+
+
+def print_withdrawn(folder: Path) -> None:
+    """Say so if the report in `folder` has been withdrawn."""
+    from wmbench.runs.outdated import is_withdrawn
+
+    if is_withdrawn(folder):
+        warn(f"The report was out of date, and is withdrawn. Run: wmbench report {shlex.quote(str(folder))}")
 
 
 def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:

@@ -40,11 +40,19 @@ def score(
     cluster: options.Cluster = None,
     timeout: options.Timeout = None,
     no_cache: options.NoCache = False,
+    prune: options.Prune = False,
     dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Read the motion out of videos, execute it, and report task and step success."""
-    call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
+    call: dict[str, Any] = {
+        "out": out,
+        "model": model,
+        "tasks": task or (),
+        "episode": episode,
+        "fps": fps,
+        "prune": prune,
+    }
     if dry_run:
         _list(wmbench.dry_run(videos, suite, engine=engine, **call), as_json)
     call |= {"assets": assets, "weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
@@ -70,11 +78,19 @@ def execute(
     cluster: options.Cluster = None,
     timeout: options.Timeout = None,
     no_cache: options.NoCache = False,
+    prune: options.Prune = False,
     dry_run: options.DryRun = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Execute joint logs, and report task and step success."""
-    call: dict[str, Any] = {"out": out, "model": model, "tasks": task or (), "episode": episode, "fps": fps}
+    call: dict[str, Any] = {
+        "out": out,
+        "model": model,
+        "tasks": task or (),
+        "episode": episode,
+        "fps": fps,
+        "prune": prune,
+    }
     if dry_run:
         _list(wmbench.dry_run(logs, suite, logs=True, engine=engine, **call), as_json)
     call |= {"logs": True, "engine": engine, "fragility": fragility, "cache": not no_cache}

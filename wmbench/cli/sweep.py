@@ -11,6 +11,7 @@ import typer
 from wmbench.cli import options
 from wmbench.cli.log_progress import LogProgress
 from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
+from wmbench.cli.run_report import kept_sentence, print_withdrawn
 from wmbench.cli.sheets import print_board, print_sheets
 from wmbench.ranking.sheet import Sheet, printable
 
@@ -26,6 +27,7 @@ def sweep(
     cluster: options.Cluster = None,
     timeout: options.Timeout = None,
     no_cache: options.NoCache = False,
+    prune: options.Prune = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the config, and count the files.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -34,7 +36,7 @@ def sweep(
         from wmbench.sweeps.plan import make_plan
         from wmbench.sweeps.run import run_plan
 
-        plan = make_plan(config, out, assets, cache=not no_cache)
+        plan = make_plan(config, out, assets, cache=not no_cache, prune=prune)
         _print_strays(listing := plan.listing())
         if dry_run:
             (print_json if as_json else _print_listing)(listing)
@@ -47,6 +49,7 @@ def sweep(
     else:
         print_board(board)
         say(printable(f"Sweep: {plan.folder}, with leaderboard.md, .csv, .tex and .json"))
+    print_withdrawn(plan.folder)
     models = [one for suite in board["suites"] for one in suite["models"]]
     for one in models:
         if one["rejected"] or one["error"]:
@@ -73,5 +76,7 @@ def _print_strays(listing: dict[str, Any]) -> None:
         about = f"{run['model']} on {run['suite']}"
         if names := [*run["extra"], *(entry["source"] for entry in run["ambiguous"])]:
             warn(printable(f"Ignored: {len(names)} files of {about}, such as {names[0]}. `score --dry-run` says why."))
+        if run["archived"]:
+            warn(printable(f"Kept: {about}: {kept_sentence(run['archived'])}"))
         if run["missing"]:
             warn(printable(f"Missing: {run['missing']} of {run['missing'] + run['matched']} videos of {about}."))

@@ -35,12 +35,13 @@ def score_probes(
     weights: Path | str | None = None,
     hand_models: Path | str | None = None,
     cache: Path | str | bool = True,
+    prune: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Of the cases of `probe make` or `inputs --transfer`. Returns what it writes to the run's probes.json."""
     probes = Cases(Path(cases))
-    of_actions, call = probes.key.kind == PROBES, dict[str, Any](model=model, fps=fps, cache=cache)
+    of_actions, call = probes.key.kind == PROBES, dict[str, Any](model=model, fps=fps, cache=cache, prune=prune)
     prepared = prepare(videos, probes.suite, out=out, weights=weights, **call)
     if not of_actions:
         _ = Pipeline("mujoco", "retarget", hand_models=Path(hand_models) if hand_models else None).description
@@ -68,7 +69,7 @@ def score_probes(
         for (case, row), measures in zip(rows, measured, strict=True)
     ]
     content = result.result(run, probes.key, listed)
-    write_json(run.folder / result.FILE, content)
+    write_json(run.folder / result.FILE, content | {"run": "."})
     return content
 
 

@@ -14,9 +14,8 @@ from wmbench.replay.execution import executed
 from wmbench.replay.subject import Subject, label, verdict_of
 from wmbench.runs.commit import RESULTS
 from wmbench.runs.folder import package_versions
-from wmbench.runs.record import RECORD
 from wmbench.shortage import explain_shortage
-from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, StoredEpisode
 from wmbench.stored.setup import Setup
 
 STEP_TOLERANCE = 0.021  # s; on another processor a step may be reached one sample of the rollout earlier or later

@@ -94,6 +94,7 @@ def _details(run: Run, engine: str, refused: dict[str, str]) -> dict[str, Any]:
         "settings": info["settings"] | {"engine": engine, "tasks": tasks, "fragility": 0},
         "omitted_tasks": [*info.get("omitted_tasks", ()), *counted],
         "refused_tasks": (info.get("refused_tasks") or {}) | refused,
+        "archived": [],
         "unmatched": info.get("unmatched", []),
         "fragility": None,
         "calibration": None,

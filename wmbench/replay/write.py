@@ -18,7 +18,7 @@ from wmbench.replay import APPLICATION
 from wmbench.replay.choose import Where, enclosing_run
 from wmbench.replay.movie import MARK, write_movie
 from wmbench.replay.playback import Playback, playback
-from wmbench.runs.folder import REPLAYS
+from wmbench.runs.outdated import REPLAYS
 from wmbench.video.sources.container import open_input
 
 FORMATS = (".mp4", ".rrd", *usd.SUFFIXES)

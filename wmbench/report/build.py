@@ -14,6 +14,7 @@ from wmbench.report.footage import LOST
 from wmbench.report.html import render
 from wmbench.report.probes import probe_cards
 from wmbench.report.site import Site
+from wmbench.runs.outdated import is_archive, note_shown_in
 
 
 def write_report(
@@ -46,12 +47,16 @@ def write_report(
     cards, listing = probe_cards(shown), Listing(site, clips, as_paths(videos))
     figures = boards([one for number, one in enumerate(shown) if number not in cards])
     with site.writing():
+        archive = archive or is_archive(site.archive)  # or it would stay behind the page
         site.claim(archive)
+        for run in loaded if out is None else ():
+            note_shown_in(run.folder, site.page.parent)
         episodes = listing.episodes(shown, jobs, progress)
         for one in (one for one in episodes if one["run"] in cards):
             one["remarks"] = cards[one["run"]]["remarks"].get((one["task"], one["episode"], one["sample"]), [])
         listed = [listing.run(one) for one in shown]
-        write_text(site.page, render(figures, listed, episodes, site.files_url, list(cards.values())))
+        as_of = max(str(run.info.get("created")) for run in loaded).replace("T", " ").replace("+00:00", " UTC")
+        write_text(site.page, render(figures, listed, episodes, site.files_url, list(cards.values()), as_of))
         used = files_of(episodes)
         site.prune(used | listing.last_copies(shown))
         if archive:

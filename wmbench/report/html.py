@@ -25,7 +25,12 @@ SCRIPTS = ("dom", "state", "series", "overlay", "player", "timeline", "plots", "
 
 
 def render(
-    boards: Sequence[Data], runs: Sequence[Data], episodes: Sequence[Data], files_url: str, probes: Sequence[Data] = ()
+    boards: Sequence[Data],
+    runs: Sequence[Data],
+    episodes: Sequence[Data],
+    files_url: str,
+    probes: Sequence[Data],
+    as_of: str,
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(SOURCES),
@@ -46,6 +51,7 @@ def render(
         gaps=gaps(ranked),
         models=list(dict.fromkeys(run["model"] for run in runs)),
         suites=list(dict.fromkeys(run["suite"] for run in runs)),
+        as_of=as_of,
         version=wmbench.__version__,
         styles=_joined(STYLES, ".css"),
         scripts=_joined(SCRIPTS, ".js"),

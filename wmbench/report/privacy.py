@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path, PurePath, PureWindowsPath
 
 from wmbench.runs.folder import Run
+from wmbench.runs.paths import is_alias, without_folders
 
-_FOLDERS = re.compile(r"""(?<![^\s'"(\[=])(?:(?:~|\.\.)?/|[A-Za-z]:\\)(?:[^\s/\\'"]+[/\\])+(?=[^\s/\\])""")
 _PATH_SETTINGS = ("input", "suite", "weights", "hand_models")
 
 
@@ -20,7 +19,7 @@ def printable(text: str) -> str:
 def short_source(source: str) -> str:
     """A row's file. One outside the scored folder keeps only its name."""
     path = PureWindowsPath(source)
-    return printable(path.name if path.anchor or ".." in path.parts else source)
+    return printable(path.name if path.anchor or is_alias(source) or ".." in path.parts else source)
 
 
 class Discreet:
@@ -29,18 +28,14 @@ class Discreet:
     def __init__(self, run: Run) -> None:
         given = [PurePath(str(run.info["settings"].get(name) or "")) for name in _PATH_SETTINGS]
         self._input = given[0]
-        known = [path for path in (*given, run.folder.absolute(), Path("~").expanduser()) if path.is_absolute()]
-        folders = {str(above) for path in known for above in (path, *path.parents) if len(above.parts) > 1}
-        # Only a folder that is known can be told from the words around it if its name has spaces.
-        longest_first = "|".join(map(re.escape, sorted(folders, key=len, reverse=True)))
-        self._known = re.compile(rf"(?<![\w./\\])(?:{longest_first})[/\\]")
+        self._known = [*given, run.folder.absolute()]
 
     def __call__(self, text: str | None, source: str | None = None) -> str | None:
         if not text or not ("/" in text or "\\" in text):
             return text and printable(text)
         if source:
             text = self._as_typed(text, source).replace(source, short_source(source))
-        return printable(_FOLDERS.sub("", self._known.sub("", text)))
+        return printable(without_folders(text, self._known))
 
     def _as_typed(self, text: str, source: str) -> str:
         """Without the scored folder, which a message may give relative to where the command ran."""

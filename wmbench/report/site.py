@@ -6,7 +6,7 @@ import os
 import re
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,8 @@ from wmbench.files import write_text
 from wmbench.runs.commit import EPISODES
 from wmbench.runs.digests import digest
 from wmbench.runs.folder import REPORT_MARK, Run
+from wmbench.runs.outdated import PAGE, SIGNATURE, is_archive, is_page
 
-PAGE = "report.html"
-SIGNATURE = b'<meta name="generator" content="wmbench report">'
-_SIGNED_WITHIN = 400  # bytes
 _KEY_LENGTH = 20
 _OWN_FILE = re.compile(rf"[a-p]{{{_KEY_LENGTH}}}\.(js|mp4|jpg)")
 _LETTERS = str.maketrans("0123456789abcdef", "abcdefghijklmnop")
@@ -58,7 +56,7 @@ class Site:
         return self.page.with_suffix(".zip")
 
     def claim(self, with_archive: bool) -> None:
-        owned = {self.page: _is_page, self.files: _is_files} | ({self.archive: _is_archive} if with_archive else {})
+        owned = {self.page: is_page, self.files: _is_files} | ({self.archive: is_archive} if with_archive else {})
         for path, is_own in owned.items():
             if os.path.lexists(path) and not is_own(path):
                 raise WmbenchError(f"{path} is not of a wmbench report, and would be lost. Choose another --out.")
@@ -86,21 +84,5 @@ class Site:
             raise WmbenchError(f"Cannot write {self.page}: {cause}. Choose another place with --out.") from error
 
 
-def _is_page(path: Path) -> bool:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return SIGNATURE in file.read(_SIGNED_WITHIN)
-    return False
-
-
 def _is_files(path: Path) -> bool:
     return path.is_dir() and ((path / REPORT_MARK).is_file() or not any(path.iterdir()))
-
-
-def _is_archive(path: Path) -> bool:
-    with suppress(OSError, zipfile.BadZipFile):
-        if path.is_file():
-            with zipfile.ZipFile(path) as archive:
-                return archive.comment == SIGNATURE
-    return False

@@ -119,6 +119,7 @@ def _take_stock(runs: Sequence[Ongoing], pool: Pool) -> None:
                 run.take_stock(described[pipeline])
         if run.prepared.out:
             check_replaceable(run.prepared.out, run.settings)
+        run.check_archived()
 
 
 def _checked(check: Check, pool: Pool, files: int) -> Description:

@@ -7,6 +7,7 @@ then moved into place, and if the run is killed meanwhile, whoever opens the fol
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Mapping
@@ -14,11 +15,21 @@ from pathlib import Path
 
 from wmbench.errors import WmbenchError
 from wmbench.runs.lock import try_lock
+from wmbench.runs.outdated import withdraw
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
 
 INFO, RESULTS, SUMMARY = "run.json", "results.jsonl", "summary.json"
 EPISODES = "episodes"
 UNFINISHED, FINISHING, _REPLACED = ".unfinished", ".finishing", ".replaced"
+BEGUN = "begun.json"  # the settings of an unfinished run
 POLL = 0.05  # s
+_EPISODE_FOLDER = re.compile(r"episode_\d{6,}_seed\d+")
+_EPISODE_FILES = (ACTIONS, SETUP, EVIDENCE, MOTION, RECORD, TRACE)
+
+
+def episode_folder(task: str, episode: int, sample: int) -> str:
+    """Name the folder of one sample, relative to its run."""
+    return f"{EPISODES}/{task}/episode_{episode:06d}_seed{sample}"
 
 
 def commit(folder: Path, texts: Mapping[str, str]) -> None:
@@ -37,7 +48,11 @@ def complete(folder: Path) -> None:
     """Do what is left of a commit, if anything. The caller holds the lock."""
     new = folder / FINISHING
     if new.is_dir():
+        if (new / RESULTS).exists() and any(_text(folder / name) != _text(new / name) for name in (RESULTS, SUMMARY)):
+            withdraw(folder, _text(folder / RESULTS), _text(new / RESULTS))
         if (new / EPISODES).exists() and os.path.lexists(folder / EPISODES):
+            if _is_plain_folder(folder / EPISODES):
+                _carry_over(folder / EPISODES, new / EPISODES)
             (folder / EPISODES).rename(new / _REPLACED)
         for name in (EPISODES, RESULTS, SUMMARY, INFO):
             if (new / name).exists():
@@ -45,6 +60,26 @@ def complete(folder: Path) -> None:
         shutil.rmtree(folder / _REPLACED, ignore_errors=True)
         new.rename(folder / _REPLACED)
     shutil.rmtree(folder / _REPLACED, ignore_errors=True)
+
+
+def _carry_over(old: Path, new: Path, depth: int = 0) -> None:
+    """Move whatever wmbench did not write, such as a user's notes, from the old episodes to the new."""
+    for path in list(old.iterdir()):
+        if _is_plain_folder(path) and (depth == 0 or (depth == 1 and _EPISODE_FOLDER.fullmatch(path.name))):
+            _carry_over(path, new / path.name, depth + 1)
+        elif not (depth == 2 and path.name in _EPISODE_FILES) and not (
+            path.is_symlink() and (new / path.name).exists()
+        ):
+            new.mkdir(parents=True, exist_ok=True)
+            path.rename(new / path.name)
+
+
+def _is_plain_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
 
 
 def is_half_moved(folder: Path) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from wmbench.errors import WmbenchError
 from wmbench.files import is_folder
 from wmbench.runs import manifest_file
+from wmbench.runs.archived import Earlier
 from wmbench.runs.choose import Discovery, choose
 from wmbench.runs.layouts import Layout
 from wmbench.runs.manifest import read_manifest
@@ -39,8 +40,12 @@ def survey(
     suffixes: Collection[str],
     frame_suffixes: Collection[str] = (),
     samples: int | None = None,
+    earlier: Earlier | None = None,
 ) -> Discovery:
-    """The same for a folder, a manifest or one episode's file. A refusal is told in the result, beside the files."""
+    """The same for a folder, a manifest or one episode's file. A refusal is told in the result, beside the files.
+
+    The files of `earlier` results are found even if they are gone.
+    """
     task = _only_task(suite, tasks)
     if number is not None and task is None:
         raise WmbenchError("--episode needs exactly one --task.")
@@ -55,13 +60,17 @@ def survey(
             refusal = f"{source} holds pictures. If they are the frames of one video, give --task and --episode."
             return replace(choose(offer, source, base, episodes, model), refusal=refusal)
     elif not os.path.lexists(source):
-        raise WmbenchError(f"There is no {'file' if source.suffix[1:2].isalpha() else 'folder'} {source}.")
+        is_file = source.suffix[1:2].isalpha()
+        if is_file or not earlier:
+            raise WmbenchError(f"There is no {'file' if is_file else 'folder'} {source}.")
+        offer, base = Offer(), source
     elif _is_manifest(source, suffixes, number):
         offer, base = read_manifest(source, suite, task), source.parent
     elif number is None:
         raise WmbenchError(f"{source} is a file, not a folder or a manifest. To score it, give --task and --episode.")
     else:
         offer, base = single, source.parent
+    offer = earlier.add_to(offer, base, suite) if earlier else offer
     return _chosen(offer, source, base, suite, episodes, suffixes, model, samples)
 
 

@@ -18,12 +18,25 @@ from pydantic import TypeAdapter
 
 from wmbench.errors import WmbenchError
 from wmbench.files import read_text
-from wmbench.runs.commit import EPISODES, FINISHING, INFO, RESULTS, SUMMARY, UNFINISHED, commit, is_half_moved, settle
+from wmbench.runs.commit import (
+    BEGUN,
+    EPISODES,
+    FINISHING,
+    INFO,
+    RESULTS,
+    SUMMARY,
+    UNFINISHED,
+    commit,
+    is_half_moved,
+    settle,
+)
+from wmbench.runs.outdated import REPLAYS
+from wmbench.runs.paths import with_paths, without_paths
 from wmbench.runs.row import Row
 from wmbench.runs.summary import summarise
 
-FORMAT_VERSION = 1
-REPLAYS = "replays"  # the folder of `wmbench replay`; scoring again leaves it as it is
+FORMAT_VERSION = 2  # of run.json, whose paths were absolute in 1
+SUMMARY_VERSION = 1
 REPORT_MARK = "wmbench-report.txt"  # in the folder of a report's files
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
 _PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
@@ -36,7 +49,7 @@ class Run:
     """A finished run."""
 
     folder: Path
-    info: dict[str, Any]  # the content of run.json
+    info: dict[str, Any]  # the content of run.json, with its paths made absolute
     rows: tuple[Row, ...]
 
     @property
@@ -57,7 +70,7 @@ class Run:
         """The content of summary.json."""
         summary = summarise(self.counted_rows, self.info["settings"].get("model"))
         summary["partial"] |= any(self.info.get(key) for key in ("omitted_tasks", "omitted_episodes", "refused_tasks"))
-        return {"format_version": FORMAT_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
+        return {"format_version": SUMMARY_VERSION, "omitted_tasks": self.info["omitted_tasks"], **summary}
 
 
 @cache
@@ -71,16 +84,32 @@ def difference(earlier: Mapping[str, Any], settings: Mapping[str, Any]) -> str |
     return next((key for key in _IDENTITY if key in settings and earlier.get(key) != settings[key]), None)
 
 
+def is_run_of(folder: Path, name: Path | str, settings: Mapping[str, Any]) -> bool:
+    """Tell whether the file `name` in a run's folder describes a command with these settings."""
+    try:
+        earlier = with_paths(json.loads((folder / name).read_bytes()), folder, settings)
+        return difference(earlier["settings"], settings) is None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return False
+
+
 def check_replaceable(out: Path, settings: dict[str, Any]) -> None:
     """Raise if a run with these settings, which may be only some, would destroy anything else in `out`."""
     if is_half_moved(out) or (out / INFO).exists():
-        earlier = _read_info(out / FINISHING if is_half_moved(out) else out)["settings"]
+        earlier = _read_info(out, settings, FINISHING if is_half_moved(out) else "")["settings"]
         if key := difference(earlier, settings):
             raise WmbenchError(f"{out} holds a run with another {key} ({earlier.get(key)}). Choose another --out.")
+    elif any((out / UNFINISHED / EPISODES).glob("*/*")) and _has_other_input(out, settings):
+        raise WmbenchError(f"{out} holds an unfinished run with another input. Choose another --out.")
     elif taken := [name for name in (RESULTS, SUMMARY, EPISODES) if (out / name).exists()]:
         raise WmbenchError(f"{out} is not a run folder, and its {taken[0]} would be lost. Choose another --out.")
     elif blocking := next((path for path in (out, *out.parents) if path.is_file()), None):
         raise WmbenchError(f"Cannot create the folder {out}: {blocking} is a file.")
+
+
+def _has_other_input(out: Path, settings: Mapping[str, Any]) -> bool:
+    begun = Path(UNFINISHED, BEGUN)
+    return (out / begun).is_file() and not is_run_of(out, begun, {"input": settings["input"]})
 
 
 def is_output(path: Path, source: Path) -> bool:
@@ -117,7 +146,7 @@ def _run(folder: Path, created: str | None, details: dict[str, Any], rows: Seque
 def _texts(run: Run) -> dict[str, str]:
     results = "".join(json.dumps(vars(row), default=vars) + "\n" for row in run.rows)
     return {
-        INFO: json.dumps(run.info, indent=2) + "\n",
+        INFO: json.dumps(without_paths(run.info, run.folder), indent=2) + "\n",
         RESULTS: results,
         SUMMARY: json.dumps(run.summary, indent=2) + "\n",
     }
@@ -140,11 +169,11 @@ def load_run(folder: Path | str) -> Run:
     return Run(folder, info, tuple(rows))
 
 
-def _read_info(folder: Path) -> dict[str, Any]:
+def _read_info(folder: Path, settings: Mapping[str, Any] | None = None, part: str = "") -> dict[str, Any]:
     try:
-        info = json.loads(read_text(folder / INFO))
+        info = json.loads(read_text(folder / part / INFO))
         if info["format_version"] > FORMAT_VERSION:
             raise WmbenchError(f"{folder} was written by a newer wmbench. Upgrade to read it.")
-        return {**info, "settings": dict(info["settings"])}
+        return with_paths({**info, "settings": dict(info["settings"])}, folder, settings or {})
     except (ValueError, KeyError, TypeError) as error:
         raise WmbenchError(f"{folder / INFO} does not describe a wmbench run.") from error

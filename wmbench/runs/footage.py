@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wmbench.runs.digests import Digests
 from wmbench.runs.folder import Run
+from wmbench.runs.paths import is_alias, locate
 from wmbench.runs.row import Row
 from wmbench.stored.episode import StoredEpisode
 from wmbench.video.decode import open_video
@@ -26,7 +27,8 @@ def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path]
     if not row.source or run.info["settings"].get("command") == "execute":
         return None
     scored = Path(str(run.info["settings"].get("input")))
-    for path in (base / row.source for base in (*elsewhere, scored, scored.parent)):
+    places = [locate(row.source, base) for base in (*elsewhere, scored, scored.parent)]
+    for path in (*places, *(folder / Path(row.source).name for folder in elsewhere if is_alias(row.source))):
         if os.path.lexists(path) and (sha256 is None or Digests().of(path) == sha256):
             return path
     return None

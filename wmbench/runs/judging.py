@@ -64,4 +64,4 @@ def judged(
         executed=not reading.nothing,
         verdict=Verdict(**{field.name: getattr(row, field.name) for field in fields(Verdict)}),
     )
-    return replace(row, warnings=tuple(warnings)), files | {SETUP: setup.to_bytes()}
+    return replace(row, warnings=tuple(map(job.shareable, warnings))), files | {SETUP: setup.to_bytes()}

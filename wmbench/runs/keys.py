@@ -12,6 +12,7 @@ from wmbench.runs.code import Code
 from wmbench.runs.digests import Digests, digest, files_below
 from wmbench.runs.fragility import Fragility
 from wmbench.runs.pipeline import Description, Job, Pipeline
+from wmbench.stored.setup import Setup
 from wmbench.suite.suite import Episode
 from wmbench.video.starts import Start
 
@@ -48,6 +49,11 @@ class Keys:
 
     def verdict(self, job: Job, reading_key: str) -> str:
         return digest(self._verdict, reading_key, _judged(job.episode), job.row.sample)
+
+
+def shows_same(episode: Episode, setup: Setup) -> bool:
+    """Tell whether a video of `episode` shows the view and the scene that `setup` has stored."""
+    return _shown(episode) == _shown(replace(episode, scene=setup.scene, camera=setup.camera))
 
 
 def _model(path: Path, files: Mapping[Path, str | None]) -> str:

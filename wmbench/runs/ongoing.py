@@ -12,20 +12,23 @@ from wmbench.calibration.shelf import quote, quote_labelled
 from wmbench.errors import WmbenchError
 from wmbench.ranking.ceilings import scored_tasks
 from wmbench.ranking.instrument import parts
+from wmbench.runs.archived import WAY_OUT
 from wmbench.runs.code import Code
 from wmbench.runs.commit import EPISODES, UNFINISHED
-from wmbench.runs.digests import Digests, stamp
+from wmbench.runs.digests import Digests, digest, stamp
 from wmbench.runs.folder import Run, commit_run, package_versions, unchanged_run
 from wmbench.runs.fragility import Fragility
-from wmbench.runs.keys import Keys
+from wmbench.runs.keys import Keys, shows_same
 from wmbench.runs.memo import Memo, description_key
 from wmbench.runs.orders import Outcome, Score
+from wmbench.runs.paths import is_alias, remember
 from wmbench.runs.pipeline import Description
 from wmbench.runs.place import Place, writing
 from wmbench.runs.prepare import Prepared
 from wmbench.runs.reading import read_files
 from wmbench.runs.record import Record, read_record, write_record
 from wmbench.runs.stock import Entry, Stock
+from wmbench.stored.episode import StoredEpisode
 
 
 class Ongoing:
@@ -51,12 +54,20 @@ class Ongoing:
         self.entries = [self._stock.entry(job) for job in prepared.jobs]
         self.left = sum(entry.row is None for entry in self.entries)
 
+    def check_archived(self) -> None:
+        """Raise if a video that is gone was read in a way that cannot stand beside this call's."""
+        videos = [entry for entry in self.entries if entry.outdated and self.description.extractor]
+        if unfit := [entry.job.path for entry in videos if not self._was_read_alike(entry)]:
+            cause = "was read with another extractor or another view of its scene"
+            raise WmbenchError(f"{unfit[0]} is gone, and {cause} ({len(unfit)} in all). {WAY_OUT}")
+
     @property
     def settings(self) -> dict[str, Any]:
         return self.prepared.settings | self.description.settings
 
     def begin(self) -> None:
         self._folder = self._place.begin(self.settings)
+        remember(job.path for job in self.prepared.jobs if is_alias(job.row.source or ""))
         memo = Memo(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
         if memo != Memo.read(self._folder):
             with writing(self._folder):
@@ -85,18 +96,21 @@ class Ongoing:
             )
 
     def store(self, entry: Entry, outcome: Outcome) -> None:
-        record, row = None, outcome.row
-        if outcome.lasting and entry.reading_key and self._is_unchanged(entry):
-            record = Record(entry.reading_key, outcome.companions, outcome.reading)
+        record, row, files = None, outcome.row, outcome.files
+        if entry.job.archived and (row.status == "error" or not outcome.lasting):  # its actions must not be lost
+            record, files = self._stock.read(entry, entry.source) or (None, {})
+            record, files = record and replace(record, verdict_key=None, row=None), files | outcome.files
+        elif outcome.lasting and entry.reading_key and (entry.job.archived or self._is_unchanged(entry)):
+            record = Record(entry.reading_key, outcome.companions, outcome.reading, source_sha256=entry.content)
             if outcome.reading and outcome.extracted:
                 self._stock.share(record, outcome.files)
             if row.status != "error":
-                named = str(entry.job.path) if row.status == "rejected" else None
+                named = digest(entry.job.path) if row.status == "rejected" else None
                 record = replace(record, verdict_key=entry.verdict_key, row=row, named=named)
         entry.row, entry.source = row, self._staged(entry)
         self.left -= 1
         with writing(self._folder):
-            write_record(entry.source, record, outcome.files, outcome.trace)
+            write_record(entry.source, record, files, outcome.trace)
 
     def finish(self) -> Run:
         found = {id(entry.job.row): entry.row for entry in self.entries}
@@ -125,7 +139,11 @@ class Ongoing:
             shutil.rmtree(folder)
         for folder, entry in wanted.items():
             if entry.source != folder:
-                stored = read_record(entry.source) if entry.source else None
+                stored = (
+                    self._stock.read(entry, entry.source)
+                    if entry.job.archived
+                    else entry.source and read_record(entry.source)
+                )
                 if not stored or (stored[0].verdict_key, stored[0].reading_key) != (
                     entry.verdict_key,
                     entry.reading_key,
@@ -135,6 +153,14 @@ class Ongoing:
 
     def _staged(self, entry: Entry) -> Path:
         return self._folder / UNFINISHED / entry.job.folder
+
+    def _was_read_alike(self, entry: Entry) -> bool:
+        assert entry.job.archived
+        info, setup = entry.job.archived.info, StoredEpisode(entry.job.archived.folder).setup
+        now = {"extractor": self.description.extractor, "models_sha256": self._models}
+        return bool(
+            info and parts(info) == parts({**info, **now}) and (not setup or shows_same(entry.job.episode, setup))
+        )
 
     def _is_unchanged(self, entry: Entry) -> bool:
         """A model that is still running may have rewritten the file since it was hashed."""

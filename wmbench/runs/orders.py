@@ -100,12 +100,12 @@ class Score(Order):
 
 def blame(job: Job, error: Exception) -> tuple[Row, str | None]:
     """Make the row of a file whose scoring raised `error`, with the text of its `error.txt` if the fault is ours."""
-    trace = "".join(traceback.format_exception(error))
+    trace = job.shareable("".join(traceback.format_exception(error)))
     if shortage := explain_shortage(error):
         return job.failed("error", "shortage", shortage), trace
     if isinstance(error, RejectedError):
         return job.failed("rejected", error.mode, str(error)), None
     if isinstance(error, CannotFollowError):
-        return job.failed("error", "cannot_follow", str(error)), f"{error}\n"
+        return job.failed("error", "cannot_follow", str(error)), job.shareable(f"{error}\n")
     message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
     return job.failed("error", "error", message), trace

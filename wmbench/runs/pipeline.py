@@ -11,9 +11,11 @@ from typing import Any
 from wmbench import plugins
 from wmbench.errors import WmbenchError
 from wmbench.judge.verdict import Failure
-from wmbench.runs.commit import EPISODES
+from wmbench.runs.commit import episode_folder
 from wmbench.runs.digests import digest
+from wmbench.runs.paths import PATH_SETTINGS, without_folders
 from wmbench.runs.row import Row, Status
+from wmbench.runs.sources import Archived
 from wmbench.suite.suite import Episode
 from wmbench.video.starts import Start
 
@@ -28,14 +30,20 @@ class Job:
     fps: float | None = None  # of a video that has no clock; a log's rate
     start: Start | None = None  # None for a log, and for the video of an example that has no first frame
     starts: tuple[Start, ...] = ()  # all of the suite's
+    archived: Archived | None = None  # its earlier result, if the file is gone
 
     @property
     def folder(self) -> str:
         """Relative to the run."""
-        return f"{EPISODES}/{self.episode.stem}_seed{self.row.sample}"
+        return episode_folder(self.episode.task.name, self.episode.number, self.row.sample)
 
     def failed(self, status: Status, mode: str, message: str) -> Row:
-        return replace(self.row, status=status, failure=Failure(mode, None, None, message))
+        return replace(self.row, status=status, failure=Failure(mode, None, None, self.shareable(message)))
+
+    def shareable(self, text: str) -> str:
+        """Cut from the paths in `text` the folders above the scored one, and those above the first frame's."""
+        depth = len(Path(self.row.source or "").parts)
+        return without_folders(text, [*self.path.parents[depth:], *(self.start.path.parents[1:] if self.start else ())])
 
 
 @dataclass(frozen=True)
@@ -97,9 +105,9 @@ class Pipeline:
     @cached_property
     def description(self) -> Description:
         """Loads the extractor. The default tracker is named, so that naming it is the same command."""
+        settings = {name: value for name, value in self.settings().items() if name not in PATH_SETTINGS}
         if self.extractor_name is None:
-            return Description(self.settings(), engine=self.engine_description)
-        settings = self.settings()
+            return Description(settings, engine=self.engine_description)
         if self.hand_tracker is None:
             default = plugins.default_of(self.factory, "hand_tracker")
             settings["hand_tracker"] = None if default is None else str(default)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -14,12 +13,12 @@ from typing import Any
 
 from wmbench.errors import WmbenchError
 from wmbench.files import make_folder, write_json
-from wmbench.runs.commit import FINISHING, INFO, UNFINISHED, complete
-from wmbench.runs.folder import FORMAT_VERSION, check_replaceable, difference
+from wmbench.runs.commit import BEGUN, FINISHING, INFO, UNFINISHED, complete
+from wmbench.runs.folder import FORMAT_VERSION, check_replaceable, is_run_of
 from wmbench.runs.lock import LOCK, try_lock
+from wmbench.runs.paths import without_paths
 
 DEFAULT_PARENT = Path("runs")
-BEGUN = "begun.json"  # the settings of an unfinished run
 
 
 class Place:
@@ -48,7 +47,8 @@ class Place:
         check_replaceable(self.folder, settings)
         with writing(self.folder):
             (self.folder / UNFINISHED).mkdir(exist_ok=True)
-            write_json(self.folder / UNFINISHED / BEGUN, {"format_version": FORMAT_VERSION, "settings": self._given})
+            begun = {"format_version": FORMAT_VERSION, "settings": self._given}
+            write_json(self.folder / UNFINISHED / BEGUN, without_paths(begun, self.folder))
         return self.folder
 
     def close(self) -> None:
@@ -65,11 +65,11 @@ class Place:
 
     def _look_for(self, settings: dict[str, Any], reuse: bool) -> None:
         for folder in sorted(DEFAULT_PARENT.glob(f"{self._label}-[0-9]*"), reverse=True):
-            if any(_is_of(folder / part / BEGUN, self._given) for part in (UNFINISHED, FINISHING)):
+            if any(is_run_of(folder, Path(part, BEGUN), self._given) for part in (UNFINISHED, FINISHING)):
                 if self.folder is None and not os.path.lexists(folder / INFO):
                     with suppress(WmbenchError):  # it is not unfinished, but still going
                         self._hold(folder)
-            elif reuse and _is_of(folder / INFO, settings):
+            elif reuse and is_run_of(folder, INFO, settings):
                 self.lender = folder
                 return
 
@@ -92,10 +92,3 @@ def writing(folder: Path) -> Iterator[None]:
     except OSError as error:
         way_out = "Earlier results are whole. Once that is mended, run the same command again."
         raise WmbenchError(f"Cannot write to {folder}: {error.strerror or error}. {way_out}") from error
-
-
-def _is_of(path: Path, settings: dict[str, Any]) -> bool:
-    try:
-        return difference(json.loads(path.read_bytes())["settings"], settings) is None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return False

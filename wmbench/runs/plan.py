@@ -11,6 +11,7 @@ from wmbench import logs as log_files
 from wmbench.engines.physx.hosts import host_of
 from wmbench.errors import WmbenchError
 from wmbench.files import is_folder
+from wmbench.runs.archived import WAY_OUT, read_earlier
 from wmbench.runs.discover import Discovery, Slot, survey
 from wmbench.runs.folder import check_replaceable
 from wmbench.runs.refused import refused_tasks
@@ -38,7 +39,8 @@ class Plan:
             "format_version": FORMAT_VERSION,
             "suite": self.settings["suite"],
             "model": self.settings["model"],
-            "matched": [self._entry(slot) for slot in found.slots if slot.path],
+            "matched": [self._entry(slot) for slot in found.slots if slot.path and not slot.archived],
+            "archived": [self._entry(slot) for slot in found.slots if slot.archived],
             "missing": [self._entry(slot) for slot in found.slots if not slot.path],
             "extra": self._reasons(found.extra),
             "ambiguous": self._reasons(found.ambiguous),
@@ -73,12 +75,14 @@ def dry_run(
     episode: int | None = None,
     fps: float | None = None,
     engine: str = "mujoco",
+    prune: bool = False,
 ) -> dict[str, Any]:
     """The files that `score`, or with `logs` `execute`, would take and leave, and under `refusal` why it would stop.
 
     Nothing is written or decoded. Raises `WmbenchError` if there is nothing to list, as for a broken manifest.
     """
-    plan = make_plan(Path(source), load_suite(suite), logs, model, tasks, episode, fps, engine=engine)
+    kept_in = Path(out) if out and not prune else None
+    plan = make_plan(Path(source), load_suite(suite), logs, model, tasks, episode, fps, None, engine, kept_in)
     if out and not plan.refusal:
         try:
             check_replaceable(Path(out), plan.settings | {"engine": engine})
@@ -97,19 +101,26 @@ def make_plan(
     fps: float | None,
     samples: int | None = None,
     engine: str = "mujoco",
+    kept_in: Path | None = None,
 ) -> Plan:
+    """Match the files to the episodes. Those that have a result in the run folder `kept_in` count even if gone."""
     if host := host_of(engine):
         host.python()
     check_fps(fps)
     check_samples(samples)
     suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
-    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples)
+    command = {"command": "execute" if logs else "score", "input": str(_resolved(source))}
+    same = command | {"suite": suite.name, "episode": episode} | ({"model": model} if model else {})
+    names = [one.task.name for one in suite.select(tasks)]
+    earlier = read_earlier(kept_in, same, names, _label(source)) if kept_in else None
+    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples, earlier)
+    if earlier and not found.refusal and (dropped := earlier.gone_among(found.left_out, found.base)):
+        found = replace(found, refusal=f"{dropped[0]} is gone, and this call would leave out its result. {WAY_OUT}")
     refused = refused_tasks(host, ((one.task.name, one.scene) for one in suite.select(tasks)))
     if refused:
         found = _without(found, refused, asked_for=bool(tasks))
     settings = {
-        "command": "execute" if logs else "score",
-        "input": str(_resolved(source)),
+        **command,
         "model": model or _only_model(found.slots) or _label(source),
         "suite": suite.name,
         "tasks": list(dict.fromkeys(one.task.name for one in suite.select(tasks) if one.task.name not in refused)),
@@ -131,7 +142,9 @@ def _without(found: Discovery, refused: dict[str, str], asked_for: bool) -> Disc
 
 
 def _lack_of_clock(slots: Sequence[Slot]) -> str | None:
-    paths = [slot.path for slot in slots if slot.path and not slot.fps and decode.needs_fps(slot.path)]
+    paths = [
+        slot.path for slot in slots if slot.path and not (slot.fps or slot.archived) and decode.needs_fps(slot.path)
+    ]
     if not paths:
         return None
     subject = f"{paths[0]} has" if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more have"
@@ -151,6 +164,6 @@ def _resolved(source: Path) -> Path:
 
 def _label(source: Path) -> str:
     path = _resolved(source)
-    if is_folder(path):
+    if is_folder(path) or not (path.exists() or path.suffix[1:2].isalpha()):  # the latter was archived as a whole
         return path.name
     return path.parent.name if path.stem.lower() == Path(MANIFEST).stem else path.stem

@@ -12,6 +12,7 @@ from wmbench import plugins
 from wmbench.errors import WmbenchError
 from wmbench.runs.discover import Slot
 from wmbench.runs.folder import check_replaceable
+from wmbench.runs.paths import portable, without_folders
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.runs.plan import Plan, make_plan
 from wmbench.runs.record import shared_cache
@@ -58,25 +59,30 @@ def prepare(
     fragility: int = 0,
     samples: int | None = None,
     cache: Path | str | bool = True,
+    prune: bool = False,
 ) -> Prepared:
     """Check a call of `score`, or with `logs` of `execute`. Raises `WmbenchError`, and writes nothing.
 
     It loads no model and decodes no picture. If one is broken, `run_all` says so before it begins any run.
     With `samples`, every episode owes that many. `cache` is the folder of actions that runs share: by default the
     user's, and with False none. Give a loaded `suite` to several calls, so that it is read once.
+    With `prune`, the results in `out` whose files are gone are dropped.
     """
     if fragility < 0:
         raise WmbenchError(f"The fragility is a number of repeats, and cannot be {fragility}.")
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
     extractor = None if logs else suite.extractor
     pipeline = Pipeline(engine, extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
-    plan = make_plan(Path(videos), suite, logs, model, tasks, episode, fps, samples, engine)
+    kept_in = Path(out) if out and not prune else None
+    plan = make_plan(Path(videos), suite, logs, model, tasks, episode, fps, samples, engine, kept_in)
     if plan.refusal:
         raise WmbenchError(plan.refusal)
     starts = {} if logs else _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path])
     rows, every_start = [_blank_row(slot, plan) for slot in plan.found.slots], tuple(starts.values())
     jobs = [
-        Job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start)
+        Job(
+            row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start, archived=slot.archived
+        )
         for row, slot in zip(rows, plan.found.slots, strict=True)
         if slot.path
     ]
@@ -115,9 +121,14 @@ def _starts(suite: Suite, folder: Path | str | None, scored: Sequence[Episode]) 
 def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:
     """What `run.json` records of the files, tasks and episodes that have no row."""
     listing, tasks, number = plan.listing(), plan.settings["tasks"], plan.settings["episode"]
+    above = plan.found.base.parents
     return {
-        "unmatched": [entry["source"] for entry in listing["extra"]],
-        "ambiguous": listing["ambiguous"],
+        "unmatched": [_stored_name(entry["source"], plan) for entry in listing["extra"]],
+        "ambiguous": [
+            {"source": _stored_name(entry["source"], plan), "reason": without_folders(entry["reason"], above)}
+            for entry in listing["ambiguous"]
+        ],
+        "archived": [slot.archived.row.source for slot in plan.found.slots if slot.archived],
         "omitted_tasks": [name for name, task in suite.tasks.items() if name not in tasks and not task.example],
         "omitted_episodes": [one.number for one in suite.select(tasks) if number not in (None, one.number)],
         "refused_tasks": plan.refused_tasks,
@@ -125,8 +136,20 @@ def _not_scored(plan: Plan, suite: Suite) -> dict[str, object]:
     }
 
 
+def _stored_name(name: str, plan: Plan) -> str:
+    """Keep the name of a file that a manifest lists outside its own folder from being absolute."""
+    return portable(Path(name), plan.found.base) if Path(name).is_absolute() else name
+
+
+def _source(slot: Slot, plan: Plan) -> str | None:
+    if slot.archived:
+        return slot.archived.row.source
+    path = slot.path or slot.listed
+    return _stored_name(plan.found.name(path), plan) if path else None
+
+
 def _blank_row(slot: Slot, plan: Plan) -> Row:
-    task, path = slot.episode.task, slot.path or slot.listed
+    task = slot.episode.task
     return Row(
         model=slot.model or plan.settings["model"],
         suite=plan.settings["suite"],
@@ -136,6 +159,6 @@ def _blank_row(slot: Slot, plan: Plan) -> Row:
         status="missing",
         steps=dict.fromkeys(task.steps),
         reference_success=False if task.reference else None,
-        source=plan.found.name(path) if path else None,
+        source=_source(slot, plan),
         example=task.example,
     )

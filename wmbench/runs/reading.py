@@ -56,7 +56,7 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
     warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
     with stage("objects"), aside("Following the objects", warnings):
         tracks = follow_objects(clip, job.episode.scene, actions, job.episode.actor)
-    reading, files = _packed(replace(actions, notes=notes, warnings=tuple(warnings)), nothing)
+    reading, files = _packed(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
     evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks)
     return reading, files | {EVIDENCE: evidence.to_bytes()}
 

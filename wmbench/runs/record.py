@@ -14,10 +14,9 @@ from pydantic import TypeAdapter
 
 from wmbench.runs.reading import Companions, Files, Reading
 from wmbench.runs.row import Row
-from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, SETUP
+from wmbench.stored.episode import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
 
 FORMAT_VERSION = 1
-RECORD, TRACE = "record.json", "error.txt"
 CACHE_VARIABLE, NO_CACHE = "WMBENCH_CACHE", "off"
 
 
@@ -28,7 +27,8 @@ class Record:
     reading: Reading | None  # None if the file was rejected before it gave any
     verdict_key: str | None = None
     row: Row | None = None
-    named: str | None = None  # the path, if the row's message names it
+    named: str | None = None  # the hash of the path, if the row's message names it
+    source_sha256: str | None = None  # of the video or log
     format_version: int = FORMAT_VERSION
     files: dict[str, str] = field(default_factory=dict)  # by name, the sha256 of each that `write_record` put beside it
 

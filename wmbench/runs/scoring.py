@@ -31,6 +31,7 @@ def score(
     hand_models: Path | str | None = None,
     fragility: int = 0,
     cache: Path | str | bool = True,
+    prune: bool = False,
     jobs: int = 1,
     cluster: str | None = None,
     timeout: float | None = None,
@@ -41,7 +42,7 @@ def score(
     The arguments are those of `wmbench score`. What an earlier call has stored is not done again.
     Raises `WmbenchError` for a wrong call; a bad video only gets a `rejected` row.
     """
-    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps}
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps, "prune": prune}
     parts: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     prepared = prepare(videos, suite, assets=assets, engine=engine, fragility=fragility, cache=cache, **call, **parts)
     return run_all([prepared], jobs=jobs, cluster=cluster, timeout=timeout, progress=progress)[0]
@@ -59,12 +60,13 @@ def execute(
     engine: str = "mujoco",
     fragility: int = 0,
     cache: Path | str | bool = True,
+    prune: bool = False,
     jobs: int = 1,
     cluster: str | None = None,
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Run:
     """The same as `score`, from joint logs instead of videos. `fps` is their rate."""
-    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps}
+    call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps, "prune": prune}
     prepared = prepare(logs, suite, logs=True, engine=engine, fragility=fragility, cache=cache, **call)
     return run_all([prepared], jobs=jobs, cluster=cluster, timeout=timeout, progress=progress)[0]

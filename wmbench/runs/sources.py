@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from wmbench.errors import WmbenchError
+from wmbench.runs.row import Row
 from wmbench.suite.suite import Episode, Suite
 
 FPS_RANGE = (0.1, 10_000.0)  # per second; from a few key frames to a robot's control loop, with room to spare
+
+
+@dataclass(frozen=True, eq=False)
+class Archived:
+    """The stored result of a file that is gone."""
+
+    row: Row
+    folder: Path  # the episode's
+    info: Mapping[str, Any] | None = None  # its run.json, if its run was finished
+    content: str | None = None  # the file's sha256
+    fps: float | None = None  # at which the file was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +36,7 @@ class Slot:
     fps: float | None = None  # if the manifest tells it
     standard: bool = False  # whether its name is a standard one, which outranks the others
     listed: Path | None = None  # where a manifest says that it is, whether or not it is there
+    archived: Archived | None = None  # if the file is gone
 
     def __str__(self) -> str:
         return f"{self.episode.task.name} episode {self.episode.number}, sample {self.sample}"

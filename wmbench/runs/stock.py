@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wmbench.runs.commit import EPISODES, UNFINISHED
-from wmbench.runs.digests import Digests, stamp
+from wmbench.runs.digests import Digests, digest, stamp
 from wmbench.runs.keys import Keys
 from wmbench.runs.pipeline import Job
 from wmbench.runs.place import Place
-from wmbench.runs.reading import Files, read_files
+from wmbench.runs.reading import Files, Reading, read_files
 from wmbench.runs.record import Record, read_record, write_record
 from wmbench.runs.row import Row
+from wmbench.runs.sources import Archived
+from wmbench.stored.episode import ACTIONS, EVIDENCE
 
 
 @dataclass(eq=False)
@@ -28,6 +30,7 @@ class Entry:
     verdict_key: str | None = None
     source: Path | None = None  # the folder that has its row, or at least its actions
     row: Row | None = None
+    outdated: bool = False  # whether its file is gone, and would have been read again
 
 
 class Stock:
@@ -39,6 +42,8 @@ class Stock:
         self._cache, self._keys, self._digests = cache, keys, digests
 
     def entry(self, job: Job) -> Entry:
+        if job.archived:
+            return self._archived(job, job.archived)
         entry = Entry(job, stamp(job.path), self._digests.of(job.path))
         if entry.content is None:
             return entry
@@ -57,6 +62,8 @@ class Stock:
 
     def read(self, entry: Entry, folder: Path | None) -> tuple[Record, Files] | None:
         """The record in `folder` with its files, if it was read from what the entry is read from."""
+        if entry.job.archived:
+            return _salvaged(entry.job.archived)
         stored = read_record(folder) if folder else None
         if stored is None or stored[0].reading_key != entry.reading_key:
             return None
@@ -66,7 +73,8 @@ class Stock:
     @staticmethod
     def row_in(record: Record, entry: Entry) -> Row | None:
         """Under this run's names."""
-        if not record.row or record.verdict_key != entry.verdict_key or record.named not in (None, str(entry.job.path)):
+        renamed = record.named and record.named != digest(entry.job.path)
+        if not record.row or record.verdict_key != entry.verdict_key or renamed:
             return None
         blank = entry.job.row
         return replace(record.row, model=blank.model, suite=blank.suite, source=blank.source)
@@ -78,6 +86,19 @@ class Stock:
                 shared = Record(record.reading_key, record.companions, record.reading)
                 write_record(_cached(self._cache, record.reading_key), shared, read_files(files))
 
+    def _archived(self, job: Job, archived: Archived) -> Entry:
+        """Stand by what was read of a file that is gone. Its actions are executed again if the verdict may differ."""
+        record, _ = _salvaged(archived)
+        entry = Entry(job, None, archived.content, record.reading_key, record.verdict_key, archived.folder)
+        if archived.row.status == "rejected" and (failure := archived.row.failure):
+            entry.row = job.failed("rejected", failure.mode, failure.message)
+            return entry
+        entry.outdated = self._keys.reading(job, archived.content or "") != record.reading_key
+        entry.verdict_key = self._keys.verdict(job, record.reading_key)
+        if any(archived.folder == run / job.folder for run in self._judged):
+            entry.row = self.row_in(record, entry)
+        return entry
+
     def _is_as(self, path: Path, content: str | None) -> bool:
         return self._digests.of(path) == content if content else not path.exists()
 
@@ -85,6 +106,17 @@ class Stock:
         yield from (run / entry.job.folder for run in self._runs)
         if self._cache and entry.reading_key:
             yield _cached(self._cache, entry.reading_key)
+
+
+def _salvaged(archived: Archived) -> tuple[Record, Files]:
+    """Read an episode's folder, and make do with its actions if it has no whole record."""
+    row, folder = archived.row, archived.folder
+    if stored := read_record(folder):
+        return stored
+    files = {name: (folder / name).read_bytes() for name in (ACTIONS, EVIDENCE) if (folder / name).is_file()}
+    nothing = row.failure if row.status == "scored" and not row.executed else None
+    reading = Reading(row.notes, row.warnings, nothing) if files else None
+    return Record(digest(archived.content, row.source), {}, reading, source_sha256=archived.content), files
 
 
 def _cached(cache: Path, key: str) -> Path:

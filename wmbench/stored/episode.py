@@ -17,6 +17,7 @@ from wmbench.stored.motion import motion_from_bytes
 from wmbench.stored.setup import Setup
 
 ACTIONS, SETUP, EVIDENCE, MOTION = "actions.npz", "episode.json", "evidence.npz", "motion.npz"
+RECORD, TRACE = "record.json", "error.txt"
 T = TypeVar("T")
 
 

@@ -13,6 +13,8 @@ from wmbench.files import write_json
 from wmbench.ranking.export import SUFFIXES, SWEEP_STEM
 from wmbench.ranking.folders import INDEX, INDEX_VERSION, is_sweep, read_index
 from wmbench.runs.folder import INFO
+from wmbench.runs.outdated import withdraw_report
+from wmbench.runs.paths import portable
 
 DEFAULT_PARENT = Path("runs")
 LONGEST_NAME = 60  # characters of a model's name in its folder's
@@ -23,7 +25,11 @@ def choose_folder(config: Path, out: Path | None) -> Path:
     folder = out or DEFAULT_PARENT / folder_name(config.stem)
     if is_sweep(folder):
         earlier = read_index(folder)["config"]
-        if out is None and earlier != _seen_from(folder, config):
+        if (
+            out is None
+            and earlier != portable(config.resolve(), folder)
+            and (folder / earlier).resolve() != config.resolve()
+        ):
             raise WmbenchError(f"{folder} holds the sweep of another config, {earlier}. Give --out.")
     elif (folder / INFO).exists():
         raise WmbenchError(f"{folder} holds a run, not a sweep. Choose another --out.")
@@ -48,8 +54,8 @@ def exports(folder: Path) -> list[Path]:
 
 def write_index(folder: Path, config: Path, runs: Sequence[Path]) -> None:
     names = [run.relative_to(folder).as_posix() for run in runs]
-    write_json(folder / INDEX, {"format_version": INDEX_VERSION, "config": _seen_from(folder, config), "runs": names})
-
-
-def _seen_from(folder: Path, config: Path) -> str:
-    return Path(os.path.relpath(config.resolve(), folder.resolve())).as_posix()
+    if is_sweep(folder) and read_index(folder)["runs"] != list(runs):
+        withdraw_report(folder)
+    write_json(
+        folder / INDEX, {"format_version": INDEX_VERSION, "config": portable(config.resolve(), folder), "runs": names}
+    )

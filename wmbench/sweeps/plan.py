@@ -14,6 +14,7 @@ from typing import Any
 from wmbench.errors import WmbenchError, unknown
 from wmbench.files import is_folder
 from wmbench.ranking.export import check_targets
+from wmbench.runs.folder import INFO, is_run_of
 from wmbench.runs.scoring import Prepared, prepare
 from wmbench.suite.load import load_suite
 from wmbench.suite.locate import built_in_suites
@@ -35,7 +36,8 @@ class Plan:
                 **{key: run.settings[key] for key in ("suite", "model", "input", "fragility")},
                 "run": str(run.out),
                 "samples": _samples(run),
-                "matched": len(run.jobs),
+                "matched": sum(not job.archived for job in run.jobs),
+                "archived": run.details["archived"],
                 "missing": len(run.rows) - len(run.jobs),
                 "extra": run.details["unmatched"],
                 "ambiguous": run.details["ambiguous"],
@@ -45,7 +47,9 @@ class Plan:
         return {"format_version": FORMAT_VERSION, "folder": str(self.folder), "runs": runs}
 
 
-def make_plan(path: Path, out: Path | None, assets: Path | None = None, cache: Path | str | bool = True) -> Plan:
+def make_plan(
+    path: Path, out: Path | None, assets: Path | None = None, cache: Path | str | bool = True, prune: bool = False
+) -> Plan:
     config = read_config(path)
     folder = choose_folder(path, out)
     with _about(f"{path}: suites"):
@@ -59,9 +63,9 @@ def make_plan(path: Path, out: Path | None, assets: Path | None = None, cache: P
     videos = {}
     for model, given in config.models.items():
         with _about(f"{path}: {model}"):
-            videos[model] = _videos(given, names, path.parent)
+            videos[model] = _videos(given, names, path.parent, folder, model)
     check_targets(exports(folder), [path, *(source for own in videos.values() for source in own.values())])
-    shared = {"assets": assets or _path(config.assets, path.parent), "cache": cache}
+    shared = {"assets": assets or _path(config.assets, path.parent), "cache": cache, "prune": prune}
     runs = []
     for entry, suite in suites:
         sources = {model: own[suite.name] for model, own in videos.items() if suite.name in own}
@@ -110,14 +114,19 @@ def _load(entry: SuiteEntry, base: Path) -> Suite:
     return suite
 
 
-def _videos(given: str | dict[str, str], suites: list[str], base: Path) -> dict[str, Path]:
+def _videos(given: str | dict[str, str], suites: list[str], base: Path, sweep: Path, model: str) -> dict[str, Path]:
     """By suite. One folder serves two suites only through a folder for each: their tasks may share names."""
     if isinstance(given, dict):
         if strangers := given.keys() - {*suites}:
             raise unknown("suite in `suites` called", min(strangers), suites)
         return {suite: _resolve(path, base) for suite, path in given.items()}
     folder = _resolve(given, base)
-    absent = [suite for suite in suites if not is_folder(folder / suite)]
+    absent = [
+        suite
+        for suite in suites
+        if not is_folder(folder / suite)  # unless it was archived after it was scored
+        and not is_run_of(sweep / suite / folder_name(model), INFO, {"input": str((folder / suite).resolve())})
+    ]
     if absent and len(suites) == 1:
         return {suites[0]: folder}
     if absent:

@@ -21,6 +21,7 @@ def sweep(
     out: Path | str | None = None,
     assets: Path | str | None = None,
     cache: Path | str | bool = True,
+    prune: bool = False,
     jobs: int = 1,
     cluster: str | None = None,
     timeout: float | None = None,
@@ -30,7 +31,7 @@ def sweep(
 
     The arguments are those of `wmbench sweep`. What an earlier call has stored is not done again.
     """
-    plan = make_plan(Path(config), Path(out) if out else None, Path(assets) if assets else None, cache)
+    plan = make_plan(Path(config), Path(out) if out else None, Path(assets) if assets else None, cache, prune)
     return run_plan(plan, progress, jobs=jobs, cluster=cluster, timeout=timeout)
 
 

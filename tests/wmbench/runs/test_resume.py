@@ -37,7 +37,7 @@ def test_changed_videos_give_the_rows_of_a_fresh_run(rig):
     deleted.unlink()
     kept.rename("videos/pick/episode_0_seed3.mp4"), broken.rename("videos/pick/episode_0_seed4.mp4")
     assert rig.calls() == (4, 4)
-    again = rig.score()
+    again = rig.score(prune=True)
     assert (rig.calls(), [row.success for row in again.rows]) == ((2, 2), [False, True, False, True])
     assert again.rows == rig.score(out="fresh").rows
     assert sorted(path.name[-1] for path in Path("run/episodes/pick").iterdir()) == ["0", "3", "4", "7"]
