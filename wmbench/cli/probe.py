@@ -53,11 +53,16 @@ def make(
 def run(
     cases: CasesFolder,
     model: Annotated[str, typer.Argument(help="module:function, of (frame, actions) to frames. Or `simulator`.")],
-    out: Annotated[Path, typer.Option(help="The folder for the videos. Those that exist are kept.")],
+    out: Annotated[Path, typer.Option(help="The folder for the videos. This model's are kept.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Make again the videos of any earlier call.")] = False,
 ) -> None:
     """Call a model in Python for each case, and save its videos."""
+    from wmbench.probes.folder import Cases
+
     with resumable(), progress_bar("Generating") as progress:
-        count = wmbench.run_probes(cases, model, out, progress=progress)
+        count = wmbench.run_probes(cases, model, out, overwrite=overwrite, progress=progress)
+    if kept := len(Cases(cases).key.cases) - count:
+        say(f"Kept {kept} videos of an earlier call. If the model's weights have changed since, give --overwrite.")
     say(f"Wrote {count} videos. Next: wmbench probe score {shlex.quote(str(cases))} {shlex.quote(str(out))}")
 
 

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,6 +19,7 @@ from wmbench.files import read_text
 from wmbench.geometry import Array
 from wmbench.probes.commands import Commands
 from wmbench.probes.folder import INPUTS, PROBES, Case, Cases
+from wmbench.probes.origin import Origin, hash_case, hash_model, read_origin
 from wmbench.rollout import Rollout
 from wmbench.runs.batch import Progress
 from wmbench.shoots.film import COMMENT
@@ -34,17 +36,25 @@ class WorldModel(Protocol):
         """RGB frames (H, W, 3) at even times, from `frame` to the last action: in bytes, or as floats from 0 to 1."""
 
 
-def run_probes(cases: Path | str, model: WorldModel | str, out: Path | str, *, progress: Progress | None = None) -> int:
-    """Writes the videos that `out` lacks, and returns their number. `model` may be `module:name`, or `simulator`."""
+def run_probes(
+    cases: Path | str,
+    model: WorldModel | str,
+    out: Path | str,
+    *,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Write the videos that `out` lacks, and return their number. `model` may be `module:name`, or `simulator`.
+
+    A video there of another model or of other cases stops the call. With `overwrite`, all of ours are made again.
+    """
     probes, out = Cases(Path(cases)), Path(out)
     if probes.key.kind != PROBES:
         raise WmbenchError(f"{cases} holds demonstrations, and no actions. Give a folder of `wmbench probe make`.")
     call = None if model == SIMULATOR else _imported(model) if isinstance(model, str) else model
-    left = [
-        case
-        for case in sorted(probes.key.cases, key=lambda one: one.stem)
-        if not os.path.lexists(out / f"{case.stem}.mp4")
-    ]
+    maker = hash_model(call) if call else SIMULATOR
+    origins = {case: Origin(hash_case(probes, case) or "", maker) for case in probes.key.cases}
+    left = [case for case in sorted(origins, key=attrgetter("stem")) if _is_due(out, case, origins[case], overwrite)]
     for done, case in enumerate(left, start=1):
         given = probes.folder / INPUTS / case.stem
         commands = Commands.load(given.with_suffix(".npz"), read_text(given.with_suffix(".txt")).strip())
@@ -53,10 +63,25 @@ def run_probes(cases: Path | str, model: WorldModel | str, out: Path | str, *, p
         else:
             frames = _answer(call, case, read_image(given.with_suffix(".png")), commands)
         rate = max(round((len(frames) - 1) / commands.time[-1]), 1)
-        write_video(out / f"{case.stem}.mp4", frames, rate, QUALITY, None if call else COMMENT)
+        comment = str(origins[case]) if call else f"{COMMENT} {origins[case]}"
+        write_video(out / f"{case.stem}.mp4", frames, rate, QUALITY, comment)
         if progress:
             progress(done, len(left))
     return len(left)
+
+
+def _is_due(out: Path, case: Case, origin: Origin, overwrite: bool) -> bool:
+    """Tell whether a case's video is to be made. Raise if a file is in its place that may be neither kept nor lost."""
+    path = out / f"{case.stem}.mp4"
+    if not os.path.lexists(path):
+        return True
+    found = read_origin(path)
+    if found is None:
+        raise WmbenchError(f"{path} does not say which case and model it is of. Move it away, or choose another --out.")
+    if found != origin and not overwrite:
+        other = "other cases, such as another seed's" if found.case != origin.case else "another model, or other code"
+        raise WmbenchError(f"{path} was made with {other}. Choose another --out, or give --overwrite to replace it.")
+    return overwrite
 
 
 def rendered(episode: Episode, rollout: Rollout, times: Array) -> Iterator[Array]:

@@ -26,6 +26,8 @@ from wmbench.suite.load import load_suite
 from wmbench.suite.suite import Episode, Suite
 
 DONORS = 4
+# Each seed numbers its cases apart, within six digits, so that a video's name matches no case of another seed.
+SEEDS_APART, EPISODES_APART = 70, 1000
 CLONE_LOGS = "GT"
 NO_LOGS = "There are no teleoperated cases: they need real joint logs, from `wmbench fetch` or --logs."
 
@@ -38,7 +40,8 @@ class _Making(Shot):
 
     def make(self) -> tuple[dict[str, Any], list[Path]]:
         rng, episode, cases, files = self.rng(), self.episode, [], []
-        numbers = episode.number * len(kinds.KINDS) + rng.permutation(len(kinds.KINDS))  # a name tells no kind
+        first = (self.seed % SEEDS_APART * EPISODES_APART + episode.number) * len(kinds.KINDS)
+        numbers = first + rng.permutation(len(kinds.KINDS))  # a name tells no kind
         try:
             motions = Motions(episode, self.film.fps, rng).all(self.donors, self.log.actions() if self.log else None)
         except NoExpertError as error:

@@ -12,11 +12,14 @@ from wmbench.files import write_json
 from wmbench.probes import kinds, result, transfer
 from wmbench.probes.folder import PROBES, Case, Cases
 from wmbench.probes.measure import Measure, Seen
+from wmbench.probes.origin import hash_case, read_origin
+from wmbench.runs.archived import WAY_OUT
 from wmbench.runs.batch import Progress, run_all
+from wmbench.runs.digests import digest
 from wmbench.runs.folder import Run
 from wmbench.runs.footage import stored_episode
 from wmbench.runs.pipeline import Pipeline
-from wmbench.runs.prepare import prepare
+from wmbench.runs.prepare import Prepared, prepare
 from wmbench.runs.row import Row
 from wmbench.trace import Trace
 
@@ -43,12 +46,12 @@ def score_probes(
     probes = Cases(Path(cases))
     of_actions, call = probes.key.kind == PROBES, dict[str, Any](model=model, fps=fps, cache=cache, prune=prune)
     prepared = prepare(videos, probes.suite, out=out, weights=weights, **call)
+    by_number = {(case.task, case.number): case for case in probes.key.cases}
+    _check_origins(probes, prepared, by_number)
     if not of_actions:
         _ = Pipeline("mujoco", "retarget", hand_models=Path(hand_models) if hand_models else None).description
-    (run,) = run_all(
-        [replace(prepared, details=prepared.details | {"cases": probes.key.kind})], jobs=jobs, progress=progress
-    )
-    by_number = {(case.task, case.number): case for case in probes.key.cases}
+    details = prepared.details | {"cases": probes.key.kind, "cases_sha256": digest(probes.key.cases)}
+    (run,) = run_all([replace(prepared, details=details)], jobs=jobs, progress=progress)
     if unknown := [row for row in run.rows if (row.task, row.episode) not in by_number]:
         raise WmbenchError(f"The answers in {cases} lack {unknown[0].task} {unknown[0].episode}. Make them again.")
     rows = [(by_number[row.task, row.episode], row) for row in run.rows]
@@ -71,6 +74,18 @@ def score_probes(
     content = result.result(run, probes.key, listed)
     write_json(run.folder / result.FILE, content | {"run": "."})
     return content
+
+
+def _check_origins(probes: Cases, prepared: Prepared, by_number: Mapping[tuple[str, int], Case]) -> None:
+    """Raise if a video is known to be of other cases, against which even the simulator's own would fail."""
+    key = digest(probes.key.cases)
+    for job in prepared.jobs:
+        if job.archived and (job.archived.info or {}).get("cases_sha256", key) != key:
+            raise WmbenchError(f"{job.path} is gone, and was scored against other cases. {WAY_OUT}")
+        origin, case = read_origin(job.path), by_number.get((job.row.task, job.row.episode))
+        if origin and case and hash_case(probes, case) not in (None, origin.case):
+            way_out = "Give the cases that it was made of, or run the model again."
+            raise WmbenchError(f"{job.path} was not made of {case.stem} in {probes.folder}. {way_out}")
 
 
 def _unscored(row: Row) -> Measure:

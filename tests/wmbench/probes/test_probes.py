@@ -1,6 +1,7 @@
 """The measures get a simulation in place of a video. The real-data tests and results/probes.md read videos."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -107,8 +108,10 @@ def test_a_model_is_driven_from_python_and_a_wrong_answer_is_named(cli, cases, t
     times = read_times(path := tmp_path / f"videos/{case_of(cases, kinds.EXPERT).stem}.mp4")
     assert times == pytest.approx(commands_of(cases, kinds.EXPERT).time)
     path.unlink()
+    kept = f"Kept {len(cases.key.cases) - 1} videos"
+    assert kept in cli("probe", "run", cases.folder, "my_model:predict", "--out", "videos").out
     with pytest.raises(wmbench.WmbenchError, match=r"push/episode_\d+ the model gave a frame of uint8 \(3, "):
-        wmbench.run_probes(cases.folder, lambda frame, _: [frame.T] * 2, tmp_path / "videos")
+        wmbench.run_probes(cases.folder, lambda frame, _: [frame.T] * 2, tmp_path / "others")
     for call, cause in (
         (("run", cases.folder, "my_model:other", "--out", "videos"), "Cannot load the model"),
         (("score", "videos", "videos"), "has no answers/cases.json"),
@@ -117,6 +120,42 @@ def test_a_model_is_driven_from_python_and_a_wrong_answer_is_named(cli, cases, t
     ):
         outcome = cli("probe", *call)
         assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
+
+
+def _showing(step):
+    return lambda frame, actions: [frame[::step, ::step]] * 2
+
+
+def test_videos_are_tied_to_their_model_and_their_case(cli, cases, tmp_path):
+    def refusal(*call):
+        before = {path: path.read_bytes() for path in tmp_path.glob("videos/*/*")}
+        outcome = cli("probe", *call)
+        assert (outcome.status, {path: path.read_bytes() for path in before}) == (2, before)
+        return outcome.err
+
+    count = len(cases.key.cases)
+    assert [wmbench.run_probes(cases.folder, _showing(40), "videos") for _ in range(2)] == [count, 0]
+    with pytest.raises(wmbench.WmbenchError, match="made with another model"):
+        wmbench.run_probes(cases.folder, _showing(41), "videos")
+    assert "made with another model" in refusal("run", cases.folder, "simulator", "--out", "videos")
+    other = shutil.copytree(cases.folder, tmp_path / "other")
+    first, second = sorted(other.glob("inputs/*/*.npz"))[:2]
+    shutil.copy(second, first)
+    assert f"{first.stem}.mp4 was not made of push/{first.stem}" in refusal("score", other, "videos")
+    with pytest.raises(wmbench.WmbenchError, match="made with other cases"):
+        wmbench.run_probes(other, _showing(40), "videos")
+    assert wmbench.run_probes(other, _showing(41), "videos", overwrite=True) == count
+    (tmp_path / f"videos/push/{second.stem}.mp4").write_text("mine")
+    assert "does not say which case" in refusal("run", other, "simulator", "--out", "videos", "--overwrite")
+
+
+def test_a_video_of_one_seeds_cases_matches_none_of_anothers(cli, cases, tmp_path):
+    call = ("--suite", "sim-robot", "--task", "push", "--episodes", 1, "--assets", tmp_path, "--jobs", 1)
+    cli("probe", "make", *call, "--seed", 1, "--out", "other")
+    (tmp_path / "videos/push").mkdir(parents=True)
+    for case in cases.key.cases:
+        (tmp_path / f"videos/{case.stem}.mp4").touch()
+    assert "holds nothing to score" in cli("probe", "score", "other", "videos").err
 
 
 def test_leaving_videos_out_never_helps_and_errors_are_not_charged(cases):
