@@ -39,6 +39,10 @@ EpisodeNumber = Annotated[
     int | None,
     typer.Option("--episode", min=0, help="Only this episode of one --task. Says which episode a single file is."),
 ]
+PanelNumber = Annotated[
+    int | None,
+    typer.Option("--panel", help="Of videos with several panels, the prediction: from 1, row by row."),
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only list the matched, missing, extra and ambiguous files.")]
 EngineName = Annotated[str, typer.Option("--engine", help="The physics engine: mujoco, physx or isaacsim.")]
 WeightsFile = Annotated[Path | None, typer.Option("--weights", help="IDM weights, instead of the shipped ones.")]

@@ -30,6 +30,7 @@ def score(
     task: options.TaskNames = None,
     episode: options.EpisodeNumber = None,
     fps: Annotated[float | None, typer.Option(help="The frame rate of folders of frames and npy arrays.")] = None,
+    panel: options.PanelNumber = None,
     engine: options.EngineName = "mujoco",
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
@@ -56,7 +57,7 @@ def score(
     if dry_run:
         _list(wmbench.dry_run(videos, suite, engine=engine, **call), as_json)
     call |= {"assets": assets, "weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
-    call |= {"engine": engine, "fragility": fragility, "cache": not no_cache}
+    call |= {"panel": panel, "engine": engine, "fragility": fragility, "cache": not no_cache}
     _finish(_run("Scoring", videos, suite, call, jobs, cluster, timeout), as_json)
 
 

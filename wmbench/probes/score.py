@@ -35,6 +35,7 @@ def score_probes(
     out: Path | str | None = None,
     model: str | None = None,
     fps: float | None = None,
+    panel: int | None = None,
     weights: Path | str | None = None,
     hand_models: Path | str | None = None,
     cache: Path | str | bool = True,
@@ -44,7 +45,8 @@ def score_probes(
 ) -> dict[str, Any]:
     """Of the cases of `probe make` or `inputs --transfer`. Returns what it writes to the run's probes.json."""
     probes = Cases(Path(cases))
-    of_actions, call = probes.key.kind == PROBES, dict[str, Any](model=model, fps=fps, cache=cache, prune=prune)
+    of_actions = probes.key.kind == PROBES
+    call = dict[str, Any](model=model, fps=fps, panel=panel, cache=cache, prune=prune)
     prepared = prepare(videos, probes.suite, out=out, weights=weights, **call)
     by_number = {(case.task, case.number): case for case in probes.key.cases}
     _check_origins(probes, prepared, by_number)

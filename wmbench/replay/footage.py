@@ -49,7 +49,7 @@ def find_footage(source: Source | None, subject: Subject, videos: Path | None) -
     try:
         if source and subject.rebuilt:
             return _registered(source, subject, path)
-        return Footage(camera, read_shot(path, setup.fps), path)
+        return Footage(camera, read_shot(path, setup.fps, evidence.panel if evidence else None), path)
     except RejectedError as error:
         return Footage(camera, note=f"The video is left out: {explain_shortage(error) or error}")
 

@@ -16,6 +16,7 @@ from wmbench.geometry import Array
 from wmbench.runs.footage import read_shot
 from wmbench.video.decode import open_video
 from wmbench.video.encode import set_format, to_yuv
+from wmbench.video.panels import Panel, cropped
 from wmbench.video.shrink import shrunk
 
 VERSION = 1  # raise it when clips that were made earlier must not be reused
@@ -31,15 +32,16 @@ class Source:
     path: Path
     fps: float | None
     still_times: Array | None  # of the scored frames, if the camera is known to stand still in them
+    panel: Panel | None = None
 
     def frames(self) -> tuple[Array, Iterator[Array]]:
         """The scored frames, steadied, and their times. Raises `RejectedError`."""
         if self.still_times is not None:  # following the background again would take longer than all the rest
-            video = open_video(self.path, self.fps, keep=True)
+            video = cropped(open_video(self.path, self.fps, keep=True), self.panel)
             kept = np.flatnonzero(np.isin(video.time, self.still_times))
             if len(kept) == len(self.still_times):
                 return self.still_times, video.pick(kept.tolist())
-        shot = read_shot(self.path, self.fps)
+        shot = read_shot(self.path, self.fps, self.panel)
         return shot.time, shot.frames()
 
 

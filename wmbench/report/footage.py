@@ -38,14 +38,14 @@ def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path]
     """Safe to call from several threads."""
     sha256, fps = _scored_as(run, stored)
     remark = None if sha256 else UNCHECKED
-    if sha256 and _is_made(folder, key := key_of(clips.VERSION, sha256, fps)):
+    if sha256 and _is_made(folder, key := _key(row, sha256, fps)):
         return Footage(key)
     path = find_video(run, row, sha256, elsewhere)
     if path is None:
         return Footage(remark=CHANGED if find_video(run, row, None, elsewhere) else GONE)
     if not (sha256 := sha256 or Digests().of(path)):
         return Footage(remark=UNREADABLE)
-    key = key_of(clips.VERSION, sha256, fps)
+    key = _key(row, sha256, fps)
     with _MAKING.setdefault(key, threading.Lock()):
         try:
             if not _is_made(folder, key):
@@ -60,8 +60,14 @@ def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path]
 def last_copy(run: Run, row: Row, stored: StoredEpisode, folder: Path) -> str | None:
     """The key of the row's clip, if that was made and its video is no longer where it was scored."""
     sha256, fps = _scored_as(run, stored)
-    key = key_of(clips.VERSION, sha256, fps)
+    key = _key(row, sha256, fps)
     return key if sha256 and _is_made(folder, key) and not find_video(run, row, sha256) else None
+
+
+def _key(row: Row, sha256: str | None, fps: float | None) -> str:
+    return key_of(
+        clips.VERSION, sha256, fps, *(row.notes[name] for name in ("panel", "reversed_at") if name in row.notes)
+    )
 
 
 def _is_made(folder: Path, key: str) -> bool:
@@ -78,6 +84,8 @@ def _scored_as(run: Run, stored: StoredEpisode) -> tuple[str | None, float | Non
 
 def _source(path: Path, fps: float | None, row: Row, stored: StoredEpisode) -> clips.Source:
     with suppress(WmbenchError):
-        if row.notes.get("camera_drift") == 0 and stored.evidence:
-            return clips.Source(path, fps, stored.evidence.time)
+        if evidence := stored.evidence:
+            return clips.Source(
+                path, fps, evidence.time if row.notes.get("camera_drift") == 0 else None, evidence.panel
+            )
     return clips.Source(path, fps, None)

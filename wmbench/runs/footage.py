@@ -12,6 +12,7 @@ from wmbench.runs.paths import is_alias, locate
 from wmbench.runs.row import Row
 from wmbench.stored.episode import StoredEpisode
 from wmbench.video.decode import open_video
+from wmbench.video.panels import Panel, cropped
 from wmbench.video.shot import Shot, first_shot, opening
 
 
@@ -34,7 +35,7 @@ def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path]
     return None
 
 
-def read_shot(path: Path, fps: float | None) -> Shot:
+def read_shot(path: Path, fps: float | None, panel: Panel | None) -> Shot:
     """The frames that were scored, steadied, so that the evidence's camera fits them. Raises `RejectedError`."""
     video = open_video(path, fps, keep=True)
-    return first_shot(video, opening(video)[0])
+    return first_shot(cropped(video, panel), opening(video)[0])

@@ -44,7 +44,7 @@ class Keys:
 
     def reading(self, job: Job, content: str) -> str:
         """`content` is the hash of the job's file."""
-        shown = None if self._logs else (_shown(job.episode), job.start and job.start.name)
+        shown = None if self._logs else (_shown(job.episode), job.start and job.start.name, job.panel)
         return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
 
     def verdict(self, job: Job, reading_key: str) -> str:

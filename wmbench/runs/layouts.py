@@ -14,6 +14,7 @@ from wmbench.runs.folder import is_output
 from wmbench.runs.names import Names, Reading, is_by_product, is_frame
 from wmbench.runs.sources import Offer, Slot, numbered
 from wmbench.suite.suite import Suite
+from wmbench.video.structure import is_animated_png
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Layout:
     def _sources(self) -> Iterator[tuple[Path, bool]]:
         """Each file of the right type and each folder of frames, and whether it is a file."""
         for here, files in walk(self.folder):
-            sources = [path for path in files if path.suffix.lower() in self.suffixes and not is_by_product(path)]
+            sources = [path for path in files if self._has_type(path) and not is_by_product(path)]
             frames = self._frames(files) if here != self.folder else set()
             if frames and not any(self._names_episode(path, is_file=True) for path in sources):
                 yield here, False
@@ -69,6 +70,10 @@ class Layout:
             if self.frame_suffixes:
                 dangling = (path for path in files if not path.suffix and not os.access(path, os.F_OK))
                 yield from ((path, False) for path in dangling if self._names_episode(path, is_file=False))
+
+    def _has_type(self, path: Path) -> bool:
+        suffix = path.suffix.lower()
+        return suffix in self.suffixes or (suffix == ".png" and ".apng" in self.suffixes and is_animated_png(path))
 
     def _frames(self, files: Sequence[Path]) -> set[Path]:
         frames = {path for path in files if path.suffix.lower() in self.frame_suffixes and is_frame(path)}

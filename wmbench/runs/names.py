@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 _GAP = r"[\s_.\N{EN DASH}-]"
 _SAMPLE = rf"(?:{_GAP}*(?:seed|sample){_GAP}*(?P<sample>[0-9]+))?"
 _NUMBERS = re.compile(rf"(?:{_GAP}*(?:ep(?:isode)?{_GAP}*)?(?P<episode>[0-9]+))?{_SAMPLE}", re.IGNORECASE)
+# What generators add to a name: ComfyUI a counter, and `-audio` on a copy with sound; VBench's scripts `-0`, `-1`.
+_COUNTED = re.compile(
+    r"(?P<name>.*[0-9])(?:_(?P<counter>0[0-9]{4})_?(?:-audio)?|-(?P<index>[0-9]{1,2}))", re.IGNORECASE
+)
 _REFERENCE = re.compile(rf"(?P<episode>[0-9]+)_(?P<model>.+)_rgb{_SAMPLE}", re.IGNORECASE)
 _PLAIN = re.compile(r"episode_([0-9]+)(?:_seed([0-9]+))?", re.IGNORECASE)
 # What is left of an input's name in that of the output. One of RoboWM-Bench's is episode_000004..png.
@@ -94,6 +98,17 @@ class Names:
             return None
         if reference := _REFERENCE.fullmatch(text):
             return _reading(reference)
+        return self._read_numbers(text) or self._read_counted(text)
+
+    def _read_counted(self, text: str) -> Reading | None:
+        """Read an episode's name with a generator's number after it, which is its sample unless it names one."""
+        counted = _COUNTED.fullmatch(text)
+        reading = counted and self._read_numbers(counted["name"])
+        if not counted or not reading or not reading.episodes:
+            return None
+        return replace(reading, samples=reading.samples or frozenset([int(counted["counter"] or counted["index"])]))
+
+    def _read_numbers(self, text: str) -> Reading | None:
         whole, clean = Reading(), False
         for cut in range(len(text)):
             numbers = _NUMBERS.fullmatch(text, cut)
@@ -118,7 +133,8 @@ def _key(name: str) -> str:
 def is_by_product(path: Path) -> bool:
     """Whether the file is known to lie among episodes without being one."""
     describes_dataset = path.parent.name == "meta" and path.with_name("info.json").is_file()  # LeRobot's
-    return path.name in _NOT_EPISODES or bool(_HALF_BLACK.fullmatch(path.stem)) or describes_dataset
+    with_sound = path.stem.endswith("-audio") and path.with_name(path.stem[:-6] + path.suffix).is_file()  # ComfyUI's
+    return path.name in _NOT_EPISODES or bool(_HALF_BLACK.fullmatch(path.stem)) or describes_dataset or with_sound
 
 
 def is_frame(picture: Path) -> bool:

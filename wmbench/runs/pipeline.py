@@ -30,6 +30,7 @@ class Job:
     fps: float | None = None  # of a video that has no clock; a log's rate
     start: Start | None = None  # None for a log, and for the video of an example that has no first frame
     starts: tuple[Start, ...] = ()  # all of the suite's
+    panel: int | None = None  # the prediction's number, in a video of several panels
     archived: Archived | None = None  # its earlier result, if the file is gone
 
     @property

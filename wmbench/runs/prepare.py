@@ -52,6 +52,7 @@ def prepare(
     tasks: Sequence[str] = (),
     episode: int | None = None,
     fps: float | None = None,
+    panel: int | None = None,
     engine: str = "mujoco",
     weights: Path | str | None = None,
     hand_tracker: str | None = None,
@@ -70,6 +71,8 @@ def prepare(
     """
     if fragility < 0:
         raise WmbenchError(f"The fragility is a number of repeats, and cannot be {fragility}.")
+    if panel is not None and panel < 1:
+        raise WmbenchError(f"Panels are counted from 1, so there is no panel {panel}.")
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
     extractor = None if logs else suite.extractor
     pipeline = Pipeline(engine, extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
@@ -80,9 +83,7 @@ def prepare(
     starts = {} if logs else _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path])
     rows, every_start = [_blank_row(slot, plan) for slot in plan.found.slots], tuple(starts.values())
     jobs = [
-        Job(
-            row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start, archived=slot.archived
-        )
+        Job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start, panel, slot.archived)
         for row, slot in zip(rows, plan.found.slots, strict=True)
         if slot.path
     ]
@@ -90,7 +91,7 @@ def prepare(
         plugins.find(kind, name) for kind, name in (("engine", engine), ("extractor", extractor)) if name is not None
     ]
     in_script = any(part.module == "__main__" for part in parts)
-    settings = plan.settings | pipeline.settings() | {"fragility": fragility}
+    settings = plan.settings | pipeline.settings() | {"fragility": fragility} | ({"panel": panel} if panel else {})
     if out:
         check_replaceable(Path(out), settings)
     details = {"suite_sha256": suite.sha256, "scenes_sha256": suite.scenes_sha256, **_not_scored(plan, suite)}

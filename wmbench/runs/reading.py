@@ -42,7 +42,7 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
     """With the actions, and a video's evidence. Fills in `companions`, even if the file is rejected."""
     if pipeline.extractor_name is None:
         return _packed(read_log(job.path, job.fps).actions())
-    clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps)
+    clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps, job.panel)
     if clip.companion:
         clip = replace(clip, companion=_recording(clip.companion, companions))
     try:
@@ -53,11 +53,12 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
             Failure(error.mode, None, None, str(error)),
         )
     notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
+    notes |= {"panel": job.panel} if clip.panel and job.panel else {}
     warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
     with stage("objects"), aside("Following the objects", warnings):
         tracks = follow_objects(clip, job.episode.scene, actions, job.episode.actor)
     reading, files = _packed(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
-    evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks)
+    evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks, clip.panel)
     return reading, files | {EVIDENCE: evidence.to_bytes()}
 
 

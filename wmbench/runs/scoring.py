@@ -25,6 +25,7 @@ def score(
     tasks: Sequence[str] = (),
     episode: int | None = None,
     fps: float | None = None,
+    panel: int | None = None,
     engine: str = "mujoco",
     weights: Path | str | None = None,
     hand_tracker: str | None = None,
@@ -44,6 +45,7 @@ def score(
     """
     call: dict[str, Any] = {"out": out, "model": model, "tasks": tasks, "episode": episode, "fps": fps, "prune": prune}
     parts: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
+    call |= {"panel": panel}
     prepared = prepare(videos, suite, assets=assets, engine=engine, fragility=fragility, cache=cache, **call, **parts)
     return run_all([prepared], jobs=jobs, cluster=cluster, timeout=timeout, progress=progress)[0]
 

@@ -12,8 +12,9 @@ from wmbench.camera import Camera
 from wmbench.geometry import Array
 from wmbench.stored.arrays import below, packed, prefixed, unpacked
 from wmbench.trace import Trace
+from wmbench.video.panels import Panel
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has no panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Evidence:
     cut: float | None  # s
     trace: Trace | None  # None if the extractor gives none
     tracks: Tracks
+    panel: Panel | None = None  # the part of the file's frames that was scored, if it shows several
 
     def to_bytes(self) -> bytes:
         tracks, arrays = self.tracks, {"time": self.time, "cut": np.nan if self.cut is None else self.cut}
@@ -31,6 +33,8 @@ class Evidence:
             arrays |= prefixed(f"tracks/{name}", getattr(tracks, name))
         if self.trace:
             arrays |= prefixed("trace", vars(self.trace) | {"keypoints": self.trace.keypoints.astype(np.float32)})
+        if self.panel:
+            arrays["panel"] = np.array(self.panel)
         return packed(FORMAT_VERSION, arrays)
 
     @classmethod
@@ -44,6 +48,7 @@ class Evidence:
             None if np.isnan(cut) else cut,
             Trace(**trace) if trace else None,
             Tracks(arrays["tracks/time"], *mappings),
+            Panel(*arrays["panel"].tolist()) if "panel" in arrays else None,
         )
 
 

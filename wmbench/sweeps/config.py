@@ -56,6 +56,7 @@ class Config(Strict):
     samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] | None = None
     fragility: Annotated[int, Field(ge=0)] = 4
     fps: dict[Text, Positive] = Field(default_factory=dict)  # by model
+    panel: dict[Text, Annotated[int, Field(ge=1)]] = Field(default_factory=dict)  # likewise
     assets: Text | None = None
     engine: Text = "mujoco"
 

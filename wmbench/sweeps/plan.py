@@ -57,9 +57,10 @@ def make_plan(
         names = [suite.name for _, suite in suites]
         if twice := [name for name, count in Counter(map(str.lower, names)).items() if count > 1]:
             raise WmbenchError(f"two of them are called {twice[0]}. List it once.")
-    with _about(f"{path}: fps"):
-        if strangers := config.fps.keys() - config.models.keys():
-            raise unknown("model", min(strangers), config.models)
+    for key, by_model in (("fps", config.fps), ("panel", config.panel)):
+        with _about(f"{path}: {key}"):
+            if strangers := by_model.keys() - config.models.keys():
+                raise unknown("model", min(strangers), config.models)
     videos = {}
     for model, given in config.models.items():
         with _about(f"{path}: {model}"):
@@ -89,6 +90,7 @@ def _prepare_suite(
 
     def one(model: str) -> Prepared:
         own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model)}
+        own |= {"panel": config.panel.get(model)}
         with _about(f"{path}: {model} on {suite.name}"):
             return call(
                 sources[model], samples=config.samples, **{"hand_tracker": entry.hand_tracker, **parts, **shared, **own}

@@ -14,6 +14,7 @@ from wmbench.geometry import Array
 from wmbench.stages import stage
 from wmbench.video.decode import Video, open_video
 from wmbench.video.framing import Framing, guessed, identified, registered
+from wmbench.video.panels import Panel, cropped
 from wmbench.video.shot import Shot, first_shot, opening, small_grey
 from wmbench.video.sources.video import picked
 from wmbench.video.starts import Start
@@ -40,6 +41,7 @@ class Clip:
     companion: Companion | None = field(default=None, repr=False)  # None if the frames come from no file
     shot: Shot | None = field(default=None, repr=False)  # how the frames were taken from the file's
     warnings: tuple[str, ...] = ()
+    panel: Panel | None = None  # the part of the file's frames that these are, if it shows several
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
         """The frames of increasing `indices`. Those of a file come without the cost of the ones between."""
@@ -67,20 +69,23 @@ def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float 
 
 
 def read_episode_clip(
-    path: Path, camera: Camera, own: Start | None, starts: Sequence[Start], fps: float | None
+    path: Path, camera: Camera, own: Start | None, starts: Sequence[Start], fps: float | None, panel: int | None = None
 ) -> Clip:
-    """Open a video that starts on `own`, and on no other of a suite's `starts`. An example has none of its own."""
+    """Open a video that starts on `own`, and on no other of a suite's `starts`. An example has none of its own.
+
+    Of a video that shows several panels, the one numbered `panel` is read.
+    """
     video = open_video(path, fps, keep=True)
     with stage("register"):
         start, frame = opening(video)
-        framing = identified(path, frame, own, starts) if own else guessed(path, frame, camera, starts)
+        framing = identified(path, frame, own, starts, panel) if own else guessed(path, frame, camera, starts)
     return _clip(path, video, start, framing)
 
 
 def _clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
-    shot = first_shot(video, start)
+    shot = first_shot(cropped(video, framing.panel), start)
     warnings = (*framing.warnings, *shot.warnings())
-    return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings)
+    return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings, framing.panel)
 
 
 def _read_companion(video: Path, suffix: str, parse: Callable[[bytes], T]) -> T:

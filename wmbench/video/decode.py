@@ -27,7 +27,21 @@ from wmbench.video.sources.video import Video
 
 __all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "read_frames", "read_image", "read_times"]
 
-SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".npy", ".h264", ".h265", ".hevc")
+SUFFIXES = (
+    ".mp4",
+    ".m4v",
+    ".mov",
+    ".mkv",
+    ".webm",
+    ".avi",
+    ".gif",
+    ".webp",
+    ".apng",
+    ".npy",
+    ".h264",
+    ".h265",
+    ".hevc",
+)
 _WITHOUT_CLOCK = ("folder", "npy", *RAW_STREAMS)
 KEPT_BYTES = 900 * 2**20  # 27 s of 720p at 24 fps, or 12 s of 1080p; with its models a worker then stays under 2 GB
 WORKING_BYTES = 600 * 2**20  # what the kept frames must leave for the work on them
@@ -48,7 +62,7 @@ def open_video(path: Path, fps: float | None = None, *, keep: bool = False) -> V
                 video = open_folder(path, fps)
             case "npy":
                 video = open_array(path, fps)
-            case "gif" | "webp":
+            case "gif" | "webp" | "apng":
                 video = open_animation(path, kind)
             case _:
                 video = open_container(path, kind, fps, KEPT_BYTES if keep else 0)

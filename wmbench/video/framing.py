@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from wmbench.errors import RejectedError
 from wmbench.geometry import Array
 from wmbench.video.bars import within_bars
 from wmbench.video.decode import read_image
+from wmbench.video.panels import Panel, choose_panel
 from wmbench.video.register import AMPLE_MATCHES, Registration, register
 from wmbench.video.starts import Comparison, Start
 
@@ -27,26 +28,38 @@ WHOLE = "the whole view"
 class Framing:
     camera: Camera  # the scene's, for the video's pixels
     warnings: tuple[str, ...] = ()
+    panel: Panel | None = None  # the part of the video's frames that those pixels are of, if it has several
 
 
 def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
     """The framing of a video whose `frame` must show `first_frame`, the picture that `camera` took."""
     found = register(first_frame, frame)
+    choose_panel(path, first_frame, frame, found, None)
     if found is None:
-        raise _wrong_scene(path)
+        raise _unregistered(path, first_frame, frame)
     return _framing(camera, _size(first_frame), found, frame)
 
 
-def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start]) -> Framing:
-    """The same for the first frame `own`, which the video must show rather than any other of `starts`."""
+def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], number: int | None = None) -> Framing:
+    """The same for the first frame `own`, which the video must show rather than any other of `starts`.
+
+    A video of several panels is framed by the one of this `number`.
+    """
     first_frame = read_image(own.path)
     size, found = _size(first_frame), register(first_frame, frame)
+    panel = choose_panel(path, first_frame, frame, found, number) if number else None
+    if panel:
+        frame = np.ascontiguousarray(panel.of(frame))
+        found = register(first_frame, frame)
     comparison = Comparison(frame, found, size, starts, own) if found else None
     if comparison is None or comparison.correlation(comparison.likest()) < WELL_ALIGNED:
         guesses = [Comparison(frame, usual, size, starts, own) for usual in _usual(frame, size).values()]
         likest = max([comparison, *guesses] if comparison else guesses, key=_best_correlation).likest()
         if likest is not own and (realigned := _aligned_to(likest, frame, starts, own)):
             comparison = max(comparison or realigned, realigned, key=_best_correlation)
+    too_little = found and comparison and found.matches < AMPLE_MATCHES and comparison.correlation(own) < ALIKE
+    if not number and not too_little:
+        choose_panel(path, first_frame, frame, found, None)
     if comparison and (other := comparison.rather_than(own)):
         raise RejectedError(
             f"{path} starts on the first frame of {other.name}, not {_contrasted(own.name, other.name)}. "
@@ -54,12 +67,12 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start]) ->
             mode="wrong_scene",
         )
     if found is None or comparison is None:
-        raise _wrong_scene(path)
-    if found.matches < AMPLE_MATCHES and comparison.correlation(own) < ALIKE:
+        raise _unregistered(path, first_frame, frame)
+    if too_little:
         raise _wrong_scene(path, "too little of it is the same")
     if comparison.lacks_object(own):
         raise _wrong_scene(path, "the room is the same, but the objects are not")
-    return _framing(own.camera, size, found, frame)
+    return replace(_framing(own.camera, size, found, frame), panel=panel)
 
 
 def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:
@@ -72,7 +85,8 @@ def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -
         fits = {way: _best_correlation(Comparison(frame, found, size, starts)) for way, found in usual.items()}
         way = max(fits, key=fits.__getitem__)
         if fits[way] < SAME_ROOM:
-            raise _wrong_scene(path)
+            inverted = _best_correlation(Comparison(~frame, usual[way], size, starts)) >= SAME_ROOM
+            raise _inverted(path) if inverted else _wrong_scene(path)
     plain = list(usual) == [WHOLE]
     warnings = () if plain else (f"Its episode has no first frame, so it was taken to show {way}.",)
     return _framing(camera, size, usual[way], frame, warnings)
@@ -115,6 +129,15 @@ def _contrasted(name: str, other: str) -> str:
     """An episode's name, or its number alone beside another of the same task."""
     task, _, number = name.rpartition(" ")
     return number if task == other.rpartition(" ")[0] else f"of {name}"
+
+
+def _unregistered(path: Path, first_frame: Array, frame: Array) -> RejectedError:
+    return _inverted(path) if register(first_frame, ~frame) else _wrong_scene(path)
+
+
+def _inverted(path: Path) -> RejectedError:
+    cause = "its colours are inverted, as when bytes from 0 to 255 are multiplied by 255 again"
+    return RejectedError(f"{path} is a negative: {cause}. Export it again, scaling only values from 0 to 1.")
 
 
 def _wrong_scene(path: Path, cause: str = "it shows another scene") -> RejectedError:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +22,7 @@ QUICK_MATCHES = 120
 # Features survive only a mild stretch, so the first frame is tried at these ratios of x to y scale in turn.
 STRETCHES = (1.0, 0.67, 1.5, 0.45, 0.3, 2.2)
 LARGEST_STRETCH = 2.0  # of one axis over the other, beyond the ratio being tried
+INSET = 0.6  # a second copy of the view is at most this share of the first one's size, or the first of the second's
 
 
 class _Features(NamedTuple):
@@ -37,6 +38,7 @@ class Registration:
     scale: Array  # (2,)
     shift: Array  # (2,)
     matches: int
+    rival: Registration | None = None  # of a copy at another size, such as an inset
 
 
 def register(first_frame: Array, frame: Array) -> Registration | None:
@@ -56,14 +58,30 @@ def register(first_frame: Array, frame: Array) -> Registration | None:
 
 
 def _match(first_frame: _Features, frame: _Features, tolerance: float) -> Registration | None:
-    source, source_descriptors, source_shrink = first_frame
-    target, target_descriptors, target_shrink = frame
-    if min(len(source), len(target)) < FEWEST_MATCHES:
+    if min(len(first_frame.points), len(frame.points)) < FEWEST_MATCHES:
         return None
-    pairs = _pairs(source_descriptors, target_descriptors)
-    if len(pairs) < FEWEST_MATCHES:
+    pairs = _pairs(first_frame.descriptors, frame.descriptors)
+    found = _fit(first_frame, frame, pairs, tolerance)
+    # Among many copies of the view the matches scatter, unless each feature takes the same copy: the last.
+    found = found or _fit(first_frame, frame, pairs[np.argsort(frame.points[pairs[:, 1]].sum(axis=1))], tolerance)
+    if found is None:
         return None
-    source, target = source[list(pairs)], target[list(pairs.values())]
+    source, target = (
+        (one.points[index] + 0.5) / one.shrink - 0.5 for one, index in zip((first_frame, frame), pairs.T, strict=True)
+    )
+    misses = np.linalg.norm((found.scale * source + found.shift - target) * frame.shrink, axis=1)
+    rival = _fit(first_frame, frame, pairs[misses > tolerance], tolerance)
+    if rival and ((rival.scale < INSET * found.scale).all() or (found.scale < INSET * rival.scale).all()):
+        return replace(found, rival=rival)
+    return found
+
+
+def _fit(first_frame: _Features, frame: _Features, pairs: Array, tolerance: float) -> Registration | None:
+    single = dict(pairs.tolist())  # one match for each feature, so that a single corner cannot vote many times
+    if len(single) < FEWEST_MATCHES:
+        return None
+    source, target = first_frame.points[list(single)], frame.points[list(single.values())]
+    source_shrink, target_shrink = first_frame.shrink, frame.shrink
     agree = _consensus(source, target, tolerance)
     for _ in range(3):
         if agree.sum() < FEWEST_MATCHES:
@@ -75,15 +93,15 @@ def _match(first_frame: _Features, frame: _Features, tolerance: float) -> Regist
     return Registration(scale * source_shrink / target_shrink, full_shift, int(agree.sum()))
 
 
-def _pairs(source: Array, target: Array) -> dict[int, int]:
-    """One match for each of the `source` descriptors at most, so that a single corner cannot vote many times."""
+def _pairs(source: Array, target: Array) -> Array:
+    """Match each `target` descriptor that has one clearly nearest in `source`. Return their indices (N, 2)."""
     # Descriptors are small whole numbers, so these squared distances are exact in any order of summing.
     squares = np.square(target).sum(axis=1)[:, None] + np.square(source).sum(axis=1) - 2 * target @ source.T
     rows, nearest = np.arange(len(target)), squares.argmin(axis=1)
     best = squares[rows, nearest]
     squares[rows, nearest] = np.inf
     clear = best < MATCH_RATIO**2 * squares.min(axis=1)
-    return dict(zip(nearest[clear].tolist(), rows[clear].tolist(), strict=True))
+    return np.column_stack([nearest[clear], rows[clear]])
 
 
 def _features(image: Array, stretch: float, side: int) -> _Features:

@@ -18,6 +18,7 @@ from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
 from wmbench.video.jumps import change, first_jump, thumbnail
 from wmbench.video.keyframes import Keyframes
+from wmbench.video.ping_pong import forward_count, miniature
 from wmbench.video.shrink import shrunk
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
@@ -36,6 +37,7 @@ class Shot:
     cut: float | None  # s
     found: float  # share of the kept frames in which the background was found; in the others the camera stays
     greys: Sequence[Array] = ()  # as `small_grey` makes them of `frames`, if the video is kept in memory and is short
+    turn: float | None = None  # s; from there on, the file plays the kept frames backwards
 
     @property
     def time(self) -> Array:
@@ -55,7 +57,8 @@ class Shot:
 
     def notes(self) -> dict[str, float]:
         notes = {"camera_drift": round(self.drift, 4), "background_found": round(self.found, 3)}
-        return notes | ({} if self.cut is None else {"cut_at": round(self.cut, 3)})
+        ends = {"cut_at": self.cut, "reversed_at": self.turn}
+        return notes | {name: round(time, 3) for name, time in ends.items() if time is not None}
 
     def warnings(self) -> Iterator[str]:
         yield from self.video.warnings
@@ -67,12 +70,15 @@ class Shot:
             yield f"Frames that do not show the scene were left out: {len(blinks)}, the first at {first:.2f} s."
         if self.cut is not None:
             yield f"The video has a cut at {self.cut:.2f} s. It was scored up to there."
+        if self.turn is not None:
+            yield f"The video plays backwards from {self.turn:.2f} s on (ping-pong). Its forward half was scored."
 
 
 class _Seen(NamedTuple):
     frame: int
     sighting: Sighting
     change: float  # since the last frame that was seen
+    miniature: Array
     found: bool = True  # if not, the sighting is an earlier frame's
     grey: Array | None = None  # as it is in the file
 
@@ -91,18 +97,21 @@ def first_shot(video: Video, start: int = 0) -> Shot:
     size, seen = _working_size(video.size), list(_follow(video, start))
     kept = np.array([one.frame for one in seen])
     kept = kept[: first_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
+    cut, turn = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None, None
+    if forth := forward_count([one.miniature for one in seen[: len(kept)]]):
+        kept, cut, turn = kept[:forth], None, float(video.time[kept[forth - 1]])
     sightings = [one.sighting for one in seen[: len(kept)]]
-    cut = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None
     drift = float(max(sighting.shift for sighting in sightings) / size[0])
     found = float(np.mean([one.found for one in seen[: len(kept)]]))
     greys = [one.grey for one in seen[: len(kept)] if one.grey is not None]
     if drift < LEAST_DRIFT:
-        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found, greys)
+        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found, greys, turn)
     x, y = size / video.size
     small_from_full = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
     motions = np.array([sighting.frame_from_first for sighting in sightings])
     greys = list(map(warp_back, greys, motions))
-    return Shot(video, kept, np.linalg.inv(small_from_full) @ motions @ small_from_full, drift, cut, found, greys)
+    frame_from_first = np.linalg.inv(small_from_full) @ motions @ small_from_full
+    return Shot(video, kept, frame_from_first, drift, cut, found, greys, turn)
 
 
 def small_grey(frame: Array) -> Array:
@@ -119,7 +128,7 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
     first = next(greys)
     shown = mask_of(within_bars(first[..., None]), _working_size(video.size))
     background, keyframes = Background(first, shown), Keyframes(first, shown)
-    seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0), thumbnail(first)
+    seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0, miniature(first)), thumbnail(first)
     anchor = Anchor(first, seen.sighting) if background.findable else None
     keep = video.frame_at is not None and first.nbytes * len(video.time) <= KEPT_GREY_BYTES
     yield seen._replace(grey=first) if keep else seen
@@ -138,5 +147,5 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
         found, sighting = sighting is not None, sighting or seen.sighting
         keyframes.add(grey, sighting)
         after = thumbnail(warp_back(grey, sighting.frame_from_first))
-        seen, before = _Seen(index, sighting, change(before, after), found), after
+        seen, before = _Seen(index, sighting, change(before, after), miniature(grey), found), after
         yield seen._replace(grey=grey) if keep else seen

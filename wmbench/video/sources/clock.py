@@ -29,7 +29,7 @@ def times_from_delays(path: Path, delays: Iterable[float]) -> tuple[Array, tuple
         check_duration(path, edges[-1], so_far=True)
         check_frame_count(path, len(edges))
         unstated.append(not delay)
-        edges.append(round(edges[-1] + (delay or UNSTATED_DELAY), 3))  # delays are whole milliseconds
+        edges.append(round(edges[-1] + (delay or UNSTATED_DELAY), 6))  # so that sums of milliseconds are exact
     if not unstated:
         raise RejectedError(f"{path} holds no frames. Export it again.")
     guessed = sum(unstated[:-1])

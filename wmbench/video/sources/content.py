@@ -10,6 +10,7 @@ from pathlib import Path
 from wmbench.errors import RejectedError
 from wmbench.limits import check_file_size
 from wmbench.video.faults import reading, truncated
+from wmbench.video.structure import is_animated_png
 
 HEAD = 1024  # bytes; enough for any signature, and to tell text from data
 SHORTEST_HEADER = 16  # bytes; no video is as short
@@ -56,7 +57,7 @@ def check_file(path: Path) -> None:
 
 
 def identify(path: Path) -> str:
-    """`folder`, or a key of `_SIGNATURES`. Anything else is rejected as what it is."""
+    """`folder`, `apng`, or a key of `_SIGNATURES`. Anything else is rejected as what it is."""
     with reading(path):
         if path.is_dir():
             return "folder"
@@ -71,10 +72,14 @@ def identify(path: Path) -> str:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return kind
+    if is_animated_png(path):
+        return "apng"
     for signature, cause in _OTHER_DATA.items():
         if re.match(signature, head):
             raise RejectedError(f"{path} {cause}")
-    raise RejectedError(f"{path} is not a video in MP4, MOV, Matroska, WebM, AVI, GIF, WebP or npy format. {_EXPORT}")
+    raise RejectedError(
+        f"{path} is not a video in MP4, MOV, Matroska, WebM, AVI, GIF, WebP, APNG or npy format. {_EXPORT}"
+    )
 
 
 def _as_text(head: bytes) -> str | None:

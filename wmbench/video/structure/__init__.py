@@ -11,10 +11,11 @@ from pathlib import Path
 from wmbench.video.structure.gif import gif_delays
 from wmbench.video.structure.matroska import check_matroska
 from wmbench.video.structure.mp4 import check_mp4
+from wmbench.video.structure.png import is_animated_png
 from wmbench.video.structure.reader import Outline
 from wmbench.video.structure.riff import check_avi, webp_delays
 
-__all__ = ["Outline", "check", "gif_delays", "webp_delays"]
+__all__ = ["Outline", "check", "gif_delays", "is_animated_png", "webp_delays"]
 _CHECKS = {"mov": check_mp4, "matroska": check_matroska, "avi": check_avi}
 
 
