@@ -79,4 +79,5 @@ def _print_strays(listing: dict[str, Any]) -> None:
         if run["archived"]:
             warn(printable(f"Kept: {about}: {kept_sentence(run['archived'])}"))
         if run["missing"]:
-            warn(printable(f"Missing: {run['missing']} of {run['missing'] + run['matched']} videos of {about}."))
+            owed = run["missing"] + run["matched"] + len(run["archived"])
+            warn(printable(f"Missing: {run['missing']} of {owed} videos of {about}."))

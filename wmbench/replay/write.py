@@ -98,7 +98,7 @@ def check_out(path: Path) -> None:
     if path.suffix.lower() in usd.SUFFIXES:
         usd.check_installed()
     if run := enclosing_run(path):
-        raise WmbenchError(f"{path} would be deleted when {run} is scored again. Choose another --out.")
+        raise WmbenchError(f"{path} lies among the episodes of {run}, which scoring replaces. Choose another --out.")
     if os.path.lexists(path) and not _is_replay(path):
         raise WmbenchError(f"{path} exists and is not a replay, so it is left as it is. Choose another --out.")
 
