@@ -36,7 +36,7 @@ class Cluster(Pool):
             raise WmbenchError(f"--cluster needs Dask. {install_hint('cluster')}")
         self._address = _address_in(Path(address)) if address.endswith(".json") else address
         if not self._address.strip():
-            raise WmbenchError("--cluster is empty. Give the scheduler's address, such as tcp://host:8786.")
+            raise WmbenchError("--cluster is empty. Give the scheduler's address, such as tls://host:8786.")
         self._session, self._stack = uuid.uuid4().hex, ExitStack()
 
     def answers(self, orders: Iterable[tuple[T, Order]], timeout: float) -> Iterator[tuple[T, Any]]:
@@ -75,7 +75,7 @@ class Cluster(Pool):
                 raise WmbenchError(f"{self._address} needs certificates. Set distributed.comm.tls for Dask.")
             client = Client(self._address, timeout=CONNECTING, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
-            way_out = "Check that it runs, and the address, such as tcp://host:8786."
+            way_out = "Check that it runs, and the address, such as tls://host:8786."
             raise WmbenchError(f"Cannot reach a Dask scheduler at {self._address}. {way_out}") from error
         self._stack.callback(self._leave, client)
         return client
@@ -94,7 +94,7 @@ class Cluster(Pool):
                 if threads := sum(client.nthreads().values()):
                     return threads
             if time.monotonic() > deadline:
-                way_out = f"Start some with `dask worker {self._address}`, and run the same command again."
+                way_out = "Start some as docs/cluster.md shows, and run the same command again."
                 raise WmbenchError(f"The Dask scheduler at {self._address} has no workers. {way_out}")
             time.sleep(POLL)
 

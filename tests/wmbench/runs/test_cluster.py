@@ -2,12 +2,17 @@
 
 import json
 import os
+import re
 import signal
 import socket
+import ssl
+import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 import wmbench
@@ -48,11 +53,77 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(rig, monkeypatch):
     assert wmbench.load_run("run").rows == rig.score(out="alone").rows
 
 
+@pytest.mark.parametrize("slurm", [False, True])
+def test_the_documented_script_admits_only_its_own_client(rig, write_log, slurm):
+    (script,) = re.findall(r"```bash\n(.*?)```", (Path(__file__).parents[3] / "docs/cluster.md").read_text(), re.DOTALL)
+    # These come first, so that this test never opens another interface.
+    assert script.count('"${both[@]}"') == script.count('--host "$($own_address)"') == script.count("dask ") == 2
+    assert "--dashboard-address 127.0.0.1:0" in script and 'own_address="echo 127.0.0.1"' in script
+    stand_ins = {
+        "hostname": "echo 127.0.0.1",
+        "srun": 'shift; exec "$@"',
+        "wmbench": f'read go && exec "{sys.executable}" -m wmbench "$@"',
+    }
+    Path("bin").mkdir()
+    for name, text in stand_ins.items():
+        Path("bin", name).write_text(f"#!/bin/sh\n{text}\n")
+        Path("bin", name).chmod(0o755)
+    write_log(Path("logs/pick/episode_000000.json"), "pick")
+    path = os.pathsep.join([str(rig.folder / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+    variables = os.environ | {"PATH": path, "SLURM_JOB_ID": "1" * slurm, "SLURM_CPUS_PER_TASK": "1"}
+    command = [
+        "bash",
+        "-c",
+        script,
+        "cluster.sh",
+        "execute",
+        "logs",
+        "--suite",
+        "demo",
+        "--task",
+        "pick",
+        "--out",
+        "run",
+    ]
+
+    def listening():
+        assert job.poll() is None
+        started[:] = [one for one in job.children() if one.name() == "dask"]
+        return [end.laddr for one in started for end in one.net_connections() if end.status == psutil.CONN_LISTEN]
+
+    started = []
+    with psutil.Popen(command, stdin=subprocess.PIPE, env=variables) as job:
+        rig.wait_until(lambda: len(listening()) >= 4)  # Dask's own port and HTTP's, of the scheduler and the worker
+        assert [address.ip for address in listening()] == ["127.0.0.1"] * 4
+        assert [folder.stat().st_mode & 0o777 for folder in Path().glob(".dask-*")] == [0o700]
+        assert sorted(map(_answer_without_a_key, listening())) == ["", "", "HTTP/1.1 404", "HTTP/1.1 404"]
+        job.communicate(b"go\n" * slurm, timeout=120)
+    assert (any(one.is_running() for one in started), list(Path().glob(".dask-*"))) == (False, [])
+    if slurm:
+        assert (job.returncode, wmbench.load_run("run").rows[0].success) == (0, True)
+
+
+def _answer_without_a_key(address):
+    """Dask greets any client that it admits, so its ports must say nothing, with TLS or without."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    for wrap in (lambda plain: plain, context.wrap_socket):
+        with (
+            suppress(ssl.SSLError, ConnectionError),
+            socket.create_connection(address, 60) as plain,
+            wrap(plain) as line,
+        ):
+            line.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            if answer := line.recv(12):
+                return answer.decode("latin-1")
+    return ""
+
+
 def test_a_scheduler_that_is_not_there_gives_one_line(rig, monkeypatch):
     pytest.importorskip("distributed")
     rig.film(0)
     monkeypatch.setattr(cluster, "CONNECTING", 0.2)
-    with pytest.raises(wmbench.WmbenchError, match="such as tcp://host:8786"):
+    with pytest.raises(wmbench.WmbenchError, match="such as tls://host:8786"):
         run_all([rig.prepare()], cluster="127.0.0.1:no-port")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
