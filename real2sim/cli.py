@@ -79,10 +79,9 @@ def fit(
             device=device,
             progress=progress,
         )
-    if left_out := done.metrics["left_out"]:
-        warn(f"These could not be joined to the others, and are left out: {', '.join(left_out)}.")
+    _warn_of_left_out(done, capture)
     if not as_json:
-        say(f"{done.metrics['registered']} of {done.metrics['photos']} pictures have a camera.")
+        say(f"{done.metrics['registered']} of {done.metrics['photos']} pictures are used.")
     _report(done, as_json)
     if not done.info["scale"]:
         way_out = f"Add --distance METRES --between X Y X Y, two pixels of {out / fitting.VIEW}"
@@ -113,11 +112,20 @@ def motion(
 
     with resumable(), progress_bar("Reading", lines=True) as progress:
         done = fit_motion(capture, out, size=size, steps=steps, gaussians=gaussians, device=device, progress=progress)
+    _warn_of_left_out(done, capture)
     _report(done, as_json)
     if not done.info["objects"]:
         warn("Nothing on the table is seen to move.")
     elif not as_json:
         say(f"The paths of {', '.join(done.info['objects'])} are in {out / 'motion.json'}.")
+
+
+def _warn_of_left_out(done: Fit, capture: Path) -> None:
+    from real2sim.capture.read import has_cameras
+
+    if left_out := done.metrics.get("left_out"):
+        cause = f"have a camera in {capture} but no file" if has_cameras(capture) else "could not be joined to the rest"
+        warn(f"These {cause}, and are left out: {', '.join(left_out)}.")
 
 
 def _report(done: Fit, as_json: bool) -> None:
@@ -133,7 +141,7 @@ def _report(done: Fit, as_json: bool) -> None:
 
 @app.command()
 def render(
-    source: Annotated[Path, typer.Argument(help="A scene's folder, or a .ply or .splat file.")],
+    source: Annotated[Path, typer.Argument(help="A scene's folder, or a .ply, .splat or .spz file.")],
     out: Annotated[Path, typer.Option(help="A new .png, or an .mp4 that plays the motion or goes once round.")],
     camera: Annotated[Path | None, typer.Option(help="A camera file, in the frame of the Gaussians.")] = None,
     time: Annotated[float | None, typer.Option(help="The moment of a moving scene, in seconds.")] = None,
@@ -149,7 +157,7 @@ def render(
 
 @app.command()
 def convert(
-    source: Annotated[Path, typer.Argument(help="A PLY of Gaussians, plain or compressed, or a .splat file.")],
+    source: Annotated[Path, typer.Argument(help="A PLY of Gaussians, plain or compressed, or a .splat or .spz file.")],
     out: Annotated[Path, typer.Option(help="A new .ply or .splat file.")],
 ) -> None:
     """Write a splat file in another format."""

@@ -1,10 +1,15 @@
-"""COLMAP's sparse models, in text or binary."""
+"""COLMAP's sparse models, in text or binary.
+
+pycolmap's reader is not used: it cuts names at a space, and on a file that is cut short it fills the memory.
+"""
 
 from __future__ import annotations
 
 import io
 import struct
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +18,7 @@ import numpy as np
 from real2sim.capture.views import Capture, Photo
 from wmbench.camera import Camera
 from wmbench.errors import WmbenchError
-from wmbench.geometry import invert, rotation_from_quat, transform
+from wmbench.geometry import Array, invert, rotation_from_quat, transform
 
 # The number of each camera model, and its parameters in order.
 MODELS = {
@@ -25,27 +30,43 @@ MODELS = {
     "OPENCV_FISHEYE": (5, "fx fy cx cy k1 k2 k3 k4"),
     "FULL_OPENCV": (6, "fx fy cx cy k1 k2 p1 p2 k3 k4 k5 k6"),
 }
-PLACES = ("sparse/0", "sparse", "colmap/sparse/0")  # where a project keeps its model
+PLACES = ("sparse/*", "sparse", "colmap/sparse/*", "colmap/sparse")  # where a project keeps its models
+SENSORS = {"CAMERA": 0, "IMU": 1}
 Lens = tuple[str, int, int, dict[str, float]]  # the model, the size and the parameters
+Pose = tuple[float, ...]  # a quaternion and a shift
+Take = Callable[[str], tuple[Any, ...]]  # gives a record's next values, for a letter of `struct` each
 Row = TypeVar("Row")
 
 
-def find_model(folder: Path) -> Path | None:
-    holders = (folder / place for place in PLACES)
-    return next((one for one in holders if (one / "cameras.bin").exists() or (one / "cameras.txt").exists()), None)
+def find_models(folder: Path) -> list[Path]:
+    holders = (holder for place in PLACES for holder in sorted(folder.glob(place)))
+    return [holder for holder in holders if _file(holder, "cameras").exists()]
+
+
+def count_photos(model: Path) -> int:
+    """Count the photos that have a pose. COLMAP's failed starts leave models with few or none."""
+    if not (path := _file(model, "images")).exists() or not path.stat().st_size:
+        return 0
+    return len(_rows(model, "images", _poses_in_text, _poses_in_binary))
 
 
 def read_model(model: Path, pictures: Path) -> Capture:
+    """Read the photos that are in `pictures`. If the model has frames, their poses count, as they do in COLMAP."""
     lenses = dict(_rows(model, "cameras", _lenses_in_text, _lenses_in_binary))
-    photos = []
-    for name, lens, pose in sorted(_rows(model, "images", _poses_in_text, _poses_in_binary)):
-        if lens not in lenses or not (np.isfinite(pose).all() and any(pose[:4])):
+    rigged = _poses_of_frames(model) if _file(model, "frames").exists() else None
+    photos, absent = [], []
+    for name, number, lens, pose in sorted(_rows(model, "images", _poses_in_text, _poses_in_binary)):
+        chain = [pose] if rigged is None else rigged.get(number, [])
+        if lens not in lenses or not chain or not all(np.isfinite(one).all() and any(one[:4]) for one in chain):
             raise WmbenchError(f"The model in {model} has no usable camera for {name}. Export it again.")
-        photos.append(
-            posed_photo(name, pictures / name, lenses[lens], invert(transform(pose[4:], rotation_from_quat(pose[:4]))))
-        )
+        if (pictures / name).is_file():
+            photos.append(
+                posed_photo(name, pictures / name, lenses[lens], invert(reduce(np.matmul, map(_matrix, chain))))
+            )
+        else:
+            absent.append(name)
     points = np.array(_rows(model, "points3D", _points_in_text, _points_in_binary)).reshape(-1, 3)
-    return Capture(photos, points[np.isfinite(points).all(axis=1)])
+    return Capture(photos, points[np.isfinite(points).all(axis=1)], tuple(absent))
 
 
 def posed_photo(name: str, path: Path, lens: Lens, world_from_camera: Any, time: float | None = None) -> Photo:
@@ -59,10 +80,58 @@ def posed_photo(name: str, path: Path, lens: Lens, world_from_camera: Any, time:
     return Photo(name, path, camera, tuple(given.get(key, 0.0) for key in keys), fisheye, time)
 
 
+def _matrix(pose: Pose) -> Array:
+    return transform(pose[4:], rotation_from_quat(pose[:4]))
+
+
+def _poses_of_frames(model: Path) -> dict[int, list[Pose]]:
+    """Return by each image's number the poses whose product is `camera_from_world`."""
+    mounts = dict(_rows(model, "rigs", partial(_in_text, _mounts), partial(_in_binary, _mounts)))
+    shots = _rows(model, "frames", partial(_in_text, _shots), partial(_in_binary, _shots))
+    return {image: [*mounts[sensor], pose] for image, sensor, pose in shots if sensor in mounts}
+
+
+def _mounts(take: Take) -> Iterator[tuple[tuple[int, ...], list[Pose]]]:
+    """Yield a rig's sensors with their `sensor_from_rig`. The first is the rig's origin, and has none."""
+    rig, count = take("II")
+    for index in range(count):
+        sensor = (rig, *take("iI"))
+        if not index or take("B")[0]:
+            yield sensor, [take("ddddddd")] if index else []
+
+
+def _shots(take: Take) -> Iterator[tuple[int, tuple[int, ...], Pose]]:
+    """Yield a frame's images, each with its sensor and `rig_from_world`."""
+    (_, rig), pose = take("II"), take("ddddddd")
+    for _ in range(*take("I")):
+        kind, sensor, image = take("iIQ")
+        if kind == SENSORS["CAMERA"]:
+            yield image, (rig, kind, sensor), pose
+
+
+def _in_text(parse: Callable[[Take], Iterator[Row]], lines: list[str]) -> Iterator[Row]:
+    def take(layout: str) -> tuple[Any, ...]:
+        pairs = zip(layout, islice(words, len(layout)), strict=True)
+        return tuple(float(word) if letter == "d" else int(SENSORS.get(word, word)) for letter, word in pairs)
+
+    for line in filter(str.strip, lines):
+        words = iter(line.split())
+        yield from parse(take)
+
+
+def _in_binary(parse: Callable[[Take], Iterator[Row]], file: io.BytesIO) -> Iterator[Row]:
+    for _ in range(*_take(file, "Q")):
+        yield from parse(partial(_take, file))
+
+
+def _file(model: Path, stem: str) -> Path:
+    return model / (f"{stem}.bin" if (model / "cameras.bin").exists() else f"{stem}.txt")
+
+
 def _rows(
     model: Path, stem: str, text: Callable[[list[str]], Iterator[Row]], binary: Callable[[io.BytesIO], Iterator[Row]]
 ) -> list[Row]:
-    path = model / (f"{stem}.bin" if (model / "cameras.bin").exists() else f"{stem}.txt")
+    path = _file(model, stem)
     try:
         if path.suffix == ".bin":
             return list(binary(io.BytesIO(path.read_bytes())))
@@ -87,14 +156,14 @@ def _lenses_in_text(lines: list[str]) -> Iterator[tuple[int, Lens]]:
         yield int(number), _lens(model, int(width), int(height), lambda _: list(map(float, values)))  # noqa: B023
 
 
-def _poses_in_text(lines: list[str]) -> Iterator[tuple[str, int, tuple[float, ...]]]:
+def _poses_in_text(lines: list[str]) -> Iterator[tuple[str, int, int, Pose]]:
     """Each is followed by a line of its keypoints, which may be empty."""
     remaining = iter(lines)
     for line in filter(str.strip, remaining):
-        _, *pose, lens, name = line.split(maxsplit=9)
+        number, *pose, lens, name = line.split(maxsplit=9)
         if len(pose) != 7:
             raise ValueError
-        yield name.strip(), int(lens), tuple(map(float, pose))
+        yield name.strip(), int(number), int(lens), tuple(map(float, pose))
         next(remaining, None)
 
 
@@ -113,10 +182,10 @@ def _lenses_in_binary(file: io.BytesIO) -> Iterator[tuple[int, Lens]]:
         yield number, _lens(model, width, height, lambda count: _take(file, f"{count}d"))
 
 
-def _poses_in_binary(file: io.BytesIO) -> Iterator[tuple[str, int, tuple[float, ...]]]:
+def _poses_in_binary(file: io.BytesIO) -> Iterator[tuple[str, int, int, Pose]]:
     for _ in range(*_take(file, "Q")):
-        _, *pose, lens = _take(file, "I7dI")
-        yield b"".join(iter(lambda: _take(file, "c")[0], b"\0")).decode(), lens, tuple(pose)
+        number, *pose, lens = _take(file, "I7dI")
+        yield b"".join(iter(lambda: _take(file, "c")[0], b"\0")).decode(), number, lens, tuple(pose)
         file.seek(_take(file, "Q")[0] * struct.calcsize("<ddQ"), io.SEEK_CUR)
 
 

@@ -18,27 +18,40 @@ from wmbench.video.sources.picture import opened_picture
 
 FILE = "transforms.json"
 _GL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0])
-_KEYS = {"fl_x": "fx", "fl_y": "fy"} | {key: key for key in ("cx", "cy", "k1", "k2", "k3", "k4", "p1", "p2")}
+_DISTORTION = ("k1", "k2", "k3", "k4", "p1", "p2")  # in the order of `distortion_params`
+_KEYS = {"fl_x": "fx", "fl_y": "fy"} | {key: key for key in ("cx", "cy", *_DISTORTION)}
 
 
 def read_transforms(path: Path) -> Capture:
     """Its point cloud is not read, since releases differ in the frame that they give it."""
     where = ""
     try:
-        content, photos = json.loads(read_text(path)), []
+        content, photos, absent = json.loads(read_text(path)), [], []
         for number, frame in enumerate(content["frames"]):
             where = f", frame {number}"
-            photos.append(_photo(path.parent, content | frame))
+            name = str(frame["file_path"]).replace("\\", "/").removeprefix("./")
+            if (path.parent / (name := name if Path(name).suffix else f"{name}.png")).is_file():
+                photos.append(_photo(path.parent, name, _spelt_out(content) | _spelt_out(frame)))
+            else:
+                absent.append(name)
     except KeyError as error:
         raise WmbenchError(f"{path}{where}: {error} is missing. It must be as nerfstudio writes it.") from error
     except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
         raise WmbenchError(f"{path}{where} is not as nerfstudio writes it: {error}.") from error
-    return Capture(sorted(photos, key=lambda photo: photo.name), np.empty((0, 3)))
+    return Capture(sorted(photos, key=lambda photo: photo.name), np.empty((0, 3)), tuple(absent))
 
 
-def _photo(folder: Path, frame: dict[str, Any]) -> Photo:
-    name, matrix = str(frame["file_path"]).replace("\\", "/"), np.array(frame["transform_matrix"], float)
-    name = name.removeprefix("./") + ("" if Path(name).suffix else ".png")
+def _spelt_out(entries: dict[str, Any]) -> dict[str, Any]:
+    """Give each of `distortion_params` its own key. As in nerfstudio, the list outranks those keys."""
+    if (values := entries.get("distortion_params")) is None:
+        return entries
+    if len(values) != len(_DISTORTION):
+        raise ValueError(f"`distortion_params` must be the six numbers {', '.join(_DISTORTION)}")
+    return entries | dict(zip(_DISTORTION, values, strict=True))
+
+
+def _photo(folder: Path, name: str, frame: dict[str, Any]) -> Photo:
+    matrix = np.array(frame["transform_matrix"], float)
     if matrix.shape not in ((3, 4), (4, 4)) or not np.isfinite(matrix).all():
         raise ValueError("`transform_matrix` must be 4 rows of 4 numbers")
     rotation, time = matrix[:3, :3] @ _GL_FROM_CAMERA, None if frame.get("time") is None else float(frame["time"])

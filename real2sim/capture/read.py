@@ -21,20 +21,23 @@ from wmbench.video.decode import FRAME_SUFFIXES
 LEAST_PHOTOS = 6
 LEAST_SHARE = 0.4  # of the photos must be joined; with fewer, one side of the table is all that is known
 HOW_TO_FILM = "Walk round the table and take 20 to 40 photos, each about 15 degrees from the last, or film that."
+HEIF = (".heic", ".heif")
 NAMES, LOG = "names.json", "log.txt"
 
 
 def has_cameras(source: Path) -> bool:
-    return source.suffix == ".json" or (source / nerfstudio.FILE).exists() or colmap.find_model(source) is not None
+    return source.suffix == ".json" or (source / nerfstudio.FILE).exists() or bool(colmap.find_models(source))
 
 
 def read_project(source: Path) -> Capture:
     if source.suffix == ".json" or (source / nerfstudio.FILE).exists():
         capture = nerfstudio.read_transforms(source if source.is_file() else source / nerfstudio.FILE)
     else:
-        model = colmap.find_model(source)
-        assert model
+        model = max(colmap.find_models(source), key=colmap.count_photos)
         capture = colmap.read_model(model, source / "images" if (source / "images").is_dir() else source)
+    if (absent := capture.left_out) and len(capture.photos) < LEAST_PHOTOS:
+        cause = f"has cameras for {len(absent)} photos that are not there, such as {absent[0]}"
+        raise WmbenchError(f"{source} {cause}, and only {len(capture.photos)} are left. Put the photos back.")
     _check_count(source, len(capture.photos), "photos with a camera")
     return capture
 
@@ -49,8 +52,6 @@ def fingerprint(source: Path) -> str:
     if not has_cameras(source):
         return _digest([sha256(path) for path in (_photos(source) if source.is_dir() else [source])])
     photos = read_project(source).photos
-    if absent := [photo.path for photo in photos if not photo.path.is_file()]:
-        raise WmbenchError(f"{source} has a camera for {absent[0]}, which is not there. Put the photos back.")
     cameras = ((one.camera.matrix.tolist(), one.camera.world_from_camera.tolist(), one.time) for one in photos)
     return _digest([*cameras, *(sha256(photo.path) for photo in photos)])
 
@@ -77,8 +78,10 @@ def read_capture(source: Path, work: Path, side: int, frames: int) -> Capture:
 
 def _photos(folder: Path) -> list[Path]:
     paths = list_files(folder, FRAME_SUFFIXES)
-    if len(paths) < LEAST_PHOTOS and list_files(folder, (".heic", ".heif", ".dng")):
-        raise WmbenchError(f"The photos in {folder} are HEIC or raw, which cannot be read. Export them as JPEG.")
+    exported = {path.with_suffix("") for path in paths}  # a HEIC may lie beside its own JPEG
+    paths = sorted([*paths, *(one for one in list_files(folder, HEIF) if one.with_suffix("") not in exported)])
+    if len(paths) < LEAST_PHOTOS and list_files(folder, (".dng",)):
+        raise WmbenchError(f"The photos in {folder} are raw, which cannot be read. Export them as JPEG.")
     _check_count(folder, len(paths), "photos")
     return paths
 

@@ -73,4 +73,4 @@ class Photo:
 class Capture:
     photos: list[Photo]  # those that have a camera, in order
     points: Array  # (N, 3) on what they show; there may be none
-    left_out: tuple[str, ...] = ()  # the names of those that have none
+    left_out: tuple[str, ...] = ()  # the names of those that have no camera, or in a project no file

@@ -47,7 +47,8 @@ def fit_motion(
     from real2sim.train.held_out import measure
 
     folder.begin()
-    photos = [replace(photo, time=first) if photo.time is None else photo for photo in read_project(source).photos]
+    found = read_project(source)
+    photos = [replace(photo, time=first) if photo.time is None else photo for photo in found.photos]
     level = grounded(source, [photo.view(SIDE) for photo in photos if photo.time == first], np.empty((0, 3)))
     inverse, timed = invert(level.capture_from_ground), dict[float, list[View]]()
     inverse[:3, 3] /= level.unit
@@ -63,7 +64,8 @@ def fit_motion(
 
     folder.clear()
     metrics = measure(lambda view: moving.at(view.time or 0), held, folder.path / HELD_OUT)
-    metrics |= {"photos": len(photos), "gaussians": len(moving.at(first)), "steps": effort.steps, "device": device}
+    metrics |= {"photos": len(photos), "left_out": found.left_out}
+    metrics |= {"gaussians": len(moving.at(first)), "steps": effort.steps, "device": device}
     moving = _in_capture(moving, level.capture_from_ground, level.unit)
     cameras = {
         view.name: camera_entry(view.moved(level.capture_from_ground, level.unit).camera) for view in level.views

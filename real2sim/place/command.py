@@ -15,6 +15,7 @@ from real2sim.place.stage import read_stage
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing, write_text
 from wmbench.geometry import Array
+from wmbench.video.sources.picture import is_heif, read_still
 
 FORMAT_VERSION = 1
 POSES_FILE, OVERLAY_FILE = "poses.yaml", "overlay.png"
@@ -45,6 +46,8 @@ def read_photo(path: Path) -> Array:
         content = np.frombuffer(path.read_bytes(), np.uint8)
     except OSError as error:
         raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
+    if is_heif(content[:12].tobytes()):
+        return cv2.cvtColor(read_still(path), cv2.COLOR_RGB2BGR)
     try:
         picture = cv2.imdecode(content, cv2.IMREAD_COLOR)
     except cv2.error:

@@ -21,12 +21,12 @@ CAMERAS = orbit(6, (64, 48))
 ANYHOW = transform((3, -1, 2), rotation_from_vector((2.0, 0.3, -1.0)))
 
 
-def write_project(folder, kind):
+def write_project(folder, kind, cameras=CAMERAS):
     poses = [
-        (*quat_from_rotation(pose[:3, :3]), *pose[:3, 3]) for pose in (invert(c.world_from_camera) for c in CAMERAS)
+        (*quat_from_rotation(pose[:3, :3]), *pose[:3, 3]) for pose in (invert(c.world_from_camera) for c in cameras)
     ]
     if kind == "nerfstudio":
-        matrices = [(camera.world_from_camera @ np.diag([1, -1, -1, 1])).tolist() for camera in CAMERAS]
+        matrices = [(camera.world_from_camera @ np.diag([1, -1, -1, 1])).tolist() for camera in cameras]
         frames = [{"file_path": f"./a {i}.png", "transform_matrix": matrix} for i, matrix in enumerate(matrices)]
         files = {"transforms.json": json.dumps({"w": 64, "h": 48, "fl_x": 76.8, "k1": 0.1, "frames": frames}).encode()}
     elif kind == "text":
@@ -51,6 +51,10 @@ def write_project(folder, kind):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    for number in range(len(cameras)):
+        Image.fromarray(np.random.default_rng(0).integers(255, size=(48, 64), dtype=np.uint8)).save(
+            folder / f"a {number}.png"
+        )
     return [folder / name for name in files]
 
 

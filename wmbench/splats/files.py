@@ -1,4 +1,4 @@
-"""Splat files: the PLY of 3D Gaussian Splatting, antimatter15's `.splat`, and SuperSplat's compressed PLY."""
+"""Splat files: the PLY of 3D Gaussian Splatting, antimatter15's `.splat`, SuperSplat's compressed PLY, and SPZ."""
 
 from __future__ import annotations
 
@@ -13,8 +13,11 @@ from wmbench.splats import harmonics
 from wmbench.splats.cloud import Splats
 from wmbench.splats.compressed import decompress, higher_harmonics
 from wmbench.splats.ply import columns, parse_ply, ply_bytes
+from wmbench.splats.spz import parse_spz
 
-SUFFIXES = (".ply", ".splat")
+WRITTEN = (".ply", ".splat")
+SUFFIXES = (*WRITTEN, ".spz")
+FLATNESS = 1e-3  # the thickness that a 2D Gaussian gets, as a share of its smaller scale
 MOST_BROKEN = 0.01  # of the Gaussians may be no numbers and be left out; trainers do leave a few
 FARTHEST = 1e12  # in any unit; a larger number is no place or size
 _RECORD = np.dtype([("mean", "<f4", 3), ("scale", "<f4", 3), ("rgba", "u1", 4), ("quat", "u1", 4)])
@@ -22,7 +25,7 @@ _SCALES, _QUAT, _COLOUR = ([f"{name}_{i}" for i in range(n)] for name, n in (("s
 
 
 def read_splats(path: Path) -> Splats:
-    check_suffix(path)
+    check_suffix(path, SUFFIXES)
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -30,7 +33,8 @@ def read_splats(path: Path) -> Splats:
     try:
         with np.errstate(all="ignore"):
             is_ply = path.suffix.lower() == ".ply" or content.startswith((b"ply\n", b"ply\r"))
-            return _sound(_from_ply(content) if is_ply else _from_records(content))
+            parse = _from_ply if is_ply else parse_spz if path.suffix.lower() == ".spz" else _from_records
+            return _sound(parse(content))
     except ValueError as error:
         way_out = "Copy it again, or export it again as a 3D Gaussian Splatting PLY."
         raise WmbenchError(f"{path} cannot be read as splats: {error}. {way_out}") from error
@@ -43,9 +47,9 @@ def write_splats(path: Path, splats: Splats) -> None:
         temporary.write_bytes(_to_ply(splats) if path.suffix.lower() == ".ply" else _to_records(splats))
 
 
-def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise WmbenchError(f"{path}: {unknown('splat format', path.suffix, SUFFIXES)}")
+def check_suffix(path: Path, suffixes: tuple[str, ...] = WRITTEN) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise WmbenchError(f"{path}: {unknown('splat format', path.suffix, suffixes)}")
 
 
 def _from_ply(content: bytes) -> Splats:
@@ -55,11 +59,19 @@ def _from_ply(content: bytes) -> Splats:
     if "chunk" in tables:
         return decompress(tables)
     table = tables["vertex"]
-    if _SCALES[0] not in (table.dtype.names or ()):
+    if _SCALES[0] not in (names := table.dtype.names or ()):
         raise ValueError("it is a point cloud or a mesh, whose vertices have no `scale_0`")
-    sh = np.concatenate([columns(table, *_COLOUR)[:, None], higher_harmonics(table)], axis=1)
+    if "red" in names and _COLOUR[0] not in names:
+        white = 1 if table["red"].dtype.kind == "f" else np.iinfo(table["red"].dtype).max
+        constant = (columns(table, "red", "green", "blue") / white - 0.5) / harmonics.CONSTANT
+    else:
+        constant = columns(table, *_COLOUR)
+    sh = np.concatenate([constant[:, None], higher_harmonics(table)], axis=1)
+    scales = np.exp(columns(table, *_SCALES[: 3 if _SCALES[2] in names else 2]))
+    if scales.shape[1] == 2:
+        scales = np.column_stack([scales, FLATNESS * scales.min(axis=1)])
     opacities = 1 / (1 + np.exp(-columns(table, "opacity")[:, 0]))
-    return Splats(columns(table, *"xyz"), np.exp(columns(table, *_SCALES)), columns(table, *_QUAT), opacities, sh)
+    return Splats(columns(table, *"xyz"), scales, columns(table, *_QUAT), opacities, sh)
 
 
 def _to_ply(splats: Splats) -> bytes:

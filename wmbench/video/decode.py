@@ -23,6 +23,7 @@ from wmbench.video.sources.array import open_array
 from wmbench.video.sources.container import open_container
 from wmbench.video.sources.content import RAW_STREAMS, identify
 from wmbench.video.sources.folder import FRAME_SUFFIXES, open_folder
+from wmbench.video.sources.picture import is_heif, read_still
 from wmbench.video.sources.video import Video
 
 __all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "read_frames", "read_image", "read_times"]
@@ -117,6 +118,8 @@ def read_image(path: Path) -> Array:
         content = np.fromfile(path, np.uint8)
     except OSError as error:
         raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
+    if is_heif(content[:12].tobytes()):
+        return read_still(path)
     image = composed(path, content)
     if image is None and content.size:
         image = cv2.imdecode(content, cv2.IMREAD_COLOR)

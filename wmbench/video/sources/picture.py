@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFile, ImageOps
 
-from wmbench.errors import RejectedError
+from wmbench.errors import NotInstalledError, RejectedError, install_hint, is_installed
 from wmbench.geometry import Array
 from wmbench.limits import check_pixels, too_many_pixels
 from wmbench.shortage import check_memory
@@ -20,6 +20,7 @@ from wmbench.video.sources.content import check_file
 
 # Pillow goes by content, and hands some of its other formats to outside programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+_HEIF = (b"ftypheic", b"ftypheix", b"ftypmif1")  # from the fifth byte on
 _BROKEN = (OSError, SyntaxError, ValueError, TypeError, EOFError, IndexError, struct.error)  # all that Pillow raises
 
 
@@ -29,7 +30,7 @@ def opened_picture(path: Path) -> Iterator[Image.Image]:
         check_file(path)
         file = path.open("rb")
     try:
-        with file, Image.open(file, formats=_FORMATS) as image:
+        with file, Image.open(file, formats=_heif_format(path) if is_heif(file.peek()) else _FORMATS) as image:
             check_pixels(path, *image.size)
             yield image
     except Image.DecompressionBombError as error:
@@ -37,6 +38,19 @@ def opened_picture(path: Path) -> Iterator[Image.Image]:
     except _BROKEN as error:
         check_memory()
         raise RejectedError(f"{path} is truncated, damaged or no picture. Copy or export it again.") from error
+
+
+def is_heif(head: bytes) -> bool:
+    return head[4:12] in _HEIF
+
+
+def _heif_format(path: Path) -> tuple[str]:
+    if not is_installed("pillow_heif"):
+        raise NotInstalledError(f"{path} is a HEIC photo, which needs pillow-heif. {install_hint('real2sim')}")
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
 
 
 @contextmanager
@@ -57,7 +71,7 @@ def read_still(path: Path) -> Array:
             image.verify()  # the checksums of a PNG, which decoding skips
         with opened_picture(path) as image:
             # A phone's JPEG (MPO) carries a preview or a depth map as a further frame.
-            if getattr(image, "is_animated", False) and image.format != "MPO":
+            if getattr(image, "is_animated", False) and image.format not in ("MPO", "HEIF"):
                 raise RejectedError(f"{path} holds several frames. A folder of frames takes one picture a file.")
             if image.mode in ("I", "F"):
                 raise RejectedError(f"{path} has 32-bit values, whose range is unknown. Save it with 8 or 16 bits.")
