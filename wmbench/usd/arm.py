@@ -43,8 +43,9 @@ def add_arm(stage: Usd.Stage, index: int, robot: Robot, *, steered: bool) -> Non
     for axis in axes[JOINTS:]:
         axis.drive(stiffness, damping, model.actuator_forcerange[JOINTS, 1] / 2)
     leader, follower = (axis.joint.GetPrim() for axis in axes[JOINTS:])
-    follower.AddAppliedSchema("NewtonMimicAPI")
-    follower.CreateRelationship("newton:mimicJoint", False).AddTarget(leader.GetPath())
+    # Isaac Sim 5.1 passes over the newer NewtonMimicAPI. A slide is named rotX too, and q + gearing * leader = 0.
+    prims.extend(follower, "PhysxMimicJointAPI:rotX", gearing=-1.0)
+    follower.CreateRelationship("physxMimicJoint:rotX:referenceJoint", False).AddTarget(leader.GetPath())
 
 
 def _add_link(stage: Usd.Stage, path: str, pose: Array, model: mujoco.MjModel, body: int) -> Usd.Prim:

@@ -1,4 +1,4 @@
-"""Isaac Sim is not among these: nothing here can run it."""
+"""Nothing here can run Isaac Sim. Only its start is tested, on a stand-in."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ import wmbench
 from wmbench.conformance.bench import Bench, block, force, moves, still
 from wmbench.engines import mujoco_impedance
 from wmbench.engines.arm_model import arm_model
-from wmbench.engines.physx.engine import PhysxEngine
+from wmbench.engines.physx.engine import IsaacSimEngine, PhysxEngine
 from wmbench.engines.physx.hosts import ISAAC_SIM, PHYSX, most_workers
 from wmbench.engines.physx.link import link_to
 from wmbench.engines.physx.program import impedance_along
@@ -20,6 +20,15 @@ from wmbench.robot.franka import READY_JOINTS
 from wmbench.scene.scene import Scene
 
 from .motions import TABLE, towel
+
+STAND_IN = """
+def tell(what):
+    with open("calls", "a") as file:
+        return file.write(f"{what} ")
+
+def SimulationApp(config):
+    tell("app")
+"""
 
 
 @pytest.fixture
@@ -54,6 +63,38 @@ def test_a_python_without_the_simulator_stops_the_call(cli, monkeypatch, write_l
     outcome = cli("execute", "logs", "--suite", "demo", "--engine", "isaacsim", "--out", "run", "--jobs", 1)
     assert (outcome.status, outcome.err.count("\n"), (tmp_path / "run").exists()) == (2, 1, False)
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("version", "calls"), [("5.0.0-rc.45", []), ("5.1.0-rc.19+release.26219", ["app"]), ("6.0.1", ["app", "physx"])]
+)
+def test_isaac_sims_version_is_checked_before_its_app_starts(cli, monkeypatch, tmp_path, version, calls):
+    files = {
+        "VERSION": version + "\n",
+        "calls": "",
+        "python.sh": f'#!/bin/sh\nISAAC_PATH=$PWD PYTHONPATH=$PWD exec "{sys.executable}" "$@"',
+        "isaacsim/__init__.py": STAND_IN,
+        "isaacsim/core/simulation_manager.py": "import isaacsim\nclass SimulationManager:\n    "
+        + ("switch_physics_engine = isaacsim.tell" if version > "6" else "pass"),
+    }
+    (tmp_path / "isaacsim/core").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "python.sh").chmod(0o755)
+    monkeypatch.setenv(ISAAC_SIM.variable, str(tmp_path / "python.sh"))
+    if calls:
+        assert IsaacSimEngine().describe() == {"isaacsim": version[:5]}
+        link_to(ISAAC_SIM.python(), ISAAC_SIM.simulator).close()
+    else:
+        outcome = cli("conformance", "--engine", "isaacsim")
+        assert (outcome.status, "its version is 5.0.0, and neither 5.1 nor 6" in outcome.err) == (2, True)
+    assert (tmp_path / "calls").read_text().split() == calls
+
+
+def test_the_fingers_are_coupled_by_the_schema_that_isaac_sim_5_knows(cli, tmp_path):
+    assert cli("export", "pick", 0, "--suite", "demo", "--out", "pick.usda").status == 0
+    text = (tmp_path / "pick.usda").read_text()
+    assert ("physxMimicJoint:rotX:gearing = -1" in text, "Newton" in text) == (True, False)
 
 
 def test_a_run_starts_isaac_sim_once():

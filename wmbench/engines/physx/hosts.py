@@ -61,12 +61,12 @@ PHYSX = Host(
 )
 ISAAC_SIM = Host(
     engine="isaacsim",
-    title="Isaac Sim 6 and an RTX GPU",
+    title="Isaac Sim 5.1 or 6, and an RTX GPU",
     simulator=f"{_INSIDE}.isaac_sim:IsaacSim",
     modules=("isaacsim",),
     variable="WMBENCH_ISAACSIM_PYTHON",
-    advice="Install it as https://docs.isaacsim.omniverse.nvidia.com says, set WMBENCH_ISAACSIM_PYTHON to its "
-    "python.sh or its environment's python, and here run: pip install 'wmbench[usd]'",
+    advice="Install 5.1 or 6 as https://docs.isaacsim.omniverse.nvidia.com says, set WMBENCH_ISAACSIM_PYTHON to "
+    "its python.sh or its environment's python, and here run: pip install 'wmbench[usd]'",
     no_cloth="PhysX reports no contacts of cloth, so a grasp of it could not be judged",
     one_process=True,
 )

@@ -1,12 +1,14 @@
-"""PhysX on the CPU, and the RTX renderer, as Isaac Sim 6 has them.
+"""PhysX on the CPU, and the RTX renderer, as Isaac Sim 5.1 and 6 have them.
 
 This has not been run: it was written from NVIDIA's source and documentation alone.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ import numpy as np
 from wmbench.engines.physx.inside.world import Arm, Forces, Layout, World, check_order
 from wmbench.geometry import Array
 
+VERSIONS = ("5.1.", "6.")  # those whose source this was checked against
 SUBFRAMES = 8  # renderings of one picture, so that no trace of the one before is left
 ATTEMPTS = 8  # at one picture; a renderer that has just started gives empty ones
 TIME_TOLERANCE = 1e-3  # s, far less than between two pictures
@@ -33,15 +36,16 @@ class IsaacSim:
             from isaacsim import SimulationApp
         except SystemExit as stop:  # it asks about its licence on an input that is empty
             raise RuntimeError(_LICENCE if "EOF" in str(stop) else str(stop)) from stop
+        # The import, or python.sh, has set this variable. Isaac Sim's own `get_version` needs the app to be running.
+        self._version = Path(os.environ["ISAAC_PATH"], "VERSION").read_text("utf-8").partition("-")[0].strip()
+        if not self._version.startswith(VERSIONS):
+            raise RuntimeError(f"its version is {self._version}, and neither 5.1 nor 6")
         self._app = SimulationApp({"headless": True, "multi_gpu": False, "extra_args": [_THREADS]})
-        from isaacsim.core.simulation_manager import SimulationManager
-        from isaacsim.core.version import get_version
+        if self._version.startswith("6."):  # 5.1 has no other engine
+            from isaacsim.core.simulation_manager import SimulationManager
 
-        self._version: str = get_version()[0]
-        if not self._version.startswith("6."):
-            raise RuntimeError(f"its version is {self._version or 'unknown'}, and not 6")
-        if not SimulationManager.switch_physics_engine("physx"):
-            raise RuntimeError("PhysX is not among its physics engines")
+            if not SimulationManager.switch_physics_engine("physx"):
+                raise RuntimeError("PhysX is not among its physics engines")
 
     def describe(self) -> dict[str, Any]:
         return {"isaacsim": self._version}
