@@ -18,6 +18,7 @@ from wmbench.device import gpu_fault
 from wmbench.errors import NotFetchedError, NotInstalledError, WmbenchError, install_hint, is_installed
 
 UNRUN = "wmbench's authors have not run this engine: check it with `wmbench conformance --engine isaacsim`."
+HAMER_NEEDS = ("pyrender", "pytorch_lightning", "smplx", "yacs", "einops", "timm", "torchvision", "chumpy")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def examine(assets: Path | None = None) -> Iterator[Finding]:
         ("git, for fetch", False, _git),
         ("GPU", False, _gpu),
         ("GL, for idm render", False, _gl),
+        ("hand tracker hamer", False, _hamer),
         ("replay as MP4", False, _drawing),
         ("replay as .rrd", False, _rerun),
         ("USD export", False, _usd),
@@ -120,6 +122,19 @@ def _gl() -> str:
 
     open_context(16, 16).free()
     return str(find_backend())
+
+
+def _hamer() -> str:
+    """Check what the recipe in docs/hand-trackers.md installs. Importing HaMeR itself would choose a GL backend."""
+    from wmbench.render.gl import pyopengl_fault
+
+    if not is_installed("hamer"):
+        raise NotInstalledError("Not installed. docs/hand-trackers.md says how.")
+    if missing := [name for name in HAMER_NEEDS if not is_installed(name)]:
+        raise WmbenchError(f"It lacks {', '.join(missing)}. Install them as docs/hand-trackers.md says.")
+    if fault := pyopengl_fault():
+        raise WmbenchError(fault)
+    return f"its packages are there, with PyOpenGL {version('PyOpenGL')}. It has never been run with its checkpoint"
 
 
 def _drawing() -> str:

@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from typing import Any
 
 import mujoco
@@ -42,7 +43,16 @@ def open_context(width: int, height: int) -> Any:
                 return _started(backend, width, height)
             except Exception as error:  # noqa: BLE001 (PyOpenGL, GLFW and MuJoCo each have their own)
                 _FAILURES[backend] = " ".join(str(error).split())
-    raise WmbenchError(f"The GL backend '{backend}' does not start ({_FAILURES[backend]}). {INSTALL_HINT}")
+    raise WmbenchError(
+        f"The GL backend '{backend}' does not start ({_FAILURES[backend]}). {pyopengl_fault() or INSTALL_HINT}"
+    )
+
+
+def pyopengl_fault() -> str | None:
+    """Say how to mend PyOpenGL, if it is the release that pyrender pins, in which MuJoCo finds no EGL devices."""
+    if version("PyOpenGL") != "3.1.0":
+        return None
+    return "PyOpenGL 3.1.0, which pyrender installs, breaks rendering. Run: pip install --upgrade PyOpenGL"
 
 
 def _started(backend: str, width: int, height: int) -> Any:

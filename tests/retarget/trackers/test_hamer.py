@@ -4,8 +4,11 @@ Each keypoint is drawn as a dot of its own colour. The stand-in finds the dots i
 wrong crop, mirror, channel order or normalisation moves or loses them. Only the depths are told to it.
 """
 
+import json
 import os
+import re
 import sys
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
 import cv2
@@ -18,7 +21,7 @@ from retarget.trackers.choose import open_tracker
 from retarget.trackers.hamer import Hamer, steady_sides
 from retarget.trackers.hamer_crop import Crop
 from retarget.trackers.hamer_network import CHECKPOINT, NEEDED, HamerNetwork, find_data
-from wmbench import WmbenchError
+from wmbench import WmbenchError, doctor
 from wmbench.camera import Camera
 from wmbench.video.clip import Clip
 
@@ -138,8 +141,30 @@ def test_what_is_missing_is_named_with_the_way_to_get_it(clone, monkeypatch):
     monkeypatch.setitem(sys.modules, "hamer", None)
     with pytest.raises(WmbenchError, match=r"fetch_demo_data\.sh"):
         open_tracker("hamer")
-    with pytest.raises(WmbenchError, match=r"cannot be imported .*Install it from"):
+    with pytest.raises(WmbenchError, match=r"cannot be imported .*Install it as docs/hand-trackers"):
         open_tracker("hamer", clone)
     (clone / "_DATA/data/mano/MANO_RIGHT.pkl").unlink()
     with pytest.raises(WmbenchError, match=r"MANO_RIGHT\.pkl\. Register"):
         open_tracker("hamer", clone)
+
+
+def test_doctor_checks_what_the_documented_recipe_installs(cli, tmp_path, monkeypatch):
+    def finding():
+        monkeypatch.syspath_prepend(site)  # which also has the folder read again
+        (found,) = (one for one in json.loads(cli("doctor", "--json").out) if one["subject"] == "hand tracker hamer")
+        return found["works"], found["detail"]
+
+    for slow in ("_engine", "_extractor", "_assets", "_gl", "_drawing", "_rerun", "_usd", "_display"):
+        monkeypatch.setattr(doctor, slow, lambda *_: "")
+    (site := tmp_path / "site").mkdir()
+    (site / "hamer.py").touch()
+    assert "It lacks pyrender, pytorch_lightning" in finding()[1]
+    page = (Path(__file__).parents[3] / "docs/hand-trackers.md").read_text()
+    recipe = " ".join(re.findall(r"^pip install [^#\n]*", page, re.MULTILINE)).replace("-", "_")
+    for name in set(doctor.HAMER_NEEDS) & set(re.findall(r"\w+", recipe)):
+        (site / f"{name}.py").touch()
+    assert finding()[0]
+    (site / "PyOpenGL-3.1.0.dist-info").mkdir()
+    (site / "PyOpenGL-3.1.0.dist-info/METADATA").write_text("Name: PyOpenGL\nVersion: 3.1.0\n")
+    works, detail = finding()
+    assert (works, detail.endswith("pip install --upgrade PyOpenGL")) == (False, True)
