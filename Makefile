@@ -16,8 +16,12 @@ extra = $(shell $(PYTHON) -c 'import shlex, tomllib; \
 
 install: $(VENV)/installed $(if $(PHYSX),$(PHYSX_VENV)/installed)
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/scoring: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet "$(TORCH)" --editable .
+	touch $@
+
+$(VENV)/installed: $(VENV)/scoring
 	$(BIN)/python -m pip install --quiet "$(TORCH)" --editable ".[dev]"
 	touch $@
 
@@ -28,7 +32,7 @@ $(PHYSX_VENV)/installed: pyproject.toml
 	touch $@
 
 # Offline the fetch fails, and the demo goes on without its hand clips.
-demo: install
+demo: $(VENV)/scoring
 	-$(BIN)/wmbench hands fetch
 	$(BIN)/wmbench demo
 

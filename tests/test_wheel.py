@@ -34,3 +34,13 @@ def test_the_demo_runs_from_the_wheel_and_tells_faithful_from_cheating(tmp_path)
     (results,) = tmp_path.glob("runs/*/results.jsonl")
     rows = [json.loads(line) for line in results.read_text().splitlines()]
     assert [(row["status"], row["success"]) for row in rows] == [("scored", True), ("scored", False)] * 3
+
+
+def test_make_demo_installs_no_extra_and_make_test_all_of_dev(tmp_path):
+    def installs(target):
+        lines = subprocess.check_output(
+            ["make", "--dry-run", target, f"VENV={tmp_path}", "PHYSX="], cwd=ROOT, text=True
+        )
+        return [line.split()[-1] for line in lines.splitlines() if "pip install" in line]
+
+    assert (installs("demo"), installs("test")[-1]) == (["."], '".[dev]"')
