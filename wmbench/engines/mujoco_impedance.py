@@ -9,7 +9,6 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from wmbench.geometry import Array
-from wmbench.robot import kinematics
 from wmbench.robot.franka import JOINTS, TOOL_OFFSET
 from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
 
@@ -34,9 +33,7 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
     for motor in motors:
         motor.set_to_motor()
         motor.inheritrange, motor.ctrllimited = 0, mujoco.mjtLimited.mjLIMITED_FALSE
-    limits = kinematics.arm()
-    for joint, low, high in zip(arm.joints[:JOINTS], limits.lower, limits.upper, strict=True):
-        joint.range = [low, high]  # the MJCF's are up to 0.16 rad narrower than those that paths are planned in
+    for joint in arm.joints[:JOINTS]:
         joint.frictionloss = 0.0  # the real arm's torque loop cancels it
     for part in (HAND, LEFT_FINGER, RIGHT_FINGER):
         for geom in arm.body(part).geoms:

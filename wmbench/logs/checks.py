@@ -13,7 +13,7 @@ from wmbench.robot.kinematics import arm
 
 LARGEST_ANGLE = 2 * math.pi  # rad; no joint turns this far, so a larger value is in another unit
 FINGER_SLACK = 0.005  # m that a finger's reading may lie outside its travel
-LIMIT_SLACK = 0.05  # rad that a start pose may lie outside the arm's limits; a straight elbow lies 0.12 outside
+LIMIT_SLACK = 0.05  # rad that a start pose may lie outside the arm's limits; a straight elbow lies 0.15 outside
 LONGEST_STEP = 1.0  # s; rows this far apart are in milliseconds, or are counted and not timed
 SHORTEST_STEP = 1e-4  # s; a Franka reports at 1 kHz, so shorter steps are in minutes or days
 

@@ -15,6 +15,9 @@ JOINTS = 7
 MAX_OPENING = 0.08  # m between the fingers
 TOOL_OFFSET = 0.1034  # m from the hand's frame to the tool centre, between the finger pads
 READY_JOINTS = (0.0, -0.27, 0.0, -2.17, 0.0, 1.9, 0.785)  # rad; the tool points down, above the table
+# rad; the range that the arm's controller accepts, as in the MJCF. The URDF's is up to 0.157 rad wider.
+LOWER_LIMITS = (-2.7437, -1.7837, -2.9007, -3.0421, -2.8065, 0.5445, -3.0159)
+UPPER_LIMITS = (2.7437, 1.7837, 2.9007, -0.1518, 2.8065, 4.5169, 3.0159)
 
 # The hand is told to open or to close, but logs and videos show where the fingers stopped. Fingers nearer together
 # than this are taken to be squeezing, since a target equal to an object's width would hold nothing.

@@ -9,7 +9,7 @@ import pinocchio as pin
 from numpy.typing import ArrayLike
 
 from wmbench.geometry import Array, apply, cross, rotation_about_z, transform
-from wmbench.robot.franka import JOINTS, TOOL_OFFSET, model_folder
+from wmbench.robot.franka import JOINTS, LOWER_LIMITS, TOOL_OFFSET, UPPER_LIMITS, model_folder
 
 HAND = 8  # index of the hand among `link_poses`
 _LINK7_FROM_HAND = transform([0.0, 0.0, 0.107], rotation_about_z(-np.pi / 4))
@@ -28,8 +28,8 @@ class Arm:
         placement = pin.SE3(_LINK7_FROM_HAND @ _HAND_FROM_TOOL)
         self._tool = self._model.addFrame(pin.Frame("tool centre", JOINTS, 0, placement, pin.FrameType.OP_FRAME))
         self._data = self._model.createData()
-        self.lower: Array = np.array(self._model.lowerPositionLimit)
-        self.upper: Array = np.array(self._model.upperPositionLimit)
+        self.lower: Array = np.array(LOWER_LIMITS)
+        self.upper: Array = np.array(UPPER_LIMITS)
         self.max_speed: Array = np.array(self._model.velocityLimit)
 
     def link_poses(self, joints: ArrayLike) -> Array:

@@ -14,6 +14,7 @@ from wmbench.robot.kinematics import arm
 
 MAX_ACCELERATION = 10.0  # rad/s^2, the FR3's limit
 FINGER_SPEED = 0.1  # m/s of opening, the hand's limit
+UNNOTICED = 0.005  # rad beyond a limit, which is a few millimetres at the tool
 LEAD_IN = 0.1  # s, at least, from the scene's start pose to the first action
 
 
@@ -56,6 +57,16 @@ def schedule(actions: Actions, robots: Sequence[Robot]) -> Schedule:
     )
     durations = _limit_acceleration(moves.reshape(len(moves), -1), durations)
     return Schedule(np.cumsum([0, *durations]), np.concatenate([actions.time[:1], actions.time]), joints, gripper)
+
+
+def clipping(actions: Actions) -> list[str]:
+    """Say in a sentence how far `schedule` clips the joints, if that is enough to change the path."""
+    excess = np.maximum(arm().lower - actions.joints, actions.joints - arm().upper)
+    if excess.max() <= UNNOTICED:
+        return []
+    row, _, joint = np.unravel_index(excess.argmax(), excess.shape)
+    where = f"Joint {joint + 1} is {excess.max():.2f} rad beyond the FR3's limit at {actions.time[row]:.1f} s"
+    return [f"{where}. The arm stopped at its limits, and so left the path."]
 
 
 def _limit_acceleration(moves: Array, durations: Array) -> Array:

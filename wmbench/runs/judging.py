@@ -8,6 +8,7 @@ from wmbench.actions import Actions
 from wmbench.apparent.claim import claim
 from wmbench.diagnosis.diagnose import diagnose
 from wmbench.judge.verdict import Verdict, judge
+from wmbench.robot.timing import clipping
 from wmbench.runs.aside import aside
 from wmbench.runs.folder import package_versions
 from wmbench.runs.fragility import Fragility
@@ -37,6 +38,7 @@ def judged(
     if reading.nothing:
         row = replace(row, failure=reading.nothing, slowdown=1.0, fragile=False if fragility.repeats else None)
     else:
+        warnings += clipping(actions)
         with stage("execute"):
             rollout = pipeline.engine.execute(episode.scene, actions, episode.task.settle)
         with stage("judge"):

@@ -2,6 +2,7 @@ import mujoco
 import numpy as np
 import pytest
 
+from wmbench.engines.arm_model import arm_model
 from wmbench.engines.mujoco_model import build_spec, pose_arms
 from wmbench.robot.kinematics import HAND, arm, attached_points, point_jacobians
 
@@ -40,3 +41,9 @@ def test_inverse_kinematics_gives_up_out_of_reach():
     goal = np.eye(4)
     goal[0, 3] = 2
     assert arm().solve(goal, random_joints(0)) is None
+
+
+@pytest.mark.parametrize("compliant", [False, True])
+def test_paths_are_planned_within_the_limits_of_the_simulated_fr3(compliant):
+    assert np.column_stack([arm().lower, arm().upper]) == pytest.approx(arm_model(compliant).jnt_range[:7])
+    assert arm().upper[0] == 2.7437
