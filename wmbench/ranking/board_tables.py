@@ -102,7 +102,7 @@ def _other_rates(suite: Data) -> Sheet:
     ]
     ruled = [task for task in suite["tasks"] if _has(_of_task(suite, task)[0], "reference_success_rate")]
     over = "" if len(ruled) in (0, len(suite["tasks"])) else f", on the {len(ruled)} tasks that have one"
-    notes = [f"Paper's rule is RoboWM-Bench's looser one{over}. Progress is the share of steps reached."]
+    notes = [f"Paper's rule is RoboWM-Bench's own{over}. Progress is the share of steps reached."]
     notes += ["Apparent is how often the task looks done in the video."] if apparent else []
     notes += ["pass@k is the chance that one of k samples succeeds, if every episode has k."] if ks else []
     header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]

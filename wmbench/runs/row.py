@@ -24,7 +24,7 @@ class Row:
     steps: dict[str, float | None]  # when each step was reached, on the video's clock
     success: bool = False
     progress: float = 0.0
-    reference_success: bool | None = None  # under RoboWM-Bench's looser rule, where the task has one
+    reference_success: bool | None = None  # under RoboWM-Bench's own rule, where the task has one
     failure: Failure | None = None
     source: str | None = None  # the video or log, relative to the folder that was scored
     actions: str | None = None  # relative to the run
