@@ -61,12 +61,14 @@ def inputs(
     if episodes:
         raise WmbenchError("--episodes goes with --transfer. A score needs all of a task's episodes.")
     from wmbench.suite.assets import find_assets
-    from wmbench.suite.inputs import MANIFEST, skipped_examples, write_inputs
+    from wmbench.suite.inputs import MANIFEST, corrected_prompts, skipped_examples, write_inputs
     from wmbench.suite.load import load_suite
 
     loaded = load_suite(suite)
     count = write_inputs(find_assets(loaded, assets), out, task or ())
     say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.")
+    for sentence in corrected_prompts(loaded, task or ()):
+        say(sentence)
     if skipped := skipped_examples(loaded, task or ()):
         say(f"Skipped: {skipped}")
     say("Save each video under the name in its `video` field, then run `wmbench score` on that folder or manifest.")

@@ -34,6 +34,13 @@ class Assets:
         return self._existing(episode.first_frame, render)
 
     def prompt(self, episode: Episode) -> str:
+        """Read an episode's prompt, and apply its corrections."""
+        prompt = self.published_prompt(episode)
+        for wrong, right in episode.prompt_corrections:
+            prompt = prompt.replace(wrong, right)
+        return prompt
+
+    def published_prompt(self, episode: Episode) -> str:
         if episode.prompt_file is None:
             return episode.prompt or ""
         return read_text(self._existing(episode.prompt_file)).strip()

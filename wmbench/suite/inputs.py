@@ -32,7 +32,10 @@ def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
         files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
         row = {"format_version": FORMAT_VERSION, "suite": assets.suite.name}
         row |= {"task": episode.task.name, "episode": episode.number}
-        manifest.append(row | {"image": f"{episode.stem}.png", "prompt": prompt, "video": f"{episode.stem}.mp4"})
+        row |= {"image": f"{episode.stem}.png", "prompt": prompt, "video": f"{episode.stem}.mp4"}
+        manifest.append(
+            row | ({"published_prompt": assets.published_prompt(episode)} if episode.prompt_corrections else {})
+        )
     files[MANIFEST] = "".join(json.dumps(row) + "\n" for row in manifest).encode()
     for name, content in files.items():
         if (out / name).exists() and (out / name).read_bytes() != content:
@@ -47,3 +50,12 @@ def skipped_examples(suite: Suite, tasks: Sequence[str] = ()) -> str | None:
     """The end of a sentence about the tasks that `write_inputs` skips, if there are any."""
     names = dict.fromkeys(episode.task.name for episode in suite.select(tasks) if episode.task.example)
     return f"examples have no first frame and are not part of the score ({', '.join(names)})." if names else None
+
+
+def corrected_prompts(suite: Suite, tasks: Sequence[str] = ()) -> list[str]:
+    """Say in a sentence each which prompts differ from the published ones, and how."""
+    return [
+        f"Corrected the prompt of {episode.stem}: the published one says '{wrong}' for the {right}."
+        for episode in suite.select(tasks)
+        for wrong, right in episode.prompt_corrections[:1]
+    ]

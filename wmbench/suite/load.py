@@ -106,9 +106,9 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task,
     if first_frame is None and header.frames:
         first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
     if prompt is None and file.prompt:
-        prompt = filled_prompt(file.prompt, actor_of(header), len(scene.robots), file.objects | entry.objects)
-    files = (first_frame, prompt, entry.prompt_file)
-    return Episode(task, entry.number, scene, view, *files, file.expert, splats, actor_of(header))
+        prompt = filled_prompt(file.prompt, header, len(scene.robots), file.objects | entry.objects)
+    files, corrections = (first_frame, prompt, entry.prompt_file), tuple(entry.prompt_corrections.items())
+    return Episode(task, entry.number, scene, view, *files, file.expert, splats, actor_of(header), corrections)
 
 
 def _joints(angles: Joints) -> Array:

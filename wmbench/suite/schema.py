@@ -131,6 +131,7 @@ class EpisodeEntry(Strict):
     first_frame: RelativePath | None = None
     prompt: str | None = None
     prompt_file: RelativePath | None = None
+    prompt_corrections: dict[Annotated[str, Field(min_length=1)], str] = Field(default_factory=dict)  # wrong: right
     camera: Name | None = None
     joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
     opening: float = Field(default=MAX_OPENING, ge=0, le=MAX_OPENING)

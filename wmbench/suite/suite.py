@@ -27,6 +27,7 @@ class Episode:
     expert: tuple[Skill | Sides, ...] = ()  # the skills that solve it, if its task names them
     splats: Path | None = None  # the folder of the Gaussians that show it
     actor: str = "robot"  # what its videos show, or "hand"
+    prompt_corrections: tuple[tuple[str, str], ...] = ()  # wrong words of a borrowed prompt, with the right ones
 
     @property
     def stem(self) -> str:

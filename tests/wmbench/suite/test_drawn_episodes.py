@@ -54,6 +54,14 @@ def test_both_embodiments_have_the_same_scenes_and_every_real_task(suites, robot
     ]
 
 
+def test_a_prompt_tells_its_object_from_one_that_looks_alike(cli, suites, tmp_path):
+    assert cli("inputs", "--suite", "sim-robot", "--task", "push", "--out", "in").status == 0
+    for episode in suites[0].select(["push"]):
+        alike = {body.kind for body in episode.scene.bodies.values()} == {"blue_box", "blue_cube"}
+        assert ("the larger blue box" in (tmp_path / f"in/{episode.stem}.txt").read_text()) == alike
+    assert sum("larger" in one.prompt or "smaller" in one.prompt for one in suites[1].episodes) == 4
+
+
 def test_the_fixed_episodes_and_their_first_frames_never_change(suites):
     """The frames are files, while the scenes are drawn at each load. If either changed, they would part."""
     poses = places(suites[0]).ravel()
