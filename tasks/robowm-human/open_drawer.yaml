@@ -8,7 +8,7 @@ steps:
   - contact: {touching: [gripper, drawer]}
   - pull: {moved: drawer, along: [0, 1, 0], by: 0.02}
   - open: {moved: drawer, along: [0, 1, 0], by: 0.08}
-goal: {moved: drawer, along: [0, 1, 0], by: 0.08, hold: 0.5}
+goal: {all: [{moved: drawer, along: [0, 1, 0], by: 0.08}, {handled: drawer}], hold: 0.5}
 reference: {moved: drawer, along: [0, 1, 0], by: 0.03}
 expert:
   - {drag: drawer, to: -0.16}

@@ -9,7 +9,13 @@ steps:
   - lift: {lifted: item, by: 0.03}
   - tilt: {not: {upright: item, within: 0.7}}
   - pour: {poured: [water, target], share: 0.1}
-goal: {all: [{poured: [water, target], share: 0.6}, {upright: target, within: 0.3}], hold: 0.5}
+goal:
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {poured: [water, target], share: 0.6}
+    - {upright: target, within: 0.3}
+    - {touching: [target, table]}
+  hold: 0.5
 reference: {poured: [water, target], share: 0.01}
 expert:
   - {pour: item, into: target}

@@ -9,7 +9,14 @@ steps:
   - press: &press
       all: [{pressed: button, part: cap, with: fingers, force: 5}, {stayed: button, within: 0.02}]
       hold: 0.04
-goal: {all: [{ever: *press}, {stayed: button, within: 0.05}, {upright: button, within: 0.3}], hold: 0.5}
+goal:
+  all:
+    - ever: *press
+    - {stayed: button, within: 0.05}
+    - {upright: button, within: 0.3}
+    - {touching: [button, table]}
+    - {handled: button}
+  hold: 0.5
 reference: {touching: [robot, anything], force: 0.5}
 expert:
   - {press: button, part: cap}

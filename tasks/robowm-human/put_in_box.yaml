@@ -9,7 +9,14 @@ steps:
   - lift: {lifted: item, by: 0.05}
   - above: {above: [item, box]}
   - in: {inside: [item, box]}
-goal: {all: [{inside: [item, box]}, {upright: box, within: 0.3}, {released: item}], hold: 0.5}
+goal:
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {inside: [item, box]}
+    - {upright: box, within: 0.3}
+    - {touching: [box, table]}
+    - {released: item}
+  hold: 0.5
 reference: {all: [{near: [item, box], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
 expert:
   - grasp: item

@@ -13,6 +13,7 @@ goal:
     - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}  # a sweep can shove it onto the low plate
     - {resting_on: [item, plate]}
     - {released: item}
+    - {touching: [plate, table]}
   hold: 0.5
 reference: {all: [{near: [item, plate], within: 0.08}, {stayed: item, within: 0.06, axes: z}]}
 expert:

@@ -5,7 +5,7 @@ camera: first
 steps:
   - contact: {touching: [gripper, drawer]}
   - closed: {joint: drawer, within: [-0.05, 0.01]}
-goal: {joint: drawer, within: [-0.05, 0.01], hold: 0.5}
+goal: {all: [{joint: drawer, within: [-0.05, 0.01]}, {handled: drawer}], hold: 0.5}
 reference: {joint: drawer, within: [-0.05, 0.01]}
 expert:
   - {push: drawer, to: 0}

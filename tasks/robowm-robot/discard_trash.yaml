@@ -7,7 +7,12 @@ steps:
   - lift: {lifted: item, by: 0.1}
   - place: {all: [{inside: [item, bin]}, {released: item}]}
 goal:
-  all: [{inside: [item, bin]}, {released: item}, {upright: bin, within: 0.5236}, {touching: [bin, table]}]
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {inside: [item, bin]}
+    - {released: item}
+    - {upright: bin, within: 0.5236}
+    - {touching: [bin, table]}
   hold: 0.5
 reference: {near: [item, bin], within: 0.15}
 expert:
@@ -43,6 +48,7 @@ episodes:
   - number: 4
     first_frame: wm_inputs/discard_trash/episode_000004.png
     prompt_file: wm_inputs/discard_trash/episode_000004.txt
+    prompt_corrections: {white cube: brown paper cup, the cube: the cup}
     joints: [-0.0368, -0.2657, 0.0027, -2.1677, -0.0083, 1.892, 0.766]
     objects:
       item: {model: brown_cup, at: [0.7401, 0.217]}

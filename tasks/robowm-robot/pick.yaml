@@ -40,6 +40,7 @@ episodes:
   - number: 4
     first_frame: wm_inputs/pick/episode_000004..png
     prompt_file: wm_inputs/pick/episode_000004..txt
+    prompt_corrections: {white cube: white cup}
     joints: [-0.0222, -0.2725, -0.01, -2.1725, 0.0006, 1.8803, 0.7583]
     objects:
       item: {model: white_high, at: [0.6983, -0.1401]}

@@ -11,6 +11,8 @@ goal:
     - {stayed: item, axes: z, within: 0.02}
     - {touching: [item, table]}
     - not: {ever: {not: {touching: [item, table]}, hold: 0.3}}  # it may skip or tumble, but carrying is another task
+    - not: {ever: {lifted: item, by: 0.03, hold: 0.3}}  # and so is rolling it along on its edge
+    - {handled: item}
   hold: 0.5
 reference: {not: {stayed: item, axes: x, within: 0.03}}
 expert:

@@ -12,6 +12,7 @@ goal:
     - {stayed: button, within: 0.05}
     - {upright: button, within: 0.5236}
     - {touching: [button, table]}
+    - {handled: button}
   hold: 0.5
 reference: {touching: [robot, anything], force: 0.5}
 expert:

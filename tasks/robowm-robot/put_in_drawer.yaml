@@ -9,7 +9,11 @@ steps:
   - in: {inside: [item, drawer]}
   - closed: {joint: drawer, within: [-0.05, 0.01]}
 goal:
-  all: [{inside: [item, drawer]}, {released: item}, {joint: drawer, within: [-0.05, 0.01]}]
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {inside: [item, drawer]}
+    - {released: item}
+    - {joint: drawer, within: [-0.05, 0.01]}
   hold: 0.5
 reference:
   all:

@@ -7,7 +7,12 @@ steps:
   - lift: {lifted: item, by: 0.02}
   - place: {resting_on: [item, plate]}
 goal:
-  all: [{resting_on: [item, plate]}, {released: item}, {upright: item, within: 0.5236}, {touching: [plate, table]}]
+  all:
+    - ever: {all: [{grasped: item}, {lifted: item, by: 0.01}], hold: 0.1}
+    - {resting_on: [item, plate]}
+    - {released: item}
+    - {upright: item, within: 0.5236}
+    - {touching: [plate, table]}
   hold: 0.5
 reference: {near: [item, plate], within: 0.15}
 expert:
@@ -59,6 +64,7 @@ episodes:
   - number: 6
     first_frame: wm_inputs/put_on_plate/episode_000006.png
     prompt_file: wm_inputs/put_on_plate/episode_000006.txt
+    prompt_corrections: {small white cube: brown paper cup, white cube: cup}
     joints: [-0.0177, -0.2881, 0.0278, -2.1875, 0.0136, 1.8785, 0.7897]
     objects:
       item: {model: brown_cup, at: [0.4519, 0.0119]}

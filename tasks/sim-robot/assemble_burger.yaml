@@ -13,6 +13,9 @@ steps:
   - top: &top {all: [{resting_on: [top, cheese]}, {released: top}]}
 goal:
   all:
+    - ever: {all: [{grasped: patty}, {lifted: patty, by: 0.01}], hold: 0.1}
+    - ever: {all: [{grasped: cheese}, {lifted: cheese, by: 0.01}], hold: 0.1}
+    - ever: {all: [{grasped: top}, {lifted: top, by: 0.01}], hold: 0.1}
     - *patty
     - *cheese
     - *top

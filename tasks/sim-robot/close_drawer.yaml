@@ -9,7 +9,7 @@ prompt: >-
 steps:
   - contact: {touching: [gripper, drawer]}
   - closed: {joint: drawer, within: [-0.03, 0.01]}
-goal: {joint: drawer, within: [-0.03, 0.01], hold: 0.5}
+goal: {all: [{joint: drawer, within: [-0.03, 0.01]}, {handled: drawer}], hold: 0.5}
 expert:
   - {push: drawer, to: 0}
 vary:

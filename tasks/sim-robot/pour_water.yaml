@@ -16,6 +16,7 @@ goal:
     - ever: *lift
     - {poured: [water, target], share: 0.6}
     - {upright: target, within: 0.3}
+    - touching: [target, table]
     - not: {inside: [item, target]}
   hold: 0.5
 expert:

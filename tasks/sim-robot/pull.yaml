@@ -15,6 +15,7 @@ goal:
     - {upright: item, within: 0.3}
     - touching: [item, table]
     - not: {ever: {lifted: item, by: 0.03, hold: 0.3}}  # carrying is another task
+    - handled: item
   hold: 0.5
 expert:
   - {drag: item, by: [-0.12, 0]}

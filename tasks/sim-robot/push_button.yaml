@@ -9,7 +9,7 @@ prompt: >-
 steps:
   - contact: {touching: [gripper, button]}
   - press: &down {joint: button, within: [0.01, 0.03]}
-goal: {all: [*down, {released: button}], hold: 0.5}
+goal: {all: [*down, {released: button}, {handled: button}], hold: 0.5}
 expert:
   - press: button
 vary:

@@ -9,7 +9,7 @@ prompt: >-
 steps:
   - contact: {touching: [gripper, lever]}
   - off: {joint: lever, within: [-0.3, 0.05]}
-goal: {joint: lever, within: [-0.3, 0.05], hold: 0.5}
+goal: {all: [{joint: lever, within: [-0.3, 0.05]}, {handled: lever}], hold: 0.5}
 expert:
   - {push: lever, to: 0}
 vary:

@@ -14,8 +14,8 @@ from wmbench.apparent.carry import NEAR, NOBODY, apparent_gap
 from wmbench.apparent.depiction import STEP, Depiction
 from wmbench.apparent.outline import leverage
 from wmbench.apparent.tracks import COVER, HOLDER
-from wmbench.geometry import Array, apply, invert
-from wmbench.judge import contact, placement, rules, soft
+from wmbench.geometry import Array, apply, invert, transform
+from wmbench.judge import contact, handling, placement, rules, soft
 from wmbench.judge.condition import Condition
 
 FALSE, UNKNOWN, TRUE = -1, 0, 1
@@ -173,6 +173,13 @@ def _pressed(condition: contact.Pressed, video: Depiction) -> Array:
     turned = np.maximum.accumulate(heights[::-1])[::-1] > heights + CONTACT
     down = (heights < high[2] + FINGERTIP + turned * PRESS_DOUBT) & (heights > low[2] - CONTACT)
     return _truth(video, np.any(over & down, axis=1), name)
+
+
+@looks.register
+def _handled(condition: handling.Handled, video: Depiction) -> Array:
+    """Look only for flailing. An object that moves untouched still looks done; its execution tells the rest."""
+    swings = condition.swings(video.rollout, transform(video.hands.tools, video.hands.rotations))
+    return np.where(np.any(list(swings.values()), axis=0), FALSE, TRUE)
 
 
 @looks.register

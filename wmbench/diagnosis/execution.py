@@ -18,7 +18,7 @@ def concerned(story: Story, roles: Roles, task: Task, step: str | None) -> str |
 def mistake(story: Story, roles: Roles, task: Task, item: str | None, shown: bool) -> Finding | None:
     """The first that cost the task; None if no mode fits. `shown` is whether the item moves in the video alone."""
     unmet = unmet_at_end(story.rollout, task)
-    if found := mishaps.no_motion(story) or mishaps.two_hands(story, roles):
+    if found := mishaps.no_motion(story) or mishaps.flailing(story, unmet) or mishaps.two_hands(story, roles):
         return found
     if item is None:
         return mishaps.undone(story, task.goal, unmet)

@@ -11,6 +11,7 @@ from wmbench.diagnosis.story import Story
 from wmbench.diagnosis.words import length, the
 from wmbench.judge.condition import Condition, members
 from wmbench.judge.contact import SIDES, Grasped, touching
+from wmbench.judge.handling import Handled
 from wmbench.judge.placement import Upright
 
 STILL = 0.03  # m; a tracked hand that rests wanders by less
@@ -29,6 +30,21 @@ def no_motion(story: Story) -> Finding | None:
     return Finding(
         "no_motion", story.start, f"The fingers stayed within {length(max(furthest, 0.001))} of one spot throughout"
     )
+
+
+def flailing(story: Story, unmet: list[Condition]) -> Finding | None:
+    """Name the first lasting fault in the handling, if the goal lacks nothing else."""
+    rules = [rule for rule in unmet if isinstance(rule, Handled)]
+    if not rules or len(rules) < len(unmet):
+        return None
+    faults = {words: made for words, made in rules[0].faults(story.rollout).items() if made[-1]}
+    # What has been so from the start, such as that nothing was touched, is a fault only at the end.
+    began = {words: story.last if made[0] else int(np.argmax(made)) for words, made in faults.items()}
+    if not began:
+        return None
+    words = min(began, key=began.__getitem__)
+    time, fault = story.when(began[words]), words.format(the(story.rollout.scene, rules[0].handled))
+    return Finding("flailing", time, f"The result came about, but not as the task asks: by {time:.1f} s {fault}")
 
 
 def wrong_object(story: Story, roles: Roles, item: str) -> Finding | None:

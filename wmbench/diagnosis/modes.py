@@ -30,6 +30,9 @@ MODES = {
     "never_released": Mode("never released", TASK, "The object is brought to its place, and not let go."),
     "knocked_over": Mode("knocked over", TASK, "An object that stood upright topples."),
     "goal_not_held": Mode("goal not held", TASK, "The goal is reached, and then undone."),
+    "flailing": Mode(
+        "flailing", TASK, "The result comes about by luck: the arm flails, or the gripper has no part in it."
+    ),
     "unfinished": Mode("unfinished", TASK, "Nothing has gone wrong when the motion ends in the middle of the task."),
     "out_of_reach": Mode("out of reach", UNREAD, "The hand goes where the arm cannot follow."),
     "tracking_lost": Mode("tracking lost", UNREAD, "The arm or hand is not seen when it matters."),

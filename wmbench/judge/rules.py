@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, PlainValidator
 
 from wmbench.geometry import Array
-from wmbench.judge import contact, placement, soft
+from wmbench.judge import contact, handling, placement, soft
 from wmbench.judge.condition import Condition
 from wmbench.rollout import Rollout
 from wmbench.scene.scene import Scene
@@ -102,6 +102,7 @@ VOCABULARY: dict[str, type[Condition]] = {
     "released": contact.Released,
     "resting_on": contact.RestingOn,
     "pressed": contact.Pressed,
+    "handled": handling.Handled,
     "lifted": placement.Lifted,
     "moved": placement.Moved,
     "stayed": placement.Stayed,
