@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wmbench.audit.bench import Bench
-from wmbench.audit.checks import taken_back
+from wmbench.audit.checks import altered, taken_back
 from wmbench.audit.hunts import HUNTS, hunt
 from wmbench.judge.condition import Condition
 from wmbench.judge.rules import All, Ever, Not
@@ -43,7 +43,7 @@ def main(suite: str, tasks: list[str]) -> None:
             bench.task = replace(episode.task, goal=goal)
             found = [name for name, trial in false if judge(trial.rollout, bench.task).success]
             found += ["free_goal"] * bool(goal.now(bench.idle.rollout).any())
-            found += [flaw.check for flaw, _ in taken_back(bench, bench.expert[1])]
+            found += [flaw.check for finds in (taken_back, altered) for flaw, _ in finds(bench, bench.expert[1])]
             print(f"| {episode.task.name} | {kind} | {what} | {', '.join(dict.fromkeys(found))} |", flush=True)
 
 

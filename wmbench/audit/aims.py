@@ -49,6 +49,11 @@ def flat(expert: Sequence[Skill | Sides]) -> list[Skill]:
     return [skill for stage in expert for skill in dict.fromkeys(skills.by_arm(stage, 2)) if skill]
 
 
+def needs_no_grasp(expert: Sequence[Skill | Sides]) -> bool:
+    """Tell whether it only pushes, drags and presses, which a chance blow does as well."""
+    return all(isinstance(skill, skills.Push | skills.Drag | skills.Press) for skill in flat(expert))
+
+
 def aims_of(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Aim]:
     """Those that are met in `shown`, the expert's own rollout."""
     done = flat(expert)
@@ -58,6 +63,8 @@ def aims_of(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Aim]:
         aims += _deeds(skill, before, shown.scene)
         if all(other.subject != skill.subject for other in done[number + 1 :]):
             aims += _results(skill, before, shown)
+    if needs_no_grasp(expert):
+        aims += [handled(skill.subject) for skill in done]
     return [aim for aim in {aim.text: aim for aim in aims}.values() if aim.met(shown)]
 
 
@@ -92,10 +99,17 @@ def _results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[
     if isinstance(skill, skills.Put):
         yield _placed(name, skill.to, shown)
         yield from _standing(skill.to, scene)
+        if scene.bodies[name].model.hollows() and _top(name, shown) > _top(skill.to, shown):  # not dropped into a bin
+            yield Aim(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
     if isinstance(skill, skills.PutBack):
         yield Aim(f"'{name}' is not back in its place", {"stayed": name, "within": ASTRAY})
     if isinstance(skill, skills.Push | skills.Drag):
         yield Aim(f"'{name}' does not end up moved the expert's way", _shifted(skill, before, scene))
+    if isinstance(skill, skills.Push | skills.Drag | skills.PutBack) and scene.bodies[name].model.loose:
+        yield _on_table(name)
+    if isinstance(skill, skills.Push | skills.Drag) and scene.bodies[name].model.loose:
+        level = [{"upright": name, "within": TOPPLED}, {"stayed": name, "axes": "z", "within": RAISED}]
+        yield Aim(f"'{name}' was knocked over", {"any": level})  # a cube that tumbles lies as it did
     if isinstance(skill, skills.Press):
         yield from _pressed(name, shown)
     if isinstance(skill, skills.Pour):
@@ -109,6 +123,18 @@ def _results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[
 
 def off_floor(name: str) -> Aim:
     return Aim(f"'{name}' lies on the floor", {"not": {"touching": [name, "floor"]}})
+
+
+def handled(name: str) -> Aim:
+    return Aim(f"the arm flails, or its gripper has no part in what happens to '{name}'", {"handled": name})
+
+
+def _on_table(name: str) -> Aim:
+    return Aim(f"'{name}' is off the table", {"touching": [name, "table"]})
+
+
+def _top(name: str, shown: Rollout) -> float:
+    return float(shown.centre(name)[-1, 2] + np.ptp(shown.scene.bodies[name].model.bounds()[:, 2]) / 2)
 
 
 def _part(part: str | None) -> Rule:
@@ -126,6 +152,7 @@ def _placed(name: str, target: str, shown: Rollout) -> Aim:
 def _standing(name: str, scene: Scene) -> Iterator[Aim]:
     if scene.bodies[name].model.loose:
         yield Aim(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
+        yield _on_table(name)
         yield off_floor(name)
 
 
@@ -136,6 +163,7 @@ def _pressed(name: str, shown: Rollout) -> Iterator[Aim]:
         yield from _standing(name, shown.scene)
     elif body.model.joint and abs(shown.slides[name][-1] - body.joint) > END_PLAY * np.ptp(body.model.joint.range):
         yield Aim(f"'{name}' does not stay down", _towards(name, body.joint, shown.slides[name][-1], shown.scene))
+        yield Aim(f"'{name}' is still held down at the end", {"released": name})
 
 
 def _poured(skill: skills.Pour, shown: Rollout) -> Iterator[Aim]:

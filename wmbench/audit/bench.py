@@ -8,7 +8,7 @@ from functools import cached_property
 import mujoco
 
 from wmbench.actions import Actions
-from wmbench.audit.aims import Aim, aims_of, off_floor
+from wmbench.audit.aims import Aim, aims_of, handled, off_floor
 from wmbench.audit.flaw import Flaw, Trial
 from wmbench.diagnosis.roles import leaves, objects_of
 from wmbench.engines.mujoco_engine import MujocoEngine
@@ -22,6 +22,8 @@ from wmbench.judge.verdict import judge
 from wmbench.rollout import Rollout
 from wmbench.shortage import shortage_of
 from wmbench.suite.suite import Episode
+
+RANDOM_JOINTS = "random_joints"
 
 
 class InvalidError(Exception):
@@ -86,7 +88,9 @@ class Bench:
 
     def missed(self, check: str, how: str, rollout: Rollout) -> Flaw | None:
         """The first aim that a pass misses. `how` begins the sentence."""
-        for aim in self.aims:
+        # Random joint angles do no task as it is asked, whatever its expert does, and even if it has none.
+        rigid = [name for name in self.named if name in self.scene.bodies] if check == RANDOM_JOINTS else []
+        for aim in (*self.aims, *map(handled, rigid[:1])):
             if not aim.met(rollout):
                 return Flaw(check, f"{how} passes, although {aim.missed}.", f"Make the goal ask for {aim.text}.")
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from wmbench.audit import start
 from wmbench.audit.aims import flat
+from wmbench.audit.alterations import alterations
 from wmbench.audit.bench import Bench
 from wmbench.audit.energy import gains
 from wmbench.audit.flaw import Flaw, Trial
@@ -28,6 +29,7 @@ def check(bench: Bench) -> Iterator[tuple[Flaw, Trial]]:
             yield flaw, shown
         if shown.verdict.success and not idle.verdict.success:
             yield from taken_back(bench, shown)
+            yield from altered(bench, shown)
         yield from _halved(bench, shown, "the expert")
         return
     if bench.no_plan:
@@ -66,3 +68,11 @@ def taken_back(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
         if verdict.success and (flaw := bench.missed("instant", f"{how} then set back to the start,", rollout)):
             yield flaw, Trial(shown.actions, rollout, verdict)
             return
+
+
+def altered(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
+    """Judge the expert's success with one thing altered, to find what the goal forgets to ask."""
+    for words, rollout in alterations(shown.rollout):
+        passes = bench.task.goal.held(rollout)[-1]
+        if passes and (flaw := bench.missed("altered", f"The expert's success, {words},", rollout)):
+            yield flaw, Trial(shown.actions, rollout, judge(rollout, bench.task))

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
+from wmbench.actions import Actions
 from wmbench.audit import twisted, wild
-from wmbench.audit.bench import Bench
+from wmbench.audit.bench import RANDOM_JOINTS, Bench
 from wmbench.audit.flaw import Flaw, Trial
 from wmbench.experts.perform import actions_of
+from wmbench.experts.script import Plan
 from wmbench.suite.suite import Episode
 
-HUNTS: dict[str, Callable[[Bench, Generator], Iterator[twisted.Attempt]]] = {
+HUNTS: dict[str, Callable[[Bench, Generator], Iterator[tuple[str, Plan | Actions]]]] = {
     "flailing": wild.flailing,
     "sweeping": wild.sweeping,
     "throwing": wild.throwing,
@@ -26,6 +28,8 @@ HUNTS: dict[str, Callable[[Bench, Generator], Iterator[twisted.Attempt]]] = {
     "half_done": twisted.half_done,
     "spoiling": wild.spoiling,
     "carrying": twisted.carrying,
+    RANDOM_JOINTS: wild.random_joints,
+    "restless": wild.restless,
 }
 
 
@@ -35,7 +39,7 @@ def hunt(bench: Bench, name: str) -> Iterator[tuple[Flaw | None, Trial]]:
         return
     rng = np.random.default_rng([zlib.crc32(f"{bench.task.name}/{name}".encode()), bench.episode.number])
     for words, plan in HUNTS[name](bench, rng):
-        trial = bench.run(actions_of(bench.scene, plan))
+        trial = bench.run(plan if isinstance(plan, Actions) else actions_of(bench.scene, plan))
         yield next(bench.false_pass(name, words, trial.rollout), None) if trial.verdict.success else None, trial
 
 

@@ -27,8 +27,8 @@ def reset(done: Rollout, idle: Rollout, names: Collection[str]) -> Rollout:
 
     parts = [
         done.contacts,
-        _later(done.contacts, (done.contacts.sample >= first) & ~concern(done.contacts), count),
-        _later(idle.contacts, (idle.contacts.sample < count) & concern(idle.contacts), length),
+        later(done.contacts, (done.contacts.sample >= first) & ~concern(done.contacts), count),
+        later(idle.contacts, (idle.contacts.sample < count) & concern(idle.contacts), length),
     ]
     return replace(
         done,
@@ -43,6 +43,7 @@ def reset(done: Rollout, idle: Rollout, names: Collection[str]) -> Rollout:
     )
 
 
-def _later(contacts: Contacts, chosen: Array, samples: int) -> Contacts:
+def later(contacts: Contacts, chosen: Array, samples: int) -> Contacts:
+    """Keep the `chosen` (N,) contacts, and delay them."""
     kept = Contacts(**{name: values[chosen] for name, values in vars(contacts).items()})
     return replace(kept, sample=kept.sample + samples)

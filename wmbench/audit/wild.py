@@ -1,13 +1,14 @@
-"""Motions that need no expert: flailing, sweeping and throwing."""
+"""Motions that need no expert: random joint angles, flailing, sweeping and throwing."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
-from wmbench.audit.aims import flat
+from wmbench.actions import Actions
+from wmbench.audit.aims import flat, needs_no_grasp
 from wmbench.audit.bench import Bench
 from wmbench.audit.twisted import Attempt, planned, target_of
 from wmbench.experts import skills
@@ -18,6 +19,9 @@ from wmbench.robot.franka import MAX_OPENING
 from wmbench.robot.kinematics import arm
 from wmbench.rollout import Rollout
 
+WAYPOINTS, JOINT_SCATTER = 10, 0.4  # rad
+FLAILS = 3  # tries, where no grasp is needed
+ALOFT = 0.15  # m above where the expert ends
 SWINGS, SWING_TIME = 6, 0.4  # s each; the engine slows them to the arm's limits
 SCATTER = (0.05, 0.05, 0.025)  # m about the top of an object
 TWIST = (0.25, 0.25, 0.8)  # rad about the world's axes
@@ -27,19 +31,41 @@ SWEEP_SPEED, SHOVE_SPEED = 0.6, 0.2  # m/s
 WIND_UP, THROW, THROW_TIME = 0.08, 0.3, 0.6  # m up, m along, s
 
 
+def random_joints(bench: Bench, rng: Generator) -> Iterator[tuple[str, Actions]]:
+    """Draw joint angles about the start, and where chance is likeliest to do the task, also from their whole range."""
+    start = np.array([robot.joints for robot in bench.scene.robots])
+    shape = (WAYPOINTS, *start.shape)
+    draws = {"about the start": rng.normal(start, JOINT_SCATTER, shape)}
+    if needs_no_grasp(bench.skills):
+        draws["from their whole range"] = rng.uniform(arm().lower, arm().upper, shape)
+        draws["in a walk"] = start + rng.normal(0, JOINT_SCATTER / 2, shape).cumsum(axis=0)
+    for words, joints in draws.items():
+        openings = rng.choice([0, MAX_OPENING], shape[:2])
+        yield f"Drawing joint angles at random, {words},", Actions(np.arange(WAYPOINTS) * SWING_TIME, joints, openings)
+
+
 def flailing(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    still, plan = bench.idle.rollout, []
     names = bench.named or bench.scene.names
-    for script in _standing(bench) if names else ():
-        home = script.last.pose[:3, :3]
-        for _ in range(SWINGS):
-            at = rng.normal(_extent(still, str(rng.choice(names)))[0], SCATTER)
-            at[2] = max(at[2], bench.scene.table.height)
-            turn, opening = rotation_from_vector(rng.normal(0, TWIST)), rng.choice([0, MAX_OPENING / 2])
-            script = script.then("flail", at, rotation=turn @ home, opening=opening, seconds=SWING_TIME, flows=True)
-        plan.append(script)
-    if plan:
-        yield "Random flailing", tuple(plan)
+    tops = [_extent(bench.idle.rollout, name)[0] for name in names]
+    for _ in range(FLAILS if needs_no_grasp(bench.skills) else 1) if names else ():
+        yield "Random flailing", tuple(_flailed(script, tops, bench, rng) for script in _standing(bench))
+
+
+def restless(bench: Bench, rng: Generator) -> Iterator[Attempt]:
+    """Follow the expert with flailing in the air, as a random motion does whose first blow happens to do the task."""
+    if bench.expert and needs_no_grasp(bench.skills):
+        plan = (_flailed(script, [script.at + ALOFT * UP], bench, rng, 2 * SWINGS) for script in bench.plan)
+        yield "Doing it and then flailing", tuple(plan)
+
+
+def _flailed(script: Script, places: Sequence[Array], bench: Bench, rng: Generator, swings: int = SWINGS) -> Script:
+    home = script.last.pose[:3, :3]
+    for _ in range(swings):
+        at = rng.normal(places[rng.choice(len(places))], SCATTER)
+        at[2] = max(at[2], bench.scene.table.height)
+        turn, opening = rotation_from_vector(rng.normal(0, TWIST)), rng.choice([0, MAX_OPENING / 2])
+        script = script.then("flail", at, rotation=turn @ home, opening=opening, seconds=SWING_TIME, flows=True)
+    return script
 
 
 def sweeping(bench: Bench, rng: Generator) -> Iterator[Attempt]:
