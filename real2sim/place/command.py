@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from wmbench.video.sources.picture import is_heif, read_still
 
 FORMAT_VERSION = 1
 POSES_FILE, OVERLAY_FILE = "poses.yaml", "overlay.png"
-# Only a folder whose poses start with this line is written to again, so no file of the user's is ever replaced.
+# Only a folder whose poses start with this line and their checksum is written to again, so no edit is ever replaced.
 HEADER = "# Written by `wmbench real2sim place`. Copy `objects` into a task file."
 
 
@@ -60,12 +61,17 @@ def read_photo(path: Path) -> Array:
 def poses_text(placed: Mapping[str, Placed]) -> str:
     objects = "".join(f"  {scalar(name)}: {one.entry()}\n" for name, one in placed.items())
     residuals = "".join(f"  {scalar(name)}: {one.residual:.2f}\n" for name, one in placed.items())
-    return f"{HEADER}\nformat: {FORMAT_VERSION}\nobjects:\n{objects}residuals:  # px\n{residuals}"
+    return _signed(f"format: {FORMAT_VERSION}\nobjects:\n{objects}residuals:  # px\n{residuals}")
+
+
+def _signed(body: str) -> str:
+    return f"{HEADER} ({zlib.crc32(body.encode()):08x})\n{body}"
 
 
 def _check_free(out: Path, inputs: tuple[Path, ...]) -> None:
     poses = out / POSES_FILE
-    ours = poses.is_file() and poses.read_bytes().startswith(HEADER.encode())
+    text = poses.read_text("utf-8", errors="replace") if poses.is_file() else ""
+    ours = text == _signed(text.partition("\n")[2])
     for path in (poses, out / OVERLAY_FILE):
         if path.exists() and (not ours or path.resolve() in {given.resolve() for given in inputs}):
             raise WmbenchError(f"{path} would be overwritten. Name another folder with --out.")

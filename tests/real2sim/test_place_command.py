@@ -82,3 +82,6 @@ def test_a_file_of_the_user_is_never_overwritten(place):
     assert Path("poses.yaml").read_text() == "mine"
     assert place().status == 0
     assert_refused(place(photo="out/overlay.png"), "overlay.png would be overwritten")
+    Path("out/poses.yaml").write_text(edited := Path("out/poses.yaml").read_text().replace("0.", "1.", 1))
+    assert_refused(place(), "poses.yaml would be overwritten")
+    assert Path("out/poses.yaml").read_text() == edited
