@@ -6,11 +6,12 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 from wmbench.errors import WmbenchError
 from wmbench.files import replacing
 from wmbench.studio.film import first_frame
+from wmbench.suite.frame_marks import check_mark, mark_of
 from wmbench.suite.suite import Episode, Suite
 
 SUFFIXES = (".webp", ".png", ".jpg", ".jpeg")
@@ -21,8 +22,12 @@ def write_frames(
     suite: Suite, tasks: Sequence[str] = (), progress: Callable[[int, int], None] | None = None
 ) -> list[Path]:
     """Render the first frames of `tasks`, or of all, that do not exist yet. Returns their paths."""
-    missing = {frame_path(suite, episode): episode for episode in reversed(suite.select(tasks))}
-    missing = {path: episode for path, episode in reversed(missing.items()) if not os.path.lexists(path)}
+    missing: dict[Path, Episode] = {}
+    for episode in suite.select(tasks):
+        if (path := frame_path(suite, episode)).is_file():
+            check_mark(path, suite, episode)
+        elif not os.path.lexists(path):
+            missing.setdefault(path, episode)
     for done, episode in enumerate(missing.values(), start=1):
         write_frame(suite, episode)
         if progress:
@@ -36,9 +41,10 @@ def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
     if not os.path.lexists(path):
         if path.suffix.lower() not in SUFFIXES:
             raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
-        picture = Image.fromarray(first_frame(episode, suite.actor, hands=hands))
+        picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands)), Image.Exif()
+        exif[ExifTags.Base.ImageDescription] = mark_of(episode)
         with replacing(path) as temporary:
-            picture.save(temporary, quality=QUALITY)
+            picture.save(temporary, quality=QUALITY, exif=exif)
     return path
 
 

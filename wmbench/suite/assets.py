@@ -11,6 +11,7 @@ import platformdirs
 
 from wmbench.errors import WmbenchError
 from wmbench.files import read_text
+from wmbench.suite.frame_marks import check_mark
 from wmbench.suite.suite import Episode, Suite
 
 VARIABLE = "WMBENCH_ASSETS"
@@ -31,7 +32,8 @@ class Assets:
         if episode.first_frame is None:
             raise WmbenchError(f"{episode.stem} of {self.suite.name} has no `first_frame`, and videos need one.")
         render = f"Render it with `wmbench frames --suite {shlex.quote(str(self.folder))}`, or check its path."
-        return self._existing(episode.first_frame, render)
+        check_mark(path := self._existing(episode.first_frame, render), self.suite, episode)
+        return path
 
     def prompt(self, episode: Episode) -> str:
         """Read an episode's prompt, and apply its corrections."""

@@ -1,7 +1,9 @@
 import cv2
 import numpy as np
 import pytest
+import yaml
 
+from wmbench.demo.clips import CLIPS
 from wmbench.errors import WmbenchError
 from wmbench.experts.takes import make_take
 from wmbench.studio import device
@@ -61,6 +63,23 @@ def test_frames_needs_a_name_that_it_can_write(cli, own_suite, line, said):
     task.write_text(task.read_text().replace("first_frame: frames/pick.png", line))
     outcome = cli("frames", "--suite", own_suite)
     assert (outcome.status, said in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("suffix", ["png", "webp", "jpg"])
+def test_a_frame_from_before_a_change_of_its_scene_is_refused(cli, own_suite, monkeypatch, suffix):
+    monkeypatch.setattr("wmbench.studio.frames.first_frame", lambda *_, **__: np.zeros((36, 64, 3), np.uint8))
+    task, frame = own_suite / "pick.yaml", own_suite / f"frames/new.{suffix}"
+    content = yaml.safe_load(task.read_text().replace("frames/pick.png", f"frames/{frame.name}"))
+    task.write_text(yaml.safe_dump(content, sort_keys=False))
+    only, (episode,) = ("--suite", own_suite, "--task", "pick"), content["episodes"]
+    assert (cli("frames", *only).status, cli("inputs", *only, "--out", "before").status) == (0, 0)
+    episode["objects"]["item"]["at"][0] += 0.01
+    task.write_text(yaml.safe_dump(content, sort_keys=False))
+    for call in (("frames",), ("inputs", "--out", "after"), ("score", CLIPS[0].path, "--episode", 0)):
+        outcome = cli(*call, *only)
+        assert (outcome.status, f"{frame} was rendered before" in outcome.err) == (2, True)
+    frame.unlink()
+    assert (cli("frames", *only).status, cli("inputs", *only, "--out", "after").status) == (0, 0)
 
 
 def test_photos_are_not_rendered(cli):
