@@ -41,10 +41,9 @@ def by_name(source: Source, names: Sequence[str], column: Column) -> Rows:
     states = np.column_stack([column(index, True) for index in header.states])
     if not header.names_joints:
         check_start_pose(source, states, f"the columns from {names[header.states[0]]!r} on")
-    if header.time is not None:
-        return Rows(source, states, column(header.time, True))
-    _check_untimed(source, names, header, column)
-    return Rows(source, states)
+    if header.time is None:
+        _check_untimed(source, names, header, column)
+    return Rows(source, states, None if header.time is None else column(header.time, True), names[header.states[-1]])
 
 
 def check_one_episode(source: Source, episodes: Array) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from wmbench.errors import RejectedError
 from wmbench.limits import check_duration
 from wmbench.logs.checks import check_states, checked_time
 from wmbench.logs.csv_file import read_csv
+from wmbench.logs.gripper import with_two_fingers
 from wmbench.logs.json_file import read_json
 from wmbench.logs.log import RATE, JointLog
 from wmbench.logs.npy_file import read_npy
@@ -18,7 +21,7 @@ from wmbench.logs.rows import Rows
 from wmbench.robot.franka import JOINTS, MAX_OPENING
 from wmbench.tables import read_table_text
 
-_READERS = {
+_READERS: dict[str, Callable[[Path], Rows]] = {
     ".json": read_json,
     ".jsonl": read_json,
     ".csv": read_csv,
@@ -30,9 +33,16 @@ SUFFIXES = tuple(_READERS)
 ROUNDING = 1e-4  # s by which even times may be off their beat; LeRobot's float32 loses 3e-5 s at the longest duration
 
 
-def read_log(path: Path, rate: float | None = None) -> JointLog:
-    """The log at `rate` rows a second; by default at its own times, or at 20 Hz if it has none."""
-    rows = _READERS.get(path.suffix.lower(), _read_text)(path)
+def read_log(
+    path: Path, rate: float | None = None, episode: int | None = None, start_opening: float = MAX_OPENING
+) -> JointLog:
+    """The log at `rate` rows a second; by default at its own times, or at 20 Hz if it has none.
+
+    `episode` chooses among those in a file of LeRobot 3. `start_opening` (m) tells the scale of one gripper number.
+    """
+    reader = _READERS.get(path.suffix.lower(), _read_text)
+    rows = read_parquet(path, episode) if reader is read_parquet else reader(path)
+    rows = replace(rows, states=with_two_fingers(rows, start_opening))
     check_states(rows)
     joints, opening = rows.states[:, :JOINTS], np.clip(rows.states[:, JOINTS:].sum(axis=1), 0, MAX_OPENING)
     if rate is not None or rows.time is None or len(joints) == 1:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wmbench.errors import RejectedError
@@ -21,17 +21,19 @@ MOST_ROWS = MOST_LINES
 class Source:
     path: Path
     lines: Sequence[int] | None = None  # of each row, in a text file
+    rows: Array | None = field(default=None, compare=False)  # the file's index of each row, if it holds others too
 
     def fault(self, row: int, cause: str) -> RejectedError:
-        place = f"line {self.lines[row]}" if self.lines else f"row {row + 1}"
+        place = f"line {self.lines[row]}" if self.lines else f"row {(row if self.rows is None else self.rows[row]) + 1}"
         return RejectedError(f"{self.path}, {place}, {cause}")
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     source: Source
-    states: Array  # (T, 9), not checked yet
+    states: Array  # (T, 9), or (T, 8) with one number for the gripper; not checked yet
     time: Array | None = None  # (T,), likewise
+    gripper: str = ""  # the name of the last column, if it has one
 
 
 def check_count(path: Path, rows: int) -> None:
@@ -48,7 +50,7 @@ def wrong_width(source: Source, row: int, width: int, rows: int, within: str = "
     elif rows in (WIDTH, WIDTH + 1) and width > WIDTH + 1:
         reason = "The table looks transposed."
     elif width == WIDTH - 1:
-        reason = "If the last is the gripper's width, give half of it for each finger."
+        reason = "If the last is the gripper's width, give half of it for each finger, or name the columns."
     elif width > WIDTH and not within:
         reason = "Only a rising time in seconds may stand before them, unless a header names the columns."
     else:

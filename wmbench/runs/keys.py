@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from wmbench.logs.lerobot import description_files, joins_episodes
 from wmbench.runs.code import Code
 from wmbench.runs.digests import Digests, digest, files_below
 from wmbench.runs.fragility import Fragility
@@ -29,7 +30,7 @@ class Keys:
         starts: tuple[Start, ...],
         digests: Digests,
     ) -> None:
-        self._logs = pipeline.extractor_name is None
+        self._logs, self._digests = pipeline.extractor_name is None, digests
         # Our extractors state the hashes of their models. A third party's may not.
         options = {} if code.own_extractor else {"weights": pipeline.weights, "hand_models": pipeline.hand_models}
         given = {name: (path, digests.of_all(files_below(path))) for name, path in options.items() if path}
@@ -44,8 +45,14 @@ class Keys:
 
     def reading(self, job: Job, content: str) -> str:
         """`content` is the hash of the job's file."""
-        shown = None if self._logs else (_shown(job.episode), job.start and job.start.name, job.panel)
+        shown = self._logged(job) if self._logs else (_shown(job.episode), job.start and job.start.name, job.panel)
         return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
+
+    def _logged(self, job: Job) -> tuple[object, ...]:
+        """Gather what a log is read by besides its content: the arms' start, and what its dataset says."""
+        chosen = (job.episode.task.name, job.episode.number) if joins_episodes(job.path) else None
+        described = [self._digests.of(path) for path in description_files(job.path)]
+        return job.episode.scene.robots, job.poses, chosen, described
 
     def verdict(self, job: Job, reading_key: str) -> str:
         return digest(self._verdict, reading_key, _judged(job.episode), job.row.sample)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-from wmbench.errors import WmbenchError
+from wmbench.errors import RejectedError, WmbenchError
 from wmbench.files import is_folder, walk
+from wmbench.logs.lerobot import episodes_in, joins_episodes
 from wmbench.runs.folder import is_output
 from wmbench.runs.names import Names, Reading, is_by_product, is_frame
 from wmbench.runs.sources import Offer, Slot, numbered
@@ -26,10 +28,15 @@ class Layout:
 
     def offer(self, task: str | None = None) -> Offer:
         """What the folder holds. Names that tell no task are of `task`, if no other name tells one."""
-        readings = {path: self._read(path, is_file) for path, is_file in self._sources()}
-        mixed = any(reading and reading.tasks and reading.episodes for reading in readings.values())
         offer = Offer()
-        for path, reading in sorted(readings.items()):
+        readings: list[tuple[Path, Reading | None]] = []
+        for path, is_file in sorted(self._sources()):
+            try:
+                readings += [(path, reading) for reading in self._read_all(path, is_file)]
+            except RejectedError as error:
+                offer.extra[path] = f"cannot be listed: {error}"
+        mixed = any(reading and reading.tasks and reading.episodes for _, reading in readings)
+        for path, reading in readings:
             if not reading or not reading.episodes:
                 if not is_output(path, self.folder):
                     offer.extra[path] = self._why_not(path)
@@ -43,6 +50,25 @@ class Layout:
                 self._add(offer, path, reading | Reading(frozenset([task])))
             else:
                 offer.extra[path] = "names no task. Give one --task."
+        return offer if self.frame_suffixes else self._without_shifted(offer, readings, task)
+
+    def _without_shifted(
+        self, offer: Offer, readings: Sequence[tuple[Path, Reading | None]], task: str | None
+    ) -> Offer:
+        """Set aside a task's logs if they count from 1, and its episodes start alike, so that no log would show it."""
+        numbers: dict[str, set[int]] = defaultdict(set)
+        for _, reading in readings:
+            if reading and not reading.doubt():
+                numbers[min(reading.tasks, default=task or "")] |= reading.episodes
+        for name in numbers.keys() & self.suite.tasks.keys():
+            episodes = self.suite.select([name])
+            alike = len({tuple(one.scene.robots[0].joints) for one in episodes}) == 1
+            if alike and episodes[0].number == 0 and numbers[name] == {one.number + 1 for one in episodes}:
+                why = f"may be of the episode before: {name} counts from 0, and its files from 1. Rename them."
+                offer.ambiguous.update(
+                    {slot.path: why for slot in offer.slots if slot.path and slot.episode in episodes}
+                )
+                offer = replace(offer, slots=[slot for slot in offer.slots if slot.episode not in episodes])
         return offer
 
     def is_one_video(self, offer: Offer) -> bool:
@@ -83,6 +109,16 @@ class Layout:
         reading = self._read(path, is_file)
         return bool(reading and reading.episodes)
 
+    def _read_all(self, path: Path, is_file: bool) -> list[Reading | None]:
+        """Read a file's name. One of LeRobot 3 is read as if each of its episodes had a file of version 2."""
+        if not joins_episodes(path):
+            return [self._read(path, is_file)]
+        readings = []
+        for task, number in episodes_in(path):
+            reading = self._read(path.with_stem(f"episode_{number:06d}"), is_file)
+            readings.append(reading and (replace(reading, tasks=frozenset([task])) if task else reading))
+        return readings or [None]
+
     def _read(self, path: Path, is_file: bool) -> Reading | None:
         if is_file and (standard := self._standard(path)):
             return standard
@@ -107,10 +143,10 @@ class Layout:
 
     def _why_not(self, path: Path) -> str:
         above = path.parent.relative_to(self.folder).parts
-        if path.stem.startswith("file-") and path.parent.name.startswith("chunk-"):
-            return "is of LeRobot 3, which joins episodes in one file. Save each by itself."
+        if not joins_episodes(path) and path.stem.startswith("file-") and path.parent.name.startswith("chunk-"):
+            return "is a video of LeRobot 3, which joins episodes in one file. Save each by itself."
         for depth in range(1, len(above) + 1):
-            reading = self._names.read([*above[depth:], path.stem])
+            reading = self._names.read([*above[depth:], "episode_0" if joins_episodes(path) else path.stem])
             if reading and reading.tasks and reading.episodes:
                 return f"lies in {'/'.join(above[:depth])}, which may be another model's. Score that folder by itself."
         return ("holds pictures, but " if is_folder(path) else "") + "is not named like an episode of the suite."

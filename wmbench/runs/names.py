@@ -132,7 +132,9 @@ def _key(name: str) -> str:
 
 def is_by_product(path: Path) -> bool:
     """Whether the file is known to lie among episodes without being one."""
-    describes_dataset = path.parent.name == "meta" and path.with_name("info.json").is_file()  # LeRobot's
+    # LeRobot's `meta`, and the folder in which `wmbench demos` works.
+    describing = (folder for folder in path.parents[:4] if folder.name in ("meta", "wmbench"))
+    describes_dataset = any((folder.parent / "meta/info.json").is_file() for folder in describing)
     with_sound = path.stem.endswith("-audio") and path.with_name(path.stem[:-6] + path.suffix).is_file()  # ComfyUI's
     return path.name in _NOT_EPISODES or bool(_HALF_BLACK.fullmatch(path.stem)) or describes_dataset or with_sound
 

@@ -13,6 +13,7 @@ from wmbench.errors import WmbenchError
 from wmbench.judge.verdict import Failure
 from wmbench.runs.commit import episode_folder
 from wmbench.runs.digests import digest
+from wmbench.runs.episode_logs import StartPoses
 from wmbench.runs.paths import PATH_SETTINGS, without_folders
 from wmbench.runs.row import Row, Status
 from wmbench.runs.sources import Archived
@@ -32,6 +33,7 @@ class Job:
     starts: tuple[Start, ...] = ()  # all of the suite's
     panel: int | None = None  # the prediction's number, in a video of several panels
     archived: Archived | None = None  # its earlier result, if the file is gone
+    poses: StartPoses | None = None  # the suite's, for a log
 
     @property
     def folder(self) -> str:

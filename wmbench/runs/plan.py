@@ -12,6 +12,7 @@ from wmbench.engines.physx.hosts import host_of
 from wmbench.errors import WmbenchError
 from wmbench.files import is_folder
 from wmbench.runs.archived import WAY_OUT, read_earlier
+from wmbench.runs.demo_suites import other_scenes, suite_of_logs
 from wmbench.runs.discover import Discovery, Slot, survey
 from wmbench.runs.folder import check_replaceable
 from wmbench.runs.refused import refused_tasks
@@ -82,7 +83,8 @@ def dry_run(
     Nothing is written or decoded. Raises `WmbenchError` if there is nothing to list, as for a broken manifest.
     """
     kept_in = Path(out) if out and not prune else None
-    plan = make_plan(Path(source), load_suite(suite), logs, model, tasks, episode, fps, None, engine, kept_in)
+    loaded = suite_of_logs(Path(source), load_suite(suite)) if logs else load_suite(suite)
+    plan = make_plan(Path(source), loaded, logs, model, tasks, episode, fps, None, engine, kept_in)
     if out and not plan.refusal:
         try:
             check_replaceable(Path(out), plan.settings | {"engine": engine})
@@ -116,6 +118,8 @@ def make_plan(
     found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples, earlier)
     if earlier and not found.refusal and (dropped := earlier.gone_among(found.left_out, found.base)):
         found = replace(found, refusal=f"{dropped[0]} is gone, and this call would leave out its result. {WAY_OUT}")
+    if logs and (refusal := other_scenes((slot.path for slot in found.slots if slot.path), suite)):
+        found = replace(found, refusal=refusal)
     refused = refused_tasks(host, ((one.task.name, one.scene) for one in suite.select(tasks)))
     if refused:
         found = _without(found, refused, asked_for=bool(tasks))

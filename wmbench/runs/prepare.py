@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from wmbench import plugins
 from wmbench.errors import WmbenchError
+from wmbench.runs.demo_suites import suite_of_logs
 from wmbench.runs.discover import Slot
+from wmbench.runs.episode_logs import StartPoses
 from wmbench.runs.folder import check_replaceable
 from wmbench.runs.paths import portable, without_folders
 from wmbench.runs.pipeline import Job, Pipeline
@@ -74,6 +76,7 @@ def prepare(
     if panel is not None and panel < 1:
         raise WmbenchError(f"Panels are counted from 1, so there is no panel {panel}.")
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
+    suite = suite_of_logs(Path(videos), suite) if logs else suite
     extractor = None if logs else suite.extractor
     pipeline = Pipeline(engine, extractor, _absolute(weights), hand_tracker or None, _absolute(hand_models))
     kept_in = Path(out) if out and not prune else None
@@ -82,8 +85,9 @@ def prepare(
         raise WmbenchError(plan.refusal)
     starts = {} if logs else _starts(suite, assets, [slot.episode for slot in plan.found.slots if slot.path])
     rows, every_start = [_blank_row(slot, plan) for slot in plan.found.slots], tuple(starts.values())
+    job = partial(Job, starts=every_start, panel=panel, poses=StartPoses.of(suite) if logs else None)
     jobs = [
-        Job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), every_start, panel, slot.archived)
+        job(row, slot.episode, slot.path, slot.fps or fps, starts.get(slot.episode), archived=slot.archived)
         for row, slot in zip(rows, plan.found.slots, strict=True)
         if slot.path
     ]

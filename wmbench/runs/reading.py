@@ -12,8 +12,8 @@ from wmbench.apparent.follow import follow_objects
 from wmbench.apparent.tracks import Tracks
 from wmbench.errors import NothingToFollowError
 from wmbench.judge.verdict import Failure
-from wmbench.logs import read_log
 from wmbench.runs.aside import aside
+from wmbench.runs.episode_logs import read_episode_log
 from wmbench.runs.pipeline import Job, Pipeline
 from wmbench.scene.scene import Scene
 from wmbench.scene.surfaces import Surfaces
@@ -41,7 +41,7 @@ class Reading:
 def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading, Files]:
     """With the actions, and a video's evidence. Fills in `companions`, even if the file is rejected."""
     if pipeline.extractor_name is None:
-        return _packed(read_log(job.path, job.fps).actions())
+        return _packed(read_episode_log(job.path, job.episode, job.poses, job.fps))
     clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps, job.panel)
     if clip.companion:
         clip = replace(clip, companion=_recording(clip.companion, companions))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
+import wmbench
 from wmbench.calibration.calibrate import calibrate
 from wmbench.calibration.shelf import VARIABLE
 from wmbench.datasets.lerobot import CAMERA
@@ -121,6 +122,14 @@ def test_demos_are_a_lerobot_dataset_whose_labels_are_the_verdicts(cli, mine, tm
         ahead = np.array(rows["action"])[:-1, :7] - np.array(rows["observation.state"])[1:, :7]
         assert np.abs(ahead).max() < 0.1 < np.abs(np.diff(rows["observation.state"], axis=0)).max()
     assert np.ravel(stats[CAMERA]["mean"]) == pytest.approx(np.mean(pictures, axis=(0, 1, 2)) / 255, abs=0.02)
+
+    for suite in (mine, out / "wmbench/suite"):
+        outcome = cli("execute", "out", "--suite", suite, "--jobs", 1, "--out", "run")
+        run = wmbench.load_run("run")
+        assert (outcome.status, run.info["unmatched"], run.rows[0].suite) == (0, [], "mine-seed2000")
+        labels = pq.read_table(out / "meta/episodes/chunk-000/file-000.parquet")["wmbench/success"].to_pylist()
+        assert [(row.status, row.success) for row in run.rows] == [("scored", label) for label in labels]
+    assert "in other scenes than demo's" in cli("execute", "out", "--suite", "demo").err
 
     whole, others = video.read_bytes(), stamps(out)
     video.write_bytes(whole[:100])

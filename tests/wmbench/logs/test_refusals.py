@@ -42,7 +42,7 @@ def spoiled(row, column, value, rows=ROWS):
         (ROWS * ([1] * 7 + [1000] * 2), "1, .*not in millimetres"),
         (ROWS * ([1] * 7 + [25] * 2), r"1, .*not normalised to 0\.\.1"),
         (ROWS * ([1] * 7 + [2] * 2), "1, .*not the width"),
-        (ROWS * ([1] * 8 + [-1]), "1, .*never negative"),
+        (ROWS * ([1] * 7 + [-1] * 2), "1, .*never negative"),
     ],
     ids=range(10),
 )

@@ -1,4 +1,4 @@
-"""Exported videos that rebuild situations from public bug reports."""
+"""Videos and logs that rebuild situations from public bug reports."""
 
 import pytest
 
@@ -22,3 +22,9 @@ def test_none_passes(cli, data, name, options, status, words):
     (row,) = wmbench.load_run("run").rows
     assert (row.status, row.success) == (status, False)
     assert words in row.failure.message
+
+
+@pytest.mark.parametrize(("name", "count"), [("ros_order", 1), ("droid8", 1), ("opposite_fingers", 1), ("v3", 3)])
+def test_real_motions_succeed_from_any_lerobot_dataset(cli, data, name, count):
+    cli("execute", data / "awkward/lerobot" / name, "--suite", "robowm-robot", "--jobs", 1, "--out", "run")
+    assert [row.success for row in wmbench.load_run("run").rows if row.status != "missing"] == [True] * count
