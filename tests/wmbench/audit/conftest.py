@@ -13,6 +13,7 @@ SUITE = {
     "models": {
         "cube": {"mass": 0.03, "parts": [{"shape": "box", "size": [0.03, 0.03, 0.03]}]},
         "slab": {"mass": 0.3, "parts": [{"shape": "box", "size": [0.15, 0.15, 0.03]}]},
+        "tile": {"mass": 0.1, "parts": [{"shape": "box", "size": [0.07, 0.07, 0.03]}]},
         "post": {"mass": 1, "fixed": True, "parts": [{"shape": "box", "size": [0.05, 0.05, 0.3]}]},
         "tray": {"mass": 0.3, "parts": [{"shape": "crate", "size": [0.12, 0.12, 0.03], "wall": 0.004}]},
         "cup": {"mass": 0.1, "parts": [CUP]},

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import yaml
@@ -58,3 +59,20 @@ def test_each_hunt_gets_its_share_of_episodes():
         chosen = spread(episodes, each)
         assert [sum(name in names for names in chosen.values()) for name in HUNTS] == [expected] * len(HUNTS)
     assert all(spread(episodes, 2).values())
+
+
+def test_forgotten_side_conditions_are_found_by_altering_the_experts_success(cli, make_suite):
+    task = {"goal": {"moved": "item", "along": [1, 0, 0], "by": 0.02}, "expert": [{"push": "item", "by": [0.08, 0]}]}
+    suite = make_suite(push=task | {"objects": {"item": {"model": "tile", "at": [0.55, 0]}}})
+    outcome = cli("audit", "--suite", suite, "--hunts", 0, "--replays", 0, "--jobs", 1, "--json")
+    findings = json.loads(outcome.out)["findings"]
+    assert (outcome.status, [finding["check"] for finding in findings]) == (1, ["altered"] * 3)
+    for finding, condition in zip(findings, ("handled: item", "touching: [item, table]", "upright: item"), strict=True):
+        assert condition in finding["remedy"]
+
+
+def test_random_joint_angles_are_hunted_with_even_without_an_expert(make_bench):
+    slab = {"model": "slab", "at": [0.55, 0]}
+    bench = make_bench(goal={"not": {"stayed": "item", "within": 0.01}}, objects={"item": slab})
+    flaw = next(flaw for flaw, _ in hunt(bench, "random_joints") if flaw)
+    assert flaw.message.startswith("Drawing joint angles at random")
