@@ -95,7 +95,6 @@ class GripperConfig:
     """From the hand to a parallel gripper."""
 
     squeeze: float = 0.028  # by which it is narrower than a holding adult's hand: half is flesh, half is tolerance
-    squeeze_per_size: float = 0.01  # more for a hand twice that size
     settling: float = 0.03  # of travel after a grasp, in which the fingers may still be closing
     wander: float = 0.012  # by which fingers that already hold may seem to part, as the wrist turns
     lowering: float = 0.02  # by which it sets an object down before it opens, at most; a person feels the support

@@ -16,6 +16,7 @@ OVERHEAD = 0.1  # m above the highest object, for the way across
 WEIGHTS = np.repeat([1.0, 0.1], 3)  # per m and per rad: where the arm cannot have both, position wins
 DAMPING = 1e-4 * np.eye(6)
 LIMIT_MARGIN = 0.02  # rad
+ELBOW, STRAIGHTEST = 3, -0.5  # the joint, and its angle in rad; an elbow that passes the straight cannot bend back
 HOMING = 0.1  # for each pose, the spare freedom takes the joints this share of the way back to how they started
 LONGEST_STEP = 0.2  # rad
 ITERATIONS = 15
@@ -88,6 +89,7 @@ def _lead_in(start: Array, first: Array, top: float) -> Array:
 def _step(base_from_tool: Array, joints: Array, home: Array) -> Array:
     """Damped least squares. A joint that would pass its limit stops there, and the others make up for it."""
     lower, upper = arm().lower + LIMIT_MARGIN, arm().upper - LIMIT_MARGIN
+    upper[ELBOW] = STRAIGHTEST
     wish = HOMING * (home - joints)
     for _ in range(ITERATIONS):
         error, jacobian = arm().linearise(base_from_tool, joints)

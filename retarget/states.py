@@ -66,8 +66,13 @@ def contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
         [item is not None and (item.jointed or (item.seen is not None and item.seen[-1])) for item in candidates]
     )
     odds[stays, :, -1] -= 2 * STATES.opening * hand.gone
-    stretches = _best(odds.max(axis=0), between)
-    return [Contact(start, end, candidates[odds[:, start, end].argmax()]) for start, end in stretches]
+    found: list[Contact] = []
+    for start, end in _best(odds.max(axis=0), between):
+        contact = Contact(start, end, candidates[odds[:, start, end].argmax()])
+        if found and widest[found[-1].end, start] < STATES.opening_by[1] and _came_along(hand, found[-1], contact):
+            contact = Contact(found.pop().start, end, contact.item)
+        found.append(contact)
+    return found
 
 
 def rests(hand: Hand) -> Iterator[int]:
@@ -77,6 +82,19 @@ def rests(hand: Hand) -> Iterator[int]:
         since = frame - int(np.argmin(np.append(hand.pause[frame::-1], 0) > 0.5)) + 1
         if hand.travel[frame] > STATES.arriving and len(hand) - since > STATES.resting * hand.pace + 1:
             yield frame
+
+
+def _came_along(hand: Hand, first: Contact, second: Contact) -> bool:
+    """Tell whether two contacts are with one object, which the video does not show lying still between them.
+
+    An object that turns in the hand is easily lost from sight, and that looks as if it were let go.
+    """
+    item = first.item
+    if item is None or item is not second.item or item.sight is None or item.seen is None:
+        return False
+    between = slice(first.end, second.start + 1)
+    shift = np.ptp(item.sight[between], axis=0).max() * np.linalg.norm(item.centre - hand.eye)
+    return bool(shift > STATES.moved or not item.seen[between].all())
 
 
 def _best(odds: Array, between: Array) -> list[tuple[int, int]]:

@@ -113,7 +113,7 @@ def _hold(hand: Hand, contact: Contact, grasp: Grasp, layout: Layout) -> Stroke:
 
 def squeezed(apertures: Array, travel: Array, size: float) -> Array:
     """Turn a holding hand's `apertures` (N,) into the gripper's openings. No object has a say in them."""
-    squeeze = GRIPPER.squeeze + GRIPPER.squeeze_per_size * (size - 1)
+    squeeze = GRIPPER.squeeze * np.sqrt(size)  # the flesh grows with a hand, and the tolerance does not
     grip = np.minimum.accumulate(apertures)
     grip = np.minimum(grip, grip[np.searchsorted(travel, travel[0] + GRIPPER.settling, side="right") - 1])
     wander = GRIPPER.wander + np.maximum(apertures - grip, 0) * (travel - travel[0] <= GRIPPER.settling)

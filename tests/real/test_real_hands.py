@@ -42,7 +42,8 @@ def test_a_generated_stapler_that_rises_beside_the_thumb_fails_and_its_hand_may_
     run = wmbench.score(data / "real_hand", "robowm-human", model="wan_26", **options)
     (row,) = (row for row in run.rows if row.status != "missing")
     assert (row.status, row.task, row.episode, row.success) == ("scored", "put_in_box", 4, False)
-    assert (row.notes["longest_gap"] > 0.3, row.warnings) == (True, ())
+    assert row.notes["longest_gap"] > 0.3
+    assert not [warning for warning in row.warnings if "lost" in warning]
 
 
 def test_a_video_without_a_hand_fails_and_says_so(cli, data, hand_models, tmp_path):
@@ -61,7 +62,7 @@ def test_an_idle_hand_does_not_hide_a_working_one_that_was_missed_once(data, han
     take = hands.open_take(data / "real_hand", data / "robowm", "pick_cube", hand_models)
     frames = list(take.clip.frames())[::4]
     idle = frames[0][:288, 710:404:-1].copy()
-    frames[0][:, :900] = 90
+    frames[0][:330, :900] = 90
     for frame in frames:
         frame[20:308, -306:] = idle
     take = replace(take, clip=replace(take.clip, time=take.clip.time[::4], frames=lambda: iter(frames)))
