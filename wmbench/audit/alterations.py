@@ -41,13 +41,12 @@ def alterations(done: Rollout) -> Iterator[tuple[str, Rollout]]:
 def _ending(done: Rollout) -> Rollout:
     """Cut out the objects and contacts after the last action, which is all that `reset` takes."""
     first = int(np.argmax(done.time >= done.actions_end))
-    series = {key: getattr(done, key) for key in ("world_from_body", "slides", "points")}
-    return replace(
-        done,
-        time=done.time[first:],
-        contacts=later(done.contacts, done.contacts.sample >= first, -first),
-        **{key: {name: values[first:] for name, values in each.items()} for key, each in series.items()},
+    poses, slides, points = (
+        {name: values[first:] for name, values in series.items()}
+        for series in (done.world_from_body, done.slides, done.points)
     )
+    contacts = later(done.contacts, done.contacts.sample >= first, -first)
+    return replace(done, time=done.time[first:], world_from_body=poses, slides=slides, points=points, contacts=contacts)
 
 
 def _without(rollout: Rollout, names: set[str]) -> Rollout:
