@@ -10,7 +10,7 @@ _OF_FILES = {
     "missing": ("No file", "The run has no file for the episode."),
     "unreadable": ("Unreadable file", "The file was rejected: it cannot be read."),
     "wrong_scene": ("Wrong scene", "The file was rejected: it does not start on the episode's first frame."),
-    "several_panels": ("Several panels", "The file was rejected: it does not say which panel is the prediction."),
+    "several_panels": ("Several panels", "The file was rejected: any of its panels or takes may be the prediction."),
     "over_limit": ("Over a limit", "The file was rejected: it is too long or too large."),
     "cannot_follow": ("Cannot follow", "wmbench cannot follow this robot or view. That makes the score a range."),
     "shortage": ("Machine ran short", "Of memory, threads, file handles or disk space. Not the model's fault."),

@@ -13,7 +13,7 @@ from wmbench.errors import RejectedError
 from wmbench.geometry import Array
 from wmbench.stages import stage
 from wmbench.video.decode import Video, open_video
-from wmbench.video.framing import Framing, guessed, identified, registered
+from wmbench.video.framing import Framing, guessed, identified, registered, swap_red_and_blue
 from wmbench.video.panels import Panel, cropped
 from wmbench.video.shot import Shot, first_shot, opening, small_grey
 from wmbench.video.sources.video import picked
@@ -83,7 +83,11 @@ def read_episode_clip(
 
 
 def _clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
-    shot = first_shot(cropped(video, framing.panel), start)
+    video = cropped(video, framing.panel)
+    shot = first_shot(video.mapped(swap_red_and_blue) if framing.swapped else video, start)
+    if shot.restart is not None:
+        cause = f"shows the scene twice: it starts anew at {shot.restart:.2f} s, as after a ground truth"
+        raise RejectedError(f"{path} {cause}. Save the prediction by itself.", mode="several_panels")
     warnings = (*framing.warnings, *shot.warnings())
     return Clip(shot.time, framing.camera, shot.frames, partial(_read_companion, path), shot, warnings, framing.panel)
 

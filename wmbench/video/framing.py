@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from wmbench.camera import Camera
@@ -29,6 +30,7 @@ class Framing:
     camera: Camera  # the scene's, for the video's pixels
     warnings: tuple[str, ...] = ()
     panel: Panel | None = None  # the part of the video's frames that those pixels are of, if it has several
+    swapped: bool = False  # whether its frames are in OpenCV's order, BGR
 
 
 def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
@@ -52,6 +54,10 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], nu
         frame = np.ascontiguousarray(panel.of(frame))
         found = register(first_frame, frame)
     comparison = Comparison(frame, found, size, starts, own) if found else None
+    swapped = bool(comparison and comparison.has_swapped_colours(own))
+    if found and swapped:
+        frame = swap_red_and_blue(frame)
+        comparison = Comparison(frame, found, size, starts, own)
     if comparison is None or comparison.correlation(comparison.likest()) < WELL_ALIGNED:
         guesses = [Comparison(frame, usual, size, starts, own) for usual in _usual(frame, size).values()]
         likest = max([comparison, *guesses] if comparison else guesses, key=_best_correlation).likest()
@@ -72,7 +78,12 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], nu
         raise _wrong_scene(path, "too little of it is the same")
     if comparison.lacks_object(own):
         raise _wrong_scene(path, "the room is the same, but the objects are not")
-    return replace(_framing(own.camera, size, found, frame), panel=panel)
+    warnings = ("Its red and blue are swapped, as in OpenCV's BGR. They were swapped back.",) if swapped else ()
+    return replace(_framing(own.camera, size, found, frame, warnings), panel=panel, swapped=swapped)
+
+
+def swap_red_and_blue(frame: Array) -> Array:
+    return cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
 
 
 def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:

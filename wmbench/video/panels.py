@@ -48,13 +48,8 @@ def cropped(video: Video, panel: Panel | None) -> Video:
     """Return the video as it shows in one panel, or as it is."""
     if panel is None:
         return video
-
-    def crop(frame: Array) -> Array:
-        return np.ascontiguousarray(panel.of(frame))
-
-    whole_at, size = video.frame_at, (panel.right - panel.left, panel.bottom - panel.top)
-    frame_at = (lambda index: crop(whole_at(index))) if whole_at else None
-    return replace(video, size=size, frames=lambda: map(crop, video.frames()), frame_at=frame_at)
+    size = (panel.right - panel.left, panel.bottom - panel.top)
+    return replace(video.mapped(lambda frame: np.ascontiguousarray(panel.of(frame))), size=size)
 
 
 def choose_panel(

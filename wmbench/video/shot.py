@@ -18,7 +18,7 @@ from wmbench.video.bars import mask_of, within_bars
 from wmbench.video.decode import Video
 from wmbench.video.jumps import change, first_jump, thumbnail
 from wmbench.video.keyframes import Keyframes
-from wmbench.video.ping_pong import forward_count, miniature
+from wmbench.video.repeats import forward_count, miniature, second_take
 from wmbench.video.shrink import shrunk
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
@@ -38,6 +38,7 @@ class Shot:
     found: float  # share of the kept frames in which the background was found; in the others the camera stays
     greys: Sequence[Array] = ()  # as `small_grey` makes them of `frames`, if the video is kept in memory and is short
     turn: float | None = None  # s; from there on, the file plays the kept frames backwards
+    restart: float | None = None  # s; from there on, the file shows another take of the scene
 
     @property
     def time(self) -> Array:
@@ -100,18 +101,20 @@ def first_shot(video: Video, start: int = 0) -> Shot:
     cut, turn = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None, None
     if forth := forward_count([one.miniature for one in seen[: len(kept)]]):
         kept, cut, turn = kept[:forth], None, float(video.time[kept[forth - 1]])
+    again = None if forth else second_take([one.miniature for one in seen])
+    restart = None if again is None else float(video.time[seen[again].frame])
     sightings = [one.sighting for one in seen[: len(kept)]]
     drift = float(max(sighting.shift for sighting in sightings) / size[0])
     found = float(np.mean([one.found for one in seen[: len(kept)]]))
     greys = [one.grey for one in seen[: len(kept)] if one.grey is not None]
     if drift < LEAST_DRIFT:
-        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found, greys, turn)
+        return Shot(video, kept, np.tile(np.eye(3), (len(kept), 1, 1)), 0.0, cut, found, greys, turn, restart)
     x, y = size / video.size
     small_from_full = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
     motions = np.array([sighting.frame_from_first for sighting in sightings])
     greys = list(map(warp_back, greys, motions))
     frame_from_first = np.linalg.inv(small_from_full) @ motions @ small_from_full
-    return Shot(video, kept, frame_from_first, drift, cut, found, greys, turn)
+    return Shot(video, kept, frame_from_first, drift, cut, found, greys, turn, restart)
 
 
 def small_grey(frame: Array) -> Array:

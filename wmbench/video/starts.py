@@ -32,6 +32,7 @@ BETTER_OBJECTS = 0.65  # where either has an object
 BETTER_PICTURE, SAME_OBJECTS = 0.5, 1.15  # everywhere, while its objects fit no worse. An arm alone may move by chance
 BETTER_BARE = 0.6  # where the episode has an object, and the other has none
 COVERED = 4.0  # times its usual misfit; if the bare table fits that badly too, something such as a watermark is there
+SWAPPED = -0.5  # correlation of red less blue with a first frame's, below which the two have changed places
 GREY, LUMA = np.full((1, 3), 1 / 3), np.array([[0.299, 0.587, 0.114]])
 
 
@@ -110,6 +111,13 @@ class Comparison:
 
     def correlation(self, start: Start) -> float:
         return self._measured[start][0]
+
+    def has_swapped_colours(self, start: Start) -> bool:
+        """Tell whether the frame is red where a first frame is blue, and the other way round."""
+        if (other := start.picture()) is None:
+            return False
+        shown, true = (one[..., 0] - one[..., 2] for one in (self._picture, other * self._weights))
+        return bool(np.vdot(shown, true) < SWAPPED * np.linalg.norm(shown) * np.linalg.norm(true))
 
     def likest(self) -> Start:
         return max(self._measured, key=self.correlation)

@@ -10,6 +10,8 @@ from PIL import Image
 
 import wmbench
 from wmbench.demo.clips import CLIPS
+from wmbench.runs.prepare import prepare
+from wmbench.video.clip import read_episode_clip
 from wmbench.video.decode import read_frames
 from wmbench.video.encode import write_video
 
@@ -50,6 +52,21 @@ def test_a_ping_pong_in_an_animated_png_is_scored_by_its_forward_half(cli, tmp_p
     (row,) = wmbench.load_run("run").rows
     assert (row.success, row.notes["reversed_at"]) == (True, pytest.approx(0.2 * (len(forth) - 1), abs=0.61))
     assert "plays backwards" in outcome.err
+
+
+def test_a_still_after_the_ground_truth_does_not_pass(cli, tmp_path, truth):
+    write_video(tmp_path / "videos/pick_0.mp4", truth[::2] + truth[:1] * 20, 10)
+    cli(*SCORE)
+    (row,) = wmbench.load_run("run").rows
+    assert (row.status, "shows the scene twice: it starts anew" in row.failure.message) == ("rejected", True)
+
+
+def test_red_and_blue_are_swapped_back(tmp_path, truth):
+    write_video(tmp_path / "pick_0.mp4", (frame[..., ::-1].copy() for frame in truth[:2]), 10)
+    (job,) = prepare(tmp_path, "demo", tasks=["pick"]).jobs
+    clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, None)
+    assert "swapped back" in clip.warnings[0]
+    assert cv2.absdiff(next(clip.frames()), truth[0]).mean() < 3 < cv2.absdiff(truth[0][..., ::-1], truth[0]).mean()
 
 
 def test_a_negative_is_called_one(cli, tmp_path, truth):

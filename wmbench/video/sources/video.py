@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from wmbench.geometry import Array
@@ -20,6 +20,12 @@ class Video:
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
         """The frames of increasing `indices`."""
         return map(self.frame_at, indices) if self.frame_at else picked(self.frames(), indices)
+
+    def mapped(self, change: Callable[[Array], Array]) -> Video:
+        """Return the video with a change made to each frame as it is read."""
+        own_at = self.frame_at
+        frame_at = (lambda index: change(own_at(index))) if own_at else None
+        return replace(self, frames=lambda: map(change, self.frames()), frame_at=frame_at)
 
 
 def picked(frames: Iterator[Array], indices: Iterable[int]) -> Iterator[Array]:

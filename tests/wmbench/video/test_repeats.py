@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from wmbench.video.ping_pong import forward_count, miniature
+from wmbench.video.repeats import forward_count, miniature, second_take
 
 from .pictures import clutter
 
@@ -44,3 +44,10 @@ def test_the_way_back_is_found(places):
 )
 def test_other_motions_are_left_whole(places):
     assert forward_count(filmed(places)) is None
+    assert second_take(filmed(places)) is None
+
+
+def test_a_second_take_is_told_from_a_loop_and_from_a_glitch():
+    slow = FORTH / 4
+    assert second_take(filmed(np.r_[slow, [0] * 20])) == second_take(filmed(np.r_[slow, slow / 2])) == len(slow)
+    assert second_take(filmed(np.tile(slow, 3))) is second_take(filmed(np.r_[slow, 0, 0])) is None

@@ -1,6 +1,7 @@
-"""Videos that an exporter plays forth and back, so that they loop. The way back would undo the task.
+"""Videos that go through their scene more than once: forth and back, in a loop, or in two different takes.
 
-Its frames are those of the way forth. A motion that really returns never passes through the very same pictures.
+An exporter's way back would undo the task. Its frames are those of the way forth, while a motion that really returns
+never passes through the very same pictures.
 """
 
 from __future__ import annotations
@@ -20,6 +21,10 @@ SAME, MAY_BE_TWIN = 0.03, 0.2
 FEWEST_STEPS = 6  # frames of the way forth that must bring a change
 RETURNED = 0.9  # share of the way back that must be there; exporters leave out its last frame
 MOST_TURNS = 32  # that are tried
+# A take begins where the picture is suddenly the first again: nearer to it than this share of the frame before,
+# by a step this many times any next to it, from this share of the furthest that the video ever is.
+AT_START, SUDDEN, AWAY = 0.05, 4.0, 0.1
+SHORTEST_TAKE = 1 / 3  # of the first; a shorter return is a model's glitch
 
 
 def miniature(grey: Array) -> Array:
@@ -47,6 +52,19 @@ def forward_count(miniatures: Sequence[Array]) -> int | None:
             shown = np.minimum(phase, back_at - phase)
             if _differences(frames[forth:], frames[shown]).mean() < SAME * steps[1 : forth - 1].mean():
                 return forth
+    return None
+
+
+def second_take(miniatures: Sequence[Array]) -> int | None:
+    """Return the frame at which a video starts anew on its first picture, unless it only repeats itself from there."""
+    frames = np.array(miniatures)
+    steps, away = _differences(frames[1:], frames[:-1]), _differences(frames, frames[0])
+    returns = 1 + np.flatnonzero((away[1:] < AT_START * away[:-1]) & (away[:-1] > AWAY * away.max()))
+    for start in returns[returns >= FEWEST_STEPS].tolist():
+        rest = np.arange(start, len(frames))
+        if len(rest) >= SHORTEST_TAKE * start and steps[start - 1] > SUDDEN * steps[[start - 2, start]].max():
+            repeats = _differences(frames[rest], frames[rest % start]).mean() < SAME * steps[:start].mean()
+            return None if repeats else start
     return None
 
 
