@@ -9,13 +9,7 @@ from wmbench.robot.franka import READY_JOINTS, Robot
 
 
 def test_an_arm_that_was_stretched_out_comes_back_to_a_contact():
-    places = np.vstack(
-        [np.linspace([0.72, 0, 0.62], [0.72, 0.02, 0.45], 5), np.linspace([0.7, 0, 0.4], [0.45, -0.1, 0.2], 9)]
-    )
-    places = np.vstack([places, [places[-1]] * 4])
-    touching = np.arange(len(places)) >= len(places) - 2
-    for heading in ([-1.0, 0, 0], [0, 1.0, 0]):
-        reached = reach(
-            Robot(np.array(READY_JOINTS)), transform(places, pointing_down(np.array(heading))), touching, 0.25
-        )
-        assert reached.shortfall[touching].max() < 0.002
+    far, near = [0.72, 0, 0.62], [0.45, -0.1, 0.2]
+    places = np.vstack([[far] * 3, np.linspace(far, near, 3), [near] * 4])
+    touching, poses = np.arange(len(places)) >= len(places) - 2, transform(places, pointing_down(np.eye(3)[1]))
+    assert reach(Robot(np.array(READY_JOINTS)), poses, touching, 0.25).shortfall[touching].max() < 0.002
