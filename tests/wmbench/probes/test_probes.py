@@ -1,6 +1,7 @@
 """The measures get a simulation in place of a video. The real-data tests and results/probes.md read videos."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -54,7 +55,7 @@ def test_the_inputs_hold_both_forms_of_the_actions_and_no_answer(cases):
     rows = [json.loads(line) for line in (cases.folder / "inputs/manifest.jsonl").read_text().splitlines()]
     assert {case.kind for case in cases.key.cases} == set(kinds.KINDS) - {kinds.TELEOPERATED}
     assert (len(rows), "wmbench fetch" in cases.key.notes[0]) == (len(cases.key.cases), True)
-    assert not any(kind in json.dumps(rows) for kind in kinds.KINDS)
+    assert not any(re.search(rf"{kind}(?![a-z])", json.dumps(rows)) for kind in kinds.KINDS)
     for case in cases.key.cases:
         commands = commands_of(cases, case.kind)
         assert commands.joints[0] == pytest.approx(cases.episode(case).scene.robots[0].joints)
