@@ -12,6 +12,7 @@ import wmbench
 from wmbench.audit.work import Outcome
 from wmbench.errors import WmbenchError
 from wmbench.files import write_json
+from wmbench.runs.code import source_path
 from wmbench.runs.digests import Digests, digest, files_below
 from wmbench.runs.record import shared_cache
 from wmbench.suite.suite import Episode
@@ -53,7 +54,7 @@ class Cache:
 
 def _code() -> str:
     package = Path(wmbench.__file__).parent
-    files = {file for name in SOURCES for file in files_below(package / name)} - {package / name for name in UNUSED}
+    files = {file for name in SOURCES for file in files_below(source_path(name))} - set(map(source_path, UNUSED))
     contents = Digests().of_all(sorted(files))
     sources = [(file.relative_to(package), content) for file, content in contents.items()]
     return digest(sources, [version(name) for name in PACKAGES], platform.machine())

@@ -68,6 +68,6 @@ def _content(path: Path) -> str | None:
 
 
 @cache
-def _code() -> list[str | None]:
+def _code() -> list[str]:
     here = Path(__file__)
-    return [wmbench.__version__, *(_content(here.with_name(name)) for name in (here.name, "drawing.py", "outlines.py"))]
+    return [wmbench.__version__, *(sha256(here.with_name(name)) for name in (here.name, "drawing.py", "outlines.py"))]

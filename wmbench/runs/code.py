@@ -20,7 +20,7 @@ from wmbench.runs.digests import Digests, digest, files_below
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
     *("audit", "calibration", "conformance", "datasets", "shoots"),
-    *("_tasks", "benchmark", "cli", "demo", "doctor.py", "experts", "hand", "ranking"),
+    *("benchmark", "cli", "demo", "doctor.py", "experts", "hand", "ranking"),
     *("render", "replay", "report", "stats", "studio", "sweeps"),
 )
 _NO_ACTIONS = ("diagnosis", "engines", "judge", "usd")
@@ -43,14 +43,13 @@ class Code:
 
 def code_of(engine: str, extractor: str | None) -> Code:
     """Found without importing either part."""
-    parts = [path for path in Path(wmbench.__file__).parent.iterdir() if not path.name.startswith((".", "__pyc"))]
-    sources = {path.name: _source(path) for path in sorted(parts) if path.name not in _NO_RESULT}
     packages = _requirements("wmbench") | {name: _version(name) for name in _OPTIONAL_PACKAGES}
     packages = _without(packages, _PACKAGES_OF_NO_RESULT)
     point = plugins.find("extractor", extractor) if extractor else None
-    reading = (_without(sources, _NO_ACTIONS), _without(packages, _PACKAGES_OF_NO_ACTIONS), point and _plugin(point))
+    reading_sources = _sources_without((*_NO_RESULT, *_NO_ACTIONS))
+    reading = (reading_sources, _without(packages, _PACKAGES_OF_NO_ACTIONS), point and _plugin(point))
     executing = plugins.find("engine", engine)
-    judging = (sources, packages, _plugin(executing))
+    judging = (_sources_without(_NO_RESULT), packages, _plugin(executing))
     own_extractor = point is None or _is_own(point)
     own_engine = _is_own(executing) and not host_of(engine)
     return Code(digest(sys.version_info[:2], reading), digest(judging), own_extractor, own_engine)
@@ -58,7 +57,24 @@ def code_of(engine: str, extractor: str | None) -> Code:
 
 def sources_of(names: Collection[str]) -> list[str]:
     """Of some of wmbench's own files or folders, for what is made by code that scoring does not use."""
-    return [_source(Path(wmbench.__file__).parent / name) for name in names]
+    return [_source(source_path(name)) for name in names]
+
+
+def source_path(name: str) -> Path:
+    """Find one of wmbench's own files or folders. A missing one raises, or its fingerprint would never change."""
+    path = Path(wmbench.__file__).parent / name
+    if not path.exists():
+        raise FileNotFoundError(f"A fingerprint names {path}, which does not exist.")
+    return path
+
+
+def _sources_without(names: Collection[str]) -> dict[str, str]:
+    """Hash all of wmbench but the named files and folders, and the suites that a wheel carries."""
+    package = Path(wmbench.__file__).parent
+    left_out = {package / "_tasks", *map(source_path, names)}
+    opened = {folder for path in left_out for folder in path.parents if folder.is_relative_to(package)}
+    parts = {path for folder in opened for path in folder.iterdir() if not path.name.startswith((".", "__pyc"))}
+    return {path.relative_to(package).as_posix(): _source(path) for path in sorted(parts - opened - left_out)}
 
 
 def _without(entries: dict[str, str], names: Collection[str]) -> dict[str, str]:

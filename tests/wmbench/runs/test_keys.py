@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import wmbench
+from wmbench.audit.cache import Cache
 from wmbench.runs import code
 from wmbench.runs.digests import Digests, digest
 from wmbench.runs.reading import Reading
@@ -29,6 +31,11 @@ def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):
     assert changes("cli/output.py") == (False, False)
     assert changes("judge/verdict.py") == changes("engines/mujoco_model.py") == (False, True)
     assert changes("video/clip.py") == changes("a_new_module.py") == (True, True)
+
+    shutil.rmtree(copy / "judge")
+    for key in (lambda: code.code_of("mujoco", "idm"), lambda: code.sources_of(["judge"]), lambda: Cache(tmp_path)):
+        with pytest.raises(FileNotFoundError, match="A fingerprint names"):
+            key()
 
 
 def test_every_episode_and_task_of_the_real_suites_has_a_key_of_its_own(robot_suite):
