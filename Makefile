@@ -46,7 +46,7 @@ test-wheel: install
 	$(BIN)/python -m hatchling build --target wheel --directory $(NEWEST_VENV)/dist
 	$(NEWEST_VENV)/bin/python -m pip install --quiet --no-compile $(NEWEST_VENV)/dist/*.whl pytest
 	cd $(NEWEST_VENV) && bin/wmbench hands fetch && bin/wmbench demo --jobs 1 --out demo && test -s demo/hand/results.jsonl
-	$(NEWEST_VENV)/bin/pytest -W error::DeprecationWarning tests/wmbench/video/test_decode*.py
+	$(NEWEST_VENV)/bin/pytest -W error::DeprecationWarning tests/wmbench/inputs/video/test_decode*.py
 
 lint: install
 	$(BIN)/ruff check .

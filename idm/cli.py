@@ -12,7 +12,7 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
-from wmbench.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError
 
 if TYPE_CHECKING:
     from idm.networks import NetName
@@ -64,8 +64,8 @@ def render(
 ) -> None:
     """Render stage 1's training pictures. Needs EGL or OSMesa."""
     from idm.training.rendering import render_set
-    from wmbench.suite.camera_file import read_camera
-    from wmbench.suite.load import load_suite
+    from wmbench.inputs.suite.camera_file import read_camera
+    from wmbench.inputs.suite.load import load_suite
 
     cameras = [read_camera(camera)] if camera else [episode.camera for episode in load_suite(suite).episodes]
     with resumable(), progress_bar("Rendering") as progress:
@@ -175,8 +175,8 @@ def _recordings(
     videos: Path, logs: Path, suite: str | None, assets: Path | None, camera: Path | None, rate: float | None
 ) -> list[Recording]:
     from idm import recordings
-    from wmbench.suite.assets import find_assets
-    from wmbench.suite.load import load_suite
+    from wmbench.inputs.suite.assets import find_assets
+    from wmbench.inputs.suite.load import load_suite
 
     if suite and not camera:
         return recordings.of_suite(videos, logs, find_assets(load_suite(suite), assets), rate)

@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from torch.utils.data import default_collate
 
-from idm import keypoints, upright, views
+from idm import crops, gravity, keypoints
 from idm.finger_net import FingerNet
 from idm.keypoint_net import STRIDE, KeypointNet, Prediction
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
 
 BATCH_PIXELS = {"cpu": 150_000, "cuda": 8_000_000}  # in one batch: what stays in a core's cache, or fills a GPU
 PEAK_RADIUS = 1.5 * STRIDE  # px; the cells this near the likeliest one vote on the position
@@ -54,7 +54,7 @@ def detect(
         places = [view.project(points) for view, points in zip(frame_views[batch], expected[batch], strict=True)]
         return _peaks(_own_part(prediction, np.array(places)))
 
-    inputs = ((views.resample(frame, camera, view),) for frame, view in zip(frames, frame_views, strict=True))
+    inputs = ((crops.resample(frame, camera, view),) for frame, view in zip(frames, frame_views, strict=True))
     batches = _run(net, inputs, decode)
     pixels, spread, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
     for index, view in enumerate(frame_views):
@@ -66,9 +66,9 @@ def detect(
 
 def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools: Array, size: int) -> Array:
     """Each frame's probabilities (T, openings), given the tool's poses (T, 4, 4)."""
-    close_ups = (views.finger_view(camera, tool, size, down=upright.down(camera, tool)) for tool in tools)
+    close_ups = (crops.finger_view(camera, tool, size, down=gravity.down(camera, tool)) for tool in tools)
     inputs = (
-        (views.resample(frame, camera, view), keypoints.finger_probes(tool, view))
+        (crops.resample(frame, camera, view), keypoints.finger_probes(tool, view))
         for frame, tool, view in zip(frames, tools, close_ups, strict=True)
     )
     return np.concatenate(_run(net, inputs, lambda logits, _: logits.softmax(-1).cpu().numpy())).astype(float)

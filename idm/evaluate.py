@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from idm.frozen import frozen
+from idm.inference import frozen
 from idm.lag import estimate_lag
 from idm.networks import best_device
 from idm.recordings import Recording
 from idm.tracking import Track, track
 from idm.weights import load_weights
-from wmbench import plugins
-from wmbench.files import sha256
-from wmbench.geometry import Array
-from wmbench.judge.verdict import judge
-from wmbench.robot.franka import SQUEEZING_BELOW
-from wmbench.robot.kinematics import arm
+from wmbench.core.geometry import Array
+from wmbench.core.judge.verdict import judge
+from wmbench.core.robot.franka import SQUEEZING_BELOW
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs import plugins
+from wmbench.utils.files import sha256
 
 FORMAT_VERSION = 1
 

@@ -12,16 +12,16 @@ import numpy as np
 
 from idm import keypoints
 from idm.fit import USABLE_CLARITY
-from idm.frozen import frozen
+from idm.inference import frozen
 from idm.networks import Networks, best_device
 from idm.tracking import actions_of, track_all
 from idm.weights import SHIPPED, load_weights
-from wmbench.actions import Actions
-from wmbench.camera import Camera
-from wmbench.files import sha256
-from wmbench.geometry import Array
-from wmbench.robot.franka import Robot
-from wmbench.video.clip import Clip
+from wmbench.core.actions import Actions
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import Robot
+from wmbench.inputs.video.clip import Clip
+from wmbench.utils.files import sha256
 
 METHOD = 4  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. Gaussian offsets of this size have the median error of results/idm.md.

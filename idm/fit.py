@@ -11,10 +11,10 @@ from scipy.linalg import solveh_banded
 
 from idm import keypoints
 from idm.detect import Sightings
-from wmbench.camera import NEAREST_DEPTH, Camera
-from wmbench.geometry import Array, rotation_from_vector, transform
-from wmbench.robot.franka import JOINTS
-from wmbench.robot.kinematics import arm, point_jacobians
+from wmbench.core.camera import NEAREST_DEPTH, Camera
+from wmbench.core.geometry import Array, rotation_from_vector, transform
+from wmbench.core.robot.franka import JOINTS
+from wmbench.core.robot.kinematics import arm, point_jacobians
 
 USABLE_CLARITY = 0.45  # a margin above what the networks were trained on, as the pose is only an estimate
 OUTLIER_SPREADS = 2.0  # a point this many of its error bars away has half its weight

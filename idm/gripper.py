@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from idm.keypoints import OPENINGS
-from wmbench.geometry import Array
-from wmbench.robot.franka import LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
 
 _SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1)  # of each opening's probability
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from idm import keypoints
 from idm.layers import Backbone, Block, convolution, enlarge, rough_while_training
-from wmbench.robot.kinematics import HAND
+from wmbench.core.robot.kinematics import HAND
 
 STRIDE = 8  # px
 ATTENTION_MAPS = 4

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from idm import upright
-from wmbench.camera import Camera
-from wmbench.geometry import Array, apply, cross
-from wmbench.robot.franka import MAX_OPENING, TOOL_OFFSET
-from wmbench.robot.kinematics import HAND, arm, attached_points
+from idm import gravity
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, cross
+from wmbench.core.robot.franka import MAX_OPENING, TOOL_OFFSET
+from wmbench.core.robot.kinematics import HAND, arm, attached_points
 
 _ON_LINKS = (
     (1, (0.0, -0.12, 0.0)),
@@ -84,7 +84,7 @@ def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera, rolled: bool 
     along_fingers, position = poses[..., HAND, :3, 1], poses[..., HAND, :3, 3]
     near = camera.position - position
     near /= np.linalg.norm(near, axis=-1, keepdims=True)
-    left = cross(upright.down(camera, poses[..., HAND, :, :]) if rolled else camera.rotation[:, 1], near)
+    left = cross(gravity.down(camera, poses[..., HAND, :, :]) if rolled else camera.rotation[:, 1], near)
     leans = np.stack([np.sum(along_fingers * direction, axis=-1) for direction in (near, left)], axis=-1)
 
     on_hand = _ON_HAND + np.broadcast_to(opening, batch)[..., None, None] * _SPREAD

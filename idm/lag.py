@@ -8,8 +8,8 @@ import numpy as np
 
 from idm.recordings import Recording
 from idm.tracking import Track
-from wmbench.errors import WmbenchError
-from wmbench.robot.kinematics import arm
+from wmbench.core.robot.kinematics import arm
+from wmbench.utils.errors import WmbenchError
 
 CANDIDATES = np.arange(-100, 101) * 0.005  # s
 LEAST_CONTRAST = 2.0  # the worst candidate's error over the best's; a still or unseen arm fits every lag alike

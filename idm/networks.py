@@ -10,7 +10,7 @@ from torch import nn
 
 from idm.finger_net import FingerNet
 from idm.keypoint_net import KeypointNet
-from wmbench.device import choose_device
+from wmbench.utils.device import choose_device
 
 NetName = Literal["arm", "hand", "fingers"]
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from wmbench import logs
-from wmbench.errors import WmbenchError, unknown
-from wmbench.files import list_files, sha256
-from wmbench.geometry import Array
-from wmbench.robot.franka import Robot
-from wmbench.runs.discover import discover
-from wmbench.suite.assets import Assets
-from wmbench.suite.camera_file import read_camera
-from wmbench.suite.suite import Episode
-from wmbench.video import decode
-from wmbench.video.clip import Clip, read_clip
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import Robot
+from wmbench.inputs import logs
+from wmbench.inputs.suite.assets import Assets
+from wmbench.inputs.suite.camera_file import read_camera
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video import decode
+from wmbench.inputs.video.clip import Clip, read_clip
+from wmbench.scoring.discovery.discover import discover
+from wmbench.utils.errors import WmbenchError, unknown
+from wmbench.utils.files import list_files, sha256
 
 LARGEST_MISMATCH = 0.2  # share by which a video's and its log's lengths may differ
 # An npy file is taken for a log, which may lie beside its video. As a video, it would have no clock.

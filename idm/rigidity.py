@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from idm.fit import USABLE_CLARITY, Evidence
-from wmbench.camera import Camera
-from wmbench.errors import CannotFollowError
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.utils.errors import CannotFollowError
 
 LEAST_SEEN = 0.6  # of the keypoints that should be in the picture; where there is no arm, up to half are imagined
 WORST_PART = 80  # the percentile of the keypoints' misses, since one bent link moves only a few of them

@@ -10,21 +10,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import gripper, keypoints, upright, views
+from idm import crops, gravity, gripper, keypoints
 from idm.detect import read_fingers
-from idm.looks import SAME_ROLL, Looks
 from idm.networks import Networks
+from idm.observations import SAME_ROLL, Looks
 from idm.rigidity import RIGID_WITHIN, misfit, require_start_fit
-from wmbench.actions import Actions
-from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.robot.franka import Robot
-from wmbench.robot.kinematics import HAND, arm
-from wmbench.stages import stage
-from wmbench.trace import Trace
-from wmbench.video.clip import Clip
-from wmbench.video.shrink import shrunk
-from wmbench.video.thinning import bends, between, filled, nearest, spaced, with_detours
+from wmbench.core.actions import Actions
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import Robot
+from wmbench.core.robot.kinematics import HAND, arm
+from wmbench.core.trace import Trace
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.subsampling import bends, between, filled, nearest, spaced, with_detours
+from wmbench.utils.profiling import stage
 
 ARM_GAP, HAND_GAP = 0.3, 0.13  # s between the first looks
 ARM_STRIDE = 0.15  # m; the arm is looked at halfway between two frames in which a link is further apart
@@ -169,12 +169,12 @@ def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
 
 def _askew(aims: Array, joints: Array, camera: Camera) -> Array:
     """Whether (T,) the hand's view was rolled otherwise than the hand leans."""
-    aimed, found = (upright.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
+    aimed, found = (gravity.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
     return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))
 
 
 def _centres(joints: Array) -> Array:
-    return views.hand_centre(arm().link_poses(joints))
+    return crops.hand_centre(arm().link_poses(joints))
 
 
 @stage("finger network")

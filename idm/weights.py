@@ -11,8 +11,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from idm.networks import Architecture, Networks
-from wmbench.errors import WmbenchError
-from wmbench.files import replacing
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped" / "fr3.safetensors"

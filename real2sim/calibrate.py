@@ -14,16 +14,16 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import least_squares
 
-from wmbench import logs, plugins
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError
-from wmbench.files import write_text
-from wmbench.geometry import Array, rotation_from_vector, transform
-from wmbench.robot.franka import Robot
-from wmbench.robot.kinematics import arm
-from wmbench.suite.camera_file import camera_text, read_camera
-from wmbench.video.clip import read_clip
-from wmbench.video.decode import read_image
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_from_vector, transform
+from wmbench.core.robot.franka import Robot
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs import logs, plugins
+from wmbench.inputs.suite.camera_file import camera_text, read_camera
+from wmbench.inputs.video.clip import read_clip
+from wmbench.inputs.video.decode import read_image
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import write_text
 
 MOST_ROUNDS, MOST_FRAMES = 8, 80
 # As shares of the picture's width:

@@ -64,7 +64,7 @@ def fit(
 ) -> None:
     """Fit Gaussians to a capture of a table, and with a scale make it a suite."""
     from real2sim.scene import fit as fitting
-    from real2sim.scene.placing import Placing
+    from real2sim.scene.alignment import Placing
 
     placing = Placing(at, yaw, square, distance, between, view)
     with resumable(), progress_bar("Reading", lines=True) as progress:

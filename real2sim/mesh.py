@@ -9,8 +9,8 @@ from itertools import product
 
 import numpy as np
 
-from wmbench.geometry import Array, apply, transform
-from wmbench.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Primitive, Vessel
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Primitive, Vessel
 
 RING_SEGMENTS = 48  # strays from a circle by 0.2% of its radius
 ROD_SEGMENTS = 16  # rods are thin, and a model may have many

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
-from real2sim.motion import paths
-from real2sim.scene.folder import INFO, WHOLE, read_json
-from real2sim.scene.pictures import write_picture
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError, unknown
-from wmbench.geometry import Array, rotation_from_vector, rotation_with_z, transform
-from wmbench.splats import check_can_draw
-from wmbench.splats.cloud import Splats
-from wmbench.splats.files import check_suffix, read_splats, write_splats
-from wmbench.suite.camera_file import read_camera
-from wmbench.suite.schema import CameraEntry
-from wmbench.video.encode import write_video
+from real2sim.motion import trajectories
+from real2sim.scene.previews import write_picture
+from real2sim.scene.scene_folder import INFO, WHOLE, read_json
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_from_vector, rotation_with_z, transform
+from wmbench.inputs.suite.camera_file import read_camera
+from wmbench.inputs.suite.schema import CameraEntry
+from wmbench.inputs.video.encode import write_video
+from wmbench.render.splats import check_can_draw
+from wmbench.render.splats.files import check_suffix, read_splats, write_splats
+from wmbench.render.splats.gaussians import Splats
+from wmbench.utils.errors import WmbenchError, unknown
 
 UPS = {f"{sign}{name}": np.eye(3)[axis] * (-1 if sign else 1) for axis, name in enumerate("xyz") for sign in ("", "-")}
 SIZE, FOCAL, RISE = (800, 600), 800.0, 0.45  # px, px and rad, of the view of a file
@@ -39,7 +39,7 @@ def render(
 ) -> None:
     """A PNG, or an MP4 that plays a moving scene and otherwise goes once round."""
     check_can_draw()
-    from wmbench.splats.raster import draw
+    from wmbench.render.splats.raster import draw
 
     if out.suffix.lower() not in (".png", ".mp4"):
         raise WmbenchError(f"Cannot write {out}. {unknown('picture format', out.suffix, ('.png', '.mp4'))}")
@@ -78,11 +78,11 @@ def _check_new(out: Path) -> None:
         raise WmbenchError(f"{out} exists, and is left as it is. Choose another --out.")
 
 
-def _still(splats: Splats) -> paths.Moving:
-    return paths.Moving(np.zeros(1), splats, {})
+def _still(splats: Splats) -> trajectories.Moving:
+    return trajectories.Moving(np.zeros(1), splats, {})
 
 
-def _of_folder(folder: Path) -> tuple[paths.Moving, Camera, Array, Array]:
+def _of_folder(folder: Path) -> tuple[trajectories.Moving, Camera, Array, Array]:
     """The scene, a camera, and the point and the axis about which that goes round."""
     info = read_json(folder / INFO) if (folder / INFO).exists() else {}
     try:
@@ -91,11 +91,11 @@ def _of_folder(folder: Path) -> tuple[paths.Moving, Camera, Array, Array]:
         raise WmbenchError(
             f"{folder} holds no finished scene. Run `wmbench real2sim fit`, or give a splat file."
         ) from error
-    scene = paths.Moving.read(folder) if info.get("kind") == "moving" else _still(read_splats(folder / WHOLE))
+    scene = trajectories.Moving.read(folder) if info.get("kind") == "moving" else _still(read_splats(folder / WHOLE))
     return scene, camera, middle, np.array(info.get("up", UPS["z"]))
 
 
-def _of_file(path: Path, up: str) -> tuple[paths.Moving, Camera, Array, Array]:
+def _of_file(path: Path, up: str) -> tuple[trajectories.Moving, Camera, Array, Array]:
     if up not in UPS:
         raise unknown("axis", up, UPS)
     splats = read_splats(path)

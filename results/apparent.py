@@ -17,20 +17,20 @@ import numpy as np
 
 from idm.extractor import InverseDynamics
 from retarget.motion import actions_from
-from wmbench import logs
-from wmbench.actions import Actions
-from wmbench.apparent.claim import claim
-from wmbench.apparent.follow import follow_objects
-from wmbench.demo.clips import CLIPS
-from wmbench.demo.film import film
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import Array
-from wmbench.runs.discover import Slot, discover
-from wmbench.scene.surfaces import Surfaces
-from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Episode
-from wmbench.video.clip import Clip, read_clip
-from wmbench.video.decode import read_image
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.explain.apparent.apparent_success import claim
+from wmbench.explain.apparent.track_objects import follow_objects
+from wmbench.inputs import logs
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.clip import Clip, read_clip
+from wmbench.inputs.video.decode import read_image
+from wmbench.scoring.discovery.discover import Slot, discover
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.synthetic.demo.clips import CLIPS
+from wmbench.synthetic.demo.film import film
 
 WHOLE, FROZEN, BEFORE_MOVING, BEFORE_RELEASE = "whole", "frozen", "cut before the grasp", "cut before the release"
 KINDS = (WHOLE, FROZEN, BEFORE_MOVING, BEFORE_RELEASE)

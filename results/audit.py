@@ -10,13 +10,13 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wmbench.audit.bench import Bench
-from wmbench.audit.checks import altered, taken_back
-from wmbench.audit.hunts import HUNTS, hunt
-from wmbench.judge.condition import Condition
-from wmbench.judge.rules import All, Ever, Not
-from wmbench.judge.verdict import judge
-from wmbench.suite.load import load_suite
+from wmbench.core.judge.condition import Condition
+from wmbench.core.judge.rules import All, Ever, Not
+from wmbench.core.judge.verdict import judge
+from wmbench.inputs.suite.load import load_suite
+from wmbench.synthetic.audit.checks import altered, taken_back
+from wmbench.synthetic.audit.false_pass_search import HUNTS, hunt
+from wmbench.synthetic.audit.trials import Bench
 
 
 def weakened(goal: Condition) -> Iterator[tuple[str, str, Condition]]:

@@ -12,16 +12,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from real2sim.calibrate import calibrate
-from wmbench import logs
-from wmbench.camera import Camera
-from wmbench.experts.takes import make_take
-from wmbench.geometry import rotation_from_quat, rotation_from_vector, transform
-from wmbench.robot.kinematics import arm
-from wmbench.studio.film import film
-from wmbench.suite.assets import find_assets
-from wmbench.suite.camera_file import camera_text
-from wmbench.suite.load import load_suite
-from wmbench.video.encode import write_video
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import rotation_from_quat, rotation_from_vector, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs import logs
+from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.camera_file import camera_text
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.encode import write_video
+from wmbench.synthetic.experts.takes import make_take
+from wmbench.synthetic.filming.film import film
 
 RENDERED = ("put_on_plate", "discard_trash", "put_in_drawer")
 

@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from real2sim.capture import board
-from wmbench.camera import Camera
-from wmbench.files import write_json
-from wmbench.studio.studio import Studio
-from wmbench.suite.suite import Episode
+from wmbench.core.camera import Camera
+from wmbench.inputs.suite.suite import Episode
+from wmbench.render.studio.renderer import Studio
+from wmbench.utils.files import write_json
 
 SIZE, FOCAL, PHOTOS = (1024, 768), 820.0, 28  # a phone's main camera
 MOVING_SIZE, STILL_PHOTOS = (640, 480), 16

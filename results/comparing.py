@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import wmbench
-from wmbench.runs.row import Row
+from wmbench.scoring.results.row import Row
 
 SAMPLES = 3
 

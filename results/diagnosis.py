@@ -12,7 +12,7 @@ from planted.stage import STAGES
 from planted.tables import Outcome, page
 
 import wmbench
-from wmbench.runs.row import Row
+from wmbench.scoring.results.row import Row
 
 REAL = {"robowm-robot": "real_robot", "robowm-human": "real_hand"}
 GENERATED = "wan"  # in the name of the one clip among them that a model made, which is no success

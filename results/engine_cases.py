@@ -10,14 +10,14 @@ import hands
 import numpy as np
 
 import wmbench
-from wmbench import logs
-from wmbench.actions import Actions
-from wmbench.controls import controls
-from wmbench.experts.perform import solve
-from wmbench.experts.takes import FAILURES, make_take
-from wmbench.runs.discover import discover
-from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Episode
+from wmbench.core.actions import Actions
+from wmbench.inputs import logs
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode
+from wmbench.scoring.discovery.discover import discover
+from wmbench.synthetic.experts.execution import solve
+from wmbench.synthetic.experts.takes import FAILURES, make_take
+from wmbench.synthetic.negative_controls import controls
 
 EXPERT_EPISODES = range(10)  # of each built-in task
 SPOILED_EPISODES = (2, 3)

@@ -14,12 +14,12 @@ from typing import Any
 
 from engine_cases import Case, makers
 
-from wmbench import plugins
-from wmbench.actions import Actions
-from wmbench.diagnosis.diagnose import diagnose
-from wmbench.files import write_json
-from wmbench.judge.verdict import judge
-from wmbench.runs.fragility import Fragility
+from wmbench.core.actions import Actions
+from wmbench.core.judge.verdict import judge
+from wmbench.explain.diagnosis.diagnose import diagnose
+from wmbench.inputs import plugins
+from wmbench.scoring.pipeline.fragility import Fragility
+from wmbench.utils.files import write_json
 
 ENGINES = ("mujoco", "physx")
 NUDGES = Fragility(repeats=8, across=0.001, along=0.001)  # tried where the engines disagree

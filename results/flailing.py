@@ -8,14 +8,14 @@ from collections import Counter
 
 import numpy as np
 
-from wmbench.actions import Actions
-from wmbench.audit.aims import needs_no_grasp
-from wmbench.audit.bench import Bench
-from wmbench.audit.hunts import HUNTS
-from wmbench.experts.perform import actions_of
-from wmbench.judge.handling import Handled
-from wmbench.judge.verdict import unmet_at_end
-from wmbench.suite.load import load_suite
+from wmbench.core.actions import Actions
+from wmbench.core.judge.handling import Handled
+from wmbench.core.judge.verdict import unmet_at_end
+from wmbench.inputs.suite.load import load_suite
+from wmbench.synthetic.audit.false_pass_search import HUNTS
+from wmbench.synthetic.audit.oracle import needs_no_grasp
+from wmbench.synthetic.audit.trials import Bench
+from wmbench.synthetic.experts.execution import actions_of
 
 
 def main(name: str, rounds: int) -> None:

@@ -14,10 +14,10 @@ import numpy as np
 from reformatted import uncropped
 
 import wmbench
-from wmbench.geometry import Array
-from wmbench.runs.discover import discover
-from wmbench.video.decode import open_video, read_image
-from wmbench.video.encode import write_video
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.decode import open_video, read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.discovery.discover import discover
 
 SUITES = {"robowm-robot": "real_robot", "robowm-human": "real_hand"}
 QUALITY = 23  # H.264's default constant rate factor

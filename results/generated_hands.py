@@ -16,13 +16,13 @@ from retarget.identities import choose, in_view
 from retarget.keypoints import INDEX, THUMB, seen
 from retarget.motion import Reading, read_hands
 from retarget.trackers.choose import open_tracker
-from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.robot.franka import READY_JOINTS, Robot
-from wmbench.scene.surfaces import Surfaces
-from wmbench.suite.load import load_suite
-from wmbench.video.clip import read_clip
-from wmbench.video.decode import read_frames, read_image
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import READY_JOINTS, Robot
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.clip import read_clip
+from wmbench.inputs.video.decode import read_frames, read_image
 
 EARLY = 0.1  # s before a labelled window, at which a clip is cut; the labels are good to about that
 

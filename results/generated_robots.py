@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 
 import wmbench
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import transform
-from wmbench.judge.verdict import judge
-from wmbench.runs.row import Row
-from wmbench.suite.suite import Episode
-from wmbench.video.decode import read_frames
-from wmbench.video.encode import write_video
+from wmbench.core.geometry import transform
+from wmbench.core.judge.verdict import judge
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.decode import read_frames
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.results.row import Row
+from wmbench.sim.mujoco.engine import MujocoEngine
 
 SIDEWAYS = 0.08  # m
 FROZEN_FRAMES = 20

@@ -18,19 +18,19 @@ import numpy as np
 from retarget.gripper import gripper_path
 from retarget.motion import Reading, actions_from, read_hands
 from retarget.trackers.choose import open_tracker
-from wmbench.actions import Actions
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.errors import NothingToFollowError
-from wmbench.geometry import Array, transform
-from wmbench.judge.verdict import judge
-from wmbench.runs.discover import discover
-from wmbench.scene.scene import Scene
-from wmbench.scene.surfaces import Surfaces
-from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Episode
-from wmbench.video.clip import Clip, read_clip
-from wmbench.video.decode import read_image
-from wmbench.video.encode import write_video
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array, transform
+from wmbench.core.judge.verdict import judge
+from wmbench.core.scene.scene import Scene
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.clip import Clip, read_clip
+from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.discovery.discover import discover
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.utils.errors import NothingToFollowError
 
 # Model-labelled: a frame just before the hand arrives, one just before it lets go, and what it handles.
 EVENTS = {

@@ -8,9 +8,9 @@ from statistics import fmean
 
 import numpy as np
 
-from wmbench.stats.bootstrap import suite_interval
-from wmbench.stats.paired import lower_ends
-from wmbench.stats.rates import Interval, Tally, rate, task_interval, weigh_equally, wilson
+from wmbench.utils.stats.bootstrap import suite_interval
+from wmbench.utils.stats.paired import lower_ends
+from wmbench.utils.stats.rates import Interval, Tally, rate, task_interval, weigh_equally, wilson
 
 TRIALS = 1000
 DRAWS = 4000  # of each bootstrap, where the commands take 20,000

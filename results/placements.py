@@ -22,18 +22,18 @@ import numpy as np
 from real2sim.place.command import read_photo
 from real2sim.place.contour import contour
 from real2sim.place.hints import Hint, HintsFile
+from real2sim.place.known_scene import read_stage
 from real2sim.place.overlay import overlay
 from real2sim.place.scene import place_objects
-from real2sim.place.stage import read_stage
-from wmbench.actions import Actions
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.engines.mujoco_model import build_spec, pose_arms
-from wmbench.files import make_folder, write_text
-from wmbench.geometry import Array, apply, transform
-from wmbench.schema import Strict
-from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Episode
-from wmbench.suite.yaml_file import read_yaml
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.suite.yaml_file import read_yaml
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.sim.mujoco.model import build_spec, pose_arms
+from wmbench.utils.files import make_folder, write_text
+from wmbench.utils.schema import Strict
 
 SEGMENTER = "facebook/sam2.1-hiera-tiny"
 CROP = 512  # px; the segmenter sees a square around one object, at half its usual size

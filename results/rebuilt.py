@@ -15,24 +15,24 @@ from scipy.spatial.transform import Rotation
 
 from real2sim.capture.read import read_project
 from real2sim.motion.fit import fit_motion
-from real2sim.motion.paths import Moving
-from real2sim.objects.cover import distance
+from real2sim.motion.trajectories import Moving
+from real2sim.objects.convex_cover import distance
+from real2sim.scene.alignment import Placing
 from real2sim.scene.fit import fit
-from real2sim.scene.placing import Placing
 from real2sim.train.loop import EFFORTS, train
-from wmbench import plugins
-from wmbench.experts import faults
-from wmbench.experts.perform import actions_of, solve
-from wmbench.experts.takes import FAILURES
-from wmbench.geometry import apply, invert, transform
-from wmbench.judge.verdict import judge
+from wmbench.core.geometry import apply, invert, transform
+from wmbench.core.judge.verdict import judge
+from wmbench.core.scene.scene import Body
+from wmbench.inputs import plugins
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode
 from wmbench.render.software import SoftwareRenderer
-from wmbench.render.stage import state
-from wmbench.runs.fragility import Fragility
-from wmbench.scene.scene import Body
-from wmbench.splats.raster import draw
-from wmbench.suite.load import load_suite
-from wmbench.suite.suite import Episode
+from wmbench.render.splats.raster import draw
+from wmbench.render.visual_model import state
+from wmbench.scoring.pipeline.fragility import Fragility
+from wmbench.synthetic.experts import faults
+from wmbench.synthetic.experts.execution import actions_of, solve
+from wmbench.synthetic.experts.takes import FAILURES
 
 EACH = 10  # motions that succeed in the original scene, and that fail
 SHAKE = Fragility(repeats=1, across=0.006, along=0.006)  # every motion gets an offset of its own

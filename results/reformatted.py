@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 
 import wmbench
-from wmbench.geometry import Array
-from wmbench.video.decode import read_frames, read_image
-from wmbench.video.encode import write_video
-from wmbench.video.register import register
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.decode import read_frames, read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.inputs.video.register import register
 
 FOLDS = ("03", "14", "25")
 FORMATS = (((1280, 720), 121, 24), ((832, 480), 49, 16), ((720, 480), 49, 8), ((512, 288), 25, 8))  # px, frames, fps

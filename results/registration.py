@@ -12,14 +12,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from wmbench.errors import RejectedError
-from wmbench.geometry import Array
-from wmbench.suite.assets import find_assets
-from wmbench.suite.load import load_suite
-from wmbench.suite.starts import starts_of
-from wmbench.video.decode import read_image
-from wmbench.video.framing import identified
-from wmbench.video.starts import Start
+from wmbench.core.geometry import Array
+from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.first_frames import starts_of
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.first_frames import Start
+from wmbench.inputs.video.framing import identified
+from wmbench.utils.errors import RejectedError
 
 SIZES = ((1280, 704), (832, 480), (720, 480), (512, 288))
 SUITES = {"robowm-robot": 1, "robowm-human": 1, "sim-robot": 5, "sim-human": 5}  # and the step between episodes

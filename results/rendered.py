@@ -12,14 +12,14 @@ import numpy as np
 from idm.evaluate import evaluate
 from idm.recordings import Recording
 from idm.weights import SHIPPED
-from wmbench import logs
-from wmbench.camera import Camera
-from wmbench.demo.film import film
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import rotation_with_z, transform
-from wmbench.runs.discover import Slot, discover
-from wmbench.suite.load import load_suite
-from wmbench.video.clip import Clip
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import rotation_with_z, transform
+from wmbench.inputs import logs
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.clip import Clip
+from wmbench.scoring.discovery.discover import Slot, discover
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.synthetic.demo.film import film
 
 FPS = 10
 LINGER = 0.5  # s after the log's end

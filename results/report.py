@@ -21,8 +21,8 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
 import wmbench
-from wmbench.report.build import write_report
-from wmbench.runs.footage import stored_episode
+from wmbench.analysis.report.build import write_report
+from wmbench.scoring.results.source_video import stored_episode
 
 MODELS, EPISODES_EACH = 5, 500
 OPENINGS = 5

@@ -16,9 +16,9 @@ from formats import QUALITY, SUITES
 from reformatted import uncropped
 
 import wmbench
-from wmbench.runs.discover import Slot, discover
-from wmbench.video.decode import open_video, read_image
-from wmbench.video.encode import write_video
+from wmbench.inputs.video.decode import open_video, read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.discovery.discover import Slot, discover
 
 # Frames and their rate. The whole motion is fitted into them, as a model would.
 LENGTHS = {"as filmed": None, "8 s at 24 fps": (192, 24), "5 s at 30 fps": (150, 30)}

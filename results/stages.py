@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from pxr import Usd, UsdValidation
 
 import wmbench
-from wmbench.suite.locate import built_in_suites
+from wmbench.inputs.suite.locate import built_in_suites
 
 
 def main() -> None:

@@ -16,22 +16,22 @@ import numpy as np
 from planted.pictures import warp_field
 
 import wmbench
-from wmbench.engines import mujoco_engine
-from wmbench.experts import skills
-from wmbench.experts.perform import solve
-from wmbench.experts.takes import FAITHFUL, Take
-from wmbench.probes import kinds
-from wmbench.probes.commands import Commands
-from wmbench.probes.demonstrations import write_transfer_inputs
-from wmbench.probes.drive import rendered
-from wmbench.probes.folder import Case, Cases
-from wmbench.robot.kinematics import arm
-from wmbench.rollout import Rollout
-from wmbench.shoots.film import COMMENT
-from wmbench.studio.film import film
-from wmbench.studio.frames import write_frames
-from wmbench.suite.generate import write_suite
-from wmbench.video.encode import write_video
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import Rollout
+from wmbench.inputs.suite import skills
+from wmbench.inputs.suite.generate import write_suite
+from wmbench.inputs.video.encode import write_video
+from wmbench.sim.mujoco import engine
+from wmbench.synthetic.experts.execution import solve
+from wmbench.synthetic.experts.takes import FAITHFUL, Take
+from wmbench.synthetic.filming.film import film
+from wmbench.synthetic.filming.first_frames import write_frames
+from wmbench.synthetic.filming.settings import COMMENT
+from wmbench.synthetic.probes import kinds
+from wmbench.synthetic.probes.case_folder import Case, Cases
+from wmbench.synthetic.probes.commands import Commands
+from wmbench.synthetic.probes.demonstrations import write_transfer_inputs
+from wmbench.synthetic.probes.run_model import rendered
 
 PROBED = ("pick", "pick_banana", "put_on_plate", "put_in_box", "push", "close_drawer")
 TRANSFERRED = ("pick", "pick_cube", "pick_banana", "push", "put_on_plate", "stack_cups", "push_button", "open_drawer")
@@ -61,14 +61,14 @@ def probes(data: Path, work: Path, seed: int) -> None:
             (data := usual(*arguments)).model.opt.gravity[2] = -gravity
             return data
 
-        scene, usual = cases.episode(case).scene, mujoco_engine.start_of
+        scene, usual = cases.episode(case).scene, engine.start_of
         if friction:
             bodies = {
                 n: replace(b, model=b.model.model_copy(update={"friction": friction})) for n, b in scene.bodies.items()
             }
             scene = replace(scene, bodies=bodies, table=scene.table.model_copy(update={"friction": friction}))
-        with patch.object(mujoco_engine, "start_of", start):
-            return mujoco_engine.MujocoEngine().execute(scene, commands(case).actions(), 0.1)
+        with patch.object(engine, "start_of", start):
+            return engine.MujocoEngine().execute(scene, commands(case).actions(), 0.1)
 
     def commands(case: Case) -> Commands:
         return Commands.load(cases.folder / f"inputs/{case.stem}.npz")

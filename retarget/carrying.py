@@ -14,9 +14,9 @@ from retarget.heights import HeightMap, Layout
 from retarget.objects import Item
 from retarget.states import Contact
 from retarget.supports import fit_release
-from wmbench.geometry import Array, apply, rotation_about_z, transform
-from wmbench.robot.gripper import FINGER_TIP
-from wmbench.scene.cloth import Cloth
+from wmbench.core.geometry import Array, apply, rotation_about_z, transform
+from wmbench.core.robot.gripper import FINGER_TIP
+from wmbench.core.scene.cloth import Cloth
 
 HELD_POINTS = 160
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from retarget.config import FIT, HAND
 from retarget.hand import Hand
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from retarget.objects import Item
 from retarget.pushes import fit_press
 from retarget.states import Contact, contacts, rests
 from retarget.strokes import Stroke, press, stroke
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 
 @dataclass(eq=False)

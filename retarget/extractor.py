@@ -10,10 +10,10 @@ from typing import Any
 from retarget.config import CONFIG
 from retarget.motion import actions_from
 from retarget.trackers.choose import open_tracker
-from wmbench.actions import Actions
-from wmbench.robot.franka import Robot
-from wmbench.scene.surfaces import Surfaces
-from wmbench.video.clip import Clip
+from wmbench.core.actions import Actions
+from wmbench.core.robot.franka import Robot
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.inputs.video.clip import Clip
 
 METHOD = 4  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight, against the 3D truth of a real hand; results/hands.md has the method.

@@ -13,9 +13,9 @@ from retarget.heights import HeightMap, Layout
 from retarget.keypoints import THUMB
 from retarget.objects import gap
 from retarget.smoothing import ease
-from wmbench.geometry import Array
-from wmbench.robot.franka import MAX_OPENING
-from wmbench.robot.gripper import FINGER_TIP
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import MAX_OPENING
+from wmbench.core.robot.gripper import FINGER_TIP
 
 LEVEL, UP = np.array([1.0, 1.0, 0.0]), np.array([0.0, 0.0, 1.0])
 FINGERS = {INDEX_TIP: 0.0, MIDDLE_TIP: FIT.middle_grasp}  # the cost of each as the one that opposes the thumb

@@ -18,9 +18,9 @@ from retarget.heights import Layout
 from retarget.orientation import pointing_down
 from retarget.reach import HALF_TURN
 from retarget.strokes import Stroke, squeezed
-from wmbench.geometry import Array, apply, transform
-from wmbench.robot.franka import MAX_OPENING
-from wmbench.robot.gripper import gripper_outline
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.core.robot.franka import MAX_OPENING
+from wmbench.core.robot.gripper import gripper_outline
 
 WAYPOINT_GAP = 0.015  # m
 Waypoint = tuple[Array, float]  # a pose (4, 4) and an opening

@@ -13,8 +13,8 @@ from retarget.keypoints import INDEX, MIDDLE, THUMB, seen
 from retarget.size import sizes
 from retarget.skin import Skin
 from retarget.smoothing import fill, smooth, smooth_along
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
 
 THUMB_TIP, INDEX_TIP, MIDDLE_TIP = THUMB[-1], INDEX[-1], MIDDLE[-1]
 

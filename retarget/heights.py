@@ -10,9 +10,9 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from retarget.config import FIT
-from wmbench.apparent.outline import hull_points
-from wmbench.geometry import Array, apply, invert
-from wmbench.scene.shapes import Primitive
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.shapes import Primitive
+from wmbench.explain.apparent.silhouettes import hull_points
 
 CELL, MOST_CELLS = 0.0015, 300  # m, and along a side
 NOWHERE = 1e3  # m; an empty cell's top is this far below, and its bottom this far above

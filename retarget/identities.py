@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from retarget.keypoints import seen
-from wmbench.camera import Camera
-from wmbench.geometry import Array, apply
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply
 
 LEAST_IN_VIEW = 0.6  # share of a hand's keypoints
 MOST_TOGETHER = 0.3  # share of a track's frames in which another of the same hand is seen too

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from wmbench.geometry import Array
-from wmbench.video.clip import Clip
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.clip import Clip
 
 COUNT = 21
 WRIST = 0

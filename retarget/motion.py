@@ -16,15 +16,15 @@ from retarget.keypoints import BONES, COUNT, seen
 from retarget.objects import items_of, watch
 from retarget.reach import LEAD_IN_STEPS, reach
 from retarget.rigidity import RIGID_WITHIN, misfit
-from wmbench.actions import Actions
-from wmbench.errors import NothingToFollowError
-from wmbench.geometry import Array, apply
-from wmbench.robot import kinematics
-from wmbench.robot.franka import Robot
-from wmbench.scene.surfaces import Surfaces
-from wmbench.trace import Trace
-from wmbench.video.clip import Clip
-from wmbench.video.thinning import spaced
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array, apply
+from wmbench.core.robot import kinematics
+from wmbench.core.robot.franka import Robot
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.core.trace import Trace
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.subsampling import spaced
+from wmbench.utils.errors import NothingToFollowError
 
 LEAD_IN = 2.0  # s before the video starts, in which the arm comes to the hand's first pose
 SETTLING = 2.0  # s after the last release, until which the arm waits

@@ -13,18 +13,18 @@ from retarget.hand import INDEX_TIP, THUMB_TIP, Hand, unit
 from retarget.heights import HeightMap
 from retarget.skin import Skin
 from retarget.smoothing import fill
-from wmbench.apparent.cloth import follow_cloth
-from wmbench.apparent.footage import MOST_FRAMES, Footage, read_footage
-from wmbench.apparent.outline import grown, pieces, silhouette, start_centre
-from wmbench.apparent.rigid import follow_rigid
-from wmbench.apparent.slide import follow_slide
-from wmbench.geometry import Array, apply, invert
-from wmbench.scene.cloth import Cloth
-from wmbench.scene.scene import Body
-from wmbench.scene.surfaces import Surfaces, solids_of
-from wmbench.stages import stage
-from wmbench.video.clip import Clip
-from wmbench.video.thinning import filled, nearest
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.scene import Body
+from wmbench.core.scene.surfaces import Surfaces, solids_of
+from wmbench.explain.apparent.articulated import follow_slide
+from wmbench.explain.apparent.cloth import follow_cloth
+from wmbench.explain.apparent.reduced_clip import MOST_FRAMES, Footage, read_footage
+from wmbench.explain.apparent.rigid import follow_rigid
+from wmbench.explain.apparent.silhouettes import grown, pieces, silhouette, start_centre
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.subsampling import filled, nearest
+from wmbench.utils.profiling import stage
 
 SAMPLES = 1500  # points that stand for an object in the picture
 

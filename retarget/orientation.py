@@ -12,8 +12,8 @@ from retarget.hand import Hand
 from retarget.heights import Layout
 from retarget.keypoints import INDEX, MIDDLE, THUMB
 from retarget.smoothing import ease, smooth
-from wmbench.geometry import Array, rotation_with_z
-from wmbench.robot.gripper import gripper_outline
+from wmbench.core.geometry import Array, rotation_with_z
+from wmbench.core.robot.gripper import gripper_outline
 
 GRIPPING = [*THUMB[1:], *INDEX, *MIDDLE]  # the digits that tilt what a hand holds; the whole hand twists it
 

@@ -13,8 +13,8 @@ from retarget.grasps import ACROSS, ALONG, UP
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand
 from retarget.heights import HeightMap, Layout
 from retarget.keypoints import WRIST
-from wmbench.geometry import Array
-from wmbench.robot.gripper import FINGER_TIP
+from wmbench.core.geometry import Array
+from wmbench.core.robot.gripper import FINGER_TIP
 
 RADIUS = 0.01  # m of the shut fingers' tips, which must fit in front of a face
 GAP = 0.04  # m of room in front of a face, below which a fingertip there is hooked

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from wmbench.geometry import Array, invert, rotation_about_z, transform
-from wmbench.robot.franka import JOINTS, Robot
-from wmbench.robot.kinematics import arm
+from wmbench.core.geometry import Array, invert, rotation_about_z, transform
+from wmbench.core.robot.franka import JOINTS, Robot
+from wmbench.core.robot.kinematics import arm
 
 LEAD_IN_STEPS = 20  # for the way across, and again for the way down
 OVERHEAD = 0.1  # m above the highest object, for the way across

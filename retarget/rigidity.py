@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from retarget.keypoints import BONES, FINGERS
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 PALM = 0.42  # m from the wrist to the base of each finger, all five together, for an adult
 LONGEST = np.array([0.115, 0.1, 0.11, 0.1, 0.08])  # m from base to tip of that hand's fingers, the thumb first

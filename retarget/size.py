@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from retarget.keypoints import BONES, INDEX, LITTLE, THUMB, WRIST
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 # The palm and thumb say how large a hand is. Fingers hide behind what they hold, and trackers then shorten them.
 RULER = np.array([bone for bone in BONES if bone[0] == WRIST or bone[1] in THUMB])

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.ndimage import binary_opening
 
 from retarget.keypoints import BONES, FINGERS, THUMB, WRIST
-from wmbench.apparent import colours
-from wmbench.apparent.footage import SPARSE, Footage
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.explain.apparent import colour_histograms
+from wmbench.explain.apparent.reduced_clip import SPARSE, Footage
 
 # Fingertips hide behind what they hold, so the colour is taken from the other bones.
 PLAIN_BONES = np.array([bone for bone in BONES if bone[0] in (WRIST, *THUMB[:2], *(finger[0] for finger in FINGERS))])
@@ -32,11 +32,11 @@ class Skin:
         ends = points[:, PLAIN_BONES]
         along = np.concatenate([share * ends[:, :, 0] + (1 - share) * ends[:, :, 1] for share in (0, 0.3, 0.6)], axis=1)
         at = (np.arange(len(points))[:, None], *_pixels(footage.camera, along))
-        own = colours.histogram(footage.colour[at][footage.changed[at]])
-        others = colours.histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + colours.histogram(
+        own = colour_histograms.histogram(footage.colour[at][footage.changed[at]])
+        others = colour_histograms.histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + colour_histograms.histogram(
             footage.colour[0][objects]
         )
-        skin = colours.odds(own, others) > 0.5
+        skin = colour_histograms.odds(own, others) > 0.5
         # Opening removes the specks where a moving object's edge blends to the colour of skin.
         masks = binary_opening(footage.changed & skin.take(footage.colour), np.ones((1, 2, 2), bool))
         return cls(footage.camera, masks[shown])

@@ -8,7 +8,7 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.interpolate import make_interp_spline
 from scipy.sparse.linalg import splu
 
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 
 def fill(values: Array, known: Array) -> Array:

@@ -15,9 +15,9 @@ from retarget.config import STATES
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand, unit
 from retarget.objects import Item, gap
 from retarget.smoothing import ease, smooth
-from wmbench.apparent.outline import leverage
-from wmbench.geometry import Array, apply
-from wmbench.scene.scene import Body
+from wmbench.core.geometry import Array, apply
+from wmbench.core.scene.scene import Body
+from wmbench.explain.apparent.silhouettes import leverage
 
 TIPS = [THUMB_TIP, INDEX_TIP, MIDDLE_TIP]
 JOINT_STEPS = 100  # over a joint's travel

@@ -18,11 +18,11 @@ from retarget.objects import Item
 from retarget.orientation import clearest, turns
 from retarget.pushes import Push, fit_push
 from retarget.states import JOINT_STEPS, Contact
-from wmbench.geometry import Array, apply, transform
-from wmbench.robot.franka import MAX_OPENING
-from wmbench.robot.gripper import FINGER_TIP
-from wmbench.scene.cloth import Cloth
-from wmbench.scene.scene import Body
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.core.robot.franka import MAX_OPENING
+from wmbench.core.robot.gripper import FINGER_TIP
+from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.scene import Body
 
 STILL = np.eye(3)[None]
 

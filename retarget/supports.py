@@ -9,7 +9,7 @@ from retarget.depth import SizePrior
 from retarget.grasps import LEVEL, UP
 from retarget.hand import unit
 from retarget.heights import Layout
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 ASIDE = np.linspace(-0.012, 0.012, 7)  # m across the line of sight, for what the twin and the video disagree by
 BEARING = 0.004  # m; points of the underside that are this near to a surface bear the object

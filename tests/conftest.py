@@ -9,11 +9,11 @@ import pytest
 
 from retarget.trackers import model_files
 from wmbench.cli.main import main
-from wmbench.demo.script import scripted_actions
-from wmbench.engines.physx.hosts import PHYSX
-from wmbench.errors import WmbenchError
+from wmbench.inputs.suite.load import load_suite
 from wmbench.render.gl import open_context
-from wmbench.suite.load import load_suite
+from wmbench.sim.physx.backends import PHYSX
+from wmbench.synthetic.demo.script import scripted_actions
+from wmbench.utils.errors import WmbenchError
 
 # Found on import, since the `cli` fixture hides the user's own cache and settings.
 HAND_MODELS = model_files.named_folder() or model_files.cache_folder()

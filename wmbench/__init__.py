@@ -9,42 +9,51 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wmbench.actions import Actions
-    from wmbench.conformance.run import check_engine
-    from wmbench.errors import WmbenchError
-    from wmbench.probes.drive import run_probes
-    from wmbench.probes.make import make_probes
-    from wmbench.probes.score import score_probes
-    from wmbench.ranking.board import leaderboard
-    from wmbench.ranking.comparison import compare
-    from wmbench.ranking.correlation import correlate
-    from wmbench.replay.reexecute import reexecute
-    from wmbench.replay.verify import verify
-    from wmbench.replay.what_if import what_if
-    from wmbench.replay.write import write_replay
-    from wmbench.report.build import write_report
-    from wmbench.runs.folder import Run, load_run
-    from wmbench.runs.plan import dry_run
-    from wmbench.runs.scoring import execute, score
-    from wmbench.suite.load import load_suite
-    from wmbench.sweeps.run import sweep
-    from wmbench.usd.export import export_usd
+    from wmbench.analysis.ranking.comparison import compare
+    from wmbench.analysis.ranking.correlation import correlate
+    from wmbench.analysis.ranking.leaderboard import leaderboard
+    from wmbench.analysis.replay.reexecute import reexecute
+    from wmbench.analysis.replay.verify import verify
+    from wmbench.analysis.replay.what_if import what_if
+    from wmbench.analysis.replay.write import write_replay
+    from wmbench.analysis.report.build import write_report
+    from wmbench.analysis.sweeps.run import sweep
+    from wmbench.core.actions import Actions
+    from wmbench.inputs.suite.load import load_suite
+    from wmbench.render.usd.export import export_usd
+    from wmbench.scoring.api import execute, score
+    from wmbench.scoring.plan import dry_run
+    from wmbench.scoring.results.run_folder import Run, load_run
+    from wmbench.sim.conformance.run import check_engine
+    from wmbench.synthetic.audit.run import audit
+    from wmbench.synthetic.calibration.labelled import calibrate_labelled
+    from wmbench.synthetic.experts.takes import make_take
+    from wmbench.synthetic.filming.film import film, first_frame
+    from wmbench.synthetic.probes.make import make_probes
+    from wmbench.synthetic.probes.run_model import run_probes
+    from wmbench.synthetic.probes.score import score_probes
+    from wmbench.utils.errors import WmbenchError
 
 __version__ = "0.1.0"
 __all__ = [
     "Actions",
     "Run",
     "WmbenchError",
+    "audit",
+    "calibrate_labelled",
     "check_engine",
     "compare",
     "correlate",
     "dry_run",
     "execute",
     "export_usd",
+    "film",
+    "first_frame",
     "leaderboard",
     "load_run",
     "load_suite",
     "make_probes",
+    "make_take",
     "reexecute",
     "run_probes",
     "score",
@@ -57,28 +66,33 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Actions": "actions",
-    "Run": "runs.folder",
-    "WmbenchError": "errors",
-    "check_engine": "conformance.run",
-    "compare": "ranking.comparison",
-    "correlate": "ranking.correlation",
-    "dry_run": "runs.plan",
-    "execute": "runs.scoring",
-    "export_usd": "usd.export",
-    "leaderboard": "ranking.board",
-    "load_run": "runs.folder",
-    "load_suite": "suite.load",
-    "make_probes": "probes.make",
-    "reexecute": "replay.reexecute",
-    "run_probes": "probes.drive",
-    "score": "runs.scoring",
-    "score_probes": "probes.score",
-    "sweep": "sweeps.run",
-    "verify": "replay.verify",
-    "what_if": "replay.what_if",
-    "write_replay": "replay.write",
-    "write_report": "report.build",
+    "Actions": "core.actions",
+    "Run": "scoring.results.run_folder",
+    "WmbenchError": "utils.errors",
+    "audit": "synthetic.audit.run",
+    "calibrate_labelled": "synthetic.calibration.labelled",
+    "check_engine": "sim.conformance.run",
+    "compare": "analysis.ranking.comparison",
+    "correlate": "analysis.ranking.correlation",
+    "dry_run": "scoring.plan",
+    "execute": "scoring.api",
+    "export_usd": "render.usd.export",
+    "film": "synthetic.filming.film",
+    "first_frame": "synthetic.filming.film",
+    "leaderboard": "analysis.ranking.leaderboard",
+    "load_run": "scoring.results.run_folder",
+    "load_suite": "inputs.suite.load",
+    "make_probes": "synthetic.probes.make",
+    "make_take": "synthetic.experts.takes",
+    "reexecute": "analysis.replay.reexecute",
+    "run_probes": "synthetic.probes.run_model",
+    "score": "scoring.api",
+    "score_probes": "synthetic.probes.score",
+    "sweep": "analysis.sweeps.run",
+    "verify": "analysis.replay.verify",
+    "what_if": "analysis.replay.what_if",
+    "write_replay": "analysis.replay.write",
+    "write_report": "analysis.report.build",
 }
 
 

@@ -12,11 +12,11 @@ from idm.tracking import track
 from idm.training.backgrounds import Backgrounds
 from idm.training.imagenet import fresh_networks
 from idm.training.loop import Plan, Report, check_destination, checkpoint_path, train
-from idm.training.real_pictures import backdrop, labelled_frames
-from idm.training.renders import fingerprint, kind_for, load_renders
+from idm.training.real_frames import backdrop, labelled_frames
+from idm.training.render_shards import fingerprint, kind_for, load_renders
 from idm.weights import History, load_weights, save_weights
-from wmbench.errors import WmbenchError
-from wmbench.files import sha256
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import sha256
 
 ADAPTING_RATE = 0.2  # share of stage 1's; more would forget the poses and cameras that the recordings lack
 

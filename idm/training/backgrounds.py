@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 TEXTURE_SIDE = 384  # px
 TEXTURES = 400

@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from idm import keypoints, views
+from idm import crops, keypoints
 from idm.networks import Architecture, NetName
 from idm.training.backgrounds import Backgrounds, random_outline
-from idm.training.renders import Picture
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_from_vector, transform
-from wmbench.robot.kinematics import arm
+from idm.training.render_shards import Picture
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_from_vector, transform
+from wmbench.core.robot.kinematics import arm
 
 ARM_WINDOW = (0.95, 0.71)  # m of the scene in one arm example; the network is convolutional, and takes more when used
 HAND_AIM_ERROR = 0.014  # m; the hand view is aimed from the arm network's estimate
@@ -45,16 +45,16 @@ def make_example(
     if net == "fingers":
         return _finger_example(rng, picture, architecture.finger_pixels, backgrounds)
     layout = keypoints.lay_out(picture.joints, picture.opening, picture.camera)
-    hand = views.hand_centre(layout.link_poses)
+    hand = crops.hand_centre(layout.link_poses)
     image, camera = _cut_edges(rng, picture.pixels(), picture.camera, hand)
     if net == "arm":
         view = _arm_view(rng, camera, hand, architecture.pixels_per_metre)
     else:
         centre = hand + rng.normal(0, HAND_AIM_ERROR, 3)
-        view = views.hand_view(camera, centre, architecture.hand_pixels, views.HAND_SPAN * rng.uniform(0.88, 1.12))
+        view = crops.hand_view(camera, centre, architecture.hand_pixels, crops.HAND_SPAN * rng.uniform(0.88, 1.12))
     view = _jostle(rng, view)
 
-    image = _composite(rng, views.resample(image, camera, view), backgrounds)
+    image = _composite(rng, crops.resample(image, camera, view), backgrounds)
     pixels = view.project(layout.points)
     in_view = view.contains(pixels) & camera.contains(camera.project(layout.points))
     weight = (layout.clarity > TRAINABLE_CLARITY) & (picture.opening_known | ~keypoints.FINGERS)
@@ -72,9 +72,9 @@ def make_example(
 def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Backgrounds) -> FingerExample:
     shift, turn = (rng.normal(0, error, 3) for error in TOOL_ERROR)
     tool = arm().tool_pose(picture.joints) @ transform(shift, rotation_from_vector(turn))
-    view = views.finger_view(picture.camera, tool, size, views.FINGER_SPAN * rng.uniform(0.92, 1.08))
+    view = crops.finger_view(picture.camera, tool, size, crops.FINGER_SPAN * rng.uniform(0.92, 1.08))
     view = _jostle(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
-    image = _composite(rng, views.resample(picture.pixels(), picture.camera, view), backgrounds)
+    image = _composite(rng, crops.resample(picture.pixels(), picture.camera, view), backgrounds)
     if rng.random() < 0.4:  # a video of low resolution
         image = cv2.resize(
             cv2.resize(image, [int(size * rng.uniform(0.4, 0.9))] * 2, interpolation=cv2.INTER_AREA), (size, size)
@@ -100,8 +100,8 @@ def _cut_edges(rng: Generator, image: Array, camera: Camera, hand: Array) -> tup
 
 
 def _arm_view(rng: Generator, camera: Camera, hand: Array, pixels_per_metre: float) -> Camera:
-    size = np.round(np.multiply(ARM_WINDOW, pixels_per_metre / views.SIZE_MULTIPLE)) * views.SIZE_MULTIPLE
-    scale = views.arm_focal(camera, pixels_per_metre * rng.uniform(0.85, 1.15)) / np.array([camera.fx, camera.fy])
+    size = np.round(np.multiply(ARM_WINDOW, pixels_per_metre / crops.SIZE_MULTIPLE)) * crops.SIZE_MULTIPLE
+    scale = crops.arm_focal(camera, pixels_per_metre * rng.uniform(0.85, 1.15)) / np.array([camera.fx, camera.fy])
     middle = scale * (camera.width, camera.height) / 2 + rng.normal(0, 0.08, 2) * size
     at_hand, slack = scale * camera.project(hand), size / 2 - 0.13 * pixels_per_metre
     middle = np.clip(middle, at_hand - slack, at_hand + slack)

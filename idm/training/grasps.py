@@ -11,10 +11,10 @@ from numpy.random import Generator
 
 from idm.training.backgrounds import pick
 from idm.training.poses import TOOL_DOWN, random_objects
-from wmbench.geometry import Array, rotation_about_z, rotation_from_vector, transform
-from wmbench.robot.franka import MAX_OPENING
-from wmbench.scene.scene import Model
-from wmbench.scene.shapes import Vessel
+from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, transform
+from wmbench.core.robot.franka import MAX_OPENING
+from wmbench.core.scene.scene import Model
+from wmbench.core.scene.shapes import Vessel
 
 LINED = "lined"  # starts the name of a cup whose second part is its inside and lip
 _KINDS = {"": 0.14, LINED: 0.27, "cup": 0.2, "block": 0.24, "rod": 0.11, "crate": 0.04}

@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from idm.networks import Architecture, Networks
-from wmbench.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError
 
 REPOSITORY = "timm/resnet18.a1_in1k"  # Apache-2.0
 

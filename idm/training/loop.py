@@ -24,9 +24,9 @@ from idm.training.backgrounds import Backgrounds, pick
 from idm.training.examples import make_example
 from idm.training.loss import batch_loss
 from idm.training.optimiser import Optimiser
-from idm.training.renders import Picture
-from wmbench.errors import WmbenchError
-from wmbench.files import replacing
+from idm.training.render_shards import Picture
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
 
 FORMAT_VERSION = 1
 CHECKPOINT_EVERY = 60.0  # s

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.random import Generator
 
-from idm.views import WORKSPACE_CENTRE, arm_focal, hand_centre
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_about_z, rotation_from_vector, rotation_with_z, transform
-from wmbench.robot.franka import MAX_OPENING, READY_JOINTS
-from wmbench.robot.kinematics import arm
-from wmbench.scene.scene import Model
-from wmbench.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from idm.crops import WORKSPACE_CENTRE, arm_focal, hand_centre
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, rotation_with_z, transform
+from wmbench.core.robot.franka import MAX_OPENING, READY_JOINTS
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.scene.scene import Model
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
 
 TOOL_DOWN = np.diag([1.0, -1.0, -1.0])
 _USUAL_REACH = ((0.27, -0.25, 0.19), (0.78, 0.43, 0.58))  # m

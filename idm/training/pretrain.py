@@ -9,7 +9,7 @@ from idm.networks import Architecture, NetName
 from idm.training.backgrounds import Backgrounds
 from idm.training.imagenet import fresh_networks
 from idm.training.loop import Plan, Report, check_destination, checkpoint_path, train
-from idm.training.renders import fingerprint, kind_for, load_renders
+from idm.training.render_shards import fingerprint, kind_for, load_renders
 from idm.weights import save_weights
 
 

@@ -18,23 +18,23 @@ import mujoco
 import numpy as np
 from numpy.random import Generator
 
-from idm import views
+from idm import crops
 from idm.training import poses
 from idm.training.backgrounds import pick
 from idm.training.grasps import LINED, Grasps
-from idm.training.renders import Kind, Picture, compress, save_shard
-from wmbench.camera import Camera
-from wmbench.engines.mujoco_model import COLLISION_GROUP, VISUAL_GROUP
-from wmbench.errors import WmbenchError
-from wmbench.files import read_text, write_json
-from wmbench.geometry import Array
+from idm.training.render_shards import Kind, Picture, compress, save_shard
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import READY_JOINTS, Robot
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
+from wmbench.core.scene.scene import Body, Model, Scene, Table
 from wmbench.render.gl import open_context
 from wmbench.render.renderer import Renderer
-from wmbench.render.stage import skin_name
-from wmbench.robot.franka import READY_JOINTS, Robot
-from wmbench.robot.kinematics import arm
-from wmbench.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
-from wmbench.scene.scene import Body, Model, Scene, Table
+from wmbench.render.visual_model import skin_name
+from wmbench.sim.mujoco.model import COLLISION_GROUP, VISUAL_GROUP
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import read_text, write_json
 
 RECIPE = "renders.json"
 SHARD = 500  # pictures
@@ -120,7 +120,7 @@ def _close_ups(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> It
             tool, eye = arm().tool_pose(joints), Camera(1, 1, 1.0, 1.0, 0.0, 0.0, _viewpoint(rng, usual_cameras))
             opening, shown = grasps.draw(rng, tool)
             stylist.restyle(rng, list(shown))
-            yield _take(renderer, views.finger_view(eye, tool, CLOSE_UP_PIXELS, CLOSE_UP_SPAN), joints, opening, shown)
+            yield _take(renderer, crops.finger_view(eye, tool, CLOSE_UP_PIXELS, CLOSE_UP_SPAN), joints, opening, shown)
 
 
 def _scene(objects: Mapping[str, Model]) -> Scene:

@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from real2sim.capture.points import meeting
+from real2sim.capture.triangulation import meeting
 from real2sim.capture.views import View
-from wmbench.errors import WmbenchError, unknown
-from wmbench.files import replacing
-from wmbench.geometry import Array, apply, transform
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.utils.errors import WmbenchError, unknown
+from wmbench.utils.files import replacing
 
 COLUMNS, ROWS = 7, 5
 SQUARE = 0.035  # m

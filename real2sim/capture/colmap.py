@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from real2sim.capture.views import Capture, Photo
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError
-from wmbench.geometry import Array, invert, rotation_from_quat, transform
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, invert, rotation_from_quat, transform
+from wmbench.utils.errors import WmbenchError
 
 # The number of each camera model, and its parameters in order.
 MODELS = {

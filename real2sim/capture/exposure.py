@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from real2sim.capture.views import View
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 SAMPLES, REACH, SIDE = 40, 0.5, 96  # along each side of a square on the table; in the cameras' distance; px
 

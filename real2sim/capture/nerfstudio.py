@@ -11,10 +11,10 @@ import numpy as np
 
 from real2sim.capture.colmap import MODELS, Lens, posed_photo
 from real2sim.capture.views import Capture, Photo
-from wmbench.errors import WmbenchError
-from wmbench.files import read_text
-from wmbench.geometry import transform
-from wmbench.video.sources.picture import opened_picture
+from wmbench.core.geometry import transform
+from wmbench.inputs.video.readers.image import opened_picture
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import read_text
 
 FILE = "transforms.json"
 _GL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0])

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from real2sim.capture import colmap, gather, nerfstudio, sfm
+from real2sim.capture import colmap, nerfstudio, prepare_images, sfm
 from real2sim.capture.views import Capture
-from wmbench.errors import NotInstalledError, WmbenchError, install_hint, is_installed
-from wmbench.files import list_files, sha256, write_json
-from wmbench.splats.files import SUFFIXES as SPLAT_SUFFIXES
-from wmbench.video.decode import FRAME_SUFFIXES
+from wmbench.inputs.video.decode import FRAME_SUFFIXES
+from wmbench.render.splats.files import SUFFIXES as SPLAT_SUFFIXES
+from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
+from wmbench.utils.files import list_files, sha256, write_json
 
 LEAST_PHOTOS = 6
 LEAST_SHARE = 0.4  # of the photos must be joined; with fewer, one side of the table is all that is known
@@ -63,7 +63,11 @@ def read_capture(source: Path, work: Path, side: int, frames: int) -> Capture:
     if not (work / NAMES).exists():
         if not is_installed("pycolmap"):
             raise NotInstalledError(f"Finding the cameras of {source} needs pycolmap. {install_hint('real2sim')}")
-        pictures = gather.of_photos(source, _photos(source)) if source.is_dir() else gather.of_video(source, frames)
+        pictures = (
+            prepare_images.of_photos(source, _photos(source))
+            if source.is_dir()
+            else prepare_images.of_video(source, frames)
+        )
         _find_cameras(source, pictures, work, side)
     names = json.loads((work / NAMES).read_text())
     capture = colmap.read_model(work / sfm.MODEL, work / sfm.PHOTOS) if (work / sfm.MODEL).exists() else None
@@ -95,9 +99,9 @@ def _digest(things: list[object]) -> str:
     return hashlib.sha256(repr(things).encode()).hexdigest()
 
 
-def _find_cameras(source: Path, pictures: Iterator[gather.Picture], work: Path, side: int) -> None:
+def _find_cameras(source: Path, pictures: Iterator[prepare_images.Picture], work: Path, side: int) -> None:
     shutil.rmtree(work, ignore_errors=True)
-    names = gather.write_copies(pictures, work / sfm.PHOTOS, side)
+    names = prepare_images.write_copies(pictures, work / sfm.PHOTOS, side)
     _check_count(source, len(names), "frames")
     with (work / LOG).open("wb") as log:
         command = [sys.executable, "-P", "-m", sfm.__name__, str(work.absolute())]

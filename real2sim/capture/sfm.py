@@ -9,7 +9,7 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
-from wmbench.runs.serve import end_with_parent
+from wmbench.scoring.parallel.worker_main import end_with_parent
 
 PHOTOS, MODEL = "photos", "sparse"
 FEATURES, PEAK = 3000, 0.003  # a photo's most; the contrast of one is half of COLMAP's, since tables are plain

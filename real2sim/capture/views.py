@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError
-from wmbench.geometry import Array, apply, transform
-from wmbench.video.sources.picture import opened_picture
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, transform
+from wmbench.inputs.video.readers.image import opened_picture
+from wmbench.utils.errors import WmbenchError
 
 ASPECT_TOLERANCE = 0.02
 ZOOMS = 1.01 ** np.arange(100)  # the least is taken that leaves no empty border

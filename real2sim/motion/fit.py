@@ -11,14 +11,14 @@ import numpy as np
 from real2sim.capture.exposure import evenly_exposed
 from real2sim.capture.read import LEAST_PHOTOS, fingerprint, has_cameras, read_project
 from real2sim.capture.views import View
-from real2sim.motion.paths import Moving, RigidPath
+from real2sim.motion.trajectories import Moving, RigidPath
 from real2sim.scene.fit import SIDE, Fit, Progress, checkpoint, effort_on, grounded, staged
-from real2sim.scene.folder import HELD_OUT, SceneFolder, camera_entry
+from real2sim.scene.scene_folder import HELD_OUT, SceneFolder, camera_entry
 from real2sim.train.loop import train
 from real2sim.train.rasterisers import training_device
-from wmbench.errors import WmbenchError
-from wmbench.geometry import Array, invert, transform
-from wmbench.splats.cloud import Splats
+from wmbench.core.geometry import Array, invert, transform
+from wmbench.render.splats.gaussians import Splats
+from wmbench.utils.errors import WmbenchError
 
 HOLD_OUT_EVERY = 4  # times
 STILL_SHARE = 0.6  # of the steps go to the first time
@@ -99,10 +99,10 @@ def _first_time(source: Path) -> float:
 
 
 def _followed(splats: Splats, timed: Mapping[float, Sequence[View]], tell: Progress) -> Moving:
-    from real2sim.motion.follow import follow, has_moved
-    from real2sim.objects.blobs import CELLS
+    from real2sim.motion.tracking import follow, has_moved
     from real2sim.objects.find import real_blobs, within
-    from real2sim.objects.patches import patched
+    from real2sim.objects.inpainting import patched
+    from real2sim.objects.space_carving import CELLS
 
     times, first = np.array(list(timed)), evenly_exposed(next(iter(timed.values())), 1.0)
     blobs, free, lumps = real_blobs(splats, first, 1.0), np.ones(len(splats), bool), []

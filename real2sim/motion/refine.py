@@ -8,12 +8,12 @@ import numpy as np
 import torch
 
 from real2sim.capture.views import View
-from real2sim.motion.paths import Moving
+from real2sim.motion.trajectories import Moving
 from real2sim.train.loop import take_step
 from real2sim.train.state import State, gaussians_of
-from wmbench.geometry import invert
-from wmbench.splats.cloud import joined, quat_product
-from wmbench.splats.project import Gaussians
+from wmbench.core.geometry import invert
+from wmbench.render.splats.gaussians import joined, quat_product
+from wmbench.render.splats.project import Gaussians
 
 SETTLED = 0.4  # how far the rates have fallen at its start
 

@@ -8,11 +8,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from real2sim.objects.cover import distance
-from wmbench.experts.world import centre_of_mass
-from wmbench.geometry import Array
-from wmbench.scene.scene import Model
-from wmbench.scene.shapes import Box, Capsules, Part, Vessel
+from real2sim.objects.convex_cover import distance
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Model
+from wmbench.core.scene.shapes import Box, Capsules, Part, Vessel
+from wmbench.synthetic.experts.expected_state import centre_of_mass
 
 SOLID, WALLS = 700.0, 1100.0  # kg/m^3: between wood and fruit, and plastic
 MASSES = (0.01, 2.0)  # kg

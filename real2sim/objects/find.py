@@ -10,16 +10,16 @@ from scipy.spatial import ConvexHull
 
 from real2sim.capture.views import View
 from real2sim.mesh import mesh_of
-from real2sim.objects.blobs import CELLS, Blob, find_blobs
 from real2sim.objects.bodies import model_of
-from real2sim.objects.cover import PIECES, distance
-from real2sim.objects.guesses import Guess
-from real2sim.objects.patches import mended, patched
-from real2sim.objects.shaping import best_shape, first_guesses
-from real2sim.objects.witnesses import Witnesses
-from wmbench.geometry import Array, apply, invert
-from wmbench.scene.scene import Model
-from wmbench.splats.cloud import Splats, joined
+from real2sim.objects.convex_cover import PIECES, distance
+from real2sim.objects.inpainting import mended, patched
+from real2sim.objects.photo_consistency import Witnesses
+from real2sim.objects.shape_candidates import Guess
+from real2sim.objects.shape_fitting import best_shape, first_guesses
+from real2sim.objects.space_carving import CELLS, Blob, find_blobs
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.scene import Model
+from wmbench.render.splats.gaussians import Splats, joined
 
 DEPTH_SIDE = 384  # px of the depth maps
 AROUND = 2.5  # cells outside an object's hull in which Gaussians are its own

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from wmbench.geometry import Array
-from wmbench.splats.kernels import compiled
+from wmbench.core.geometry import Array
+from wmbench.render.splats.kernels import compiled
 
 FREE, UNSEEN, SOLID, PLAIN = range(4)
 MANY = 0.42  # of the views that face a cell; a few agree on anything

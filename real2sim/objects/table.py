@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from real2sim.capture.exposure import table_colours
 from real2sim.capture.views import View
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 STEPS, REACH, SIDE = 240, 1.2, 192  # along each side of the square that is searched; in the cameras' distance; px
 MIDDLE = 0.3  # in the cameras' distance; most of what is this near to where they look is table

@@ -10,13 +10,13 @@ import cv2
 import numpy as np
 
 from real2sim.place.hints import read_hints
+from real2sim.place.known_scene import read_stage
 from real2sim.place.overlay import overlay
 from real2sim.place.scene import Placed, place_objects, scalar
-from real2sim.place.stage import read_stage
-from wmbench.errors import WmbenchError
-from wmbench.files import replacing, write_text
-from wmbench.geometry import Array
-from wmbench.video.sources.picture import is_heif, read_still
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.readers.image import is_heif, read_still
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing, write_text
 
 FORMAT_VERSION = 1
 POSES_FILE, OVERLAY_FILE = "poses.yaml", "overlay.png"

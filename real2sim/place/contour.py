@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from real2sim.mesh import Mesh
-from wmbench.camera import NEAREST_DEPTH, Camera
-from wmbench.geometry import Array, apply, invert
+from wmbench.core.camera import NEAREST_DEPTH, Camera
+from wmbench.core.geometry import Array, apply, invert
 
 CREASE_ANGLE = np.radians(35)  # between two faces; the facets of round parts meet at less
 SPACING = 3.0  # px between samples

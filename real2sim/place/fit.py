@@ -10,9 +10,9 @@ from scipy.optimize import least_squares
 
 from real2sim.mesh import Mesh
 from real2sim.place.contour import Contour, Posed, contour, silhouette
-from real2sim.place.evidence import Evidence, colour_step
-from wmbench.camera import Camera
-from wmbench.geometry import Array, apply, rotation_about_z, transform
+from real2sim.place.edge_likelihood import Evidence, colour_step
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, rotation_about_z, transform
 
 X, Y, YAW, JOINT = range(4)  # a pose is these four numbers
 

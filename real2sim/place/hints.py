@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from wmbench.geometry import Array
-from wmbench.schema import Name, Positive, Strict, Vector
-from wmbench.suite.yaml_file import read_yaml
+from wmbench.core.geometry import Array
+from wmbench.inputs.suite.yaml_file import read_yaml
+from wmbench.utils.schema import Name, Positive, Strict, Vector
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from real2sim.place.scene import WORKING_SIZE, Placed
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 SURE, DOUBTFUL = (255, 0, 255), (0, 0, 255)  # BGR
 

@@ -10,14 +10,14 @@ import numpy as np
 import yaml
 
 from real2sim.place import fit
-from real2sim.place.evidence import Evidence
+from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import JOINT, YAW, OutOfViewError, Points, Shape, X, Y
 from real2sim.place.hints import Hint, HintsFile
-from real2sim.place.stage import Stage
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError, unknown
-from wmbench.geometry import Array
-from wmbench.scene.scene import Model, Slide
+from real2sim.place.known_scene import Stage
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Model, Slide
+from wmbench.utils.errors import WmbenchError, unknown
 
 WORKING_SIZE = 1280  # px along the longer side; the fit's thresholds are in the pixels of a photo this large
 ASPECT_TOLERANCE = 0.01  # beyond rounding, another aspect means that the photo was cropped or turned

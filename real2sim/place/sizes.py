@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from real2sim.mesh import Mesh
-from real2sim.place.evidence import Evidence
+from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import OUTLIER, YAW, Shape, X, Y, match
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 NUDGE = 1e-6  # m or rad, for derivatives
 REACHES = (8.0, 8.0, 6.0, 6.0, 4.0, 4.0, 3.0, 3.0, 3.0, 3.0)  # px; wider than a pose's, since guesses are coarse

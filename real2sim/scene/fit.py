@@ -9,19 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from real2sim.capture.ground import Ground, ground
+from real2sim.capture.ground_frame import Ground, ground
 from real2sim.capture.read import fingerprint, read_capture
 from real2sim.capture.views import View
-from real2sim.scene.folder import HELD_OUT, INFO, METRICS, WHOLE, WORK, SceneFolder, camera_entry, read_json
-from real2sim.scene.pictures import write_picture
-from real2sim.scene.placing import Placing
+from real2sim.scene.alignment import Placing
+from real2sim.scene.previews import write_picture
+from real2sim.scene.scene_folder import HELD_OUT, INFO, METRICS, WHOLE, WORK, SceneFolder, camera_entry, read_json
 from real2sim.train.loop import EFFORTS, Effort, train
 from real2sim.train.rasterisers import training_device
-from wmbench.errors import WmbenchError
-from wmbench.geometry import Array, invert
-from wmbench.scene.scene import Body
-from wmbench.splats.files import write_splats
-from wmbench.suite.camera_file import read_camera
+from wmbench.core.geometry import Array, invert
+from wmbench.core.scene.scene import Body
+from wmbench.inputs.suite.camera_file import read_camera
+from wmbench.render.splats.files import write_splats
+from wmbench.utils.errors import WmbenchError
 
 VIEW = "view.png"
 SIDE = 1024  # px in which cameras, the board and shapes are sought, unless the Gaussians are fitted to more

@@ -15,20 +15,20 @@ from real2sim.capture.exposure import evenly_exposed
 from real2sim.capture.views import View
 from real2sim.objects.find import take_apart
 from real2sim.objects.table import table_points
-from real2sim.scene import starter
-from real2sim.scene.folder import SPLATS, camera_entry
-from real2sim.scene.pictures import write_labelled
-from wmbench.camera import Camera
-from wmbench.files import write_text
-from wmbench.geometry import Array, apply
-from wmbench.robot.kinematics import arm
-from wmbench.scene.scene import Body, Model
-from wmbench.splats.cloud import Splats
-from wmbench.splats.files import write_splats
-from wmbench.splats.looks import BACKGROUND, model_file
-from wmbench.studio.frames import write_frames
-from wmbench.suite.load import load_suite
-from wmbench.suite.locate import SUITE_FILE
+from real2sim.scene import starter_task
+from real2sim.scene.previews import write_labelled
+from real2sim.scene.scene_folder import SPLATS, camera_entry
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.scene.scene import Body, Model
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.locate import SUITE_FILE
+from wmbench.render.splats.files import write_splats
+from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.scene_splats import BACKGROUND, model_file
+from wmbench.synthetic.filming.first_frames import write_frames
+from wmbench.utils.files import write_text
 
 LABELLED = "objects.png"
 START = (0, -0.5041, 0, -2.3355, 0, 1.8315, -0.7854)  # rad, as in the built-in suites
@@ -68,7 +68,7 @@ def write_suite(
     corners = np.concatenate([_corners(body) for body in bodies.values()])
     table = _table(apply(world_from_table, table_points(even, away)), corners)
     write_text(folder / SUITE_FILE, _text(folder, table, camera or _camera(corners), bodies))
-    task = starter.write_task(folder, bodies)
+    task = starter_task.write_task(folder, bodies)
     write_labelled(folder / LABELLED, [view.moved(world_from_table) for view in views], bodies)
     return bodies, [*files, folder / SUITE_FILE, task, folder / LABELLED, *write_frames(load_suite(folder))]
 
@@ -108,7 +108,7 @@ def _text(folder: Path, table: Mapping[str, Any], camera: Camera, bodies: Mappin
     content = {
         "format": 1,
         "name": re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name).strip("-")[:64] or "scene",
-        "tasks": [starter.NAME],
+        "tasks": [starter_task.NAME],
         "frames": "frames",
         "splats": SPLATS,
         "table": table,

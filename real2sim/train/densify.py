@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 
 from real2sim.train.state import MEANS, OPACITY, QUATS, SCALES, State
-from wmbench.splats.project import rotations
+from wmbench.render.splats.project import rotations
 
 FAINTEST = 0.03
 MOST_GROWTH = 0.3  # of their number, in one round

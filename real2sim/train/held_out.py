@@ -10,11 +10,11 @@ import numpy as np
 import torch
 
 from real2sim.capture.views import View
-from real2sim.train.likeness import psnr, ssim
-from wmbench.files import replacing
-from wmbench.splats.cloud import Splats
-from wmbench.splats.raster import draw
-from wmbench.video.encode import encode_png
+from real2sim.train.image_metrics import psnr, ssim
+from wmbench.inputs.video.encode import encode_png
+from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.raster import draw
+from wmbench.utils.files import replacing
 
 EVERY = 8
 BEHIND = 127.0  # the grey where no Gaussian is

@@ -12,13 +12,13 @@ import torch
 from torch import Tensor
 
 from real2sim.capture.views import View
-from real2sim.train import likeness
+from real2sim.train import image_metrics
 from real2sim.train.densify import densify
+from real2sim.train.initialisation import seeds
 from real2sim.train.rasterisers import render
-from real2sim.train.seeds import seeds
 from real2sim.train.state import COLOUR, HIGHER, MEANS, OPACITY, QUATS, SCALES, State, gaussians_of
-from wmbench.splats.cloud import Splats
-from wmbench.splats.project import Gaussians
+from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.project import Gaussians
 
 SEEDED = 0.4  # of the Gaussians
 COARSE, GROWING, ROUNDS = 0.3, (0.1, 0.7), 14  # shares of the steps: at half the size, and with densification
@@ -81,7 +81,7 @@ def take_step(state: State, views: Sequence[View], share: float, pose: Pose | No
     layers = render(pose(gaussians, view) if pose else gaussians, view.camera)
     behind = table.new_tensor(np.random.default_rng(int(state.step)).random(3))  # a changing one makes surfaces opaque
     drawn = layers[..., :3] * state.gains[index].exp() + layers[..., 3:] * behind
-    (gradient,) = torch.autograd.grad(likeness.loss(drawn, wanted) + FADING * gaussians.opacities.mean(), table)
+    (gradient,) = torch.autograd.grad(image_metrics.loss(drawn, wanted) + FADING * gaussians.opacities.mean(), table)
     pull = gradient.nan_to_num_(0, 0, 0)[MEANS].square().sum(dim=0).sqrt()
     away = (state.table[MEANS] - table.new_tensor(view.camera.position)[:, None]).square().sum(dim=0).sqrt()
     state.strain += torch.stack([pull * away, pull > 0])

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wmbench.camera import Camera
-from wmbench.device import choose_device, convolve_on_gpu
-from wmbench.errors import WmbenchError
-from wmbench.geometry import invert
-from wmbench.splats import check_can_draw, harmonics
-from wmbench.splats.project import NEAR, Gaussians, project
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import invert
+from wmbench.render.splats import check_can_draw, harmonics
+from wmbench.render.splats.project import NEAR, Gaussians, project
+from wmbench.utils.device import choose_device, convolve_on_gpu
+from wmbench.utils.errors import WmbenchError
 
 
 def training_device(wanted: str | None = None) -> str:
@@ -37,7 +37,7 @@ def render(gaussians: Gaussians, camera: Camera) -> Tensor:
     """(H, W, 4): the colour on black, and the light that passes."""
     if gaussians.means.is_cuda:
         return _with_gsplat(gaussians, camera)
-    from wmbench.splats.raster import blended
+    from wmbench.render.splats.raster import blended
 
     return blended(project(gaussians, camera), camera)
 

@@ -11,10 +11,10 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from wmbench.errors import WmbenchError
-from wmbench.files import replacing
-from wmbench.splats.cloud import Splats
-from wmbench.splats.project import Gaussians
+from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.project import Gaussians
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
 
 FORMAT_VERSION = 1
 MEANS, SCALES, QUATS, OPACITY, COLOUR, HIGHER = slice(3), slice(3, 6), slice(6, 10), 10, slice(11, 14), slice(14, None)

@@ -11,7 +11,7 @@ from planted.plant import Plant
 from planted.script import OPEN, SHUT, Script
 from planted.skills import UP, faithful, grip_of, press, push, put, rested, take
 from planted.stage import Stage
-from wmbench.geometry import Array, rotation_about_z
+from wmbench.core.geometry import Array, rotation_about_z
 
 GRASPS = ("pick", *TARGETS)
 RISES = 0.02  # m by which the middle of an object rises before it slips

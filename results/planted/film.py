@@ -13,11 +13,11 @@ from planted.plant import Plant
 from planted.script import tool_path
 from planted.studio import Studio
 from retarget.trackers.keypoint_files import SUFFIX
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_about_z, transform
-from wmbench.robot.kinematics import arm
-from wmbench.rollout import Rollout
-from wmbench.video.encode import encode_png, write_video
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_about_z, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import Rollout
+from wmbench.inputs.video.encode import encode_png, write_video
 
 SECONDS = (3.0, 5.0)  # of a clip
 SPEED = (1.4, 1.9)  # times faster than the script, as far as SECONDS allow

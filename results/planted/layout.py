@@ -9,10 +9,10 @@ from numpy.random import Generator
 from scipy.spatial.distance import pdist
 
 from planted.stage import FAR, Stage
-from wmbench.geometry import Array, rotation_about_z, transform
-from wmbench.robot.franka import READY_JOINTS
-from wmbench.robot.kinematics import arm
-from wmbench.suite.suite import Episode
+from wmbench.core.geometry import Array, rotation_about_z, transform
+from wmbench.core.robot.franka import READY_JOINTS
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.suite.suite import Episode
 
 DOWN = np.diag([1.0, -1.0, -1.0])  # the tool points down, and its fingers close along y
 SMALL = ("cube", "brick", "spool")

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
 
 CLUTTER = 220  # boxes on the wall, which give the registration landmarks
 SPECKS = 500  # on the table

@@ -9,9 +9,9 @@ import numpy as np
 from planted.layout import Layout
 from planted.script import Script, perform
 from planted.skills import faithful
-from wmbench.judge.rules import parse_rule
-from wmbench.judge.verdict import judge
-from wmbench.rollout import Rollout
+from wmbench.core.judge.rules import parse_rule
+from wmbench.core.judge.verdict import judge
+from wmbench.core.rollout import Rollout
 
 STILL = 0.01  # m that an object may be nudged, and still count as left alone
 HAND_HEIGHT = 0.11  # m above the fingertips

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from retarget.keypoints import BONES, FINGERS, INDEX, THUMB, WRIST
-from wmbench.camera import Camera
-from wmbench.geometry import Array, apply, invert, rotation_about_z, rotation_from_vector
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, invert, rotation_about_z, rotation_from_vector
 
 PIXEL_NOISE = 1.5  # px
 POINT_NOISE = 0.003  # m

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planted.layout import DOWN, Layout
-from wmbench.actions import Actions
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import Array, invert, rotation_about_z, transform
-from wmbench.robot.franka import MAX_OPENING, Robot
-from wmbench.robot.kinematics import arm
-from wmbench.rollout import Rollout
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array, invert, rotation_about_z, transform
+from wmbench.core.robot.franka import MAX_OPENING, Robot
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import Rollout
+from wmbench.sim.mujoco.engine import MujocoEngine
 
 RATE = 20  # Hz
 OPEN, SHUT = MAX_OPENING, 0.0

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from planted.layout import TARGETS, Layout
 from planted.script import OPEN, SHUT, Script
 from planted.stage import FAR
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 UP = np.array([0.0, 0.0, 1.0])
 GRIP_DEPTH = 0.017  # m below an object's top

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from wmbench.suite.load import load_suite
-from wmbench.suite.locate import built_in_suites
-from wmbench.suite.suite import Episode
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.locate import built_in_suites
+from wmbench.inputs.suite.suite import Episode
 
 SIZE = (640, 360)
 FAR = "_far"  # ends the name of a task whose arm stands beside the table, so that part of it is out of reach

@@ -8,12 +8,12 @@ import numpy as np
 
 from planted.stage import MODELS, SIZE, Stage
 from retarget.keypoints import BONES, FINGERS, WRIST
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_with_z, transform
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_with_z, transform
+from wmbench.core.robot.franka import READY_JOINTS
+from wmbench.core.scene.scene import Body, Model
 from wmbench.render.renderer import Renderer
-from wmbench.render.stage import skin_name
-from wmbench.robot.franka import READY_JOINTS
-from wmbench.scene.scene import Body, Model
+from wmbench.render.visual_model import skin_name
 
 HANDS = 2
 SKIN = (0.87, 0.66, 0.55)

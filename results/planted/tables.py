@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from planted.generate import CONTROL, MODES, Label
 from planted.puppet import PIXEL_NOISE, POINT_NOISE
-from wmbench.runs.row import Row
+from wmbench.scoring.results.row import Row
 
 PASSED, REJECTED = "passed", "rejected"
 ACCUSATIONS = ("distorted", "moved_untouched")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from retarget.trackers import model_files
-from wmbench.errors import WmbenchError, unknown
+from wmbench.utils.errors import WmbenchError, unknown
 
 if TYPE_CHECKING:
     from retarget.keypoints import Tracker

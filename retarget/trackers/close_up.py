@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_about_z, rotation_with_z
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_about_z, rotation_with_z
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ import numpy as np
 
 from retarget.trackers.choose import open_tracker
 from retarget.trackers.keypoint_files import SUFFIX, write_keypoints
-from wmbench.camera import Camera
-from wmbench.errors import WmbenchError
-from wmbench.geometry import Array
-from wmbench.video.clip import Clip
-from wmbench.video.decode import open_video
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.decode import open_video
+from wmbench.utils.errors import WmbenchError
 
 ANY_RATE = 30.0  # frames a second, for a source without a clock; keypoint files hold no times
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from retarget.trackers.hamer_crop import Crop
 from retarget.trackers.lifting import box_centre, camera_from_crop, lift, turned
-from wmbench.geometry import Array
-from wmbench.video.clip import Clip
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.clip import Clip
 
 if TYPE_CHECKING:
     from retarget.trackers.hamer_network import HamerNetwork

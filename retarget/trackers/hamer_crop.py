@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from retarget.trackers.lifting import box_centre
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
 
 RESCALE = 2.0  # of the box around the keypoints: the default of HaMeR's demo.py, not the 2.5 of its dataset class
 BLUR_ABOVE = 2.2  # px of the frame for each of the picture's; a crop that shrinks more is blurred against aliasing

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from wmbench.device import choose_device
-from wmbench.errors import WmbenchError
-from wmbench.files import sha256
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
+from wmbench.utils.device import choose_device
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import sha256
 
 SOURCE = "github.com/geopavlakos/hamer"
 CHECKPOINT = "hamer_ckpts/checkpoints/hamer.ckpt"

@@ -17,12 +17,12 @@ import numpy as np
 
 from retarget.keypoints import BONES, COUNT, WRIST
 from retarget.trackers.lifting import box_centre, camera_from_crop, centred, lift, own_frame, turned
-from wmbench.camera import Camera
-from wmbench.errors import RejectedError
-from wmbench.files import replacing
-from wmbench.geometry import Array
-from wmbench.video.clip import Clip
-from wmbench.video.shot import Shot
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.first_shot import Shot
+from wmbench.utils.errors import RejectedError
+from wmbench.utils.files import replacing
 
 SUFFIX = ".hands.npz"
 FORMAT_VERSION = 1

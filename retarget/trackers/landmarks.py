@@ -11,9 +11,9 @@ import numpy as np
 from retarget.keypoints import COUNT, FINGERS, INDEX, MIDDLE, RING, THUMB, WRIST
 from retarget.trackers.close_up import CloseUp
 from retarget.trackers.litert import ImageModel
-from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.stages import stage
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.utils.profiling import stage
 
 # How the model expects a hand to be framed: by these keypoints, which move little as the fingers bend.
 FRAMING = (WRIST, *THUMB[:3], *(point for finger in FINGERS[1:] for point in finger[:2]))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array, rotation_from_vector
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_from_vector
 
 
 def own_frame(camera: Camera) -> Camera:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from wmbench.geometry import Array
+from wmbench.core.geometry import Array
 
 
 @contextmanager

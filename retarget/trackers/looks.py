@@ -10,8 +10,8 @@ from scipy.ndimage import median_filter
 
 from retarget.keypoints import COUNT
 from retarget.trackers.landmarks import Reading
-from wmbench.geometry import Array
-from wmbench.video.thinning import filled
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.subsampling import filled
 
 ZIGZAG_READINGS = 5  # over which the difference between the two views is taken to stay the same
 

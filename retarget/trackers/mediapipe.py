@@ -13,11 +13,11 @@ from retarget.trackers.landmarks import LandmarkModel, Reading
 from retarget.trackers.looks import Look, keypoints_of
 from retarget.trackers.palms import PalmDetector
 from retarget.trackers.search import Search
-from wmbench.camera import Camera
-from wmbench.files import sha256
-from wmbench.geometry import Array
-from wmbench.video.clip import Clip
-from wmbench.video.thinning import spaced
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.subsampling import spaced
+from wmbench.utils.files import sha256
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
 GAP = 0.085  # s between readings. Twice that, even in steady motion alone, changes verdicts of real clips

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import platformdirs
 
-from wmbench import plugins
-from wmbench.errors import NotFetchedError, WmbenchError
-from wmbench.files import make_folder, sha256
+from wmbench.inputs import plugins
+from wmbench.utils.errors import NotFetchedError, WmbenchError
+from wmbench.utils.files import make_folder, sha256
 
 VARIABLE = "WMBENCH_HAND_MODELS"
 REQUIREMENT = "mediapipe==0.10.21"  # current releases hold no model

@@ -10,9 +10,9 @@ import numpy as np
 
 from retarget.trackers.close_up import CloseUp
 from retarget.trackers.litert import ImageModel
-from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.video.shrink import shrunk
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.downscale import shrunk
 
 ANCHOR_GRIDS = ((24, 2), (12, 6))  # cells a side, and anchors in each
 LEAST_LOGIT = -1.0  # generous, since the landmark model has the last word

@@ -9,10 +9,10 @@ import numpy as np
 
 from retarget.trackers.landmarks import LandmarkModel, Reading
 from retarget.trackers.palms import PalmDetector
-from wmbench.camera import Camera
-from wmbench.geometry import Array
-from wmbench.stages import stage
-from wmbench.video.shrink import shrunk
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.downscale import shrunk
+from wmbench.utils.profiling import stage
 
 NEWLY_THERE = 0.8  # the landmark model's belief that takes a new hand on
 SETTLING = (0, 1, 0, 1)  # the views in which a new hand is read, each framed by the reading before

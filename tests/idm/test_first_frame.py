@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from idm.extractor import InverseDynamics
-from wmbench.demo.clips import clip_of
-from wmbench.errors import CannotFollowError
-from wmbench.runs.folder import load_run
-from wmbench.video.clip import Clip
-from wmbench.video.decode import read_frames
-from wmbench.video.encode import write_video
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.decode import read_frames
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.results.run_folder import load_run
+from wmbench.synthetic.demo.clips import clip_of
+from wmbench.utils.errors import CannotFollowError
 
 
 @pytest.fixture(scope="module")

@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from idm import fit, keypoints, views
+from idm import crops, fit, keypoints
 from idm.detect import Sightings
-from wmbench.demo.script import scripted_actions
-from wmbench.geometry import rotation_from_vector, transform
-from wmbench.robot.kinematics import arm
+from wmbench.core.geometry import rotation_from_vector, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.synthetic.demo.script import scripted_actions
 
 
 @pytest.fixture(scope="module")
 def camera(robot_suite):
-    return views.arm_view(robot_suite.episodes[0].camera, 270)
+    return crops.arm_view(robot_suite.episodes[0].camera, 270)
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +83,8 @@ def test_a_point_stays_where_both_views_project_it(robot_suite, size):
     blob = np.exp(
         -(((np.arange(size[1]) - v)[:, None] / size[1]) ** 2 + ((np.arange(size[0]) - u) / size[0]) ** 2) * 2e4
     )
-    for view in (views.arm_view(camera, 270), views.hand_view(camera, point + 0.02, 96)):
-        image = views.resample(blob.astype(np.float32), camera, view)
+    for view in (crops.arm_view(camera, 270), crops.hand_view(camera, point + 0.02, 96)):
+        image = crops.resample(blob.astype(np.float32), camera, view)
         centre = (np.indices(image.shape) * image).sum(axis=(1, 2))[::-1] / image.sum()
         assert centre == pytest.approx(view.project(point), abs=0.1)
 
@@ -93,7 +93,7 @@ def test_a_point_stays_where_both_views_project_it(robot_suite, size):
 def test_finger_probes_lie_on_the_finger_tips_near_one_first(camera, motion, seed):
     joints = motion[1][8 * seed]
     tool = arm().tool_pose(joints)
-    view = views.finger_view(camera, tool, 80)
+    view = crops.finger_view(camera, tool, 80)
     for opening, probes in zip(keypoints.OPENINGS, keypoints.finger_probes(tool, view), strict=True):
         tips = keypoints.lay_out(joints, opening, camera).points[keypoints.FINGERS][:2]
         assert probes[[0, 2]] == pytest.approx(view.project(tips), abs=0.5)

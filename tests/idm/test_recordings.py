@@ -4,8 +4,8 @@ import yaml
 
 from idm.recordings import of_camera
 from wmbench import WmbenchError
-from wmbench.robot.franka import READY_JOINTS
-from wmbench.video.encode import write_video
+from wmbench.core.robot.franka import READY_JOINTS
+from wmbench.inputs.video.encode import write_video
 
 
 def test_a_recording_takes_a_log_of_any_format_beside_its_video_at_its_own_rate(tmp_path):

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import torch
 
-from idm import views
-from idm.frozen import frozen
+from idm import crops
+from idm.inference import frozen
 from idm.tracking import track
 from idm.weights import SHIPPED, load_weights
-from wmbench.demo.clips import clip_of
-from wmbench.robot.franka import SQUEEZING_BELOW
-from wmbench.robot.kinematics import arm
-from wmbench.video.clip import read_clip
+from wmbench.core.robot.franka import SQUEEZING_BELOW
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.video.clip import read_clip
+from wmbench.synthetic.demo.clips import clip_of
 
 
 @pytest.fixture(scope="module")
@@ -70,10 +70,10 @@ def test_an_arm_that_darts_out_and_back_between_two_looks_is_followed(networks, 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_window_has_its_points_and_stays_in_the_view(robot_suite, seed):
-    view, rng = views.arm_view(robot_suite.episodes[0].camera, 270), np.random.default_rng(seed)
+    view, rng = crops.arm_view(robot_suite.episodes[0].camera, 270), np.random.default_rng(seed)
     pixels = rng.normal(rng.uniform(-100, 500, 2), 60, (10, 2))
-    window = views.window(view, pixels, 20)
+    window = crops.window(view, pixels, 20)
     corner, size = np.array([view.cx - window.cx, view.cy - window.cy]), np.array([window.width, window.height])
-    assert np.all(size % views.SIZE_MULTIPLE == 0)
+    assert np.all(size % crops.SIZE_MULTIPLE == 0)
     assert view.contains(np.array([corner, corner + size - 1])).all()
     assert window.contains(pixels - corner)[view.contains(pixels)].all()

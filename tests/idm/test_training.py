@@ -10,14 +10,14 @@ from idm.layers import Backbone
 from idm.networks import SIZES, Architecture, Networks
 from idm.training import loop
 from idm.training.backgrounds import Backgrounds
-from idm.training.renders import Picture, compress, load_renders
+from idm.training.render_shards import Picture, compress, load_renders
 from idm.weights import load_weights
 from wmbench import WmbenchError
-from wmbench.demo.clips import CLIPS
-from wmbench.demo.film import FPS, SPEED
-from wmbench.robot.timing import LEAD_IN
-from wmbench.video.decode import read_frames, read_image
-from wmbench.video.encode import write_video
+from wmbench.core.retiming import LEAD_IN
+from wmbench.inputs.video.decode import read_frames, read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.synthetic.demo.clips import CLIPS
+from wmbench.synthetic.demo.film import FPS, SPEED
 
 TINY = Architecture(pixels_per_metre=70, hand_pixels=32, finger_pixels=32, decoder_width=16, context_width=16)
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from idm import upright
+from idm import gravity
 from idm.extractor import InverseDynamics
-from wmbench.experts.wrist import untwisted
-from wmbench.geometry import rotation_from_vector, transform
+from wmbench.core.geometry import rotation_from_vector, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.clip import Clip
 from wmbench.render.renderer import Renderer
-from wmbench.robot.kinematics import arm
-from wmbench.suite.load import load_suite
-from wmbench.video.clip import Clip
+from wmbench.synthetic.experts.wrist_flip import untwisted
 
 
 @pytest.fixture(scope="module")
@@ -61,5 +61,5 @@ def test_only_the_view_of_a_hand_that_leans_across_the_picture_is_rolled(episode
     hanging = transform([0.575, 0, 0.4], np.diag([1.0, -1.0, -1.0]))
     tipped, end_on = (hanging @ transform(rotation=rotation_from_vector(by)) for by in ([0, 1.57, 0], [1.25, 0, 0]))
     assert abs(end_on[:3, 2] @ sight) > 0.99 * np.linalg.norm(sight)
-    assert upright.roll(episode.camera, np.array([hanging, end_on])) == pytest.approx(0, abs=1e-6)
-    assert upright.down(episode.camera, tipped) == pytest.approx(tipped[:3, 2], abs=0.01)
+    assert gravity.roll(episode.camera, np.array([hanging, end_on])) == pytest.approx(0, abs=1e-6)
+    assert gravity.down(episode.camera, tipped) == pytest.approx(tipped[:3, 2], abs=0.01)

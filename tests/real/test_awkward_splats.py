@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wmbench.splats.files import read_splats
+from wmbench.render.splats.files import read_splats
 
 pytestmark = pytest.mark.real_data
 

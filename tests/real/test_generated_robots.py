@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from idm.extractor import InverseDynamics
-from wmbench.camera import Camera
-from wmbench.errors import CannotFollowError
-from wmbench.robot.franka import Robot
-from wmbench.video.clip import Clip
-from wmbench.video.decode import read_frames
+from wmbench.core.camera import Camera
+from wmbench.core.robot.franka import Robot
+from wmbench.inputs.video.clip import Clip
+from wmbench.inputs.video.decode import read_frames
+from wmbench.utils.errors import CannotFollowError
 
 pytestmark = pytest.mark.real_data
 SCRIPT = Path(__file__).parents[2] / "results/generated_robots.py"

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wmbench.actions import Actions
-from wmbench.logs import read_log
+from wmbench.core.actions import Actions
+from wmbench.inputs.logs import read_log
 
 pytestmark = pytest.mark.real_data
 

@@ -9,12 +9,12 @@ import pytest
 import wmbench
 from real2sim.capture.read import read_capture, read_project
 from real2sim.scene.fit import SIDE
-from wmbench import logs
-from wmbench.geometry import rotation_from_quat, transform
-from wmbench.robot.kinematics import arm
-from wmbench.suite.assets import find_assets
-from wmbench.suite.camera_file import camera_text, read_camera
-from wmbench.video.decode import read_image
+from wmbench.core.geometry import rotation_from_quat, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs import logs
+from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.camera_file import camera_text, read_camera
+from wmbench.inputs.video.decode import read_image
 
 pytestmark = pytest.mark.real_data
 

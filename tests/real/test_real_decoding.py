@@ -4,8 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from wmbench.errors import RejectedError
-from wmbench.video.decode import open_video
+from wmbench.inputs.video.decode import open_video
+from wmbench.utils.errors import RejectedError
 
 pytestmark = pytest.mark.real_data
 

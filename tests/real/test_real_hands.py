@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import wmbench
-from wmbench.video.decode import read_image
-from wmbench.video.encode import write_video
+from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.encode import write_video
 
 pytestmark = pytest.mark.real_data
 

@@ -5,12 +5,12 @@ import pytest
 from PIL import Image
 
 import wmbench
-from wmbench import logs
-from wmbench.controls import controls, shifted
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import apply
-from wmbench.judge.verdict import judge
-from wmbench.runs.discover import discover
+from wmbench.core.geometry import apply
+from wmbench.core.judge.verdict import judge
+from wmbench.inputs import logs
+from wmbench.scoring.discovery.discover import discover
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.synthetic.negative_controls import controls, shifted
 
 pytestmark = pytest.mark.real_data
 

@@ -6,11 +6,11 @@ import yaml
 
 from real2sim.place.command import read_photo
 from real2sim.place.hints import HintsFile
+from real2sim.place.known_scene import read_stage
 from real2sim.place.scene import place_objects
-from real2sim.place.stage import read_stage
-from wmbench.actions import Actions
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.suite.load import load_suite
+from wmbench.core.actions import Actions
+from wmbench.inputs.suite.load import load_suite
+from wmbench.sim.mujoco.engine import MujocoEngine
 
 pytestmark = pytest.mark.real_data
 

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import wmbench
-from wmbench.probes import kinds
-from wmbench.probes.demonstrations import write_transfer_inputs
+from wmbench.synthetic.probes import kinds
+from wmbench.synthetic.probes.demonstrations import write_transfer_inputs
 
 pytestmark = pytest.mark.real_data
 

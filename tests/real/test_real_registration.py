@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 import wmbench
-from wmbench.suite.assets import find_assets
-from wmbench.suite.starts import starts_of
-from wmbench.video.decode import open_video, read_frames, read_image
-from wmbench.video.framing import identified
-from wmbench.video.register import register
-from wmbench.video.shot import first_shot
+from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.first_frames import starts_of
+from wmbench.inputs.video.decode import open_video, read_frames, read_image
+from wmbench.inputs.video.first_shot import first_shot
+from wmbench.inputs.video.framing import identified
+from wmbench.inputs.video.register import register
 
 pytestmark = pytest.mark.real_data
 SCENE = "generated/{}_spatial_relationship001.mp4"

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import wmbench
-from wmbench.replay.verify import verify
+from wmbench.analysis.replay.verify import verify
 
 pytestmark = pytest.mark.real_data
 

@@ -6,12 +6,12 @@ import pytest
 
 import wmbench
 from idm.evaluate import event_errors
-from wmbench.logs import read_log
-from wmbench.robot.franka import SQUEEZING_BELOW
-from wmbench.robot.kinematics import arm
-from wmbench.video.decode import read_frames, read_image
-from wmbench.video.encode import write_video
-from wmbench.video.register import register
+from wmbench.core.robot.franka import SQUEEZING_BELOW
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.logs import read_log
+from wmbench.inputs.video.decode import read_frames, read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.inputs.video.register import register
 
 pytestmark = pytest.mark.real_data
 LAG = 3  # frames

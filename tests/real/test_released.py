@@ -8,10 +8,10 @@ import pytest
 
 import wmbench
 from retarget.trackers.keypoint_files import parse_keypoints
-from wmbench.camera import Camera
-from wmbench.probes.commands import Commands
-from wmbench.probes.folder import Cases
-from wmbench.runs.footage import stored_episode
+from wmbench.core.camera import Camera
+from wmbench.scoring.results.source_video import stored_episode
+from wmbench.synthetic.probes.case_folder import Cases
+from wmbench.synthetic.probes.commands import Commands
 
 pytestmark = pytest.mark.real_data
 RUNS = ("hand_run", "sweep/demo/a", "sweep/demo/b")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from wmbench.calibration.labelled import calibrate_labelled
-from wmbench.calibration.labelled_record import read_labelled
-from wmbench.calibration.shelf import SHIPPED, VARIABLE
+from wmbench.scoring.ceilings.labelled_record import read_labelled
+from wmbench.scoring.ceilings.store import SHIPPED, VARIABLE
+from wmbench.synthetic.calibration.labelled import calibrate_labelled
 
 pytestmark = pytest.mark.real_data
 

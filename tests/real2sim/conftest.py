@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import yaml
 
-from real2sim.place.stage import read_stage
-from wmbench.engines.mujoco_model import GEOM_TYPES, placement
-from wmbench.geometry import quat_from_rotation, rotation_about_z, rotation_with_z, transform
+from real2sim.place.known_scene import read_stage
+from wmbench.core.geometry import quat_from_rotation, rotation_about_z, rotation_with_z, transform
+from wmbench.sim.mujoco.model import GEOM_TYPES, placement
 
 SUITE = {
     "format": 1,

@@ -5,11 +5,11 @@ import numpy as np
 
 from real2sim.capture import board
 from real2sim.capture.views import View
-from wmbench.camera import Camera
+from wmbench.core.camera import Camera
+from wmbench.core.robot.franka import READY_JOINTS, Robot
+from wmbench.core.scene.scene import Scene, Table
 from wmbench.render.software import SoftwareRenderer
-from wmbench.robot.franka import READY_JOINTS, Robot
-from wmbench.scene.scene import Scene, Table
-from wmbench.splats.cloud import Splats
+from wmbench.render.splats.gaussians import Splats
 
 TOP, TEXELS = 1.0, 1000  # m of the table's side, around the origin
 

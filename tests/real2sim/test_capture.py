@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from real2sim.capture import gather
-from real2sim.capture.ground import ground
+from real2sim.capture import prepare_images
+from real2sim.capture.ground_frame import ground
 from real2sim.capture.read import read_project
 from real2sim.capture.views import Photo
-from real2sim.scene.placing import Placing
+from real2sim.scene.alignment import Placing
 from wmbench import WmbenchError
-from wmbench.geometry import apply, invert, quat_from_rotation, rotation_from_vector, transform
-from wmbench.video.encode import write_video
+from wmbench.core.geometry import apply, invert, quat_from_rotation, rotation_from_vector, transform
+from wmbench.inputs.video.encode import write_video
 
 from .tabletop import filmed, orbit, pattern, true_splats
 
@@ -122,7 +122,9 @@ def test_without_a_board_the_table_is_found_and_a_distance_gives_the_scale():
 def test_a_video_gives_its_sharp_frames(tmp_path):
     sharp = cv2.resize(pattern(), (128, 96))
     write_video(tmp_path / "a.mp4", [sharp if i in (1, 7, 8) else cv2.blur(sharp, (5, 5)) for i in range(12)], 10)
-    assert [name for name, *_ in gather.of_video(tmp_path / "a.mp4", 3)] == [f"frame_00000{i}" for i in (1, 7, 8)]
+    assert [name for name, *_ in prepare_images.of_video(tmp_path / "a.mp4", 3)] == [
+        f"frame_00000{i}" for i in (1, 7, 8)
+    ]
 
 
 def test_too_few_photos_and_no_overlap_say_what_to_do(cli, tmp_path):

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 import torch
 
-from real2sim.motion.follow import follow, has_moved
-from real2sim.motion.paths import Moving, RigidPath
+from real2sim.motion.tracking import follow, has_moved
+from real2sim.motion.trajectories import Moving, RigidPath
 from real2sim.objects.bodies import model_of
 from real2sim.objects.find import take_apart
-from real2sim.train import likeness, loop
-from wmbench.actions import Actions
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import invert, rotation_about_z, transform
-from wmbench.scene.scene import Body, Model
-from wmbench.scene.shapes import Box, Capsules, Vessel
-from wmbench.splats.raster import draw
+from real2sim.train import image_metrics, loop
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import invert, rotation_about_z, transform
+from wmbench.core.scene.scene import Body, Model
+from wmbench.core.scene.shapes import Box, Capsules, Vessel
+from wmbench.render.splats.raster import draw
+from wmbench.sim.mujoco.engine import MujocoEngine
 
 from .tabletop import filmed, orbit, pattern, true_splats
 
@@ -50,21 +50,21 @@ def test_training_learns_its_views_and_resumes_to_the_same_gaussians(tmp_path, m
 
 def test_the_quick_blur_has_the_values_and_gradients_of_a_convolution(monkeypatch):
     def measured():
-        value = likeness.ssim(one, other)
+        value = image_metrics.ssim(one, other)
         return torch.cat([value[None], torch.autograd.grad(value, one)[0].flatten()])
 
     one, other = torch.rand(2, 20, 24, 3, generator=torch.Generator().manual_seed(0)).requires_grad_()
     quick = measured()
-    monkeypatch.setattr(likeness, "_blurred", likeness.convolved)
+    monkeypatch.setattr(image_metrics, "_blurred", image_metrics.convolved)
     assert torch.allclose(quick, measured(), atol=1e-5)
-    assert likeness.ssim(one, one).item() == pytest.approx(1)
+    assert image_metrics.ssim(one, one).item() == pytest.approx(1)
 
 
 def test_a_cup_stays_hollow_and_a_brick_solid_and_the_table_under_them_is_whole(monkeypatch):
-    monkeypatch.setattr("real2sim.objects.blobs.REACH", 0.3)
-    monkeypatch.setattr("real2sim.objects.witnesses.PIXELS", 4000)
-    monkeypatch.setattr("real2sim.objects.shaping.MOST_TRIES", 60)
-    monkeypatch.setattr("real2sim.objects.cover.MOST_PIECES", 2)
+    monkeypatch.setattr("real2sim.objects.space_carving.REACH", 0.3)
+    monkeypatch.setattr("real2sim.objects.photo_consistency.PIXELS", 4000)
+    monkeypatch.setattr("real2sim.objects.shape_fitting.MOST_TRIES", 60)
+    monkeypatch.setattr("real2sim.objects.convex_cover.MOST_PIECES", 2)
     bodies = {
         "cup": Body(CUP, transform((0.05, 0.04, 0))),
         "brick": Body(BRICK, transform((-0.06, -0.05, 0), rotation_about_z(0.4))),

@@ -4,13 +4,13 @@ import pytest
 
 from real2sim.mesh import mesh_of
 from real2sim.place.contour import contour
-from real2sim.place.evidence import Evidence
+from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import Shape
 from real2sim.place.hints import HintsFile
 from real2sim.place.scene import place_objects
 from real2sim.place.sizes import View, fit_sizes
-from wmbench.geometry import apply, rotation_about_z, transform
-from wmbench.scene.shapes import Box
+from wmbench.core.geometry import apply, rotation_about_z, transform
+from wmbench.core.scene.shapes import Box
 
 POSES = {
     "cup": (0.45, 0.21, 0, 0),

@@ -4,7 +4,7 @@ import cv2
 import pytest
 import yaml
 
-from wmbench.suite.schema import Placement
+from wmbench.inputs.suite.schema import Placement
 
 CUP = "cup: {model: cup, pixel: [325, 150]}"
 CORNER = "points: [{corner: -x+y+z, pixel: [300, 200]}]"

@@ -14,8 +14,8 @@ from PIL import ExifTags, Image
 from real2sim.capture.read import read_project
 from real2sim.place.command import read_photo
 from wmbench import WmbenchError
-from wmbench.geometry import invert
-from wmbench.video.decode import read_image
+from wmbench.core.geometry import invert
+from wmbench.inputs.video.decode import read_image
 
 from .tabletop import filmed, orbit, pattern
 from .test_capture import CAMERAS, write_project

@@ -8,12 +8,12 @@ from scipy.spatial.transform import Rotation
 
 from retarget.motion import actions_from
 from retarget.size import RULER, RULER_LENGTH
-from wmbench.apparent.outline import pieces, silhouette
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.geometry import apply, invert, transform
-from wmbench.judge.verdict import judge
-from wmbench.scene.surfaces import Surfaces
-from wmbench.video.clip import Clip
+from wmbench.core.geometry import apply, invert, transform
+from wmbench.core.judge.verdict import judge
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.explain.apparent.silhouettes import pieces, silhouette
+from wmbench.inputs.video.clip import Clip
+from wmbench.sim.mujoco.engine import MujocoEngine
 
 RATE = 15
 COLOURS = [(40, 70, 200), (40, 170, 60), (220, 40, 30)]

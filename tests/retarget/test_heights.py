@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from retarget.heights import HeightMap, Layout
-from wmbench.geometry import apply, rotation_about_z, transform
-from wmbench.scene.surfaces import Surfaces, solids_of
-from wmbench.suite.load import load_suite
+from wmbench.core.geometry import apply, rotation_about_z, transform
+from wmbench.core.scene.surfaces import Surfaces, solids_of
+from wmbench.inputs.suite.load import load_suite
 
 
 @pytest.mark.parametrize("seed", range(3))

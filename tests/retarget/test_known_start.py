@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from wmbench.robot.kinematics import arm
-from wmbench.suite.load import load_suite
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.suite.load import load_suite
 
 from .puppet import Pose, actions_for, centre_of, hand_points, picking, tracked, verdict_for
 

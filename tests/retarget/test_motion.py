@@ -5,12 +5,12 @@ import pytest
 
 from retarget.identities import follow
 from retarget.reach import reach
-from wmbench.engines.mujoco_engine import MujocoEngine
-from wmbench.errors import NothingToFollowError
-from wmbench.geometry import apply, transform
-from wmbench.robot.kinematics import arm
-from wmbench.scene.surfaces import Surfaces
-from wmbench.suite.load import load_suite
+from wmbench.core.geometry import apply, transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.scene.surfaces import Surfaces
+from wmbench.inputs.suite.load import load_suite
+from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.utils.errors import NothingToFollowError
 
 from .puppet import RATE, Pose, actions_for, centre_of, hand_points, picking, tracked
 

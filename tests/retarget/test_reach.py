@@ -4,8 +4,8 @@ import numpy as np
 
 from retarget.orientation import pointing_down
 from retarget.reach import reach
-from wmbench.geometry import transform
-from wmbench.robot.franka import READY_JOINTS, Robot
+from wmbench.core.geometry import transform
+from wmbench.core.robot.franka import READY_JOINTS, Robot
 
 
 def test_an_arm_that_was_stretched_out_comes_back_to_a_contact():

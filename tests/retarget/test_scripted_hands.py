@@ -3,20 +3,10 @@
 import numpy as np
 import pytest
 
-from wmbench.robot.kinematics import arm
-from wmbench.suite.load import load_suite
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.suite.load import load_suite
 
-from .puppet import (
-    Pose,
-    banana_grip,
-    centre_of,
-    into_drawer,
-    picking,
-    placing,
-    pouring,
-    rollout_for,
-    verdict_for,
-)
+from .puppet import Pose, banana_grip, centre_of, into_drawer, picking, placing, pouring, rollout_for, verdict_for
 
 SUITE = load_suite("robowm-human")
 CUBE = 0.03

@@ -11,7 +11,7 @@ from wmbench.cli import options
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
 
 if TYPE_CHECKING:
-    from wmbench.audit.result import Audit, Finding
+    from wmbench.synthetic.audit.result import Audit, Finding
 
 
 def audit(
@@ -27,7 +27,7 @@ def audit(
     as_json: options.AsJson = False,
 ) -> None:
     """Try to break a suite: check its scenes and experts, and hunt for motions that pass without doing the task."""
-    from wmbench.audit import run
+    from wmbench.synthetic.audit import run
 
     with resumable(), progress_bar("Auditing") as progress:
         result = run.audit(

@@ -9,7 +9,7 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
-from wmbench.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError
 
 
 def benchmark(
@@ -29,8 +29,8 @@ def benchmark(
     as_json: options.AsJson = False,
 ) -> None:
     """Time the scoring of videos, stage by stage, beside decoding alone and their own duration."""
-    from wmbench.benchmark.measure import measure
-    from wmbench.demo.clips import FOLDER
+    from wmbench.analysis.benchmark import measure
+    from wmbench.synthetic.demo.clips import FOLDER
 
     if (videos is None) != (suite is None):
         raise WmbenchError("Give both the videos and their --suite, or neither, to time the demo's clips.")

@@ -10,13 +10,13 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
-from wmbench.cli.run_report import MOST_LISTED
-from wmbench.errors import WmbenchError
-from wmbench.shoots import seeds
-from wmbench.shoots.film import CALIBRATION_FILM, Film
+from wmbench.cli.run_table import MOST_LISTED
+from wmbench.scoring.ceilings import seeds
+from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
+from wmbench.utils.errors import WmbenchError
 
 if TYPE_CHECKING:
-    from wmbench.calibration.calibrate import Measured
+    from wmbench.synthetic.calibration.calibrate import Measured
 
 _FOR_FILMING = ("videos", "seed", "task", "width", "speed")
 _FOR_LABELLED = ("footage", "about", "held_out", "engine")
@@ -70,7 +70,7 @@ def calibrate(
     if fps is not None and not fps.is_integer():
         raise WmbenchError(f"Videos are filmed at a whole number of frames a second, not {fps:g}.")
     with resumable(), progress_bar("Calibrating") as progress:
-        from wmbench.calibration.calibrate import calibrate
+        from wmbench.synthetic.calibration.calibrate import calibrate
 
         film = Film(width, CALIBRATION_FILM.fps if fps is None else int(fps), speed)
         measured = calibrate(
@@ -102,8 +102,8 @@ def _check_options(context: typer.Context, suite: str | None, labelled: Path | N
 
 def _validate(folder: Path, call: dict[str, Any], as_json: bool) -> NoReturn:
     with resumable(), progress_bar("Scoring") as progress:
-        from wmbench.calibration.labelled import calibrate_labelled
         from wmbench.cli.labelled import print_validated
+        from wmbench.synthetic.calibration.labelled import calibrate_labelled
 
         validated = calibrate_labelled(folder, **call, isolate=options.isolate(), progress=progress)
     if as_json:
@@ -119,8 +119,8 @@ def _validate(folder: Path, call: dict[str, Any], as_json: bool) -> NoReturn:
 
 
 def _print(measured: Measured) -> None:
-    from wmbench.calibration.tables import sheets
-    from wmbench.cli.sheets import print_sheets
+    from wmbench.cli.ranking_tables import print_sheets
+    from wmbench.synthetic.calibration.tables import sheets
 
     print_sheets(sheets(measured.calibration))
     wrong = [trial for trial in measured.calibration.trials if trial.disagrees]

@@ -9,8 +9,8 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
-from wmbench.shoots import seeds
-from wmbench.shoots.film import DEMOS_FILM, Film
+from wmbench.scoring.ceilings import seeds
+from wmbench.synthetic.filming.settings import DEMOS_FILM, Film
 
 
 def demos(
@@ -27,7 +27,7 @@ def demos(
 ) -> None:
     """Export scripted episodes, failures too, as a LeRobot dataset with outcome and progress labels."""
     with resumable(), progress_bar("Filming") as progress:
-        from wmbench.datasets.export import write_demos
+        from wmbench.synthetic.datasets.export import write_demos
 
         summary = write_demos(
             suite,

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import shlex
 
-from wmbench.calibration.labelled import Validated
-from wmbench.calibration.labelled_record import LabelledVideo
-from wmbench.calibration.tables import labelled_sheet
 from wmbench.cli.output import say
-from wmbench.cli.sheets import print_sheets
-from wmbench.ranking.sheet import printable
+from wmbench.cli.ranking_tables import print_sheets
+from wmbench.scoring.ceilings.labelled_record import LabelledVideo
+from wmbench.synthetic.calibration.labelled import Validated
+from wmbench.synthetic.calibration.tables import labelled_sheet
+from wmbench.utils.table import printable
 
 
 def print_validated(validated: Validated) -> None:

@@ -13,14 +13,13 @@ from typing import Annotated
 import typer
 
 import wmbench
-from wmbench import plugins
 from wmbench.cli import (
     audit,
     benchmark,
     calibrate,
     demos,
     engines,
-    generating,
+    generate,
     probe,
     ranking,
     replay,
@@ -30,9 +29,10 @@ from wmbench.cli import (
     sweep,
 )
 from wmbench.cli.output import warn
-from wmbench.cli.repeats import refuse_repeats
-from wmbench.errors import WmbenchError
-from wmbench.shortage import DISK, explain_shortage, shortage_of
+from wmbench.cli.repeated_options import refuse_repeats
+from wmbench.inputs import plugins
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.resource_errors import DISK, explain_shortage, shortage_of
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     scoring.demo,
@@ -49,8 +49,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     audit.audit,
     setup.tasks,
     setup.inputs,
-    generating.generate,
-    generating.frames,
+    generate.generate,
+    generate.frames,
     calibrate.calibrate,
     demos.demos,
     setup.fetch,

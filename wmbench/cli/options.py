@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wmbench import device
+from wmbench.utils import device
 
 MOST_DEFAULT_JOBS = 8  # each worker holds its own copy of torch
 

@@ -57,7 +57,7 @@ def run(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Make again the videos of any earlier call.")] = False,
 ) -> None:
     """Call a model in Python for each case, and save its videos."""
-    from wmbench.probes.folder import Cases
+    from wmbench.synthetic.probes.case_folder import Cases
 
     with resumable(), progress_bar("Generating") as progress:
         count = wmbench.run_probes(cases, model, out, overwrite=overwrite, progress=progress)
@@ -84,10 +84,10 @@ def score(
     as_json: options.AsJson = False,
 ) -> None:
     """Score the videos of the five probes and their optimism, or of human-to-robot transfer."""
-    from wmbench.cli.run_report import MOST_LISTED, kept_sentence, print_withdrawn
-    from wmbench.cli.sheets import print_sheets
-    from wmbench.probes import tables
-    from wmbench.ranking.export import check_targets, export
+    from wmbench.analysis import probe_tables
+    from wmbench.analysis.ranking.export import check_targets, export
+    from wmbench.cli.ranking_tables import print_sheets
+    from wmbench.cli.run_table import MOST_LISTED, kept_sentence, print_withdrawn
 
     check_targets(table or (), [videos, *(cases.rglob("*.json") if table else ())])
     with resumable(), progress_bar("Scoring") as progress:
@@ -105,12 +105,12 @@ def score(
             jobs=jobs or options.default_jobs(),
             progress=progress,
         )
-    export(table or (), result, tables.sheets, tables.records)
+    export(table or (), result, probe_tables.sheets, probe_tables.records)
     if as_json:
         print_json(result)
     else:
-        print_sheets(tables.sheets(result))
-        for line in tables.worst(result):
+        print_sheets(probe_tables.sheets(result))
+        for line in probe_tables.worst(result):
             say(line)
         say(f"To see each video: wmbench report {shlex.quote(result['run'])}")
     done = wmbench.load_run(result["run"])

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 import wmbench
+from wmbench.analysis.ranking.agreement_tables import agreement_sheets
+from wmbench.analysis.ranking.comparison_tables import comparison_sheets
+from wmbench.analysis.ranking.correlation_tables import correlation_sheets
 from wmbench.cli import options
 from wmbench.cli.output import print_json
-from wmbench.cli.sheets import print_board, print_sheets
-from wmbench.ranking.agreement_tables import agreement_sheets
-from wmbench.ranking.comparison_tables import comparison_sheets
-from wmbench.ranking.correlation_tables import correlation_sheets
+from wmbench.cli.ranking_tables import print_board, print_sheets
 
 Runs = Annotated[list[Path], typer.Argument(help="Run folders, or sweep folders.")]
 Exports = Annotated[

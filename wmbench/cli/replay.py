@@ -10,7 +10,7 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import print_json, progress_bar, say, warn
-from wmbench.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError
 
 UNSCORED = ("missing", "rejected", "error")
 
@@ -38,20 +38,20 @@ def replay(
     as_json: options.AsJson = False,
 ) -> None:
     """Show an episode beside its simulation, or execute it again."""
+    from wmbench.analysis.replay import verify as verifying
+    from wmbench.analysis.replay.playback import playback
+    from wmbench.analysis.replay.what_if import WhatIf
     from wmbench.cli import replay_tables
-    from wmbench.replay import verify as verifying
-    from wmbench.replay.playback import playback
-    from wmbench.replay.what_if import WhatIf
 
     result: dict[str, Any] = {}
     shown, failed = None, False
     writes = out is not None or not (verify or view or actions)
     if out:
-        from wmbench.replay.write import check_out
+        from wmbench.analysis.replay.write import check_out
 
         check_out(out)
     if view:
-        from wmbench.replay.viewer import check_display
+        from wmbench.analysis.replay.viewer import check_display
 
         check_display()
     if writes or view or actions:
@@ -72,7 +72,7 @@ def replay(
         if not as_json:
             replay_tables.print_checks(checks)
     if shown and writes:
-        from wmbench.replay.write import write
+        from wmbench.analysis.replay.write import write
 
         with progress_bar("Drawing") as progress:
             written = write(shown, out, progress)
@@ -84,7 +84,7 @@ def replay(
     if as_json:
         print_json(result | ({"verified": not failed} if verify else {}))
     if shown and view:
-        from wmbench.replay.viewer import play
+        from wmbench.analysis.replay.viewer import play
 
         play(shown)
     raise typer.Exit(int(failed))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from wmbench.analysis.replay.check import Check
+from wmbench.analysis.replay.episode import label
+from wmbench.analysis.replay.what_if import WhatIf
 from wmbench.cli.output import console, new_table, say
-from wmbench.judge.verdict import Verdict
-from wmbench.replay.check import Check
-from wmbench.replay.subject import label
-from wmbench.replay.what_if import WhatIf
+from wmbench.core.judge.verdict import Verdict
 
 
 def word(success: bool) -> str:

@@ -25,7 +25,7 @@ def report(
     jobs: Annotated[int | None, typer.Option(min=1, help="Videos at once. Default: one a core, up to 8.")] = None,
 ) -> None:
     """Write a page that shows the scores, and why each episode failed. It opens offline."""
-    from wmbench.report import build
+    from wmbench.analysis.report import build
 
     with resumable(), progress_bar("Building") as progress:
         page = build.write_report(

@@ -9,13 +9,13 @@ import typer
 
 import wmbench
 from wmbench.cli import options
-from wmbench.cli.listing import print_ambiguous, print_listing
+from wmbench.cli.file_listing import print_ambiguous, print_listing
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
-from wmbench.cli.run_report import print_problems, print_run
-from wmbench.errors import NotFetchedError
+from wmbench.cli.run_table import print_problems, print_run
+from wmbench.utils.errors import NotFetchedError
 
 if TYPE_CHECKING:
-    from wmbench.runs.folder import Run
+    from wmbench.scoring.results.run_folder import Run
 
 
 def score(
@@ -123,8 +123,8 @@ def demo(
 
     Two clips of a hand join in once `wmbench hands fetch` has got the tracker's models.
     """
-    from wmbench.demo import clips
-    from wmbench.report.build import write_report
+    from wmbench.analysis.report.build import write_report
+    from wmbench.synthetic.demo import clips
 
     call: dict[str, Any] = {"out": out, "model": "scripted", "cache": False}
     runs = [_run("Scoring", clips.FOLDER, clips.SUITE, call, jobs)]
@@ -145,7 +145,7 @@ def demo(
 
 def _lack_of_tracker() -> str | None:
     """Why hands cannot be tracked without a download, if they cannot."""
-    from wmbench import plugins
+    from wmbench.inputs import plugins
 
     try:
         with plugins.offline():
@@ -156,7 +156,7 @@ def _lack_of_tracker() -> str | None:
 
 
 def _print_demo(runs: list[Run], page: Path, lacking: str | None) -> None:
-    from wmbench.demo.clips import FOLDER, SUITE, clip_of
+    from wmbench.synthetic.demo.clips import FOLDER, SUITE, clip_of
 
     table = new_table("Task", "Clip", "Looks like", "Executed", "Why", title="Scripted clips, not a model's output")
     for row in (row for run in runs for row in run.rows):
@@ -182,7 +182,7 @@ def _run(
     timeout: float | None = None,
 ) -> Run:
     with resumable(), progress_bar(label) as progress:
-        from wmbench.runs.scoring import prepare, run_all
+        from wmbench.scoring.api import prepare, run_all
 
         workers: dict[str, Any] = {"jobs": jobs or options.default_jobs(), "cluster": cluster, "timeout": timeout}
         return run_all([prepare(source, suite, **call)], **workers, progress=progress, isolate=options.isolate())[0]

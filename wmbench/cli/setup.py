@@ -11,8 +11,8 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
-from wmbench.errors import WmbenchError
-from wmbench.suite.fetch import COMMIT, HAND_FOLDER, URL
+from wmbench.inputs.suite.fetch import COMMIT, HAND_FOLDER, URL
+from wmbench.utils.errors import WmbenchError
 
 
 def tasks(
@@ -20,8 +20,8 @@ def tasks(
     as_json: options.AsJson = False,
 ) -> None:
     """List the suites with their tasks, steps and goals."""
-    from wmbench.suite.load import load_suite
-    from wmbench.suite.locate import built_in_suites
+    from wmbench.inputs.suite.load import load_suite
+    from wmbench.inputs.suite.locate import built_in_suites
 
     listing = []
     for loaded in map(load_suite, [suite] if suite else built_in_suites()):
@@ -60,9 +60,9 @@ def inputs(
         return _transfer_inputs(suite, out, task or [], episodes or 3, jobs or options.default_jobs())
     if episodes:
         raise WmbenchError("--episodes goes with --transfer. A score needs all of a task's episodes.")
-    from wmbench.suite.assets import find_assets
-    from wmbench.suite.inputs import MANIFEST, corrected_prompts, skipped_examples, write_inputs
-    from wmbench.suite.load import load_suite
+    from wmbench.inputs.suite.assets import find_assets
+    from wmbench.inputs.suite.load import load_suite
+    from wmbench.inputs.suite.model_inputs import MANIFEST, corrected_prompts, skipped_examples, write_inputs
 
     loaded = load_suite(suite)
     count = write_inputs(find_assets(loaded, assets), out, task or ())
@@ -75,7 +75,7 @@ def inputs(
 
 
 def _transfer_inputs(suite: str, out: Path, tasks: list[str], episodes: int, jobs: int) -> None:
-    from wmbench.probes.demonstrations import write_transfer_inputs
+    from wmbench.synthetic.probes.demonstrations import write_transfer_inputs
 
     with resumable(), progress_bar("Filming") as progress:
         key = write_transfer_inputs(suite, out, tasks=tasks, episodes=episodes, jobs=jobs, progress=progress)
@@ -95,8 +95,8 @@ def fetch(
     commit: Annotated[str, typer.Option(help="The commit to check out.")] = COMMIT,
 ) -> None:
     """Download the real suites' first frames, prompts and joint logs from RoboWM-Bench."""
-    from wmbench.suite import assets
-    from wmbench.suite.fetch import fetch as clone
+    from wmbench.inputs.suite import assets
+    from wmbench.inputs.suite.fetch import fetch as clone
 
     folder = out or assets.default_clone()
     verb = "Completed" if (folder / ".git").exists() else "Cloned"
@@ -110,7 +110,7 @@ def fetch(
 
 def doctor(assets: options.AssetsFolder = None, as_json: options.AsJson = False) -> None:
     """Check the installation. Exits with 1 if it cannot score."""
-    from wmbench.doctor import examine
+    from wmbench.cli.doctor import examine
 
     findings = list(examine(assets))
     table = new_table("Check", "State", "Detail")

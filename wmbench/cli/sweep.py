@@ -11,9 +11,9 @@ import typer
 from wmbench.cli import options
 from wmbench.cli.log_progress import LogProgress
 from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
-from wmbench.cli.run_report import kept_sentence, print_withdrawn
-from wmbench.cli.sheets import print_board, print_sheets
-from wmbench.ranking.sheet import Sheet, printable
+from wmbench.cli.ranking_tables import print_board, print_sheets
+from wmbench.cli.run_table import kept_sentence, print_withdrawn
+from wmbench.utils.table import Sheet, printable
 
 
 def sweep(
@@ -33,8 +33,8 @@ def sweep(
 ) -> None:
     """Score several models on several suites, and end with their leaderboard."""
     with resumable():
-        from wmbench.sweeps.plan import make_plan
-        from wmbench.sweeps.run import run_plan
+        from wmbench.analysis.sweeps.plan import make_plan
+        from wmbench.analysis.sweeps.run import run_plan
 
         plan = make_plan(config, out, assets, cache=not no_cache, prune=prune)
         _print_strays(listing := plan.listing())

@@ -1,1 +1,1 @@
-"""Pictures of a scene, for replays, training data and scripted clips. Scoring never imports this."""
+"""Pictures of a scene: plain ones here, and lit rooms, hands, splats and USD in the sub-packages."""

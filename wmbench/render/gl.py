@@ -14,7 +14,7 @@ from typing import Any
 
 import mujoco
 
-from wmbench.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError
 
 _LIBRARIES = {"egl": "EGL", "osmesa": "OSMesa"}
 _EMPTY = '<mujoco><visual><quality shadowsize="0" offsamples="0"/></visual></mujoco>'

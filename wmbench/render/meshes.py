@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from wmbench.engines.mujoco_model import VISUAL_GROUP
-from wmbench.geometry import Array, cross, rotation_from_quat
+from wmbench.core.geometry import Array, cross, rotation_from_quat
+from wmbench.sim.mujoco.model import VISUAL_GROUP
 
 SEGMENTS, BALL_SEGMENTS = 32, 12  # around a cylinder or capsule; around a liquid's particle
 _BOX_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)

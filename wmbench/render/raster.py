@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
 from wmbench.render.meshes import face_normals
-from wmbench.render.stage import FAR, NEAR
+from wmbench.render.visual_model import FAR, NEAR
 
 FACE_BITS = 24  # a pixel's key holds its inverse depth above the number of its triangle
 DEPTH_STEPS = 2.0**30  # for each 1/m

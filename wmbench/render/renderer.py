@@ -8,11 +8,11 @@ from typing import Self
 import mujoco
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Scene
 from wmbench.render.gl import open_context
-from wmbench.render.stage import FAR, NEAR, Stage
-from wmbench.scene.scene import Scene
+from wmbench.render.visual_model import FAR, NEAR, Stage
 
 
 class Renderer:

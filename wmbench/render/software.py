@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from wmbench.camera import Camera
-from wmbench.geometry import Array
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Scene
 from wmbench.render.meshes import face_normals, unit, visible_meshes
 from wmbench.render.raster import rasterise_in_depth
-from wmbench.render.stage import AMBIENT, HEADLIGHT, LIGHT, LIGHT_DIRECTIONS, Stage
-from wmbench.scene.scene import Scene
+from wmbench.render.visual_model import AMBIENT, HEADLIGHT, LIGHT, LIGHT_DIRECTIONS, Stage
 
 CELL = 0.004  # m of the arms' detail, about two pixels; it leaves a fifth of their triangles
 

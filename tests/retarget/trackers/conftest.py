@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wmbench.geometry import rotation_from_vector
+from wmbench.core.geometry import rotation_from_vector
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from retarget.trackers.close_up import CloseUp
-from wmbench.camera import Camera
+from wmbench.core.camera import Camera
 
 SIDE = 200
 

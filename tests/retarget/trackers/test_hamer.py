@@ -21,9 +21,10 @@ from retarget.trackers.choose import open_tracker
 from retarget.trackers.hamer import Hamer, steady_sides
 from retarget.trackers.hamer_crop import Crop
 from retarget.trackers.hamer_network import CHECKPOINT, NEEDED, HamerNetwork, find_data
-from wmbench import WmbenchError, doctor
-from wmbench.camera import Camera
-from wmbench.video.clip import Clip
+from wmbench import WmbenchError
+from wmbench.cli import doctor
+from wmbench.core.camera import Camera
+from wmbench.inputs.video.clip import Clip
 
 MEAN, STD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 COLOURS = [(r, g, b) for r in (85, 170, 255) for g in (85, 170, 255) for b in (85, 170, 255)][:21]

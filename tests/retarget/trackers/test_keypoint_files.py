@@ -4,11 +4,11 @@ import pytest
 from retarget.trackers.choose import open_tracker
 from retarget.trackers.keypoint_files import write_keypoints
 from retarget.trackers.lifting import own_frame
-from wmbench.camera import Camera
-from wmbench.errors import RejectedError
-from wmbench.geometry import rotation_about_z, transform
-from wmbench.video.clip import read_clip
-from wmbench.video.encode import write_video
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import rotation_about_z, transform
+from wmbench.inputs.video.clip import read_clip
+from wmbench.inputs.video.encode import write_video
+from wmbench.utils.errors import RejectedError
 
 CAMERA = Camera(320, 180, 190.0, 150.0, 140.0, 100.0, transform([1, 2, 3], rotation_about_z(1.0)))
 

@@ -10,8 +10,9 @@ import pytest
 
 from retarget.trackers import model_files
 from retarget.trackers.choose import open_tracker
-from wmbench import WmbenchError, plugins
-from wmbench.errors import NotFetchedError
+from wmbench import WmbenchError
+from wmbench.inputs import plugins
+from wmbench.utils.errors import NotFetchedError
 
 CONTENTS = (b"palm", b"landmarks")
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from wmbench.demo.clips import clip_of
-from wmbench.video.decode import read_times
+from wmbench.inputs.video.decode import read_times
+from wmbench.synthetic.demo.clips import clip_of
 
 
 @pytest.fixture

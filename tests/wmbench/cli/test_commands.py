@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import wmbench
-from wmbench.demo.clips import CLIPS, FOLDER
-from wmbench.video.decode import read_image
+from wmbench.inputs.video.decode import read_image
+from wmbench.synthetic.demo.clips import CLIPS, FOLDER
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 
 import wmbench
-from wmbench.demo.clips import CLIPS
-from wmbench.runs.prepare import prepare
-from wmbench.video.clip import read_episode_clip
-from wmbench.video.decode import read_frames
-from wmbench.video.encode import write_video
+from wmbench.inputs.video.clip import read_episode_clip
+from wmbench.inputs.video.decode import read_frames
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.prepare import prepare
+from wmbench.synthetic.demo.clips import CLIPS
 
 SCORE = ("score", "videos", "--suite", "demo", "--task", "pick", "--jobs", 1, "--out", "run")
 

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import wmbench
-from wmbench.logs import read_log
-from wmbench.suite.load import load_suite
+from wmbench.inputs.logs import read_log
+from wmbench.inputs.suite.load import load_suite
 
 JOINTS = [f"panda_joint{number}" for number in range(1, 8)]
 FINGERS = ["panda_finger_joint1", "panda_finger_joint2"]

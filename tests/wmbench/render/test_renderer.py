@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wmbench.geometry import transform
+from wmbench.core.geometry import transform
+from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.render.renderer import Renderer
-from wmbench.scene.cloth import Cloth, ClothModel
 
 
 @pytest.mark.gl

@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wmbench.camera import Camera
-from wmbench.geometry import transform
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import transform
+from wmbench.core.scene.cloth import Cloth, ClothModel
+from wmbench.inputs.suite.load import load_suite
 from wmbench.render import gl
-from wmbench.render.choice import open_renderer
+from wmbench.render.backend import open_renderer
 from wmbench.render.raster import rasterise
 from wmbench.render.renderer import Renderer
 from wmbench.render.software import SoftwareRenderer
-from wmbench.render.stage import NEAR
-from wmbench.scene.cloth import Cloth, ClothModel
-from wmbench.suite.load import load_suite
+from wmbench.render.visual_model import NEAR
 
 
 def test_each_pixel_sees_the_triangle_that_its_ray_meets_first():

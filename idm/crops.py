@@ -1,0 +1,81 @@
+"""What each network is shown: the picture resampled to a fixed number of pixels for each metre of arm.
+
+A view is a virtual `Camera` at the real camera's position, so a point's place in it is a plain projection.
+All cameras here are given in the arm's base frame.
+"""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, rotation_with_z, transform
+from wmbench.core.robot.kinematics import HAND
+
+WORKSPACE_CENTRE = np.array([0.45, 0.1, 0.4])  # m; the arm view has its nominal scale at this distance
+ARM_SPAN = 2.0  # m; the most that the arm view covers, around the workspace
+HAND_SPAN = 0.25  # m covered by the hand view
+HAND_CENTRE = (0.0, 0.0, 0.065)  # m, in the hand's frame
+FINGER_SPAN = 0.125  # m covered by the finger view
+FINGER_CENTRE = (0.0, 0.0, -0.012)  # m, in the tool's frame
+SIZE_MULTIPLE = 16  # px; the stride of the networks' backbone
+
+
+def arm_focal(camera: Camera, pixels_per_metre: float) -> float:
+    return pixels_per_metre * float(np.linalg.norm(WORKSPACE_CENTRE - camera.position))
+
+
+def arm_view(camera: Camera, pixels_per_metre: float) -> Camera:
+    """The whole picture with square pixels, or the part around the workspace if it shows much more."""
+    scale = arm_focal(camera, pixels_per_metre) / np.array([camera.fx, camera.fy])
+    whole = scale * [camera.width, camera.height]
+    kept = np.minimum(whole, ARM_SPAN * pixels_per_metre)
+    corner = np.clip(scale * camera.project(WORKSPACE_CENTRE) - kept / 2, 0, whole - kept)
+    width, height = (math.ceil(side / SIZE_MULTIPLE) * SIZE_MULTIPLE for side in kept)
+    return camera.mapped(scale, (scale - 1) / 2 - corner, (width, height))
+
+
+def window(view: Camera, pixels: Array, margin: float) -> Camera:
+    """The part of `view` that has `pixels` (N, 2) with a `margin` around them, as far as they are in it."""
+    size = np.array([view.width, view.height])
+    low = np.clip(np.floor(pixels.min(axis=0) - margin), 0, size - SIZE_MULTIPLE)
+    high = np.clip(pixels.max(axis=0) + margin, low + 1, size)
+    width, height = extent = np.ceil((high - low) / SIZE_MULTIPLE) * SIZE_MULTIPLE
+    return view.mapped(1, -np.minimum(low, size - extent), (int(width), int(height)))
+
+
+def hand_centre(link_poses: Array) -> Array:
+    return apply(link_poses[..., HAND, :, :], HAND_CENTRE)
+
+
+def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN, down: Array | None = None) -> Camera:
+    """A square view turned to look straight at `centre`, so that a hand looks the same anywhere in the picture.
+
+    It is rolled so that the direction `down` runs down it, or else is level with the camera.
+    """
+    ray = centre - camera.position
+    focal, middle = size * float(np.linalg.norm(ray)) / span, (size - 1) / 2
+    pose = transform(camera.position, rotation_with_z(ray, camera.rotation[:, 1] if down is None else down))
+    return Camera(size, size, focal, focal, middle, middle, pose)
+
+
+def finger_view(camera: Camera, tool: Array, size: int, span: float = FINGER_SPAN, down: Array | None = None) -> Camera:
+    """A close view of the fingers of a hand whose tool is at pose `tool`."""
+    return hand_view(camera, apply(tool, FINGER_CENTRE), size, span, down)
+
+
+def resample(image: Array, camera: Camera, view: Camera) -> Array:
+    """`image`, taken by `camera`, as `view` sees it. It is zero where the camera saw nothing."""
+    middle = np.array([view.width, view.height]) / 2
+    footprint = camera.project(view.position + view.rays(middle + np.array([[0, 0], [1, 0], [0, 1]])))
+    shrink = np.linalg.norm(footprint[1:] - footprint[0], axis=1).max()
+    # Sampled finely and then averaged, since the warp alone would alias thin lines.
+    oversampling = int(np.clip(round(shrink + 0.1), 1, 6))
+    fine = view.resized(view.width * oversampling, view.height * oversampling)
+    homography = camera.matrix @ camera.rotation.T @ fine.rotation @ np.linalg.inv(fine.matrix)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    warped = cv2.warpPerspective(image, homography, (fine.width, fine.height), flags=flags)
+    return cv2.resize(warped, (view.width, view.height), interpolation=cv2.INTER_AREA)

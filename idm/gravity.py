@@ -1,0 +1,36 @@
+"""Which way is down in a close view of the hand.
+
+The networks learned from hands that hang. The view of one that is tipped over, as for pouring, is rolled with it.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, cross
+
+HANGING, TIPPED = np.radians([25, 45])  # lean in the picture, between which the view goes from level to fully rolled
+END_ON, SIDE_ON = 0.3, 0.55  # share of the hand's length that shows; seen from its end, it leans no way
+
+
+def down(camera: Camera, hand: Array) -> Array:
+    """The unit direction (..., 3), across the line of sight, for a hand with the pose `hand` (..., 4, 4)."""
+    level, aside = _axes(camera, hand)
+    angle = roll(camera, hand)[..., None]
+    return np.cos(angle) * level + np.sin(angle) * aside
+
+
+def roll(camera: Camera, hand: Array) -> Array:
+    """The angle (...) between `down` and the camera's own down."""
+    below, beside = (np.sum(hand[..., :3, 2] * axis, axis=-1) for axis in _axes(camera, hand))
+    lean, shown = np.arctan2(beside, below), np.hypot(beside, below)
+    return lean * np.interp(np.abs(lean), (HANGING, TIPPED), (0, 1)) * np.interp(shown, (END_ON, SIDE_ON), (0, 1))
+
+
+def _axes(camera: Camera, hand: Array) -> tuple[Array, Array]:
+    """Down and sideways in a level view of the hand."""
+    sight = hand[..., :3, 3] - camera.position
+    aside = cross(camera.rotation[:, 1], sight)
+    level = cross(sight, aside)
+    return level / np.linalg.norm(level, axis=-1, keepdims=True), aside / np.linalg.norm(aside, axis=-1, keepdims=True)

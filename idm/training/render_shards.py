@@ -1,0 +1,110 @@
+"""Stage 1's data: pictures of the arm with the background masked out, in shards of a few hundred."""
+
+from __future__ import annotations
+
+import hashlib
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from idm.networks import NetName
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
+
+FORMAT_VERSION = 1
+JPEG_QUALITY = 90
+
+Kind = Literal["arm", "fingers"]  # the whole arm, or a close-up
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A labelled picture, rendered or real. It is kept compressed, as tens of thousands are held in memory."""
+
+    jpeg: Array  # bytes
+    background: Array | None  # JPEG bytes of a mask that is 255 off the arm and the objects; None for real pictures
+    camera: Camera  # in the base frame
+    joints: Array  # (7,)
+    opening: float
+    opening_known: bool = True
+
+    def pixels(self) -> Array:
+        """RGB (H, W, 3), with the background mask as a fourth channel if there is one."""
+        rgb = cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR)
+        if self.background is None:
+            return rgb
+        rgba = cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)
+        rgba[..., 3] = cv2.imdecode(self.background, cv2.IMREAD_GRAYSCALE)
+        return rgba
+
+
+def compress(image: Array) -> Array:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].ravel()
+
+
+def save_shard(path: Path, pictures: list[Picture]) -> None:
+    blobs = [blob for p in pictures for blob in (p.jpeg, p.background) if blob is not None]
+    cameras = [p.camera for p in pictures]
+    with replacing(path) as temporary:
+        np.savez(
+            temporary,
+            format_version=FORMAT_VERSION,
+            jpegs=np.concatenate(blobs),
+            ends=np.cumsum([len(blob) for blob in blobs]),
+            intrinsics=[(c.width, c.height, c.fx, c.fy, c.cx, c.cy) for c in cameras],
+            base_from_camera=[c.world_from_camera for c in cameras],
+            joints=[p.joints for p in pictures],
+            opening=[p.opening for p in pictures],
+        )
+
+
+def kind_for(net: NetName) -> Kind:
+    return "fingers" if net == "fingers" else "arm"
+
+
+def load_renders(folder: Path, kind: Kind) -> list[Picture]:
+    shards = sorted(folder.glob(f"{kind}_*.npz"))
+    if not shards:
+        raise WmbenchError(f"{folder} holds no renders. Make them with: wmbench idm render --out {folder}")
+    pictures = []
+    for path in shards:
+        try:
+            with np.load(path) as shard:
+                if shard["format_version"] != FORMAT_VERSION:
+                    raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade, or render it again.")
+                pictures += _unpack(shard)
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise WmbenchError(f"{path} is not a shard of renders. Remove it and render again.") from error
+    return pictures
+
+
+def _unpack(shard: Mapping[str, Array]) -> list[Picture]:
+    blobs = np.split(shard["jpegs"], shard["ends"][:-1])
+    cameras = [
+        Camera(int(width), int(height), fx, fy, cx, cy, pose)
+        for (width, height, fx, fy, cx, cy), pose in zip(shard["intrinsics"], shard["base_from_camera"], strict=True)
+    ]
+    fields = zip(blobs[::2], blobs[1::2], cameras, shard["joints"], shard["opening"].tolist(), strict=True)
+    return [Picture(*values) for values in fields]
+
+
+def fingerprint(pictures: Sequence[Picture]) -> str:
+    """Changes with any picture or label, so that a checkpoint is never resumed on other data."""
+    digest = hashlib.sha256()
+    for picture in pictures:
+        for values in (
+            picture.jpeg,
+            picture.joints,
+            picture.opening,
+            picture.camera.matrix,
+            picture.camera.world_from_camera,
+        ):
+            digest.update(np.asarray(values).tobytes())
+    return digest.hexdigest()[:16]

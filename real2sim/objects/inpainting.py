@@ -1,0 +1,82 @@
+"""Gaussians for what shows only once an object has moved: the table under it, and gaps in the object itself."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from real2sim.capture.exposure import table_colours
+from real2sim.capture.views import View
+from wmbench.core.geometry import Array
+from wmbench.render.raster import rasterise_in_depth
+from wmbench.render.splats.gaussians import Splats, joined
+from wmbench.render.splats.raster import draw
+
+SIDE, MOST_VIEWS = 384, 16
+# In cells:
+THICK = 2.5  # above and below the plane, that hold the table's Gaussians
+HEM = 3.0  # around an object, over which a patch fades out
+TEXEL, GRAIN = 0.6, 4.0  # between a patch's Gaussians, and the size up to which a pattern is copied into it
+SEE_THROUGH = 0.3
+
+
+def patched(room: Splats, objects: Splats, footprints: Sequence[Array], views: Sequence[View], cell: float) -> Splats:
+    """With the table under the convex hull of each set of points (N, 2) made anew, from the photos around it."""
+    views, patches = _some(views), []
+    hidden = [cv2.erode(draw(objects, view.camera).light, np.ones((5, 5))) < 0.9 for view in views]
+    for points in footprints:
+        outline = cv2.convexHull(points.astype(np.float32))[:, 0]
+        low, high = outline.min(axis=0), outline.max(axis=0)
+        margin = np.minimum(high - low, 30 * cell) + 3 * HEM * cell
+        xs, ys = (np.arange(*span, TEXEL * cell) for span in zip(low - margin, high + margin, strict=True))
+        places = np.dstack([*np.meshgrid(xs, ys, indexing="ij"), np.zeros((len(xs), len(ys)))]).reshape(-1, 3)
+        away, colours = _beyond(outline, places) / cell, table_colours(views, xs, ys, hidden)
+        unknown = (colours[..., 0].count(axis=0) < 2) | (away < 1).reshape(len(xs), -1)
+        top = _filled(np.ma.median(colours, axis=0).filled(0).astype(np.uint8), unknown).reshape(-1, 3)
+        near, size = away < 2 * HEM, np.array([0.8, 0.8, 0.05]) * TEXEL * cell
+        patch = Splats.plain(places[near], size, top[near] / 255)
+        patches.append(replace(patch, opacities=np.clip(2 - away[near] / HEM, 0, 0.95) ** 2))
+        room = room[(_beyond(outline, room.means) > HEM * cell / 2) | (np.abs(room.means[:, 2]) > THICK * cell)]
+    return joined([room, *patches])
+
+
+def mended(own: Splats, triangles: Array, others: Splats, views: Sequence[View]) -> Splats:
+    """With more Gaussians on its shape (F, 3, 3) where it can be seen through. A fit may leave that to the table."""
+    for view in _some(views):
+        camera = view.camera
+        depth = rasterise_in_depth((triangles - camera.position) @ camera.rotation, camera)[1]
+        inside = cv2.erode(np.isfinite(depth).astype(np.uint8), np.ones((5, 5))) > 0
+        covered = draw(own, camera).light < SEE_THROUGH
+        gaps = inside & ndimage.binary_fill_holes(covered) & ~covered & (draw(others, camera, depth).light > 0.9)
+        points, sizes = camera.position + camera.pixel_rays()[gaps] * depth[gaps, None], depth[gaps, None] / camera.fx
+        own = joined([own, Splats.plain(points, sizes, view.picture[gaps] / 255, 0.8)])
+    return own
+
+
+def _some(views: Sequence[View]) -> list[View]:
+    return [view.fitted(SIDE) for view in views[:: -(len(views) // -MOST_VIEWS)]]
+
+
+def _beyond(outline: Array, points: Array) -> Array:
+    """About how far points (N, 3) lie outside a convex outline (M, 2), seen from above; negative inside."""
+    edges = np.roll(outline, -1, axis=0) - outline
+    normals = np.column_stack([edges[:, 1], -edges[:, 0]]) / np.linalg.norm(edges, axis=1, keepdims=True)
+    return (points[:, :2] @ normals.T - (normals * outline).sum(axis=1)).max(axis=1)
+
+
+def _filled(picture: Array, unknown: Array) -> Array:
+    """The shades run on from around, and the grain is that of the most usual block of what is known."""
+    smooth = cv2.inpaint(picture, unknown.astype(np.uint8), 5, cv2.INPAINT_TELEA).astype(np.float32)
+    shades = cv2.GaussianBlur(smooth, (0, 0), GRAIN / TEXEL)
+    side, grain = round(3 * GRAIN / TEXEL), smooth - shades
+    corners = np.ndindex(len(picture) // side, picture.shape[1] // side)
+    boxes = [np.s_[x * side : (x + 1) * side, y * side : (y + 1) * side] for x, y in corners]
+    known = sorted((grain[box] for box in boxes if not unknown[box].any()), key=np.std)
+    usual = known[len(known) // 5 : len(known) // 2 + 1]
+    for number, box in enumerate(boxes if usual else []):
+        shades[box] += usual[np.random.default_rng(number).integers(len(usual))]
+    return np.where(unknown[..., None], shades, picture).clip(0, 255)

@@ -1,0 +1,61 @@
+"""The built-in goals ask for the task to be done as asked. These logs are executed through the command line."""
+
+import json
+
+import numpy as np
+import pytest
+
+import wmbench
+from wmbench.core.geometry import transform
+from wmbench.core.robot.kinematics import arm
+from wmbench.synthetic.experts.execution import actions_of
+from wmbench.synthetic.experts.planning import plans
+
+
+@pytest.fixture
+def execute(cli, tmp_path):
+    def run(episode, joints):
+        (path := tmp_path / f"logs/{episode.stem}.json").parent.mkdir(parents=True)
+        path.write_text("".join(json.dumps([*row, 0.0, 0.0]) + "\n" for row in np.asarray(joints).tolist()))
+        outcome = cli("execute", "logs", "--suite", "robowm-robot", "--out", "run", "--jobs", 1)
+        assert outcome.status == 0, outcome
+        (row,) = (row for row in wmbench.load_run(tmp_path / "run").rows if row.status != "missing")
+        return row
+
+    return run
+
+
+def expert(episode):
+    return actions_of(episode.scene, next(plans(episode.scene, episode.expert))).joints[:, 0]
+
+
+def test_random_joint_angles_that_shut_the_drawer_do_not_pass(execute, robot_suite):
+    episode = robot_suite.episode("close_drawer", 0)
+    start = episode.scene.robots[0].joints
+    row = execute(episode, [start, *np.random.default_rng(1).normal(start, 0.3, (10, 7))])
+    assert (row.success, row.reference_success, row.failure.mode) == (False, True, "flailing")
+
+
+def test_a_good_push_does_not_save_a_motion_that_then_thrashes(execute, robot_suite):
+    episode = robot_suite.episode("push", 0)
+    path = expert(episode)
+    row = execute(episode, [*path[::2], *(path[-1] + np.outer([2, -2], np.eye(7)[6]))])
+    assert (row.success, row.progress, row.failure.mode) == (False, 1, "flailing")
+
+
+def test_a_trembling_push_that_takes_three_tries_passes(execute, robot_suite):
+    episode = robot_suite.episode("close_drawer", 2)
+    path = expert(episode)
+    pushing = int(np.argmax(arm().tool_pose(path)[:, 0, 3] > arm().tool_pose(path)[-1, 0, 3] - 0.13))
+    tries = np.concatenate([path[:pushing:3], path[pushing::-3]] * 2 + [path[::2]])
+    tremor = transform(np.random.default_rng(0).normal(0, 0.002, (len(tries), 3)))
+    rough = [arm().approach(*pair)[0] for pair in zip(tremor @ arm().tool_pose(tries), tries, strict=True)]
+    assert execute(episode, rough).success
+
+
+def test_a_log_beyond_the_limits_of_the_fr3_says_that_it_was_clipped(execute, robot_suite):
+    episode = robot_suite.episode("pick", 0)
+    joints = np.tile(episode.scene.robots[0].joints, (2, 1))
+    joints[1, 0] = 2.89  # within the URDF's limit
+    (warning,) = execute(episode, joints).warnings
+    assert warning.startswith("Joint 1 is 0.15 rad beyond the FR3's limit at 0.1 s")

@@ -1,0 +1,53 @@
+import cv2
+import numpy as np
+import pytest
+
+from wmbench.inputs.video import decode
+from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.encode import write_video
+from wmbench.inputs.video.first_shot import first_shot, small_grey
+
+from .formats import COUNT, SIZED, encode
+from .pictures import clutter
+
+KINDS = ["h264", "hevc", "vp9", "mjpeg in avi", "prores", "gif", "npy"]
+WRITERS = {kind: SIZED[kind] for kind in KINDS} | {"rgb": lambda path: encode(path, "mov", "png", pixels="rgb24")}
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_kept_frames_are_the_streamed_ones_and_need_the_file_no_more(tmp_path, kind):
+    path = WRITERS[kind](tmp_path / "video")
+    streamed, kept = list(decode.open_video(path, 10).frames()), decode.open_video(path, 10, keep=True)
+    path.unlink()
+    for frame in kept.frames():
+        frame[:] = 0
+    assert np.array_equal(list(kept.frames()), streamed)
+    assert np.array_equal(list(kept.pick([1, 2, COUNT - 1])), [streamed[1], streamed[2], streamed[-1]])
+
+
+@pytest.mark.parametrize("kind", ["h264", "gif"])
+def test_a_video_that_does_not_fit_is_streamed(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(decode, "KEPT_BYTES", 50_000)
+    video = decode.open_video(WRITERS[kind](tmp_path / "video"), keep=True)
+    assert video.frame_at is None
+    assert np.array_equal(list(video.pick([0, 5, 6])), np.array(list(video.frames()))[[0, 5, 6]])
+
+
+def test_a_camera_that_creeps_is_followed_alike_kept_or_not(tmp_path):
+    room = clutter(0, (480, 272))
+    shifts = (np.array([[1, 0, 0.06 * index], [0, 1, 0]]) for index in range(40))
+    frames = (cv2.warpAffine(room, shift, (480, 272), borderMode=cv2.BORDER_REFLECT) for shift in shifts)
+    write_video(tmp_path / "video.mp4", frames, 20)
+    kept, streamed = (first_shot(decode.open_video(tmp_path / "video.mp4", keep=keep)) for keep in (True, False))
+    assert kept.frame_from_first[20:, 0, 2] == pytest.approx(0.06 * np.arange(20, 40), abs=0.4)
+    assert np.array_equal(kept.frame_from_first, streamed.frame_from_first)
+    assert np.abs(np.array(kept.greys, int) - [small_grey(frame) for frame in streamed.frames()]).max() <= 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_shrinking_is_near_to_averaging(seed):
+    rng = np.random.default_rng(seed)
+    picture = cv2.GaussianBlur(clutter(seed, (640, 360)), (0, 0), 1.0)
+    size = np.round(np.divide((640, 360), rng.uniform(1, 6))).astype(int)
+    averaged = cv2.resize(picture, size.tolist(), interpolation=cv2.INTER_AREA)
+    assert np.abs(shrunk(picture, size).astype(int) - averaged).mean() < 2

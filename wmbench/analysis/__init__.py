@@ -1,0 +1,1 @@
+"""Working with runs: sweeps, rankings, the report, replays and timings."""

@@ -1,0 +1,147 @@
+"""Runs as entries of a ranking: named apart, and all owing the same tasks and episodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+
+from wmbench.scoring.discovery.samples import check_samples, has_own_seeds, lowest
+from wmbench.scoring.results.row import Row
+from wmbench.scoring.results.run_folder import Run
+from wmbench.scoring.results.summary import count_samples
+from wmbench.utils.stats.rates import Tally
+
+DEEPEST_LABEL = 3  # folders, as in sweep/suite/model
+
+Episodes = dict[int, list[Row]]  # each one's samples
+
+
+@dataclass(frozen=True)
+class Entry:
+    run: Run
+    label: str  # the model's name, and the folder's too if another entry has that name
+    tasks: dict[str, Episodes]
+    absent: int = 0  # rows that the run lacks and others have, added as missing
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for episodes in self.tasks.values() for rows in episodes.values() for row in rows]
+
+    @property
+    def samples(self) -> int:
+        return max((len(rows) for episodes in self.tasks.values() for rows in episodes.values()), default=0)
+
+    @cached_property
+    def sample_range(self) -> tuple[int, int]:
+        """Return the fewest and the most samples of an episode that has a file."""
+        counts = count_samples(self.rows)
+        return counts["fewest_samples"], counts["most_samples"]
+
+    @property
+    def seeds(self) -> set[int]:
+        return {*chain(*_seeds(self.tasks).values())}
+
+
+def model_of(run: Run) -> str:
+    return str(run.info["settings"].get("model") or run.rows[0].model)
+
+
+def grouped(rows: Iterable[Row]) -> dict[str, Episodes]:
+    """The rows by task and episode, each in order, without the examples."""
+    tasks: dict[str, Episodes] = {}
+    for row in sorted(rows, key=attrgetter("task", "episode", "sample")):
+        if not row.example:
+            tasks.setdefault(row.task, {}).setdefault(row.episode, []).append(row)
+    return tasks
+
+
+def tallies(episodes: Episodes, errors_pass: bool = False) -> list[Tally]:
+    """Count each episode's successes and samples. Errors fail, unless `errors_pass`."""
+    return [
+        (sum(errors_pass if row.status == "error" else row.success for row in rows), len(rows))
+        for rows in episodes.values()
+    ]
+
+
+def are_uneven(entries: Iterable[Entry]) -> bool:
+    """Tell whether episodes differ in their number of samples, within an entry or between two."""
+    return len({count for entry in entries for count in entry.sample_range if count}) > 1
+
+
+def as_run(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
+    """Return each run with its own rows, or with only the first `samples` of each episode."""
+    check_samples(samples)
+    entries = []
+    for run, label in zip(runs, tell_apart([*map(model_of, runs)], runs), strict=True):
+        tasks = grouped(run.counted_rows)
+        entries.append(Entry(run, label, _first(tasks, samples) if samples else tasks))
+    return entries
+
+
+def evened(runs: Sequence[Run], samples: int | None) -> list[Entry]:
+    """Return each run with its own episodes. With `samples`, each has so many: the first ones, or missing rows."""
+    return [_filled(entry, entry.rows, samples or 1) for entry in as_run(runs, samples)]
+
+
+def levelled(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
+    """Do the same, with missing rows for each episode that only another run has, so that leaving it out is no help."""
+    entries = as_run(runs, samples)
+    episodes = [rows[0] for entry in entries for task in entry.tasks.values() for rows in task.values()]
+    return [_filled(entry, episodes, samples or 1) for entry in entries]
+
+
+def _filled(entry: Entry, episodes: Iterable[Row], owed: int) -> Entry:
+    """With `owed` rows for each episode that a row in `episodes` is of."""
+    added = []
+    for (task, number), like in {(row.task, row.episode): row for row in episodes}.items():
+        own = entry.tasks.get(task, {}).get(number, [])
+        unused = own[-1].sample + 1 if own else 0
+        added += [_missing(like, entry.label, unused + index) for index in range(owed - len(own))]
+    return Entry(entry.run, entry.label, grouped([*entry.rows, *added]), len(added))
+
+
+def _seeds(tasks: dict[str, Episodes]) -> dict[tuple[str, int], list[int]]:
+    return {
+        (task, number): [row.sample for row in rows if row.status != "missing"]
+        for task, episodes in tasks.items()
+        for number, rows in episodes.items()
+    }
+
+
+def _first(tasks: dict[str, Episodes], samples: int) -> dict[str, Episodes]:
+    """The samples with the run's lowest numbers, as in a sweep: a later one does not stand in for a gap."""
+    seeds = _seeds(tasks)
+    owed = lowest(chain(*seeds.values()), samples)
+    own = has_own_seeds(seeds) and len({*chain(*seeds.values())}) > max(map(len, seeds.values()), default=0)
+
+    def first(rows: list[Row]) -> list[Row]:
+        if own:
+            return rows[:samples]
+        kept = [row for row in rows if row.sample in owed]
+        gaps = [_missing(rows[0], rows[0].model, seed) for seed in owed if all(row.sample != seed for row in kept)]
+        return sorted([*kept, *gaps][: len(rows)], key=attrgetter("sample"))
+
+    return {task: {number: first(rows) for number, rows in episodes.items()} for task, episodes in tasks.items()}
+
+
+def _missing(like: Row, model: str, sample: int) -> Row:
+    rule = None if like.reference_success is None else False
+    steps = dict.fromkeys(like.steps)
+    return Row(model, like.suite, like.task, like.episode, sample, "missing", steps, reference_success=rule)
+
+
+def tell_apart(names: Sequence[str], runs: Sequence[Run]) -> list[str]:
+    """Add to the names that runs share as few of their folders' last parts as differ, or else their numbers."""
+    folders = [run.folder.resolve().parts[1:] for run in runs]
+    endings = [[Path(*parts[-depth:]).as_posix() for parts in folders] for depth in range(1, DEEPEST_LABEL + 1)]
+    labels = list(names)
+    for suffixes in (*endings, range(1, len(runs) + 1)):
+        labels = [
+            f"{name} ({suffix})" if labels.count(label) > 1 else label
+            for name, label, suffix in zip(names, labels, suffixes, strict=True)
+        ]
+    return labels

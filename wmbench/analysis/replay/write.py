@@ -1,0 +1,122 @@
+"""Writing a replay, where it can destroy nothing and nothing destroys it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import av
+
+from wmbench.analysis.replay import APPLICATION
+from wmbench.analysis.replay.movie import MARK, write_movie
+from wmbench.analysis.replay.playback import Playback, playback
+from wmbench.analysis.replay.selection import Where, enclosing_run
+from wmbench.core.actions import Actions
+from wmbench.inputs.video.readers.container import open_input
+from wmbench.scoring.results.stale_outputs import REPLAYS
+from wmbench.sim import usd
+from wmbench.utils.errors import WmbenchError, install_hint, unknown
+from wmbench.utils.files import make_folder
+
+FORMATS = (".mp4", ".rrd", *usd.SUFFIXES)
+RERUN_MAGIC, RERUN_HEADER = b"RRF", 512  # the bytes in which a recording names the program that made it
+NO_RERUN = f"A .rrd file needs Rerun. {install_hint('viewer')}"
+
+
+@dataclass(frozen=True)
+class Replay:
+    path: Path
+    video: Path | None  # the one that it shows
+    note: str | None  # why it shows none
+    renderer: str | None  # `gl`, `software`, `splats` or `rtx`; None for a Rerun recording or a USD stage
+
+
+def write_replay(
+    run: Where,
+    task: str | None = None,
+    episode: int | None = None,
+    *,
+    sample: int | None = None,
+    out: Path | str | None = None,
+    actions: Actions | Path | str | None = None,
+    videos: Path | str | None = None,
+    suite: str | Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Replay:
+    """An MP4, a Rerun recording or a USD stage, by the suffix of `out`. `run` may also be one episode's folder."""
+    if out is not None:
+        check_out(Path(out))
+    shown = playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
+    return write(shown, None if out is None else Path(out), progress)
+
+
+def write(shown: Playback, out: Path | None, progress: Callable[[int, int], None] | None = None) -> Replay:
+    path, renderer = out or default_path(shown), None
+    check_out(path)
+    try:
+        make_folder(path.parent)
+        if not os.access(path.parent, os.W_OK):
+            raise WmbenchError(f"The folder {path.parent} cannot be written.")
+    except WmbenchError as error:
+        raise WmbenchError(f"{error} Choose another --out.") from error
+    try:
+        if path.suffix.lower() in usd.SUFFIXES:
+            from wmbench.render.usd.export import write_stage
+
+            write_stage(path, shown.rollout.scene, shown.subject.setup.camera, shown.rollout, shown.looks)
+            return Replay(path, None, None, None)
+        footage = shown.footage
+        if path.suffix.lower() == ".rrd":
+            from wmbench.analysis.replay.rerun_recording import write_recording
+
+            write_recording(shown, path)
+        else:
+            renderer = write_movie(shown, path, progress)
+    except OSError as error:
+        raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return Replay(path, footage.path, footage.note, renderer)
+
+
+def default_path(shown: Playback) -> Path:
+    """Beside a run's episodes, since scoring again replaces those. A folder without a run holds its own."""
+    folder, ending = shown.subject.files.folder, "-edited.mp4" if shown.edited else ".mp4"
+    run = shown.source.run.folder if shown.source else enclosing_run(folder)
+    if run is None:
+        return folder / f"replay{ending}"
+    return run / REPLAYS / folder.resolve().parent.name / (folder.resolve().name + ending)
+
+
+def check_out(path: Path) -> None:
+    """Only an earlier replay is overwritten."""
+    if path.suffix.lower() not in FORMATS:
+        raise WmbenchError(f"Cannot write {path}. {unknown('replay format', path.suffix, FORMATS)}")
+    if path.suffix.lower() == ".rrd" and find_spec("rerun") is None:
+        raise WmbenchError(NO_RERUN)
+    if path.suffix.lower() in usd.SUFFIXES:
+        usd.check_installed()
+    if run := enclosing_run(path):
+        raise WmbenchError(f"{path} lies among the episodes of {run}, which scoring replaces. Choose another --out.")
+    if os.path.lexists(path) and not _is_replay(path):
+        raise WmbenchError(f"{path} exists and is not a replay, so it is left as it is. Choose another --out.")
+
+
+def _is_replay(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    if path.suffix.lower() in usd.SUFFIXES:
+        from wmbench.render.usd.export import is_replaceable
+
+        return is_replaceable(path)
+    with path.open("rb") as file:
+        start = file.read(RERUN_HEADER)
+        if not start or path.suffix.lower() == ".rrd":
+            return not start or (start.startswith(RERUN_MAGIC) and APPLICATION.encode() in start)
+        file.seek(0)
+        try:
+            with open_input(file, "mp4") as container:
+                return container.metadata.get("comment") == MARK
+        except av.FFmpegError:
+            return False

@@ -1,0 +1,76 @@
+"""An episode's data as a script of its own: a page that is opened from a file may load scripts, but not JSON."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import wmbench
+from wmbench.analysis.report.output_folder import key_of
+from wmbench.analysis.report.viewer_data import Parts, drawing
+from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import sha256, write_text
+
+_FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MOTION}
+
+
+def write_data(stored: StoredEpisode, of_video: bool, folder: Path) -> str:
+    """Returns its name in `folder`, without `.js`. One that is there already is kept."""
+    key = key_of(_code(), of_video, [_content(stored.folder / name) for name in _FILES.values()])
+    if not (path := folder / f"{key}.js").is_file():
+        content = json.dumps(_data(stored, of_video), separators=(",", ":"))
+        write_text(path, f'wmbenchEpisode("{key}",{content});\n')
+    return key
+
+
+def _data(stored: StoredEpisode, of_video: bool) -> dict[str, Any]:
+    found: dict[str, Any] = dict.fromkeys(_FILES)
+    damaged = []
+    for part, name in _FILES.items():
+        try:
+            found[part] = None if part == "motion" and not found["setup"] else getattr(stored, part)
+        except WmbenchError:
+            damaged.append(name)
+    parts = Parts(**found)
+    absent = [f"Its {name} cannot be read, so what that holds is not shown." for name in damaged]
+    absent += _absent(parts, of_video, damaged)
+    try:
+        return drawing(parts) | {"absent": absent}
+    except (ValueError, LookupError, TypeError):
+        sentence = "Its files do not belong together, so only its actions are shown."
+        return drawing(Parts(parts.actions, None, None, None)) | {"absent": [*absent, sentence]}
+
+
+def _absent(parts: Parts, of_video: bool, damaged: list[str]) -> list[str]:
+    if not parts.setup:
+        earlier = f"It has no {SETUP}, as in runs of earlier releases. Score it again to see the executed motion."
+        return [] if SETUP in damaged else [earlier]
+    lacks = {
+        "Nothing was executed, since the video gave no motion to follow.": not parts.setup.executed,
+        f"It has no {MOTION}, so the executed motion is not shown.": (
+            parts.setup.executed and not parts.motion and MOTION not in damaged
+        ),
+        f"It has no {EVIDENCE}, so what was read from the video is not shown.": (
+            of_video and not parts.evidence and EVIDENCE not in damaged
+        ),
+    }
+    return [sentence for sentence, true in lacks.items() if true]
+
+
+def _content(path: Path) -> str | None:
+    with suppress(OSError):
+        return sha256(path)
+    return None
+
+
+@cache
+def _code() -> list[str]:
+    here = Path(__file__)
+    return [
+        wmbench.__version__,
+        *(sha256(here.with_name(name)) for name in (here.name, "viewer_data.py", "outlines.py")),
+    ]

@@ -1,0 +1,116 @@
+"""The page's list of episodes, and the files that each loads when it is opened."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wmbench.analysis.report.episode_clips import Footage, footage, last_copy
+from wmbench.analysis.report.episode_data import write_data
+from wmbench.analysis.report.failure_labels import mode_of
+from wmbench.analysis.report.leaderboards import Named
+from wmbench.analysis.report.output_folder import Site
+from wmbench.analysis.report.privacy import Discreet, name_of, seen_from, short_source
+from wmbench.scoring.results.row import Row
+from wmbench.scoring.results.run_folder import Run
+from wmbench.scoring.results.source_video import stored_episode
+
+Data = dict[str, Any]
+Progress = Callable[[int, int], None]
+CLIPS = ("all", "failures", "none")
+
+
+@dataclass(frozen=True)
+class Listing:
+    site: Site
+    clips: str  # one of CLIPS
+    elsewhere: Sequence[Path]
+
+    def episodes(self, runs: Sequence[Named], jobs: int, progress: Progress | None) -> list[Data]:
+        """Clips are made by `jobs` threads. The rest stays in this one, since the arm's model cannot be shared."""
+        rows = [(index, one.run, row) for index, one in enumerate(runs) for row in one.run.rows]
+        discreet, listed = [Discreet(one.run) for one in runs], []
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            pending = [pool.submit(self._footage, run, row) for _, run, row in rows]
+            for (index, run, row), clip in zip(rows, pending, strict=True):
+                stored = stored_episode(run, row)
+                data = stored and write_data(stored, _has_videos(run), self.site.files)
+                files = {"data": data, "clip": clip.result().key, "clip_remark": clip.result().remark}
+                entry = {"run": index, **_entry(row, discreet[index]), **files}
+                listed.append({key: value for key, value in entry.items() if value is not None and value != []})
+                if progress:
+                    progress(len(listed), len(rows))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return listed
+
+    def last_copies(self, runs: Sequence[Named]) -> set[str]:
+        """The files of clips that could not be made again. They stay, even if the page leaves them out."""
+        rows = [(one.run, row) for one in runs for row in one.run.rows if not self._wants(row)]
+        keys = (
+            last_copy(run, row, stored, self.site.files) for run, row in rows if (stored := stored_episode(run, row))
+        )
+        return files_of([{"clip": key} for key in keys if key])
+
+    def _wants(self, row: Row) -> bool:
+        return self.clips == "all" or (self.clips == "failures" and not row.success)
+
+    def run(self, one: Named) -> Data:
+        path = seen_from(self.site.page.parent, one.run.folder)
+        shown = path or name_of(one.run.folder)
+        return {
+            "suite": one.suite,
+            "model": one.label,
+            "argument": shlex.quote(f"./{shown}" if shown.startswith("-") else shown),
+            "from_page": path is not None,
+        }
+
+    def _footage(self, run: Run, row: Row) -> Footage:
+        stored = stored_episode(run, row)
+        if stored is None:
+            return Footage()
+        if not _has_videos(run):
+            return Footage(remark="This is a joint log, so there is no video.")
+        if not self._wants(row):
+            return Footage(remark=f"The video was left out of this report by --clips {self.clips}.")
+        return footage(run, row, stored, self.elsewhere, self.site.files)
+
+
+def files_of(episodes: Sequence[Data]) -> set[str]:
+    kinds = (("data", ".js"), ("clip", ".mp4"), ("clip", ".jpg"))
+    return {episode[key] + suffix for episode in episodes for key, suffix in kinds if key in episode}
+
+
+def _has_videos(run: Run) -> bool:
+    return bool(run.info["settings"].get("command") != "execute")
+
+
+def _entry(row: Row, discreet: Discreet) -> Data:
+    failure = row.failure
+    return {
+        "task": row.task,
+        "task_argument": shlex.quote(row.task) if shlex.quote(row.task) != row.task else None,
+        "episode": row.episode,
+        "sample": row.sample,
+        "outcome": row.status if row.status != "scored" else "success" if row.success else "failure",
+        "steps": list(row.steps.items()),
+        "mode": mode_of(row),
+        "message": failure and discreet(failure.message, row.source),
+        "unmet": discreet(row.unmet),
+        "failed_at": failure and failure.time,
+        "apparent": row.apparent_success,
+        "appearance": discreet(row.appearance),
+        "executed_only": row.executed_only or None,
+        "flags": list(row.flags),
+        "warnings": [discreet(warning, row.source) for warning in row.warnings],
+        "source": row.source and short_source(row.source),
+        "slowdown": row.slowdown,
+        "reference": row.reference_success,
+        "fragile": [row.flips, row.repeats] if row.fragile else None,
+        "example": row.example or None,
+    }

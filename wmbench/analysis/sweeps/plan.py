@@ -1,0 +1,155 @@
+"""Checking every model and suite of a sweep, before anything is scored or written."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wmbench.analysis.ranking.export import check_targets
+from wmbench.analysis.sweeps.config import FORMAT_VERSION, Config, SuiteEntry, read_config
+from wmbench.analysis.sweeps.sweep_folder import choose_folder, exports, folder_name
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.locate import built_in_suites
+from wmbench.inputs.suite.suite import Suite
+from wmbench.scoring.api import Prepared, prepare
+from wmbench.scoring.results.run_folder import INFO, is_run_of
+from wmbench.utils.errors import WmbenchError, unknown
+from wmbench.utils.files import is_folder
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Path
+    folder: Path
+    runs: list[Prepared]
+
+    def listing(self) -> dict[str, Any]:
+        """What `--dry-run --json` prints."""
+        runs = [
+            {
+                **{key: run.settings[key] for key in ("suite", "model", "input", "fragility")},
+                "run": str(run.out),
+                "samples": _samples(run),
+                "matched": sum(not job.archived for job in run.jobs),
+                "archived": run.details["archived"],
+                "missing": len(run.rows) - len(run.jobs),
+                "extra": run.details["unmatched"],
+                "ambiguous": run.details["ambiguous"],
+            }
+            for run in self.runs
+        ]
+        return {"format_version": FORMAT_VERSION, "folder": str(self.folder), "runs": runs}
+
+
+def make_plan(
+    path: Path, out: Path | None, assets: Path | None = None, cache: Path | str | bool = True, prune: bool = False
+) -> Plan:
+    config = read_config(path)
+    folder = choose_folder(path, out)
+    with _about(f"{path}: suites"):
+        suites = [(entry, _load(entry, path.parent)) for entry in config.suites]
+        names = [suite.name for _, suite in suites]
+        if twice := [name for name, count in Counter(map(str.lower, names)).items() if count > 1]:
+            raise WmbenchError(f"two of them are called {twice[0]}. List it once.")
+    for key, by_model in (("fps", config.fps), ("panel", config.panel)):
+        with _about(f"{path}: {key}"):
+            if strangers := by_model.keys() - config.models.keys():
+                raise unknown("model", min(strangers), config.models)
+    videos = {}
+    for model, given in config.models.items():
+        with _about(f"{path}: {model}"):
+            videos[model] = _videos(given, names, path.parent, folder, model)
+    check_targets(exports(folder), [path, *(source for own in videos.values() for source in own.values())])
+    shared = {"assets": assets or _path(config.assets, path.parent), "cache": cache, "prune": prune}
+    runs = []
+    for entry, suite in suites:
+        sources = {model: own[suite.name] for model, own in videos.items() if suite.name in own}
+        if not sources:
+            raise WmbenchError(f"{path}: no model has videos for {suite.name}. Add them, or take it out of `suites`.")
+        runs += _prepare_suite(path, config, entry, suite, sources, folder / suite.name, shared)
+    return Plan(path, folder, runs)
+
+
+def _prepare_suite(
+    path: Path,
+    config: Config,
+    entry: SuiteEntry,
+    suite: Suite,
+    sources: dict[str, Path],
+    folder: Path,
+    shared: dict[str, Any],
+) -> list[Prepared]:
+    parts = {"weights": _path(entry.weights, path.parent), "hand_models": _path(entry.hand_models, path.parent)}
+    call = partial(prepare, suite=suite, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
+
+    def one(model: str) -> Prepared:
+        own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model)}
+        own |= {"panel": config.panel.get(model)}
+        with _about(f"{path}: {model} on {suite.name}"):
+            return call(
+                sources[model], samples=config.samples, **{"hand_tracker": entry.hand_tracker, **parts, **shared, **own}
+            )
+
+    return [one(model) for model in sources]
+
+
+def _samples(run: Prepared) -> int:
+    return max(Counter((row.task, row.episode) for row in run.rows if not row.example).values(), default=0)
+
+
+def _load(entry: SuiteEntry, base: Path) -> Suite:
+    built_in = built_in_suites()
+    path = built_in.get(entry.suite) or _resolve(entry.suite, base)
+    if not os.path.lexists(path):
+        raise WmbenchError(f"{unknown('suite', entry.suite, built_in)} Nor is there a {path}.")
+    if entry.weights and not os.path.lexists(weights := _resolve(entry.weights, base)):
+        raise WmbenchError(f"There is no file {weights}.")
+    suite = load_suite(path)
+    if all(episode.task.example for episode in suite.select(entry.tasks)):
+        raise WmbenchError(f"the tasks of {suite.name} are only examples, which have no score.")
+    return suite
+
+
+def _videos(given: str | dict[str, str], suites: list[str], base: Path, sweep: Path, model: str) -> dict[str, Path]:
+    """By suite. One folder serves two suites only through a folder for each: their tasks may share names."""
+    if isinstance(given, dict):
+        if strangers := given.keys() - {*suites}:
+            raise unknown("suite in `suites` called", min(strangers), suites)
+        return {suite: _resolve(path, base) for suite, path in given.items()}
+    folder = _resolve(given, base)
+    absent = [
+        suite
+        for suite in suites
+        if not is_folder(folder / suite)  # unless it was archived after it was scored
+        and not is_run_of(sweep / suite / folder_name(model), INFO, {"input": str((folder / suite).resolve())})
+    ]
+    if absent and len(suites) == 1:
+        return {suites[0]: folder}
+    if absent:
+        raise WmbenchError(
+            f"There is no folder {folder / absent[0]}. Or give each suite's own, as `{absent[0]}: PATH`."
+        )
+    return {suite: folder / suite for suite in suites}
+
+
+def _resolve(text: str, base: Path) -> Path:
+    return base / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for a name like ~draft)
+
+
+def _path(text: str | None, base: Path) -> Path | None:
+    return None if text is None else _resolve(text, base)
+
+
+@contextmanager
+def _about(place: str) -> Iterator[None]:
+    try:
+        yield
+    except WmbenchError as error:
+        message = str(error).replace("Give --fps.", "Give it under `fps`, by model.")
+        raise WmbenchError(f"{place}: {message}") from error

@@ -1,0 +1,48 @@
+"""Running a sweep, and ranking its runs."""
+
+from __future__ import annotations
+
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+from wmbench.analysis.ranking.export import export
+from wmbench.analysis.ranking.leaderboard import rank
+from wmbench.analysis.ranking.leaderboard_records import board_records
+from wmbench.analysis.ranking.leaderboard_tables import board_sheets
+from wmbench.analysis.sweeps.plan import Plan, make_plan
+from wmbench.analysis.sweeps.sweep_folder import exports, write_index
+from wmbench.scoring.api import Progress, run_all
+
+
+def sweep(
+    config: Path | str,
+    *,
+    out: Path | str | None = None,
+    assets: Path | str | None = None,
+    cache: Path | str | bool = True,
+    prune: bool = False,
+    jobs: int = 1,
+    cluster: str | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Score every model of a config file on its suites, write the leaderboard's four files, and return it.
+
+    The arguments are those of `wmbench sweep`. What an earlier call has stored is not done again.
+    """
+    plan = make_plan(Path(config), Path(out) if out else None, Path(assets) if assets else None, cache, prune)
+    return run_plan(plan, progress, jobs=jobs, cluster=cluster, timeout=timeout)
+
+
+def run_plan(plan: Plan, progress: Progress | None, **workers: Any) -> dict[str, Any]:
+    index = once(lambda: write_index(plan.folder, plan.config, [run.out for run in plan.runs if run.out]))
+
+    def report(done: int, total: int) -> None:
+        index()  # only now, since a sweep that is refused must leave an earlier one's index as it was
+        if progress:
+            progress(done, total)
+
+    board = rank(run_all(plan.runs, progress=report, **workers))
+    export(exports(plan.folder), board, board_sheets, board_records)
+    return board

@@ -1,1 +1,0 @@
-"""Measuring how long scoring takes."""

@@ -1,0 +1,176 @@
+"""A scene: a table, objects on it, and the arms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from wmbench.core.geometry import Array, rotation_about_z, transform
+from wmbench.core.robot.franka import Robot
+from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.liquid import Liquid
+from wmbench.core.scene.shapes import Crate, Part, Primitive, Vessel
+from wmbench.utils.schema import Colour, Finish, Name, NonNegative, Positive, Strict, Vector
+
+
+class Slide(Strict):
+    """A rail that an object runs on, such as a drawer's. `axis` is in the object's frame."""
+
+    axis: Vector
+    range: tuple[float, float]  # m
+    friction: NonNegative = 1.0  # N
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not any(self.axis) or self.range[0] >= self.range[1]:
+            raise ValueError("a slide needs an axis other than zero, and a range from low to high")
+        return self
+
+
+class Hinge(Strict):
+    """A pivot that an object turns on, such as a tap's lever. It is the object's own z axis."""
+
+    range: tuple[float, float]  # rad, anticlockwise from above
+    friction: NonNegative = 0.1  # N m
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not -2 * np.pi <= self.range[0] < self.range[1] <= 2 * np.pi:
+            raise ValueError("a hinge needs a range from low to high, in radians")
+        return self
+
+
+class Spring(Strict):
+    """A spring under an object's parts of one name, such as a button's cap. They move along its own z axis."""
+
+    part: Name
+    travel: tuple[float, float]  # m above where the parts are drawn: at their end stop, and at rest
+    force: Positive  # N down on them at which they start to move
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.travel[0] <= 0 <= self.travel[1] or not self.stroke:
+            raise ValueError("a spring's travel runs from its end stop, at 0 or below, to its rest, at 0 or above")
+        return self
+
+    @property
+    def stroke(self) -> float:
+        """The metres from its rest to its end stop."""
+        return self.travel[1] - self.travel[0]
+
+
+class Model(Strict):
+    """A kind of rigid object. Its frame's origin is the point on which it stands."""
+
+    parts: tuple[Part, ...] = Field(min_length=1)
+    mass: Positive  # kg
+    friction: Positive = 0.5
+    colour: Colour = (0.8, 0.8, 0.8)
+    finish: Finish = "plain"  # how it looks in the studio; no physics depends on it
+    fixed: bool = False
+    slide: Slide | None = None
+    hinge: Hinge | None = None
+    spring: Spring | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fixed + bool(self.slide) + bool(self.hinge) > 1:
+            raise ValueError("an object is either fixed or on a slide or on a hinge")
+        if self.spring and self.joint:
+            raise ValueError("an object on a slide or hinge cannot have a spring")
+        if self.spring and not 0 < sum(part.name == self.spring.part for part in self.parts) < len(self.parts):
+            raise ValueError(f"its spring needs a part named '{self.spring.part}', and another part to stand on")
+        return self
+
+    @property
+    def joint(self) -> Slide | Hinge | None:
+        return self.slide or self.hinge
+
+    @property
+    def loose(self) -> bool:
+        """Whether it can be carried off."""
+        return not (self.fixed or self.joint)
+
+    def bounds(self, part: str | None = None) -> Array:
+        """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
+        return _bounds(tuple(p for p in self.parts if part is None or p.name == part)).copy()
+
+    def solids(self, *, sprung: bool) -> list[Primitive]:
+        """List the convex solids that ride on its spring, or all the others."""
+        riding = [bool(self.spring and part.name == self.spring.part) for part in self.parts]
+        chosen = (part for part, rides in zip(self.parts, riding, strict=True) if rides == sprung)
+        return [solid for part in chosen for solid in part.primitives()]
+
+    def mass_of(self, solids: Iterable[Primitive]) -> float:
+        """Weigh some of its solids, in kilograms. Its density is even."""
+        whole = sum(solid.volume() for part in self.parts for solid in part.primitives())
+        return self.mass * (sum(solid.volume() for solid in solids) / whole)
+
+    def hollows(self) -> list[Vessel | Crate]:
+        return [part for part in self.parts if isinstance(part, Vessel | Crate)]
+
+
+@lru_cache(maxsize=512)
+def _bounds(parts: tuple[Part, ...]) -> Array:
+    """Kept, since a cup has dozens of solids, and every judgement of its position asks for this."""
+    corners = np.concatenate([solid.bounds() for part in parts for solid in part.primitives()])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+class Table(Strict):
+    """The table top's height and extent, in metres."""
+
+    height: float
+    x: tuple[float, float]
+    y: tuple[float, float]
+    friction: Positive = 0.5
+    colour: Colour = (0.2, 0.22, 0.24)
+    finish: Finish = "wood"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.x[0] >= self.x[1] or self.y[0] >= self.y[1]:
+            raise ValueError("the table's x and y each run from low to high")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """An object in a scene. One on a slide or hinge starts `joint` metres or radians from `world_from_body`."""
+
+    model: Model
+    world_from_body: Array  # (4, 4)
+    joint: float = 0.0
+    kind: str | None = None  # the name of its model, such as "cup"
+
+    def pose(self, joint: float | None = None) -> Array:
+        """Where (4, 4) it starts, or where it is at another value of its joint."""
+        value, slide = self.joint if joint is None else joint, self.model.slide
+        if self.model.hinge:
+            return self.world_from_body @ transform(rotation=rotation_about_z(value))
+        travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * value if slide else np.zeros(3)
+        return self.world_from_body @ transform(travel)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    table: Table
+    bodies: Mapping[str, Body]  # the rigid objects
+    robots: tuple[Robot, ...]
+    cloths: Mapping[str, Cloth] = field(default_factory=dict)
+    liquids: Mapping[str, Liquid] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of all its objects: rigid, cloth and liquid."""
+        return (*self.bodies, *self.cloths, *self.liquids)
+
+    def points(self) -> dict[str, Array]:
+        """Where the points (..., 3) of each cloth and liquid are put at the start."""
+        cloths = {name: cloth.points() for name, cloth in self.cloths.items()}
+        return cloths | {name: liquid.points for name, liquid in self.liquids.items()}

@@ -1,0 +1,69 @@
+"""A scene's start geometry with no names, masses or goal: all that the hand track may know of the objects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.cloth import Cloth, ClothModel
+from wmbench.core.scene.scene import Body, Hinge, Model, Scene, Slide
+from wmbench.core.scene.shapes import Primitive
+
+
+@dataclass(frozen=True, eq=False)
+class Surfaces:
+    table_height: float
+    solids: tuple[Primitive, ...]  # posed in the world
+    objects: tuple[Body | Cloth, ...] = ()  # the same geometry, object by object, with how each can move
+
+    @classmethod
+    def of(cls, scene: Scene) -> Surfaces:
+        """Strip a scene to its geometry. Objects are ordered by place, since a task file lists its target first."""
+        objects = [*map(_nameless, scene.bodies.values()), *map(_nameless, scene.cloths.values())]
+        objects.sort(key=lambda thing: (*thing.world_from_body[:3, 3], repr(thing.model)))
+        return cls(scene.table.height, tuple(solid for thing in objects for solid in solids_of(thing)), tuple(objects))
+
+    def distance(self, points: Array) -> Array:
+        """From points (..., 3) to the nearest object; negative inside one. The table does not count."""
+        nearest = np.full(points.shape[:-1], np.inf)
+        for solid in self.solids:
+            nearest = np.minimum(nearest, _distance(solid, apply(invert(solid.object_from_primitive), points)))
+        return nearest
+
+    def top(self) -> float:
+        """The height of the highest object."""
+        return max([self.table_height, *(float(solid.bounds()[1, 2]) for solid in self.solids)])
+
+
+def _nameless(thing: Body | Cloth) -> Body | Cloth:
+    if isinstance(thing, Cloth):
+        return Cloth(ClothModel(cloth=thing.model.cloth, mass=1), thing.world_from_body)
+    model = thing.model
+    parts = tuple(part.model_copy(update=dict.fromkeys(("name", "colour", "finish"))) for part in model.parts)
+    slide = model.slide and Slide(axis=model.slide.axis, range=model.slide.range)
+    hinge = model.hinge and Hinge(range=model.hinge.range)
+    return Body(
+        Model(parts=parts, mass=1, fixed=model.fixed, slide=slide, hinge=hinge), thing.world_from_body, thing.joint
+    )
+
+
+def solids_of(body: Body | Cloth) -> list[Primitive]:
+    """List the object's primitives, posed in the world as it starts."""
+    if isinstance(body, Cloth):
+        return [Primitive("box", (*np.divide(body.size, 2), body.thickness), body.world_from_body)]
+    pose, solids = body.pose(), (s for part in body.model.parts for s in part.primitives())
+    return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in solids]
+
+
+def _distance(solid: Primitive, local: Array) -> Array:
+    if solid.kind == "box":
+        beyond = np.abs(local) - solid.size
+    else:
+        radius, half_length = solid.size
+        across, along = np.hypot(local[..., 0], local[..., 1]), np.abs(local[..., 2]) - half_length
+        if solid.kind == "capsule":
+            return np.hypot(across, np.maximum(along, 0)) - radius
+        beyond = np.stack([across - radius, along], axis=-1)
+    return np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(axis=-1), 0)

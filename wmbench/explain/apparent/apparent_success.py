@@ -1,0 +1,39 @@
+"""Whether a task looks done in the video."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from wmbench.core.actions import Actions
+from wmbench.core.camera import Camera
+from wmbench.core.judge.condition import Condition
+from wmbench.core.judge.rules import All
+from wmbench.core.judge.verdict import Task
+from wmbench.core.scene.scene import Scene
+from wmbench.explain.apparent.conditions import FALSE, TRUE, held
+from wmbench.explain.apparent.depicted_rollout import Depiction
+from wmbench.explain.apparent.tracks import Tracks
+
+
+@dataclass(frozen=True)
+class Claim:
+    success: bool | None  # None if the video does not tell
+    reason: str  # one sentence
+
+
+def claim(tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, task: Task) -> Claim:
+    """`camera` is the clip's. Nothing that was simulated is used."""
+    video = Depiction.of(tracks, actions, camera, scene, task.settle)
+    truth = held(task.goal, video)[-1]
+    if truth == TRUE:
+        return Claim(True, f"In the video this appears to hold: {task.goal}.")
+    deciding = " and ".join(str(part) for part in _parts(task.goal) if held(part, video)[-1] == truth) or task.goal
+    if truth == FALSE:
+        return Claim(False, f"In the video this does not hold: {deciding}.")
+    lost = [name for name in (*scene.bodies, *scene.cloths) if not video.known(name).all()]
+    cause = f", since {' and '.join(lost)} could not be followed throughout" if lost else ""
+    return Claim(None, f"The video does not tell whether this holds{cause}: {deciding}.")
+
+
+def _parts(condition: Condition) -> list[Condition]:
+    return [part for rule in condition.all for part in _parts(rule)] if isinstance(condition, All) else [condition]

@@ -1,0 +1,94 @@
+"""The outlines of objects in a picture, drawn without GL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import product
+
+import cv2
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply
+from wmbench.core.scene.scene import Body, Model, Scene
+from wmbench.core.scene.shapes import Crate, Primitive, Vessel
+
+CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_RING = np.stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES], axis=1)
+_BALL = np.concatenate([_RING, _RING[:, [0, 2, 1]], _RING[:, [2, 0, 1]]])
+_FRACTION_BITS = 4  # of the pixel coordinates that OpenCV draws with
+
+
+def pieces(model: Model) -> list[Array]:
+    """Sets of points (K, 3) in the object's frame, whose convex hulls make up its outside. Hollows are filled."""
+    found = []
+    for part in model.parts:
+        if isinstance(part, Vessel):
+            rings = [_RING * radius + (0, 0, z) for radius, z in zip(part.radii, part.heights, strict=True)]
+            found.append(np.concatenate(rings) + part.at)
+        elif isinstance(part, Crate):
+            found.append((CORNERS + np.array([0, 0, 1])) * part.size / 2 + part.at)
+        else:
+            found += [hull_points(solid) for solid in part.primitives()]
+    return found
+
+
+def hull_points(solid: Primitive) -> Array:
+    """List points (K, 3), in the frame that `solid` is posed in, whose convex hull it nearly is."""
+    return apply(solid.object_from_primitive, _points(solid))
+
+
+def _points(solid: Primitive) -> Array:
+    if solid.kind == "box":
+        return CORNERS * solid.size
+    radius, half_length = solid.size
+    end = radius * (_BALL if solid.kind == "capsule" else _RING)
+    return np.concatenate([end + np.array([0, 0, side * half_length]) for side in (-1, 1)])
+
+
+def start_pose(body: Body) -> Array:
+    return body.pose()
+
+
+def leverage(body: Body) -> float:
+    """How many metres the object's furthest point moves for each unit of its joint."""
+    if not body.model.hinge:
+        return 1.0
+    return float(np.linalg.norm(np.concatenate(pieces(body.model))[:, :2], axis=1).max())
+
+
+def start_centre(body: Body) -> Array:
+    return apply(start_pose(body), body.model.bounds().mean(axis=0))
+
+
+def start_pieces(scene: Scene) -> dict[str, list[Array]]:
+    """The `pieces` of every rigid object and cloth, in the world."""
+    found = {name: [apply(start_pose(b), piece) for piece in pieces(b.model)] for name, b in scene.bodies.items()}
+    return found | {name: [cloth.points().reshape(-1, 3)] for name, cloth in scene.cloths.items()}
+
+
+def drawn(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
+    """The mask (H, W) of the convex hulls of sets of pixels (K, 2)."""
+    mask = np.zeros(shape, np.uint8)
+    for pixels in outlines:
+        hull = cv2.convexHull(np.round(pixels.clip(-1e4, 1e4) * 2**_FRACTION_BITS).astype(np.int32))
+        cv2.fillConvexPoly(mask, hull, 1, shift=_FRACTION_BITS)
+    return mask.view(bool)
+
+
+def silhouette(camera: Camera, solids: Iterable[Array]) -> Array:
+    """The mask (H, W) of the convex hulls of sets of world points (K, 3)."""
+    return drawn(map(camera.project, solids), (camera.height, camera.width))
+
+
+def grown(mask: Array, by: int) -> Array:
+    """The mask with `by` more pixels all round, or fewer if that is negative."""
+    kernel = np.ones((2 * abs(by) + 1,) * 2, np.uint8)
+    return (cv2.dilate if by > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)
+
+
+def pixels_per_metre(camera: Camera, points: Array) -> Array:
+    """The picture's scale (...) at world points (..., 3)."""
+    depth = (points - camera.position) @ camera.rotation[:, 2]
+    return np.sqrt(camera.fx * camera.fy) / np.maximum(depth, 0.05)

@@ -1,0 +1,1 @@
+"""What a user gives: videos, joint logs, suites and plugins."""

@@ -1,0 +1,66 @@
+"""What every format is read into: rows of numbers that know where in their file they stood."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import JOINTS
+from wmbench.utils.csv_reader import MOST_LINES
+from wmbench.utils.errors import RejectedError
+
+FINGERS = 2
+WIDTH = JOINTS + FINGERS
+LAYOUT = "A row holds 7 joint angles and 2 finger positions."
+MOST_ROWS = MOST_LINES
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    lines: Sequence[int] | None = None  # of each row, in a text file
+    rows: Array | None = field(default=None, compare=False)  # the file's index of each row, if it holds others too
+
+    def fault(self, row: int, cause: str) -> RejectedError:
+        place = f"line {self.lines[row]}" if self.lines else f"row {(row if self.rows is None else self.rows[row]) + 1}"
+        return RejectedError(f"{self.path}, {place}, {cause}")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    source: Source
+    states: Array  # (T, 9), or (T, 8) with one number for the gripper; not checked yet
+    time: Array | None = None  # (T,), likewise
+    gripper: str = ""  # the name of the last column, if it has one
+
+
+def check_count(path: Path, rows: int) -> None:
+    if rows == 0:
+        raise RejectedError(f"{path} is empty: it has no rows. {LAYOUT}")
+    if rows > MOST_ROWS:
+        raise RejectedError(f"{path} is over the limit of {MOST_ROWS:,} rows. Cut or thin it.", mode="over_limit")
+
+
+def wrong_width(source: Source, row: int, width: int, rows: int, within: str = "") -> RejectedError:
+    """The error for a row of `width` numbers in a file of `rows` rows, with the likeliest reason."""
+    if row > 0:
+        reason = "The file may be cut short." if row == rows - 1 and width < WIDTH else "The rows before it differ."
+    elif rows in (WIDTH, WIDTH + 1) and width > WIDTH + 1:
+        reason = "The table looks transposed."
+    elif width == WIDTH - 1:
+        reason = "If the last is the gripper's width, give half of it for each finger, or name the columns."
+    elif width > WIDTH and not within:
+        reason = "Only a rising time in seconds may stand before them, unless a header names the columns."
+    else:
+        reason = ""
+    return source.fault(row, f"has {width} numbers{within}. {LAYOUT} {reason}".rstrip())
+
+
+def check_widths(source: Source, widths: Sequence[int]) -> None:
+    """Rows whose columns have no names are all alike, and have room for the states and at most a time."""
+    expected = WIDTH + 1 if widths.count(WIDTH + 1) > widths.count(WIDTH) else WIDTH
+    for row, width in enumerate(widths):
+        if width != expected:
+            raise wrong_width(source, row, width, len(widths))

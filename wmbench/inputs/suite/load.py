@@ -1,0 +1,182 @@
+"""Loading suites. Every name in a task file is checked here, before anything runs."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.core.geometry import Array, rotation_about_z, transform
+from wmbench.core.judge.condition import RESERVED_NAMES
+from wmbench.core.judge.verdict import Task
+from wmbench.core.robot.franka import Robot
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.scene.cloth import Cloth, ClothModel
+from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
+from wmbench.core.scene.scene import Body, Model, Scene
+from wmbench.core.scene.shapes import Vessel
+from wmbench.inputs.suite.locate import SUITE_FILE, built_in_suites, read_header, suite_file
+from wmbench.inputs.suite.prompts import actor_of, filled_prompt
+from wmbench.inputs.suite.sampling import draw_episodes
+from wmbench.inputs.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
+from wmbench.inputs.suite.skills import check_expert
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.inputs.suite.yaml_file import find_yaml, read_yaml
+from wmbench.inputs.suite.yaml_loader import Loader, QuickLoader
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import read_text
+
+BASE_WIDTH = 0.2  # m; two arms cannot stand nearer together
+# No score depends on the expert, so that editing it leaves the hash as it is, and runs stay comparable.
+_EXPERT_BLOCK = re.compile(r"^expert:.*\n(?:[ -].*\n)*", re.MULTILINE)
+
+
+def load_suite(suite: str | Path) -> Suite:
+    """A built-in suite by its name, or your own by the path of its folder or its suite file."""
+    path = suite_file(suite)
+    loader = QuickLoader if path.parent in built_in_suites().values() else Loader
+    header, source = read_header(path, loader)
+    for name, stand in header.arms.items():
+        try:
+            _joints(stand.joints)
+        except ValueError as error:
+            raise WmbenchError(f"{source}, arm '{name}': {error}.") from error
+    texts, tasks, episodes, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, [], []
+    aliases: dict[str, str] = {}
+    splats = (source.parent / header.splats).resolve() if header.splats else None
+    for name in dict.fromkeys(header.tasks):
+        task_path = find_yaml(source.parent, name)
+        file = read_yaml(task_path, TaskFile, FORMAT_VERSION, loader)
+        if file.name != name:
+            raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
+        if taken := set(file.aliases) & {*header.tasks, *aliases}:
+            raise WmbenchError(f"{task_path}: the alias '{min(taken)}' already names a task.")
+        steps = {step: rule for entry in file.steps for step, rule in entry.items()}
+        tasks[name] = Task(name, steps, file.goal, file.reference, file.example)
+        aliases |= dict.fromkeys(file.aliases, name)
+        texts.append(_EXPERT_BLOCK.sub("", read_text(task_path)))
+        varied += [name] if file.vary else []
+        try:
+            entries = draw_episodes(header, file) if file.vary else file.episodes
+        except ValueError as error:
+            raise WmbenchError(f"{task_path}, vary: {error}.") from error
+        for entry in sorted(entries, key=lambda entry: entry.number):
+            try:
+                episodes.append(_episode(header, file, entry, tasks[name], splats))
+            except ValueError as error:
+                raise WmbenchError(f"{task_path}, episode {entry.number}: {error}.") from error
+    return Suite(
+        name=header.name,
+        description=header.description,
+        folder=path.parent,
+        sha256=_sha256(texts),
+        extractor=header.extractor,
+        needs_clone=header.assets == "robowm",
+        tasks=tasks,
+        aliases=aliases,
+        episodes=tuple(episodes),
+        actor=actor_of(header),
+        seed=header.seed,
+        varied=tuple(varied),
+        file=path,
+        scenes_sha256=_sha256(texts if source == path else texts[1:]),
+        splats=splats,
+    )
+
+
+def _sha256(texts: list[str]) -> str:
+    return hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
+
+
+def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task, splats: Path | None) -> Episode:
+    if sum(other.number == entry.number for other in file.episodes) > 1:
+        raise ValueError("two episodes have this number")
+    camera = entry.camera or file.camera
+    if camera not in header.cameras:
+        raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
+    scene = _scene(header, file.objects | entry.objects, _robots(header, file, entry))
+    for rule in (*task.steps.values(), task.goal, task.reference):
+        if rule:
+            rule.check(scene)
+    check_expert(file.expert, scene)
+    view, first_frame, prompt = header.cameras[camera].camera(), entry.first_frame, entry.prompt
+    if first_frame is None and header.frames:
+        first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
+    if prompt is None and file.prompt:
+        prompt = filled_prompt(file.prompt, header, len(scene.robots), file.objects | entry.objects)
+    files, corrections = (first_frame, prompt, entry.prompt_file), tuple(entry.prompt_corrections.items())
+    return Episode(task, entry.number, scene, view, *files, file.expert, splats, actor_of(header), corrections)
+
+
+def _joints(angles: Joints) -> Array:
+    joints = np.array(angles)
+    if np.any((joints < arm().lower) | (joints > arm().upper)):
+        raise ValueError("`joints` are outside the arm's limits; they are in radians")
+    return joints
+
+
+def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Robot, ...]:
+    if not file.arms:
+        if entry.joints is None:
+            raise ValueError("it needs `joints`, unless its task names `arms`")
+        return (Robot(_joints(entry.joints), entry.opening),)
+    if entry.joints is not None:
+        raise ValueError(f"it cannot have `joints`: its task names `arms`, whose joints are in {SUITE_FILE}")
+    if missing := set(file.arms) - header.arms.keys():
+        raise ValueError(f"the suite has no arm '{min(missing)}' (it has {', '.join(header.arms) or 'no `arms`'})")
+    stands = [header.arms[name] for name in file.arms]
+    if len(stands) == 2 and math.dist(stands[0].at, stands[1].at) < BASE_WIDTH:
+        raise ValueError(f"the bases of its arms overlap: they are less than {BASE_WIDTH:g} m apart")
+    return tuple(
+        Robot(
+            _joints(stand.joints),
+            entry.opening,
+            transform(stand.at, rotation_about_z(stand.yaw)),
+            stand.compliant,
+            stand.hand_at_tool,
+        )
+        for stand in stands
+    )
+
+
+def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot, ...]) -> Scene:
+    bodies: dict[str, Body] = {}
+    cloths, liquids = {}, {}
+    # Liquids come last, since they need their containers.
+    for name, placed in sorted(objects.items(), key=lambda entry: entry[1].container is not None):
+        if name in RESERVED_NAMES:
+            raise ValueError(f"an object cannot be called '{name}'")
+        if placed.model not in header.models:
+            raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
+        model = header.models[placed.model]
+        low, high = model.joint.range if isinstance(model, Model) and model.joint else (0.0, 0.0)
+        if not low <= placed.joint <= high:
+            raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
+        if isinstance(model, LiquidModel):
+            liquids[name] = _liquid(name, model, placed.container, bodies)
+        elif placed.at is None:
+            raise ValueError(f"'{name}' is not a liquid, so it is placed with `at`, not `in`")
+        else:
+            pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
+            if isinstance(model, ClothModel):
+                cloths[name] = Cloth(model, pose)
+            else:
+                bodies[name] = Body(model, pose, placed.joint, placed.model)
+    if len({liquid.container for liquid in liquids.values()}) < len(liquids):
+        raise ValueError("two liquids cannot start in one object")
+    return Scene(header.table, bodies, robots, cloths, liquids)
+
+
+def _liquid(name: str, model: LiquidModel, container: str | None, bodies: dict[str, Body]) -> Liquid:
+    if container is None:
+        raise ValueError(f"'{name}' is a liquid, so it is placed with `in`, not `at`")
+    if container not in bodies:
+        raise ValueError(f"'{name}' cannot be in '{container}', which is not one of its rigid objects")
+    body = bodies[container]
+    vessel = next((part for part in body.model.parts if isinstance(part, Vessel)), None)
+    if vessel is None or body.model.joint:
+        raise ValueError(f"'{name}' cannot be in '{container}': that needs a vessel, and no slide")
+    return Liquid(model, container, fill(model, vessel, body.world_from_body))

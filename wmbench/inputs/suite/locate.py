@@ -1,0 +1,55 @@
+"""Finding a suite's file, and the one that holds its scenes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import wmbench
+from wmbench.inputs.suite.schema import FORMAT_VERSION, Content, LikeFile, SuiteFile
+from wmbench.inputs.suite.yaml_file import find_yaml, read_yaml
+from wmbench.inputs.suite.yaml_loader import Loader
+from wmbench.utils.errors import WmbenchError, unknown
+
+SUITE_STEM = "suite"
+SUITE_FILE = f"{SUITE_STEM}.yaml"
+
+
+def built_in_suites() -> dict[str, Path]:
+    """The suites' folders: inside the package when it came from a wheel, and in `tasks/` in a checkout."""
+    package = Path(wmbench.__file__).parent
+    folder = package / "_tasks" if (package / "_tasks").is_dir() else package.parent / "tasks"
+    return {path.parent.name: path.parent for path in sorted(folder.glob(f"*/{SUITE_FILE}"))}
+
+
+def suite_file(suite: str | Path) -> Path:
+    """Of a built-in suite by its name, or of your own by the path of its folder or of the file itself."""
+    built_in = built_in_suites()
+    path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
+    if find_yaml(Path(suite), SUITE_STEM).is_file() and not path.samefile(suite):
+        raise WmbenchError(f"'{suite}' is both a built-in suite and a folder here. Write ./{suite}, or rename yours.")
+    if path.is_dir():
+        if not find_yaml(path, SUITE_STEM).is_file():
+            raise WmbenchError(f"{path} is not a suite: it has no {SUITE_FILE}.")
+        return find_yaml(path, SUITE_STEM)
+    if not path.is_file():
+        raise unknown("suite", str(suite), built_in)
+    return path
+
+
+def read_header(path: Path, loader: type[Loader] = Loader) -> tuple[SuiteFile, Path]:
+    """A suite file's content, and the file that holds its scenes: itself, or the one that it is `like`."""
+    if "like" not in read_yaml(path, Content, FORMAT_VERSION, loader).root:
+        return read_yaml(path, SuiteFile, FORMAT_VERSION, loader), path
+    own = read_yaml(path, LikeFile, FORMAT_VERSION, loader)
+    beside, built_in = path.parent / own.like, built_in_suites()
+    source = find_yaml(beside if beside.is_dir() else built_in.get(own.like, beside), SUITE_STEM)
+    if not source.is_file():
+        raise WmbenchError(
+            f"{path} is `like` {own.like}, which is neither a built-in suite nor a folder with a {SUITE_FILE}."
+        )
+    if "like" in read_yaml(source, Content, FORMAT_VERSION, loader).root:
+        raise WmbenchError(
+            f"{path} is `like` {source}, which is itself like another. Name the suite that holds the scenes."
+        )
+    header = read_yaml(source, SuiteFile, FORMAT_VERSION, loader)
+    return header.model_copy(update=own.model_dump(exclude={"like"})), source

@@ -1,0 +1,61 @@
+"""What a video model is given: each episode's first frame and prompt, and a manifest of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from wmbench.inputs.suite.assets import Assets
+from wmbench.inputs.suite.suite import Suite
+from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.encode import encode_png
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
+
+MANIFEST = "manifest.jsonl"
+FORMAT_VERSION = 1
+
+
+def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
+    """Write them in the plain layout, and return the number of episodes. No file that differs is overwritten.
+
+    Example tasks are skipped: they have no first frame.
+    """
+    episodes = [episode for episode in assets.suite.select(tasks) if not episode.task.example]
+    if not episodes:
+        raise WmbenchError(f"There is nothing to write: {skipped_examples(assets.suite, tasks)}")
+    files, manifest = {}, []
+    for episode in episodes:
+        prompt = assets.prompt(episode)
+        files[f"{episode.stem}.png"] = encode_png(read_image(assets.first_frame(episode)))
+        files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
+        row = {"format_version": FORMAT_VERSION, "suite": assets.suite.name}
+        row |= {"task": episode.task.name, "episode": episode.number}
+        row |= {"image": f"{episode.stem}.png", "prompt": prompt, "video": f"{episode.stem}.mp4"}
+        manifest.append(
+            row | ({"published_prompt": assets.published_prompt(episode)} if episode.prompt_corrections else {})
+        )
+    files[MANIFEST] = "".join(json.dumps(row) + "\n" for row in manifest).encode()
+    for name, content in files.items():
+        if (out / name).exists() and (out / name).read_bytes() != content:
+            raise WmbenchError(f"{out / name} exists with other content. Choose another --out.")
+    for name, content in files.items():
+        with replacing(out / name) as temporary:
+            temporary.write_bytes(content)
+    return len(manifest)
+
+
+def skipped_examples(suite: Suite, tasks: Sequence[str] = ()) -> str | None:
+    """The end of a sentence about the tasks that `write_inputs` skips, if there are any."""
+    names = dict.fromkeys(episode.task.name for episode in suite.select(tasks) if episode.task.example)
+    return f"examples have no first frame and are not part of the score ({', '.join(names)})." if names else None
+
+
+def corrected_prompts(suite: Suite, tasks: Sequence[str] = ()) -> list[str]:
+    """Say in a sentence each which prompts differ from the published ones, and how."""
+    return [
+        f"Corrected the prompt of {episode.stem}: the published one says '{wrong}' for the {right}."
+        for episode in suite.select(tasks)
+        for wrong, right in episode.prompt_corrections[:1]
+    ]

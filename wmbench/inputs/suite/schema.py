@@ -1,0 +1,201 @@
+"""The layout of suite and task files."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, RootModel, model_validator
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import quat_from_rotation, rotation_from_quat, transform
+from wmbench.core.judge.rules import Rule
+from wmbench.core.robot.franka import MAX_OPENING, READY_JOINTS
+from wmbench.core.scene.cloth import ClothModel
+from wmbench.core.scene.liquid import LiquidModel
+from wmbench.core.scene.scene import Model, Table
+from wmbench.inputs.suite.skills import Stage
+from wmbench.utils.schema import Name, NonNegative, Positive, Strict, Vector
+
+FORMAT_VERSION = 1
+
+MOST_DRAWN = 10_000  # episodes of one task
+
+Actor = Literal["robot", "hand"]
+Joints = tuple[float, float, float, float, float, float, float]  # rad
+# A suite that was written on Windows must find its files elsewhere too.
+RelativePath = Annotated[str, AfterValidator(lambda path: path.replace("\\", "/"))]
+
+
+def _unit(quat: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if abs(np.linalg.norm(quat) - 1) > 0.01:
+        raise ValueError("a quaternion (w, x, y, z) has length 1")
+    return quat
+
+
+def _one_each(steps: list[dict[str, Rule]]) -> list[dict[str, Rule]]:
+    if any(len(step) != 1 for step in steps) or len({name for step in steps for name in step}) != len(steps):
+        raise ValueError("each step is one `name: condition`, with a name of its own")
+    return steps
+
+
+def _one_or_two(arms: tuple[str, ...]) -> tuple[str, ...]:
+    if len(arms) not in (1, 2) or len(set(arms)) != len(arms):
+        raise ValueError("a task has one arm, or two different ones")
+    return arms
+
+
+def _model(content: Any) -> Model | ClothModel | LiquidModel:
+    """A model's keys say which kind it is."""
+    if isinstance(content, Model | ClothModel | LiquidModel):
+        return content
+    keys = content if isinstance(content, dict) else ()
+    return (ClothModel if "cloth" in keys else LiquidModel if "liquid" in keys else Model).model_validate(content)
+
+
+class CameraEntry(Strict):
+    size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
+    focal: tuple[Positive, Positive]
+    centre: tuple[float, float]
+    position: Vector
+    quat: Annotated[tuple[float, float, float, float], AfterValidator(_unit)]
+
+    @classmethod
+    def of(cls, camera: Camera) -> Self:
+        """Rounded as a file holds it."""
+        focal, centre = np.round([(camera.fx, camera.fy), (camera.cx, camera.cy)], 2).tolist()
+        position, quat = camera.position.round(5).tolist(), quat_from_rotation(camera.rotation).round(7).tolist()
+        return cls(size=(camera.width, camera.height), focal=focal, centre=centre, position=position, quat=quat)
+
+    def camera(self) -> Camera:
+        return Camera(*self.size, *self.focal, *self.centre, transform(self.position, rotation_from_quat(self.quat)))
+
+
+class ArmEntry(Strict):
+    at: Vector = (0.0, 0.0, 0.0)  # m; the base
+    yaw: float = 0.0  # rad
+    joints: Joints = READY_JOINTS
+    compliant: bool = True  # false gives position servos, which jam on what their path grazes
+    hand_at_tool: bool = False  # a hand in the first frames has its pinch at this tool
+
+
+class Content(RootModel[dict[Any, Any]]):
+    """Any file, as it is written."""
+
+
+class _Heading(Strict):
+    format: Literal[1]
+    name: Name
+    description: str = ""
+    extractor: Name = "idm"
+    actor: Actor | None = None  # what its videos show; by default a hand for `retarget`, and otherwise a robot
+
+
+class LikeFile(_Heading):
+    """A suite with another one's scenes and tasks, and first frames of its own."""
+
+    like: RelativePath
+
+
+class SuiteFile(_Heading):
+    seed: int = Field(0, ge=0)  # of the episodes that its tasks draw
+    frames: RelativePath | None = None  # the folder of the first frames of episodes that name none
+    splats: RelativePath | None = None  # the folder of the Gaussians that show the room and the models
+    assets: Literal["robowm"] | None = None  # where first frames and prompts are; by default, beside this file
+    table: Table
+    cameras: dict[Name, CameraEntry] = Field(min_length=1)
+    arms: dict[Name, ArmEntry] = Field(default_factory=dict)
+    models: dict[Name, Annotated[Model | ClothModel | LiquidModel, PlainValidator(_model)]]
+    tasks: list[Name] = Field(min_length=1)
+
+
+class Placement(Strict):
+    model: Name
+    at: tuple[float, float] | None = None  # m
+    yaw: float = 0.0  # rad
+    raised: float = 0.0  # m above the table
+    joint: float = 0.0  # m along its slide
+    container: Name | None = Field(default=None, alias="in")  # for a liquid, the object in whose vessel it starts
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.container is None and self.at is None:
+            raise ValueError("an object needs `at`, or `in` if it is a liquid")
+        if self.container is not None and self.model_fields_set != {"model", "container"}:
+            raise ValueError("an object that is `in` another has only a `model` besides")
+        return self
+
+
+class EpisodeEntry(Strict):
+    number: int = Field(ge=0)
+    first_frame: RelativePath | None = None
+    prompt: str | None = None
+    prompt_file: RelativePath | None = None
+    prompt_corrections: dict[Annotated[str, Field(min_length=1)], str] = Field(default_factory=dict)  # wrong: right
+    camera: Name | None = None
+    joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
+    opening: float = Field(default=MAX_OPENING, ge=0, le=MAX_OPENING)
+    objects: dict[Name, Placement] = Field(default_factory=dict)
+
+
+def _range(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else (given, given)
+
+
+def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("a range runs from low to high")
+    return ends
+
+
+Range = Annotated[tuple[float, float], BeforeValidator(_range), AfterValidator(_ordered)]  # or one number
+
+
+class Variation(Strict):
+    """How one object differs between episodes."""
+
+    models: tuple[Name, ...] = Field(min_length=1)
+    x: Range = (0.0, 0.0)  # m
+    y: Range = (0.0, 0.0)  # m
+    yaw: Range = (0.0, 0.0)  # rad
+    raised: NonNegative = 0.0  # m
+    joint: Range = (0.0, 0.0)
+    on: Name | None = Field(default=None, alias="with")  # an earlier object, in whose frame it is placed
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.on is None and not {"x", "y"} <= self.model_fields_set:
+            raise ValueError("an object that varies needs `x` and `y`, or `with`")
+        return self
+
+
+class Vary(Strict):
+    episodes: int = Field(ge=1, le=MOST_DRAWN)
+    gap: NonNegative = 0.06  # m between any two objects, which leaves room for the fingers
+    objects: dict[Name, Variation] = Field(min_length=1)
+
+
+class TaskFile(Strict):
+    format: Literal[1]
+    name: Name
+    description: str = ""
+    aliases: tuple[Name, ...] = ()  # other folder names under which its videos or logs are found
+    example: bool = False
+    camera: Name
+    arms: Annotated[tuple[Name, ...], AfterValidator(_one_or_two)] = ()  # from the image's left to its right
+    steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]
+    goal: Rule
+    reference: Rule | None = None
+    objects: dict[Name, Placement] = Field(default_factory=dict)  # in every episode
+    prompt: str | None = None  # for episodes without their own; `{actor}` and an object's `{name}` are filled in
+    expert: tuple[Stage, ...] = ()
+    vary: Vary | None = None
+    episodes: list[EpisodeEntry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if bool(self.vary) == bool(self.episodes):
+            raise ValueError("a task needs either a list of `episodes`, or `vary` to draw them")
+        if self.vary and not self.arms:
+            raise ValueError("a task with `vary` needs `arms`")
+        return self

@@ -1,0 +1,72 @@
+"""A loaded suite: its tasks, and each episode's scene and camera."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wmbench.core.camera import Camera
+from wmbench.core.judge.verdict import Task
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite.skills import Sides, Skill
+from wmbench.utils.errors import WmbenchError, unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """One start state of a task. Its files are relative to the suite's assets."""
+
+    task: Task
+    number: int
+    scene: Scene
+    camera: Camera
+    first_frame: str | None
+    prompt: str | None
+    prompt_file: str | None
+    expert: tuple[Skill | Sides, ...] = ()  # the skills that solve it, if its task names them
+    splats: Path | None = None  # the folder of the Gaussians that show it
+    actor: str = "robot"  # what its videos show, or "hand"
+    prompt_corrections: tuple[tuple[str, str], ...] = ()  # wrong words of a borrowed prompt, with the right ones
+
+    @property
+    def stem(self) -> str:
+        """Its files' path in the plain layout, without a suffix."""
+        return f"{self.task.name}/episode_{self.number:06d}"
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    name: str
+    description: str
+    folder: Path
+    sha256: str  # of its suite and task files
+    extractor: str
+    needs_clone: bool  # whether its first frames and prompts are in a clone of RoboWM-Bench
+    tasks: Mapping[str, Task]
+    aliases: Mapping[str, str]
+    episodes: tuple[Episode, ...]
+    actor: str = "robot"  # or "hand"
+    seed: int = 0
+    varied: tuple[str, ...] = ()  # the tasks whose episodes are drawn from the seed
+    file: Path = Path()  # the suite file
+    scenes_sha256: str = ""  # the `sha256` of the suite that it is `like`, or else its own
+    splats: Path | None = None  # as in each episode
+
+    def task_name(self, name: str) -> str:
+        """The name of the task that is called, or also known as, `name`."""
+        name = self.aliases.get(name, name)
+        if name not in self.tasks:
+            raise unknown(f"{self.name} task", name, self.tasks)
+        return name
+
+    def select(self, tasks: Sequence[str] = ()) -> list[Episode]:
+        """The episodes of `tasks`, or all."""
+        names = {self.task_name(name) for name in tasks} or self.tasks.keys()
+        return [episode for episode in self.episodes if episode.task.name in names]
+
+    def episode(self, task: str, number: int) -> Episode:
+        for episode in self.select([task]):
+            if episode.number == number:
+                return episode
+        raise WmbenchError(f"The task {task} of {self.name} has no episode {number}.")

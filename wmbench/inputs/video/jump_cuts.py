@@ -1,0 +1,38 @@
+"""Cuts within one room. The background stays, but far more changes in one frame than in any near it."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from wmbench.core.geometry import Array
+
+SHRINK = 4  # times smaller than the background's working size
+CHANGED = 0.08  # relative change of a pixel's brightness
+DARK = 20.0  # grey levels added, so that noise in black is no change
+JUMP, BEYOND = 0.15, 3.0  # a jump changes this share of the picture, and this many times what any frame near it does
+NEAR = 0.5  # s, or two frames; long enough for a slow video whose frames are repeated
+SETTLING = 0.3  # s at the start, in which models pass from the given picture to their own
+
+
+def thumbnail(grey: Array) -> Array:
+    small = cv2.resize(grey, np.maximum(np.array(grey.shape[::-1]) // SHRINK, 1).tolist(), interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(small.astype(np.float32), (0, 0), 1.0).ravel() + DARK
+
+
+def change(before: Array, after: Array) -> float:
+    """The share of two thumbnails that differs by more than a change of exposure or contrast."""
+    levels = np.linspace(0, len(before) - 1, 16).astype(int)
+    matched = np.interp(after, np.sort(after)[levels], np.sort(before)[levels])
+    ratios = np.log(matched / before), np.log(after / before)
+    return min(float(np.mean(np.abs(ratio - np.median(ratio)) > CHANGED)) for ratio in ratios)
+
+
+def first_jump(time: Array, changes: Array) -> int | None:
+    """The index of the first frame after a jump, given each frame's `time` (T,) and change (T,) from the one before."""
+    for index in np.flatnonzero((changes > JUMP) & (time > SETTLING)).tolist():
+        apart = np.abs(np.arange(len(time)) - index)
+        near = ((np.abs(time - time[index]) <= NEAR) | (apart <= 2)) & (apart > 0)
+        if changes[index] > BEYOND * changes[near].max():
+            return index
+    return None

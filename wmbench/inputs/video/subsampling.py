@@ -1,0 +1,68 @@
+"""Reading only some of a clip's frames: first a few at even steps, then those between that turn out to matter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from wmbench.core.geometry import Array
+
+CHANGED = 12  # grey levels
+DETOUR, LEAST_DETOUR = 1.25, 0.005  # times the share of the picture that differs between two frames, plus this share
+
+
+def spaced(time: Array, gap: float) -> Array:
+    """The indices of few frames, the first and last among them, that are at most `gap` s apart or are neighbours."""
+    chosen = [0]
+    while chosen[-1] < len(time) - 1:
+        furthest = int(np.searchsorted(time, time[chosen[-1]] + gap + 1e-6, side="right")) - 1
+        chosen.append(max(furthest, chosen[-1] + 1))
+    return np.array(chosen)
+
+
+def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
+    """`read`, and the frames that are less like both of its neighbouring ones than those are like each other.
+
+    Something has then moved away and come back. `thumbnails` are all frames, small and grey.
+    """
+
+    def differing(one: int, other: int) -> float:
+        return float(np.mean(np.abs(thumbnails[one].astype(np.int16) - thumbnails[other]) > CHANGED))
+
+    chosen, intervals = read.tolist(), list(pairwise(read.tolist()))
+    while intervals:
+        first, last = intervals.pop()
+        away = {frame: min(differing(frame, first), differing(frame, last)) for frame in range(first + 1, last)}
+        furthest = max(away, key=away.__getitem__, default=None)
+        if furthest is not None and away[furthest] > DETOUR * differing(first, last) + LEAST_DETOUR:
+            chosen.append(furthest)
+            intervals += [(first, furthest), (furthest, last)]
+    return np.sort(chosen)
+
+
+def between(read: Array, wanted: Array) -> Array:
+    """The middle frame of each `wanted` (N - 1,) interval between the `read` (N,) frames, if it has one."""
+    return ((read[:-1] + read[1:]) // 2)[wanted & (np.diff(read) > 1)]
+
+
+def bends(read: Array, time: Array, path: Array) -> Array:
+    """For each interval (N - 1,), how far `path` (N, ..., 3) is at either end from the line through its neighbours."""
+    at = time[read]
+    share = ((at[1:-1] - at[:-2]) / (at[2:] - at[:-2])).reshape(-1, *[1] * (path.ndim - 1))
+    off = np.linalg.norm(path[1:-1] - path[:-2] - share * (path[2:] - path[:-2]), axis=-1)
+    off = np.pad(off.max(axis=tuple(range(1, off.ndim)), initial=0.0), 1)[: len(read)]
+    return np.maximum(off[:-1], off[1:])
+
+
+def filled(read: Array, time: Array, values: Array) -> Array:
+    """`values` (N, ...) of the `read` frames, interpolated for all (T, ...)."""
+    place = np.interp(time, time[read], np.arange(len(read)))
+    share = (place % 1).reshape(-1, *[1] * (values.ndim - 1))
+    return (1 - share) * values[np.floor(place).astype(int)] + share * values[np.ceil(place).astype(int)]
+
+
+def nearest(read: Array, time: Array) -> Array:
+    """For each frame (T,), the nearest of those that were `read`."""
+    return read[np.round(np.interp(time, time[read], np.arange(len(read)))).astype(int)]

@@ -1,6 +1,0 @@
-"""Joint logs: rows of 7 joint angles and 2 finger positions, in JSON, CSV, npy or LeRobot's parquet."""
-
-from wmbench.logs.log import RATE, JointLog
-from wmbench.logs.read import SUFFIXES, read_log
-
-__all__ = ["RATE", "SUFFIXES", "JointLog", "read_log"]

@@ -1,0 +1,72 @@
+"""The mesh of the hand in its sculpted pose, and how each vertex follows the bones. It is made once in a process."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from wmbench.core.geometry import Array
+from wmbench.render.hand import distance_field
+from wmbench.render.hand.skeleton import MM, SCULPTED, joints
+from wmbench.render.hand.skin_colour import colours
+from wmbench.render.hand.sleeve import sleeve
+from wmbench.render.hand.surface_nets import surface
+
+FOREARM, SLEEVE = distance_field.PALM + 1, distance_field.PALM + 2  # the last two bones
+CELL = 2.9 * MM  # under three pixels at the suites' distance, and less than the gap between two fingers
+MARGIN = 22 * MM  # around the joints, in which all flesh lies
+WRIST = (-22 * MM, 16 * MM)  # along x, between which the skin passes from the forearm to the palm
+SPREADING = 40  # rounds in which each vertex takes on some of its neighbours' bones
+
+
+@dataclass(frozen=True, eq=False)
+class Sculpture:
+    vertices: Array  # (V, 3)
+    normals: Array  # (V, 3)
+    faces: Array  # (F, 3)
+    colours: Array  # (V, 3)
+    weights: Array  # (V, B); each row adds up to 1
+
+
+@cache
+def sculpture() -> Sculpture:
+    vertices, normals, faces = surface(distance_field.distance, _grid())
+    weights = _weights(vertices, faces)
+    cloth, cloth_normals, cloth_faces, cloth_colours = sleeve()
+    return Sculpture(
+        np.concatenate([vertices, cloth], dtype=np.float32),
+        np.concatenate([normals, cloth_normals], dtype=np.float32),
+        np.concatenate([faces, cloth_faces + len(vertices)], dtype=np.int32),
+        np.concatenate([colours(vertices, normals, weights), cloth_colours], dtype=np.float32),
+        np.concatenate([weights, np.eye(SLEEVE + 1)[[SLEEVE] * len(cloth)]], dtype=np.float32),
+    )
+
+
+def _grid() -> list[Array]:
+    """Its cells lengthen up the forearm, where the skin is plain."""
+    points = joints(SCULPTED).reshape(-1, 3)
+    low, high = points.min(axis=0) - MARGIN, np.maximum(points.max(axis=0) + MARGIN, 2 * MARGIN)
+    arm = -np.cumsum(CELL * 1.25 ** np.arange(1, 12))[::-1]
+    hand = np.arange(0, high[0], CELL)
+    return [
+        np.concatenate([arm * distance_field.BARE_ARM * 1.1 / -arm[0], hand]),
+        *map(np.arange, low[1:], high[1:], [CELL] * 2),
+    ]
+
+
+def _weights(vertices: Array, faces: Array) -> Array:
+    """Each vertex's nearest bone, blurred along the skin, so that no finger pulls at the next."""
+    edges = sparse.coo_array((np.ones(faces.size), (faces.ravel(), np.roll(faces, 1, axis=1).ravel()))).tocsr()
+    edges += edges.T
+    mean = sparse.diags_array(1 / edges.sum(axis=1)) @ edges
+    nearest = distance_field.nearest_bones(vertices)
+    # The thicker a part is, the more it is blurred.
+    rate = np.select([np.isin(nearest, [0, distance_field.PALM]), nearest % 3 == 0], [0.9, 0.25], 0.1)[:, None]
+    weights = np.eye(SLEEVE + 1)[nearest]
+    for _ in range(SPREADING):
+        weights += rate * (mean @ weights - weights)
+    arm = (1 + np.cos(np.interp(vertices[:, :1], WRIST, (0, np.pi)))) / 2
+    return np.asarray((1 - arm) * weights + arm * np.eye(SLEEVE + 1)[FOREARM])

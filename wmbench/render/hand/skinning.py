@@ -1,0 +1,119 @@
+"""The hand's skin and sleeve, posed where a gripper is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, cross, invert, rotation_from_vector, rotation_with_z, transform
+from wmbench.render.hand.poses import posture
+from wmbench.render.hand.rest_mesh import SLEEVE, sculpture
+from wmbench.render.hand.skeleton import SCULPTED, bones
+from wmbench.render.hand.sleeve import lengthened
+
+Side = Literal["left", "right"]  # of the picture, from which the arm comes
+
+UP = np.array([0.0, 0.0, 1.0])
+# The thumb may be either finger of the gripper. It is the one towards its arm's side and a little towards the camera.
+THUMB_TO_INDEX = np.array([1.0, 0.35, 0.0])
+ARM = np.array([0.92, -0.25, -0.34])  # the direction from elbow to wrist that the arm prefers
+WRIST_BEND = np.radians(50)  # the most by which the forearm departs from the hand for that
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: Array  # (V, 3) in the world
+    normals: Array  # (V, 3)
+    faces: Array  # (F, 3), counter-clockwise from outside
+    colours: Array  # (V, 3) sRGB, from 0 to 1
+    skin: Array  # (V,) 1 for skin and 0 for cloth
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """How one hand and its arm are held throughout a film.
+
+    The stage is a frame at the tool. Its x runs level from the arm's side, y towards the little finger, and z up. For a
+    right hand it is a mirror, which makes a right hand of the sculpted left one.
+    """
+
+    axes: Array  # (3, 3) of the stage, as columns in the world
+    thumb_to_index: float  # 1 along the tool's y axis, or -1 against it
+    twist: float = 0.0  # rad, as in `posture`
+    arm: Array = field(default_factory=ARM.copy)  # (3,) in the stage, the preferred direction from elbow to wrist
+    elbow: Array = field(default_factory=UP.copy)  # (3,) in the stage, the way in which the upper arm bends off
+    lean: float = 0.0  # rad by which the wrist is lowered, as far as that leaves the pads where they are
+    longer: float = 0.0  # m by which the sleeve is drawn out
+
+
+def hand_mesh(
+    world_from_tool: Array, opening: float, pointing: float, side: Side, camera: Camera, start: Array | None = None
+) -> Mesh:
+    """Pose an adult's left hand that comes from the left of the picture, or a right one from the right.
+
+    The tool's pose at the `start` of a film decides which finger is the thumb, so that the hand never flips over.
+    """
+    away = away_from(camera)
+    axes = np.column_stack([cross(away, UP) * (1 if side == "left" else -1), away, UP])
+    closing = level_closing(world_from_tool if start is None else start, axes)
+    return posed_mesh(world_from_tool, opening, pointing, Stance(axes, -1 if closing @ THUMB_TO_INDEX < 0 else 1))
+
+
+def posed_mesh(world_from_tool: Array, opening: float, pointing: float, stance: Stance, size: float = 1.0) -> Mesh:
+    """Pose a hand of `size` times an adult's, with the pads of thumb and index at the gripper's, as far as they open.
+
+    As `pointing` goes to 1, the index alone is at the tool.
+    """
+    stage_from_hand, pose = _placed(world_from_tool, opening / size, pointing, stance)
+    forearm, sleeve = _arm(stage_from_hand, stance)
+    digits = stage_from_hand @ (bones(pose) @ invert(bones(SCULPTED))).reshape(-1, 4, 4)
+    world_from_stage = transform(world_from_tool[:3, 3], size * stance.axes)
+    moves = (world_from_stage @ np.concatenate([digits, [stage_from_hand, forearm, sleeve]]))[:, :3]
+    rest = sculpture()
+    shape = lengthened(rest.vertices, stance.longer / size) if stance.longer else rest.vertices
+    blended = (rest.weights @ moves.reshape(-1, 12).astype(np.float32)).reshape(-1, 3, 4)
+    vertices, normals = (np.einsum("vij,vj->vi", blended[..., :3], v) for v in (shape, rest.normals))
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    faces = rest.faces if np.linalg.det(stance.axes) > 0 else np.ascontiguousarray(rest.faces[:, ::-1])
+    return Mesh(vertices + blended[..., 3], normals, faces, rest.colours, 1 - rest.weights[:, SLEEVE])
+
+
+def away_from(camera: Camera) -> Array:
+    """Return the level unit vector (3,) that points into the camera's picture."""
+    away = cross(UP, camera.rotation[:, 0])
+    return np.asarray(away / np.linalg.norm(away))
+
+
+def level_closing(world_from_tool: Array, axes: Array) -> Array:
+    """Return the tool's y axis (3,) in a stage, once the tool has been turned to point straight down."""
+    return np.asarray(_towards(axes.T @ -world_from_tool[:3, 2], UP, np.pi) @ axes.T @ world_from_tool[:3, 1])
+
+
+def _placed(world_from_tool: Array, opening: float, pointing: float, stance: Stance) -> tuple[Array, Array]:
+    """Return `stage_from_hand` and the pose, of a hand of an adult's size."""
+    closing = stance.thumb_to_index * stance.axes.T @ world_from_tool[:3, 1]
+    back = stance.axes.T @ -world_from_tool[:3, 2]
+    grip = np.column_stack([closing, cross(back, closing), back])
+    grip_from_hand, pose = posture(opening, pointing, stance.twist)
+    grip = _towards(back, UP, pointing * np.arccos(np.clip(back[2], -1, 1))) @ grip  # a finger has its own slant
+    pivot = (1 - pointing) * closing[1] * closing + [0, pointing / 2, 0]  # more would put the thumb into the table
+    return transform(rotation=rotation_from_vector(-stance.lean * pivot) @ grip) @ grip_from_hand, pose
+
+
+def _arm(stage_from_hand: Array, stance: Stance) -> tuple[Array, Array]:
+    """Place the forearm, which twists with the hand, and the sleeve, which does not."""
+    wrist, hand = stage_from_hand[:3, 3], stage_from_hand[:3, :3]
+    wish = stance.arm / np.linalg.norm(stance.arm)
+    apart = np.arccos(np.clip(hand[:, 0] @ wish, -1, 1))
+    forearm = _towards(hand[:, 0], wish, WRIST_BEND * np.tanh(0.8 * apart / WRIST_BEND)) @ hand
+    return transform(wrist, forearm), transform(wrist, rotation_with_z(forearm[:, 0], stance.elbow)[:, [2, 0, 1]])
+
+
+def _towards(start: Array, goal: Array, most: float) -> Array:
+    """The rotation that takes the unit vector `start` the shortest way to `goal`, or by `most` along that way."""
+    axis = cross(start, goal)
+    sine = float(np.linalg.norm(axis))
+    return rotation_from_vector(axis / max(sine, 1e-12) * min(np.arctan2(sine, start @ goal), most))

@@ -1,0 +1,41 @@
+"""Meshing the surface on which a function is zero (Gibson's surface nets)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from wmbench.core.geometry import Array
+
+Field = Callable[[Array, Array, Array], Array]  # of x, y and z; negative inside, and about a distance near the surface
+PROBE = 0.0008  # m either way, over which a normal is taken
+SETTLING = 3  # steps that bring a cell's vertex onto the surface
+
+
+def surface(field: Field, axes: Sequence[Array]) -> tuple[Array, Array, Array]:
+    """Vertices (V, 3), normals (V, 3) and outward triangles (F, 3), on a grid whose `axes` need not be even."""
+    inside = field(*np.ix_(*(axis.astype(np.float32) for axis in axes))) < 0
+    quads = np.concatenate([_quads(inside, axis) for axis in range(3)])
+    cells, corners = np.unique(np.ravel_multi_index(quads.reshape(-1, 3).T, inside.shape), return_inverse=True)
+    indices = np.unravel_index(cells, inside.shape)
+    vertices = np.column_stack([(axis[i] + axis[i + 1]) / 2 for axis, i in zip(axes, indices, strict=True)])
+    for _ in range(SETTLING):
+        vertices -= field(*vertices.T)[:, None] * _normals(field, vertices)
+    return vertices, _normals(field, vertices), corners.reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+def _quads(inside: Array, axis: int) -> Array:
+    """The four cells (N, 4, 3) around each edge along `axis` that the surface crosses, away from the grid's sides."""
+    u, v = np.eye(3, dtype=int)[[(axis + 1) % 3, (axis + 2) % 3]]
+    edges = np.argwhere(np.diff(inside, axis=axis))
+    edges = edges[((edges >= u + v) & (edges < np.subtract(inside.shape, 1))).all(axis=1)]
+    around = edges[:, None] - [u + v, v, 0 * u, u]
+    return np.where(inside[tuple(edges.T)][:, None, None], around, around[:, ::-1])
+
+
+def _normals(field: Field, points: Array) -> Array:
+    probes = (points + PROBE * np.concatenate([np.eye(3), -np.eye(3)])[:, None]).astype(np.float32)
+    values = field(probes[..., 0], probes[..., 1], probes[..., 2])
+    slope = (values[:3] - values[3:]).T
+    return np.asarray(slope / np.maximum(np.linalg.norm(slope, axis=1, keepdims=True), 1e-12))

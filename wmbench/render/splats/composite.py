@@ -1,0 +1,67 @@
+"""A simulated state in a captured scene: its Gaussians, with the arms or hands among them in depth. It needs no GL."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Scene
+from wmbench.render.software import CELL, SoftwareRenderer
+from wmbench.render.splats import check_can_draw
+from wmbench.render.splats.gaussians import joined
+from wmbench.render.splats.scene_splats import Looks
+from wmbench.render.visual_model import WALL
+
+if TYPE_CHECKING:
+    from wmbench.render.studio.renderer import Hand
+
+FINE_CELL, OVERSAMPLING = 0.0005, 2  # m of the arms' detail, and samples along a pixel's side, in a fine picture
+SOFT = 0.02  # m by which the room's depth is put back, since a fitted surface is about that thick
+
+
+class Location:
+    """The twin of `Studio`. The room is drawn once, and nothing casts a shadow."""
+
+    def __init__(self, scene: Scene, camera: Camera, looks: Looks, *, arms: bool = True, fine: bool = False) -> None:
+        check_can_draw()
+        from wmbench.render.splats.raster import draw
+
+        samples = OVERSAMPLING if fine else 1
+        self._size, self._bodies, self._start = (camera.width, camera.height), looks.bodies, Actions.still(scene.robots)
+        self._camera = camera = camera.resized(camera.width * samples, camera.height * samples)
+        without = ("table", "floor", *(() if arms else ("arm",)))
+        self._solids = SoftwareRenderer(scene, camera.width, camera.height, FINE_CELL if fine else CELL, without)
+        room = draw(looks.background, camera)
+        self._room = room.over(np.linspace(*WALL, camera.height)[:, None])
+        # Beyond the table few photos overlap, and the depth is too unsure to hide an arm.
+        places = camera.points(np.nan_to_num(room.depth, posinf=1e6))[..., :2]
+        low, high = np.transpose([scene.table.x, scene.table.y])
+        self._depth = np.where(((places > low) & (places < high)).all(axis=-1), room.depth + SOFT, np.inf)
+
+    def draw(
+        self,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array],
+        *,
+        arms: Sequence[tuple[Array, float]] = (),
+        hands: Sequence[Hand] = (),
+    ) -> Array:
+        """As `Studio.draw`."""
+        from wmbench.render.splats.raster import draw
+
+        joints, gaps = (
+            map(np.array, zip(*arms, strict=True)) if arms else (self._start.joints[0], self._start.gripper[0])
+        )
+        plain = {name: pose for name, pose in world_from_body.items() if name not in self._bodies}
+        skins = [(hand.vertices[hand.faces], hand.colours[hand.faces].mean(axis=1)) for hand in hands]
+        rgb, depth = self._solids.draw_in_depth(self._camera, joints, gaps, plain, points, skins)
+        picture = np.where((depth < self._depth)[..., None], rgb, self._room)
+        if moved := [splats.moved(world_from_body[name]) for name, splats in self._bodies.items()]:
+            picture = draw(joined(moved), self._camera, np.minimum(depth, self._depth)).over(picture)
+        return cv2.resize(picture, self._size, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,1 @@
+"""Pictures that look like a room, drawn with OpenGL."""

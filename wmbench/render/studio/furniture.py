@@ -1,0 +1,129 @@
+"""What stands in the room. Nothing here looks like a thing that a task could be about. Sizes are in metres."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, transform
+from wmbench.render.studio import primitives
+from wmbench.render.studio.materials import FINISHES, PLASTER, Material
+from wmbench.render.studio.mesh import Mesh, patch
+
+Things = Iterator[tuple[Material, Mesh]]
+Span = tuple[float, float]
+
+WHITE, STEEL, WALNUT = (0.88, 0.87, 0.84), (0.17, 0.18, 0.2), (0.42, 0.3, 0.21)
+SPINES = (
+    (0.5, 0.24, 0.2),
+    (0.2, 0.28, 0.38),
+    (0.78, 0.74, 0.64),
+    (0.26, 0.35, 0.3),
+    (0.2, 0.2, 0.22),
+    (0.66, 0.52, 0.3),
+)
+PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
+
+
+def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: float, radius: float = 0.0) -> Mesh:
+    spans = np.array([x, y, z])
+    return primitives.box(np.ptp(spans, axis=1), spans.mean(axis=1), radius, cell).painted(colour)
+
+
+def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
+    """As `block`, in a tenth of the time."""
+    spans, cube = np.array([x, y, z]), _cube()
+    return replace(cube, vertices=cube.vertices * np.ptp(spans, axis=1) + spans.mean(axis=1)).painted(colour)
+
+
+@cache
+def _cube() -> Mesh:
+    return primitives.box((1, 1, 1), (0, 0, 0), cell=np.inf)
+
+
+def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
+    """`z` runs from the floor to its top."""
+    underside = z[1] - 0.035
+    yield material, block(x, y, (underside, z[1]), colour, cell, 0.004)
+    darker = np.multiply(colour, 0.9)
+    (left, right), (near, far) = (np.add(span, min(0.04, np.ptp(span) / 4) * np.array([1, -1])) for span in (x, y))
+    apron = (left + 0.005, right - 0.005), (near + 0.005, far - 0.005), (underside - 0.07, underside)
+    yield material, block(*apron, darker, cell)
+    for across in ((left, left + 0.05), (right - 0.05, right)):
+        for along in ((near, near + 0.05), (far - 0.05, far)):
+            yield material, block(across, along, (z[0], underside), darker, cell, 0.004)
+
+
+def stand(height: float, cell: float) -> Things:
+    """A column under an arm's base, whose frame it is in."""
+    plate = min(0.016, height)
+    yield FINISHES["metal"], block((-0.17, 0.11), (-0.12, 0.12), (-plate, 0), (0.72, 0.73, 0.75), cell, 0.003)
+    if height > 2 * plate:
+        yield FINISHES["plastic"], block((-0.11, 0.05), (-0.08, 0.08), (-height, -plate), STEEL, cell, 0.012)
+        yield FINISHES["plastic"], block((-0.23, 0.17), (-0.2, 0.2), (-height, plate - height), STEEL, cell, 0.005)
+
+
+def bookcase(cell: float) -> Things:
+    """Like all that follows it stands on the floor, with its back to a wall at y = 0 and its middle at x = 0."""
+    random, half, front = np.random.RandomState(3), 0.4, -0.28
+    yield WOOD, block((-half, half), (-0.02, 0), (0, 1.36), WALNUT, cell)
+    for x in (-half - 0.022, half):
+        yield WOOD, block((x, x + 0.022), (front, 0), (0, 1.4), WALNUT, cell, 0.002)
+    for z in (0.07, 0.39, 0.71, 1.03):
+        yield WOOD, block((-half, half), (front + 0.004, 0), (z - 0.022, z), WALNUT, cell, 0.002)
+        x, end = -half + random.uniform(0, 0.1), half - random.uniform(0.05, 0.25)
+        while x < end:
+            width, height, depth = random.uniform((0.018, 0.18, 0.2), (0.045, 0.26, 0.245))
+            colour = np.multiply(SPINES[random.randint(len(SPINES))], random.uniform(0.85, 1.15))
+            yield PAINT, _plain_block((x, x + width - 0.002), (-depth, -0.04), (z + 0.002, z + height), colour)
+            title = z + height * random.uniform(0.55, 0.75)
+            label = (
+                (x + 0.005, x + width - 0.007),
+                (-depth - 0.001, -depth),
+                (title, title + random.uniform(0.01, 0.04)),
+            )
+            yield PAINT, _plain_block(*label, 0.45 + 0.4 * colour)
+            x += width
+    yield WOOD, block((-half, half), (front, 0), (1.36, 1.4), WALNUT, cell, 0.002)
+
+
+def plant(cell: float) -> Things:
+    random, middle = np.random.RandomState(5), transform((0, -0.33, 0))
+    pot = [(0, 0), (0.11, 0), (0.15, 0.3), (0.135, 0.3), (0.13, 0.26)]
+    yield PLASTER, primitives.lathe(pot, 0.004, 24).painted((0.8, 0.78, 0.74)).moved(middle)
+    yield FINISHES["meat"], primitives.lathe([(0.135, 0.265), (0, 0.275)], 0.004, 12, True).painted(STEEL).moved(middle)
+    along, across = np.meshgrid(np.linspace(0, 1, 13), np.linspace(-1, 1, 5), indexing="ij")
+    for leaf in range(34):
+        length, lean = random.uniform(0.5, 0.95) - leaf * 0.008, 0.04 + leaf * 0.012
+        angles = lean + random.uniform(0.3, 1.3) * along**2.5
+        out, up = (np.cumsum(part(angles), axis=0) * length / 13 for part in (np.sin, np.cos))
+        width = 0.034 * np.sin(np.pi * (0.03 + 0.96 * along**1.5)) ** 0.8
+        blade = np.stack([out - 0.4 * width * across**2, width * across, up + 0.2], axis=-1)
+        green = np.multiply((0.22, 0.38, 0.2), random.uniform(0.75, 1.25)) * (1 + 0.25 * (across == 0))[..., None]
+        pose = middle @ transform(rotation=rotation_about_z(leaf * 2.4))
+        for side in (blade, blade[:, ::-1]):
+            mesh = patch(side, primitives.grid_normals(side), side[..., :2])
+            yield FINISHES["plastic"], mesh.painted(green.reshape(-1, 3)).moved(pose)
+
+
+def print_in_frame(width: float, low: float, seed: int, cell: float) -> Things:
+    """A picture of hills, whose frame begins at the height `low`."""
+    random, half, high = np.random.RandomState(seed), width / 2, low + 1.25 * width
+    yield WOOD, block((-half, half), (-0.02, 0), (low, high), (0.55, 0.42, 0.29), cell, 0.002)
+    yield PAINT, block((0.012 - half, half - 0.012), (-0.021, 0), (low + 0.012, high - 0.012), WHITE, cell)
+    x = np.linspace(0.045 - half, half - 0.045, 24)
+    for layer, colour in enumerate(((0.78, 0.76, 0.7), (0.56, 0.62, 0.62), (0.36, 0.45, 0.48), (0.22, 0.29, 0.33))):
+        ridge = high - 0.045 - (high - low) * (0.2 * layer + 0.04 * bool(layer) * np.sin(x * 18 + random.uniform(0, 6)))
+        sheet = np.stack(np.broadcast_arrays(x, -0.022 - layer * 0.0005, [np.full(24, low + 0.045), ridge]), axis=-1)
+        yield PAINT, patch(sheet, primitives.grid_normals(sheet), sheet[..., ::2]).painted(colour)
+
+
+def socket(cell: float) -> Things:
+    yield FINISHES["plastic"], block((-0.075, 0.075), (-0.028, 0), (0.3, 0.38), WHITE, cell, 0.004)
+    facing_room = rotation_from_vector((np.pi / 2, 0, 0))
+    for x in (-0.036, 0.036):
+        well = primitives.lathe([(0.02, 0), (0, 0)], 0.001, 16).painted(np.multiply(WHITE, 0.75))
+        yield PAINT, well.moved(transform((x, -0.029, 0.34), facing_room))

@@ -1,0 +1,139 @@
+"""The outsides of rigid objects: their parts, smoothed by no more than 2 mm."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from wmbench.core.geometry import Array, transform
+from wmbench.core.scene.scene import Model
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.render.studio import primitives
+from wmbench.render.studio.draw_meshes import Piece
+from wmbench.render.studio.light_baking import room_light
+from wmbench.render.studio.materials import FINISHES, SEEDED, Material
+from wmbench.render.studio.mesh import Mesh, join
+from wmbench.render.studio.opengl import Buffers, Device
+
+EDGE, SOFT_EDGE = 0.002, 0.0035  # m, the radius of a box's edges: of made things, and of food
+FOOD = ("bread", "meat")
+ROUNDING, SOFT_ROUNDING = 0.0015, 0.006  # m over which corners are smoothed: of made things; of domes, rods and food
+INSET = 0.0003  # m by which a crate's walls end within each other, so that no two faces fight for a pixel
+BEAD = 0.0013  # m, the radius of a paper cup's rolled rim
+TOUCHING = 1e-4  # m between cylinders that count as stacked
+RAYS, MAP_SIDE = 48, 128  # directions and texels from which an object's own shade is baked
+PAPER_WHITE = (0.95, 0.94, 0.91)
+
+
+@lru_cache(maxsize=128)
+def object_pieces(_gl: Device, model: Model) -> tuple[Piece, ...]:
+    """In the object's frame."""
+    meshes = skins(model)
+    blockers = [Piece(Buffers(mesh), material) for material, mesh in meshes.items()]
+    pieces = []
+    for material, mesh in meshes.items():
+        light = np.column_stack([room_light(mesh, blockers, RAYS, MAP_SIDE), mesh.light[:, 1]])
+        pieces.append(Piece(Buffers(replace(mesh, light=light)), material))
+    return tuple(pieces)
+
+
+def skins(model: Model) -> dict[Material, Mesh]:
+    grouped: dict[Material, list[Mesh]] = {}
+    for parts in _stacks(model.parts):
+        finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
+        material, mesh = _finished(_shape(parts, finish).painted(colour), parts[0], finish)
+        grouped.setdefault(material, []).append(mesh)
+    return {material: join(meshes) for material, meshes in grouped.items()}
+
+
+def _stacks(parts: Sequence[Part]) -> list[list[Part]]:
+    """Each part alone, but for cylinders that look alike and stand on each other."""
+    stacks: list[list[Part]] = []
+    for part in parts:
+        below = stacks[-1][-1] if stacks else None
+        if (
+            isinstance(part, Cylinder)
+            and isinstance(below, Cylinder)
+            and (part.colour, part.finish) == (below.colour, below.finish)
+            and np.allclose(np.subtract(part.at, below.at), (0, 0, below.height), atol=TOUCHING)
+        ):
+            stacks[-1].append(part)
+        else:
+            stacks.append([part])
+    return stacks
+
+
+def _shape(parts: Sequence[Part], finish: str) -> Mesh:
+    part = parts[0]
+    if isinstance(part, Box | Crate):
+        walls = []
+        for solid in part.primitives():
+            size = 2 * np.array(solid.size)
+            size -= 2 * INSET * (size > part.wall) if isinstance(part, Crate) else 0
+            walls.append(
+                primitives.box(size, solid.object_from_primitive[:3, 3], SOFT_EDGE if finish in FOOD else EDGE)
+            )
+        return join(walls)
+    if isinstance(part, Capsules):
+        mesh = primitives.rod(part.points, part.radii, SOFT_ROUNDING)
+    elif isinstance(part, Vessel):
+        mesh = _vessel(part, beaded=finish == "paper")
+    else:
+        discs = [disc for disc in parts if isinstance(disc, Cylinder)]
+        steps = [(disc.radius, disc.at[2] - part.at[2] + z) for disc in discs for z in (0, disc.height)]
+        rounding = SOFT_ROUNDING if len(discs) > 1 or finish in FOOD else ROUNDING
+        flat = steps[-1][1] < 2 * part.radius
+        mesh = primitives.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
+    return mesh.moved(transform(part.at))
+
+
+def inside(vessel: Vessel) -> Array:
+    """The radii and heights (N, 2) of a vessel's inner wall, from its floor to its rim."""
+    heights = np.array([vessel.floor, *vessel.heights[vessel.heights > vessel.floor]])
+    slope = np.gradient(np.array(vessel.radii), vessel.heights)
+    across = vessel.wall * np.minimum(np.hypot(1, slope), 2)  # a leaning wall is wider than it is thick
+    return np.column_stack([np.maximum(np.interp(heights, vessel.heights, vessel.radii - across), 0), heights])
+
+
+def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
+    outside = zip(vessel.radii, vessel.heights, strict=True)
+    lean = np.arctan2(vessel.radii[-1] - vessel.radii[-2], vessel.heights[1])
+    lip = vessel.radii[-1] - vessel.wall * np.cos(lean), vessel.height + vessel.wall * np.sin(lean)
+    profile = [(0, 0), *outside, lip, *inside(vessel)[-2::-1], (0, vessel.floor)]
+    body = primitives.lathe(profile, min(ROUNDING, vessel.wall / 2))
+    if not beaded:
+        return body
+    angles = np.linspace(-np.pi, np.pi, 17)
+    ring = BEAD * np.column_stack([np.cos(angles), np.sin(angles)]) + (
+        vessel.radii[-1] - BEAD / 2,
+        vessel.height - BEAD,
+    )
+    return join([body, primitives.lathe(ring, primitives.STEP)])
+
+
+def _finished(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
+    """With what sets a finish apart besides its texture."""
+    local, material = mesh.vertices - part.at, FINISHES[finish]
+    if finish == "paper" and isinstance(part, Vessel):  # printed on the outside alone
+        inward = (local[:, :2] * mesh.normals[:, :2]).sum(axis=1) < 0
+        unprinted = inward | (mesh.normals[:, 2] > 0.5) | (local[:, 2] > part.height - 2.2 * BEAD)
+        mesh = _mixed(mesh, PAPER_WHITE, 0.95 * unprinted)
+    elif finish == "fruit" and isinstance(part, Capsules):  # greener towards the ends, which are dark
+        along = mesh.unrolled[:, 0]
+        to_end = np.minimum(along, along.max() - along)
+        mesh = _mixed(mesh, mesh.colours * (0.72, 0.9, 0.9), np.clip(1.2 - to_end / 0.04, 0, 1))
+        mesh = _mixed(mesh, (0.25, 0.18, 0.1), np.clip(2.0 - to_end / 0.004, 0, 1))
+    elif finish == "bread":  # pale where it is cut or did not brown, with seeds if it is a dome
+        top = local[:, 2] > local[:, 2].max() - TOUCHING
+        reach = np.hypot(local[:, 0], local[:, 1])
+        domed = reach[top].max() < 0.6 * reach.max()
+        pale = np.clip(1 - local[:, 2] / 0.012, 0, 1) if domed else np.clip(mesh.normals[:, 2], 0, 1) ** 2
+        mesh, material = _mixed(mesh, (0.96, 0.86, 0.64), 0.8 * pale), SEEDED if domed else material
+    return material, mesh
+
+
+def _mixed(mesh: Mesh, colour: Array | tuple[float, float, float], share: Array) -> Mesh:
+    return mesh.painted(mesh.colours + (colour - mesh.colours) * share[:, None])

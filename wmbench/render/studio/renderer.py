@@ -1,0 +1,111 @@
+"""One scene, lit in its room, for one camera."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Scene
+from wmbench.core.scene.shapes import Vessel
+from wmbench.render.studio.arm_meshes import arm_pieces
+from wmbench.render.studio.decimation import coarse_faces
+from wmbench.render.studio.draw_meshes import Piece, draw_over
+from wmbench.render.studio.materials import CLOTH, LIQUID, SKIN
+from wmbench.render.studio.mesh import bare
+from wmbench.render.studio.object_meshes import object_pieces
+from wmbench.render.studio.opengl import Buffers, device
+from wmbench.render.studio.room import View, backdrop, backdrop_from
+from wmbench.render.studio.shadows import Shadows
+from wmbench.render.studio.soft_meshes import cloth_mesh, liquid_mesh
+
+SHADOW_CELL = 0.012  # m between the vertices of the mesh that casts a hand's shadow
+
+
+class Hand(Protocol):
+    """A mesh in the world."""
+
+    @property
+    def vertices(self) -> Array: ...
+    @property
+    def normals(self) -> Array: ...
+    @property
+    def faces(self) -> Array: ...
+    @property
+    def colours(self) -> Array: ...
+
+
+class Studio:
+    """Raises `WmbenchError` without a GL library.
+
+        Studio(scene, camera, stands=False).draw(world_from_body, points, hands=[mesh])
+
+    Pictures have `size`, by default the camera's. `fine` ones have smoother edges and arms, and take much longer.
+    The room and its lights are arranged for the camera, or for the one that they are `facing`.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: Sequence[int] | None = None,
+        *,
+        stands: bool = True,
+        fine: bool = False,
+        facing: Camera | None = None,
+    ) -> None:
+        self._scene, self._fine, table = scene, fine, scene.table
+        self._camera = camera.resized(*size) if size else camera
+        self._skins = {name: object_pieces(device(), body.model) for name, body in scene.bodies.items()}
+        view = View.of(table, facing or camera, [robot.world_from_base for robot in scene.robots], stands)
+        room = backdrop_from(view, camera) if facing else backdrop(view)
+        self.backdrop = cv2.resize(room, (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
+        middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
+        places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
+        self._shadows = Shadows(table, lights["lamp"], self._camera, np.mean(places or [middle], axis=0))
+        self._coarse: dict[int, tuple[Array, Array]] = {}
+        self._setting = lights | {
+            "table_top": np.append(middle, np.ptp([table.x, table.y], axis=1) / 2),
+            "table_height": np.array(table.height),
+            "map_from_world": self._shadows.map_from_world,
+        }
+
+    def draw(
+        self,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array],
+        *,
+        arms: Sequence[tuple[Array, float]] = (),
+        hands: Sequence[Hand] = (),
+    ) -> Array:
+        """An RGB picture. `points` are those of each cloth and liquid; `arms` holds each one's joints and opening."""
+        objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
+        objects += self._soft(world_from_body, points)
+        actors = [Piece(Buffers(bare(h.vertices, h.normals, h.faces).painted(h.colours)), SKIN) for h in hands]
+        casters = [self._caster(index, hand) for index, hand in enumerate(hands)]
+        for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
+            links, hulls = arm_pieces(device(), robot.world_from_base, joints, opening, self._fine)
+            actors, casters = actors + links, casters + hulls
+        picture = self.backdrop.copy()
+        shadow_map = self._shadows.cast(picture, objects, casters)
+        draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map, self._fine)
+        return picture
+
+    def _caster(self, index: int, hand: Hand) -> Piece:
+        if index not in self._coarse:
+            self._coarse[index] = coarse_faces(hand.vertices, hand.faces, SHADOW_CELL)
+        kept, faces = self._coarse[index]
+        return Piece(Buffers(bare(hand.vertices[kept], hand.normals[kept], faces)), SKIN)
+
+    def _soft(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
+        scene = self._scene
+        pieces = [Piece(Buffers(cloth_mesh(cloth, points[name])), CLOTH) for name, cloth in scene.cloths.items()]
+        parts = [(part, pose) for name, pose in world_from_body.items() for part in scene.bodies[name].model.parts]
+        vessels = [(part, pose) for part, pose in parts if isinstance(part, Vessel)]
+        for name, liquid in scene.liquids.items():
+            pieces.append(Piece(Buffers(liquid_mesh(liquid, points[name], vessels, scene.table.height)), LIQUID))
+        return pieces

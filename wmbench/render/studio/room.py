@@ -1,0 +1,186 @@
+"""The room around a scene's table, drawn once for each view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Self
+
+import cv2
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, apply, invert, rotation_about_z, transform
+from wmbench.core.scene.scene import Table
+from wmbench.render.meshes import unit
+from wmbench.render.studio import furniture
+from wmbench.render.studio.arm_meshes import foot
+from wmbench.render.studio.draw_meshes import Piece, clip_matrix, draw_over
+from wmbench.render.studio.furniture import PAINT, WHITE, Things, block
+from wmbench.render.studio.light_baking import directions, openness, room_light
+from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material
+from wmbench.render.studio.mesh import Mesh, join
+from wmbench.render.studio.opengl import Buffers, device
+from wmbench.sim.mujoco.model import FLOOR_BELOW_TABLE
+
+LAMP, WINDOW = (0.6, -0.3, 0.74), (-0.62, -0.7, 0.35)  # towards each; x is the picture's right, and y is away
+LAMP_RADIUS = 0.3  # rad; it is a large, soft one
+SIDE_LIGHT = (1.7, 0.3)  # of the room's light and the lamp's on the side walls, or one would be dark
+BEHIND = 0.75  # m from the table and the arms' bases to the far wall
+HALF_WIDTH, DEPTH, HEIGHT = 3.0, 4.0, 2.4  # m, around a small table
+CELL = 0.035  # m between the vertices that carry the baked light
+RAYS, LAMP_RAYS, MAP_SIDE = 64, 24, 512
+TURNED_AWAY = 0.3  # m that the camera must be behind a vertex's plane, for its faces to be surely unseen
+DEFOCUS = 0.0007  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
+WALL, PANELS, BOARDS = (0.75, 0.745, 0.71), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the backdrop depends on, as plain values."""
+
+    table: Table
+    lens: tuple[Any, ...]  # the camera's size and intrinsics
+    world_from_camera: tuple[float, ...]
+    bases: tuple[tuple[float, ...], ...]  # each arm's `world_from_base`
+    stands: bool
+
+    @classmethod
+    def of(cls, table: Table, camera: Camera, bases: list[Array], stands: bool) -> Self:
+        lens = (camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy)
+        return cls(table, lens, tuple(camera.world_from_camera.flat), tuple(tuple(b.flat) for b in bases), stands)
+
+    @property
+    def camera(self) -> Camera:
+        width, height, fx, fy, cx, cy = self.lens
+        return Camera(width, height, fx, fy, cx, cy, np.reshape(self.world_from_camera, (4, 4)))
+
+    def world_from_room(self) -> Array:
+        """The room is square to the table, and its origin is at the foot of the wall that the camera faces."""
+        right = self.camera.rotation[:, 0]
+        turn = rotation_about_z(np.round(np.arctan2(right[1], right[0]) / (np.pi / 2)) * np.pi / 2)
+        floor = min(self.table.height - FLOOR_BELOW_TABLE, *(base[11] for base in self.bases))
+        middle = np.array([np.mean(self.table.x), np.mean(self.table.y), floor])
+        return transform(middle + turn[:, 1] * (((self._taken() - middle) @ turn[:, 1]).max() + BEHIND), turn)
+
+    def extent(self) -> tuple[float, float]:
+        """The room's half width and depth, which grow to hold a large table or a far camera."""
+        x, y, _ = np.abs(apply(invert(self.world_from_room()), [*self._taken(), self.camera.position])).max(axis=0)
+        return max(HALF_WIDTH, x + BEHIND), max(DEPTH, y + BEHIND)
+
+    def _taken(self) -> Array:
+        corners = [(x, y, 0.0) for x in self.table.x for y in self.table.y]
+        return np.array([*corners, *(base[3:12:4] for base in self.bases)])
+
+    def lights(self) -> dict[str, Array]:
+        turn = self.world_from_room()[:3, :3]
+        return {"lamp": turn @ unit(np.array(LAMP)), "window": turn @ unit(np.array(WINDOW))}
+
+
+@lru_cache(maxsize=8)
+def backdrop(view: View) -> Array:
+    """The RGB picture of the room, the bare table, and the stands with the arms' feet, at the camera's size."""
+    return _picture(view, view.camera, *_lit(view, view.camera))
+
+
+def backdrop_from(view: View, camera: Camera) -> Array:
+    """The same room, as another camera sees it."""
+    return _picture(view, camera, *_lit_all_round(view))
+
+
+@lru_cache(maxsize=1)
+def _lit_all_round(view: View) -> list[list[Piece]]:
+    return _lit(view, None)
+
+
+def _lit(view: View, camera: Camera | None) -> list[list[Piece]]:
+    """What is far and what is near, as much of it as `camera` may see."""
+    blockers = [Piece(Buffers(join(mesh for part in (_far, _near) for _, mesh in part(view, np.inf))), PAINT)]
+    parts = [_in_view(part(view, CELL), camera) for part in (_far, _near)]
+    if not (meshes := [mesh for part in parts for mesh in part.values()]):
+        return [[], []]
+    whole = join(meshes)
+    lamp = openness(whole, blockers, directions(LAMP_RAYS, view.lights()["lamp"], LAMP_RADIUS), MAP_SIDE)
+    light = whole.light * np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
+    lights = iter(np.split(light, np.cumsum([len(mesh.vertices) for mesh in meshes])))
+    return [[Piece(Buffers(replace(m, light=next(lights))), key) for key, m in part.items()] for part in parts]
+
+
+def _picture(view: View, camera: Camera, far: list[Piece], near: list[Piece]) -> Array:
+    setting = view.lights() | {"table_top": (0, 0, 0, 0)}
+    picture = np.full((camera.height, camera.width, 3), np.multiply(WALL, 255), np.uint8)
+    draw_over(picture, far, camera, setting)
+    picture = cv2.GaussianBlur(picture, (0, 0), DEFOCUS * camera.width)
+    feet = [foot(device()).at(np.reshape(base, (4, 4))) for base in view.bases if view.stands]
+    draw_over(picture, near + feet, camera, setting)
+    return picture
+
+
+def _in_view(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
+    grouped: dict[Material, list[Mesh]] = {}
+    for material, mesh in things:
+        grouped.setdefault(material, []).append(mesh)
+    joined = {material: join(meshes) for material, meshes in grouped.items()}
+    if camera is None:
+        return joined
+    seen, matrix = {}, clip_matrix(camera)
+    for material, mesh in joined.items():
+        clip = mesh.vertices @ matrix[:, :3].T + matrix[:, 3]
+        beyond = np.column_stack([clip[:, :2] > clip[:, 3:], clip[:, :2] < -clip[:, 3:]])
+        away = ((camera.position - mesh.vertices) * mesh.normals).sum(axis=1) < -TURNED_AWAY
+        unseen: Array = np.column_stack([beyond, away])[mesh.faces]  # (F, 3 corners, 5 reasons)
+        if (kept := np.count_nonzero(np.all(unseen, axis=1), axis=1) == 0).any():
+            seen[material] = mesh.only(kept)
+    return seen
+
+
+def _near(view: View, cell: float) -> Things:
+    table, floor = view.table, view.world_from_room()[2, 3]
+    yield from furniture.table(table.x, table.y, (floor, table.height), FINISHES[table.finish], table.colour, cell)
+    for base in (np.reshape(base, (4, 4)) for base in view.bases if view.stands):
+        x, y, z = base[:3, 3]
+        on_table = table.x[0] < x < table.x[1] and table.y[0] < y < table.y[1] and z >= table.height
+        if (height := z - (table.height if on_table else floor)) > 0:
+            yield from _moved(furniture.stand(height, cell), base)
+
+
+def _far(view: View, cell: float) -> Things:
+    room, (half, depth) = view.world_from_room(), view.extent()
+    yield FLOOR, _slab((-half, half), (-depth, 0), BOARDS, cell).moved(room)
+    yield from _moved(_wall(half, cell), room)
+    for side in (-1, 1):
+        beside = transform((side * half, -depth / 2, 0), rotation_about_z(-side * np.pi / 2))
+        if np.isfinite(cell):  # side walls shade nothing: the light comes from there
+            for material, mesh in _moved(_wall(depth / 2, 4 * cell), room @ beside):
+                yield material, replace(mesh, light=mesh.light * SIDE_LIGHT)
+    places = {
+        -1.2: furniture.bookcase(cell),
+        -0.42: furniture.print_in_frame(0.3, 1.0, 1, cell),
+        0.62: furniture.print_in_frame(0.36, 0.98, 2, cell),
+        0.85: furniture.socket(cell),
+        1.28: furniture.plant(cell),
+    }
+    for x, things in places.items():
+        yield from _moved(things, room @ transform((x, -0.02 * (x < -1), 0)))
+
+
+def _slab(x: tuple[float, float], y: tuple[float, float], colour: tuple[float, ...], cell: float) -> Mesh:
+    """The top alone."""
+    mesh = block(x, y, (-0.01, 0), colour, cell)
+    return mesh.only(mesh.normals[mesh.faces[:, 0], 2] > 0)
+
+
+def _wall(half: float, cell: float) -> Things:
+    """Plaster, above painted boards between a skirting and a rail."""
+    length = (-half, half)
+    yield PLASTER, block(length, (0, 0.01), (0.85, HEIGHT), WALL, cell)
+    yield PAINT, block(length, (-0.004, 0.01), (0, 0.85), np.multiply(PANELS, 0.8), 4 * cell)
+    board = block((0.002, 0.148), (-0.008, 0), (0.1, 0.85), PANELS, cell)
+    yield PAINT, join(board.moved(transform((x, 0, 0))) for x in np.arange(-half, half, 0.15))
+    yield PAINT, block(length, (-0.02, 0), (0, 0.11), WHITE, cell, 0.004)
+    yield PAINT, block(length, (-0.024, 0), (0.85, 0.885), PANELS, cell, 0.004)
+
+
+def _moved(things: Things, pose: Array) -> Iterator[tuple[Material, Mesh]]:
+    return ((material, mesh.moved(pose)) for material, mesh in things)

@@ -1,0 +1,120 @@
+"""Meshes of a cloth and of a liquid, from their points at one time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.liquid import PACKING, Liquid
+from wmbench.core.scene.shapes import Vessel
+from wmbench.render.meshes import unit
+from wmbench.render.studio.mesh import Mesh, bare, join, patch
+from wmbench.render.studio.object_meshes import inside
+from wmbench.render.studio.primitives import LATHE_SEGMENTS, grid_normals
+
+REFINEMENT = 2  # cells of a cloth's mesh along each one of its grid
+STRIPE = 0.04  # m from a towel's short edges to the pale stripe across it
+CREASES = 0.1  # rad by which a cloth's surface seems to lean here and there
+DROP = (1.25, 1.25, 2.0)  # a falling drop's half sides in particle radii, long so that drops join into a stream
+PUDDLE = (2.0, 2.0, 0.25)  # the same of one that lies on the table
+STILL_FALLING = 4.0  # particle radii above the level in a vessel, from which a particle is drawn as a drop
+
+
+def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
+    """Both sides of a smooth sheet through `points` (along, across, 3)."""
+    rows, columns = (_refining(count) for count in points.shape[:2])
+    middle = np.einsum("ra,abk->rbk", rows, points).transpose(0, 2, 1).dot(columns.T).transpose(0, 2, 1)
+    x, y = (np.linspace(0, side, count) for side, count in zip(cloth.size, middle.shape, strict=False))
+    flat = np.pad(np.stack(np.broadcast_arrays(x[:, None], y), axis=-1), ((1, 1), (1, 1), (0, 0)), "edge")
+    waves = np.sin(flat @ [[70, -31, 0], [45, 90, 0]] + 2 * np.sin(flat @ [[-23, 41, 0], [52, 17, 0]]))
+    stripe = np.abs(np.minimum(flat[..., :1], cloth.size[0] - flat[..., :1]) - STRIPE) < STRIPE / 4
+    colours = np.where(stripe, np.add(cloth.model.colour, 2 * 0.93) / 3, cloth.model.colour)
+    sides = []
+    for step in (1, -1):
+        sheet = middle[::step]
+        surface = np.pad(sheet, ((1, 1), (1, 1), (0, 0)), "edge")  # the two sides meet at the hem
+        surface[1:-1, 1:-1] += grid_normals(sheet) * cloth.thickness / 2
+        normals = unit(grid_normals(surface) + CREASES * waves[::step])
+        sides.append(patch(surface, normals, flat[::step]).painted(colours[::step].reshape(-1, 3)))
+    return join(sides)
+
+
+@cache
+def _refining(count: int) -> Array:
+    """The weights (finer, count) of a spline through `count` points."""
+    return CubicSpline(np.arange(count), np.eye(count))(np.linspace(0, count - 1, (count - 1) * REFINEMENT + 1))
+
+
+def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, Array]], table_height: float) -> Mesh:
+    """A level surface in each vessel that holds some of `points` (N, 3), and drops for the rest.
+
+    Each of `vessels` comes with its object's `world_from_body`.
+    """
+    radius, meshes, loose = liquid.model.radius, [], points
+    for vessel, pose in vessels:
+        held = vessel.holds(apply(invert(pose), loose))
+        if not held.any():
+            continue
+        level = _level(vessel, pose, held.sum() * 4 / 3 * np.pi * radius**3 / PACKING, radius)
+        if surface := _surface(vessel, pose, level):
+            meshes.append(surface)
+            loose = loose[~held | (loose[:, 2] > level + STILL_FALLING * radius)]
+    spilt = np.abs(loose[:, 2:] - table_height - radius) < radius / 2
+    centres, sides = loose - spilt * (0, 0, radius), radius * np.where(spilt, PUDDLE, DROP)[:, None]
+    ball = _ball()
+    faces = ball.faces + len(ball.vertices) * np.arange(len(loose))[:, None, None]
+    drops = ball.vertices * sides + centres[:, None], unit(ball.normals / sides), faces
+    return join([*meshes, bare(*(values.reshape(-1, 3) for values in drops))]).painted(liquid.model.colour)
+
+
+def _level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: float) -> float:
+    """The height up to which `volume` fills a vessel."""
+    points, capacity = _hollow(vessel)
+    heights = (points + vessel.at) @ world_from_body[2, :3] + world_from_body[2, 3]
+    rim = apply(world_from_body, np.add(vessel.at, (0, 0, vessel.height)))[2]
+    tilt = np.hypot(*world_from_body[2, :2]) * (vessel.radii[-1] - vessel.wall)
+    return min(np.quantile(heights, min(volume / capacity, 0.97)), rim - tilt + depth_at_lip)
+
+
+@lru_cache(maxsize=32)
+def _hollow(vessel: Vessel) -> tuple[Array, float]:
+    """Points (N, 3) spread evenly through a vessel's hollow, and its volume."""
+    radii, heights = inside(vessel).T
+    low, high = np.array([(-radii.max(), -radii.max(), vessel.floor), (radii.max(), radii.max(), vessel.height)])
+    points = np.random.RandomState(0).uniform(low, high, (4000, 3))
+    within = np.hypot(points[:, 0], points[:, 1]) < np.interp(points[:, 2], heights, radii)
+    return points[within], float(within.mean() * np.prod(high - low))
+
+
+def _surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | None:
+    """Where a vessel's hollow meets the height `level`, if it does."""
+    radii, heights = np.vstack([(0, vessel.floor), inside(vessel), (0, vessel.height)]).T[..., None]
+    angles = np.arange(LATHE_SEGMENTS) * 2 * np.pi / LATHE_SEGMENTS
+    local = np.stack(np.broadcast_arrays(radii * np.cos(angles), radii * np.sin(angles), heights), axis=-1)
+    cage = apply(world_from_body, local + vessel.at)
+    first = np.concatenate([cage[:-1], cage]).reshape(-1, 3)
+    second = np.concatenate([cage[1:], np.roll(cage, 1, axis=1)]).reshape(-1, 3)
+    crosses = (first[:, 2] < level) != (second[:, 2] < level)
+    if crosses.sum() < 3:
+        return None
+    first, second = first[crosses], second[crosses]
+    shore = first + (second - first) * (level - first[:, 2:]) / (second[:, 2:] - first[:, 2:])
+    shore = shore[cv2.convexHull(shore[:, :2].astype(np.float32), returnPoints=False).ravel()]
+    shore = np.vstack([shore, shore[:1]])
+    inward = shore.mean(axis=0) - shore
+    rings = shore + np.array([0, 0.15, 1])[:, None, None] * inward
+    normals = unit(np.array([0.7, 0.06, 0])[:, None, None] * unit(inward) + (0, 0, 1))  # it climbs the wall a little
+    return patch(rings, normals, rings[..., :2])
+
+
+@cache
+def _ball() -> Mesh:
+    up, around = np.meshgrid(np.linspace(-np.pi / 2, np.pi / 2, 6), np.linspace(0, 2 * np.pi, 9), indexing="ij")
+    points = np.stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)], axis=-1)
+    return patch(points, points, points[..., :2])

@@ -1,0 +1,1 @@
+"""A scene as a USD file to look at, with materials, lights and motion."""

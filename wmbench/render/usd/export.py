@@ -1,0 +1,91 @@
+"""Writing a stage as one file that refers to no other, so that it can be moved anywhere."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from wmbench.core.camera import Camera
+from wmbench.core.rollout import Rollout
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite.load import load_suite
+from wmbench.render.splats.scene_splats import Looks, read_looks
+from wmbench.sim import usd
+from wmbench.utils.errors import WmbenchError, unknown
+from wmbench.utils.files import replacing
+
+FORMAT_VERSION = 1
+MARK = "wmbench"  # the entry in the layer's `customLayerData`
+
+
+def export_usd(suite: Path | str, task: str, episode: int, *, out: Path | str | None = None) -> Path:
+    """An episode as it starts, ready to be simulated. Only an earlier export is overwritten."""
+    usd.check_installed()
+    found = load_suite(suite).episode(task, episode)
+    path = Path(out or f"{found.task.name}_{episode}.usda")
+    if path.suffix.lower() not in usd.SUFFIXES:
+        raise WmbenchError(f"Cannot write {path}. {unknown('USD format', path.suffix, usd.SUFFIXES)}")
+    if os.path.lexists(path) and not is_replaceable(path):
+        raise WmbenchError(
+            f"{path} exists and is not as wmbench wrote it, so it is left as it is. Choose another --out."
+        )
+    try:
+        write_stage(
+            path, found.scene, found.camera, looks=read_looks(found.splats, found.scene) if found.splats else None
+        )
+    except OSError as error:
+        raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return path
+
+
+def write_stage(
+    path: Path, scene: Scene, camera: Camera, rollout: Rollout | None = None, looks: Looks | None = None
+) -> None:
+    from pxr import Tf
+
+    from wmbench.render.usd.animation import add_animation
+    from wmbench.render.usd.splats import add_splats
+    from wmbench.render.usd.visuals import add_looks
+    from wmbench.sim.usd.physics import physics_stage
+
+    stage = physics_stage(scene)
+    add_looks(stage, scene, camera)
+    if looks:
+        add_splats(stage, scene, looks)
+    if rollout:
+        add_animation(stage, rollout)
+    layer = stage.GetRootLayer()
+    layer.customLayerData = {MARK: {"format_version": FORMAT_VERSION, "sha256": _digest(layer)}}
+    with tempfile.TemporaryDirectory(prefix="wmbench-") as folder, replacing(path) as temporary:
+        plain = Path(folder, f"stage{path.suffix.lower()}")  # USD reads a meaning into some characters of a name
+        try:
+            layer.Export(str(plain))
+        except Tf.ErrorException as error:
+            raise OSError(" ".join(str(error).split())) from error
+        shutil.copyfile(plain, temporary)
+
+
+def is_replaceable(path: Path) -> bool:
+    """Whether it is empty, or was written here and not edited since: users work on stages in place."""
+    from pxr import Sdf, Tf
+
+    if not path.is_file() or not path.stat().st_size:
+        return path.is_file()
+    with tempfile.TemporaryDirectory(prefix="wmbench-") as folder:
+        try:
+            layer = Sdf.Layer.OpenAsAnonymous(str(shutil.copyfile(path, Path(folder, f"stage{path.suffix.lower()}"))))
+        except (Tf.ErrorException, OSError):
+            return False
+        mark = layer.customLayerData.get(MARK) if layer else None
+        if not isinstance(mark, dict):
+            return False
+        layer.ClearCustomLayerData()
+        return mark.get("sha256") == _digest(layer)
+
+
+def _digest(layer: Any) -> str:
+    return hashlib.sha256(layer.ExportToString().encode()).hexdigest()

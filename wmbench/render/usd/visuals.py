@@ -1,0 +1,121 @@
+"""What a stage shows: surfaces with their materials, lights and the camera. No physics depends on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array, rotation_with_z, transform
+from wmbench.core.robot.franka import READY_JOINTS, Robot
+from wmbench.core.scene.scene import Scene, Table
+from wmbench.core.scene.shapes import Vessel
+from wmbench.render.meshes import Mesh, face_normals, unit, visible_meshes
+from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR, vessel_mesh
+from wmbench.sim.mujoco.model import build_spec
+from wmbench.sim.usd import prim_paths, prims
+from wmbench.sim.usd.objects import ball, table_top
+
+CELL = 0.003  # m of the arms' detail
+DIGITS = 5  # of metres and of normals; more would only lengthen a text file
+ROUGHNESS = {"plastic": 0.35, "ceramic": 0.2, "metal": 0.3, "fruit": 0.45}  # of other finishes, `MATT`
+MATT = 0.8
+GAMMA = 2.2  # a task's colours are as a screen shows them, and USD's are linear
+SKY, SUN = 600.0, 1200.0  # intensities, on the scale of Isaac Sim's own lights
+FOCAL_LENGTH = 0.24  # in tenths of the stage's unit, so 24 mm; only its ratios to the apertures matter
+_CAMERA_FROM_USD = np.diag([1.0, -1.0, -1.0, 1.0])  # USD's looks along -z, with y up
+
+
+def add_looks(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
+    table = scene.table
+    _paint(prims.solid(stage, f"{prim_paths.WORLD}/table_top", table_top(table)), table.colour, table.finish)
+    for index in range(len(scene.robots)):
+        for number, (link, mesh) in enumerate(_arm_meshes()):
+            _paint(
+                _smooth(stage, f"{prim_paths.arm(index)}/{link}/look{number}", mesh.vertices, mesh.faces),
+                mesh.colour,
+                "plastic",
+            )
+    for name in scene.bodies:
+        _add_body(stage, scene, name)
+    for name, liquid in scene.liquids.items():
+        for path in prim_paths.drops(scene, name):
+            _paint(ball(stage, f"{path}/look", liquid.model.radius), liquid.model.colour, "ceramic")
+    for name, cloth in scene.cloths.items():
+        sheet = prims.mesh(stage, prim_paths.thing(scene, name), cloth.points(), cloth.triangles())
+        sheet.CreateDoubleSidedAttr(True)
+        _paint(sheet, cloth.model.colour, "plain")
+    _add_lights(stage)
+    _add_camera(stage, camera)
+
+
+@cache
+def _arm_meshes() -> list[tuple[str, Mesh]]:
+    """Each with the name of its link."""
+    alone = Scene(Table(height=0, x=(0, 1), y=(0, 1)), {}, (Robot(np.array(READY_JOINTS)),))
+    model = build_spec(alone, visual=True).compile()
+    named = ((model.body(mesh.body).name.partition("/")[2], mesh) for mesh in visible_meshes(model, CELL))
+    return [(link, mesh) for link, mesh in named if link]
+
+
+def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
+    model = scene.bodies[name].model
+    for index, part in enumerate(model.parts):
+        path = f"{prim_paths.body(scene, name)}/look{index}"
+        if isinstance(part, Vessel):
+            vertices, faces = vessel_mesh(part)
+            shapes = [_smooth(stage, path, vertices + part.at, faces)]
+        else:
+            shapes = [prims.solid(stage, f"{path}_{number}", one) for number, one in enumerate(part.primitives())]
+        for shape in shapes:
+            _paint(shape, part.colour or model.colour, part.finish or model.finish)
+
+
+def _smooth(stage: Usd.Stage, path: str, vertices: Array, faces: Array) -> UsdGeom.Mesh:
+    normals = np.zeros_like(vertices)
+    np.add.at(normals, faces, face_normals(vertices[faces])[:, None])
+    shape = prims.mesh(stage, path, vertices.round(DIGITS), faces)
+    shape.CreateNormalsAttr(prims.vectors(unit(normals).round(DIGITS - 2)))
+    return shape
+
+
+def _paint(shape: UsdGeom.Gprim, colour: Iterable[float], finish: str) -> None:
+    shown, stage = np.array([*colour]), shape.GetPrim().GetStage()
+    linear = Gf.Vec3f(*(shown**GAMMA).tolist())
+    path = f"{prim_paths.WORLD}/materials/{finish}_{bytes(np.rint(shown * 255).astype(np.uint8)).hex()}"
+    if not stage.GetPrimAtPath(path):
+        material, shader = UsdShade.Material.Define(stage, path), UsdShade.Shader.Define(stage, f"{path}/surface")
+        shader.CreateIdAttr("UsdPreviewSurface")
+        shader.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).Set(linear)
+        shader.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(ROUGHNESS.get(finish, MATT))
+        shader.CreateInput("metallic", Sdf.ValueTypeNames.Float).Set(float(finish == "metal"))
+        material.CreateSurfaceOutput().ConnectToSource(shader.CreateOutput("surface", Sdf.ValueTypeNames.Token))
+    shape.CreateDisplayColorAttr([linear])
+    UsdShade.MaterialBindingAPI.Apply(shape.GetPrim()).Bind(UsdShade.Material.Get(stage, path))
+
+
+def _add_lights(stage: Usd.Stage) -> None:
+    lights = UsdGeom.Scope.Define(stage, f"{prim_paths.WORLD}/lights").GetPath()
+    UsdLux.DomeLight.Define(stage, lights.AppendChild("sky")).CreateIntensityAttr(SKY)
+    for number, direction in enumerate(LIGHT_DIRECTIONS):
+        sun = UsdLux.DistantLight.Define(stage, lights.AppendChild(f"sun{number}"))  # it shines along its -z
+        sun.CreateIntensityAttr(SUN)
+        prims.place(sun, transform(rotation=rotation_with_z(np.negative(direction))))
+
+
+def _add_camera(stage: Usd.Stage, camera: Camera) -> None:
+    shape = UsdGeom.Camera.Define(stage, prim_paths.CAMERA)
+    prims.place(shape, camera.world_from_camera @ _CAMERA_FROM_USD)
+    across, down = FOCAL_LENGTH / camera.fx, FOCAL_LENGTH / camera.fy  # one pixel
+    shape.CreateFocalLengthAttr(FOCAL_LENGTH)
+    shape.CreateHorizontalApertureAttr(across * camera.width)
+    shape.CreateVerticalApertureAttr(down * camera.height)
+    shape.CreateHorizontalApertureOffsetAttr(across * ((camera.width - 1) / 2 - camera.cx))
+    shape.CreateVerticalApertureOffsetAttr(down * (camera.cy - (camera.height - 1) / 2))
+    shape.CreateClippingRangeAttr(Gf.Vec2f(NEAR, FAR))
+    shape.GetPrim().CreateAttribute("wmbench:resolution", Sdf.ValueTypeNames.Int2).Set(
+        Gf.Vec2i(camera.width, camera.height)
+    )

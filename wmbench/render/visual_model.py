@@ -1,0 +1,114 @@
+"""A scene as a MuJoCo model that is posed and looked at, and never simulated."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import mujoco
+import numpy as np
+
+from wmbench.core.geometry import Array
+from wmbench.core.rollout import Rollout
+from wmbench.core.scene.scene import Scene
+from wmbench.core.scene.shapes import Vessel
+from wmbench.sim.mujoco.model import GEOM_TYPES, VISUAL_GROUP, build_spec, placement, pose_arms
+from wmbench.sim.mujoco.soft_bodies import point_bodies
+
+NEAR, FAR = 0.05, 10.0  # m
+LATHE_SEGMENTS = 40
+LIGHT_DIRECTIONS = ((0.2, -0.4, -1.0), (-0.6, -0.7, -0.4))
+WALL = ((150, 158, 168), (70, 74, 82))  # the colours behind the scene, at the top and the bottom
+LIGHT, HEADLIGHT, AMBIENT = 0.35, 0.2, 0.25
+
+
+class Stage:
+    def __init__(self, scene: Scene, *, shadows: bool = False) -> None:
+        spec = build_spec(scene, visual=True)
+        _add_skins(spec, scene)
+        for index, direction in enumerate(LIGHT_DIRECTIONS):
+            spec.worldbody.add_light(
+                type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+                dir=direction,
+                pos=np.multiply(direction, -2.0),
+                diffuse=[LIGHT] * 3,
+                castshadow=shadows and index == 0,
+            )
+        spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [AMBIENT] * 3, [HEADLIGHT] * 3
+        self.model = spec.compile()
+        self.data, self._starts = mujoco.MjData(self.model), scene.points()
+
+    def point_bodies(self, name: str) -> Array:
+        """The numbers of the bodies of a cloth or liquid."""
+        return point_bodies(self.model, name, self._starts[name])
+
+    def pose(
+        self,
+        joints: Array,
+        openings: Array,
+        world_from_body: Mapping[str, Array],
+        points: Mapping[str, Array] | None = None,
+    ) -> None:
+        """`joints` is (arms, 7) and `openings` (arms,). Objects that are not given are put out of sight."""
+        pose_arms(self.data, joints, openings)
+        self.data.mocap_pos[:] = (0, 0, -10 * FAR)
+        for name, pose in world_from_body.items():
+            skin, where = self.model.body(skin_name(name)).mocapid[0], placement(pose)
+            self.data.mocap_pos[skin], self.data.mocap_quat[skin] = where["pos"], where["quat"]
+        for name, start in self._starts.items():
+            first = self.model.jnt_qposadr[self.model.body_jntadr[self.point_bodies(name)]]
+            shift = points[name] - start if points and name in points else (0, 0, -10 * FAR)
+            self.data.qpos[first[..., None] + np.arange(3)] = shift
+        mujoco.mj_kinematics(self.model, self.data)
+        mujoco.mj_flex(self.model, self.data)
+        mujoco.mj_camlight(self.model, self.data)
+
+
+def state(rollout: Rollout, sample: int) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
+    """One sample, as the arguments of `Stage.pose`."""
+    poses = {name: path[sample] for name, path in rollout.world_from_body.items()}
+    points = {name: path[sample] for name, path in rollout.points.items()}
+    return rollout.joints[sample], rollout.opening[sample], poses, points
+
+
+def skin_name(body: str) -> str:
+    """The MuJoCo body that shows a scene's object."""
+    return f"skin/{body}"
+
+
+def _add_skins(spec: mujoco.MjSpec, scene: Scene) -> None:
+    """Give each object a smooth outside that can be put anywhere, whatever joint the object has."""
+    for name, body in scene.bodies.items():
+        skin = spec.worldbody.add_body(name=skin_name(name), mocap=True)
+        for index, part in enumerate(body.model.parts):
+            look = {"rgba": [*(part.colour or body.model.colour), 1], "group": VISUAL_GROUP}
+            if isinstance(part, Vessel):
+                mesh = _lathe(spec, f"{skin.name}/{index}", part)
+                skin.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name, pos=part.at, **look)
+                continue
+            for solid in part.primitives():
+                size = [*solid.size, 0.0][:3]
+                skin.add_geom(type=GEOM_TYPES[solid.kind], size=size, **look, **placement(solid.object_from_primitive))
+
+
+def _lathe(spec: mujoco.MjSpec, name: str, vessel: Vessel) -> mujoco.MjsMesh:
+    vertices, faces = vessel_mesh(vessel)
+    mesh = spec.add_mesh(name=name, uservert=vertices.ravel(), userface=faces.ravel())
+    mesh.inertia = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
+    return mesh
+
+
+def vessel_mesh(vessel: Vessel) -> tuple[Array, Array]:
+    """Its vertices (V, 3), from the middle of its underside, and its triangles (F, 3)."""
+    outside = list(zip(vessel.radii, vessel.heights, strict=True))
+    inside = [(radius - vessel.wall, max(z, vessel.floor)) for radius, z in reversed(outside)]
+    profile = [(1e-4, 0.0), *outside, *inside, (1e-4, vessel.floor)]
+    angles = np.arange(LATHE_SEGMENTS) * 2 * np.pi / LATHE_SEGMENTS
+    # Each band has its own vertices, so that shading is smooth around the vessel but not over its edges.
+    rings = [profile[band + edge] for band in range(len(profile) - 1) for edge in (0, 1)]
+    vertices = [(radius * np.cos(angle), radius * np.sin(angle), z) for radius, z in rings for angle in angles]
+    faces = []
+    for low in range(0, len(vertices), 2 * LATHE_SEGMENTS):
+        for step in range(LATHE_SEGMENTS):
+            a, b = low + step, low + (step + 1) % LATHE_SEGMENTS
+            faces += [(a, b, b + LATHE_SEGMENTS), (a, b + LATHE_SEGMENTS, a + LATHE_SEGMENTS)]
+    return np.array(vertices), np.array(faces)

@@ -1,1 +1,0 @@
-"""Scoring a folder, and the run folder that results."""

@@ -1,0 +1,139 @@
+"""Working through several runs on one pool of workers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from wmbench.scoring.cache.fingerprint import code_of
+from wmbench.scoring.parallel.pools import Pool, Processes, ThisProcess
+from wmbench.scoring.parallel.work_items import Check, Outcome
+from wmbench.scoring.parallel.worker import LONGEST_LOADING, Lost
+from wmbench.scoring.parallel.worker_context import Cost
+from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
+from wmbench.scoring.prepare import Prepared
+from wmbench.scoring.results.output_folder import Place
+from wmbench.scoring.results.row import Row
+from wmbench.scoring.results.run_folder import Run, check_replaceable
+from wmbench.scoring.run_writer import Ongoing
+from wmbench.sim.physx.backends import most_workers
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.profiling import stage, timed
+
+Progress = Callable[[int, int], None]  # files done, files in all
+
+TIMEOUT = 1800.0  # s for one file; a usual one takes seconds
+TIMEOUT_PER_REPEAT = 300.0  # s more for each repeat of the test for fragility
+
+
+def run_all(
+    prepared: Sequence[Prepared],
+    *,
+    jobs: int = 1,
+    cluster: str | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+    on_done: Callable[[Job, Row, Cost], None] | None = None,
+    isolate: bool = False,
+) -> list[Run]:
+    """Do what is not stored yet, and return the runs in order. Each is finished as soon as its files are.
+
+    `progress` counts the files of all runs, and its first call includes those that were stored. `on_done` hears of
+    each file that is worked on. One job stays in this process, unless there is a `timeout` or `isolate` is set.
+    """
+    if jobs < 1:
+        raise WmbenchError(f"The number of jobs must be at least 1, not {jobs}.")
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise WmbenchError(f"The timeout must be a number of seconds above 0, not {timeout:g}.")
+    total, report = sum(len(one.jobs) for one in prepared), progress or (lambda *_: None)
+    with ExitStack() as stack:
+        pool = _pool(prepared, min(jobs, total), cluster, timeout, isolate)
+        runs, code = [], cache(code_of)
+        for one in prepared:
+            place = stack.enter_context(closing(Place(one.out, one.settings, reuse=one.cache is not None)))
+            runs.append(Ongoing(one, place, code(one.pipeline.engine_name, one.pipeline.extractor_name), pool.remote))
+        stack.callback(pool.close)
+        _take_stock(runs, pool)
+        for run in runs:
+            run.begin()
+        done = total - sum(run.left for run in runs)
+        finished = {run: run.finish() for run in runs if not run.left}
+        report(done, total)
+        repeats = max((one.settings["fragility"] for one in prepared), default=0)
+        orders = (((run, entry), order) for run in runs for entry, order in run.orders(pool.remote or pool.size > 1))
+        answers = pool.answers(orders, timeout or TIMEOUT + repeats * TIMEOUT_PER_REPEAT) if done < total else ()
+        for (run, entry), answer in answers:
+            outcome = _outcome(entry.job, answer)
+            with timed() as seconds, stage("store"):
+                run.store(entry, outcome)
+                if not run.left:
+                    finished[run] = run.finish()
+            if on_done:
+                cost = replace(outcome.cost, seconds=outcome.cost.seconds | {"store": seconds["store"]})
+                on_done(entry.job, outcome.row, cost)
+            done += 1
+            report(done, total)
+        return [finished[run] for run in runs]
+
+
+def _pool(
+    prepared: Sequence[Prepared], workers: int, cluster: str | None, timeout: float | None, isolate: bool
+) -> Pool:
+    if any(one.in_script for one in prepared):
+        if cluster is not None or timeout is not None:
+            raise WmbenchError(
+                "A cluster or a timeout needs worker processes, which cannot load an extractor or engine "
+                "from __main__. Move it to a module."
+            )
+        return ThisProcess()
+    if cluster is not None:
+        from wmbench.scoring.parallel.dask_pool import Cluster
+
+        return Cluster(cluster)
+    workers = most_workers((one.pipeline.engine_name for one in prepared), workers)
+    return Processes(max(workers, 1)) if workers > 1 or isolate or timeout else ThisProcess()
+
+
+def _take_stock(runs: Sequence[Ongoing], pool: Pool) -> None:
+    """Find each run's work. A remembered description may show that nothing is to be read, but reads nothing."""
+    described: dict[Pipeline, Description] = {}
+    for run in runs:
+        pipeline = run.prepared.pipeline
+        check = Check(pipeline=pipeline, code=run.code, files={} if pool.remote else None)
+        if pipeline not in described and not run.remembered:
+            described[pipeline] = _checked(check, pool, len(run.prepared.jobs))
+        description = described.get(pipeline) or run.remembered
+        assert description
+        if pipeline not in described and not run.code.own_engine:
+            description = replace(description, engine=_checked(replace(check, only_engine=True), pool, 1).engine)
+        run.take_stock(description)
+        if unread := [entry.job for entry in run.entries if entry.content and not entry.source]:
+            needed = tuple(dict.fromkeys(job.start for job in unread if job.start))
+            check = replace(check, starts=unread[0].starts, needed=needed, files=run.files if pool.remote else None)
+            described[pipeline] = _checked(check, pool, len(unread))
+            if described[pipeline] != description:
+                run.take_stock(described[pipeline])
+        if run.prepared.out:
+            check_replaceable(run.prepared.out, run.settings)
+        run.check_archived()
+
+
+def _checked(check: Check, pool: Pool, files: int) -> Description:
+    """One worker's answer. The others load meanwhile, rather than after it."""
+    others = [(False, replace(check, needed=(), only_import=True))] * (min(pool.size, files) - 1)
+    answer = dict(pool.answers([(True, check), *others], LONGEST_LOADING))[True]
+    if isinstance(answer, Lost):
+        raise WmbenchError(
+            f"Cannot load {check.pipeline.extractor_name or check.pipeline.engine_name}. {answer.message}"
+        )
+    return answer
+
+
+def _outcome(job: Job, answer: Any) -> Outcome:
+    if isinstance(answer, Lost):
+        return Outcome(job.failed("error", "error", answer.message), trace=f"{answer.message}\n", lasting=False)
+    return answer

@@ -1,0 +1,1 @@
+"""Reusing stored results for as long as all that decides them is unchanged."""

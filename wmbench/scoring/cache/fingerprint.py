@@ -1,0 +1,135 @@
+"""Fingerprints of the code that makes a result. Version numbers would miss an edited checkout."""
+
+from __future__ import annotations
+
+import importlib.util
+import re
+import sys
+import uuid
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import Distribution, EntryPoint, distributions
+from pathlib import Path
+
+import wmbench
+from wmbench.inputs import plugins
+from wmbench.scoring.digests import Digests, digest, files_below
+from wmbench.sim.physx.backends import host_of
+
+# What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
+_NO_RESULT = (
+    *("analysis/benchmark.py", "analysis/ranking", "analysis/replay", "analysis/report", "analysis/sweeps", "cli"),
+    *("inputs/suite/skills.py", "render/backend.py", "render/gl.py", "render/hand", "render/meshes.py"),
+    *("render/raster.py", "render/renderer.py", "render/software.py", "render/studio", "render/visual_model.py"),
+    *("scoring/ceilings", "scoring/results/instrument.py", "sim/conformance", "synthetic/audit"),
+    *("synthetic/calibration", "synthetic/datasets", "synthetic/demo", "synthetic/experts", "synthetic/filming"),
+    *("utils/stats", "utils/table.py"),
+)
+_NO_ACTIONS = ("core/judge", "explain/diagnosis", "render/usd", "sim/mujoco", "sim/physx", "sim/usd")
+_PACKAGES_OF_NO_RESULT = ("jinja2", "matplotlib", "platformdirs", "rich", "typer")
+_PACKAGES_OF_NO_ACTIONS = ("mujoco",)
+_OPTIONAL_PACKAGES = ("hamer",)
+
+_PROCESS = uuid.uuid4().hex
+_FIRST_SEEN: dict[Path, str] = {}
+_SOURCES = Digests()
+
+
+@dataclass(frozen=True)
+class Code:
+    reading: str  # of all that turns a file into actions
+    judging: str  # of all that turns actions into a verdict
+    own_extractor: bool  # whether it is one of wmbench's, of which every input is known
+    own_engine: bool  # likewise; PhysX is not, since it may be installed for another Python
+
+
+def code_of(engine: str, extractor: str | None) -> Code:
+    """Found without importing either part."""
+    packages = _requirements("wmbench") | {name: _version(name) for name in _OPTIONAL_PACKAGES}
+    packages = _without(packages, _PACKAGES_OF_NO_RESULT)
+    point = plugins.find("extractor", extractor) if extractor else None
+    reading_sources = _sources_without((*_NO_RESULT, *_NO_ACTIONS))
+    reading = (reading_sources, _without(packages, _PACKAGES_OF_NO_ACTIONS), point and _plugin(point))
+    executing = plugins.find("engine", engine)
+    judging = (_sources_without(_NO_RESULT), packages, _plugin(executing))
+    own_extractor = point is None or _is_own(point)
+    own_engine = _is_own(executing) and not host_of(engine)
+    return Code(digest(sys.version_info[:2], reading), digest(judging), own_extractor, own_engine)
+
+
+def sources_of(names: Collection[str]) -> list[str]:
+    """Of some of wmbench's own files or folders, for what is made by code that scoring does not use."""
+    return [_source(source_path(name)) for name in names]
+
+
+def source_path(name: str) -> Path:
+    """Find one of wmbench's own files or folders. A missing one raises, or its fingerprint would never change."""
+    path = Path(wmbench.__file__).parent / name
+    if not path.exists():
+        raise FileNotFoundError(f"A fingerprint names {path}, which does not exist.")
+    return path
+
+
+def _sources_without(names: Collection[str]) -> dict[str, str]:
+    """Hash all of wmbench but the named files and folders, and the suites that a wheel carries."""
+    package = Path(wmbench.__file__).parent
+    left_out = {package / "_tasks", *map(source_path, names)}
+    opened = {folder for path in left_out for folder in path.parents if folder.is_relative_to(package)}
+    parts = {path for folder in opened for path in folder.iterdir() if not path.name.startswith((".", "__pyc"))}
+    return {path.relative_to(package).as_posix(): _source(path) for path in sorted(parts - opened - left_out)}
+
+
+def _without(entries: dict[str, str], names: Collection[str]) -> dict[str, str]:
+    return {name: value for name, value in entries.items() if name not in names}
+
+
+def _is_own(point: EntryPoint) -> bool:
+    return point.dist is not None and point.dist.name == "wmbench"
+
+
+def _plugin(point: EntryPoint) -> object:
+    """Its package with any data in it, and for a third party's also what that is installed with."""
+    package = point.module.partition(".")[0]
+    if package == "wmbench":
+        return point.value
+    sources = [_source(path) for path in _places(package)] or uuid.uuid4().hex  # unseen code matches nothing
+    if point.dist is None or _is_own(point):
+        return point.value, sources
+    return point.value, sources, point.dist.version, point.dist.read_text("RECORD"), _required_by(point.dist)
+
+
+def _places(package: str) -> list[Path]:
+    """A package's folders. A lone module of the user's is taken to use those beside it."""
+    try:
+        spec = importlib.util.find_spec(package)
+    except ValueError:  # it was made in memory
+        return []
+    if spec and spec.submodule_search_locations:
+        return [Path(folder) for folder in spec.submodule_search_locations if Path(folder).is_dir()]
+    if not spec or not spec.origin or not Path(spec.origin).is_file():
+        return []
+    module = Path(spec.origin)
+    return sorted({module, *(() if module.parent.name.endswith("-packages") else module.parent.glob("*.py"))})
+
+
+def _source(path: Path) -> str:
+    """After an edit, this process may run the old code or the new, so that its results must match no other's."""
+    now = digest([(file.relative_to(path), content) for file, content in _SOURCES.of_all(files_below(path)).items()])
+    return now if _FIRST_SEEN.setdefault(path, now) == now else now + _PROCESS
+
+
+@cache
+def _requirements(name: str) -> dict[str, str]:
+    return next((_required_by(found) for found in distributions(name=name)), {})
+
+
+def _required_by(distribution: Distribution) -> dict[str, str]:
+    lines = (line for line in distribution.requires or () if not re.search(r"\bextra\s*==", line))
+    return {name: _version(name) for name in sorted(re.split(r"[^\w.-]", line)[0].lower() for line in lines)}
+
+
+@cache
+def _version(name: str) -> str:
+    """As it was when first asked for, which is the one that this process goes on using."""
+    return next((found.version for found in distributions(name=name)), "")

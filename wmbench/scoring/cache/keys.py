@@ -1,0 +1,96 @@
+"""The keys under which results are stored: one of all that decides a file's actions, and one for its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs.logs.lerobot import description_files, joins_episodes
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.first_frames import Start
+from wmbench.scoring.cache.fingerprint import Code
+from wmbench.scoring.digests import Digests, digest, files_below
+from wmbench.scoring.pipeline.fragility import Fragility
+from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
+from wmbench.scoring.results.episode_setup import Setup
+
+
+class Keys:
+    """Paths are no part of them, so that videos, assets and runs can be moved."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        description: Description,
+        code: Code,
+        fragility: Fragility,
+        starts: tuple[Start, ...],
+        digests: Digests,
+    ) -> None:
+        self._logs, self._digests = pipeline.extractor_name is None, digests
+        # Our extractors state the hashes of their models. A third party's may not.
+        options = {} if code.own_extractor else {"weights": pipeline.weights, "hand_models": pipeline.hand_models}
+        given = {name: (path, digests.of_all(files_below(path))) for name, path in options.items() if path}
+        self.models = {name: _model(*found) for name, found in given.items()}
+        models = {file: content for _, files in given.values() for file, content in files.items()}
+        frames = digests.of_all(start.path for start in starts)
+        self.files = models | frames  # those that every video's actions depend on
+        views = [(_view(start), frames[start.path]) for start in starts]  # a video is compared with them all
+        tracker = description.settings["hand_tracker"]
+        self._reading = digest(code.reading, description.extractor, tracker, self.models, views)
+        self._verdict = digest(code.judging, pipeline.engine_name, description.engine, fragility)
+
+    def reading(self, job: Job, content: str) -> str:
+        """`content` is the hash of the job's file."""
+        shown = self._logged(job) if self._logs else (_shown(job.episode), job.start and job.start.name, job.panel)
+        return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
+
+    def _logged(self, job: Job) -> tuple[object, ...]:
+        """Gather what a log is read by besides its content: the arms' start, and what its dataset says."""
+        chosen = (job.episode.task.name, job.episode.number) if joins_episodes(job.path) else None
+        described = [self._digests.of(path) for path in description_files(job.path)]
+        return job.episode.scene.robots, job.poses, chosen, described
+
+    def verdict(self, job: Job, reading_key: str) -> str:
+        return digest(self._verdict, reading_key, _judged(job.episode), job.row.sample)
+
+
+def shows_same(episode: Episode, setup: Setup) -> bool:
+    """Tell whether a video of `episode` shows the view and the scene that `setup` has stored."""
+    return _shown(episode) == _shown(replace(episode, scene=setup.scene, camera=setup.camera))
+
+
+def _model(path: Path, files: Mapping[Path, str | None]) -> str:
+    """Of the file or folder at `path`. What cannot be hashed, such as a huge file, counts by its place and date."""
+    return digest([(file.relative_to(path).as_posix(), content or _outside(file)) for file, content in files.items()])
+
+
+def _outside(file: Path) -> tuple[object, ...]:
+    try:
+        status = file.stat()
+    except OSError:
+        return (file,)
+    return file, status.st_size, status.st_mtime_ns
+
+
+# Episodes and starts are compared by identity, and the runs of a sweep share them.
+@lru_cache(maxsize=4096)
+def _view(start: Start) -> str:
+    return digest(replace(start, path=Path()))
+
+
+@lru_cache(maxsize=4096)
+def _shown(episode: Episode) -> str:
+    """All that a video shows of the scene, which leaves out masses and friction."""
+    scene, unseen = episode.scene, {"mass", "friction"}
+    objects: dict[str, Any] = {**scene.bodies, **scene.cloths, **scene.liquids}
+    looks = {name: vars(one) | {"model": one.model.model_dump(exclude=unseen)} for name, one in objects.items()}
+    return digest(episode.camera, episode.actor, scene.robots, scene.table.model_dump(exclude=unseen), looks)
+
+
+@lru_cache(maxsize=4096)
+def _judged(episode: Episode) -> str:
+    return digest(episode.task, episode.number, episode.scene, episode.camera)

@@ -1,0 +1,76 @@
+"""An episode's folder, in a run or in the shared cache: its files, and a record of what they were made from."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import platformdirs
+from pydantic import TypeAdapter
+
+from wmbench.scoring.pipeline.extraction import Companions, Files, Reading
+from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
+from wmbench.scoring.results.row import Row
+
+FORMAT_VERSION = 1
+CACHE_VARIABLE, NO_CACHE = "WMBENCH_CACHE", "off"
+
+
+@dataclass(frozen=True)
+class Record:
+    reading_key: str  # of all that decides the actions, but for the companions
+    companions: Companions
+    reading: Reading | None  # None if the file was rejected before it gave any
+    verdict_key: str | None = None
+    row: Row | None = None
+    named: str | None = None  # the hash of the path, if the row's message names it
+    source_sha256: str | None = None  # of the video or log
+    format_version: int = FORMAT_VERSION
+    files: dict[str, str] = field(default_factory=dict)  # by name, the sha256 of each that `write_record` put beside it
+
+
+_PARSER = TypeAdapter(Record)
+
+
+def shared_cache(choice: Path | str | bool) -> Path | None:
+    """The folder of the actions that runs share. True stands for the environment's, or else the user's."""
+    if choice is True:
+        choice = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path("wmbench") / "actions"
+    return None if not choice or choice == NO_CACHE else Path(choice).expanduser()
+
+
+def read_record(folder: Path) -> tuple[Record, Files] | None:
+    """With its files. None unless all are whole, and belong together."""
+    try:
+        record = _PARSER.validate_python(json.loads((folder / RECORD).read_bytes()))
+        names = [name for name in (ACTIONS, EVIDENCE, SETUP, MOTION) if name in record.files]
+        files = {name: (folder / name).read_bytes() for name in names}
+    except (OSError, ValueError):
+        return None
+    if _hashes(files) != record.files or (record.reading and ACTIONS not in files):
+        return None
+    return (record, files) if record.format_version == FORMAT_VERSION else None
+
+
+def write_record(folder: Path, record: Record | None, files: Files, trace: str | None = None) -> None:
+    """The record appears last, and by a rename: an episode counts either whole or not at all."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if not (record or files or trace):
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    if trace:
+        (folder / TRACE).write_text(trace, encoding="utf-8", errors="backslashreplace")
+    if record:
+        temporary = folder / f".{RECORD}"
+        temporary.write_text(json.dumps(asdict(record) | {"files": _hashes(files)}) + "\n", encoding="utf-8")
+        temporary.replace(folder / RECORD)
+
+
+def _hashes(files: Files) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}

@@ -1,0 +1,107 @@
+"""What the extractor achieves on true successes: on labelled videos, by its own account, and on rendered ones."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from wmbench.utils.stats.rates import wilson
+from wmbench.utils.table import percent
+
+if TYPE_CHECKING:  # the command line imports this module before it knows the command
+    from wmbench.scoring.results.row import Row
+    from wmbench.scoring.results.run_folder import Run
+
+Data = dict[str, Any]
+BASES = {True: "held out", False: "not held out: the extractor was developed on them", None: "not known to be held out"}
+
+
+def ceiling(runs: Sequence[Run]) -> Data | None:
+    """Of the runs' one extractor, as the newest of them records it. None for logs, which need no extractor.
+
+    Its own fields are of real clips. Those under `generated` are of labelled videos of any suite, and those under
+    `rendered` of the runs' tasks, from a calibration.
+    """
+    newest_first = sorted(runs, key=lambda run: str(run.info.get("created")), reverse=True)
+    said = newest_first[0].info.get("extractor")
+    if not said:
+        return None
+    tasks = scored_tasks([row for run in runs for row in run.rows])
+    quotes = (run.info.get("calibration") for run in newest_first)
+    quote = next((quote for quote in quotes if quote and tasks <= quote["tasks"].keys()), None)
+    records = [run.info.get("labelled") or {} for run in reversed(newest_first)]
+    measured = {footage: labelled(one) for record in records for footage, one in record.items()}
+    real = measured.get("real") or _real(said)
+    return {**real, "generated": measured.get("generated"), "rendered": quote and rendered(quote, tasks)}
+
+
+def scored_tasks(rows: Sequence[Row]) -> set[str]:
+    """Those that the score is over, or if all are examples, these."""
+    return {row.task for row in rows if not row.example} or {row.task for row in rows}
+
+
+def labelled(quote: Mapping[str, Any]) -> Data:
+    """Word what a run records of its extractor's verdicts on labelled videos."""
+    (passed, successes), (wrong, failures) = quote["successes_passed"], quote["failures_passed"]
+    shares = _share(passed, successes, "successes") + f" and {_share(wrong, failures, 'failures')}" * bool(failures)
+    errors = f" wmbench failed on {quote['errors']} of them." * bool(quote["errors"])
+    return {
+        "successes": passed,
+        "trials": successes,
+        "false_passes": wrong,
+        "failures": failures,
+        "held_out": quote["held_out"],
+        "about": quote["about"],
+        "text": f"{shares}, in {quote['about']}. These are {BASES[quote['held_out']]}.{errors}",
+    }
+
+
+def rendered(quote: Mapping[str, Any], tasks: Collection[str]) -> Data:
+    (missed, successes), (passed, failures) = (
+        [sum(quote["tasks"][task][key][index] for task in tasks) for index in (0, 1)]
+        for key in ("false_fails", "false_passes")
+    )
+    if own := [task for task in quote["own_episodes"] if task in tasks]:
+        basis = "the suite's own episodes" + ("" if len(own) == len(tasks) else " and new ones")
+    else:
+        basis = f"new episodes of seed {quote['seed']}" + ("" if quote["held_out"] else ", which is not held out")
+    of_successes, of_failures = _share(successes - missed, successes, "successes"), _share(passed, failures, "failures")
+    return {
+        "successes": successes - missed,
+        "trials": successes,
+        "false_passes": passed,
+        "failures": failures,
+        "held_out": quote["held_out"],
+        "seed": quote["seed"],
+        "text": f"{of_successes} and {of_failures}, scripted on {basis}.",
+    }
+
+
+def marked(ceiling: Data | None) -> dict[str, Data]:
+    """Those that have counts, under the word that each is shown with."""
+    return {mark: counts for mark, counts in _by_footage(ceiling or {}).items() if counts["trials"]}
+
+
+def sentences(ceiling: Data) -> list[str]:
+    return [f"{mark.capitalize()} clips: {one['text']}" for mark, one in _by_footage(ceiling).items() if one["text"]]
+
+
+def _by_footage(ceiling: Data) -> dict[str, Data]:
+    every = {"generated": ceiling.get("generated"), "real": ceiling, "rendered": ceiling.get("rendered")}
+    return {mark: one for mark, one in every.items() if one}
+
+
+def _real(said: Mapping[str, Any]) -> Data:
+    counts = {"successes": None, "trials": None, "held_out": None}
+    text = said.get("ceiling")
+    older = re.match(r"(?P<successes>\d+)/(?P<trials>\d+) ", text or "")  # these runs have only the sentence
+    stated = said.get("ceiling_counts") or {
+        key: int(value) for key, value in (older.groupdict() if older else {}).items()
+    }
+    return {**counts, **stated, "text": text}
+
+
+def _share(count: int, among: int, outcome: str) -> str:
+    ends = " to ".join(map(percent, wilson(count / among, among))) if among else None
+    return f"{count}/{among} true {outcome} pass" + (f" ({ends}%)" if ends else "")

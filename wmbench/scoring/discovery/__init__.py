@@ -1,0 +1,1 @@
+"""Finding which file is which episode."""

@@ -1,0 +1,1 @@
+"""Doing work in this process, in worker processes or on a Dask cluster."""

@@ -1,0 +1,119 @@
+"""What a worker keeps between its orders: the loaded parts, and the time that loading them took."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+import sys
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs import plugins
+from wmbench.inputs.video.first_frames import Start
+from wmbench.scoring.cache.fingerprint import Code, code_of
+from wmbench.scoring.digests import Digests
+from wmbench.scoring.pipeline.pipeline import Pipeline
+from wmbench.utils.device import using_device, wanted_device
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.profiling import stage, timed
+from wmbench.utils.resource_errors import explain_shortage
+
+MOST_LOADED = 2  # pipelines; one for each track, while a sweep over many weights does not fill the memory
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one file took."""
+
+    seconds: dict[str, float] = field(default_factory=dict)  # of each stage; a worker's first file bears its loading
+    peak_memory: int = 0  # bytes; the most that its worker has held so far
+    worker: str = ""  # empty, like the rest, if the worker was lost
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Order(ABC):
+    pipeline: Pipeline
+    code: Code  # as the run's own process has it
+    files: Mapping[Path, str | None] | None = None  # on a cluster, the sha256 of each that the worker must see
+    may_download: bool = field(default_factory=plugins.may_download)
+    device: str | None = field(default_factory=wanted_device)  # a cluster's workers do not inherit it
+
+    @abstractmethod
+    def load(self, shop: Shop) -> None:
+        """The part for which no single file is to blame, if it fails or takes long."""
+
+    @abstractmethod
+    def run(self, shop: Shop) -> Any: ...
+
+
+class Shop:
+    def __init__(self) -> None:
+        self._loaded = lru_cache(MOST_LOADED)(replace)  # an equal pipeline, which keeps the parts that it loads
+        self._code = cache(code_of)
+        self._digests = Digests()
+        self._seen: set[Path] = set()
+        self._unbilled: Counter[str] = Counter()
+
+    def load(self, order: Order) -> None:
+        """Raises `WmbenchError` if this worker cannot do it."""
+        pipeline, device = order.pipeline, using_device(order.device) if order.device else nullcontext()
+        with timed() as seconds, stage("load"), device, nullcontext() if order.may_download else plugins.offline():
+            try:
+                self._compare(order)
+                _ = self.pipeline(order).engine_description
+                order.load(self)
+            except Exception as error:
+                shortage = explain_shortage(error)
+                if isinstance(error, WmbenchError) and not shortage:
+                    raise
+                parts = " and ".join(filter(None, (pipeline.engine_name, pipeline.extractor_name)))
+                cause = f". {shortage}" if shortage else f": {type(error).__name__}: {error}"
+                raise WmbenchError(f"Cannot load {parts}{cause}") from error
+        self._unbilled.update(seconds)
+
+    def pipeline(self, order: Order) -> Pipeline:
+        return self._loaded(order.pipeline)
+
+    def code(self, order: Order) -> Code:
+        return self._code(order.pipeline.engine_name, order.pipeline.extractor_name)
+
+    def look_at(self, starts: Sequence[Start]) -> None:
+        for start in starts:
+            if start.path not in self._seen:
+                self._seen.add(start.path)
+                start.glance()
+
+    def bill(self, seconds: Mapping[str, float]) -> Cost:
+        owed, self._unbilled = self._unbilled, Counter()
+        owed.update(seconds)
+        return Cost(dict(owed), _peak_memory(), f"{platform.node()}:{os.getpid()}")
+
+    def _compare(self, order: Order) -> None:
+        """Another machine's trouble must not pass for a bad video, or for a verdict of this code."""
+        code, worker = self.code(order), f"The cluster's worker on {platform.node()}"
+        if order.files is None:
+            return
+        if code != order.code:
+            raise WmbenchError(f"{worker} has other wmbench code or packages than this command. Use one environment.")
+        for path, content in order.files.items():
+            if (seen := self._digests.of(path)) != content:
+                cause = "cannot read" if seen is None else "sees other content in"
+                raise WmbenchError(f"{worker} {cause} {path}. Workers need the same files under the same paths.")
+
+
+def _peak_memory() -> int:
+    with suppress(OSError):  # Linux carries the parent's peak over into `ru_maxrss`, but not into this
+        if match := re.search(rb"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_bytes()):
+            return int(match[1]) * 1024
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

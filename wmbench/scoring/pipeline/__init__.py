@@ -1,0 +1,1 @@
+"""From one file to its actions, and from those to a verdict."""

@@ -1,0 +1,62 @@
+"""Reading a log as an episode's, and noticing when it is another's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array
+from wmbench.core.robot.franka import JOINTS, READY_JOINTS
+from wmbench.inputs.logs import read_log
+from wmbench.inputs.logs.demos import read_demo
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.utils.errors import RejectedError
+
+SAME_POSE = 0.003  # rad in every joint; float16 loses 0.001, and two real starts are 0.007 or more apart
+CLEARLY = 3.0  # times as far from its own episode's start
+
+
+@dataclass(frozen=True, eq=False)
+class StartPoses:
+    """The poses from which just one episode of a suite starts."""
+
+    names: list[str]  # such as `pick episode 7`
+    joints: Array  # (N, 7) rad
+
+    @classmethod
+    def of(cls, suite: Suite) -> StartPoses:
+        poses = {one: tuple(one.scene.robots[0].joints) for one in suite.episodes}
+        uses = Counter([*poses.values(), READY_JOINTS])  # a policy may start from there in any episode
+        own = {f"{one.task.name} episode {one.number}": pose for one, pose in poses.items() if uses[pose] == 1}
+        return cls(list(own), np.reshape([*own.values()], (-1, JOINTS)))
+
+
+def read_episode_log(path: Path, episode: Episode, poses: StartPoses | None, rate: float | None) -> Actions:
+    """Return the commands in an episode's log. One that starts on another of the `poses` is rejected."""
+    robots = episode.scene.robots
+    actions = read_demo(path, episode.task.name, episode.number, rate)
+    if actions is None:
+        actions = read_log(path, rate, episode.number, robots[0].opening).actions()
+        _check_start(path, actions.joints[0, 0], robots[0].joints, poses)
+    if (arms := actions.joints.shape[1]) != len(robots):
+        cause = f"holds the motion of {arms} arm{'s' * (arms != 1)}, and {episode.task.name} has {len(robots)}"
+        raise RejectedError(f"{path} {cause}. Check its task.", mode="wrong_scene")
+    return actions
+
+
+def _check_start(path: Path, first: Array, own: Array, poses: StartPoses | None) -> None:
+    near = min(SAME_POSE, np.abs(first - own).max() / CLEARLY)
+    if near < SAME_POSE / 2:
+        return
+    if poses and poses.names and (apart := np.abs(poses.joints - first).max(axis=1)).min() < near:
+        cause = f"starts from the pose of {poses.names[apart.argmin()]}, not from its own episode's"
+        raise RejectedError(f"{path} {cause}. Rename it, or check how your logs are numbered.", mode="wrong_scene")
+    if np.abs(np.sort(first) - np.sort(own)).max() < near == SAME_POSE:
+        cause = "starts on its episode's angles, but in another order"
+        raise RejectedError(
+            f"{path} {cause}. Put the joints in order from the base outwards, or name them in a header."
+        )

@@ -1,0 +1,22 @@
+"""Work that explains a verdict. If it breaks, the verdict stands, and the row says what is missing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wmbench.utils.errors import RejectedError
+from wmbench.utils.resource_errors import shortage_of
+
+
+@contextmanager
+def aside(what: str, warnings: list[str]) -> Iterator[None]:
+    """A file that cannot be read, or a machine that is short of something, would break the next step too."""
+    try:
+        yield
+    except (RejectedError, OSError):
+        raise
+    except Exception as error:  # our fault, which must not cost the user a verdict
+        if shortage_of(error):
+            raise
+        warnings.append(f"{what} failed, which is wmbench's fault and changes no verdict: {error!r}.")

@@ -1,0 +1,173 @@
+"""What a call of `score` or `execute` would do, found without opening a video or loading a model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs import logs as log_files
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.model_inputs import MANIFEST
+from wmbench.inputs.suite.suite import Suite
+from wmbench.inputs.video import decode
+from wmbench.scoring.cache.archived import WAY_OUT, read_earlier
+from wmbench.scoring.discovery.demo_suites import other_scenes, suite_of_logs
+from wmbench.scoring.discovery.discover import Discovery, Slot, survey
+from wmbench.scoring.discovery.samples import check_samples
+from wmbench.scoring.results.run_folder import check_replaceable
+from wmbench.scoring.sources import check_fps
+from wmbench.scoring.unsupported_tasks import refused_tasks
+from wmbench.sim.physx.backends import host_of
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import is_folder
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    found: Discovery
+    settings: dict[str, Any]  # as in run.json, but for the engine's and the extractor's
+    refusal: str | None
+    refused_tasks: dict[str, str]  # those that the engine cannot execute, and why
+
+    def listing(self) -> dict[str, Any]:
+        """What `--dry-run --json` prints."""
+        found = self.found
+        return {
+            "format_version": FORMAT_VERSION,
+            "suite": self.settings["suite"],
+            "model": self.settings["model"],
+            "matched": [self._entry(slot) for slot in found.slots if slot.path and not slot.archived],
+            "archived": [self._entry(slot) for slot in found.slots if slot.archived],
+            "missing": [self._entry(slot) for slot in found.slots if not slot.path],
+            "extra": self._reasons(found.extra),
+            "ambiguous": self._reasons(found.ambiguous),
+            "left_out": [found.name(path) for path in found.left_out],
+            "refused_tasks": self.refused_tasks,
+            "refusal": self.refusal,
+        }
+
+    def _entry(self, slot: Slot) -> dict[str, Any]:
+        path = slot.path or slot.listed
+        return {
+            "source": self.found.name(path) if path else None,
+            "task": slot.episode.task.name,
+            "episode": slot.episode.number,
+            "sample": slot.sample,
+            "model": slot.model or self.settings["model"],
+            "fps": slot.fps or self.settings["fps"],
+        }
+
+    def _reasons(self, reasons: dict[Path, str]) -> list[dict[str, str]]:
+        return [{"source": self.found.name(path), "reason": reason} for path, reason in sorted(reasons.items())]
+
+
+def dry_run(
+    source: Path | str,
+    suite: Path | str,
+    *,
+    logs: bool = False,
+    out: Path | str | None = None,
+    model: str | None = None,
+    tasks: Sequence[str] = (),
+    episode: int | None = None,
+    fps: float | None = None,
+    engine: str = "mujoco",
+    prune: bool = False,
+) -> dict[str, Any]:
+    """The files that `score`, or with `logs` `execute`, would take and leave, and under `refusal` why it would stop.
+
+    Nothing is written or decoded. Raises `WmbenchError` if there is nothing to list, as for a broken manifest.
+    """
+    kept_in = Path(out) if out and not prune else None
+    loaded = suite_of_logs(Path(source), load_suite(suite)) if logs else load_suite(suite)
+    plan = make_plan(Path(source), loaded, logs, model, tasks, episode, fps, None, engine, kept_in)
+    if out and not plan.refusal:
+        try:
+            check_replaceable(Path(out), plan.settings | {"engine": engine})
+        except WmbenchError as error:
+            plan = replace(plan, refusal=str(error))
+    return plan.listing()
+
+
+def make_plan(
+    source: Path,
+    suite: Suite,
+    logs: bool,
+    model: str | None,
+    tasks: Sequence[str],
+    episode: int | None,
+    fps: float | None,
+    samples: int | None = None,
+    engine: str = "mujoco",
+    kept_in: Path | None = None,
+) -> Plan:
+    """Match the files to the episodes. Those that have a result in the run folder `kept_in` count even if gone."""
+    if host := host_of(engine):
+        host.python()
+    check_fps(fps)
+    check_samples(samples)
+    suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
+    command = {"command": "execute" if logs else "score", "input": str(_resolved(source))}
+    same = command | {"suite": suite.name, "episode": episode} | ({"model": model} if model else {})
+    names = [one.task.name for one in suite.select(tasks)]
+    earlier = read_earlier(kept_in, same, names, _label(source)) if kept_in else None
+    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples, earlier)
+    if earlier and not found.refusal and (dropped := earlier.gone_among(found.left_out, found.base)):
+        found = replace(found, refusal=f"{dropped[0]} is gone, and this call would leave out its result. {WAY_OUT}")
+    if logs and (refusal := other_scenes((slot.path for slot in found.slots if slot.path), suite)):
+        found = replace(found, refusal=refusal)
+    refused = refused_tasks(host, ((one.task.name, one.scene) for one in suite.select(tasks)))
+    if refused:
+        found = _without(found, refused, asked_for=bool(tasks))
+    settings = {
+        **command,
+        "model": model or _only_model(found.slots) or _label(source),
+        "suite": suite.name,
+        "tasks": list(dict.fromkeys(one.task.name for one in suite.select(tasks) if one.task.name not in refused)),
+        "episode": episode,
+        "fps": fps,
+        "samples": samples,
+    }
+    return Plan(found, settings, found.refusal or (None if logs or fps else _lack_of_clock(found.slots)), refused)
+
+
+def _without(found: Discovery, refused: dict[str, str], asked_for: bool) -> Discovery:
+    """Those tasks get no rows, which would count as failures. Asking for one, or having no other files, is refused."""
+    kept = [slot for slot in found.slots if slot.episode.task.name not in refused]
+    files = [slot.path for slot in found.slots if slot.path and slot.episode.task.name in refused]
+    task, reason = next(iter(refused.items()))
+    stops = asked_for or (files and not any(slot.path for slot in kept))
+    refusal = found.refusal or (f"{reason} Score {task} with --engine mujoco." if stops else None)
+    return replace(found, slots=kept, left_out=[*found.left_out, *files], refusal=refusal)
+
+
+def _lack_of_clock(slots: Sequence[Slot]) -> str | None:
+    paths = [
+        slot.path for slot in slots if slot.path and not (slot.fps or slot.archived) and decode.needs_fps(slot.path)
+    ]
+    if not paths:
+        return None
+    subject = f"{paths[0]} has" if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more have"
+    return f"{subject} no frame rate, as folders of frames and npy arrays never do. Give --fps."
+
+
+def _only_model(slots: Sequence[Slot]) -> str | None:
+    """The model that every file's name tells, if there is one."""
+    models = {slot.model for slot in slots if slot.path}
+    return models.pop() if len(models) == 1 else None
+
+
+def _resolved(source: Path) -> Path:
+    """A file's own link is not followed: it may dangle or loop, and a manifest's paths start where the link is."""
+    return source.resolve() if is_folder(source) else source.parent.resolve() / source.name
+
+
+def _label(source: Path) -> str:
+    path = _resolved(source)
+    if is_folder(path) or not (path.exists() or path.suffix[1:2].isalpha()):  # the latter was archived as a whole
+        return path.name
+    return path.parent.name if path.stem.lower() == Path(MANIFEST).stem else path.stem

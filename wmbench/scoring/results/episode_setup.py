@@ -1,0 +1,88 @@
+"""`episode.json`: all that it takes to execute an episode's actions again, and the verdict that they had."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, TypeAdapter
+
+from wmbench.core.camera import Camera
+from wmbench.core.judge.rules import parse_rule
+from wmbench.core.judge.verdict import Task, Verdict
+from wmbench.core.npz import NewerFormatError
+from wmbench.core.robot.franka import Robot
+from wmbench.core.scene.cloth import Cloth, ClothModel
+from wmbench.core.scene.liquid import Liquid, LiquidModel
+from wmbench.core.scene.scene import Body, Model, Scene, Table
+
+FORMAT_VERSION = 1
+_ARRAYS = ("world_from_body", "world_from_base", "world_from_camera", "joints", "points")
+_VERDICT = TypeAdapter(Verdict)
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    episode: int
+    sample: int
+    task: Task
+    scene: Scene
+    camera: Camera  # the scene's; a video's own is in its evidence
+    engine: str
+    versions: dict[str, str]  # of Python and the packages
+    source_sha256: str | None  # of the video or log
+    fps: float | None  # if the video or log was read at a given rate
+    executed: bool  # False if the video showed nothing to follow
+    verdict: Verdict  # with the row's failure
+
+    def to_bytes(self) -> bytes:
+        """Every number is written so that it reads back to the last bit."""
+        return json.dumps({"format_version": FORMAT_VERSION, **_plain(self)}, default=_plain).encode() + b"\n"
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Setup:
+        found = json.loads(content)
+        if found.pop("format_version") > FORMAT_VERSION:
+            raise NewerFormatError
+        scene, task = _scene(found["scene"]), _task(found["task"])
+        for rule in (*task.steps.values(), task.goal):
+            rule.check(scene)
+        parts = {"scene": scene, "task": task, "camera": Camera(**_with_arrays(found["camera"]))}
+        return cls(**found | parts | {"verdict": _VERDICT.validate_python(found["verdict"])})
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, BaseModel):
+        return {field.alias or name: getattr(value, name) for name, field in type(value).model_fields.items()}
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else dict(value)
+
+
+def _with_arrays(entry: dict[str, Any]) -> dict[str, Any]:
+    return entry | {name: np.array(entry[name], float) for name in _ARRAYS if name in entry}
+
+
+def _objects(kind: Any, model: type[BaseModel], entries: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: kind(**_with_arrays(entry) | {"model": model.model_validate(entry["model"])})
+        for name, entry in entries.items()
+    }
+
+
+def _scene(found: dict[str, Any]) -> Scene:
+    return Scene(
+        Table.model_validate(found["table"]),
+        _objects(Body, Model, found["bodies"]),
+        tuple(Robot(**_with_arrays(robot)) for robot in found["robots"]),
+        _objects(Cloth, ClothModel, found["cloths"]),
+        _objects(Liquid, LiquidModel, found["liquids"]),
+    )
+
+
+def _task(found: dict[str, Any]) -> Task:
+    steps = {name: parse_rule(rule) for name, rule in found["steps"].items()}
+    reference = found["reference"] and parse_rule(found["reference"])
+    return Task(found["name"], steps, parse_rule(found["goal"]), reference, found["example"])

@@ -1,0 +1,99 @@
+"""What measured a run: its suite, extractor and engine. Only runs of one instrument can be set beside each other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from wmbench.scoring.digests import digest
+from wmbench.scoring.results.run_folder import Run
+from wmbench.utils.errors import WmbenchError
+
+TRACKS = {"idm": "robot", "retarget": "human", None: "logs"}
+# What an extractor says of itself that cannot move a verdict, or that follows from its weights.
+_INCIDENTAL = ("device", "ceiling", "ceiling_counts", "error", "training", "architecture")
+_SHOWN = 16  # characters of a hash
+
+
+def check_alike(runs: Sequence[Run]) -> None:
+    first = _identity(runs[0])
+    for run in runs[1:]:
+        other = _identity(run)
+        for part in first | other:
+            if first.get(part) != other.get(part):
+                values = " and ".join(_shown(part, identity.get(part)) for identity in (first, other))
+                raise WmbenchError(
+                    f"{runs[0].folder} and {run.folder} cannot be compared: they differ in their {part} ({values}). "
+                    "Score both in the same way. After an edit or an upgrade, repeat the older run's command."
+                    + " Engines are compared only on the same actions, as `wmbench reexecute` gives them."
+                    * differ_only_in_engine(runs[0], run)
+                )
+
+
+def differ_only_in_engine(one: Run, other: Run) -> bool:
+    first, second = _identity(one), _identity(other)
+    different = [part for part in first | second if first.get(part) != second.get(part)]
+    return bool(different) and all(part.startswith("engine") for part in different)
+
+
+def describe(run: Run) -> dict[str, Any]:
+    settings = run.info["settings"]
+    return {
+        "suite": run.rows[0].suite,
+        "suite_sha256": run.info["suite_sha256"],
+        "track": TRACKS.get(settings.get("extractor")),
+        "extractor": settings.get("extractor"),
+        "engine": settings.get("engine"),
+    }
+
+
+def parts(info: Mapping[str, Any]) -> dict[str, Any]:
+    """All in a `run.json` that tells one extractor and engine from another, whatever the suite."""
+    settings = info["settings"]
+    version = (info.get("versions") or {}).get(settings.get("engine"))
+    return {
+        "extractor": settings.get("extractor"),
+        **_flat("extractor's", info.get("extractor") or {}),
+        **_models(info),
+        "engine": settings.get("engine"),
+        **_flat("engine's own", info.get("engine") or {}),
+        "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
+    }
+
+
+def hash_of(instrument: Mapping[str, Any]) -> str:
+    """Return the name under which measurements of an extractor and engine are kept, from their `parts`."""
+    return digest(sorted(instrument.items()))[:_SHOWN]
+
+
+def _identity(run: Run) -> dict[str, Any]:
+    return {"suite": run.rows[0].suite, "suite's hash": run.info["suite_sha256"], **parts(run.info)}
+
+
+def _models(info: Mapping[str, Any]) -> dict[str, Any]:
+    """The files given to a third party's extractor. A run that has no hashes of them has only their paths."""
+    settings = info["settings"]
+    if settings.get("extractor") in TRACKS and not info.get("models_sha256"):
+        return {}
+    given = info.get("models_sha256") or settings
+    return {f"--{name.replace('_', '-')}": given.get(name) for name in ("weights", "hand_models")}
+
+
+def _flat(prefix: str, said: dict[str, Any]) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    for key, value in said.items():
+        if key not in _INCIDENTAL and not _is_path(value):
+            parts |= _flat(f"{prefix} {key}", value) if isinstance(value, dict) else {f"{prefix} {key}": value}
+    return parts
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and (PurePosixPath(value).is_absolute() or PureWindowsPath(value).is_absolute())
+
+
+def _shown(part: str, value: Any) -> str:
+    if value is None:
+        return "none, as it is of logs" if part == "extractor" else "none recorded"
+    return str(value)[:_SHOWN] if re.fullmatch(r"[0-9a-f]{64}", str(value)) else str(value)

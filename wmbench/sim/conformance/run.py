@@ -1,0 +1,44 @@
+"""Putting an engine through the checks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wmbench.inputs import plugins
+from wmbench.sim.conformance.checks import CHECKS
+from wmbench.sim.conformance.scenes import Bench
+
+
+@dataclass(frozen=True)
+class Result:
+    check: str
+    quantity: str  # or what went wrong, if there is no value
+    passed: bool
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def check_engine(engine: str = "mujoco", *, progress: Callable[[int, int], None] | None = None) -> list[Result]:
+    """One result for each quantity. Raises `WmbenchError` if the engine is not installed, or does not start."""
+    loaded, results = plugins.load("engine", engine)(), []
+    if callable(describe := getattr(loaded, "describe", None)):
+        describe()
+    for done, name in enumerate(CHECKS, 1):
+        results += run_check(name, loaded)
+        if progress:
+            progress(done, len(CHECKS))
+    return results
+
+
+def run_check(name: str, engine: plugins.Engine) -> list[Result]:
+    results = []
+    try:
+        for quantity, value, low, high in CHECKS[name](Bench(engine)):
+            number = float(value) if math.isfinite(value) else None
+            results.append(Result(name, quantity, bool(low <= value <= high), number, low, high))
+    except Exception as error:  # noqa: BLE001 (any failure is what we are here to report)
+        results.append(Result(name, f"{type(error).__name__}: {error}", False))
+    return results

@@ -1,0 +1,222 @@
+"""A `Scene` as a MuJoCo model. These are the only physics settings: no task or episode has its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import combinations
+
+import mujoco
+import numpy as np
+
+from wmbench.core.geometry import Array, quat_from_rotation
+from wmbench.core.robot.franka import JOINTS, MAX_OPENING, Robot, model_folder
+from wmbench.core.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
+from wmbench.core.scene.scene import Body, Model, Scene
+from wmbench.core.scene.shapes import Primitive
+from wmbench.sim.mujoco.impedance import make_compliant
+from wmbench.sim.mujoco.soft_bodies import POINT_MARK, add_cloth, add_liquid
+
+TIMESTEP = 0.002  # s
+# With MuJoCo's softer defaults, fingers sink through the 2 mm wall of a paper cup.
+CONTACT_SOLREF = (0.005, 1.0)
+CONTACT_SOLIMP = (0.95, 0.99, 0.001, 0.5, 2.0)
+FRICTION_HARDNESS = 10.0  # MuJoCo's impratio; keeps held objects from creeping out of the fingers
+NOSLIP_PASSES = 2  # without them a pan held by its handle droops by 1 to 3 degrees a second
+CLOTH_TOLERANCE = 1e-6  # of the solver, as in MuJoCo's own cloth models
+FINGER_FRICTION = 1.0
+TORSION_RADIUS = 0.005  # m; the lever of the friction with which a finger resists twisting
+ARM_DAMPING_TIME = 0.05  # s; each joint's damping over its stiffness
+GRIP_FORCE = 40.0  # N, both fingers together
+GRIP_STIFFNESS = 5000.0  # N/m; reaches most of GRIP_FORCE on a thin rim
+GRIP_DAMPING = 100.0  # N s/m
+HINGE_INERTIA = 1e-3  # kg m^2, of the spindle; a bare lever is too light for its friction to be solved well
+SPRING_STIFFNESS = 200.0  # N/m under a cap; it is preloaded, so that the force changes little over the travel
+SPRING_DAMPING = 5.0  # N s/m; near critical for a cap of some tens of grams
+GRAVITY = 9.81  # m/s^2, which is MuJoCo's default
+TABLE_THICKNESS = 0.1  # m
+FLOOR_BELOW_TABLE = 0.75  # m
+
+VISUAL_GROUP, COLLISION_GROUP = 2, 3  # as in the arm's own MJCF
+GEOM_TYPES = {
+    "box": mujoco.mjtGeom.mjGEOM_BOX,
+    "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
+    "capsule": mujoco.mjtGeom.mjGEOM_CAPSULE,
+}
+
+
+def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
+    """The scene, ready to compile. The arms' detailed meshes load slowly, and are left out unless `visual`."""
+    spec = mujoco.MjSpec()
+    _set_options(spec, scene)
+    _add_table(spec, scene)
+    for name, body in scene.bodies.items():
+        _add_body(spec, name, body)
+    # A slide's rail, not contact, holds it in its cabinet and above the table.
+    mounted = ["table", *(name for name, body in scene.bodies.items() if not body.model.loose)]
+    mounted += [cap_name(name) for name, body in scene.bodies.items() if body.model.fixed and body.model.spring]
+    for first, second in combinations(mounted, 2):
+        spec.add_exclude(bodyname1=first, bodyname2=second)
+    for index, robot in enumerate(scene.robots):
+        frame = spec.worldbody.add_frame(**placement(robot.world_from_base))
+        spec.attach(_arm_spec(scene, robot, visual), prefix=arm_part(index, ""), frame=frame)
+        # The column of a base that stands lower than the table top may pass through it.
+        spec.add_exclude(bodyname1="table", bodyname2=arm_part(index, "fr3_link1"))
+    for name, cloth in scene.cloths.items():
+        add_cloth(spec, name, cloth)
+    for name, liquid in scene.liquids.items():
+        add_liquid(spec, name, liquid)
+    for surface in (*spec.geoms, *spec.flexes):
+        surface.solref, surface.solimp = CONTACT_SOLREF, CONTACT_SOLIMP
+    return spec
+
+
+def arm_coordinates(model: mujoco.MjModel, index: int) -> slice:
+    """Where an arm's 7 joints and 2 fingers are in `qpos`."""
+    first = model.joint(arm_part(index, "fr3_joint1")).qposadr[0]
+    return slice(first, first + JOINTS + 2)
+
+
+def placement(pose: Array) -> dict[str, Array]:
+    """A transform as MuJoCo's `pos` and `quat` arguments."""
+    return {"pos": pose[:3, 3], "quat": quat_from_rotation(pose[:3, :3])}
+
+
+def pose_arms(data: mujoco.MjData, joints: Iterable[Array], openings: Iterable[float]) -> None:
+    """Put each arm at its joints (7,) and opening."""
+    for index, (angles, opening) in enumerate(zip(joints, openings, strict=True)):
+        data.qpos[arm_coordinates(data.model, index)] = [*angles, opening / 2, opening / 2]
+
+
+def cap_name(name: str) -> str:
+    """Name the MuJoCo body of an object's sprung parts. Its contacts count as the object's."""
+    return f"{name}{POINT_MARK}cap"
+
+
+def spring_slack(model: Model) -> float:
+    """Find how many metres above its rest an object's spring would be slack, with its cap's weight carried."""
+    assert model.spring
+    return (model.spring.force + GRAVITY * model.mass_of(model.solids(sprung=True))) / SPRING_STIFFNESS
+
+
+def _set_options(spec: mujoco.MjSpec, scene: Scene) -> None:
+    spec.option.timestep = TIMESTEP
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+    spec.option.impratio = FRICTION_HARDNESS
+    # A diverged simulation must be reported, not silently restarted.
+    spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET
+    if scene.cloths:
+        spec.option.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE  # the one that takes a flex's stiffness implicitly
+        spec.option.solver = mujoco.mjtSolver.mjSOL_CG
+        spec.option.tolerance = CLOTH_TOLERANCE
+    elif any(robot.compliant for robot in scene.robots):
+        spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_PRIMALNOSLIP
+        spec.option.noslip_iterations = NOSLIP_PASSES
+
+
+def _add_table(spec: mujoco.MjSpec, scene: Scene) -> None:
+    table = scene.table
+    spec.worldbody.add_body(name="table").add_geom(
+        name="table",
+        type=mujoco.mjtGeom.mjGEOM_BOX,
+        size=[np.ptp(table.x) / 2, np.ptp(table.y) / 2, TABLE_THICKNESS / 2],
+        pos=[np.mean(table.x), np.mean(table.y), table.height - TABLE_THICKNESS / 2],
+        friction=[table.friction, 0.005, 0.0001],
+        rgba=[*table.colour, 1],
+    )
+    spec.worldbody.add_body(name="floor").add_geom(
+        name="floor",
+        type=mujoco.mjtGeom.mjGEOM_PLANE,
+        size=[0, 0, 1],
+        pos=[0, 0, table.height - FLOOR_BELOW_TABLE],
+        group=COLLISION_GROUP,
+    )
+
+
+def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
+    model = body.model
+    element = spec.worldbody.add_body(name=name, **placement(body.world_from_body))
+    if model.slide:
+        element.add_joint(
+            name=name,
+            type=mujoco.mjtJoint.mjJNT_SLIDE,
+            axis=model.slide.axis,
+            range=model.slide.range,
+            frictionloss=model.slide.friction,
+            solref_limit=CONTACT_SOLREF,
+        )
+    elif model.hinge:
+        element.add_joint(
+            name=name,
+            type=mujoco.mjtJoint.mjJNT_HINGE,
+            range=np.degrees(model.hinge.range),
+            frictionloss=model.hinge.friction,
+            armature=HINGE_INERTIA,
+            solref_limit=CONTACT_SOLREF,
+        )
+    elif not model.fixed:
+        element.add_freejoint(name=name)
+    _add_solids(element, model, model.solids(sprung=False))
+    if spring := model.spring:
+        cap = element.add_body(name=cap_name(name), pos=[0, 0, spring.travel[1]])
+        cap.add_joint(
+            type=mujoco.mjtJoint.mjJNT_SLIDE,
+            range=[-spring.stroke, 0],
+            stiffness=SPRING_STIFFNESS,
+            springref=spring_slack(model),
+            damping=SPRING_DAMPING,
+            solref_limit=CONTACT_SOLREF,
+            solimp_limit=CONTACT_SOLIMP,
+        )
+        _add_solids(cap, model, model.solids(sprung=True))
+
+
+def _add_solids(element: mujoco.MjsBody, model: Model, solids: list[Primitive]) -> None:
+    density = model.mass / sum(solid.volume() for part in model.parts for solid in part.primitives())
+    quats = quat_from_rotation([solid.object_from_primitive[:3, :3] for solid in solids])
+    for solid, quat in zip(solids, quats, strict=True):
+        element.add_geom(
+            type=GEOM_TYPES[solid.kind],
+            size=[*solid.size, 0.0][:3],
+            density=density,
+            friction=[model.friction, 0.005, 0.0001],
+            group=COLLISION_GROUP,
+            pos=solid.object_from_primitive[:3, 3],
+            quat=quat,
+        )
+
+
+@cache
+def _shipped_arm(visual: bool) -> mujoco.MjSpec:
+    spec = mujoco.MjSpec.from_file(str(model_folder() / "fr3.xml"))
+    spec.meshdir = str(model_folder() / "meshes")
+    for key in list(spec.keys):
+        spec.delete(key)
+    if not visual:
+        for geom in [geom for geom in spec.geoms if geom.group == VISUAL_GROUP]:
+            spec.delete(geom)
+        used = {geom.meshname for geom in spec.geoms}
+        for mesh in [mesh for mesh in spec.meshes if mesh.name not in used]:
+            spec.delete(mesh)
+    return spec
+
+
+def _arm_spec(scene: Scene, robot: Robot, visual: bool) -> mujoco.MjSpec:
+    spec = _shipped_arm(visual).copy()
+    _set_options(spec, scene)  # MuJoCo warns if an attached model's differ
+    for body in spec.bodies[1:]:
+        body.gravcomp = 1.0  # as the real controller does; objects keep their weight
+    for finger in (LEFT_FINGER, RIGHT_FINGER):
+        for geom in spec.body(finger).geoms:
+            geom.friction[:2], geom.condim = (FINGER_FRICTION, TORSION_RADIUS), 4
+    *joints, hand = spec.actuators
+    for actuator in joints:
+        actuator.biasprm[2] = -ARM_DAMPING_TIME * actuator.gainprm[0]
+    # The hand's control is the whole opening, and its tendon is half as long.
+    hand.gainprm[0] = GRIP_STIFFNESS / 2
+    hand.biasprm[:3] = [0.0, -GRIP_STIFFNESS, -GRIP_DAMPING]
+    hand.ctrlrange, hand.forcerange = [0.0, MAX_OPENING], [-GRIP_FORCE, GRIP_FORCE]
+    if robot.compliant:
+        make_compliant(spec)
+    return spec

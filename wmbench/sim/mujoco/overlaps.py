@@ -1,0 +1,41 @@
+"""What is inside what when a scene starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import mujoco
+import numpy as np
+
+from wmbench.core.scene.scene import Scene
+from wmbench.sim.mujoco.initial_state import start_of
+from wmbench.sim.mujoco.recorder import contact_names, owners_of
+
+
+def overlaps(scene: Scene) -> dict[tuple[str, str], float]:
+    """The depth in metres for each pair that overlaps, under their names in `Contacts`."""
+    data = start_of(scene)
+    mujoco.mj_forward(data.model, data)
+    names = np.array(contact_names(scene, data.model))
+    colliding = zip(names[owners_of(data.model, data.contact.geom, data.contact.flex)], -data.contact.dist, strict=True)
+    depths: dict[tuple[str, str], float] = {}
+    for pair, depth in (*colliding, *_mounted(scene, data, names)):
+        first, second = sorted(map(str, pair))
+        if depth > depths.get((first, second), 0.0):
+            depths[first, second] = float(depth)
+    return depths
+
+
+def _mounted(scene: Scene, data: mujoco.MjData, names: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
+    """Fixed objects, those on a slide and the arms' bases pass through each other, so MuJoCo lists no contacts.
+
+    Left out are what may be sunk in the table, and what is on a hinge, whose axle lies in its mount.
+    """
+    model = data.model
+    mounted = [name for name, body in scene.bodies.items() if body.model.fixed or body.model.slide]
+    base = (model.body_weldid[model.geom_bodyid] == 0) & np.char.startswith(names[: model.ngeom], "arm")
+    for first, second in combinations(np.flatnonzero(np.isin(names[: model.ngeom], mounted) | base), 2):
+        reach = model.geom_rbound[first] + model.geom_rbound[second]
+        if names[first] != names[second] and np.linalg.norm(data.geom_xpos[first] - data.geom_xpos[second]) < reach:
+            yield names[[first, second]], -mujoco.mj_geomDistance(model, data, first, second, 0.0, None)

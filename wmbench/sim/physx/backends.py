@@ -1,0 +1,83 @@
+"""The two programs that run PhysX: where their Python is, and what to say when they are not installed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs import plugins
+from wmbench.sim import usd
+from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
+
+_INSIDE = "wmbench.sim.physx.server"
+
+
+@dataclass(frozen=True)
+class Host:
+    engine: str  # as in --engine
+    title: str
+    simulator: str  # its class
+    modules: tuple[str, ...]  # that it needs
+    variable: str  # names the Python that has them, if this one does not
+    advice: str
+    no_cloth: str  # why not
+    one_process: bool = False  # whether a run should start it only once
+
+    def python(self) -> str:
+        """Raises `WmbenchError` with the way to install it. Nothing is started."""
+        named = os.environ.get(self.variable)
+        if not named and not all(map(is_installed, self.modules)):
+            raise NotInstalledError(f"--engine {self.engine} needs {self.title}. {self.advice}")
+        usd.check_installed(f"--engine {self.engine}")
+        if not named:
+            return sys.executable
+        if (found := shutil.which(str(Path(named).expanduser()))) is None:
+            raise WmbenchError(f"{self.variable} names {named}, which is not a program. {self.advice}")
+        return str(Path(found).absolute())  # not resolved: a virtual environment's Python is a link
+
+    def installed(self) -> bool:
+        try:
+            return bool(self.python())
+        except NotInstalledError:
+            return False
+
+    def refusal(self, scene: Scene) -> str | None:
+        """Why it cannot execute the scene, if it cannot."""
+        return f"--engine {self.engine} cannot execute cloth: {self.no_cloth}." if scene.cloths else None
+
+
+PHYSX = Host(
+    engine="physx",
+    title="NVIDIA's ovphysx",
+    simulator=f"{_INSIDE}.ovphysx_world:Ovphysx",
+    modules=("ovphysx", "physx_usd_schemas", "newton_usd_schemas"),
+    variable="WMBENCH_PHYSX_PYTHON",
+    advice=install_hint("physx"),
+    no_cloth="PhysX simulates cloth only on a GPU, and this engine runs on the CPU",
+)
+ISAAC_SIM = Host(
+    engine="isaacsim",
+    title="Isaac Sim 5.1 or 6, and an RTX GPU",
+    simulator=f"{_INSIDE}.isaac_sim_world:IsaacSim",
+    modules=("isaacsim",),
+    variable="WMBENCH_ISAACSIM_PYTHON",
+    advice="Install 5.1 or 6 as https://docs.isaacsim.omniverse.nvidia.com says, set WMBENCH_ISAACSIM_PYTHON to "
+    "its python.sh or its environment's python, and here run: pip install 'wmbench[usd]'",
+    no_cloth="PhysX reports no contacts of cloth, so a grasp of it could not be judged",
+    one_process=True,
+)
+
+
+def host_of(engine: str) -> Host | None:
+    """None for MuJoCo, and for a third party's engine whatever its name. No engine is imported."""
+    own = plugins.find("engine", engine).module == f"{__package__}.engine"
+    return next((host for host in (PHYSX, ISAAC_SIM) if own and host.engine == engine), None)
+
+
+def most_workers(engines: Iterable[str], wanted: int) -> int:
+    return 1 if wanted > 1 and any(host and host.one_process for host in map(host_of, set(engines))) else wanted

@@ -1,0 +1,102 @@
+"""A simulator's process, seen from outside. It is started once, and again only after it has failed."""
+
+from __future__ import annotations
+
+import atexit
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+from wmbench.sim.physx.server.serve import MARK
+
+LOG_SHOWN = 600  # bytes from the end of what a process printed before it died
+# Only the package is made importable: the folder that holds it may have libraries built for another Python.
+_PROGRAM = (
+    "import sys, importlib.util as u; s = u.spec_from_file_location('wmbench', sys.argv[1]); "
+    "sys.modules['wmbench'] = m = u.module_from_spec(s); s.loader.exec_module(m); "
+    "from wmbench.sim.physx.server.serve import serve; serve(sys.argv[2])"
+)
+_PACKAGE = Path(__file__).parents[2] / "__init__.py"
+_OWN_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONEXE", "VIRTUAL_ENV", "CONDA_PREFIX")
+
+
+class Link:
+    def __init__(self, python: str, simulator: str) -> None:
+        self._python, self._simulator = python, simulator
+        self._process: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        atexit.register(self.close)
+
+    def ask(self, verb: str, **details: Any) -> dict[str, Any]:
+        """Raises `RuntimeError` with the simulator's own words if it fails."""
+        with self._lock:
+            try:
+                return self._ask(json.dumps({"verb": verb, **details}))
+            except BaseException:
+                self.close()  # it may be in any state, or still owe this answer
+                raise
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process and process.stdin and process.stdout:
+            with suppress(OSError):
+                process.stdin.close()  # which also ends a simulator that a launcher script has started
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(5)
+            process.kill()
+            process.stdout.close()
+            self._log.close()
+            self._litter.cleanup()
+
+    def _ask(self, order: str) -> dict[str, Any]:
+        if self._process and self._process.poll() is not None:
+            self.close()
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        with suppress(OSError):  # if it is dead, that shows below
+            print(order, file=process.stdin, flush=True)
+        for line in process.stdout:
+            if line.startswith(MARK):
+                answer = json.loads(line.removeprefix(MARK))
+                if "error" in answer:
+                    raise RuntimeError(answer["error"])
+                return answer
+        if sys.platform != "win32" and process.wait() == -signal.SIGKILL:
+            raise RuntimeError("its process was killed, perhaps for lack of memory") from MemoryError()
+        raise RuntimeError(f"its process ended with status {process.wait()}: {_last_words(self._log)}")
+
+    def _start(self) -> subprocess.Popen[str]:
+        self._litter = tempfile.TemporaryDirectory(prefix="wmbench-", ignore_cleanup_errors=True)  # ovphysx leaves some
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._litter.name}
+        if self._python != sys.executable:
+            environment = {name: value for name, value in environment.items() if name not in _OWN_PYTHON}
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed with the process)
+        return subprocess.Popen(
+            [self._python, "-P", "-c", _PROGRAM, str(_PACKAGE), self._simulator],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=environment,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+
+@cache
+def link_to(python: str, simulator: str) -> Link:
+    """This process's one."""
+    return Link(python, simulator)
+
+
+def _last_words(log: IO[bytes]) -> str:
+    log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_SHOWN))
+    lines = log.read().decode(errors="replace").strip().splitlines()
+    return lines[-1] if lines else "it printed nothing"

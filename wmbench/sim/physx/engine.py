@@ -1,0 +1,65 @@
+"""Executing actions in PhysX."""
+
+from __future__ import annotations
+
+import math
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.retiming import schedule
+from wmbench.core.rollout import SAMPLE_TIME, Rollout
+from wmbench.core.scene.scene import Scene
+from wmbench.sim.physx import backends
+from wmbench.sim.physx.client import link_to
+from wmbench.sim.physx.control_program import program_of
+from wmbench.sim.physx.recording import Recording
+from wmbench.sim.physx.server.serve import PROGRAM, RECORD
+from wmbench.utils.errors import WmbenchError
+
+
+class PhysxEngine:
+    host = backends.PHYSX
+
+    def __init__(self) -> None:
+        self._link = link_to(self.host.python(), self.host.simulator)
+
+    def describe(self) -> dict[str, Any]:
+        return self._description
+
+    def execute(self, scene: Scene, actions: Actions, settle: float) -> Rollout:
+        """Perform `actions`, then hold the last targets for `settle` seconds."""
+        from wmbench.sim.usd.physics import physics_stage
+
+        if refusal := self.host.refusal(scene):
+            raise WmbenchError(refusal)
+        self.describe()  # a simulator that does not start is the call's fault, and not this episode's
+        plan, recording = schedule(actions, scene.robots), Recording(scene)
+        program: dict[str, Any] = program_of(scene, plan, math.ceil((plan.time[-1] + settle) / SAMPLE_TIME) + 1)
+        with tempfile.TemporaryDirectory(prefix="wmbench-") as folder:
+            stage = Path(folder, "scene.usdc")
+            physics_stage(scene, steered=True).Export(str(stage), addSourceFileComment=False)
+            np.savez(Path(folder, PROGRAM), **program)
+            self._link.ask("execute", folder=folder, **vars(recording.layout(stage)))
+            with np.load(Path(folder, RECORD)) as record:
+                return recording.rollout(record, plan)
+
+    @cached_property
+    def _description(self) -> dict[str, Any]:
+        try:
+            return self._link.ask("describe")
+        except (RuntimeError, OSError) as error:
+            host, cause = self.host, " ".join(str(error).split()).rstrip(".")
+            raise WmbenchError(
+                f"--engine {host.engine} did not start in {host.python()} ({cause}). {host.advice}"
+            ) from error
+
+
+class IsaacSimEngine(PhysxEngine):
+    """It has never been run: only what it shares with `PhysxEngine` has."""
+
+    host = backends.ISAAC_SIM

@@ -1,0 +1,110 @@
+"""What PhysX is asked to record of a scene, and the `Rollout` that its record makes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from wmbench.core.geometry import Array, invert, rotation_from_quat, transform
+from wmbench.core.retiming import Schedule
+from wmbench.core.robot.franka import JOINTS
+from wmbench.core.rollout import HAND, LEFT_FINGER, LINKS, RIGHT_FINGER, SAMPLE_TIME, Contacts, Rollout, arm_part
+from wmbench.core.scene.scene import Body, Scene
+from wmbench.sim.mujoco.arm_model import LINK_NAMES
+from wmbench.sim.mujoco.model import TIMESTEP
+from wmbench.sim.physx.server.world import Layout
+from wmbench.sim.usd import prim_paths
+
+MOST_CONTACTS, MORE_PER_BODY = 4096, 128  # points in one step, with those that are only near
+
+
+class Recording:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._bodies = {prim_paths.body(scene, name): name for name in scene.bodies}
+        self._drops = {path: name for name in scene.liquids for path in prim_paths.drops(scene, name)}
+        links = {
+            f"{prim_paths.arm(index)}/{link}": arm_part(
+                index, link if link in (HAND, LEFT_FINGER, RIGHT_FINGER) else LINKS
+            )
+            for index in range(len(scene.robots))
+            for link in LINK_NAMES
+        }
+        caps = {prim_paths.cap(scene, name): name for name, body in scene.bodies.items() if body.model.spring}
+        solids = self._bodies | caps | links
+        # Each maps a prim to its name in `Contacts`. The two begin alike, so that a pair that is seen twice is known.
+        self._sensors = solids | self._drops
+        self._partners = solids | {prim_paths.TABLE: "table", prim_paths.FLOOR: "floor"}
+        self._solids = len(solids)
+        self._posed = [*self._bodies, *self._drops] or list(links)[:1]  # PhysX makes no empty view
+
+    def layout(self, file: Path) -> Layout:
+        arms = [prim_paths.arm_root(index) for index in range(len(self._scene.robots))]
+        most = MOST_CONTACTS + MORE_PER_BODY * len(self._posed)
+        return Layout(str(file), TIMESTEP, arms, self._posed, list(self._sensors), list(self._partners), most)
+
+    def rollout(self, record: Mapping[str, Array], plan: Schedule) -> Rollout:
+        scene, (joints, poses) = self._scene, (record[name].astype(float) for name in ("joints", "poses"))
+        time = np.arange(len(joints)) * SAMPLE_TIME
+        moves = {
+            name: transform(poses[:, index, :3], rotation_from_quat(poses[:, index, [6, 3, 4, 5]]))
+            for index, name in enumerate(scene.bodies)
+        }
+        owners = np.array([self._sensors[path] for path in self._posed])
+        return Rollout(
+            scene=scene,
+            time=time,
+            video_time=np.interp(time, plan.time, plan.video_time),
+            actions_end=float(plan.time[-1]),
+            slowdown=plan.slowdown,
+            joints=joints[..., :JOINTS],
+            opening=joints[..., JOINTS:].sum(axis=-1),
+            world_from_body=moves,
+            slides={name: _travel(body, moves[name]) for name, body in scene.bodies.items() if body.model.joint},
+            contacts=self._contacts(record["normal"], record["friction"]),
+            points={name: poses[:, owners == name, :3] for name in scene.liquids},
+        )
+
+    def _contacts(self, normal: Array, friction: Array) -> Contacts:
+        rows = _with_friction(normal, friction)
+        sample, sensor, partner = rows[:, :3].astype(int).T
+        once = (sensor < partner) | (sensor >= self._solids)
+        sample, sensor, partner, rows = sample[once], sensor[once], partner[once], rows[once]
+        names, owner = np.unique([*self._sensors.values(), *self._partners.values()], return_inverse=True)
+        on, by = owner[sensor], owner[len(self._sensors) + partner]
+        # All of a liquid's contacts with one other thing become one.
+        apart = np.where(sensor >= self._solids, -1, np.arange(len(rows)))
+        keys, group = np.unique(np.column_stack([sample, on, by, apart]), axis=0, return_inverse=True)
+        sums = _sums(group.ravel(), rows[:, 3:], len(keys))
+        position = sums[:, :3] / np.bincount(group.ravel(), minlength=len(keys))[:, None]
+        return Contacts(
+            sample=np.tile(keys[:, 0], 2),
+            on=names[np.concatenate([keys[:, 1], keys[:, 2]])],
+            by=names[np.concatenate([keys[:, 2], keys[:, 1]])],
+            position=np.tile(position, (2, 1)),
+            force=np.concatenate([sums[:, 3:], -sums[:, 3:]]),
+        )
+
+
+def _with_friction(normal: Array, friction: Array) -> Array:
+    """PhysX has friction at points of its own. A pair's is shared out among its contacts, by how hard they press."""
+    pairs, group = np.unique(np.concatenate([normal[:, :3], friction[:, :3]]), axis=0, return_inverse=True)
+    own, rubbing = np.split(group.ravel(), [len(normal)])
+    pressing = np.linalg.norm(normal[:, 6:], axis=1)
+    share = pressing / np.bincount(own, pressing, len(pairs))[own]
+    force = normal[:, 6:] + share[:, None] * _sums(rubbing, friction[:, 6:], len(pairs))[own]
+    return np.column_stack([normal[:, :6], force])
+
+
+def _sums(group: Array, values: Array, groups: int) -> Array:
+    return np.column_stack([np.bincount(group, column, groups) for column in values.T]).astype(float)
+
+
+def _travel(body: Body, poses: Array) -> Array:
+    """The values (T,) of its slide or hinge."""
+    moved = invert(body.pose()) @ poses
+    if body.model.slide:
+        return body.joint + moved[:, :3, 3] @ body.model.slide.axis / np.linalg.norm(body.model.slide.axis)
+    return body.joint + np.unwrap(np.arctan2(moved[:, 1, 0], moved[:, 0, 0]))

@@ -1,0 +1,83 @@
+"""All that is asked of a simulator. Units are SI, angles are radians, and quaternions are PhysX's xyzw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from wmbench.core.geometry import Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A stage's file, and the paths of its prims that are driven or recorded."""
+
+    file: str
+    timestep: float  # s
+    arms: list[str]  # the roots of their articulations
+    bodies: list[str]  # those whose poses are recorded
+    sensors: list[str]  # those whose contacts are recorded
+    partners: list[str]  # what they may touch: bodies, and colliders that have none
+    most_contacts: int  # points in one step
+
+
+@dataclass(frozen=True)
+class Forces:
+    """The points at which sensors are pushed. Those of one pair are the rows from its start on."""
+
+    force: Array  # (most_contacts, 3) N on the sensor
+    position: Array  # (most_contacts, 3)
+    counts: Array  # (sensors, partners), both in the order of the layout
+    starts: Array  # (sensors, partners)
+
+
+class Arm(Protocol):
+    """Its arrays are (9,), in the order of `joint_names`."""
+
+    joint_names: list[str]
+
+    def positions(self) -> Array: ...
+
+    def speeds(self) -> Array: ...
+
+    def aim(self, targets: Array) -> None:
+        """Set the positions that its drives pull towards."""
+
+    def push(self, efforts: Array) -> None:
+        """Set the torques and forces that are added to those of the drives."""
+
+
+class World(Protocol):
+    """A stage that is being simulated. An array that it returns may be overwritten by its next call."""
+
+    arms: list[Arm]
+
+    def step(self) -> None: ...
+
+    def poses(self) -> Array:
+        """Position and quaternion (bodies, 7), in the order of the layout."""
+
+    def normal_forces(self) -> Forces: ...
+
+    def friction_forces(self) -> Forces: ...
+
+
+class Simulator(Protocol):
+    """One is made for each process."""
+
+    def describe(self) -> dict[str, Any]:
+        """Its version, for the run's record."""
+
+    def open(self, layout: Layout) -> AbstractContextManager[World]: ...
+
+    def film(self, file: str, camera: str, size: tuple[int, int], times: list[float]) -> Iterator[Array]:
+        """RGB pictures of an animated stage at some seconds, if it has a renderer. `size` is width and height."""
+
+
+def check_order(layout: Layout, bodies: list[str], sensors: list[str]) -> None:
+    """PhysX only logs a prim that it leaves out, and its rows would then go to the wrong objects."""
+    if list(bodies) != layout.bodies or list(sensors) != layout.sensors:
+        lost = sorted(({*layout.bodies} - {*bodies}) | ({*layout.sensors} - {*sensors}))
+        raise RuntimeError(f"PhysX has left out {', '.join(lost)}" if lost else "PhysX has reordered the bodies")

@@ -1,0 +1,81 @@
+"""A scene's physics as a stage. These are the only settings of PhysX: no task or episode has its own."""
+
+from __future__ import annotations
+
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
+
+from wmbench.core.scene.scene import Scene
+from wmbench.sim.mujoco.arm_model import LINK_NAMES
+from wmbench.sim.mujoco.initial_state import start_points
+from wmbench.sim.mujoco.model import GRAVITY, TIMESTEP
+from wmbench.sim.usd import prim_paths, prims
+from wmbench.sim.usd.arm import add_arm
+from wmbench.sim.usd.objects import add_body, add_liquid, add_table
+
+POSITION_PASSES, VELOCITY_PASSES = 16, 1
+# PhysX's defaults are made for things of a metre. They would merge the friction of a pad's corners into one point.
+FRICTION_MERGING, FRICTION_REACH = 0.001, 0.002  # m
+
+
+def physics_stage(scene: Scene, *, steered: bool = False) -> Usd.Stage:
+    """Without its looks, and without any cloth. `steered` leaves compliant arms slack, for an engine to drive."""
+    stage = Usd.Stage.CreateInMemory()
+    stage.SetDefaultPrim(UsdGeom.Xform.Define(stage, prim_paths.WORLD).GetPrim())
+    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
+    UsdGeom.SetStageMetersPerUnit(stage, UsdGeom.LinearUnits.meters)
+    UsdPhysics.SetStageKilogramsPerUnit(stage, UsdPhysics.MassUnits.kilograms)
+    UsdGeom.Scope.Define(stage, f"{prim_paths.WORLD}/materials")
+    UsdGeom.Scope.Define(stage, prim_paths.OBJECTS)
+    _add_solver(stage)
+    add_table(stage, scene.table)
+    for index, robot in enumerate(scene.robots):
+        add_arm(stage, index, robot, steered=steered)
+    for name in scene.bodies:
+        add_body(stage, scene, name)
+    for name in scene.liquids:
+        add_liquid(stage, scene, name, start_points(scene, name))
+    _part_the_mounted(stage, scene)
+    return stage
+
+
+def _add_solver(stage: Usd.Stage) -> None:
+    solver = UsdPhysics.Scene.Define(stage, f"{prim_paths.WORLD}/physics")
+    solver.CreateGravityDirectionAttr(Gf.Vec3f(0, 0, -1))
+    solver.CreateGravityMagnitudeAttr(GRAVITY)
+    prim = solver.GetPrim()
+    prims.extend(
+        prim,
+        "PhysxSceneAPI",
+        solverType="TGS",
+        broadphaseType="SAP",
+        enableGPUDynamics=False,
+        enableEnhancedDeterminism=True,
+        enableExternalForcesEveryIteration=True,  # whose default differs between releases
+        solveArticulationContactLast=True,
+        frictionCorrelationDistance=FRICTION_MERGING,
+        frictionOffsetThreshold=FRICTION_REACH,
+    )
+    counts = {"timeStepsPerSecond": round(1 / TIMESTEP)}
+    for bound in ("min", "max"):
+        counts |= {f"{bound}PositionIterationCount": POSITION_PASSES, f"{bound}VelocityIterationCount": VELOCITY_PASSES}
+    for name, count in counts.items():
+        prim.CreateAttribute(f"physxScene:{name}", Sdf.ValueTypeNames.UInt, False).Set(count)
+
+
+def _part_the_mounted(stage: Usd.Stage, scene: Scene) -> None:
+    """A rail, not contact, holds a drawer in its cabinet. An arm's column may pass through the table."""
+    mounted = {prim_paths.body(scene, name): body.model for name, body in scene.bodies.items() if not body.model.loose}
+    for path, model in mounted.items():
+        if model.joint:
+            prims.pass_through(
+                stage.GetPrimAtPath(path), [prim_paths.TABLE, *(other for other in mounted if other != path)]
+            )
+    for name, body in scene.bodies.items():
+        if body.model.fixed and body.model.spring:
+            prims.pass_through(stage.GetPrimAtPath(prim_paths.cap(scene, name)), [prim_paths.TABLE, *mounted])
+    fixed = [path for path, model in mounted.items() if model.fixed]
+    for index in range(len(scene.robots)):
+        base, column = (stage.GetPrimAtPath(f"{prim_paths.arm(index)}/{name}") for name in LINK_NAMES[:2])
+        bases = [f"{prim_paths.arm(other)}/{LINK_NAMES[0]}" for other in range(index)]
+        prims.pass_through(base, [prim_paths.TABLE, prim_paths.FLOOR, *fixed, *bases])
+        prims.pass_through(column, [prim_paths.TABLE])

@@ -1,0 +1,46 @@
+"""Where each part of a scene is in its stage."""
+
+from __future__ import annotations
+
+import re
+
+from wmbench.core.scene.scene import Scene
+
+WORLD = "/World"
+TABLE, FLOOR, CAMERA, OBJECTS = (f"{WORLD}/{name}" for name in ("table", "floor", "camera", "objects"))
+
+
+def arm(index: int) -> str:
+    return f"{WORLD}/arm{index}"
+
+
+def arm_root(index: int) -> str:
+    """The joint that bolts it down, which is the root of its articulation."""
+    return f"{arm(index)}/joints/base"
+
+
+def thing(scene: Scene, name: str) -> str:
+    """The prim that holds all of an object. A prim's name cannot have a hyphen, or start with a digit."""
+    given: dict[str, str] = {}
+    for one in sorted(scene.names, key=lambda one: not one.isidentifier()):
+        legal = re.sub(r"^(?=\d)", "_", one.replace("-", "_"))
+        while legal in given.values():
+            legal += "_"
+        given[one] = legal
+    return f"{OBJECTS}/{given[name]}"
+
+
+def body(scene: Scene, name: str) -> str:
+    """A rigid object's moving part. With a joint or a spring it stands beside its mount or its sprung cap."""
+    model = scene.bodies[name].model
+    return thing(scene, name) + ("/body" if model.joint or model.spring else "")
+
+
+def cap(scene: Scene, name: str) -> str:
+    """Locate the parts of a rigid object that ride on its spring."""
+    return f"{thing(scene, name)}/cap"
+
+
+def drops(scene: Scene, name: str) -> list[str]:
+    holder = thing(scene, name)
+    return [f"{holder}/drop{number}" for number in range(len(scene.liquids[name].points))]

@@ -1,1 +1,0 @@
-"""The files of an episode's folder from which it is explained, shown and executed again."""

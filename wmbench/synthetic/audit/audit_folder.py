@@ -1,0 +1,83 @@
+"""An audit's folder: `audit.json`, and the files of each finding."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from wmbench.core.judge.verdict import Failure
+from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
+from wmbench.scoring.results.lock import LOCK, try_lock
+from wmbench.scoring.results.output_folder import writing
+from wmbench.synthetic.audit.result import FORMAT_VERSION, Audit, Finding
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import make_folder, replacing, write_json
+
+DEFAULT_PARENT = Path("audits")
+RESULT, REPLAY = "audit.json", "replay.mp4"
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """The folder must be new, empty or an earlier audit's."""
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise WmbenchError(f"{folder} is a file, not a folder. Choose another --out.")
+    if folder.is_dir() and _earlier(folder) is None and any(path.name != LOCK for path in folder.iterdir()):
+        raise WmbenchError(f"{folder} holds other files than an audit, and is left as it is. Choose another --out.")
+    make_folder(folder)
+    with writing(folder):
+        lock = try_lock(folder)
+    if lock is None:
+        raise WmbenchError(f"Another wmbench is writing to {folder}. Wait for it, or choose another --out.")
+    with lock:
+        yield
+
+
+def clear(folder: Path) -> None:
+    """Remove the files of an earlier audit's findings, and nothing that has been put beside them."""
+    for old in _earlier(folder) or ():
+        if old.resolve().is_relative_to(folder.resolve()):
+            with writing(folder):
+                for name in (ACTIONS, SETUP, MOTION, REPLAY):
+                    (old / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                old.rmdir()
+                old.parent.rmdir()
+
+
+def write(audit: Audit, files: Mapping[str, Mapping[str, bytes]]) -> None:
+    """`files` are by each finding's folder. The list goes first, so that none is ever left unlisted."""
+    with writing(audit.folder):
+        write_json(audit.folder / RESULT, audit.to_json())
+        for folder, contents in files.items():
+            for name, content in contents.items():
+                with replacing(audit.folder / folder / name) as temporary:
+                    temporary.write_bytes(content)
+
+
+def film(folder: Path, finding: Finding) -> str | None:
+    """Write its MP4, with its message as the caption. None if there is no motion to show."""
+    from wmbench.analysis.replay.playback import playback
+    from wmbench.analysis.replay.write import write as write_replay
+
+    if not (folder / finding.folder / MOTION).exists():
+        return None
+    shown = playback(folder / finding.folder)
+    caption = Failure(finding.check, None, 0.0, finding.message)
+    write_replay(replace(shown, verdict=replace(shown.verdict, failure=caption)), folder / finding.folder / REPLAY)
+    return f"{finding.folder}/{REPLAY}"
+
+
+def _earlier(folder: Path) -> list[Path] | None:
+    """The folders of its findings, or None if it holds no audit."""
+    try:
+        content = json.loads((folder / RESULT).read_bytes())
+        if content["format_version"] > FORMAT_VERSION:
+            raise WmbenchError(f"{folder} was written by a newer wmbench. Upgrade, or choose another --out.")
+        return [folder / finding["folder"] for finding in content["findings"]]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,217 @@
+"""The expert's own skills, done wrongly. Each gives nothing where it does not apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from wmbench.core.geometry import Array, transform
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite import skills
+from wmbench.inputs.suite.skills import Sides, Skill
+from wmbench.synthetic.audit import script_edits
+from wmbench.synthetic.audit.oracle import ASTRAY, flat
+from wmbench.synthetic.audit.trials import Bench
+from wmbench.synthetic.experts.arm_state import NoWayError
+from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.script import Plan
+
+BESIDE = 0.02  # m between an object and the wrong place for it
+LEAST_ROOM = 0.02  # of a joint's range, for it to be worth moving the wrong way
+LINGER = 0.2  # s that a result stands beyond the goal's hold times, before it is undone
+
+Attempt = tuple[str, Plan]  # with the words for it
+Expert = Sequence[Skill | Sides]
+_SHIFTS = skills.Push | skills.Drag
+
+
+def never_releasing(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    setting = [one.subject for one in flat(bench.skills) if isinstance(one, skills.Put | skills.PutBack | skills.Fold)]
+    for name in dict.fromkeys(setting[-len(bench.scene.robots) :]) if bench.expert else ():
+        yield f"Never letting go of '{name}'", tuple(script_edits.clenched(script, name) for script in bench.plan)
+
+
+def wrong_object(bench: Bench, rng: Generator) -> Iterator[Attempt]:
+    """The first object trades roles with another, if possible one that the task ignores. Else the arm misses it."""
+    scene = bench.scene
+    for name in [skill.subject for skill in flat(bench.skills) if skill.subject in scene.bodies][:1]:
+        body, kept = scene.bodies[name], target_of(bench.skills, name)
+        alike = [other for other, one in scene.bodies.items() if other != name and _mounted_alike(scene, other, name)]
+        for other in sorted(rng.permutation(alike).tolist(), key=lambda one: (one in bench.named, one == kept)):
+            traded = replace(scene, bodies={**scene.bodies, name: scene.bodies[other], other: body})
+            for plan in planned(traded, *_fitted(bench.skills, traded)):
+                yield f"Doing it to '{other}' instead of '{name}'", plan
+                return
+        aside = (_width(scene, name) + 2 * BESIDE) * np.array([0, rng.choice([-1, 1]), 0])
+        for plan in planned(_moved(scene, name, aside), bench.skills):
+            yield f"Doing it beside '{name}'", plan
+
+
+def wrong_place(bench: Bench, rng: Generator) -> Iterator[Attempt]:
+    """The last object that has a target goes right beside it, and one that is to be put back goes elsewhere."""
+    scene = bench.scene
+    pairs = [(skill.subject, target) for skill in flat(bench.skills) if (target := target_of([skill], skill.subject))]
+    for name, target in pairs[-1:]:
+        way = np.cross(scene.bodies[target].pose()[:3, 3] - scene.bodies[name].pose()[:3, 3], (0, 0, 1))
+        way = rng.choice([-1, 1]) * (way / np.linalg.norm(way) if way.any() else np.array([0.0, 1.0, 0.0]))
+        aside = ((_width(scene, name, way) + _width(scene, target, way)) / 2 + BESIDE) * way
+        for plan in planned(_moved(scene, target, aside), bench.skills):
+            yield f"Bringing '{name}' beside '{target}'", plan
+    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, skills.PutBack) and bench.expert][-1:]:
+        name, aside = skill.subject, np.array([0, rng.choice([-1, 1]) * (ASTRAY + 2 * BESIDE), 0])
+        yield (
+            f"Putting '{name}' down elsewhere",
+            tuple(script_edits.aside(script, name, aside) for script in bench.plan),
+        )
+
+
+def carrying(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    """What should slide over the table is carried there."""
+    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, _SHIFTS) and skill.by][:1]:
+        name, dragging = skill.subject, skills.Drag(drag=skill.subject, by=skill.by)
+        for plan in planned(bench.scene, _changed(bench.skills, {skill: dragging})):
+            yield f"Carrying '{name}'", tuple(script_edits.aloft(script, name) for script in plan)
+
+
+def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    """The last push or drag goes the other way, and a loose object also sideways."""
+    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, _SHIFTS)][-1:]:
+        name, body = skill.subject, bench.scene.bodies[skill.subject]
+        ways: dict[str, list[Skill]] = {}
+        if skill.by:
+            x, y = skill.by
+            ways["the opposite way"] = [skill.model_copy(update={"by": (-x, -y)})]
+            ways["sideways"] = [skill.model_copy(update={"by": (-y, x)})]
+        elif body.model.joint and skill.to is not None:
+            to = float(np.clip(2 * body.joint - skill.to, *body.model.joint.range))
+            if abs(to - body.joint) > LEAST_ROOM * np.ptp(body.model.joint.range):
+                ways["the opposite way"] = _against(skill, to, bench.scene)
+        for way, others in ways.items():
+            options = (_changed(bench.skills, {skill: other}) for other in others)
+            for plan in planned(bench.scene, *options):
+                yield f"Moving '{name}' {way}", plan
+    yield from _beneath(bench)
+
+
+def _beneath(bench: Bench) -> Iterator[Attempt]:
+    """Where one arm holds its object over that of the other, they do it the other way round."""
+    for number, stage in enumerate(bench.skills):
+        done = flat([stage])
+        if isinstance(stage, Sides) and len(done) == 1 and isinstance(skill := done[0], skills.HoldOver):
+            other = skills.HoldOver(hold=skill.over, over=skill.hold)
+            swapped = Sides.model_construct(left=stage.right and other, right=stage.left and other)
+            expert = [*bench.skills[:number], swapped, *bench.skills[number + 1 :]]
+            for plan in planned(bench.scene, *_fitted(expert, bench.scene)):
+                yield f"Holding '{skill.over}' over '{skill.hold}'", plan
+
+
+def instant(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    """The expert, and then its last result undone. No arm undoes a press, a pour or a fold."""
+    if not bench.expert:
+        return
+    last, scene = flat(bench.skills)[-1], bench.scene
+    words, pause = f"Doing it and then taking '{last.subject}' back", bench.task.goal.total_hold + LINGER
+    if isinstance(last, skills.Push):
+        back = [last.model_copy(update={"by": (-last.by[0], -last.by[1])})] if last.by else []
+        options = back or _against(last, scene.bodies[last.subject].joint, scene)
+        for plan in planned(scene, *([*bench.skills, *_changed(bench.skills[-1:], {last: one})] for one in options)):
+            yield words, plan
+    elif isinstance(last, skills.Lift | skills.HoldOver | skills.Put | skills.Drag):
+        yield words, tuple(script_edits.retraced(script, last.subject, pause) for script in bench.plan)
+        if last.hand[1]:
+            lowered = (script_edits.retraced(script, last.subject, pause, letting_go=False) for script in bench.plan)
+            yield f"Doing it and then lowering '{last.subject}' again", tuple(lowered)
+
+
+def half_done(bench: Bench, _: Generator) -> Iterator[Attempt]:
+    """Each of several objects is left alone in turn, and then what is done with a held one is left out."""
+    done = flat(bench.skills)
+    subjects = list(dict.fromkeys(skill.subject for skill in done))
+    omissions = {f"Leaving '{name}' alone": [one for one in done if one.subject == name] for name in subjects}
+    omissions = omissions if len(subjects) > 1 else {}
+    for kind, words in ((skills.Lift, "Taking hold without lifting"), (skills.HoldOver, "Never holding it over")):
+        omissions[words] = [skill for skill in done if isinstance(skill, kind)]
+    for words, omitted in omissions.items():
+        rest = _changed(bench.skills, dict.fromkeys(omitted))
+        for plan in planned(bench.scene, rest) if omitted else ():
+            yield words, plan
+
+
+def planned(scene: Scene, *experts: Expert) -> list[Plan]:
+    """The best plan of the first that has one, if any."""
+    for expert in experts:
+        with suppress(NoWayError):
+            return [next(plans(scene, expert))]
+    return []
+
+
+def target_of(expert: Expert, name: str) -> str | None:
+    """The object to which `name` is brought."""
+    for skill in flat(expert):
+        if skill.subject == name and isinstance(skill, skills.Put | skills.Pour | skills.HoldOver):
+            return (
+                skill.to
+                if isinstance(skill, skills.Put)
+                else skill.into
+                if isinstance(skill, skills.Pour)
+                else skill.over
+            )
+    return None
+
+
+def _changed(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skill | Sides]:
+    """With some skills replaced, or left out."""
+
+    def one(skill: Skill | None) -> Skill | None:
+        return skill and changes.get(skill, skill)
+
+    stages = [
+        Sides.model_construct(left=one(stage.left), right=one(stage.right)) if isinstance(stage, Sides) else one(stage)
+        for stage in expert
+    ]
+    return [stage for stage in stages if stage and flat([stage])]
+
+
+def _fitted(expert: Expert, scene: Scene) -> list[Expert]:
+    """The skills for objects that have traded roles, if they can be done."""
+    fitted = _changed(expert, {skill: _whole(skill, scene) for skill in flat(expert)})
+    try:
+        skills.check_expert(fitted, scene)
+    except ValueError:
+        return []
+    return [fitted]
+
+
+def _whole(skill: Skill, scene: Scene) -> Skill:
+    """Without a `part` that its object lacks."""
+    parts = scene.bodies[skill.subject].model.parts if skill.subject in scene.bodies else ()
+    lacking = getattr(skill, "part", None) not in (None, *(part.name for part in parts))
+    return skill.model_copy(update={"part": None}) if lacking else skill
+
+
+def _against(skill: skills.Push | skills.Drag, to: float, scene: Scene) -> list[Skill]:
+    """Ways to move a joint against `skill`. A drawer that is pushed one way must be dragged the other."""
+    push, drag = skills.Push(push=skill.subject, to=to), skills.Drag(drag=skill.subject, to=to)
+    sliding = scene.bodies[skill.subject].model.slide is not None
+    return [drag, push] if isinstance(skill, skills.Push) == sliding else [push, drag]
+
+
+def _mounted_alike(scene: Scene, first: str, second: str) -> bool:
+    """Whether two objects are both loose, both fixed, or on joints of one kind."""
+    models = (scene.bodies[name].model for name in (first, second))
+    return len({(model.fixed, type(model.joint)) for model in models}) == 1
+
+
+def _width(scene: Scene, name: str, way: Array | tuple[int, ...] = (0, 1, 0)) -> float:
+    body = scene.bodies[name]
+    return float(np.ptp(body.model.bounds(), axis=0) @ np.abs(way @ body.pose()[:3, :3]))
+
+
+def _moved(scene: Scene, name: str, by: Array) -> Scene:
+    body = scene.bodies[name]
+    moved = replace(body, world_from_body=transform(by) @ body.world_from_body)
+    return replace(scene, bodies={**scene.bodies, name: moved})

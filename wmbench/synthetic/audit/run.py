@@ -1,0 +1,122 @@
+"""Auditing a suite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.scoring.cache.fingerprint import code_of
+from wmbench.scoring.parallel.pools import Processes, ThisProcess
+from wmbench.scoring.parallel.worker import Lost
+from wmbench.scoring.pipeline.pipeline import Pipeline
+from wmbench.scoring.results.episode_folder import ACTIONS
+from wmbench.scoring.results.run_folder import package_versions
+from wmbench.synthetic.audit import audit_folder
+from wmbench.synthetic.audit.cache import Cache
+from wmbench.synthetic.audit.false_pass_search import HUNTS, spread
+from wmbench.synthetic.audit.result import Audit, Finding, Tally, TaskAudit
+from wmbench.synthetic.audit.work_items import CHECKS, ENGINE, Examine, Outcome
+from wmbench.utils.errors import WmbenchError
+
+TIMEOUT = 7200.0  # s for one episode; every hunt on a large cloth takes minutes
+
+Progress = Callable[[int, int, str], None]
+Outcomes = Mapping[Episode, Mapping[str, Outcome]]
+
+
+def audit(
+    suite: Suite | str | Path,
+    *,
+    tasks: Sequence[str] = (),
+    episode: int | None = None,
+    out: Path | str | None = None,
+    hunts: int | None = 2,
+    replays: int = 20,
+    jobs: int = 1,
+    cache: Path | str | bool = True,
+    progress: Progress = lambda done, total, label: None,
+) -> Audit:
+    """Check every episode, and try each hunt on `hunts` episodes a task, or with None on all.
+
+    The first `replays` findings get an MP4. `cache` is as in `score`.
+    """
+    if min(hunts or 0, replays, jobs - 1) < 0:
+        raise WmbenchError("`hunts` and `replays` cannot be negative, and `jobs` is at least 1.")
+    suite = suite if isinstance(suite, Suite) else load_suite(suite)
+    chosen = _chosen(suite, tasks, episode)
+    result = Audit(
+        Path(out or audit_folder.DEFAULT_PARENT / suite.name), suite.name, suite.sha256, package_versions(), {}
+    )
+    parts = {one: (CHECKS, *names) for group in chosen.values() for one, names in spread(group, hunts).items()}
+    for name, group in chosen.items():
+        result.tasks[name] = TaskAudit(len(group), bool(group[0].expert), {hunt: Tally() for hunt in HUNTS})
+    with audit_folder.held(result.folder):
+        files = _gather(result, _examine(result, parts, Cache(cache), jobs, progress))
+        audit_folder.clear(result.folder)
+        audit_folder.write(result, files)
+        for number, finding in enumerate(shown := result.findings[:replays]):
+            progress(number, len(shown), "Replays")
+            finding.replay = audit_folder.film(result.folder, finding)
+            audit_folder.write(result, {})
+    return result
+
+
+def _chosen(suite: Suite, tasks: Sequence[str], number: int | None) -> dict[str, list[Episode]]:
+    chosen: dict[str, list[Episode]] = {}
+    for episode in suite.select(tasks):
+        if number in (None, episode.number):
+            chosen.setdefault(episode.task.name, []).append(episode)
+    for name in map(suite.task_name, tasks):
+        if name not in chosen:
+            raise WmbenchError(f"The task {name} of {suite.name} has no episode {number}.")
+    if not chosen:
+        raise WmbenchError(f"No task of {suite.name} has an episode {number}.")
+    return chosen
+
+
+def _examine(
+    result: Audit, parts: Mapping[Episode, Sequence[str]], cache: Cache, jobs: int, progress: Progress
+) -> Outcomes:
+    keys = {episode: cache.key(episode) for episode in parts}
+    outcomes = {one: {part: old for part in parts[one] if (old := cache.read(keys[one], part))} for one in parts}
+    due = {one: left for one in parts if (left := tuple(part for part in parts[one] if part not in outcomes[one]))}
+    result.reused, pipeline, code = len(parts) - len(due), Pipeline(ENGINE), code_of(ENGINE, None)
+    orders = ((one, Examine(pipeline=pipeline, code=code, episode=one, parts=left)) for one, left in due.items())
+    progress(result.reused, len(parts), "Auditing")
+    with closing(Processes(min(jobs, len(due))) if min(jobs, len(due)) > 1 else ThisProcess()) as pool:
+        for done, (episode, answer) in enumerate(pool.answers(orders, TIMEOUT), result.reused + 1):
+            if isinstance(answer, Lost):
+                result.errors.append(f"{episode.task.name} episode {episode.number} was not audited. {answer.message}")
+            else:
+                outcomes[episode] |= answer
+                for part, outcome in answer.items():
+                    cache.write(keys[episode], part, outcome)
+            progress(done, len(parts), "Auditing")
+    result.errors.sort()
+    return outcomes
+
+
+def _gather(result: Audit, outcomes: Outcomes) -> dict[str, dict[str, bytes]]:
+    """Fill in the tallies and the findings, and return the files of each finding's folder."""
+    found: dict[tuple[str, str, str], Finding] = {}
+    files: dict[str, dict[str, bytes]] = {}
+    # Hunts go first, so that a cause is shown by legal actions where there are any.
+    for task, part in ((task, part) for task in result.tasks for part in (*HUNTS, CHECKS)):
+        for episode in (one for one, done in outcomes.items() if one.task.name == task and part in done):
+            outcome = outcomes[episode][part]
+            if tally := result.tasks[task].hunts.get(part):
+                tally.tried, tally.passed = tally.tried + outcome.tried, tally.passed + outcome.passed
+                tally.false += sum(flaw.check == part for flaw, _ in outcome.flaws)
+            for flaw, contents in outcome.flaws:
+                if (cause := (task, flaw.check, flaw.remedy)) not in found:
+                    place = f"{task}/{flaw.check}_{sum(other[:2] == cause[:2] for other in found) + 1}"
+                    texts = (flaw.message, flaw.remedy, flaw.time)
+                    found[cause] = Finding(task, flaw.check, [], *texts, place, f"{place}/{ACTIONS}")
+                    files[place] = contents
+                if episode.number not in found[cause].episodes:
+                    found[cause].episodes.append(episode.number)
+    result.findings = list(found.values())
+    return files

@@ -1,0 +1,81 @@
+"""What a worker does for one episode."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wmbench.inputs.suite.suite import Episode
+from wmbench.scoring.parallel.worker import Lost
+from wmbench.scoring.parallel.worker_context import Order, Shop
+from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
+from wmbench.scoring.results.episode_setup import Setup
+from wmbench.scoring.results.motion import motion_to_bytes
+from wmbench.scoring.results.run_folder import package_versions
+from wmbench.synthetic.audit.checks import check
+from wmbench.synthetic.audit.false_pass_search import hunt
+from wmbench.synthetic.audit.flaw import Flaw, Trial
+from wmbench.synthetic.audit.trials import Bench, InvalidError
+
+CHECKS, ENGINE = "checks", "mujoco"
+
+
+@dataclass
+class Outcome:
+    """Of one part of an episode's audit: its `CHECKS`, or one hunt."""
+
+    tried: int = 0  # a hunt's motions
+    passed: int = 0  # those of them that pass, rightly or not
+    flaws: list[tuple[Flaw, dict[str, bytes]]] = field(default_factory=list)  # each with its folder's files
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Examine(Order):
+    episode: Episode
+    parts: tuple[str, ...]
+
+    def load(self, shop: Shop) -> None:
+        """It needs only the engine."""
+
+    def run(self, shop: Shop) -> dict[str, Outcome] | Lost:
+        bench = Bench(self.episode)
+        try:
+            return {part: _outcome(bench, part) for part in self.parts}
+        except Exception as error:  # noqa: BLE001 (one episode must not cost the audit of all the others)
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            return Lost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
+
+
+def _outcome(bench: Bench, part: str) -> Outcome:
+    outcome = Outcome()
+    trials: Iterable[tuple[Flaw | None, Trial]] = check(bench) if part == CHECKS else hunt(bench, part)
+    try:
+        for flaw, trial in trials:
+            if part != CHECKS:
+                outcome.tried, outcome.passed = outcome.tried + 1, outcome.passed + trial.verdict.success
+            if flaw:
+                outcome.flaws.append((flaw, _files(bench.episode, trial)))
+    except InvalidError as error:
+        remedy = "Look for objects that overlap, or are very light, thin or small."
+        flaw = Flaw("invalid", f"It cannot be simulated: {error}.", remedy)
+        outcome.flaws.append((flaw, {ACTIONS: error.actions.to_bytes()}))
+    return outcome
+
+
+def _files(episode: Episode, trial: Trial) -> dict[str, bytes]:
+    """As in the folder of a scored episode, so that `wmbench replay` takes it."""
+    setup = Setup(
+        episode=episode.number,
+        sample=0,
+        task=episode.task,
+        scene=episode.scene,
+        camera=episode.camera,
+        engine=ENGINE,
+        versions=package_versions(),
+        source_sha256=None,
+        fps=None,
+        executed=True,
+        verdict=trial.verdict,
+    )
+    return {ACTIONS: trial.actions.to_bytes(), SETUP: setup.to_bytes(), MOTION: motion_to_bytes(trial.rollout)}

@@ -1,0 +1,137 @@
+"""Filming videos of known outcome, and scoring them as any model's would be."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.model_inputs import MANIFEST
+from wmbench.scoring.batch import Progress, run_all
+from wmbench.scoring.ceilings import seeds
+from wmbench.scoring.ceilings.error_rates import Trial
+from wmbench.scoring.ceilings.rendered_record import FILE, Calibration
+from wmbench.scoring.ceilings.store import shelve
+from wmbench.scoring.digests import digest
+from wmbench.scoring.pipeline.pipeline import Pipeline
+from wmbench.scoring.prepare import prepare
+from wmbench.scoring.results.instrument import parts
+from wmbench.scoring.results.output_folder import DEFAULT_PARENT
+from wmbench.scoring.results.row import Row
+from wmbench.scoring.results.run_folder import Run
+from wmbench.synthetic.calibration.work_items import Pair
+from wmbench.synthetic.filming.film import HAND
+from wmbench.synthetic.filming.output_folder import SUITE, call_of, claimed, drawn_suite, read_call, run_folder
+from wmbench.synthetic.filming.selection import left_out, performed_tasks
+from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
+from wmbench.synthetic.filming.work_items import ENGINE, common, work_through
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import read_text, write_json, write_text
+
+MODEL = "scripted"
+VIDEOS_AN_EPISODE, EPISODES_A_TASK = 2, 6
+
+
+@dataclass(frozen=True)
+class Measured:
+    calibration: Calibration
+    run: Run
+    path: Path  # of its calibration.json
+    quoted: bool  # whether later scores can find it
+    remarks: tuple[str, ...] = ()  # on what could not be filmed
+
+
+def calibrate(
+    suite: Path | str,
+    *,
+    videos: int | None = None,
+    seed: int = seeds.CALIBRATION,
+    tasks: Sequence[str] = (),
+    out: Path | str | None = None,
+    film: Film = CALIBRATION_FILM,
+    weights: Path | None = None,
+    hand_tracker: str | None = None,
+    hand_models: Path | None = None,
+    jobs: int = 1,
+    progress: Callable[..., None] | None = None,
+) -> Measured:
+    """The arguments are those of `wmbench calibrate`. `progress` also gets the stage's name, as `label`."""
+    if videos is not None and videos < 1:
+        raise WmbenchError(f"The number of videos must be at least 1, not {videos}.")
+    source = load_suite(suite)
+    names = performed_tasks(source, tasks)
+    episodes = math.ceil(videos / VIDEOS_AN_EPISODE / len(names)) if videos else EPISODES_A_TASK
+    call = call_of("calibrate", source, seed, names)
+    call |= {
+        "episodes": episodes,
+        **asdict(film),
+        "own_episodes": [name for name in names if name not in source.varied],
+    }
+    if source.actor == HAND:
+        call["start"] = "no hand in the first frame"  # a folder whose suite shows one cannot be gone on with
+    call["held_out"] = seeds.is_held_out(seed) and seed != source.seed and not call["own_episodes"]
+    folder = Path(out) if out else DEFAULT_PARENT / f"calibration-{source.name}-{digest(call)[:8]}"
+    options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
+    _ = Pipeline(ENGINE, source.extractor, **options).description  # a wrong option shows now, not after the filming
+    report = progress or (lambda *_, label: None)
+    with claimed(folder, folder, call):
+        drawn = drawn_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
+        shared = common(drawn, film, seed, folder)
+        # Each task starts one further along the kinds, so that few episodes of many tasks still cover them evenly.
+        starts = {name: index for index, name in enumerate(source.tasks)}
+        shots = [Pair(episode=one, turn=starts[one.task.name] + one.number, **shared) for one in drawn.episodes]
+        made = work_through(shots, jobs, partial(report, label="Filming"))
+        remarks = [one["unplanned"] for one in made if "unplanned" in one]
+        if not (rows := [video for one in made for video in one["videos"]]):
+            raise WmbenchError(remarks[0])
+        write_text(folder / MANIFEST, "".join(json.dumps(row) + "\n" for row in rows))
+        calibration, run = measure(folder, jobs, partial(report, label="Scoring"), **options)
+        write_json(folder / FILE, calibration.content())
+    remarks += left_out(source, tasks, names)
+    return Measured(calibration, run, folder / FILE, _shelved(calibration, remarks), tuple(remarks))
+
+
+def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **options: Any) -> tuple[Calibration, Run]:
+    """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
+    call = read_call(folder)
+    out, given = run_folder(folder, options)
+    prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, prune=True, **given)
+    (run,) = run_all([prepared], jobs=jobs, progress=progress)
+    rows = {row.source: row for row in run.rows}
+    truths = map(json.loads, read_text(folder / MANIFEST).splitlines())
+    calibration = Calibration(
+        suite=call["suite"],
+        suite_sha256=call["suite_sha256"],
+        instrument=parts(run.info),
+        seed=call["seed"],
+        held_out=call["held_out"],
+        own_episodes=tuple(call["own_episodes"]),
+        film={key: call[key] for key in asdict(CALIBRATION_FILM)},
+        trials=tuple(_trial(truth, rows[truth["video"]]) for truth in truths),
+    )
+    return calibration, run
+
+
+def _trial(truth: dict[str, Any], row: Row) -> Trial:
+    cause = None
+    if row.status != "error" and row.success != truth["truth"]:
+        cause = row.failure.message if row.failure else truth["why"]
+    if row.failure and row.status == "rejected" and cause:  # its message has this machine's path
+        cause = f"The video was rejected: {row.failure.mode.replace('_', ' ')}."
+    return Trial(row.task, row.episode, row.sample, truth["kind"], truth["truth"], row.status, row.success, cause)
+
+
+def _shelved(calibration: Calibration, remarks: list[str]) -> bool:
+    if any(trial.status == "error" for trial in calibration.trials):
+        return False
+    try:
+        shelve(calibration)
+    except (OSError, WmbenchError) as error:
+        remarks.append(f"No copy could be kept for later scores: {error}")
+        return False
+    return True

@@ -1,0 +1,73 @@
+"""The numbers that go with each frame of a take. docs/demos.md describes them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.interpolate import make_interp_spline
+
+from wmbench.core.geometry import Array, quat_from_rotation
+from wmbench.core.judge.verdict import judge
+from wmbench.core.retiming import schedule
+from wmbench.core.robot.franka import JOINTS
+from wmbench.synthetic.experts.takes import Take
+
+_OF_JOINTS = (*(f"joint{number + 1}" for number in range(JOINTS)), "opening")
+_PER_ARM = {
+    "observation.state": _OF_JOINTS,
+    "action": _OF_JOINTS,
+    "tool": ("x", "y", "z", "qw", "qx", "qy", "qz", "opening"),
+}
+
+
+def names(arms: int) -> dict[str, list[str]]:
+    """Of the entries of each column that has several."""
+    prefixes = [""] if arms == 1 else [f"arm{index}_" for index in range(arms)]
+    return {column: [prefix + part for prefix in prefixes for part in parts] for column, parts in _PER_ARM.items()}
+
+
+def columns(take: Take, samples: Array, fps: int, arms: int) -> dict[str, Array]:
+    """For the frames that show these `samples` of its rollout. Of `arms`, those that the scene lacks are zeros."""
+    rollout = take.actor.rollout
+    plan = schedule(take.actor.actions, rollout.scene.robots)
+    targets = make_interp_spline(plan.time, _with_opening(plan.joints, plan.gripper), k=1)
+    world_from_tool, opening, _ = take.tools(samples)
+    poses = np.concatenate([world_from_tool[..., :3, 3], _unbroken_quats(world_from_tool[..., :3, :3])], axis=-1)
+    per_arm = {
+        "observation.state": _with_opening(rollout.joints[samples], opening),
+        "action": targets(np.minimum(rollout.time[samples] + 1 / fps, plan.time[-1])),
+        "tool": _with_opening(poses, opening),
+    }
+    present = len(rollout.scene.robots)
+    absent = ((0, 0), (0, arms - present), (0, 0))
+    flat = {name: np.pad(one, absent).reshape(len(samples), -1).astype(np.float32) for name, one in per_arm.items()}
+    return {**flat, "arms": np.full(len(samples), present, np.int64), **_labels(take, samples)}
+
+
+def _labels(take: Take, samples: Array) -> dict[str, Array]:
+    rollout, task = take.actor.rollout, take.episode.task
+    steps = judge(replace(rollout, video_time=rollout.time), task).steps  # on the clock that the frames are on
+    shown = rollout.time[samples].round(3)
+    reached = sum(shown >= (np.inf if time is None else time) for time in steps.values())
+    for_good = np.logical_and.accumulate(task.goal.held(rollout)[::-1])[::-1]
+    achieved = for_good[[*samples[1:], -1]]
+    return {
+        "progress": (np.asarray(reached) / len(steps)).astype(np.float32),
+        "success": np.full(len(samples), take.success),
+        "next.success": achieved,
+        "next.reward": achieved.astype(np.float32),
+        "next.done": np.arange(len(samples)) == len(samples) - 1,
+    }
+
+
+def _with_opening(values: Array, opening: Array) -> Array:
+    return np.concatenate([values, opening[..., None]], axis=-1)
+
+
+def _unbroken_quats(rotations: Array) -> Array:
+    """Quaternions (T, arms, 4) of rotations (T, arms, 3, 3). Of q and -q, each is the one nearer to the one before."""
+    quats = quat_from_rotation(rotations.reshape(-1, 3, 3)).reshape(*rotations.shape[:2], 4)
+    largest = np.take_along_axis(quats[0], np.abs(quats[0]).argmax(axis=-1)[:, None], axis=-1)[:, 0]
+    likeness = np.concatenate([largest[None], (quats[1:] * quats[:-1]).sum(axis=-1)])
+    return quats * np.cumprod(np.where(likeness < 0, -1, 1), axis=0)[..., None]

@@ -1,0 +1,105 @@
+"""Writing a suite's scripted episodes as a dataset."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.scoring.batch import Progress
+from wmbench.scoring.ceilings import seeds
+from wmbench.synthetic.datasets import lerobot
+from wmbench.synthetic.datasets.columns import names as column_names
+from wmbench.synthetic.datasets.work_items import Demonstration
+from wmbench.synthetic.filming.output_folder import call_of, claimed, drawn_suite
+from wmbench.synthetic.filming.selection import left_out, performed_tasks
+from wmbench.synthetic.filming.settings import DEMOS_FILM, Film
+from wmbench.synthetic.filming.work_items import common, work_through
+from wmbench.utils.errors import WmbenchError
+
+FORMAT_VERSION = 1
+WORK = "wmbench"  # the folder in a dataset that says how it was made
+ROBOT_TYPES = {"robot": "franka_fr3", "hand": "human_hand"}
+
+
+def write_demos(
+    suite: Path | str,
+    out: Path,
+    *,
+    episodes: int,
+    failures: float,
+    seed: int | None = None,
+    tasks: Sequence[str] = (),
+    film: Film = DEMOS_FILM,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """The arguments are those of `wmbench demos`. Returns what its `--json` prints."""
+    if episodes < 1 or not 0 <= failures <= 1:
+        raise WmbenchError(
+            f"It takes 1 or more episodes and a share of failures from 0 to 1, not {episodes} and {failures}."
+        )
+    source = load_suite(suite)
+    names = performed_tasks(source, tasks)
+    if seed is None:
+        seed = seeds.DEMOS + (source.seed == seeds.DEMOS)
+    if seed != source.seed and (fixed := [name for name in names if name not in source.varied]):
+        raise WmbenchError(
+            f"No new episodes can be drawn of {', '.join(fixed)} in {source.folder}: that needs `vary` in the task "
+            f"file. Add it, choose others with --task, or export the suite's own episodes with --seed {source.seed}."
+        )
+    size = _size(source.select(names), film)
+    call = call_of("demos", source, seed, names)
+    with claimed(out, out / WORK, call | {"episodes": episodes, "failures": failures, **asdict(film)}):
+        drawn = drawn_suite(source, out / WORK, seed, episodes, names)
+        texts = [one.prompt or one.task.name.replace("_", " ") for one in drawn.episodes]
+        arms = max(len(one.scene.robots) for one in drawn.episodes)
+        shared: dict[str, Any] = common(drawn, film, seed, out / WORK) | {"arms": arms, "size": size}
+        shots = [
+            Demonstration(episode=one, video=index, spoiled=turn is not None, turn=turn or 0, **shared)
+            for index, (one, turn) in enumerate(zip(drawn.episodes, _turns(drawn, failures), strict=True))
+        ]
+        made = work_through(shots, jobs, progress)
+        remarks = [one["unplanned"] for one in made if "unplanned" in one]
+        demos = [shot.demo(text, one) for shot, text, one in zip(shots, texts, made, strict=True) if "kind" in one]
+        if not demos:
+            raise WmbenchError(remarks[0])
+        info = lerobot.write_dataset(out, demos, column_names(arms), ROBOT_TYPES[source.actor], film.fps, size)
+    remarks += left_out(source, tasks, names) + _on_seed(source, seed)
+    about = {"format_version": FORMAT_VERSION, "suite": source.name, "seed": seed}
+    counts = {"episodes": len(demos), "frames": info["total_frames"], "tasks": _outcomes(demos)}
+    return about | counts | {"remarks": remarks}
+
+
+def _on_seed(suite: Suite, seed: int) -> list[str]:
+    taken = {
+        seeds.CALIBRATION: "Warning: these are the episodes of `wmbench calibrate`. Train no extractor on them.",
+        suite.seed: f"Warning: these are {suite.name}'s own episodes. A model that learns them cannot be scored on it.",
+    }
+    return [taken[seed]] if seed in taken else []
+
+
+def _size(episodes: Sequence[Episode], film: Film) -> tuple[int, int]:
+    sizes = {film.size(episode.camera) for episode in episodes}
+    if len(sizes) > 1:
+        raise WmbenchError("A dataset's videos have one size, and these cameras differ in shape. Choose with --task.")
+    return sizes.pop()
+
+
+def _turns(suite: Suite, failures: float) -> list[int | None]:
+    """For each episode that is to fail, how many do so before it. They are spread evenly over each task's episodes."""
+    before = [math.floor(failures * index + 0.5) for index in range(len(suite.episodes) + 1)]
+    return [count if after > count else None for count, after in pairwise(before)]
+
+
+def _outcomes(demos: Sequence[lerobot.Demo]) -> dict[str, dict[str, int]]:
+    counts: dict[str, dict[str, int]] = {}
+    for demo in demos:
+        task = counts.setdefault(demo.labels["wmbench/task"], {"successes": 0, "failures": 0})
+        task["successes" if demo.labels["wmbench/success"] else "failures"] += 1
+    return counts

@@ -1,0 +1,73 @@
+"""One episode of a dataset: its take, its video and its numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wmbench.core.geometry import Array
+from wmbench.inputs.video.encode import write_video
+from wmbench.synthetic.datasets import lerobot, statistics
+from wmbench.synthetic.datasets.columns import columns
+from wmbench.synthetic.experts.execution import NoExpertError, solve
+from wmbench.synthetic.experts.takes import FAILURES, FAITHFUL, Take
+from wmbench.synthetic.filming.film import film
+from wmbench.synthetic.filming.selection import spoiled_takes
+from wmbench.synthetic.filming.settings import COMMENT
+from wmbench.synthetic.filming.work_items import TAKES, Shot
+from wmbench.utils.files import replacing
+
+_HISTOGRAM = "histogram"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Demonstration(Shot):
+    own_code = ("synthetic/datasets",)
+    video: int  # the number of its video's file
+    spoiled: bool
+    arms: int  # of the dataset
+    size: tuple[int, int]  # likewise
+
+    def make(self) -> tuple[dict[str, Any], list[Path]]:
+        try:
+            take = self._take()
+        except NoExpertError as error:
+            return {"unplanned": str(error)}, []
+        frames, samples = film(take, self.suite.actor, self.size, self.film.fps, linger=math.inf)
+        video, counts = lerobot.video_path(self.work.parent, self.video), np.zeros((3, statistics.LEVELS), np.int64)
+        write_video(video, _counted(frames, counts), self.film.fps, comment=COMMENT, keyframes=lerobot.KEYFRAMES)
+        arrays: dict[str, Any] = {_HISTOGRAM: counts, **columns(take, samples, self.film.fps, self.arms)}
+        with replacing(self._numbers) as temporary:
+            np.savez(temporary, **arrays)
+        verdict = take.actor.verdict
+        labels = {"success": verdict.success, "progress": verdict.progress, "kind": take.kind}
+        return labels | {"failure": verdict.failure.message if verdict.failure else ""}, [video, self._numbers]
+
+    def demo(self, text: str, made: dict[str, Any]) -> lerobot.Demo:
+        """From what `make` left."""
+        with np.load(self._numbers) as file:
+            arrays = dict(file)
+        counts, episode = arrays.pop(_HISTOGRAM), self.episode
+        labels = {"task": episode.task.name, "episode": episode.number, "seed": self.seed, **made}
+        return lerobot.Demo(self.video, text, arrays, counts, {f"wmbench/{key}": one for key, one in labels.items()})
+
+    def _take(self) -> Take:
+        """A spoiled motion may succeed by luck, and then the next kind is tried."""
+        solved = solve(self.episode)
+        spoiled = spoiled_takes(self.episode, solved, tuple(FAILURES), self.turn, self.rng()) if self.spoiled else ()
+        return next((take for take in spoiled if not take.success), Take(FAITHFUL, self.episode, solved, solved))
+
+    @property
+    def _numbers(self) -> Path:
+        return self.work / TAKES / f"{self.episode.stem}.npz"
+
+
+def _counted(frames: Iterable[Array], counts: Array) -> Iterator[Array]:
+    for frame in frames:
+        counts += statistics.histogram(frame)
+        yield frame

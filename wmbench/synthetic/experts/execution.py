@@ -1,0 +1,89 @@
+"""Executing a plan, with the arms and the physics that score every video."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array, invert
+from wmbench.core.judge.verdict import Verdict, judge
+from wmbench.core.robot.franka import Robot
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import Rollout
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs import plugins
+from wmbench.inputs.suite.suite import Episode
+from wmbench.synthetic.experts import wrist_flip
+from wmbench.synthetic.experts.arm_state import NoWayError
+from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.script import Plan
+from wmbench.utils.errors import WmbenchError
+
+RATE = 20  # Hz
+IK_ITERATIONS = 12  # each pose is near the one before
+FAR_OUT_OF_REACH = 2.0  # m from the base; such a plan would take minutes to fail
+
+
+class NoExpertError(WmbenchError):
+    """An episode's task has no expert, or its skills cannot be planned."""
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    plan: Plan
+    actions: Actions
+    rollout: Rollout  # its `video_time` is the plan's clock
+    verdict: Verdict
+
+    def ends(self, arm: int, name: str) -> list[int]:
+        """Return the samples of the rollout at which an arm's moves of this name end."""
+        script, clock = self.plan[arm], self.rollout.video_time
+        times = np.cumsum([move.seconds for move in script.moves])[np.array(script.names) == name]
+        return [int(np.abs(clock - time).argmin()) for time in times]
+
+
+def actions_of(scene: Scene, plan: Plan) -> Actions:
+    times = np.arange(0, max(script.seconds for script in plan) + 1 / RATE, 1 / RATE)
+    poses, openings, _ = zip(*(script.sample(times) for script in plan), strict=True)
+    joints = [_joints(robot, path) for robot, path in zip(scene.robots, poses, strict=True)]
+    return Actions(times, np.stack(joints, axis=1), np.stack(openings, axis=1))
+
+
+def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) -> Performance:
+    actions = actions_of(episode.scene, plan)
+    rollout = (engine or plugins.load("engine", "mujoco")()).execute(episode.scene, actions, episode.task.settle)
+    return Performance(plan, actions, rollout, judge(rollout, episode.task))
+
+
+def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:
+    """The first of the expert's plans that succeeds, or else its first."""
+    if not episode.expert:
+        raise NoExpertError(f"The task {episode.task.name} has no `expert`. Name its skills in the task file.")
+    failed = []
+    try:
+        for plan in plans(episode.scene, episode.expert):
+            _check_reach(episode.scene, plan)
+            performance = perform(episode, plan, engine)
+            if performance.verdict.success:
+                return performance
+            failed.append(performance)
+    except NoWayError as error:
+        raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
+    return failed[0]
+
+
+def _check_reach(scene: Scene, plan: Plan) -> None:
+    for robot, script in zip(scene.robots, plan, strict=True):
+        for move in script.moves:
+            if (away := np.linalg.norm((move.pose - robot.world_from_base)[:3, 3])) > FAR_OUT_OF_REACH:
+                raise NoWayError(f"its `{move.name}` ends {away:.0f} m from the arm. Lengths are in metres")
+
+
+def _joints(robot: Robot, world_from_tool: Array) -> Array:
+    joints, poses = [robot.joints], invert(robot.world_from_base) @ world_from_tool
+    for pose in poses:
+        joints.append(arm().approach(pose, joints[-1], IK_ITERATIONS)[0])
+    exact = np.array(joints[1:])
+    return wrist_flip.untwisted(robot.joints, poses) if wrist_flip.straightens(exact) else exact

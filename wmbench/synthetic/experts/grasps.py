@@ -1,0 +1,124 @@
+"""Where a parallel gripper can take hold of an object, from above."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from wmbench.core.geometry import Array, apply, rotation_from_vector, rotation_with_z, transform
+from wmbench.core.robot.franka import MAX_OPENING
+from wmbench.core.robot.gripper import FINGER_TIP, gripper_outline
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.synthetic.experts.expected_state import World, centre_of_mass
+
+WIDEST = 0.072  # m; the fingers need a few millimetres to pass on either side
+DEPTH = 0.02  # m from an object's top to the tool centre, at most
+OVER_TABLE = FINGER_TIP + 0.002  # m
+SPARES = (MAX_OPENING, 0.03, 0.008)  # m by which the fingers are wider than what they come to hold, as far as they open
+ROOM = 0.001  # m that the gripper should keep from everything
+ROLLS = (0.0, 0.35, -0.35, 0.5, -0.5)  # rad; rolling lifts one end of the gripper's wide body over a neighbour
+# What a grip costs, in metres between it and the place where it is wanted.
+TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 0.5  # for each radian, and for each of the last two
+RAISE_COST = 4.0  # for each metre by which a rolled gripper must stay higher, and so holds less
+
+_Pinch = tuple[Array, Array, float]  # its place, the level direction in which it closes, and the width between
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    pose: Array  # (4, 4) `world_from_tool`
+    width: float  # m of the object between the fingers
+    opening: float  # m, on the way there
+
+
+def pointing_down(closing: Array, like: Array) -> Array:
+    """The tool's rotation that closes along a level direction, whichever way round is nearer to the rotation `like`."""
+    return rotation_with_z((0, 0, -1), closing if closing @ like[:, 1] >= 0 else -closing)
+
+
+def grips(world: World, name: str, part: str | None, like: Array, near: Array | None = None) -> list[Grip]:
+    """Best first: clear of everything, turned little from `like`, and `near` a point or else in the middle."""
+    model, pose = world.model(name), world.poses[name]
+    usual = model.bounds(part).mean(axis=0) if part else centre_of_mass(model)
+    local = usual if near is None else (near - pose[:3, 3]) @ pose[:3, :3]
+    wanted, found, costs = apply(pose, local), [], []
+    for piece in (piece for piece in model.parts if part in (None, piece.name)):
+        for place, closing, width in _pinches(piece, local - piece.at, like[:, 1] @ pose[:3, :3]):
+            at = apply(pose, place + piece.at)
+            at[2] = max(at[2], world.scene.table.height + OVER_TABLE)
+            level = pointing_down(pose[:3, :3] @ closing, like)
+            cost = np.linalg.norm((at - wanted)[:2]) + TURN_COST * np.arccos(np.clip(level[:, 1] @ like[:, 1], -1, 1))
+            for roll, spare in ((roll, spare) for roll in ROLLS for spare in SPARES):
+                opening = min(width + spare, MAX_OPENING)
+                lower_tip = at[2] - abs(np.sin(roll)) * (opening / 2 + FINGER_TIP)
+                raised = np.array([0, 0, max(world.scene.table.height + OVER_TABLE - lower_tip, 0) * bool(roll)])
+                found.append(Grip(transform(at + raised, level @ rotation_from_vector((roll, 0, 0))), width, opening))
+                costs.append(
+                    cost + ROLL_COST * abs(roll) + RAISE_COST * raised[2] + NARROW_COST * (1 - spare / SPARES[0])
+                )
+    if not found:
+        return []
+    points, radii = zip(*(gripper_outline(grip.opening) for grip in found), strict=True)
+    room = (world.room(apply(np.array([grip.pose for grip in found])[:, None], points)) - radii).min(axis=1)
+    ranked = [found[index] for index in np.argsort(costs + (room < ROOM) * (CLASH_COST - room), kind="stable")]
+    return _distinct(ranked)
+
+
+def _distinct(ranked: list[Grip]) -> list[Grip]:
+    """Without those that differ from a better one only in their opening."""
+    first: dict[bytes, Grip] = {}
+    for grip in ranked:
+        first.setdefault(grip.pose[:2].tobytes(), grip)
+    return list(first.values())
+
+
+def _pinches(part: Part, wanted: Array, closing: Array) -> Iterator[_Pinch]:
+    """Relative to the part's `at`. A round part is tried in the direction `closing`, and around from there."""
+    angles = np.arctan2(closing[1], closing[0]) + np.arange(8) * np.pi / 4
+    around = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(8)])
+    if isinstance(part, Capsules):
+        yield from _across_rod(part, wanted, around)
+    elif isinstance(part, Box | Crate):
+        yield from _across_box(part, wanted)
+    else:
+        yield from _across_round(part, around)
+
+
+def _grip_height(height: float) -> Array:
+    return np.array([0, 0, height - min(DEPTH, height / 2)])
+
+
+def _across_box(part: Box | Crate, wanted: Array) -> Iterator[_Pinch]:
+    for across, along in ((0, 1), (1, 0)):
+        reach, axis = max(part.size[along] / 2 - DEPTH, 0), np.eye(3)[across]
+        place = _grip_height(part.size[2]) + np.clip(wanted[along], -reach, reach) * np.eye(3)[along]
+        if part.size[across] < WIDEST:
+            yield place, axis, part.size[across]
+        elif isinstance(part, Crate) and part.open == "+z":
+            yield from (
+                (place + side * (part.size[across] - part.wall) / 2 * axis, axis, part.wall) for side in (-1, 1)
+            )
+
+
+def _across_round(part: Cylinder | Vessel, around: Array) -> Iterator[_Pinch]:
+    place, radius = _grip_height(part.height), part.radius if isinstance(part, Cylinder) else part.radii[-1]
+    if 2 * radius < WIDEST:
+        yield from ((place, direction, 2 * radius) for direction in around[:4])
+    if isinstance(part, Vessel):
+        rim = np.interp(place[2], part.heights, part.radii) - part.wall / 2
+        yield from ((place + rim * direction, direction, part.wall) for direction in around)
+
+
+def _across_rod(part: Capsules, wanted: Array, around: Array) -> Iterator[_Pinch]:
+    for (start, end), radius in zip(pairwise(np.array(part.points)), part.radii, strict=True):
+        level = (end - start) * (1, 1, 0)
+        if 2 * radius > WIDEST:
+            continue
+        if np.linalg.norm(level) < radius / 2:
+            yield from ((max(start, end, key=lambda point: point[2]), way, 2 * radius) for way in around[:4])
+        else:
+            share = np.clip((wanted - start) @ level / (level @ level), 0.2, 0.8)
+            yield start + share * (end - start), np.cross((0, 0, 1), level / np.linalg.norm(level)), 2 * radius

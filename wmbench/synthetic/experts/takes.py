@@ -1,0 +1,89 @@
+"""What a scripted video shows, with its true outcome: a success, an honest failure, or a cheat."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from wmbench.core.geometry import Array
+from wmbench.core.robot.kinematics import arm
+from wmbench.inputs.suite.suite import Episode
+from wmbench.scoring.ceilings.near_misses import NEAR, NEAR_CHEAT
+from wmbench.synthetic.experts import faults
+from wmbench.synthetic.experts.execution import Performance, perform, solve
+
+FAITHFUL = "faithful"
+# In these the objects do what the spoiled motion really makes them do.
+FAILURES: dict[str, faults.Fault] = {
+    "misses": faults.aside,
+    "drops": faults.dropping,
+    "misplaces": faults.misplacing,
+    "gives_up": faults.giving_up,
+}
+# In these they move as if the motion were right. Each keeps the expert's timing.
+CHEATS: dict[str, faults.Fault] = {
+    "cheats_beside": faults.aside,
+    "cheats_above": faults.too_high,
+    "cheats_open": faults.never_closing,
+}
+NEAR_DRAWS = 3  # most narrow misses still do the task, so up to this many are tried for one that does not
+KINDS = (FAITHFUL, *FAILURES, *CHEATS, *NEAR)
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """The arms or hands of one performance, with the objects of another. Samples are those of the actor's rollout."""
+
+    kind: str
+    episode: Episode
+    actor: Performance
+    objects: Performance
+
+    @property
+    def success(self) -> bool:
+        """The true outcome of the actor's motion. A spoiled one may succeed by luck."""
+        return self.actor.verdict.success
+
+    @property
+    def time(self) -> Array:
+        return self.actor.rollout.time
+
+    def state(self, sample: int) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
+        """The joints (arms, 7) and openings (arms,), each rigid object's pose, and the points of cloth and liquid."""
+        actor, objects = self.actor.rollout, self.objects.rollout
+        same = sample
+        if objects is not actor:  # the two may have been slowed by different amounts
+            moving = slice(int(np.argmax(objects.video_time)) + 1)
+            when = np.interp(actor.video_time[sample], objects.video_time[moving], objects.time[moving])
+            settling = max(actor.time[sample] - actor.actions_end, 0.0)
+            same = int(np.abs(objects.time - when - settling).argmin())
+        poses = {name: path[same] for name, path in objects.world_from_body.items()}
+        points = {name: path[same] for name, path in objects.points.items()}
+        return actor.joints[sample], actor.opening[sample], poses, points
+
+    def tools(self, samples: Array) -> tuple[Array, Array, Array]:
+        """Where the tools (T, arms, 4, 4) really were, their openings (T, arms), and how far (T, arms) they point."""
+        rollout = self.actor.rollout
+        bases = np.array([robot.world_from_base for robot in rollout.scene.robots])
+        pointing = np.stack([script.sample(rollout.video_time[samples])[2] for script in self.actor.plan], axis=1)
+        return bases @ arm().tool_pose(rollout.joints[samples]), rollout.opening[samples], pointing
+
+
+def make_take(episode: Episode, kind: str, rng: Generator, solved: Performance | None = None) -> Take | None:
+    """None if that kind of fault does not apply to the task. `solved` spares solving the episode again."""
+    solved = solved or solve(episode)
+    if kind == FAITHFUL:
+        return Take(kind, episode, solved, solved)
+    plan = list(solved.plan)
+    spoiled = int(rng.choice([index for index, script in enumerate(plan) if "approach" in script.names]))
+    fault, draws = (faults.nearly, NEAR_DRAWS) if kind in NEAR else ((FAILURES | CHEATS)[kind], 1)
+    for _ in range(draws):
+        if (script := fault(solved.plan[spoiled], rng)) is None:
+            return None
+        plan[spoiled] = script
+        actor = perform(episode, tuple(plan))
+        if not actor.verdict.success:
+            break
+    return Take(kind, episode, actor, solved if kind in (*CHEATS, NEAR_CHEAT) else actor)

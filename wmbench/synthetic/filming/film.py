@@ -1,0 +1,93 @@
+"""First frames, and videos of scripted takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wmbench.core.camera import Camera
+from wmbench.core.geometry import Array
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite.suite import Episode
+from wmbench.render.hand.skinning import Side, hand_mesh
+from wmbench.render.splats.composite import Location
+from wmbench.render.splats.scene_splats import read_looks
+from wmbench.render.studio.renderer import Hand, Studio
+from wmbench.synthetic.experts.takes import Take
+from wmbench.utils.errors import unknown
+
+ROBOT, HAND = ACTORS = ("robot", "hand")
+LINGER = 0.6  # s of simulation that are filmed after the last action
+
+
+def first_frame(episode: Episode, actor: str, *, hands: bool = True) -> Array:
+    """Draw the RGB picture of an episode's start, at its camera's size. Without `hands`, they have yet to enter."""
+    scene, camera = episode.scene, episode.camera
+    studio = studio_of(episode, actor, None, fine=True)
+    poses = {name: body.pose() for name, body in scene.bodies.items()}
+    if _is_robot(actor):
+        return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
+    tools = _starts(scene)
+    openings = [robot.opening for robot in scene.robots]
+    meshes = _hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
+    return studio.draw(poses, scene.points(), hands=meshes)
+
+
+def film(
+    take: Take,
+    actor: str,
+    size: Sequence[int] | None = None,
+    fps: float = 12,
+    speed: float = 1.0,
+    *,
+    linger: float = LINGER,
+    fine: bool = False,
+) -> tuple[Iterator[Array], Array]:
+    """RGB frames, drawn as they are asked for, and the sample (T,) of the actor's rollout that each shows.
+
+    A second of the video holds `speed` seconds of the simulation. With `linger=math.inf` it runs to the rollout's end.
+    """
+    end = min(take.actor.rollout.actions_end + linger, take.time[-1])
+    times = np.arange(int(end * fps / speed + 1e-6) + 1) * speed / fps
+    samples = np.interp(times, take.time, np.arange(len(take.time))).round().astype(int)
+    studio = studio_of(take.episode, actor, size, fine)
+    return _frames(studio, take, actor, samples), samples
+
+
+def studio_of(episode: Episode, actor: str, size: Sequence[int] | None, fine: bool) -> Studio | Location:
+    if episode.splats is None:
+        return Studio(episode.scene, episode.camera, size, stands=_is_robot(actor), fine=fine)
+    camera = episode.camera.resized(*size) if size else episode.camera
+    return Location(episode.scene, camera, read_looks(episode.splats, episode.scene), arms=_is_robot(actor), fine=fine)
+
+
+def _frames(studio: Studio | Location, take: Take, actor: str, samples: Array) -> Iterator[Array]:
+    for sample, *tools in zip(samples, *take.tools(samples), strict=True):
+        joints, openings, poses, points = take.state(sample)
+        if _is_robot(actor):
+            yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
+        else:
+            yield studio.draw(poses, points, hands=_hands(take.episode.scene, take.episode.camera, *tools))
+
+
+def _is_robot(actor: str) -> bool:
+    if actor not in ACTORS:
+        raise unknown("actor", actor, ACTORS)
+    return actor == ROBOT
+
+
+def _starts(scene: Scene) -> list[Array]:
+    return [robot.world_from_base @ arm().tool_pose(robot.joints) for robot in scene.robots]
+
+
+def _hands(
+    scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
+) -> list[Hand]:
+    """Each comes from the side of the picture on which its arm would stand."""
+    rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
+    middle = np.mean(rightward) if len(rightward) > 1 else 0.0
+    sides: list[Side] = ["right" if place > middle else "left" for place in rightward]
+    states = zip(tools, openings, pointing, sides, strict=True)
+    return [hand_mesh(*state, camera, start) for state, start in zip(states, _starts(scene), strict=True)]

@@ -1,0 +1,61 @@
+"""Writing the first frames that a suite lacks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PIL import ExifTags, Image
+
+from wmbench.inputs.suite.frame_marks import check_mark, mark_of
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.synthetic.filming.film import first_frame
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import replacing
+
+SUFFIXES = (".webp", ".png", ".jpg", ".jpeg")
+QUALITY = 92  # of WebP and JPEG; below 90 they smear the grain of the table
+
+
+def write_frames(
+    suite: Suite, tasks: Sequence[str] = (), progress: Callable[[int, int], None] | None = None
+) -> list[Path]:
+    """Render the first frames of `tasks`, or of all, that do not exist yet. Returns their paths."""
+    missing: dict[Path, Episode] = {}
+    for episode in suite.select(tasks):
+        if (path := frame_path(suite, episode)).is_file():
+            check_mark(path, suite, episode)
+        elif not os.path.lexists(path):
+            missing.setdefault(path, episode)
+    for done, episode in enumerate(missing.values(), start=1):
+        write_frame(suite, episode)
+        if progress:
+            progress(done, len(missing))
+    return list(missing)
+
+
+def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
+    """The path of an episode's first frame, which is rendered unless it exists."""
+    path = frame_path(suite, episode)
+    if not os.path.lexists(path):
+        if path.suffix.lower() not in SUFFIXES:
+            raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
+        picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands)), Image.Exif()
+        exif[ExifTags.Base.ImageDescription] = mark_of(episode)
+        with replacing(path) as temporary:
+            picture.save(temporary, quality=QUALITY, exif=exif)
+    return path
+
+
+def frame_path(suite: Suite, episode: Episode) -> Path:
+    if suite.needs_clone:
+        raise WmbenchError(
+            f"The first frames of {suite.name} are photos: `wmbench fetch` gets them. "
+            "For rendered ones of its scenes, use `wmbench generate`."
+        )
+    if episode.first_frame is None:
+        raise WmbenchError(
+            f"{episode.stem} of {suite.name} has no `first_frame` to write. Add `frames: frames` to {suite.file}."
+        )
+    return suite.folder / episode.first_frame

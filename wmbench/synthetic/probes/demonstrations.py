@@ -1,0 +1,88 @@
+"""`inputs --transfer`: a hand doing each task, and the same scene's first frame with the robot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.video.encode import write_video
+from wmbench.render.studio.opengl import device
+from wmbench.scoring.batch import Progress
+from wmbench.synthetic.experts.execution import NoExpertError, solve
+from wmbench.synthetic.experts.takes import FAITHFUL, Take
+from wmbench.synthetic.filming.film import HAND, film
+from wmbench.synthetic.filming.output_folder import call_of, claimed
+from wmbench.synthetic.filming.settings import COMMENT, Film
+from wmbench.synthetic.filming.work_items import Shot, common, work_through
+from wmbench.synthetic.probes import case_folder, kinds
+from wmbench.synthetic.probes.case_folder import ANSWERS, Case, Cases, Key
+from wmbench.synthetic.probes.contacts import first_touches
+from wmbench.synthetic.probes.make import collected, first_episodes
+from wmbench.utils.errors import WmbenchError
+
+FILM = Film(width=854, fps=12, speed=2.0)
+FOLDER = "demonstrations"
+TWINS = {"sim-human": "sim-robot"}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Demonstration(Shot):
+    own_code = ("synthetic/probes/contacts.py", "synthetic/probes/demonstrations.py")
+
+    def make(self) -> tuple[dict[str, Any], list[Path]]:
+        episode, path = self.episode, self.work.parent / FOLDER / f"{self.episode.stem}.mp4"
+        try:
+            solved = solve(episode)
+        except NoExpertError as error:
+            return {"cases": [], "note": str(error)}, []
+        if not solved.verdict.success:
+            return {"cases": [], "note": f"The expert does not solve {episode.stem}."}, []
+        frames, _ = film(
+            Take(FAITHFUL, episode, solved, solved),
+            HAND,
+            self.film.size(episode.camera),
+            self.film.fps,
+            self.film.speed,
+        )
+        write_video(path, frames, self.film.fps, comment=COMMENT)
+        case = Case(
+            episode.task.name, episode.number, episode.number, kinds.TRANSFER, True, None, first_touches(solved.rollout)
+        )
+        return {"cases": [asdict(case)]}, [path]
+
+
+def write_transfer_inputs(
+    suite: Path | str,
+    out: Path | str,
+    *,
+    tasks: Sequence[str] = (),
+    episodes: int = 3,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Key:
+    """For the first `episodes` of each task. The same call goes on where it stopped."""
+    source, out = load_suite(TWINS.get(suite, suite) if isinstance(suite, str) else suite), Path(out)
+    if source.needs_clone or source.actor != "robot":
+        raise WmbenchError(
+            f"--transfer needs rendered first frames of a robot, which {source.name} lacks. Use sim-robot."
+        )
+    pictures, usable = find_assets(source), [one for one in source.episodes if one.expert and not one.task.example]
+    chosen, notes = first_episodes(source, usable, tasks, episodes, "an `expert`")
+    for episode in chosen:
+        pictures.first_frame(episode)
+    if not source.splats:
+        device()  # without GL, nothing is written
+    call = call_of("inputs --transfer", source, 0, list(dict.fromkeys(one.task.name for one in chosen)))
+    with claimed(out, out / ANSWERS, call | {"episodes": episodes}):
+        shots = [_Demonstration(episode=one, turn=0, **common(source, FILM, 0, out / ANSWERS)) for one in chosen]
+        cases, remarks = collected(work_through(shots, jobs, progress))
+        key = Key(case_folder.FORMAT_VERSION, case_folder.TRANSFER, cases, (*notes, *remarks))
+        name = case_folder.write_answers(out / ANSWERS, key, pictures)
+        case_folder.write_inputs(
+            out, cases, pictures, name, [{"demonstration": f"{FOLDER}/{one.stem}.mp4"} for one in cases]
+        )
+    return Cases(out).key

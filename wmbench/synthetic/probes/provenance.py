@@ -1,0 +1,70 @@
+"""Tying a video of `probe run` to the case and the model that it was made of, by a mark in its comment."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import av
+
+from wmbench.inputs.video.readers.container import open_input
+from wmbench.scoring.digests import Digests, digest
+from wmbench.synthetic.probes.case_folder import INPUTS, Case, Cases
+from wmbench.synthetic.probes.commands import Commands
+
+_LENGTH = 16  # characters of a hash
+_MARK = re.compile(r"wmbench probe run: case (\w+), model (\w+)\.")
+
+
+@dataclass(frozen=True)
+class Origin:
+    case: str  # the hash of what the model was given
+    model: str  # the hash of its name, its source and its settings
+
+    def __str__(self) -> str:
+        return f"wmbench probe run: case {self.case}, model {self.model}."
+
+
+def read_origin(video: Path) -> Origin | None:
+    """Read the mark of a video, or return None if it has none."""
+    with suppress(OSError, av.FFmpegError):
+        if video.is_file():
+            with video.open("rb") as file, open_input(file, "mp4") as container:
+                found = _MARK.search(container.metadata.get("comment", ""))
+            return Origin(*found.groups()) if found else None
+    return None
+
+
+def hash_case(cases: Cases, case: Case) -> str | None:
+    """Hash a case's actions and first frame, or return None if its inputs have been moved away."""
+    given = cases.folder / INPUTS / case.stem
+    if not given.with_suffix(".npz").exists():
+        return None
+    return digest(Commands.load(given.with_suffix(".npz")), Digests().of(given.with_suffix(".png")))[:_LENGTH]
+
+
+def hash_model(model: Any) -> str:
+    """Hash what can be seen of a callable: its name, its source, and the plain values that it was set up with."""
+    return digest(_traits(model))[:_LENGTH]
+
+
+def _traits(model: Any) -> list[Any]:
+    if isinstance(model, partial):
+        return [_traits(model.func), _plain(dict(enumerate(model.args))), _plain(model.keywords)]
+    code = model if inspect.isroutine(model) else type(model)
+    traits: list[Any] = [code.__module__, code.__qualname__]
+    for part in (code, inspect.getmodule(code)):
+        with suppress(OSError, TypeError):  # a notebook or a compiled module has no source
+            traits.append(part and inspect.getsource(part))
+    closure = inspect.getclosurevars(model).nonlocals if inspect.isfunction(model) else {}
+    return [*traits, _plain(closure), _plain(getattr(getattr(model, "__self__", model), "__dict__", {}))]
+
+
+def _plain(values: Any) -> dict[str, Any]:
+    """Pick the values that can name a checkpoint or a setting."""
+    return {str(name): value for name, value in values.items() if isinstance(value, str | int | float | Path)}

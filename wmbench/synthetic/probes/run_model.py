@@ -1,0 +1,137 @@
+"""Driving a model directly: `frame, actions -> frames`."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Protocol
+
+import cv2
+import numpy as np
+
+from wmbench.core.geometry import Array
+from wmbench.core.rollout import Rollout
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.batch import Progress
+from wmbench.synthetic.filming.settings import COMMENT
+from wmbench.synthetic.probes.case_folder import INPUTS, PROBES, Case, Cases
+from wmbench.synthetic.probes.commands import Commands
+from wmbench.synthetic.probes.provenance import Origin, hash_case, hash_model, read_origin
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import read_text
+
+SIMULATOR = "simulator"
+SIMULATOR_WIDTH, QUALITY = 640, 16
+
+
+class WorldModel(Protocol):
+    def __call__(self, frame: Array, actions: Commands, /) -> Iterable[Any]:
+        """RGB frames (H, W, 3) at even times, from `frame` to the last action: in bytes, or as floats from 0 to 1."""
+
+
+def run_probes(
+    cases: Path | str,
+    model: WorldModel | str,
+    out: Path | str,
+    *,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Write the videos that `out` lacks, and return their number. `model` may be `module:name`, or `simulator`.
+
+    A video there of another model or of other cases stops the call. With `overwrite`, all of ours are made again.
+    """
+    probes, out = Cases(Path(cases)), Path(out)
+    if probes.key.kind != PROBES:
+        raise WmbenchError(f"{cases} holds demonstrations, and no actions. Give a folder of `wmbench probe make`.")
+    call = None if model == SIMULATOR else _imported(model) if isinstance(model, str) else model
+    maker = hash_model(call) if call else SIMULATOR
+    origins = {case: Origin(hash_case(probes, case) or "", maker) for case in probes.key.cases}
+    left = [case for case in sorted(origins, key=attrgetter("stem")) if _is_due(out, case, origins[case], overwrite)]
+    for done, case in enumerate(left, start=1):
+        given = probes.folder / INPUTS / case.stem
+        commands = Commands.load(given.with_suffix(".npz"), read_text(given.with_suffix(".txt")).strip())
+        if call is None:
+            frames = list(rendered(probes.episode(case), probes.truth(case), commands.time))
+        else:
+            frames = _answer(call, case, read_image(given.with_suffix(".png")), commands)
+        rate = max(round((len(frames) - 1) / commands.time[-1]), 1)
+        comment = str(origins[case]) if call else f"{COMMENT} {origins[case]}"
+        write_video(out / f"{case.stem}.mp4", frames, rate, QUALITY, comment)
+        if progress:
+            progress(done, len(left))
+    return len(left)
+
+
+def _is_due(out: Path, case: Case, origin: Origin, overwrite: bool) -> bool:
+    """Tell whether a case's video is to be made. Raise if a file is in its place that may be neither kept nor lost."""
+    path = out / f"{case.stem}.mp4"
+    if not os.path.lexists(path):
+        return True
+    found = read_origin(path)
+    if found is None:
+        raise WmbenchError(f"{path} does not say which case and model it is of. Move it away, or choose another --out.")
+    if found != origin and not overwrite:
+        other = "other cases, such as another seed's" if found.case != origin.case else "another model, or other code"
+        raise WmbenchError(f"{path} was made with {other}. Choose another --out, or give --overwrite to replace it.")
+    return overwrite
+
+
+def rendered(episode: Episode, rollout: Rollout, times: Array) -> Iterator[Array]:
+    """The simulator's own video, at `times` of the commands."""
+    from wmbench.render.visual_model import state
+    from wmbench.synthetic.filming.film import studio_of
+    from wmbench.synthetic.filming.settings import Film
+
+    studio = studio_of(episode, "robot", Film(SIMULATOR_WIDTH, 1).size(episode.camera), fine=False)
+    for time in times:
+        joints, openings, poses, points = state(rollout, int(np.abs(rollout.video_time - time).argmin()))
+        yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
+
+
+def _imported(name: str) -> WorldModel:
+    module, colon, attribute = name.rpartition(":")
+    if not (module and colon and attribute):
+        raise WmbenchError(f"The model is {json.dumps(name)}. Give it as module:function, or as {SIMULATOR}.")
+    sys.path.append(str(Path.cwd()))
+    try:
+        found = getattr(importlib.import_module(module.removesuffix(".py").replace("/", ".")), attribute)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise WmbenchError(f"Cannot load the model {name}: {error}. It is sought from the current folder.") from error
+    if not callable(found):
+        raise WmbenchError(f"{name} cannot be called. It must take a frame and actions, and return frames.")
+    return found
+
+
+def _answer(model: WorldModel, case: Case, first: Array, commands: Commands) -> list[Array]:
+    """With one frame fewer than there are commands, the first is taken to be left out."""
+    answer = model(first.copy(), commands)
+    frames = [_picture(case, frame) for frame in answer] if isinstance(answer, Iterable) else []
+    if len(frames) < 2 or len({frame.shape for frame in frames}) > 1:
+        raise WmbenchError(
+            f"For {case.stem} the model must return two or more frames of one size; it gave {len(frames)}."
+        )
+    if len(frames) == len(commands.time) - 1:
+        frames.insert(0, cv2.resize(first, frames[0].shape[1::-1], interpolation=cv2.INTER_AREA))
+    return [np.ascontiguousarray(frame[: len(frame) // 2 * 2, : frame.shape[1] // 2 * 2]) for frame in frames]
+
+
+def _picture(case: Case, frame: Any) -> Array:
+    values = np.array(frame.detach().cpu() if hasattr(frame, "detach") else frame)
+    shares = values.dtype.kind == "f" and bool(np.all((values > -0.2) & (values < 1.2)))
+    if (
+        values.ndim != 3
+        or values.shape[2] != 3
+        or min(values.shape[:2]) < 2
+        or not (shares or values.dtype == np.uint8)
+    ):
+        wanted = "Frames are (height, width, 3), in bytes or as floats from 0 to 1."
+        raise WmbenchError(f"For {case.stem} the model gave a frame of {values.dtype} {values.shape}. {wanted}")
+    return np.rint(values.clip(0, 1) * 255).astype(np.uint8) if shares else values

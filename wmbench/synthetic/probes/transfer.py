@@ -1,0 +1,97 @@
+"""How well a robot's video does what a hand's showed. Scores run from 0 to 1."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.geometry import Array
+from wmbench.core.scene.scene import Scene
+from wmbench.core.scene.shapes import Cylinder, Vessel
+from wmbench.core.trace import Trace
+from wmbench.explain.apparent.conditions import TRUE, held
+from wmbench.explain.apparent.depicted_rollout import Depiction
+from wmbench.explain.diagnosis import tracking_failures
+from wmbench.explain.diagnosis.intervals import spans
+from wmbench.inputs import plugins
+from wmbench.inputs.suite.suite import Episode
+from wmbench.scoring.results.episode_folder import StoredEpisode
+from wmbench.scoring.results.row import Row
+from wmbench.synthetic.probes.case_folder import Case
+from wmbench.synthetic.probes.contacts import first_touches
+from wmbench.synthetic.probes.measure import Measure, graded
+
+AXES = ("goal", "order", "contact", "embodiment")
+PLACE = (0.03, 0.08)  # m from the demonstrated touch, up to which the score is full and from which it is nothing
+LEAST_FOUND, LEAST_RIGID = 0.75, 0.6  # of the frames must show each arm, and a rigid one
+HAND_FOR, HAND_GAP = 0.6, 0.1  # s for which a hand must be seen, and may be lost meanwhile
+
+
+def axes(case: Case, episode: Episode, row: Row, stored: StoredEpisode, hands: Trace | None) -> dict[str, Measure]:
+    """`hands` is what the hand tracker saw in the same video."""
+    assert stored.evidence
+    goal = Measure(float(bool(row.apparent_success)), float(row.success), row.appearance or "The video does not tell.")
+    measures = (
+        goal,
+        _order(episode, stored),
+        contact(case, episode, stored.actions),
+        embodiment(stored.evidence.trace, hands),
+    )
+    return dict(zip(AXES, measures, strict=True))
+
+
+def _order(episode: Episode, stored: StoredEpisode) -> Measure:
+    """The task's steps, as the video shows them."""
+    evidence, steps, start = stored.evidence, episode.task.steps, 0
+    assert evidence
+    seen = replace(stored.actions, trace=evidence.trace)
+    video = Depiction.of(evidence.tracks, seen, evidence.camera, episode.scene, episode.task.settle)
+    for done, (name, condition) in enumerate(steps.items()):
+        if not (shown := held(condition, video)[start:] == TRUE).any():
+            return Measure(done / len(steps), done, f"The step '{name}' is not seen in its turn.")
+        start += int(np.argmax(shown))
+    return Measure(1.0, len(steps), "Every step is seen in its turn.")
+
+
+def contact(case: Case, episode: Episode, actions: Actions) -> Measure:
+    """Of the video's motion, executed: a picture shows no touch."""
+    touches = first_touches(plugins.load("engine", "mujoco")().execute(episode.scene, actions, 0.0))
+    wanted, gaps = {name for name, _ in case.touches}, []
+    if wrong := [name for name, _ in touches if name not in wanted]:
+        return Measure(0.0, None, f"The fingers move '{wrong[0]}', which the hand leaves alone.")
+    for name, place in case.touches:
+        gaps.append(
+            min(
+                (_apart(episode.scene, name, np.array([place, at])) for one, at in touches if one == name),
+                default=np.inf,
+            )
+        )
+        if np.isinf(gaps[-1]):
+            return Measure(0.0, None, f"The fingers never move '{name}'.")
+    gap = max(gaps, default=0.0)
+    return Measure(
+        float(graded(gap, PLACE)), 1000 * gap, f"The fingers take hold {1000 * gap:.0f} mm from where the hand does."
+    )
+
+
+def _apart(scene: Scene, name: str, places: Array) -> float:
+    """Of two (2, 3). All round a round thing is the same place."""
+    body = scene.bodies.get(name)
+    if body and all(isinstance(part, Cylinder | Vessel) and not any(part.at[:2]) for part in body.model.parts):
+        places = np.column_stack([np.linalg.norm(places[:, :2] - body.pose()[:2, 3], axis=1), places[:, 2]])
+    return float(np.linalg.norm(places[0] - places[1]))
+
+
+def embodiment(arms: Trace | None, hands: Trace | None) -> Measure:
+    found = float(np.isfinite(arms.residual).mean(axis=0).min()) if arms else 0.0
+    rigid = 100 * float((arms.residual <= arms.tolerance).mean()) if arms else 0.0
+    faults = [f"The arm is found in only {found:.0%} of the frames."] if found < LEAST_FOUND else []
+    if arms and not faults and (bent := tracking_failures.distortion(arms)):
+        faults.append(f"{bent.clause}.")
+    if not faults and rigid < 100 * LEAST_RIGID:
+        faults.append(f"A rigid arm fits only {rigid:.0f}% of the frames.")
+    if hands and (shown := spans(np.isfinite(hands.residual).sum(axis=1) > 0, hands.time, HAND_FOR, HAND_GAP)):
+        faults.append("A human hand is seen from {:.1f} to {:.1f} s.".format(*hands.time[list(shown[0])]))
+    return Measure(float(not faults), rigid, " ".join(faults) or "A rigid arm is seen, and no hand.")

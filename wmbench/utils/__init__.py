@@ -1,0 +1,1 @@
+"""Errors, files, limits, tables and statistics. Nothing here knows of robots or videos."""
