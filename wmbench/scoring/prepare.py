@@ -14,7 +14,6 @@ from wmbench.inputs.suite.first_frames import starts_of
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.cache.record import shared_cache
 from wmbench.scoring.discovery.demo_suites import suite_of_logs
 from wmbench.scoring.discovery.discover import Slot
 from wmbench.scoring.pipeline.episode_logs import StartPoses
@@ -23,6 +22,7 @@ from wmbench.scoring.plan import Plan, make_plan
 from wmbench.scoring.results.portable_paths import portable, without_folders
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import check_replaceable
+from wmbench.utils.cache import shared_cache
 from wmbench.utils.errors import WmbenchError
 
 _starts_of = lru_cache(maxsize=4)(starts_of)  # a sweep's runs share them

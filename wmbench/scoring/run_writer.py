@@ -16,7 +16,6 @@ from wmbench.scoring.cache.record import Record, read_record, write_record
 from wmbench.scoring.cache.result_cache import Entry, Stock
 from wmbench.scoring.ceilings.figures import scored_tasks
 from wmbench.scoring.ceilings.store import quote, quote_labelled
-from wmbench.scoring.digests import Digests, digest, stamp
 from wmbench.scoring.parallel.work_items import Outcome, Score
 from wmbench.scoring.pipeline.extraction import read_files
 from wmbench.scoring.pipeline.fragility import Fragility
@@ -28,6 +27,7 @@ from wmbench.scoring.results.instrument import parts
 from wmbench.scoring.results.output_folder import Place, writing
 from wmbench.scoring.results.portable_paths import is_alias, remember
 from wmbench.scoring.results.run_folder import Run, commit_run, package_versions, unchanged_run
+from wmbench.utils.digests import Digests, digest, stamp
 from wmbench.utils.errors import WmbenchError
 
 

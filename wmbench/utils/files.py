@@ -15,6 +15,7 @@ from typing import Any
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.resource_errors import DISK, shortage_of
 
+FRAME_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")  # of the pictures in a folder of frames
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found", "@eadir")
 
 

@@ -14,9 +14,9 @@ import pytest
 import wmbench
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
-from wmbench.scoring import digests
 from wmbench.scoring.api import prepare, run_all
 from wmbench.synthetic.demo.script import scripted_actions
+from wmbench.utils import digests
 
 ENTRY_POINTS = """[wmbench.extractors]
 scripted={0}:Scripted

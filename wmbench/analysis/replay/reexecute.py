@@ -16,7 +16,6 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.batch import TIMEOUT
 from wmbench.scoring.cache.fingerprint import Code, code_of
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.digests import digest
 from wmbench.scoring.parallel.pools import Pool, Processes, ThisProcess
 from wmbench.scoring.parallel.work_items import Check, Outcome, blame
 from wmbench.scoring.parallel.worker import LONGEST_LOADING, Lost
@@ -32,6 +31,7 @@ from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run, commit_run
 from wmbench.scoring.unsupported_tasks import refused_tasks
 from wmbench.sim.physx.backends import host_of, most_workers
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
 Progress = Callable[[int, int], None]

@@ -12,8 +12,8 @@ from wmbench.inputs.suite.assets import find_assets
 from wmbench.inputs.video.clip import read_clip
 from wmbench.inputs.video.decode import SUFFIXES, read_image
 from wmbench.inputs.video.first_shot import Shot
-from wmbench.scoring.digests import Digests
 from wmbench.scoring.results.source_video import find_video, read_shot
+from wmbench.utils.digests import Digests
 from wmbench.utils.errors import RejectedError, WmbenchError
 from wmbench.utils.files import list_files
 from wmbench.utils.resource_errors import explain_shortage

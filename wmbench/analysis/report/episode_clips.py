@@ -11,11 +11,11 @@ from pathlib import Path
 
 from wmbench.analysis.report import transcode
 from wmbench.analysis.report.output_folder import key_of
-from wmbench.scoring.digests import Digests
 from wmbench.scoring.results.episode_folder import SETUP, StoredEpisode
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.source_video import find_video
+from wmbench.utils.digests import Digests
 from wmbench.utils.errors import RejectedError, WmbenchError
 from wmbench.utils.resource_errors import shortage_of
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from wmbench.scoring.digests import digest
 from wmbench.scoring.results.commit import EPISODES
 from wmbench.scoring.results.run_folder import REPORT_MARK, Run
 from wmbench.scoring.results.stale_outputs import PAGE, SIGNATURE, is_archive, is_page
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_text
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from wmbench.inputs.suite.suite import Suite
 from wmbench.scoring.cache.record import read_record
-from wmbench.scoring.digests import Digests
 from wmbench.scoring.results.commit import BEGUN, EPISODES, INFO, UNFINISHED, episode_folder
 from wmbench.scoring.results.episode_folder import ACTIONS, RECORD, SETUP
 from wmbench.scoring.results.portable_paths import locate
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import is_run_of, load_run
 from wmbench.scoring.sources import Archived, Offer, Slot, numbered
+from wmbench.utils.digests import Digests
 from wmbench.utils.errors import WmbenchError
 
 Sample = tuple[str, int, int]  # task, episode and sample

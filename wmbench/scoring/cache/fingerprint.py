@@ -14,8 +14,9 @@ from pathlib import Path
 
 import wmbench
 from wmbench.inputs import plugins
-from wmbench.scoring.digests import Digests, digest, files_below
 from wmbench.sim.physx.backends import host_of
+from wmbench.utils.cache import code_digest
+from wmbench.utils.digests import digest
 
 # What is not named here counts, so that a new module can cost a repeat, but never leave a stale result.
 _NO_RESULT = (
@@ -30,10 +31,6 @@ _NO_ACTIONS = ("core/judge", "explain/diagnosis", "render/usd", "sim/mujoco", "s
 _PACKAGES_OF_NO_RESULT = ("jinja2", "matplotlib", "platformdirs", "rich", "typer")
 _PACKAGES_OF_NO_ACTIONS = ("mujoco",)
 _OPTIONAL_PACKAGES = ("hamer",)
-
-_PROCESS = uuid.uuid4().hex
-_FIRST_SEEN: dict[Path, str] = {}
-_SOURCES = Digests()
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ def code_of(engine: str, extractor: str | None) -> Code:
 
 def sources_of(names: Collection[str]) -> list[str]:
     """Of some of wmbench's own files or folders, for what is made by code that scoring does not use."""
-    return [_source(source_path(name)) for name in names]
+    return [code_digest(source_path(name)) for name in names]
 
 
 def source_path(name: str) -> Path:
@@ -77,7 +74,7 @@ def _sources_without(names: Collection[str]) -> dict[str, str]:
     left_out = {package / "_tasks", *map(source_path, names)}
     opened = {folder for path in left_out for folder in path.parents if folder.is_relative_to(package)}
     parts = {path for folder in opened for path in folder.iterdir() if not path.name.startswith((".", "__pyc"))}
-    return {path.relative_to(package).as_posix(): _source(path) for path in sorted(parts - opened - left_out)}
+    return {path.relative_to(package).as_posix(): code_digest(path) for path in sorted(parts - opened - left_out)}
 
 
 def _without(entries: dict[str, str], names: Collection[str]) -> dict[str, str]:
@@ -93,7 +90,7 @@ def _plugin(point: EntryPoint) -> object:
     package = point.module.partition(".")[0]
     if package == "wmbench":
         return point.value
-    sources = [_source(path) for path in _places(package)] or uuid.uuid4().hex  # unseen code matches nothing
+    sources = [code_digest(path) for path in _places(package)] or uuid.uuid4().hex  # unseen code matches nothing
     if point.dist is None or _is_own(point):
         return point.value, sources
     return point.value, sources, point.dist.version, point.dist.read_text("RECORD"), _required_by(point.dist)
@@ -111,12 +108,6 @@ def _places(package: str) -> list[Path]:
         return []
     module = Path(spec.origin)
     return sorted({module, *(() if module.parent.name.endswith("-packages") else module.parent.glob("*.py"))})
-
-
-def _source(path: Path) -> str:
-    """After an edit, this process may run the old code or the new, so that its results must match no other's."""
-    now = digest([(file.relative_to(path), content) for file, content in _SOURCES.of_all(files_below(path)).items()])
-    return now if _FIRST_SEEN.setdefault(path, now) == now else now + _PROCESS
 
 
 @cache

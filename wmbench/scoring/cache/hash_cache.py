@@ -11,8 +11,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from wmbench.scoring.cache.fingerprint import Code
-from wmbench.scoring.digests import digest, files_below, stamp
 from wmbench.scoring.pipeline.pipeline import Description, Pipeline
+from wmbench.utils.digests import digest, files_below, stamp
 from wmbench.utils.files import write_text
 
 FORMAT_VERSION = 1

@@ -12,10 +12,10 @@ from wmbench.inputs.logs.lerobot import description_files, joins_episodes
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.first_frames import Start
 from wmbench.scoring.cache.fingerprint import Code
-from wmbench.scoring.digests import Digests, digest, files_below
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
 from wmbench.scoring.results.episode_setup import Setup
+from wmbench.utils.digests import Digests, digest, files_below
 
 
 class Keys:

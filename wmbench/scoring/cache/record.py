@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import platformdirs
 from pydantic import TypeAdapter
 
 from wmbench.scoring.pipeline.extraction import Companions, Files, Reading
@@ -17,7 +15,6 @@ from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RE
 from wmbench.scoring.results.row import Row
 
 FORMAT_VERSION = 1
-CACHE_VARIABLE, NO_CACHE = "WMBENCH_CACHE", "off"
 
 
 @dataclass(frozen=True)
@@ -34,13 +31,6 @@ class Record:
 
 
 _PARSER = TypeAdapter(Record)
-
-
-def shared_cache(choice: Path | str | bool) -> Path | None:
-    """The folder of the actions that runs share. True stands for the environment's, or else the user's."""
-    if choice is True:
-        choice = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path("wmbench") / "actions"
-    return None if not choice or choice == NO_CACHE else Path(choice).expanduser()
 
 
 def read_record(folder: Path) -> tuple[Record, Files] | None:

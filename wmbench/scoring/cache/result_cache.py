@@ -9,7 +9,6 @@ from pathlib import Path
 
 from wmbench.scoring.cache.keys import Keys
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.digests import Digests, digest, stamp
 from wmbench.scoring.pipeline.extraction import Files, Reading, read_files
 from wmbench.scoring.pipeline.pipeline import Job
 from wmbench.scoring.results.commit import EPISODES, UNFINISHED
@@ -17,6 +16,7 @@ from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE
 from wmbench.scoring.results.output_folder import Place
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.sources import Archived
+from wmbench.utils.digests import Digests, digest, stamp
 
 
 @dataclass(eq=False)

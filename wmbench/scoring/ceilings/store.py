@@ -15,8 +15,8 @@ from wmbench.scoring.ceilings import labelled_record
 from wmbench.scoring.ceilings.error_rates import figures_by
 from wmbench.scoring.ceilings.labelled_record import Labelled, read_labelled
 from wmbench.scoring.ceilings.rendered_record import FILE, Calibration, read_calibration
-from wmbench.scoring.digests import digest
 from wmbench.scoring.results.instrument import hash_of
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_json
 

@@ -18,9 +18,9 @@ from typing import Any
 from wmbench.inputs import plugins
 from wmbench.inputs.video.first_frames import Start
 from wmbench.scoring.cache.fingerprint import Code, code_of
-from wmbench.scoring.digests import Digests
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.utils.device import using_device, wanted_device
+from wmbench.utils.digests import Digests
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.profiling import stage, timed
 from wmbench.utils.resource_errors import explain_shortage

@@ -12,12 +12,12 @@ from wmbench.core.judge.verdict import Failure
 from wmbench.inputs import plugins
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.digests import digest
 from wmbench.scoring.pipeline.episode_logs import StartPoses
 from wmbench.scoring.results.commit import episode_folder
 from wmbench.scoring.results.portable_paths import PATH_SETTINGS, without_folders
 from wmbench.scoring.results.row import Row, Status
 from wmbench.scoring.sources import Archived
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
 EXTRACTOR_OPTIONS = ("weights", "hand_tracker", "hand_models")

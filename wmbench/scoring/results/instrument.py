@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from wmbench.scoring.digests import digest
 from wmbench.scoring.results.run_folder import Run
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
 TRACKS = {"idm": "robot", "retarget": "human", None: "logs"}

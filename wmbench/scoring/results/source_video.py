@@ -9,11 +9,11 @@ from pathlib import Path
 from wmbench.inputs.video.decode import open_video
 from wmbench.inputs.video.first_shot import Shot, first_shot, opening
 from wmbench.inputs.video.panels import Panel, cropped
-from wmbench.scoring.digests import Digests
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.portable_paths import is_alias, locate
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
+from wmbench.utils.digests import Digests
 
 
 def stored_episode(run: Run, row: Row) -> StoredEpisode | None:

@@ -11,9 +11,9 @@ from pathlib import Path
 import wmbench
 from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.cache.fingerprint import source_path
-from wmbench.scoring.cache.record import shared_cache
-from wmbench.scoring.digests import Digests, digest, files_below
 from wmbench.synthetic.audit.work_items import Outcome
+from wmbench.utils.cache import shared_cache
+from wmbench.utils.digests import Digests, digest, files_below
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_json
 

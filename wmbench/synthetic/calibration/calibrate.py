@@ -17,7 +17,6 @@ from wmbench.scoring.ceilings import seeds
 from wmbench.scoring.ceilings.error_rates import Trial
 from wmbench.scoring.ceilings.rendered_record import FILE, Calibration
 from wmbench.scoring.ceilings.store import shelve
-from wmbench.scoring.digests import digest
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import prepare
 from wmbench.scoring.results.instrument import parts
@@ -30,6 +29,7 @@ from wmbench.synthetic.filming.output_folder import SUITE, call_of, claimed, dra
 from wmbench.synthetic.filming.selection import left_out, performed_tasks
 from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
 from wmbench.synthetic.filming.work_items import ENGINE, common, work_through
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text, write_json, write_text
 

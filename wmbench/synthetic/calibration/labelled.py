@@ -13,7 +13,6 @@ from wmbench.inputs.suite.model_inputs import MANIFEST
 from wmbench.scoring.batch import Progress, run_all
 from wmbench.scoring.ceilings import store
 from wmbench.scoring.ceilings.labelled_record import FILE, Footage, Labelled, LabelledVideo
-from wmbench.scoring.digests import Digests, digest
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.instrument import hash_of, parts
@@ -21,6 +20,7 @@ from wmbench.scoring.results.output_folder import DEFAULT_PARENT
 from wmbench.scoring.results.run_folder import Run
 from wmbench.synthetic.calibration.matching import LabelledSuite, match_labels
 from wmbench.synthetic.filming.output_folder import held, run_folder
+from wmbench.utils.digests import Digests, digest
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import write_json, write_text
 

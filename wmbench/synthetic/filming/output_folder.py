@@ -13,9 +13,9 @@ from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.schema import MOST_DRAWN
 from wmbench.inputs.suite.suite import Suite
-from wmbench.scoring.digests import digest
 from wmbench.scoring.results.lock import LOCK, try_lock
 from wmbench.scoring.results.output_folder import writing
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import make_folder, read_text, write_json
 

@@ -18,12 +18,12 @@ import numpy as np
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.scoring.batch import TIMEOUT, Progress
 from wmbench.scoring.cache.fingerprint import code_of, sources_of
-from wmbench.scoring.digests import digest
 from wmbench.scoring.parallel.pools import Processes, ThisProcess
 from wmbench.scoring.parallel.worker import Lost
 from wmbench.scoring.parallel.worker_context import Order, Shop
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.synthetic.filming.settings import Film
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import sha256, write_json
 

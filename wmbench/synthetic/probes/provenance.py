@@ -13,9 +13,9 @@ from typing import Any
 import av
 
 from wmbench.inputs.video.readers.container import open_input
-from wmbench.scoring.digests import Digests, digest
 from wmbench.synthetic.probes.case_folder import INPUTS, Case, Cases
 from wmbench.synthetic.probes.commands import Commands
+from wmbench.utils.digests import Digests, digest
 
 _LENGTH = 16  # characters of a hash
 _MARK = re.compile(r"wmbench probe run: case (\w+), model (\w+)\.")

@@ -11,7 +11,6 @@ from wmbench.analysis import probe_file
 from wmbench.core.trace import Trace
 from wmbench.scoring.batch import Progress, run_all
 from wmbench.scoring.cache.archived import WAY_OUT
-from wmbench.scoring.digests import digest
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.row import Row
@@ -21,6 +20,7 @@ from wmbench.synthetic.probes import kinds, result, transfer
 from wmbench.synthetic.probes.case_folder import PROBES, Case, Cases
 from wmbench.synthetic.probes.measure import Measure, Seen
 from wmbench.synthetic.probes.provenance import hash_case, read_origin
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_json
 

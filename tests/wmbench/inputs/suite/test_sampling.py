@@ -7,9 +7,9 @@ import pytest
 
 from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.load import load_suite
-from wmbench.scoring.digests import digest
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.filming.output_folder import call_of, claimed
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
 GUIDE = Path(__file__).parents[4] / "docs/add-a-task.md"

@@ -11,9 +11,9 @@ import pytest
 import wmbench
 from wmbench.scoring.cache import fingerprint
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.digests import Digests, digest
 from wmbench.scoring.pipeline.extraction import Reading
 from wmbench.synthetic.audit.cache import Cache
+from wmbench.utils.digests import Digests, digest
 
 
 def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):

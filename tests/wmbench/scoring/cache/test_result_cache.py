@@ -11,8 +11,8 @@ import wmbench
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import encode_png
 from wmbench.scoring.api import run_all
-from wmbench.scoring.digests import files_below
 from wmbench.scoring.results.instrument import check_alike
+from wmbench.utils.digests import files_below
 
 
 def test_a_repeat_does_nothing_and_counts_what_is_stored_at_once(rig, monkeypatch):
@@ -20,7 +20,7 @@ def test_a_repeat_does_nothing_and_counts_what_is_stored_at_once(rig, monkeypatc
     first, told = rig.score(), []
     assert ([row.status for row in first.rows], rig.calls()) == (["scored", "scored", "rejected"], (2, 2))
     written = Path("run/results.jsonl").stat().st_ino
-    monkeypatch.setattr("wmbench.scoring.digests._content", None)  # no file is hashed again
+    monkeypatch.setattr("wmbench.utils.digests._content", None)  # no file is hashed again
     (again,) = run_all([rig.prepare()], progress=lambda *counts: told.append(counts), on_done=told.append)
     assert (again, told, rig.calls()) == (first, [(3, 3)], (0, 0))
     assert Path("run/results.jsonl").stat().st_ino == written

@@ -10,11 +10,11 @@ from wmbench.core.judge.verdict import Failure, Verdict
 from wmbench.core.trace import Trace
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.explain.evidence import Evidence
-from wmbench.scoring.digests import digest
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_from_bytes, motion_to_bytes
 from wmbench.sim.mujoco.engine import MujocoEngine
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
 

@@ -15,9 +15,9 @@ from wmbench.inputs.video.readers.base import Video
 from wmbench.inputs.video.readers.image import read_still
 from wmbench.inputs.video.readers.timestamps import times_at_rate
 from wmbench.utils.errors import RejectedError
+from wmbench.utils.files import FRAME_SUFFIXES
 from wmbench.utils.limits import check_frame_count
 
-FRAME_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 _NUMBER = re.compile(r"\d+")
 
 

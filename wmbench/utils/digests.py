@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from wmbench.inputs.video.decode import FRAME_SUFFIXES
-from wmbench.utils.files import sha256
+from wmbench.utils.files import FRAME_SUFFIXES, sha256
 from wmbench.utils.limits import LARGEST_FILE
 
 SETTLED = 2.0  # s; some disks stamp files this coarsely, so a younger one may change again without a new stamp
