@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
+from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.table import Table
 
 if TYPE_CHECKING:
     from idm.networks import NetName
@@ -198,19 +199,18 @@ def _training_progress() -> Iterator[Report]:
 
 
 def _print_evaluation(result: dict[str, Any]) -> None:
-    table = new_table("Video", "Held out", "Median", "p90", "Gripper", "Executed")
-    table.columns[0].no_wrap = True
+    rows, styles = [], {}
     for row in result["recordings"]:
         events = "wrong" if row["event_errors"] is None else " ".join(f"{e:+d}" for e in row["event_errors"])
         verdict = {True: "success", False: "failure", None: "-"}[row["success"]]
         held_out = "yes" if row["held_out"] else "no"
-        table.add_row(row["name"], held_out, str(row["median_mm"]), str(row["p90_mm"]), events, verdict)
-    table.add_section()
+        rows.append([row["name"], held_out, str(row["median_mm"]), str(row["p90_mm"]), events, verdict])
     for group in ("held_out", "trained_on"):
         if total := result.get(group):
             events = "wrong" if total["worst_event_error"] is None else f"within {total['worst_event_error']}"
             verdicts = "-" if total["successes"] is None else f"{total['successes']}/{total['recordings']}"
             name = f"all {group.replace('_', ' ')}"
-            table.add_row(name, "", str(total["median_mm"]), str(total["p90_mm"]), events, verdicts, style="bold")
-    console().print(table)
+            styles[len(rows)] = "bold"
+            rows.append([name, "", str(total["median_mm"]), str(total["p90_mm"]), events, verdicts])
+    print_tables(Table("", ["Video", "Held out", "Median", "p90", "Gripper", "Executed"], rows, styles=styles))
     say(f"Tool-centre error in mm; gripper events in frames late. Lag: {result['lag']:g} s.")

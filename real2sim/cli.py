@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wmbench.cli.options import Device
-from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
+from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
+from wmbench.utils.table import Table
 
 if TYPE_CHECKING:
     from real2sim.scene.fit import Fit
@@ -89,10 +90,11 @@ def fit(
     elif not done.info["executable"]:
         warn(f"{NOT_YET} no object is found in the arm's reach. Check --at, and film each from all sides.")
     elif not as_json:
-        table = new_table("Object", "Size, mm", "Guessed mass, g")
-        for name, one in done.info["objects"].items():
-            table.add_row(name, " x ".join(f"{1000 * side:.0f}" for side in one["size"]), f"{1000 * one['mass']:.0f}")
-        console().print(table)
+        rows = [
+            [name, " x ".join(f"{1000 * side:.0f}" for side in one["size"]), f"{1000 * one['mass']:.0f}"]
+            for name, one in done.info["objects"].items()
+        ]
+        print_tables(Table("", ["Object", "Size, mm", "Guessed mass, g"], rows))
         audit = f"wmbench audit --suite {shlex.quote(str(out))}"
         say(f"Look at {out / 'objects.png'}, put your goal into {out / 'my_task.yaml'}, and run: {audit}")
 
@@ -200,10 +202,8 @@ def place(
     from real2sim.place import command
 
     placed = command.place(photo, hints, suite, out)
-    table = new_table("Object", "Pose", "Residual")
-    for name, one in placed.items():
-        table.add_row(name, one.entry(), f"{one.residual:.1f} px")
-    console().print(table)
+    rows = [[name, one.entry(), f"{one.residual:.1f} px"] for name, one in placed.items()]
+    print_tables(Table("", ["Object", "Pose", "Residual"], rows, keys=2))
     for name in (name for name, one in placed.items() if one.doubtful):
         warn(f"'{name}' fits badly. Check its hint and its model's size, unless it is soft or transparent.")
     say(f"Wrote {out / command.POSES_FILE}. Look at {out / command.OVERLAY_FILE} before you use it.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wmbench.analysis.ranking.leaderboard_records import range_columns
-from wmbench.utils.table import NOTHING, Sheet
+from wmbench.utils.table import NOTHING, Table
 
 Data = dict[str, Any]
 MOST_LISTED, POOR = 6, 0.5
@@ -31,7 +31,7 @@ _ABOUT = {
 }
 
 
-def sheets(result: Data) -> Iterator[Sheet]:
+def tables(result: Data) -> Iterator[Table]:
     rows = []
     for name, figure in result["scores"].items():
         label, reading = LABELS[name]
@@ -39,7 +39,7 @@ def sheets(result: Data) -> Iterator[Sheet]:
         rows.append(_row(label, figure, reading))
         rows += [_row(f"  {kind}", part, reading) for kind, part in parts.items() if len(parts) > 1]
     title = f"{result['model']} on {result['suite']}" + (" (partial)" if result["partial"] else "")
-    yield Sheet(title, ("", "Score", "95% interval", "Cases", "Measured"), rows, list(_notes(result)))
+    yield Table(title, ("", "Score", "95% interval", "Cases", "Measured"), rows, list(_notes(result)))
 
 
 def records(result: Data) -> Iterator[Data]:

@@ -75,4 +75,4 @@ def _print(result: Audit) -> None:
 def _print_finding(finding: Finding, folder: Path) -> None:
     numbers = ", ".join(map(str, finding.episodes))
     say(f"{finding.task}, {finding.check}, in episode{'s' * (len(finding.episodes) > 1)} {numbers}")
-    say(f"  {finding.message}\n  {finding.remedy}\n  {folder / (finding.replay or finding.folder)}\n")
+    say(f"  {finding.message}", f"  {finding.remedy}", f"  {folder / (finding.replay or finding.folder)}", "")

@@ -119,10 +119,10 @@ def _validate(folder: Path, call: dict[str, Any], as_json: bool) -> NoReturn:
 
 
 def _print(measured: Measured) -> None:
-    from wmbench.cli.ranking_tables import print_sheets
+    from wmbench.cli.output import print_tables
     from wmbench.synthetic.calibration.tables import sheets
 
-    print_sheets(sheets(measured.calibration))
+    print_tables(*sheets(measured.calibration))
     wrong = [trial for trial in measured.calibration.trials if trial.disagrees]
     for trial in sorted(wrong, key=lambda trial: trial.truth)[:MOST_LISTED]:
         say(f"False {'fail' if trial.truth else 'pass'}: {trial.task} {trial.episode}, {trial.kind}. {trial.cause}")

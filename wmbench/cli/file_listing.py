@@ -24,7 +24,7 @@ def print_listing(listing: dict[str, Any]) -> None:
     }
     for kind in KINDS:
         if listing[kind]:
-            say("\n  ".join([f"{kind.capitalize()}:", *map(printable, lines[kind])]))
+            say(f"{kind.capitalize()}:", *(f"  {line}" for line in lines[kind]))
     if listing["archived"]:
         say(printable(f"Kept: {kept_sentence([entry['source'] for entry in listing['archived']])}"))
     for sentence in left_out(listing):

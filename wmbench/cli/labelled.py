@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from wmbench.cli.output import say
-from wmbench.cli.ranking_tables import print_sheets
+from wmbench.cli.output import print_tables, say
 from wmbench.scoring.ceilings.labelled_record import LabelledVideo
 from wmbench.synthetic.calibration.labelled import Validated
 from wmbench.synthetic.calibration.tables import labelled_sheet
@@ -13,7 +12,7 @@ from wmbench.utils.table import printable
 
 
 def print_validated(validated: Validated) -> None:
-    print_sheets([labelled_sheet(validated.labelled)])
+    print_tables(*[labelled_sheet(validated.labelled)])
     for video in validated.labelled.videos:
         if video.right is False:
             say(printable(_disagreement(video)))

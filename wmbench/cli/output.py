@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,55 +10,83 @@ from typing import Any
 
 import typer
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Table
-from rich.text import Text
+from rich.table import Table as RichTable
+
+from wmbench.utils.table import Table, printable
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
-# Control codes but for the line break, and the marks that turn the direction of writing.
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def escape(text: str) -> str:
-    """Spell out the characters with which a name could command the terminal."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-class _Console(Console):
-    def render_str(self, text: str, **options: Any) -> Text:
-        """Escape every string that is printed, be it a line, a title or a table's cell."""
-        return super().render_str(escape(text), **options)
+NARROWEST = 15  # characters, to which names and prose are wrapped before a table is split
+COLUMN_GAP = 2  # characters
 
 
 def console(stderr: bool = False) -> Console:
-    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def say(text: str) -> None:
-    """Print a line without wrapping it, so that paths in it can be copied."""
-    console().print(text, soft_wrap=True)
+def say(*lines: str) -> None:
+    """Print lines without wrapping them, so that paths in them can be copied."""
+    for line in lines:
+        print(printable(line), flush=True)
 
 
-def warn(text: str) -> None:
-    print(escape(" ".join(text.splitlines())), file=sys.stderr)
+def warn(*lines: str) -> None:
+    """Print lines on standard error."""
+    for line in lines:
+        print(printable(" ".join(line.splitlines())), file=sys.stderr)
 
 
 def print_json(content: Any) -> None:
     print(json.dumps(content, indent=2))
 
 
-def new_table(*columns: str, title: str | None = None) -> Table:
-    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
-    table.pad_edge, table.collapse_padding = False, True  # so that five columns fit in 80
-    for column in columns:
-        table.add_column(column, overflow="fold")
-    return table
+def print_tables(*tables: Table) -> None:
+    """Print tables at the terminal's width. Prose is wrapped first, then names; what is still too wide is split."""
+    terminal = console()
+
+    def fits(part: Table) -> bool:
+        return _total(_widths(part, terminal.width)) <= terminal.width
+
+    for part in (part for table in tables for part in table.split(fits)):
+        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for index, (name, width) in enumerate(zip(part.header, _widths(part, terminal.width), strict=True)):
+            justify: Any = "right" if index in part.figures else "left"
+            grid.add_column(printable(name), justify=justify, overflow="fold", max_width=width)
+        for index, row in enumerate(part.rows):
+            grid.add_row(*map(printable, row), style=part.styles.get(index))
+        if part.title:
+            terminal.print(printable(part.title), style="bold")
+        terminal.print(grid, *map(printable, part.notes), sep="\n")
+        terminal.print()
+
+
+def _widths(table: Table, available: int) -> list[int]:
+    """Return each column's width, narrowed as far as `available` needs and its content allows."""
+    widths, least = [], []
+    for index, column in enumerate(zip(table.header, *table.rows, strict=True)):
+        head, *cells = (cell_len(printable(cell)) for cell in column)
+        widths.append(max([head, *cells]))
+        word = min(max(map(cell_len, printable(column[0]).split(" "))), NARROWEST)
+        least.append(max([word, *cells]) if index in table.figures else min(widths[-1], NARROWEST))
+    while _total(widths) > available and widths != least:
+        wide = [index for index in range(len(widths)) if widths[index] > least[index]]
+        widths[max(wide, key=lambda index: (index >= table.keys, widths[index] - least[index]))] -= 1
+    return widths
+
+
+def _total(widths: list[int]) -> int:
+    return sum(widths) + COLUMN_GAP * (len(widths) - 1)
+
+
+def new_table(*columns: str, title: str | None = None) -> RichTable:
+    return RichTable(*columns, title=title and printable(title), box=box.SIMPLE_HEAD, title_justify="left")
 
 
 @contextmanager
 def progress_bar(label: str, lines: bool = False) -> Iterator[Callable[..., None]]:
-    """A function of (done, total, label=None) that moves a bar on a terminal, and does nothing elsewhere.
+    """Yield a function of (done, total, label=None) that moves a bar on a terminal, and does nothing elsewhere.
 
     With `lines` it prints one there for each quarter of the work.
     """
@@ -68,9 +95,9 @@ def progress_bar(label: str, lines: bool = False) -> Iterator[Callable[..., None
         return
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(escape(label), total=None)
+        task = bar.add_task(printable(label), total=None)
         yield lambda done, total, label=None: bar.update(
-            task, completed=done, total=total, description=label and escape(label)
+            task, completed=done, total=total, description=label and printable(label)
         )
 
 
@@ -88,7 +115,7 @@ def _in_lines(usual: str) -> Callable[..., None]:
 
 @contextmanager
 def resumable() -> Iterator[None]:
-    """Answers Ctrl-C with how to go on."""
+    """Answer Ctrl-C with how to go on."""
     try:
         yield
     except KeyboardInterrupt:

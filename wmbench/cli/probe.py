@@ -86,7 +86,7 @@ def score(
     """Score the videos of the five probes and their optimism, or of human-to-robot transfer."""
     from wmbench.analysis import probe_tables
     from wmbench.analysis.ranking.export import check_targets, export
-    from wmbench.cli.ranking_tables import print_sheets
+    from wmbench.cli.output import print_tables
     from wmbench.cli.run_table import MOST_LISTED, kept_sentence, print_withdrawn
 
     check_targets(table or (), [videos, *(cases.rglob("*.json") if table else ())])
@@ -105,11 +105,11 @@ def score(
             jobs=jobs or options.default_jobs(),
             progress=progress,
         )
-    export(table or (), result, probe_tables.sheets, probe_tables.records)
+    export(table or (), result, probe_tables.tables, probe_tables.records)
     if as_json:
         print_json(result)
     else:
-        print_sheets(probe_tables.sheets(result))
+        print_tables(*probe_tables.tables(result))
         for line in probe_tables.worst(result):
             say(line)
         say(f"To see each video: wmbench report {shlex.quote(result['run'])}")

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 import wmbench
-from wmbench.analysis.ranking.agreement_tables import agreement_sheets
-from wmbench.analysis.ranking.comparison_tables import comparison_sheets
-from wmbench.analysis.ranking.correlation_tables import correlation_sheets
+from wmbench.analysis.ranking.agreement_tables import agreement_tables
+from wmbench.analysis.ranking.comparison_tables import comparison_tables
+from wmbench.analysis.ranking.correlation_tables import correlation_tables
 from wmbench.cli import options
-from wmbench.cli.output import print_json
-from wmbench.cli.ranking_tables import print_board, print_sheets
+from wmbench.cli.output import print_json, print_tables
+from wmbench.cli.ranking_tables import print_board
 
 Runs = Annotated[list[Path], typer.Argument(help="Run folders, or sweep folders.")]
 Exports = Annotated[
@@ -44,7 +44,7 @@ def compare(runs: Runs, samples: Samples = None, out: Exports = None, as_json: o
     if as_json:
         print_json(result)
     else:
-        print_sheets((agreement_sheets if result["kind"] == "agreement" else comparison_sheets)(result))
+        print_tables(*(agreement_tables if result["kind"] == "agreement" else comparison_tables)(result))
 
 
 def correlate(
@@ -65,4 +65,4 @@ def correlate(
     if as_json:
         print_json(result)
     else:
-        print_sheets(correlation_sheets(result))
+        print_tables(*correlation_tables(result))

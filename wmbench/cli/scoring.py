@@ -169,7 +169,7 @@ def _print_demo(runs: list[Run], page: Path, lacking: str | None) -> None:
     say("In every clip the object arrives. Only executing the motion tells them apart.")
     if lacking:
         say(f"The two hand clips were left out. {lacking}")
-    say(f"Clips:  {FOLDER}\nRun:    {runs[0].folder}\nReport: {page}")
+    say(f"Clips:  {FOLDER}", f"Run:    {runs[0].folder}", f"Report: {page}")
 
 
 def _run(

@@ -10,10 +10,10 @@ import typer
 
 from wmbench.cli import options
 from wmbench.cli.log_progress import LogProgress
-from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
-from wmbench.cli.ranking_tables import print_board, print_sheets
+from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
+from wmbench.cli.ranking_tables import print_board
 from wmbench.cli.run_table import kept_sentence, print_withdrawn
-from wmbench.utils.table import Sheet, printable
+from wmbench.utils.table import Table, printable
 
 
 def sweep(
@@ -67,7 +67,7 @@ def _print_listing(listing: dict[str, Any]) -> None:
     ]
     header = ["Suite", "Model", "Samples", "Videos", "Missing", "Ignored"]
     note = "Missing videos count as failures. Nothing was decoded or written."
-    print_sheets([Sheet(f"The sweep in {listing['folder']}", header, rows, [note], keys=2)])
+    print_tables(*[Table(f"The sweep in {listing['folder']}", header, rows, [note], keys=2)])
 
 
 def _print_strays(listing: dict[str, Any]) -> None:

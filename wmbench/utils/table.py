@@ -3,37 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+from unicodedata import category
 
 NOTHING = "-"
 
 
 @dataclass(frozen=True)
-class Sheet:
-    title: str
+class Table:
+    """Rows of text, for the terminal (`cli.output.print_tables`) or a file (`utils.table_formats`)."""
+
+    title: str  # may be empty
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
-    keys: int = 1  # leading columns that name a row; the others hold figures
+    keys: int = 1  # leading columns, which name a row
+    prose: int = 0  # trailing columns of words, which wrap; the columns in between hold figures
+    styles: Mapping[int, str] = field(default_factory=dict)  # on a terminal, by row: "bold", "red" or "green"
 
-    def split(self, fits: Callable[[Sheet], bool]) -> Iterator[Sheet]:
-        """Itself, or if it is too wide, parts that each have the key columns. The last has the notes."""
+    @property
+    def figures(self) -> range:
+        """Return the columns of figures, which stand to the right and are never wrapped."""
+        return range(self.keys, len(self.header) - self.prose)
+
+    def split(self, fits: Callable[[Table], bool]) -> Iterator[Table]:
+        """Split the table into parts that fit, each with the key columns. The last part has the notes."""
         start, width = self.keys, len(self.header)
         while start < width:
             stop = next((stop for stop in range(width, start + 1, -1) if fits(self._part(start, stop))), start + 1)
-            title = self.title if start == self.keys else f"{self.title}, continued"
+            title = f"{self.title}, continued" if self.title and start > self.keys else self.title
             yield replace(self._part(start, stop), title=title, notes=self.notes if stop == width else ())
             start = stop
 
-    def _part(self, start: int, stop: int) -> Sheet:
+    def _part(self, start: int, stop: int) -> Table:
         header, *rows = ([*row[: self.keys], *row[start:stop]] for row in (self.header, *self.rows))
-        return replace(self, header=header, rows=rows)
+        return replace(self, header=header, rows=rows, prose=max(0, stop - max(start, self.figures.stop)))
 
 
 def printable(text: str) -> str:
-    """A name may hold a line break, a terminal's codes, or bytes that are no text."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    """Spell out the line breaks, terminal codes and undecodable bytes that a name may hold. Spaces stay."""
+    return "".join(one if one.isprintable() or category(one) == "Zs" else ascii(one)[1:-1] for one in text)
+
+
+def counted(count: int, unit: str) -> str:
+    """Write a count with its unit, as in "1 task" and "3 tasks"."""
+    return f"{count} {unit}{'s' * (count != 1)}"
 
 
 def percent(share: float | None, digits: int = 1, signed: bool = False) -> str:

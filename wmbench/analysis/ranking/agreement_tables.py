@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from wmbench.utils.table import Sheet, percent, span
+from wmbench.utils.table import Table, percent, span
 
 Data = dict[str, Any]
 _COUNTS = ("verdicts", "both_pass", "both_fail", "only_a_passes", "only_b_passes")
@@ -17,13 +17,13 @@ _REASONS = {
 }
 
 
-def agreement_sheets(result: Data) -> Iterator[Sheet]:
+def agreement_tables(result: Data) -> Iterator[Table]:
     for pair in result["pairs"]:
         a, b = pair["a"], pair["b"]
         tasks = [*pair["tasks"].items(), ("all", pair)]
         rows = [[name, *(str(one[key]) for key in _COUNTS), percent(one["agreement"])] for name, one in tasks]
         header = ["Task", "Verdicts", "Both pass", "Both fail", f"Only {a}", f"Only {b}", "Agree %"]
-        yield Sheet(f"{pair['model']} on {pair['suite']}: {a} and {b}", header, rows, list(_notes(pair)))
+        yield Table(f"{pair['model']} on {pair['suite']}: {a} and {b}", header, rows, list(_notes(pair)))
         if pair["disagreements"]:
             yield _disagreements(pair)
 
@@ -37,7 +37,7 @@ def agreement_records(result: Data) -> Iterator[Data]:
             yield names | {"task": task, **counts, "disagreements": " ".join(differ)}
 
 
-def _disagreements(pair: Data) -> Sheet:
+def _disagreements(pair: Data) -> Table:
     rows, notes = [], []
     for one in pair["disagreements"]:
         failing = "b" if one["a"]["success"] else "a"
@@ -47,7 +47,7 @@ def _disagreements(pair: Data) -> Sheet:
         notes.append(
             f"{one['task']} {one['episode']}, sample {one['sample']}, in {pair[failing]}: {failure['message']}"
         )
-    return Sheet("Episodes on which they disagree", ["Task", "Episode", "Sample", pair["a"], pair["b"]], rows, notes)
+    return Table("Episodes on which they disagree", ["Task", "Episode", "Sample", pair["a"], pair["b"]], rows, notes)
 
 
 def _notes(pair: Data) -> Iterator[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from wmbench.analysis.ranking import FORMAT_VERSION, caveats
 from wmbench.analysis.ranking.agreement import agreement, twins
-from wmbench.analysis.ranking.agreement_tables import agreement_records, agreement_sheets
-from wmbench.analysis.ranking.comparison_tables import comparison_records, comparison_sheets
+from wmbench.analysis.ranking.agreement_tables import agreement_records, agreement_tables
+from wmbench.analysis.ranking.comparison_tables import comparison_records, comparison_tables
 from wmbench.analysis.ranking.entries import Entry, are_uneven, evened
 from wmbench.analysis.ranking.export import check_targets, export
 from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, is_sweep, load_runs, of_episodes
@@ -38,7 +38,7 @@ def compare(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> 
     check_targets(as_paths(out))
     if couples := twins([*swept, *named]):
         result = agreement(couples, samples)
-        export(as_paths(out), result, agreement_sheets, agreement_records)
+        export(as_paths(out), result, agreement_tables, agreement_records)
         return result
     groups = _groups(swept, named)
     result = {
@@ -48,7 +48,7 @@ def compare(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> 
         "suites": [_compare_suite(group, samples) for group in groups if len(group) > 1],
         "notes": [f"Only one model ran on {group[0].rows[0].suite}." for group in groups if len(group) == 1],
     }
-    export(as_paths(out), result, comparison_sheets, comparison_records)
+    export(as_paths(out), result, comparison_tables, comparison_records)
     return result
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from wmbench.analysis.ranking.leaderboard_records import range_columns
-from wmbench.utils.table import NOTHING, Sheet, rate_text, span
+from wmbench.utils.table import NOTHING, Table, rate_text, span
 
 Data = dict[str, Any]
 MOST_PAIRS = 15  # that get a line each, which are those of six models
@@ -15,7 +15,7 @@ _FLAT = ("a", "b", "a_rate", "b_rate", "difference")
 _COUNTS = ("told_apart", "samples", "episodes", "unshared_episodes", "a_wins", "b_wins", "uneven_samples")
 
 
-def comparison_sheets(result: Data) -> Iterator[Sheet]:
+def comparison_tables(result: Data) -> Iterator[Table]:
     for suite in result["suites"]:
         notes = [*_method(suite), *suite["notes"], *result["notes"]]
         yield (_by_pair if suite["comparisons"] <= MOST_PAIRS else _by_model)(suite, notes)
@@ -31,7 +31,7 @@ def comparison_records(result: Data) -> Iterator[Data]:
             yield {"suite": suite["suite"], **figures}
 
 
-def _by_pair(suite: Data, notes: list[str]) -> Sheet:
+def _by_pair(suite: Data, notes: list[str]) -> Table:
     rows = [
         [
             *(pair["a"], pair["b"], rate_text(pair, "a_rate"), rate_text(pair, "b_rate")),
@@ -42,10 +42,10 @@ def _by_pair(suite: Data, notes: list[str]) -> Sheet:
     ]
     header = ["A", "B", "A %", "B %", "A - B", "Interval", "Differ"]
     notes = [*map(_verdict, suite["pairs"]), *notes]
-    return Sheet(f"{suite['suite']}: success on shared episodes", header, rows, notes, keys=2)
+    return Table(f"{suite['suite']}: success on shared episodes", header, rows, notes, keys=2)
 
 
-def _by_model(suite: Data, notes: list[str]) -> Sheet:
+def _by_model(suite: Data, notes: list[str]) -> Table:
     lines = {one["label"]: number for number, one in enumerate(suite["models"], 1)}
     rows = [
         [
@@ -65,7 +65,7 @@ def _by_model(suite: Data, notes: list[str]) -> Sheet:
             f"{fewer} pairs share only some episodes, and are compared on those. A score is of the run's own."
         )
     header = ["Line", "Model", "Better than lines", "Worse than lines", "Score"]
-    return Sheet(f"{suite['suite']}: which models differ", header, rows, [*legend, *notes], keys=4)
+    return Table(f"{suite['suite']}: which models differ", header, rows, [*legend, *notes], keys=4)
 
 
 def _stretches(numbers: Iterable[int]) -> str:

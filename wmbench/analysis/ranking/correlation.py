@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from wmbench.analysis.ranking import DIGITS, FORMAT_VERSION, scatter
-from wmbench.analysis.ranking.correlation_tables import correlation_records, correlation_sheets
+from wmbench.analysis.ranking.correlation_tables import correlation_records, correlation_tables
 from wmbench.analysis.ranking.export import check_targets, export
 from wmbench.analysis.ranking.external_scores import read_outside
 from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, load_distinct
@@ -66,7 +66,7 @@ def correlate(
         "unmatched": unmatched,
     }
     result["notes"] = [*_cautions(result), *_unmatched(unmatched), *ours["notes"]]
-    export(as_paths(out), result, correlation_sheets, correlation_records)
+    export(as_paths(out), result, correlation_tables, correlation_records)
     for target in as_paths(plot):
         scatter.draw(result, target)
     return result

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from wmbench.utils.table import NOTHING, Sheet, percent
+from wmbench.utils.table import NOTHING, Table, percent
 
 Data = dict[str, Any]
 
 
-def correlation_sheets(result: Data) -> Iterator[Sheet]:
+def correlation_tables(result: Data) -> Iterator[Table]:
     if not result["tasks"]:
         outside = percent if result["shares"] else "{:g}".format
         rows = [[point["model"], percent(point["wmbench"]), outside(point["outside"])] for point in result["points"]]
-        yield Sheet("Matched scores", ["Model", f"{result['metric'].capitalize()} %", outside_label(result)], rows)
+        yield Table("Matched scores", ["Model", f"{result['metric'].capitalize()} %", outside_label(result)], rows)
     rows = [
         [
             *(task or over, str(figures["points"]), coefficient(figures["pearson"])),
@@ -24,7 +24,7 @@ def correlation_sheets(result: Data) -> Iterator[Sheet]:
         for over, task, figures in _groups(result)
     ]
     title = f"{result['suite']}: {result['metric']} against {result['column']}"
-    yield Sheet(title, ["Over", "Points", "Pearson", "95% interval", "Spearman", "MMRV"], rows, result["notes"])
+    yield Table(title, ["Over", "Points", "Pearson", "95% interval", "Spearman", "MMRV"], rows, result["notes"])
 
 
 def correlation_records(result: Data) -> Iterator[Data]:

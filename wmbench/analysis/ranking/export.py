@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from wmbench.analysis.ranking import formats
 from wmbench.analysis.ranking.find_runs import INDEX, is_sweep
 from wmbench.scoring.results.run_folder import INFO, RESULTS, SUMMARY
+from wmbench.utils import table_formats
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import replacing, sha256
-from wmbench.utils.table import Sheet
+from wmbench.utils.table import Table
 
 SUFFIXES = (".md", ".csv", ".tex", ".json")
 LEDGER = ".wmbench-exports"  # beside the exports: a line for each, with its name and its hash
@@ -39,13 +39,13 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path] = (), suffixes
 def export(
     targets: Sequence[Path],
     result: Result,
-    sheets: Callable[[Result], Iterable[Sheet]],
+    tables: Callable[[Result], Iterable[Table]],
     records: Callable[[Result], Iterable[dict[str, Any]]],
 ) -> None:
     writers: dict[str, Callable[[], str]] = {
-        ".md": lambda: formats.markdown(sheets(result)),
-        ".tex": lambda: formats.latex(sheets(result)),
-        ".csv": lambda: formats.comma_separated(list(records(result))),
+        ".md": lambda: table_formats.markdown(tables(result)),
+        ".tex": lambda: table_formats.latex(tables(result)),
+        ".csv": lambda: table_formats.comma_separated(list(records(result))),
         ".json": lambda: json.dumps(_shorten_paths(result, target.parent), indent=2) + "\n",
     }
     for target in targets:

@@ -12,7 +12,7 @@ from wmbench.analysis.ranking.entry_scores import standing
 from wmbench.analysis.ranking.export import check_targets, export
 from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, load_distinct
 from wmbench.analysis.ranking.leaderboard_records import board_records
-from wmbench.analysis.ranking.leaderboard_tables import board_sheets
+from wmbench.analysis.ranking.leaderboard_tables import board_tables
 from wmbench.scoring.ceilings import figures
 from wmbench.scoring.results import instrument
 from wmbench.scoring.results.run_folder import Run
@@ -30,7 +30,7 @@ def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ())
     loaded = load_distinct(runs)
     check_targets(as_paths(out))
     board = rank(loaded, samples)
-    export(as_paths(out), board, board_sheets, board_records)
+    export(as_paths(out), board, board_tables, board_records)
     return board
 
 

@@ -5,26 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 from wmbench.scoring.ceilings.figures import marked
-from wmbench.utils.table import NOTHING, Sheet, percent, rate_text, samples_text, span, step_text
+from wmbench.utils.table import NOTHING, Table, percent, rate_text, samples_text, span, step_text
 
 Data = dict[str, Any]
 SHOWN_K = 4  # pass@k columns, the highest of them always among these
 _LEGEND = "Score is the mean over tasks. A rank is not a finding: wmbench compare says which models differ."
 
 
-def board_sheets(board: Data) -> list[Sheet]:
+def board_tables(board: Data) -> list[Table]:
     return [*overview(board), *details(board)]
 
 
-def overview(board: Data) -> list[Sheet]:
+def overview(board: Data) -> list[Table]:
     return [*map(_scores, board["suites"]), *(_gaps(gap, board) for gap in board["gaps"])]
 
 
-def details(board: Data) -> list[Sheet]:
-    sheets = [sheet(suite) for suite in board["suites"] for sheet in (_by_task, _steps, _other_rates)]
+def details(board: Data) -> list[Table]:
+    tables = [table(suite) for suite in board["suites"] for table in (_by_task, _steps, _other_rates)]
     looked_at = [suite for suite in board["suites"] if any(map(_looked_at, suite["models"]))]
     return (
-        sheets
+        tables
         + [*map(_disagreements, looked_at)]
         + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
     )
@@ -48,7 +48,7 @@ def _beside(suite: Data) -> list[str]:
     return suite["notes"][:1] if suite["ceiling"] else []
 
 
-def _scores(suite: Data) -> Sheet:
+def _scores(suite: Data) -> Table:
     counts = ((len(suite["tasks"]), "task"), (suite["episodes"], "episode"))
     size = ", ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
     size += f", {samples_text(suite['models'])}"
@@ -63,33 +63,33 @@ def _scores(suite: Data) -> Sheet:
     if any(one["fragility_tested"] for one in suite["models"]):
         notes.insert(2, "Fragile: verdicts that flip under offsets as large as the extractor's error, of those tried.")
     header = ["Rank", "Model", "Score", "95% interval", "Ceiling", "Fragile"]
-    return Sheet(f"{suite['suite']}: success in % ({size} each)", header, rows, notes, keys=2)
+    return Table(f"{suite['suite']}: success in % ({size} each)", header, rows, notes, keys=2)
 
 
 def _of_task(suite: Data, task: str) -> list[Data]:
     return [one["tasks"][task] for one in suite["models"]]
 
 
-def _by_task(suite: Data) -> Sheet:
+def _by_task(suite: Data) -> Table:
     rows = [
         [task, *(f"{rate_text(own, digits=0)} {span(own['interval'], 0)}" for own in _of_task(suite, task))]
         for task in suite["tasks"]
     ]
     title = f"{suite['suite']}: success by task in %, with 95% Wilson intervals"
-    return Sheet(title, ["Task", *map(_name, suite["models"])], rows, _beside(suite))
+    return Table(title, ["Task", *map(_name, suite["models"])], rows, _beside(suite))
 
 
-def _steps(suite: Data) -> Sheet:
+def _steps(suite: Data) -> Table:
     models = suite["models"]
     rows = [
         ["" if index else task, step, *(step_text(own, step) for own in _of_task(suite, task))]
         for task in suite["tasks"]
         for index, step in enumerate(models[0]["tasks"][task]["step_rates"])
     ]
-    return Sheet(f"{suite['suite']}: steps reached in %", ["Task", "Step", *map(_name, models)], rows, keys=2)
+    return Table(f"{suite['suite']}: steps reached in %", ["Task", "Step", *map(_name, models)], rows, keys=2)
 
 
-def _other_rates(suite: Data) -> Sheet:
+def _other_rates(suite: Data) -> Table:
     further = list(suite["models"][0]["pass_at"])[1:]
     further = [k for k in further if any(one["pass_at"][k] is not None for one in suite["models"])]
     ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
@@ -106,7 +106,7 @@ def _other_rates(suite: Data) -> Sheet:
     notes += ["Apparent is how often the task looks done in the video."] if apparent else []
     notes += ["pass@k is the chance that one of k samples succeeds, if every episode has k."] if ks else []
     header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]
-    return Sheet(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
+    return Table(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])
 
 
 def _has(figures: Data, rate: str) -> bool:
@@ -117,14 +117,14 @@ def _looked_at(one: Data) -> bool:
     return _has(one, "apparent_success_rate")
 
 
-def _disagreements(suite: Data) -> Sheet:
+def _disagreements(suite: Data) -> Table:
     keys = {"scored": "Scored", "apparent_only": "Only looks done", "executed_only": "Only executes"}
     rows = [[_name(one), *(str(one[key]) if _looked_at(one) else NOTHING for key in keys)] for one in suite["models"]]
     note = (
         "Only looks done: the video shows the task done, and the simulation fails. "
         "Only executes: the simulation succeeds, and the video shows a failure or something impossible."
     )
-    return Sheet(
+    return Table(
         f"{suite['suite']}: videos that disagree with their execution", ["Model", *keys.values()], rows, [note]
     )
 
@@ -134,20 +134,20 @@ def _gap_cells(figures: Data, digits: int) -> list[str]:
     return [*rates, percent(figures["gap"], digits, signed=True), span(figures["interval"], digits, signed=True)]
 
 
-def _gaps(gap: Data, board: Data) -> Sheet:
+def _gaps(gap: Data, board: Data) -> Table:
     suites = {suite["suite"]: suite for suite in board["suites"]}
     human, robot = (_ceiling(suites[gap[key]]) for key in ("human_suite", "robot_suite"))
     rows = [[_name(one), *_gap_cells(one, 1)] for one in gap["models"]]
     notes = [f"Ceilings: human {human}; robot {robot}.", *gap["notes"]]
     title = f"{gap['human_suite']} beside {gap['robot_suite']}: success in %"
-    return Sheet(title, ["Model", "Human", "Robot", "Gap", "95% interval"], rows, notes)
+    return Table(title, ["Model", "Human", "Robot", "Gap", "95% interval"], rows, notes)
 
 
-def _shared_tasks(gap: Data) -> Sheet:
+def _shared_tasks(gap: Data) -> Table:
     rows = [
         ["" if index else task, _name(one), *_gap_cells(one["tasks"][task], 0)]
         for task in gap["shared_tasks"]
         for index, one in enumerate(gap["models"])
     ]
     title = f"Tasks of both {gap['human_suite']} and {gap['robot_suite']}: success in %"
-    return Sheet(title, ["Task", "Model", "Human", "Robot", "Gap", "95% interval"], rows, gap["notes"][:1], keys=2)
+    return Table(title, ["Task", "Model", "Human", "Robot", "Gap", "95% interval"], rows, gap["notes"][:1], keys=2)

@@ -21,7 +21,7 @@ def probe_cards(runs: Sequence[Named]) -> dict[int, Data]:
             try:
                 remarks = {(c["task"], c["episode"], c["sample"]): probe_tables.sentences(c) for c in result["cases"]}
                 figures = {
-                    "sheet": next(probe_tables.sheets(result | {"model": one.label})),
+                    "table": next(probe_tables.tables(result | {"model": one.label})),
                     "worst": probe_tables.worst(result),
                 }
             except (KeyError, TypeError, ValueError, AttributeError) as error:

@@ -9,7 +9,7 @@ from typing import Any
 from wmbench.analysis.ranking.export import export
 from wmbench.analysis.ranking.leaderboard import rank
 from wmbench.analysis.ranking.leaderboard_records import board_records
-from wmbench.analysis.ranking.leaderboard_tables import board_sheets
+from wmbench.analysis.ranking.leaderboard_tables import board_tables
 from wmbench.analysis.sweeps.plan import Plan, make_plan
 from wmbench.analysis.sweeps.sweep_folder import exports, write_index
 from wmbench.scoring.api import Progress, run_all
@@ -44,5 +44,5 @@ def run_plan(plan: Plan, progress: Progress | None, **workers: Any) -> dict[str,
             progress(done, total)
 
     board = rank(run_all(plan.runs, progress=report, **workers))
-    export(exports(plan.folder), board, board_sheets, board_records)
+    export(exports(plan.folder), board, board_tables, board_records)
     return board

@@ -9,7 +9,7 @@ from wmbench.scoring.ceilings.error_rates import figures, figures_by
 from wmbench.scoring.ceilings.figures import BASES
 from wmbench.scoring.ceilings.labelled_record import Labelled
 from wmbench.scoring.ceilings.rendered_record import Calibration
-from wmbench.utils.table import NOTHING, Sheet, with_span
+from wmbench.utils.table import NOTHING, Table, with_span
 
 _RATES = {"false_fails": "False fails", "false_passes": "False passes", "agreement": "Agreement"}
 _LABELLED_RATES = {"successes_passed": "Successes that pass", "failures_passed": "Failures that pass", "right": "Right"}
@@ -24,7 +24,7 @@ _LEGEND = (
 )
 
 
-def sheets(calibration: Calibration) -> list[Sheet]:
+def sheets(calibration: Calibration) -> list[Table]:
     kinds = [_row(name, rates, 0) for name, rates in figures_by(calibration.trials, "kind").items()]
     tasks = [_row(name, rates, 0) for name, rates in figures_by(calibration.headline, "task").items()]
     title = f"{calibration.suite}, {len(calibration.trials)} scripted and rendered videos"
@@ -32,12 +32,12 @@ def sheets(calibration: Calibration) -> list[Sheet]:
     if calibration.near_misses:
         tasks.append(_row("near misses, apart", figures(calibration.near_misses), 1))
     return [
-        Sheet(f"{title}: by kind of take", ["Kind", *_RATES.values()], kinds),
-        Sheet(f"{title}: by task", ["Task", *_RATES.values()], tasks, [_LEGEND, *_notes(calibration)]),
+        Table(f"{title}: by kind of take", ["Kind", *_RATES.values()], kinds),
+        Table(f"{title}: by task", ["Task", *_RATES.values()], tasks, [_LEGEND, *_notes(calibration)]),
     ]
 
 
-def labelled_sheet(labelled: Labelled) -> Sheet:
+def labelled_sheet(labelled: Labelled) -> Table:
     """Tabulate how often the verdicts on labelled videos are right, by suite and in all."""
     content = labelled.content()
     whole = content["all"]
@@ -48,7 +48,7 @@ def labelled_sheet(labelled: Labelled) -> Sheet:
         *(f"{name}: {whole[key]}, {effect}." for key, (name, effect) in _ASIDE.items() if whole[key]),
     ]
     title = f"{whole['videos']} labelled {labelled.footage} videos: {labelled.about}"
-    return Sheet(title, ["Suite", *_LABELLED_RATES.values()], rows, notes)
+    return Table(title, ["Suite", *_LABELLED_RATES.values()], rows, notes)
 
 
 def _row(name: str, rates: dict[str, Any], digits: int, keys: Iterable[str] = _RATES) -> list[str]:

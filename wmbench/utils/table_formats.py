@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from wmbench.utils.table import Sheet, printable
+from wmbench.utils.table import Table, printable
 
 LATEX_WIDTH = 85  # characters of small type across one column of a page, with 2 between cells
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -28,19 +28,19 @@ _LATEX = {
 _FIGURES = re.compile(r"[-+]?[\d.]*( to [-+]?[\d.]+)?( ?\[[-+\d., ]+\])?")
 
 
-def markdown(sheets: Iterable[Sheet]) -> str:
+def markdown(tables: Iterable[Table]) -> str:
     blocks = []
-    for sheet in sheets:
-        rule = ["---" if index < sheet.keys else "---:" for index in range(len(sheet.header))]
-        header, *rows = ([_markdown(cell) for cell in row] for row in (sheet.header, *sheet.rows))
-        table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-        blocks += [f"## {_markdown(sheet.title)}", table, *(_paragraph(note) for note in sheet.notes)]
+    for table in tables:
+        rule = ["---:" if index in table.figures else "---" for index in range(len(table.header))]
+        header, *rows = ([_markdown(cell) for cell in row] for row in (table.header, *table.rows))
+        lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+        blocks += [f"## {_markdown(table.title)}", lines, *(_paragraph(note) for note in table.notes)]
     return "\n\n".join(blocks) + "\n"
 
 
-def latex(sheets: Iterable[Sheet]) -> str:
-    """Floating tables that need no package."""
-    return "\n".join(_latex_table(part) for sheet in sheets for part in sheet.split(_fits_a_page))
+def latex(tables: Iterable[Table]) -> str:
+    """Write floating tables that need no package."""
+    return "\n".join(_latex_table(part) for table in tables for part in table.split(_fits_a_page))
 
 
 def comma_separated(records: Sequence[dict[str, Any]]) -> str:
@@ -56,7 +56,7 @@ def _markdown(text: str) -> str:
 
 
 def _paragraph(text: str) -> str:
-    """One that starts with a model's name must not become a list or code."""
+    """Escape a note, so that one that starts with a model's name does not become a list or code."""
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", _markdown(text).strip())
 
 
@@ -70,33 +70,33 @@ def _latex_figures(text: str) -> str:
     return re.sub(r"[-+](?=\d)", r"$\g<0>$", text)
 
 
-def _fits_a_page(sheet: Sheet) -> bool:
-    """Long names in the key columns are no reason to split: every part would have them."""
-    widths = [max(map(len, column)) + 2 for column in zip(sheet.header, *sheet.rows, strict=True)]
-    return min(sum(widths[: sheet.keys]), LATEX_WIDTH // 3) + sum(widths[sheet.keys :]) <= LATEX_WIDTH
+def _fits_a_page(table: Table) -> bool:
+    """Tell whether a table fits. Long key columns are no reason to split, since every part would have them."""
+    widths = [max(map(len, column)) + 2 for column in zip(table.header, *table.rows, strict=True)]
+    return min(sum(widths[: table.keys]), LATEX_WIDTH // 3) + sum(widths[table.keys :]) <= LATEX_WIDTH
 
 
-def _latex_table(sheet: Sheet) -> str:
-    rows = [[*map(_latex, row[: sheet.keys]), *map(_latex_figures, row[sheet.keys :])] for row in sheet.rows]
+def _latex_table(table: Table) -> str:
+    rows = [[*map(_latex, row[: table.keys]), *map(_latex_figures, row[table.keys :])] for row in table.rows]
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{_latex(sheet.title)}}}",
-        rf"\begin{{tabular}}{{{'l' * sheet.keys}{'r' * (len(sheet.header) - sheet.keys)}}}",
+        rf"\caption{{{_latex(table.title)}}}",
+        rf"\begin{{tabular}}{{{'l' * table.keys}{'r' * len(table.figures)}{'l' * table.prose}}}",
         r"\hline",
-        " & ".join(map(_latex, sheet.header)) + r" \\",
+        " & ".join(map(_latex, table.header)) + r" \\",
         r"\hline",
         *(" & ".join(row) + r" \\" for row in rows),
         r"\hline",
         r"\end{tabular}",
     ]
-    if sheet.notes:
-        lines += [r"\par\smallskip\footnotesize\raggedright", *(_latex(note) for note in sheet.notes)]
+    if table.notes:
+        lines += [r"\par\smallskip\footnotesize\raggedright", *(_latex(note) for note in table.notes)]
     return "\n".join([*lines, r"\end{table}", ""])
 
 
 def _cell(value: Any) -> Any:
-    """Spreadsheets run text that starts like a formula, unless an apostrophe stands before it."""
+    """Put an apostrophe before text that starts like a formula, which a spreadsheet would run."""
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str):
