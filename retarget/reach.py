@@ -8,19 +8,26 @@ import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from wmbench.core.geometry import Array, invert, rotation_about_z, transform
-from wmbench.core.robot.franka import JOINTS, Robot
+from wmbench.core.robot.franka import LOWER_LIMITS, UPPER_LIMITS, Robot
+from wmbench.core.robot.ik import IKConfig, solve_path
 from wmbench.core.robot.kinematics import arm
 
 LEAD_IN_STEPS = 20  # for the way across, and again for the way down
 OVERHEAD = 0.1  # m above the highest object, for the way across
-WEIGHTS = np.repeat([1.0, 0.1], 3)  # per m and per rad: where the arm cannot have both, position wins
-DAMPING = 1e-4 * np.eye(6)
 LIMIT_MARGIN = 0.02  # rad
 ELBOW, STRAIGHTEST = 3, -0.5  # the joint, and its angle in rad; an elbow that passes the straight cannot bend back
-HOMING = 0.1  # for each pose, the spare freedom takes the joints this share of the way back to how they started
-LONGEST_STEP = 0.2  # rad
-ITERATIONS = 15
-SETTLED = 1e-3  # rad
+SETTLED = 1e-3  # rad of a step, and the cost of a path that needs no other try
+IK = IKConfig(
+    rotation_weight=0.1,
+    damping=1e-4,
+    longest_step=0.2,
+    shortest_step=SETTLED,
+    tolerance=0.0,
+    iterations=15,
+    homing=0.1,
+    lower=tuple(limit + LIMIT_MARGIN for limit in LOWER_LIMITS),
+    upper=tuple(STRAIGHTEST if joint == ELBOW else limit - LIMIT_MARGIN for joint, limit in enumerate(UPPER_LIMITS)),
+)
 WORKSPACE = ((0.32, -1.2, -0.3), (0.72, 1.2, 0.62))  # m from the base's axis, rad about it, and m above the base
 AROUND = (0.03, 0.1, 0.15)  # by which it reaches beyond the contacts, likewise
 HALF_TURN = transform(rotation=rotation_about_z(np.pi))
@@ -69,13 +76,10 @@ def _within_reach(robot: Robot, world_from_tool: Array, touching: Array) -> Arra
 def _follow(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Reach:
     start = robot.world_from_base @ arm().tool_pose(robot.joints)
     poses = invert(robot.world_from_base) @ np.concatenate([_lead_in(start, world_from_tool[0], top), world_from_tool])
-    joints, errors = [robot.joints], []
-    for pose in poses:
-        joints.append(_step(pose, joints[-1], robot.joints))
-        errors.append(arm().linearise(pose, joints[-1])[0])
-    error = np.array(errors[-len(world_from_tool) :])
-    cost = float(np.linalg.norm(error * WEIGHTS, axis=1)[touching].max(initial=0))
-    return Reach(np.array(joints[1:]), np.linalg.norm(error[:, :3], axis=1), cost)
+    joints = solve_path(poses, robot.joints, IK)
+    error = np.array([arm().linearise(*pair)[0] for pair in zip(poses, joints, strict=True)][-len(world_from_tool) :])
+    cost = float(np.linalg.norm(error * IK.weights, axis=1)[touching].max(initial=0))
+    return Reach(joints, np.linalg.norm(error[:, :3], axis=1), cost)
 
 
 def _lead_in(start: Array, first: Array, top: float) -> Array:
@@ -84,27 +88,3 @@ def _lead_in(start: Array, first: Array, top: float) -> Array:
     turns = Slerp([0, 1], Rotation.from_matrix([start[:3, :3], first[:3, :3]]))(share).as_matrix()
     across = transform(start[:3, 3] + share[:, None] * (over - start[:3, 3]), turns)
     return np.concatenate([across, transform(over + share[:, None] * (first[:3, 3] - over), first[:3, :3])])
-
-
-def _step(base_from_tool: Array, joints: Array, home: Array) -> Array:
-    """Damped least squares. A joint that would pass its limit stops there, and the others make up for it."""
-    lower, upper = arm().lower + LIMIT_MARGIN, arm().upper - LIMIT_MARGIN
-    upper[ELBOW] = STRAIGHTEST
-    wish = HOMING * (home - joints)
-    for _ in range(ITERATIONS):
-        error, jacobian = arm().linearise(base_from_tool, joints)
-        error, jacobian, free = error * WEIGHTS, jacobian * WEIGHTS[:, None], np.ones(JOINTS, bool)
-        while True:
-            usable = jacobian * free
-            rest = np.linalg.solve(usable @ usable.T + DAMPING, error - usable @ wish)
-            step = usable.T @ rest + wish * free
-            blocked = ((joints <= lower) & (step < 0)) | ((joints >= upper) & (step > 0))
-            if not blocked.any():
-                break
-            free &= ~blocked
-        largest = float(np.abs(step).max())
-        joints = np.minimum(np.maximum(joints + step * (LONGEST_STEP / max(largest, LONGEST_STEP)), lower), upper)
-        wish = np.zeros(JOINTS)
-        if largest < SETTLED:
-            break
-    return joints

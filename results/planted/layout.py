@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 from planted.stage import FAR, Stage
 from wmbench.core.geometry import Array, rotation_about_z, transform
 from wmbench.core.robot.franka import READY_JOINTS
+from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
 from wmbench.inputs.suite.suite import Episode
 
@@ -59,7 +60,7 @@ def draw_layout(rng: Generator, stage: Stage, task: str, item: str | None = None
     entry = {"camera": str(rng.choice(list(stage.cameras))), "objects": objects}
     starts = _starts(rng, stage, task)
     if not stage.stands(task):
-        joints, _ = arm().approach(transform(starts[0], rotation_about_z(yaw) @ DOWN), READY_JOINTS)
+        joints = solve_ik(transform(starts[0], rotation_about_z(yaw) @ DOWN), READY_JOINTS)
         entry["joints"] = joints.round(4).tolist()
     return Layout(stage, task, entry, starts, yaw, np.append(spare, stage.table["height"]))
 

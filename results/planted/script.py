@@ -11,6 +11,7 @@ from planted.layout import DOWN, Layout
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, invert, rotation_about_z, transform
 from wmbench.core.robot.franka import MAX_OPENING, Robot
+from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
 from wmbench.core.rollout import Rollout
 from wmbench.sim.mujoco.engine import MujocoEngine
@@ -96,5 +97,5 @@ def _joints(robot: Robot, positions: Array, yaw: float) -> Array:
     facing = np.pi * (robot.world_from_base[0, 0] < 0)
     joints = [robot.joints]
     for pose in invert(robot.world_from_base) @ transform(positions, rotation_about_z(yaw + facing) @ DOWN):
-        joints.append(arm().approach(pose, joints[-1])[0])
+        joints.append(solve_ik(pose, joints[-1]))
     return np.array(joints[1:])

@@ -8,7 +8,7 @@ from wmbench import Actions
 from wmbench.core.geometry import apply, rotation_about_z, rotation_from_vector, transform
 from wmbench.core.judge.rules import parse_rule
 from wmbench.core.robot.franka import READY_JOINTS, Robot
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.ik import IKConfig, solve_exactly
 from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model, Scene, Table
@@ -37,7 +37,8 @@ def script(waypoints, grip=DOWN):
         path += list(a + (b - a) * (1 - np.cos(np.linspace(0, np.pi, round(b[0] * RATE) + 1)[1:, None])) / 2)
     joints = [READY_JOINTS]
     for row in path:
-        joints.append(arm().solve(transform(row[1:4], rotation_from_vector(row[5:]) @ grip), joints[-1], 200))
+        pose = transform(row[1:4], rotation_from_vector(row[5:]) @ grip)
+        joints.append(solve_exactly(pose, joints[-1], IKConfig(iterations=200)))
         assert joints[-1] is not None, row
     return Actions(np.arange(len(path)) / RATE, np.array(joints[1:])[:, None], np.array(path)[:, 4:5])
 

@@ -1,4 +1,4 @@
-"""Forward and inverse kinematics of the arm, through Pinocchio. Everything is in the arm's base frame."""
+"""Forward kinematics and Jacobians of the arm, through Pinocchio. Everything is in the arm's base frame."""
 
 from __future__ import annotations
 
@@ -14,10 +14,6 @@ from wmbench.core.robot.franka import JOINTS, LOWER_LIMITS, TOOL_OFFSET, UPPER_L
 HAND = 8  # index of the hand among `link_poses`
 _LINK7_FROM_HAND = transform([0.0, 0.0, 0.107], rotation_about_z(-np.pi / 4))
 _HAND_FROM_TOOL = transform([0.0, 0.0, TOOL_OFFSET])
-
-IK_TOLERANCE = 1e-4  # m and rad
-IK_DAMPING = 1e-3  # keeps steps short near singular poses
-IK_LONGEST_STEP = 0.4  # rad
 
 
 class Arm:
@@ -45,23 +41,6 @@ class Arm:
     def tool_pose(self, joints: ArrayLike) -> Array:
         """`base_from_tool` (..., 4, 4). The tool's z axis points out of the hand; the fingers slide along y."""
         return self.link_poses(joints)[..., HAND, :, :] @ _HAND_FROM_TOOL
-
-    def solve(self, base_from_tool: Array, guess: ArrayLike, iterations: int = 60) -> Array | None:
-        """Joints within the limits and near `guess` that put the tool at a pose, or None if none are found."""
-        joints, reached = self.approach(base_from_tool, guess, iterations)
-        return joints if reached else None
-
-    def approach(self, base_from_tool: Array, guess: ArrayLike, iterations: int = 60) -> tuple[Array, bool]:
-        """Joints that bring the tool as near to a pose as they can from `guess`, and whether it got there."""
-        joints = np.array(guess, dtype=float)
-        for _ in range(iterations):
-            error, jacobian = self.linearise(base_from_tool, joints)
-            if np.abs(error).max() < IK_TOLERANCE:
-                return joints, True
-            step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + IK_DAMPING * np.eye(6), error)
-            step *= min(1.0, IK_LONGEST_STEP / np.abs(step).max())
-            joints = np.clip(joints + step, self.lower, self.upper)
-        return joints, False
 
     def linearise(self, base_from_tool: Array, joints: Array) -> tuple[Array, Array]:
         """The shift and the rotation vector (6,) from the tool to a pose, and the tool's Jacobian (6, 7)."""

@@ -13,6 +13,7 @@ import numpy as np
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.judge.verdict import judge
+from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
 from wmbench.inputs.plugins import Engine
 from wmbench.inputs.suite.suite import Episode
@@ -70,7 +71,7 @@ class Fragility:
             poses = arm().tool_pose(joints[:, index])
             sight = poses[:, :3, 3] - apply(invert(robot.world_from_base), episode.camera.position)
             poses[:, :3, 3] += eased[:, None] * self._offsets(generator.standard_normal(3), sight)
-            joints[:, index] = [arm().approach(*pair)[0] for pair in zip(poses, joints[:, index], strict=True)]
+            joints[:, index] = [solve_ik(*pair) for pair in zip(poses, joints[:, index], strict=True)]
         return replace(actions, joints=joints)
 
     def _offsets(self, draw: Array, sight: Array) -> Array:

@@ -10,19 +10,25 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, invert
 from wmbench.core.judge.verdict import Verdict, judge
 from wmbench.core.robot.franka import Robot
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.ik import IKConfig, solve_path
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs import plugins
 from wmbench.inputs.suite.suite import Episode
-from wmbench.synthetic.experts import wrist_flip
 from wmbench.synthetic.experts.arm_state import NoWayError
 from wmbench.synthetic.experts.planning import plans
 from wmbench.synthetic.experts.script import Plan
 from wmbench.utils.errors import WmbenchError
 
 RATE = 20  # Hz
-IK_ITERATIONS = 12  # each pose is near the one before
+EXACT_IK = IKConfig(iterations=12)  # each pose is near the one before
+# Pouring away from the base bends the wrist back through its straight pose, where the fifth and seventh joints share
+# an axis. Following the tool exactly would spin both by half a turn and wind up the shoulder. So the tool is let turn
+# a little off its path, by taking few steps for each pose, and the two joints that twist the arm are drawn back.
+NEARLY_STRAIGHT = 2.9  # rad of the sixth joint
+UNTWISTED_IK = IKConfig(
+    rotation_weight=0.025, damping=1.2e-4, iterations=3, tolerance=0, homing=(0, 0, 0.08, 0, 0.3, 0, 0)
+)
 FAR_OUT_OF_REACH = 2.0  # m from the base; such a plan would take minutes to fail
 
 
@@ -82,8 +88,6 @@ def _check_reach(scene: Scene, plan: Plan) -> None:
 
 
 def _joints(robot: Robot, world_from_tool: Array) -> Array:
-    joints, poses = [robot.joints], invert(robot.world_from_base) @ world_from_tool
-    for pose in poses:
-        joints.append(arm().approach(pose, joints[-1], IK_ITERATIONS)[0])
-    exact = np.array(joints[1:])
-    return wrist_flip.untwisted(robot.joints, poses) if wrist_flip.straightens(exact) else exact
+    poses = invert(robot.world_from_base) @ world_from_tool
+    exact = solve_path(poses, robot.joints, EXACT_IK)
+    return solve_path(poses, robot.joints, UNTWISTED_IK) if exact[:, 5].max() > NEARLY_STRAIGHT else exact

@@ -2,6 +2,7 @@ import mujoco
 import numpy as np
 import pytest
 
+from wmbench.core.robot.ik import solve_exactly
 from wmbench.core.robot.kinematics import HAND, arm, attached_points, point_jacobians
 from wmbench.sim.mujoco.arm_model import arm_model
 from wmbench.sim.mujoco.model import build_spec, pose_arms
@@ -34,13 +35,13 @@ def test_jacobians_match_finite_differences(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_inverse_kinematics_reaches_a_reachable_pose(seed):
     goal = arm().tool_pose(random_joints(seed))
-    assert arm().tool_pose(arm().solve(goal, random_joints(seed) + 0.15)) == pytest.approx(goal, abs=3e-4)
+    assert arm().tool_pose(solve_exactly(goal, random_joints(seed) + 0.15)) == pytest.approx(goal, abs=3e-4)
 
 
 def test_inverse_kinematics_gives_up_out_of_reach():
     goal = np.eye(4)
     goal[0, 3] = 2
-    assert arm().solve(goal, random_joints(0)) is None
+    assert solve_exactly(goal, random_joints(0)) is None
 
 
 @pytest.mark.parametrize("compliant", [False, True])

@@ -8,6 +8,7 @@ import numpy as np
 
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import transform
+from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
 from wmbench.explain.apparent.apparent_success import claim
 from wmbench.explain.apparent.silhouettes import silhouette, start_centre, start_pieces
@@ -71,7 +72,7 @@ def paint(task, tools, openings, size=(320, 180), **shapes):
     robot, time = scene.robots[0], np.arange(len(tools)) / FPS
     down, joints = arm().tool_pose(robot.joints)[:3, :3], [robot.joints]
     for tool in (tools - robot.world_from_base[:3, 3]) @ robot.world_from_base[:3, :3]:
-        joints.append(arm().approach(transform(tool, down), joints[-1])[0])
+        joints.append(solve_ik(transform(tool, down), joints[-1]))
     actions = Actions(time, np.array(joints[1:])[:, None], eased(openings)[:, None])
     return Painted(episode(task), Clip(time, camera, lambda: iter(frames)), actions)
 

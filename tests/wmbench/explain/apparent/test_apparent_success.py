@@ -7,6 +7,7 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import rotation_from_vector, transform
 from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.rules import VOCABULARY, parse_rule
+from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
 from wmbench.explain.apparent.apparent_success import Claim, claim
 from wmbench.explain.apparent.conditions import looks
@@ -94,7 +95,7 @@ def test_a_cup_pours_if_the_hand_tilts_it_over_the_other(tilt, poured):
     joints = painted.actions.joints[-1, 0]
     tool = arm().tool_pose(joints)
     tilted = transform(tool[:3, 3], rotation_from_vector([tilt, 0, 0]) @ tool[:3, :3])
-    painted.actions.joints[-2:, 0] = arm().approach(tilted, joints)[0]
+    painted.actions.joints[-2:, 0] = solve_ik(tilted, joints)
     assert painted.claim().success is poured
 
 

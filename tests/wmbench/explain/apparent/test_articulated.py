@@ -3,6 +3,7 @@ import pytest
 
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import apply, transform
+from wmbench.core.robot.ik import solve_exactly
 from wmbench.core.robot.kinematics import arm
 from wmbench.explain.apparent.apparent_success import claim
 from wmbench.explain.apparent.silhouettes import pieces, silhouette
@@ -32,7 +33,7 @@ def test_a_pressed_button_is_released_once_the_shut_fingers_leave_it(rise, succe
     button, robot, down = episode.scene.bodies["button"], episode.scene.robots[0], np.array([0.0, 0.02, 0.02])
     top, rotation = button.model.bounds()[1] * (0, 0, 1), arm().tool_pose(robot.joints)[:3, :3]
     tops = np.array([apply(button.pose(value), top) for value in down])
-    joints = [arm().solve(transform(at, rotation), robot.joints) for at in tops + np.outer([0, 0, rise], [0, 0, 1])]
+    joints = [solve_exactly(transform(at, rotation), robot.joints) for at in tops + np.outer([0, 0, rise], [0, 0, 1])]
     actions = Actions(np.arange(3.0), np.array(joints)[:, None], np.zeros((3, 1)))
     centres = tops - top + button.model.bounds().mean(axis=0)
     tracks = Tracks(actions.time, {}, {"button": centres}, {key("button", SLIDE): down})
