@@ -9,6 +9,7 @@ import numpy as np
 from idm.keypoints import OPENINGS
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
+from wmbench.core.viterbi import viterbi
 
 _SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1)  # of each opening's probability
 
@@ -111,15 +112,6 @@ def _trailing(flags: Array) -> Array:
 
 
 def likeliest_states(evidence: Array, switch_costs: Array, at_start: bool) -> Array:
-    """Two-state Viterbi over log odds (T,) for `True`. Of equally likely paths, it takes the one that switches last."""
-    score = np.where([not at_start, at_start], 0.0, -np.inf)
-    switched = np.zeros((len(evidence), 2), bool)
-    for index, odds in enumerate(evidence):
-        by_switching = score[::-1] - switch_costs[index]
-        switched[index] = by_switching >= score - 1e-9
-        score = np.maximum(score, by_switching) + np.array([0.0, odds])
-    states, state = np.zeros(len(evidence), bool), bool(np.argmax(score))
-    for index in reversed(range(len(evidence))):
-        states[index] = state
-        state ^= bool(switched[index, int(state)])
-    return states
+    """Decode states (T,) from log odds (T,) for `True`. Of equally likely paths, take the one that switches last."""
+    switches = switch_costs - 1e-9 * np.arange(1, len(evidence) + 1)
+    return viterbi(np.outer(evidence, [0, -1]), switches[:, None, None] * (1 - np.eye(2)), int(at_start))[1:] == 1

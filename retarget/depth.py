@@ -10,6 +10,7 @@ import numpy as np
 from retarget.config import FIT, HAND
 from retarget.hand import Hand
 from wmbench.core.geometry import Array
+from wmbench.core.viterbi import viterbi
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,5 @@ def best_sizes(rays: Array, travel: Array, first: float, last: float | None, cos
     sizes = trend[:, None] * np.exp(deviations)
     steps = np.diff(travel, prepend=travel[0]) + HAND.pace / 5
     costs = (cost(sizes[..., None] * rays[:, None]) + (deviations / FIT.deviation) ** 2) * steps[:, None] / HAND.pace
-    total, origins = np.where(np.arange(len(deviations)) == reach, 0.0, np.inf), []
-    for frame_costs, step in zip(costs[1:], steps[1:], strict=True):
-        arriving = total + (deviations[:, None] - deviations) ** 2 / (HAND.drift**2 * step)
-        origins.append(arriving.argmin(axis=1))
-        total = arriving.min(axis=1) + frame_costs
-    path = [reach if last else int(total.argmin())]
-    for origin in reversed(origins):
-        path.append(int(origin[path[-1]]))
-    return sizes[np.arange(len(sizes)), path[::-1]]
+    drifts = ((deviations[:, None] - deviations) ** 2 / (HAND.drift**2 * step) for step in steps[1:])
+    return sizes[np.arange(len(sizes)), viterbi(costs[1:], drifts, reach, reach if last else None)]

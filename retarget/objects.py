@@ -21,7 +21,7 @@ from wmbench.explain.apparent.articulated import follow_slide
 from wmbench.explain.apparent.cloth import follow_cloth
 from wmbench.explain.apparent.reduced_clip import MOST_FRAMES, Footage, read_footage
 from wmbench.explain.apparent.rigid import follow_rigid
-from wmbench.explain.apparent.silhouettes import grown, pieces, silhouette, start_centre
+from wmbench.explain.apparent.silhouettes import grown, silhouette, start_centre, start_pieces
 from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.subsampling import filled, nearest
 from wmbench.utils.profiling import stage
@@ -89,9 +89,9 @@ def watch(clip: Clip, frames: Array, items: Sequence[Item], hands: Sequence[Hand
         if item.fixed or gap(item.samples, clip.camera.position, tips).min() > STATES.near:
             watched.append(replace(item, moves=False))
         else:
-            others = [piece for other in items if other is not item for piece in _pieces(other.thing)]
+            others = [piece for other in items if other is not item for piece in start_pieces(other.thing)]
             watched.append(_follow(footage, item, others, pinches, read, time))
-    moving = silhouette(footage.camera, [piece for item in watched if item.moves for piece in _pieces(item.thing)])
+    moving = silhouette(footage.camera, [piece for item in watched if item.moves for piece in start_pieces(item.thing)])
     skins = (Skin.of(footage, hand.eye + hand.rays[read], shown, grown(moving, -1)) for hand in hands)
     return watched, [replace(hand, skin=skin) for hand, skin in zip(hands, skins, strict=True)]
 
@@ -102,13 +102,13 @@ def _follow(footage: Footage, item: Item, others: list[Array], pinches: Array, r
         spread = follow_cloth(footage, thing)
         return replace(item, moves=bool(np.ptp(spread.centres, axis=0).max() > STATES.moved)) if spread else item
     if item.jointed:
-        joint = follow_slide(footage, thing, _pieces(thing), others)
+        joint = follow_slide(footage, thing, start_pieces(thing), others)
         if joint is None:
             return item
         ends = apply(item.along_joint(np.array([joint.min(), joint.max()]))[:, None], item.samples)
         moves = bool(np.linalg.norm(ends[1] - ends[0], axis=1).max() > STATES.moved)
         return replace(item, moves=moves, joint=filled(read, time, joint))
-    found = follow_rigid(footage, _pieces(thing), item.centre, silhouette(camera, others), pinches)
+    found = follow_rigid(footage, start_pieces(thing), item.centre, silhouette(camera, others), pinches)
     if found is None or not found.seen.any():
         return item
     sight = unit(filled(read, time, fill(camera.rays(found.pixels), found.seen)))
@@ -117,9 +117,3 @@ def _follow(footage: Footage, item: Item, others: list[Array], pinches: Array, r
     if shift < STATES.moved and not found.seen[-1]:  # it may have gone, hidden in the hand
         return item
     return replace(item, moves=bool(shift > STATES.moved), sight=sight, seen=seen)
-
-
-def _pieces(thing: Body | Cloth) -> list[Array]:
-    if isinstance(thing, Cloth):
-        return [thing.points().reshape(-1, 3)]
-    return [apply(thing.pose(), piece) for piece in pieces(thing.model)]

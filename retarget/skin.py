@@ -10,7 +10,7 @@ from scipy.ndimage import binary_opening
 from retarget.keypoints import BONES, FINGERS, THUMB, WRIST
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.explain.apparent import colour_histograms
+from wmbench.explain.apparent.colour_histograms import histogram, odds
 from wmbench.explain.apparent.reduced_clip import SPARSE, Footage
 
 # Fingertips hide behind what they hold, so the colour is taken from the other bones.
@@ -32,11 +32,9 @@ class Skin:
         ends = points[:, PLAIN_BONES]
         along = np.concatenate([share * ends[:, :, 0] + (1 - share) * ends[:, :, 1] for share in (0, 0.3, 0.6)], axis=1)
         at = (np.arange(len(points))[:, None], *_pixels(footage.camera, along))
-        own = colour_histograms.histogram(footage.colour[at][footage.changed[at]])
-        others = colour_histograms.histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + colour_histograms.histogram(
-            footage.colour[0][objects]
-        )
-        skin = colour_histograms.odds(own, others) > 0.5
+        own = histogram(footage.colour[at][footage.changed[at]])
+        others = histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + histogram(footage.colour[0][objects])
+        skin = odds(own, others) > 0.5
         # Opening removes the specks where a moving object's edge blends to the colour of skin.
         masks = binary_opening(footage.changed & skin.take(footage.colour), np.ones((1, 2, 2), bool))
         return cls(footage.camera, masks[shown])

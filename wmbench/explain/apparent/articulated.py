@@ -9,7 +9,8 @@ import numpy as np
 
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.scene import Body
-from wmbench.explain.apparent.foreground import foreground
+from wmbench.core.viterbi import viterbi
+from wmbench.explain.apparent.pixel_likelihood import foreground
 from wmbench.explain.apparent.reduced_clip import Footage
 from wmbench.explain.apparent.silhouettes import grown, leverage, silhouette
 
@@ -37,17 +38,6 @@ def follow_slide(footage: Footage, body: Body, solids: list[Array], others: list
     hidden = np.stack([grown(mask, HALO)[zone] for mask in foreground(footage, home, zone | home)])
     evidence = np.where(hidden | hidden[0], np.float32(0), footage.changed[:, zone] - np.float32(CHANGED))
     scores = evidence @ differing[:, zone].T.astype(np.float32) * len(shifts) / np.count_nonzero(zone)
-    return body.joint + shifts[_best(scores, back)]
-
-
-def _best(scores: Array, start: int) -> Array:
-    """The positions (N,) that gather most of `scores` (N, positions) for the least motion from `start`."""
-    places = np.arange(scores.shape[1])
-    cost, total, origins = MOVING * np.abs(places[:, None] - places), np.where(places == start, 0.0, -np.inf), []
-    for score in scores[1:]:
-        origins.append(np.argmax(total - cost, axis=1))
-        total = np.max(total - cost, axis=1) + score
-    path = [int(np.argmax(total))]
-    for origin in reversed(origins):
-        path.append(origin[path[-1]])
-    return np.array(path[::-1])
+    places = np.arange(len(shifts))
+    transitions = [MOVING * np.abs(places[:, None] - places)] * (len(scores) - 1)
+    return body.joint + shifts[viterbi(-scores[1:], transitions, back)]

@@ -9,9 +9,8 @@ import numpy as np
 
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.cloth import Cloth
-from wmbench.explain.apparent import colour_histograms
-from wmbench.explain.apparent.foreground import foreground, table_colours
-from wmbench.explain.apparent.pixel_likelihood import FEWEST_PIXELS
+from wmbench.explain.apparent.colour_histograms import histogram, odds
+from wmbench.explain.apparent.pixel_likelihood import FEWEST_PIXELS, foreground, table_colours
 from wmbench.explain.apparent.reduced_clip import Footage
 from wmbench.explain.apparent.silhouettes import grown, pixels_per_metre, silhouette
 
@@ -43,9 +42,7 @@ def follow_cloth(footage: Footage, cloth: Cloth) -> Spread | None:
     region = first = home[row, column] & inside
     if np.count_nonzero(first) < FEWEST_PIXELS:
         return None
-    own = colour_histograms.odds(
-        colour_histograms.histogram(footage.colour[0][home]), table_colours(footage, home, home)
-    )
+    own = odds(histogram(footage.colour[0][home]), table_colours(footage, home, home))
     centres, seen, cover = [], [], []
     window = 2 * round(GRAIN * float(pixels_per_metre(camera, cloth.world_from_body[:3, 3])) / 2) + 1
     grains = [_grain(light, window)[row, column] for light in footage.light]

@@ -196,21 +196,13 @@ def _poured(condition: soft.Poured, video: Depiction) -> Array:
     return np.maximum.accumulate(_truth(video, pours, source, target))
 
 
-def _halved(video: Depiction, name: str, within: float, tidy: bool) -> Array:
+@looks.register
+def _folded(condition: soft.Folded | soft.EdgesMeet, video: Depiction) -> Array:
+    name = condition.folded if isinstance(condition, soft.Folded) else condition.edges_meet
     cover = video.measure(name, COVER)
     if cover is None:
         return np.full(len(video.frames), UNKNOWN)
     length, width, area = cover.T
-    short = length < (1 + within / video.scene.cloths[name].size[0]) / 2 + FOLD_SLACK
+    short = length < (1 + condition.within / video.scene.cloths[name].size[0]) / 2 + FOLD_SLACK
     flat = (width > soft.SPREAD) & (area > soft.COVERED - FOLD_SLACK) & (_pulled_up(video, name) < soft.LOW_HEIGHT)
-    return _truth(video, short & flat if tidy else short, name)
-
-
-@looks.register
-def _folded(condition: soft.Folded, video: Depiction) -> Array:
-    return _halved(video, condition.folded, condition.within, tidy=True)
-
-
-@looks.register
-def _edges_meet(condition: soft.EdgesMeet, video: Depiction) -> Array:
-    return _halved(video, condition.edges_meet, condition.within, tidy=False)
+    return _truth(video, short & flat if isinstance(condition, soft.Folded) else short, name)

@@ -12,7 +12,7 @@ from wmbench.core.geometry import Array, transform
 from wmbench.core.rollout import Contacts, Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.explain.apparent.hand_hints import Hands
-from wmbench.explain.apparent.silhouettes import start_centre, start_pose
+from wmbench.explain.apparent.silhouettes import start_centre
 from wmbench.explain.apparent.tracks import KNOWN, SLIDE, TURN, Tracks, key
 
 UNMOVED = 0.02  # m
@@ -38,7 +38,7 @@ class Depiction:
         for name, body in scene.bodies.items():
             centres = tracks.centres.get(name, np.tile(start_centre(body), (len(tracks.time), 1)))
             turn = tracks.measures.get(key(name, TURN), np.eye(3))
-            poses[name] = (transform(centres, turn) @ transform(-start_centre(body)) @ start_pose(body))[frames]
+            poses[name] = (transform(centres, turn) @ transform(-start_centre(body)) @ body.pose())[frames]
             slides[name] = tracks.measures.get(key(name, SLIDE), np.full(len(tracks.time), body.joint))[frames]
             if body.model.hinge:
                 poses[name] = np.array([body.pose(angle) for angle in slides[name]])

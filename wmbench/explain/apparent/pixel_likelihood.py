@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.explain.apparent import colour_histograms
+from wmbench.explain.apparent.colour_histograms import histogram, odds
 from wmbench.explain.apparent.reduced_clip import SPARSE, Footage
 from wmbench.explain.apparent.silhouettes import grown
 
@@ -18,6 +18,9 @@ SURROUNDINGS = (2, 14)  # px from its outline, between which the colours are of 
 DISTURBED = 0.5  # share of its pixels; until so many have changed, what changes elsewhere is not the object
 ARM_WEIGHT = 20  # where the arm is, only a colour that it all but lacks is the object's
 FEWEST_PIXELS = 12
+AROUND = (3, 24)  # px from an outline, between which the colours are of the table
+STEADY = 0.3  # share of the frames in which a pixel of the table changes, at most; a hand that was there has left
+FOREIGN = 0.75  # odds of a colour, above which it is the hand's
 
 
 class _Palette(NamedTuple):
@@ -58,15 +61,36 @@ def weigh(footage: Footage, home: Array, cover: Array, cell: int) -> tuple[Array
 
 def _palette(footage: Footage, home: Array) -> _Palette:
     first, inner, near = footage.colour[0], grown(home, -1) & ~footage.arm[0], grown(home, SURROUNDINGS[1])
-    own = colour_histograms.histogram(first[inner if np.count_nonzero(inner) >= FEWEST_PIXELS else home])
-    ground = colour_histograms.histogram(first[near & ~grown(home, SURROUNDINGS[0])])
+    own = histogram(first[inner if np.count_nonzero(inner) >= FEWEST_PIXELS else home])
+    ground = histogram(first[near & ~grown(home, SURROUNDINGS[0])])
     early = np.logical_and.accumulate(footage.changed[:, home].mean(axis=1) < DISTURBED)
     sparse = np.s_[: np.count_nonzero(early), ::SPARSE, ::SPARSE]
     away, colour, arm = ~near[::SPARSE, ::SPARSE], footage.colour[sparse], footage.arm[sparse]
-    others = colour_histograms.histogram(colour[footage.changed[sparse] & ~arm & away])
-    usual, arms = (ground + others) / 2, colour_histograms.histogram(colour[arm & away])
+    others = histogram(colour[footage.changed[sparse] & ~arm & away])
+    usual, arms = (ground + others) / 2, histogram(colour[arm & away])
     return _Palette(_sureness(own, usual), _sureness(own, usual + ARM_WEIGHT * arms), _sureness(ground, own + others))
 
 
 def _sureness(own: Array, others: Array) -> Array:
-    return (255 * ((colour_histograms.odds(own, others) - DOUBTFUL) / (SURE - DOUBTFUL)).clip(0, 1)).astype(np.uint8)
+    return (255 * ((odds(own, others) - DOUBTFUL) / (SURE - DOUBTFUL)).clip(0, 1)).astype(np.uint8)
+
+
+def table_colours(footage: Footage, home: Array, place: Array) -> Array:
+    """The histogram (BINS,) of what the first frame has in and around `place` (H, W), but for `home` and any hand."""
+    ring = grown(place, AROUND[1]) & ~grown(home, AROUND[0])
+    return histogram(footage.colour[0][ring][footage.changed[:, ring].mean(axis=0) < STEADY])
+
+
+def foreground(footage: Footage, home: Array, place: Array) -> Array:
+    """Where (N, H, W) the arm is, or colours are that pass by and are neither the object's nor the table's.
+
+    The object starts at `home` (H, W), and is expected to stay within `place` (H, W).
+    """
+    sparse, away = np.s_[:, ::SPARSE, ::SPARSE], ~grown(place, AROUND[0])[::SPARSE, ::SPARSE]
+    passing = histogram(footage.colour[sparse][footage.changed[sparse] & ~footage.arm[sparse] & away])
+    native = histogram(footage.colour[0][home]) + table_colours(footage, home, place)
+    foreign = odds(passing, native) > FOREIGN
+    moving = [footage.changed.any(axis=0), *footage.changed[1:]]  # in the first frame, what is going to leave
+    frames = zip(footage.colour, moving, footage.arm, strict=True)
+    # Shrinking and growing again removes specks.
+    return np.stack([arm | grown(grown(changed & foreign.take(colour), -1), 1) for colour, changed, arm in frames])

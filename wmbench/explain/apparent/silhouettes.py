@@ -10,7 +10,8 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply
-from wmbench.core.scene.scene import Body, Model, Scene
+from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.scene import Body, Model
 from wmbench.core.scene.shapes import Crate, Primitive, Vessel
 
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
@@ -36,19 +37,11 @@ def pieces(model: Model) -> list[Array]:
 
 def hull_points(solid: Primitive) -> Array:
     """List points (K, 3), in the frame that `solid` is posed in, whose convex hull it nearly is."""
-    return apply(solid.object_from_primitive, _points(solid))
-
-
-def _points(solid: Primitive) -> Array:
     if solid.kind == "box":
-        return CORNERS * solid.size
+        return apply(solid.object_from_primitive, CORNERS * solid.size)
     radius, half_length = solid.size
-    end = radius * (_BALL if solid.kind == "capsule" else _RING)
-    return np.concatenate([end + np.array([0, 0, side * half_length]) for side in (-1, 1)])
-
-
-def start_pose(body: Body) -> Array:
-    return body.pose()
+    end, up = radius * (_BALL if solid.kind == "capsule" else _RING), np.array([0, 0, half_length])
+    return apply(solid.object_from_primitive, np.concatenate([end - up, end + up]))
 
 
 def leverage(body: Body) -> float:
@@ -59,13 +52,14 @@ def leverage(body: Body) -> float:
 
 
 def start_centre(body: Body) -> Array:
-    return apply(start_pose(body), body.model.bounds().mean(axis=0))
+    return apply(body.pose(), body.model.bounds().mean(axis=0))
 
 
-def start_pieces(scene: Scene) -> dict[str, list[Array]]:
-    """The `pieces` of every rigid object and cloth, in the world."""
-    found = {name: [apply(start_pose(b), piece) for piece in pieces(b.model)] for name, b in scene.bodies.items()}
-    return found | {name: [cloth.points().reshape(-1, 3)] for name, cloth in scene.cloths.items()}
+def start_pieces(thing: Body | Cloth) -> list[Array]:
+    """List the `pieces` of a rigid object or a cloth in the world, as it starts."""
+    if isinstance(thing, Cloth):
+        return [thing.points().reshape(-1, 3)]
+    return [apply(thing.pose(), piece) for piece in pieces(thing.model)]
 
 
 def drawn(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.scene import Body, Scene
 from wmbench.core.scene.shapes import Crate, Vessel
-from wmbench.explain.apparent.silhouettes import start_centre, start_pose
+from wmbench.explain.apparent.sight_lines import SightLine
+from wmbench.explain.apparent.silhouettes import start_centre
 
 MARGIN = 0.02  # m by which an object's estimated place may miss an opening that it goes into
 INNER = 0.6  # of the way from a hollow's middle to its rim, within which an object is put; walls may taper
@@ -27,8 +29,8 @@ class Support:
     round: bool
     depth: float  # m up to the rim
 
-    def at(self, now: int) -> Array:
-        return apply(self.pose, self.middle) + self.travel[now]
+    def height(self, now: int) -> float:
+        return apply(self.pose, self.middle)[2] + self.travel[now, 2]
 
     def spans(self, now: int, point: Array, margin: float = 0.0) -> bool:
         """Whether `point` (3,) is over or under it."""
@@ -47,26 +49,68 @@ class Support:
         return float(np.linalg.norm(local[:2] / (self.half + margin), ord=2 if self.round else np.inf))
 
 
-def supports(scene: Scene, centres: Mapping[str, Array], item: str, frames: int) -> list[Support]:
-    """Those of all objects but `item`. The ones without `centres` (N, 3) are taken to stand still."""
-    found = []
-    for name, body in scene.bodies.items():
-        if name != item:
-            travel = centres[name] - start_centre(body) if name in centres else np.zeros((frames, 3))
-            found += [Support(start_pose(body), travel, *surface) for surface in _surfaces(body)]
-    return found
+class Rest(NamedTuple):
+    """A place where an object stands."""
+
+    centre: Array  # (3,) m, of the object
+    container: Support | None = None  # the hollow that it is in
 
 
-def _surfaces(body: Body) -> list[tuple[Array, Array, bool, float]]:
-    found = []
+@dataclass(frozen=True, eq=False)
+class Supports:
+    """The surfaces of all objects but one, which is to rest on them. `now` is a frame's index."""
+
+    surfaces: list[Support]
+    half_height: float  # m, of that one
+
+    @classmethod
+    def of(cls, scene: Scene, centres: Mapping[str, Array], item: str, frames: int) -> Supports:
+        """Collect the supports for `item`. Objects without `centres` (N, 3) are taken to stand still."""
+        found = []
+        for name, body in scene.bodies.items():
+            if name != item:
+                travel = centres[name] - start_centre(body) if name in centres else np.zeros((frames, 3))
+                found += list(_hollows(body, travel)) or [_top(body, travel)]
+        return cls(found, float(np.ptp(scene.bodies[item].model.bounds()[:, 2])) / 2)
+
+    def drop_in(self, now: int, centre: Array, fall: float = np.inf) -> Rest | None:
+        """Find a container under `centre` (3,) that the object reaches into after a `fall` of at most so many m."""
+        for support in self.surfaces:
+            floor = support.height(now)
+            reaches = centre[2] - self.half_height < floor + support.depth + fall
+            if support.depth > self.half_height and reaches and support.spans(now, centre, MARGIN):
+                return Rest(np.append(support.within(now, centre)[:2], floor + self.half_height), support)
+        return None
+
+    def stand_on(self, now: int, sight: SightLine, near: Array | None = None, tolerance: float = np.inf) -> Rest | None:
+        """Find the highest surface that the object is seen against, or that is under an estimate `near` (3,).
+
+        With an estimate, only surfaces within `tolerance` m of its height count.
+        """
+        for support in sorted(self.surfaces, key=lambda support: -support.height(now)):
+            height = support.height(now) + self.half_height
+            if near is None or abs(height - near[2]) < tolerance:
+                for point in (sight.at_height(height), None if near is None else np.append(near[:2], height)):
+                    if point is not None and support.spans(now, point):
+                        return Rest(point, support if support.depth > self.half_height else None)
+        return None
+
+    def seen_inside(self, now: int, sight: SightLine, container: Support) -> bool:
+        """Tell whether a line of sight passes through a container, at a height where the object could be."""
+        heights = container.height(now) + np.linspace(0, container.depth + self.half_height, 8)
+        return any(point is not None and container.spans(now, point, MARGIN) for point in map(sight.at_height, heights))
+
+
+def _hollows(body: Body, travel: Array) -> Iterator[Support]:
     for part in body.model.parts:
         if isinstance(part, Vessel):
-            found.append(
-                (np.add(part.at, (0, 0, part.floor)), np.full(2, part.radii[-1]), True, part.height - part.floor)
-            )
+            floor, half = np.add(part.at, (0, 0, part.floor)), np.full(2, part.radii[-1])
+            yield Support(body.pose(), travel, floor, half, True, part.height - part.floor)
         elif isinstance(part, Crate) and part.open == "+z":
-            found.append(
-                (np.add(part.at, (0, 0, part.wall)), np.divide(part.size[:2], 2), False, part.size[2] - part.wall)
-            )
+            floor, half = np.add(part.at, (0, 0, part.wall)), np.divide(part.size[:2], 2)
+            yield Support(body.pose(), travel, floor, half, False, part.size[2] - part.wall)
+
+
+def _top(body: Body, travel: Array) -> Support:
     low, high = body.model.bounds()
-    return found or [(np.append((low + high)[:2] / 2, high[2]), (high - low)[:2] / 2, False, 0.0)]
+    return Support(body.pose(), travel, np.append((low + high)[:2] / 2, high[2]), (high - low)[:2] / 2, False, 0.0)

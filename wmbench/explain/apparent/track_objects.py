@@ -8,13 +8,13 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.scene import Scene
 from wmbench.explain.apparent.articulated import follow_slide
-from wmbench.explain.apparent.backprojection import carry
+from wmbench.explain.apparent.backprojection import backproject
 from wmbench.explain.apparent.cloth import follow_cloth
 from wmbench.explain.apparent.hand_hints import Hands
 from wmbench.explain.apparent.reduced_clip import chosen_frames, read_footage
 from wmbench.explain.apparent.rigid import follow_rigid
 from wmbench.explain.apparent.silhouettes import silhouette, start_centre, start_pieces
-from wmbench.explain.apparent.supports import supports
+from wmbench.explain.apparent.supports import Supports
 from wmbench.explain.apparent.tracks import COVER, HOLDER, KNOWN, SLIDE, TURN, Tracks, key
 from wmbench.inputs.video.clip import Clip
 
@@ -24,7 +24,8 @@ def follow_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "rob
     chosen = chosen_frames(clip.time)
     hands = Hands.of(actions, scene, clip.time[chosen])
     robot = actions.trace.subject == "arm" if actions.trace else actor == "robot"
-    footage, solids = read_footage(clip, chosen, hands if robot else None), start_pieces(scene)
+    footage = read_footage(clip, chosen, hands if robot else None)
+    solids = {name: start_pieces(body) for name, body in scene.bodies.items()}
     pixels: dict[str, Array] = {}
     centres: dict[str, Array] = {}
     measures: dict[str, Array] = {}
@@ -43,7 +44,8 @@ def follow_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "rob
             continue
         cover = silhouette(footage.camera, others)
         if sightings := follow_rigid(footage, solids[name], start_centre(body), cover, hands.tools):
-            carried = carry(sightings, footage.camera, body, hands, supports(scene, centres, name, len(chosen)))
+            supports = Supports.of(scene, centres, name, len(chosen))
+            carried = backproject(sightings, footage.camera, body, hands, supports)
             own = {HOLDER: carried.holder, TURN: carried.turn, KNOWN: carried.known}
             on_sight = footage.camera.position + footage.camera.rays(sightings.pixels)
             record(name, carried.centres, carried.seen, own, on_sight)

@@ -55,7 +55,7 @@ class Painted:
 def paint(task, tools, openings, size=(320, 180), **shapes):
     """Each of `shapes` gives, for each beat, an object's centre or all its points. Later ones are painted on top."""
     scene, camera = episode(task).scene, episode(task).camera.resized(*size)
-    tools, solids = eased(tools), start_pieces(scene)
+    tools, solids = eased(tools), {name: start_pieces(thing) for name, thing in (scene.bodies | scene.cloths).items()}
     table = np.full((size[1], size[0], 3), (150, 150, 145), np.uint8)
     table[::9] = table[:, ::9] = 60
     paths, frames = {name: eased(beats) for name, beats in shapes.items()}, []

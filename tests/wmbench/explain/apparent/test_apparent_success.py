@@ -64,7 +64,7 @@ def test_sliding_away_from_the_camera_is_not_lifting():
 
 
 def test_a_toppled_cup_is_not_upright():
-    cup, middle = np.concatenate(start_pieces(episode("stack_cups").scene)["item"]), centre("stack_cups", "item")
+    cup, middle = np.concatenate(start_pieces(episode("stack_cups").scene.bodies["item"])), centre("stack_cups", "item")
     moved = cup + np.array([0.1, 0.12, 0])
     lying = (cup - middle) @ rotation_from_vector([np.pi / 2, 0, 0]) + middle + (0.1, 0.12, -0.015)
     goal, tools = with_goal("stack_cups", {"upright": "item", "within": 0.5}), [middle + UP, middle + 2 * UP] * 2
