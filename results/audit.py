@@ -1,4 +1,4 @@
-"""How many weakened goals the audit notices. Usage: python results/audit.py SUITE [TASK ...]
+"""How many weakened goals the audit notices. Usage: python -m results.audit SUITE [TASK ...]
 
 The goal of each task's first episode is weakened in every simple way: one of its conditions is left out, or need
 only have been true at some time. The audit's motions are executed once, and judged by each such goal.

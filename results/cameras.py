@@ -1,6 +1,6 @@
 """Print the table of real2sim.md on `calibrate`.
 
-python results/cameras.py DATA    # DATA as in WMBENCH_TEST_DATA
+python -m results.cameras DATA    # DATA as in WMBENCH_TEST_DATA
 """
 
 import json

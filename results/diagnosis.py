@@ -1,59 +1,70 @@
-"""Write diagnosis.md: the modes that wmbench names for scripted clips with planted faults, and for real successes.
+"""Print the modes that wmbench names for filmed experts with one planted fault each, or none.
 
-python results/diagnosis.py --seed 1 --work WORK --data DATA, where DATA holds robowm/, real_robot/ and real_hand/
+python -m results.diagnosis WORK [SEED]
+
+A label is what was planted. A clip is left out unless its true motion fails, or for `passed` succeeds.
 """
 
-import argparse
-import os
+import sys
+from collections import Counter
 from pathlib import Path
 
-from planted.generate import generate
-from planted.stage import STAGES
-from planted.tables import Outcome, page
+import numpy as np
+from numpy.random import Generator
 
 import wmbench
-from wmbench.scoring.results.row import Row
+from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.video.encode import write_video
+from wmbench.synthetic.audit.false_pass_search import HUNTS
+from wmbench.synthetic.audit.trials import Bench
+from wmbench.synthetic.experts.execution import perform
+from wmbench.synthetic.experts.takes import FAITHFUL, Take, make_take
+from wmbench.synthetic.filming.film import film
+from wmbench.synthetic.filming.settings import COMMENT
 
-REAL = {"robowm-robot": "real_robot", "robowm-human": "real_hand"}
-GENERATED = "wan"  # in the name of the one clip among them that a model made, which is no success
+SUITES, EPISODES = ("sim-robot", "sim-human"), 4  # of each planted mode
+SIZE, FPS, SPEED = (640, 360), 12, 2.0
+PASSED = "passed"
+# For each mode, a task and the kind of take or the audit's search that spoils its expert.
+PLANTED = {
+    PASSED: ("put_on_plate", FAITHFUL),
+    "missed_grasp": ("pick_cube", "misses"),
+    "missed_push": ("push_button", "misses"),
+    "moved_untouched": ("pick_cube", "cheats_open"),
+    "deformable": ("fold_towel", "misplaces"),
+    "two_hands": ("lift_box", "misses"),
+    "wrong_object": ("pick_cube", "wrong_object"),
+    "wrong_place": ("put_on_plate", "misplaces"),
+    "never_released": ("put_on_plate", "never_releasing"),
+    "goal_not_held": ("put_on_plate", "instant"),
+    "flailing": ("close_drawer", "restless"),
+    "unfinished": ("put_on_plate", "gives_up"),
+}
 
 
-def score_planted(seed: int, work: Path, tracks: list[str], jobs: int) -> list[Outcome]:
-    labels, outcomes = generate(seed, work), []
-    for stage in (stage for stage in STAGES if stage.track in tracks):
-        folder, tracker = work / stage.track, "keypoints" if stage.hand else None
-        run = wmbench.score(folder / "videos", folder / "suite", out=folder / "run", hand_tracker=tracker, jobs=jobs)
-        rows = {row.episode: row for row in run.rows}
-        outcomes += [Outcome(label, rows[label.episode]) for label in labels if label.track == stage.track]
-    return outcomes
+def plant(episode: Episode, fault: str, rng: Generator) -> Take | None:
+    if fault not in HUNTS:
+        return make_take(episode, fault, rng)
+    performances = (perform(episode, plan) for _, plan in HUNTS[fault](Bench(episode), rng))
+    return next((Take(fault, episode, done, done) for done in performances), None)
 
 
-def score_real(data: Path, work: Path, jobs: int) -> list[Row]:
-    runs = (
-        wmbench.score(data / folder, suite, assets=data / "robowm", out=work / folder, jobs=jobs)
-        for suite, folder in REAL.items()
-    )
-    return [row for run in runs for row in run.rows if row.source and GENERATED not in Path(row.source).name]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    tracks = [stage.track for stage in STAGES]
-    parser.add_argument("--seed", type=int, required=True)
-    parser.add_argument("--work", type=Path, required=True, help="keeps the clips and the runs, for the next call")
-    parser.add_argument("--data", type=Path, default=os.environ.get("WMBENCH_TEST_DATA"), help="the real clips")
-    parser.add_argument("--out", type=Path, default=Path(__file__).with_suffix(".md"))
-    parser.add_argument("--track", choices=tracks, help="score only this one")
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--no-score", action="store_true", help="only make the clips")
-    call = parser.parse_args()
-    if call.no_score:
-        generate(call.seed, call.work)
-        return
-    outcomes = score_planted(call.seed, call.work, [call.track] if call.track else tracks, call.jobs)
-    call.out.write_text(page(call.seed, outcomes, score_real(call.data, call.work, call.jobs) if call.data else None))
-    print(f"Wrote {call.out}")
+def main(work: Path, seed: int = 1) -> None:
+    print("| Suite | Planted | Clips | Right | Named instead |\n|---|---|---|---|---|")
+    for suite in map(wmbench.load_suite, SUITES):
+        rng, folder = np.random.default_rng(seed), work / f"{suite.name}-{seed}"
+        for mode, (task, fault) in PLANTED.items():
+            for episode in rng.choice(suite.select([task]), EPISODES, replace=False):
+                if (take := plant(episode, fault, rng)) and take.success == (mode == PASSED):
+                    frames, _ = film(take, suite.actor, SIZE, FPS, SPEED)
+                    write_video(folder / mode / f"{episode.stem}.mp4", frames, FPS, comment=COMMENT)
+            rows = (
+                wmbench.score(folder / mode, suite, out=folder / f"{mode}-run").rows if (folder / mode).exists() else ()
+            )
+            named = Counter(row.failure.mode if row.failure else PASSED for row in rows if row.source)
+            others = ", ".join(f"{count} `{name}`" for name, count in named.items() if name != mode)
+            print(f"| {suite.name} | `{mode}` | {named.total()} | {named[mode]} | {others} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import hands
 import numpy as np
 
 import wmbench
+from tests.real import hand_clips as hands
 from wmbench.core.actions import Actions
 from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite

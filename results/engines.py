@@ -1,6 +1,6 @@
 """Print the tables of engines.md: MuJoCo's and PhysX's verdicts on the same actions.
 
-python results/engines.py DATA WORK    # DATA as in WMBENCH_TEST_DATA; WORK keeps what is done, to resume from
+python -m results.engines DATA WORK    # DATA as in WMBENCH_TEST_DATA; WORK keeps what is done, to resume from
 """
 
 import json
@@ -12,8 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from engine_cases import Case, makers
-
+from results.engine_cases import Case, makers
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import judge
 from wmbench.explain.diagnosis.diagnose import diagnose

@@ -1,4 +1,4 @@
-"""Print how often random motion passes the tasks that need no grasp. Usage: python results/flailing.py SUITE ROUNDS
+"""Print how often random motion passes the tasks that need no grasp. Usage: python -m results.flailing SUITE ROUNDS
 
 Each round hunts on the next episode of each task, with another seed.
 """

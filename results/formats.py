@@ -1,6 +1,6 @@
 """Print the table of formats.md: the verdicts of the real clips, once they are encoded as video models emit them.
 
-python results/formats.py DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
+python -m results.formats DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
 """
 
 import sys
@@ -11,12 +11,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from reformatted import uncropped
 
 import wmbench
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.decode import open_video, read_image
+from wmbench.inputs.video.decode import open_video, read_frames, read_image
 from wmbench.inputs.video.encode import write_video
+from wmbench.inputs.video.register import register
 from wmbench.scoring.discovery.discover import discover
 
 SUITES = {"robowm-robot": "real_robot", "robowm-human": "real_hand"}
@@ -49,6 +49,15 @@ FORMATS = (
     Format("CogVideoX", (720, 480), 8, 49),
     Format("No conditioning frame, and 8% of drift", (832, 464), 16, 81, omitted=1, drift=0.08),
 )
+
+
+def uncropped(video: Path, first_frame: Array) -> list[Array]:
+    """The video's frames, each pasted into its place in the whole view."""
+    frames = list(read_frames(video))
+    found = register(first_frame, frames[0])
+    matrix, size = np.column_stack([np.diag(found.scale), found.shift]), first_frame.shape[1::-1]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return [cv2.warpAffine(frame, matrix, size, first_frame.copy(), flags, cv2.BORDER_TRANSPARENT) for frame in frames]
 
 
 def emitted(frames: list[Array], form: Format) -> Iterator[Array]:

@@ -1,6 +1,6 @@
 """Print the tables of logs.md: real logs, negative controls, and logs whose path is offset.
 
-python results/logs.py CLONE
+python -m results.logs CLONE
 """
 
 import sys

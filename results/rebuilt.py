@@ -1,7 +1,7 @@
 """Print the tables of real2sim.md that have a known truth.
 
-python results/rebuilt.py WORK still TASK EPISODE     # a capture with the board, rebuilt from its photos alone
-python results/rebuilt.py WORK moving TASK EPISODE    # the objects as the expert moves them
+python -m results.rebuilt WORK still TASK EPISODE     # a capture with the board, rebuilt from its photos alone
+python -m results.rebuilt WORK moving TASK EPISODE    # the objects as the expert moves them
 """
 
 import sys
@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-import captures
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -20,6 +19,7 @@ from real2sim.objects.convex_cover import distance
 from real2sim.scene.alignment import Placing
 from real2sim.scene.fit import fit
 from real2sim.train.loop import EFFORTS, train
+from results import captures
 from wmbench.core.geometry import apply, invert, transform
 from wmbench.core.judge.verdict import judge
 from wmbench.core.scene.scene import Body

@@ -1,6 +1,6 @@
 """Print the tables of registration.md: how spoiled first frames register, and whether their episode is told.
 
-python results/registration.py CLONE
+python -m results.registration CLONE
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Print the table of speed.md: `wmbench benchmark` on 40 clips of each track, at 1280x720.
 
-python results/speed.py DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
+python -m results.speed DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
 """
 
 import json
@@ -12,10 +12,9 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from formats import QUALITY, SUITES
-from reformatted import uncropped
 
 import wmbench
+from results.formats import QUALITY, SUITES, uncropped
 from wmbench.inputs.video.decode import open_video, read_image
 from wmbench.inputs.video.encode import write_video
 from wmbench.scoring.discovery.discover import Slot, discover

@@ -1,6 +1,6 @@
 """Print the tables of probes.md. The videos are scripted stand-ins, and no model's.
 
-python results/stand_ins.py DATA WORK probes|transfer|real [SEED]    # DATA as in WMBENCH_TEST_DATA
+python -m results.stand_ins DATA WORK probes|transfer|real [SEED]    # DATA as in WMBENCH_TEST_DATA
 """
 
 import shutil
@@ -13,9 +13,9 @@ from unittest.mock import patch
 
 import cv2
 import numpy as np
-from planted.pictures import warp_field
 
 import wmbench
+from wmbench.core.camera import Camera
 from wmbench.core.robot.kinematics import arm
 from wmbench.core.rollout import Rollout
 from wmbench.inputs.suite import skills
@@ -48,6 +48,19 @@ def drawn_suite(work: Path, seed: int, tasks: tuple[str, ...]) -> Path:
 def print_row(name: str, result: dict) -> None:
     cells = (f"{one['score']:.0f}" if one else "" for one in result["scores"].values())
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def bending(camera: Camera, links: np.ndarray, tool: np.ndarray, amount: float, phase: float) -> np.ndarray:
+    """Return the pixel (H, W, 2) that each shows, when the forearm of `links` (9, 3) sags by `amount` metres."""
+    grid = np.stack(np.meshgrid(np.arange(camera.width), np.arange(camera.height)), axis=-1)
+    elbow, wrist, hand = camera.project(links[[4, 6, 8]])
+    scale = camera.fx / np.linalg.norm(tool - camera.position)  # px/m
+
+    def around(centre: np.ndarray, metres: float) -> np.ndarray:
+        return np.exp(-np.sum((grid - centre) ** 2, axis=-1, keepdims=True) / (2 * (metres * scale) ** 2))
+
+    shift = around((elbow + wrist) / 2, 0.1) * [0, 1.2] + around((wrist + hand) / 2, 0.08) * [1, 0]
+    return (grid - amount * scale * (0.8 + 0.2 * np.sin(phase)) * shift).astype(np.float32)
 
 
 def probes(data: Path, work: Path, seed: int) -> None:
@@ -122,7 +135,7 @@ def transfer(_: Path, work: Path, seed: int) -> None:
         for number, (picture, sample) in enumerate(zip(pictures, samples, strict=True)):
             joints = take(case).state(sample)[0][0]
             places = arm().link_poses(joints)[:, :3, 3], arm().tool_pose(joints)[:3, 3]
-            field = warp_field(camera, *places, "bends", WARP * min(number / 6, 1), number / 6)
+            field = bending(camera, *places, WARP * min(number / 6, 1), number / 6)
             yield cv2.remap(picture, field, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
     makers = {"faithful": frames, "human": None, "wrong-object": lambda case: frames(case, True), "warped": warped}

@@ -3,19 +3,14 @@
 One clip stands for each kind of contact. test_shipped_ceilings.py has the verdicts of all.
 """
 
-import importlib
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from retarget.extractor import ERROR
 
-pytestmark = pytest.mark.real_data
+from . import generated_hands as generated
 
-sys.path.append(str(Path(__file__).parents[2] / "results"))
-generated = importlib.import_module("generated_hands")
+pytestmark = pytest.mark.real_data
 
 
 @pytest.mark.parametrize("name", ["np_color_sorting_step_2", "np_hidden_object_search_step_1", "lvp_carrot_toys"])

@@ -1,8 +1,6 @@
 """The reading of the fingers was developed on these clips: this guards the pipeline, and measures no generalisation."""
 
 import json
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,12 +12,13 @@ from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.decode import read_frames
 from wmbench.utils.errors import CannotFollowError
 
+from .generated_robots import measure
+
 pytestmark = pytest.mark.real_data
-SCRIPT = Path(__file__).parents[2] / "results/generated_robots.py"
 
 
 def test_generated_successes_pass_and_neither_failures_nor_spoiled_successes_do(data, tmp_path):
-    verdicts = runpy.run_path(str(SCRIPT))["measure"](data / "validation/robot", tmp_path)
+    verdicts = measure(data / "validation/robot", tmp_path)
     assert {group: (sum(found.values()), len(found)) for group, found in verdicts.items()} == {
         "labelled pass": (5, 5),
         "labelled fail": (0, 4),

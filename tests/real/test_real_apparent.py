@@ -1,9 +1,6 @@
 """The method was developed on these clips: this guards it, and measures no generalisation."""
 
-import importlib
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,10 +8,9 @@ import pytest
 from wmbench.core.actions import Actions
 from wmbench.inputs.logs import read_log
 
-pytestmark = pytest.mark.real_data
+from . import apparent_trials as apparent
 
-sys.path.append(str(Path(__file__).parents[2] / "results"))
-apparent = importlib.import_module("apparent")
+pytestmark = pytest.mark.real_data
 LAG = 3  # frames by which the videos trail their logs
 
 

@@ -1,9 +1,6 @@
 """The retargeting rule was developed on these clips: this guards it, and measures no generalisation."""
 
-import importlib
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,10 +9,9 @@ import wmbench
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
 
-pytestmark = pytest.mark.real_data
+from . import hand_clips as hands
 
-sys.path.append(str(Path(__file__).parents[2] / "results"))
-hands = importlib.import_module("hands")
+pytestmark = pytest.mark.real_data
 SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/hands.md says why that one fails
 
 
