@@ -9,17 +9,17 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from wmbench.scoring.cache.fingerprint import code_of
-from wmbench.scoring.parallel.pools import Pool, Processes, ThisProcess
-from wmbench.scoring.parallel.work_items import Check, Outcome
-from wmbench.scoring.parallel.worker import LONGEST_LOADING, Lost
+from wmbench.scoring.cache.fingerprint import take_fingerprint
+from wmbench.scoring.parallel.pools import InProcess, Pool, ProcessPool
+from wmbench.scoring.parallel.work_items import LoadPlugins, Outcome
+from wmbench.scoring.parallel.worker import LONGEST_LOADING, WorkerLost
 from wmbench.scoring.parallel.worker_context import Cost
 from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
 from wmbench.scoring.prepare import Prepared
-from wmbench.scoring.results.output_folder import Place
+from wmbench.scoring.results.output_folder import OutputFolder
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run, check_replaceable
-from wmbench.scoring.run_writer import Ongoing
+from wmbench.scoring.run_writer import RunWriter
 from wmbench.sim.physx.backends import most_workers
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.profiling import stage, timed
@@ -52,22 +52,22 @@ def run_all(
     total, report = sum(len(one.jobs) for one in prepared), progress or (lambda *_: None)
     with ExitStack() as stack:
         pool = _pool(prepared, min(jobs, total), cluster, timeout, isolate)
-        runs, code = [], cache(code_of)
+        runs, code = [], cache(take_fingerprint)
         for one in prepared:
-            place = stack.enter_context(closing(Place(one.out, one.settings, reuse=one.cache is not None)))
-            runs.append(Ongoing(one, place, code(one.pipeline.engine_name, one.pipeline.extractor_name), pool.remote))
+            place = stack.enter_context(closing(OutputFolder(one.out, one.settings, reuse=one.cache is not None)))
+            runs.append(RunWriter(one, place, code(one.pipeline.engine_name, one.pipeline.extractor_name), pool.remote))
         stack.callback(pool.close)
-        _take_stock(runs, pool)
+        _look_up(runs, pool)
         for run in runs:
             run.begin()
         done = total - sum(run.left for run in runs)
         finished = {run: run.finish() for run in runs if not run.left}
         report(done, total)
         repeats = max((one.settings["fragility"] for one in prepared), default=0)
-        orders = (((run, entry), order) for run in runs for entry, order in run.orders(pool.remote or pool.size > 1))
-        answers = pool.answers(orders, timeout or TIMEOUT + repeats * TIMEOUT_PER_REPEAT) if done < total else ()
-        for (run, entry), answer in answers:
-            outcome = _outcome(entry.job, answer)
+        items = (((run, entry), item) for run in runs for entry, item in run.items(pool.remote or pool.size > 1))
+        results = pool.run(items, timeout or TIMEOUT + repeats * TIMEOUT_PER_REPEAT) if done < total else ()
+        for (run, entry), result in results:
+            outcome = _outcome(entry.job, result)
             with timed() as seconds, stage("store"):
                 run.store(entry, outcome)
                 if not run.left:
@@ -89,51 +89,51 @@ def _pool(
                 "A cluster or a timeout needs worker processes, which cannot load an extractor or engine "
                 "from __main__. Move it to a module."
             )
-        return ThisProcess()
+        return InProcess()
     if cluster is not None:
-        from wmbench.scoring.parallel.dask_pool import Cluster
+        from wmbench.scoring.parallel.dask_pool import DaskPool
 
-        return Cluster(cluster)
+        return DaskPool(cluster)
     workers = most_workers((one.pipeline.engine_name for one in prepared), workers)
-    return Processes(max(workers, 1)) if workers > 1 or isolate or timeout else ThisProcess()
+    return ProcessPool(max(workers, 1)) if workers > 1 or isolate or timeout else InProcess()
 
 
-def _take_stock(runs: Sequence[Ongoing], pool: Pool) -> None:
+def _look_up(runs: Sequence[RunWriter], pool: Pool) -> None:
     """Find each run's work. A remembered description may show that nothing is to be read, but reads nothing."""
     described: dict[Pipeline, Description] = {}
     for run in runs:
         pipeline = run.prepared.pipeline
-        check = Check(pipeline=pipeline, code=run.code, files={} if pool.remote else None)
+        check = LoadPlugins(pipeline=pipeline, code=run.code, files={} if pool.remote else None)
         if pipeline not in described and not run.remembered:
             described[pipeline] = _checked(check, pool, len(run.prepared.jobs))
         description = described.get(pipeline) or run.remembered
         assert description
         if pipeline not in described and not run.code.own_engine:
             description = replace(description, engine=_checked(replace(check, only_engine=True), pool, 1).engine)
-        run.take_stock(description)
+        run.look_up(description)
         if unread := [entry.job for entry in run.entries if entry.content and not entry.source]:
             needed = tuple(dict.fromkeys(job.start for job in unread if job.start))
             check = replace(check, starts=unread[0].starts, needed=needed, files=run.files if pool.remote else None)
             described[pipeline] = _checked(check, pool, len(unread))
             if described[pipeline] != description:
-                run.take_stock(described[pipeline])
+                run.look_up(described[pipeline])
         if run.prepared.out:
             check_replaceable(run.prepared.out, run.settings)
         run.check_archived()
 
 
-def _checked(check: Check, pool: Pool, files: int) -> Description:
-    """One worker's answer. The others load meanwhile, rather than after it."""
+def _checked(check: LoadPlugins, pool: Pool, files: int) -> Description:
+    """One worker's result. The others load meanwhile, rather than after it."""
     others = [(False, replace(check, needed=(), only_import=True))] * (min(pool.size, files) - 1)
-    answer = dict(pool.answers([(True, check), *others], LONGEST_LOADING))[True]
-    if isinstance(answer, Lost):
+    result = dict(pool.run([(True, check), *others], LONGEST_LOADING))[True]
+    if isinstance(result, WorkerLost):
         raise WmbenchError(
-            f"Cannot load {check.pipeline.extractor_name or check.pipeline.engine_name}. {answer.message}"
+            f"Cannot load {check.pipeline.extractor_name or check.pipeline.engine_name}. {result.message}"
         )
-    return answer
+    return result
 
 
-def _outcome(job: Job, answer: Any) -> Outcome:
-    if isinstance(answer, Lost):
-        return Outcome(job.failed("error", "error", answer.message), trace=f"{answer.message}\n", lasting=False)
-    return answer
+def _outcome(job: Job, result: Any) -> Outcome:
+    if isinstance(result, WorkerLost):
+        return Outcome(job.failed("error", "error", result.message), trace=f"{result.message}\n", lasting=False)
+    return result

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.scoring.cache.archived import WAY_OUT
-from wmbench.scoring.cache.fingerprint import Code
-from wmbench.scoring.cache.hash_cache import Memo, description_key
+from wmbench.scoring.cache.fingerprint import Fingerprint
+from wmbench.scoring.cache.hash_cache import HashCache, description_key
 from wmbench.scoring.cache.keys import Keys, shows_same
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.cache.result_cache import Entry, Stock
+from wmbench.scoring.cache.result_cache import Entry, ResultCache
 from wmbench.scoring.ceilings.figures import scored_tasks
 from wmbench.scoring.ceilings.store import quote, quote_labelled
-from wmbench.scoring.parallel.work_items import Outcome, Score
+from wmbench.scoring.parallel.work_items import Outcome, ScoreFile
 from wmbench.scoring.pipeline.extraction import read_files
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.pipeline import Description
@@ -24,24 +24,24 @@ from wmbench.scoring.prepare import Prepared
 from wmbench.scoring.results.commit import EPISODES, UNFINISHED
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.instrument import parts
-from wmbench.scoring.results.output_folder import Place, writing
+from wmbench.scoring.results.output_folder import OutputFolder, writing
 from wmbench.scoring.results.portable_paths import is_alias, remember
 from wmbench.scoring.results.run_folder import Run, commit_run, package_versions, unchanged_run
 from wmbench.utils.digests import Digests, digest, stamp
 from wmbench.utils.errors import WmbenchError
 
 
-class Ongoing:
-    """In order: `take_stock`, `begin`, `store` for each of its `orders`, and `finish`."""
+class RunWriter:
+    """In order: `look_up`, `begin`, `store` for each of its `items`, and `finish`."""
 
-    def __init__(self, prepared: Prepared, place: Place, code: Code, remote: bool) -> None:
+    def __init__(self, prepared: Prepared, place: OutputFolder, code: Fingerprint, remote: bool) -> None:
         self.prepared, self.code, self._place, self._remote = prepared, code, place, remote
-        self._memo = Memo.read(place.folder or place.lender)
+        self._memo = HashCache.read(place.folder or place.previous_run)
         self._memo_key = description_key(prepared.pipeline, code, remote)
         self.remembered = self._memo.descriptions.get(self._memo_key or "")
         self._digests = Digests(self._memo.hashes)
 
-    def take_stock(self, description: Description) -> None:
+    def look_up(self, description: Description) -> None:
         prepared, self.description = self.prepared, description
         self._fragility = Fragility.of(prepared.settings["fragility"], description.extractor)
         starts = prepared.jobs[0].starts
@@ -50,8 +50,8 @@ class Ongoing:
         cache = prepared.cache if prepared.pipeline.extractor_name else None  # a log is as quick to read again
         self._models = keys.models
         repeatable = self.code.own_engine or description.engine is not None  # else it may rest on anything
-        self._stock = Stock(self._place, cache, keys, self._digests, repeatable)
-        self.entries = [self._stock.entry(job) for job in prepared.jobs]
+        self._results = ResultCache(self._place, cache, keys, self._digests, repeatable)
+        self.entries = [self._results.entry(job) for job in prepared.jobs]
         self.left = sum(entry.row is None for entry in self.entries)
 
     def check_archived(self) -> None:
@@ -68,21 +68,21 @@ class Ongoing:
     def begin(self) -> None:
         self._folder = self._place.begin(self.settings)
         remember(job.path for job in self.prepared.jobs if is_alias(job.row.source or ""))
-        memo = Memo(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
-        if memo != Memo.read(self._folder):
+        memo = HashCache(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
+        if memo != HashCache.read(self._folder):
             with writing(self._folder):
                 memo.write(self._folder, self._folder / UNFINISHED)
 
-    def orders(self, longest_first: bool) -> Iterator[tuple[Entry, Score]]:
+    def items(self, longest_first: bool) -> Iterator[tuple[Entry, ScoreFile]]:
         """`longest_first` keeps one worker of several from being left alone with a slow file at the end."""
         entries = [entry for entry in self.entries if entry.row is None]
         for entry in sorted(entries, key=_length, reverse=True) if longest_first else entries:
-            record, stored = self._stock.read(entry, entry.source) or (None, {})
+            record, stored = self._results.read(entry, entry.source) or (None, {})
             known = (record.reading, read_files(stored)) if record and record.reading else None
             files = {} if known or not entry.content else self.files | {entry.job.path: entry.content}
             yield (
                 entry,
-                Score(
+                ScoreFile(
                     pipeline=self.prepared.pipeline,
                     code=self.code,
                     files=files if self._remote else None,
@@ -98,12 +98,12 @@ class Ongoing:
     def store(self, entry: Entry, outcome: Outcome) -> None:
         record, row, files = None, outcome.row, outcome.files
         if entry.job.archived and (row.status == "error" or not outcome.lasting):  # its actions must not be lost
-            record, files = self._stock.read(entry, entry.source) or (None, {})
+            record, files = self._results.read(entry, entry.source) or (None, {})
             record, files = record and replace(record, verdict_key=None, row=None), files | outcome.files
         elif outcome.lasting and entry.reading_key and (entry.job.archived or self._is_unchanged(entry)):
             record = Record(entry.reading_key, outcome.companions, outcome.reading, source_sha256=entry.content)
             if outcome.reading and outcome.extracted:
-                self._stock.share(record, outcome.files)
+                self._results.share(record, outcome.files)
             if row.status != "error":
                 named = digest(entry.job.path) if row.status == "rejected" else None
                 record = replace(record, verdict_key=entry.verdict_key, row=row, named=named)
@@ -140,7 +140,7 @@ class Ongoing:
         for folder, entry in wanted.items():
             if entry.source != folder:
                 stored = (
-                    self._stock.read(entry, entry.source)
+                    self._results.read(entry, entry.source)
                     if entry.job.archived
                     else entry.source and read_record(entry.source)
                 )

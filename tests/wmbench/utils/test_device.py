@@ -11,9 +11,9 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 import wmbench
-from wmbench.scoring.cache.fingerprint import code_of
-from wmbench.scoring.parallel.work_items import Check
-from wmbench.scoring.parallel.worker_context import Shop
+from wmbench.scoring.cache.fingerprint import take_fingerprint
+from wmbench.scoring.parallel.work_items import LoadPlugins
+from wmbench.scoring.parallel.worker_context import WorkerContext
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.results.instrument import check_alike
 from wmbench.synthetic.demo.clips import CLIPS
@@ -80,9 +80,9 @@ def test_the_device_holds_for_one_command_and_is_no_part_of_the_instrument(cli, 
 def test_an_order_takes_the_device_to_a_clusters_worker(plug_in):
     plug_in(kernels=True)
     with device.using_device("cpu"):
-        sent = pickle.dumps(Check(pipeline=Pipeline("mujoco", "idm"), code=code_of("mujoco", "idm")))
-    (shop := Shop()).load(order := pickle.loads(sent))
-    assert shop.pipeline(order).description.extractor["device"] == "cpu"
+        sent = pickle.dumps(LoadPlugins(pipeline=Pipeline("mujoco", "idm"), code=take_fingerprint("mujoco", "idm")))
+    (context := WorkerContext()).load(order := pickle.loads(sent))
+    assert context.pipeline(order).description.extractor["device"] == "cpu"
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="gsplat may have been compiled")

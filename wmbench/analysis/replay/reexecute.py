@@ -14,19 +14,19 @@ from wmbench.analysis.replay.episode import Source, Subject
 from wmbench.inputs import plugins
 from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.batch import TIMEOUT
-from wmbench.scoring.cache.fingerprint import Code, code_of
+from wmbench.scoring.cache.fingerprint import Fingerprint, take_fingerprint
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.parallel.pools import Pool, Processes, ThisProcess
-from wmbench.scoring.parallel.work_items import Check, Outcome, blame
-from wmbench.scoring.parallel.worker import LONGEST_LOADING, Lost
-from wmbench.scoring.parallel.worker_context import Order, Shop
+from wmbench.scoring.parallel.pools import Pool, local_pool
+from wmbench.scoring.parallel.work_items import LoadPlugins, Outcome, blame
+from wmbench.scoring.parallel.worker import LONGEST_LOADING, WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
 from wmbench.scoring.pipeline.extraction import Files, Reading, read_files
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.judging import judged
 from wmbench.scoring.pipeline.pipeline import Job, Pipeline
 from wmbench.scoring.results.commit import UNFINISHED
 from wmbench.scoring.results.episode_folder import ACTIONS
-from wmbench.scoring.results.output_folder import Place, writing
+from wmbench.scoring.results.output_folder import OutputFolder, writing
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run, commit_run
 from wmbench.scoring.unsupported_tasks import refused_tasks
@@ -52,7 +52,7 @@ def reexecute(
     source = Source(_load(Path(run), out), suite)
     subjects = [source.subject(row) for row in source.run.rows if row.status == "scored"]
     refused = refused_tasks(host, ((subject.task, subject.setup.scene) for subject in subjects))
-    pipeline, code = Pipeline(engine), code_of(engine, None)
+    pipeline, code = Pipeline(engine), take_fingerprint(engine, None)
     orders = [_order(subject, pipeline, code) for subject in subjects if subject.task not in refused]
     if not orders:
         raise WmbenchError(f"{run} has nothing to execute. {next(iter(refused.values()), 'None of it was scored.')}")
@@ -62,11 +62,11 @@ def reexecute(
         1 if plugins.find("engine", engine).module == "__main__" else most_workers([engine], min(jobs, len(orders)))
     )
     with (
-        closing(Place(Path(out) if out else None, details["settings"], reuse=False)) as place,
-        closing(Processes(workers) if workers > 1 else ThisProcess()) as pool,
+        closing(OutputFolder(Path(out) if out else None, details["settings"], reuse=False)) as place,
+        closing(local_pool(workers)) as pool,
     ):
-        ((_, said),) = pool.answers([(0, Check(pipeline=pipeline, code=code, only_engine=True))], LONGEST_LOADING)
-        if isinstance(said, Lost):
+        ((_, said),) = pool.run([(0, LoadPlugins(pipeline=pipeline, code=code, only_engine=True))], LONGEST_LOADING)
+        if isinstance(said, WorkerLost):
             raise WmbenchError(f"Cannot load {engine}. {said.message}")
         folder = place.begin(details["settings"])
         done = _execute(orders, pool, folder, digest(code.judging, engine, said.engine), progress)
@@ -103,27 +103,24 @@ def _details(run: Run, engine: str, refused: dict[str, str]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Again(Order):
+class _Again(WorkItem):
     job: Job
     record: Record  # of how the actions were read
     stored: Files
     content: str | None  # the hash of the video or log
 
-    def load(self, shop: Shop) -> None:
-        """The shop has loaded the engine, and nothing else is needed."""
-
-    def run(self, shop: Shop) -> Outcome:
+    def run(self, context: WorkerContext) -> Outcome:
         job, reading = self.job, self.record.reading
         assert reading
         try:
-            row, files = judged(shop.pipeline(self), job, reading, self.stored, Fragility(), self.content)
+            row, files = judged(context.pipeline(self), job, reading, self.stored, Fragility(), self.content)
         except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, as in scoring)
             row, trace = blame(job, error)
             return Outcome(row, trace=trace)
         return Outcome(row, files=files)
 
 
-def _order(subject: Subject, pipeline: Pipeline, code: Code) -> _Again:
+def _order(subject: Subject, pipeline: Pipeline, code: Fingerprint) -> _Again:
     row, setup, folder = subject.row, subject.setup, subject.files.folder
     assert row
     if found := read_record(folder):
@@ -167,8 +164,8 @@ def _execute(
             keep(order, record, Outcome(record.row, files=files))
         else:
             waiting.append(((order, key), order))
-    for (order, key), answer in pool.answers(waiting, TIMEOUT):
-        if isinstance(answer, Lost):
+    for (order, key), answer in pool.run(waiting, TIMEOUT):
+        if isinstance(answer, WorkerLost):
             answer = Outcome(order.job.failed("error", "error", answer.message), trace=f"{answer.message}\n")
         keep(order, None if answer.trace else replace(order.record, verdict_key=key, row=answer.row), answer)
     return done

@@ -11,10 +11,10 @@ from wmbench.analysis.replay.check import Check, check, unlisted
 from wmbench.analysis.replay.episode import Subject
 from wmbench.analysis.replay.selection import Where, choose
 from wmbench.inputs import plugins
-from wmbench.scoring.cache.fingerprint import code_of
-from wmbench.scoring.parallel.pools import Processes
-from wmbench.scoring.parallel.worker import Lost
-from wmbench.scoring.parallel.worker_context import Order, Shop
+from wmbench.scoring.cache.fingerprint import take_fingerprint
+from wmbench.scoring.parallel.pools import ProcessPool
+from wmbench.scoring.parallel.worker import WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.sim.physx.backends import host_of, most_workers
 from wmbench.utils.errors import WmbenchError
@@ -39,7 +39,7 @@ def verify(
     source, subjects = choose(run, task, episode, sample, suite)
     strays = source.strays() if source and len(subjects) == len(source.run.rows) else []
     engines = {index: name for index, subject in enumerate(subjects) if (name := _engine(subject))}
-    codes = {name: code_of(name, None) for name in set(engines.values())}  # raises if one is not installed
+    codes = {name: take_fingerprint(name, None) for name in set(engines.values())}  # raises if one is not installed
     for host in filter(None, map(host_of, codes)):
         host.python()
     jobs = most_workers(codes, jobs)
@@ -50,8 +50,8 @@ def verify(
     }
     checks: dict[int, Check] = {}
 
-    def keep(index: int, answer: Check | Lost) -> None:
-        if isinstance(answer, Lost):
+    def keep(index: int, answer: Check | WorkerLost) -> None:
+        if isinstance(answer, WorkerLost):
             subject = subjects[index]
             answer = Check(subject.task, subject.episode, subject.sample, "error", problems=(answer.message,))
         checks[index] = answer
@@ -62,8 +62,8 @@ def verify(
         if index not in shared:
             keep(index, check(subject))
     if shared:
-        with closing(Processes(min(jobs, len(shared)))) as pool:
-            for index, answer in pool.answers(shared.items(), TIMEOUT):
+        with closing(ProcessPool(min(jobs, len(shared)))) as pool:
+            for index, answer in pool.run(shared.items(), TIMEOUT):
                 keep(index, answer)
     return [checks[index] for index in range(len(subjects))] + [*map(unlisted, strays)]
 
@@ -76,11 +76,8 @@ def _engine(subject: Subject) -> str | None:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Checking(Order):
+class _Checking(WorkItem):
     subject: Subject
 
-    def load(self, shop: Shop) -> None:
-        """The shop has loaded the engine, and nothing else is needed."""
-
-    def run(self, shop: Shop) -> Check:
+    def run(self, context: WorkerContext) -> Check:
         return check(self.subject)

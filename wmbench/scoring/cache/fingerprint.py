@@ -34,14 +34,14 @@ _OPTIONAL_PACKAGES = ("hamer",)
 
 
 @dataclass(frozen=True)
-class Code:
+class Fingerprint:
     reading: str  # of all that turns a file into actions
     judging: str  # of all that turns actions into a verdict
     own_extractor: bool  # whether it is one of wmbench's, of which every input is known
     own_engine: bool  # likewise; PhysX is not, since it may be installed for another Python
 
 
-def code_of(engine: str, extractor: str | None) -> Code:
+def take_fingerprint(engine: str, extractor: str | None) -> Fingerprint:
     """Found without importing either part."""
     packages = _requirements("wmbench") | {name: _version(name) for name in _OPTIONAL_PACKAGES}
     packages = _without(packages, _PACKAGES_OF_NO_RESULT)
@@ -52,7 +52,7 @@ def code_of(engine: str, extractor: str | None) -> Code:
     judging = (_sources_without(_NO_RESULT), packages, _plugin(executing))
     own_extractor = point is None or _is_own(point)
     own_engine = _is_own(executing) and not host_of(engine)
-    return Code(digest(sys.version_info[:2], reading), digest(judging), own_extractor, own_engine)
+    return Fingerprint(digest(sys.version_info[:2], reading), digest(judging), own_extractor, own_engine)
 
 
 def sources_of(names: Collection[str]) -> list[str]:

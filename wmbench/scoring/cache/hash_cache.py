@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from wmbench.scoring.cache.fingerprint import Code
+from wmbench.scoring.cache.fingerprint import Fingerprint
 from wmbench.scoring.pipeline.pipeline import Description, Pipeline
 from wmbench.utils.digests import digest, files_below, stamp
 from wmbench.utils.files import write_text
@@ -22,28 +22,28 @@ _GPU = Path("/dev/nvidiactl")
 
 
 @dataclass(frozen=True)
-class Memo:
+class HashCache:
     hashes: dict[str, str] = field(default_factory=dict)  # of files' content, by their stamps
     descriptions: dict[str, Description] = field(default_factory=dict)  # by `description_key`
     format_version: int = FORMAT_VERSION
 
     @staticmethod
-    def read(folder: Path | None) -> Memo:
+    def read(folder: Path | None) -> HashCache:
         try:
-            memo = _PARSER.validate_python(json.loads((folder / MEMO).read_bytes())) if folder else Memo()
+            memo = _PARSER.validate_python(json.loads((folder / MEMO).read_bytes())) if folder else HashCache()
         except (OSError, ValueError):
-            return Memo()
-        return memo if memo.format_version == FORMAT_VERSION else Memo()
+            return HashCache()
+        return memo if memo.format_version == FORMAT_VERSION else HashCache()
 
     def write(self, folder: Path, scratch: Path) -> None:
         write_text(scratch / MEMO, json.dumps(asdict(self)))
         (scratch / MEMO).replace(folder / MEMO)
 
 
-_PARSER = TypeAdapter(Memo)
+_PARSER = TypeAdapter(HashCache)
 
 
-def description_key(pipeline: Pipeline, code: Code, remote: bool) -> str | None:
+def description_key(pipeline: Pipeline, code: Fingerprint, remote: bool) -> str | None:
     """Of all that an extractor's description rests on. None for a third party's, which may read anything."""
     if not code.own_extractor:
         return None

@@ -11,7 +11,7 @@ from typing import Any
 from wmbench.inputs.logs.lerobot import description_files, joins_episodes
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.cache.fingerprint import Code
+from wmbench.scoring.cache.fingerprint import Fingerprint
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
 from wmbench.scoring.results.episode_setup import Setup
@@ -25,7 +25,7 @@ class Keys:
         self,
         pipeline: Pipeline,
         description: Description,
-        code: Code,
+        code: Fingerprint,
         fragility: Fragility,
         starts: tuple[Start, ...],
         digests: Digests,

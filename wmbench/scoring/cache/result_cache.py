@@ -13,7 +13,7 @@ from wmbench.scoring.pipeline.extraction import Files, Reading, read_files
 from wmbench.scoring.pipeline.pipeline import Job
 from wmbench.scoring.results.commit import EPISODES, UNFINISHED
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE
-from wmbench.scoring.results.output_folder import Place
+from wmbench.scoring.results.output_folder import OutputFolder
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.sources import Archived
 from wmbench.utils.digests import Digests, digest, stamp
@@ -33,11 +33,11 @@ class Entry:
     outdated: bool = False  # whether its file is gone, and would have been read again
 
 
-class Stock:
-    def __init__(self, place: Place, cache: Path | None, keys: Keys, digests: Digests, repeatable: bool) -> None:
+class ResultCache:
+    def __init__(self, place: OutputFolder, cache: Path | None, keys: Keys, digests: Digests, repeatable: bool) -> None:
         """Unless the engine is `repeatable`, finished runs give only their actions."""
         own = [place.folder / UNFINISHED, place.folder] if place.folder else []
-        self._runs = [run for run in (*own, place.lender) if run and (run / EPISODES).is_dir()]
+        self._runs = [run for run in (*own, place.previous_run) if run and (run / EPISODES).is_dir()]
         self._judged = self._runs if repeatable else own[:1]
         self._cache, self._keys, self._digests = cache, keys, digests
 

@@ -1,4 +1,4 @@
-"""Carrying out orders on a Dask cluster."""
+"""Carrying out items on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wmbench.scoring.parallel.pools import AHEAD, Pool, unpacked
-from wmbench.scoring.parallel.worker import Lost
-from wmbench.scoring.parallel.worker_context import Order
+from wmbench.scoring.parallel.pools import AHEAD, Pool, unpickle_result
+from wmbench.scoring.parallel.worker import WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkItem
 from wmbench.utils.errors import WmbenchError, install_hint
 from wmbench.utils.files import read_text
 
@@ -27,7 +27,7 @@ WITHOUT_WORKERS = 60.0  # s for which a cluster may have none: they may be start
 POLL = 1.0  # s between counts of the workers
 
 
-class Cluster(Pool):
+class DaskPool(Pool):
     remote = True
 
     def __init__(self, address: str) -> None:
@@ -39,14 +39,14 @@ class Cluster(Pool):
             raise WmbenchError("--cluster is empty. Give the scheduler's address, such as tls://host:8786.")
         self._session, self._stack = uuid.uuid4().hex, ExitStack()
 
-    def answers(self, orders: Iterable[tuple[T, Order]], timeout: float) -> Iterator[tuple[T, Any]]:
+    def run(self, items: Iterable[tuple[T, WorkItem]], timeout: float) -> Iterator[tuple[T, Any]]:
         from distributed import wait
 
-        waiting, folder = iter(orders), str(Path.cwd())
+        waiting, folder = iter(items), str(Path.cwd())
         running: dict[Any, T] = {}
         while True:
-            for label, order in islice(waiting, max(0, AHEAD * self._threads() - len(running))):
-                call = (_relaying(), "relay", self._session, folder, pickle.dumps(order), timeout)
+            for label, item in islice(waiting, max(0, AHEAD * self._threads() - len(running))):
+                call = (_remote_call(), "run_item", self._session, folder, pickle.dumps(item), timeout)
                 with self._talking():
                     running[self._client.submit(*call, pure=False)] = label
             if not running:
@@ -54,8 +54,8 @@ class Cluster(Pool):
             with self._talking(), suppress(TimeoutError), self._client.as_current():
                 wait(list(running), POLL, return_when="FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
-                if (answer := self._answer(future)) is not None:
-                    yield running.pop(future), unpacked(answer)
+                if (result := self._result(future)) is not None:
+                    yield running.pop(future), unpickle_result(result)
 
     def close(self) -> None:
         self._stack.close()
@@ -82,7 +82,7 @@ class Cluster(Pool):
 
     def _leave(self, client: Any) -> None:
         with suppress(Exception):  # the cluster may be gone; if not, its idle processes soon end by themselves
-            client.run(_relaying(), "release", self._session, on_error="ignore", callback_timeout=CONNECTING)
+            client.run(_remote_call(), "release", self._session, on_error="ignore", callback_timeout=CONNECTING)
         with suppress(Exception):
             client.close()
 
@@ -98,7 +98,7 @@ class Cluster(Pool):
                 raise WmbenchError(f"The Dask scheduler at {self._address} has no workers. {way_out}")
             time.sleep(POLL)
 
-    def _answer(self, future: Any) -> bytes | Lost | None:
+    def _result(self, future: Any) -> bytes | WorkerLost | None:
         """None if it was lost with its worker after all, so that Dask computes it again."""
         from distributed import KilledWorker
 
@@ -108,7 +108,7 @@ class Cluster(Pool):
             except TimeoutError:
                 return None
             except KilledWorker:
-                return Lost("Several of the cluster's workers died on it. Run the same command again to retry it.")
+                return WorkerLost("Several cluster workers died on it. Run the same command again to retry it.")
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -122,7 +122,7 @@ class Cluster(Pool):
             raise WmbenchError(f"The Dask cluster at {self._address} failed ({cause}). {way_out}") from error
 
 
-def _relaying() -> Callable[..., Any]:
+def _remote_call() -> Callable[..., Any]:
     """Calls a function of `dask_worker`. Dask ends a worker that cannot unpickle a task, so it is sent by value."""
 
     def call(name: str, *arguments: Any) -> Any:

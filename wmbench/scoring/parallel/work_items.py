@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.parallel.worker_context import Cost, Order, Shop
+from wmbench.scoring.parallel.worker_context import Cost, WorkerContext, WorkItem
 from wmbench.scoring.pipeline.extraction import Companions, Files, Reading, read
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.judging import judged
@@ -19,7 +19,7 @@ from wmbench.utils.resource_errors import causes, explain_shortage
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Check(Order):
+class LoadPlugins(WorkItem):
     """Load the parts. What is broken in them is the call's fault, and stops it here, not one file at a time."""
 
     starts: tuple[Start, ...] = ()
@@ -27,19 +27,19 @@ class Check(Order):
     only_import: bool = False  # so that one worker alone fetches what an extractor needs
     only_engine: bool = False  # for when the extractor's description is remembered
 
-    def load(self, shop: Shop) -> None:
-        pipeline = shop.pipeline(self)
+    def load(self, context: WorkerContext) -> None:
+        pipeline = context.pipeline(self)
         if pipeline.extractor_name and not self.only_engine:
             _ = pipeline.factory if self.only_import else pipeline.description
-        shop.look_at(self.starts)
+        context.load_first_frames(self.starts)
         for start in self.needed:
             if start.glance() is None:
                 read_image(start.path)
 
-    def run(self, shop: Shop) -> Description | None:
+    def run(self, context: WorkerContext) -> Description | None:
         if self.only_engine:
-            return Description({}, engine=shop.pipeline(self).engine_description)
-        return None if self.only_import else shop.pipeline(self).description
+            return Description({}, engine=context.pipeline(self).engine_description)
+        return None if self.only_import else context.pipeline(self).description
 
 
 @dataclass(eq=False)
@@ -55,7 +55,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Score(Order):
+class ScoreFile(WorkItem):
     """One file's way to its row."""
 
     job: Job
@@ -69,15 +69,15 @@ class Score(Order):
     def _extracts(self) -> bool:
         return self.content is not None and not self.known
 
-    def load(self, shop: Shop) -> None:
-        pipeline = shop.pipeline(self)
+    def load(self, context: WorkerContext) -> None:
+        pipeline = context.pipeline(self)
         if self._extracts:
             _ = pipeline.description
-            shop.look_at(self.job.starts)
+            context.load_first_frames(self.job.starts)
 
-    def run(self, shop: Shop) -> Outcome:
+    def run(self, context: WorkerContext) -> Outcome:
         """Whatever goes wrong with one file, the others are still scored."""
-        job, pipeline = self.job, shop.pipeline(self)
+        job, pipeline = self.job, context.pipeline(self)
         outcome = Outcome(job.row, companions=dict(self.companions), extracted=not self.known)
         with timed() as seconds:
             try:
@@ -91,10 +91,10 @@ class Score(Order):
                 if outcome.row.status == "rejected":
                     outcome.lasting = not any(isinstance(cause, OSError) for cause in causes(error))
         # The code or the weights may have been replaced between the start of the run and that of this worker.
-        outcome.lasting &= shop.code(self) == self.code
+        outcome.lasting &= context.code(self) == self.code
         outcome.lasting &= pipeline.engine_description == self.description.engine
         outcome.lasting &= not self._extracts or pipeline.description.identity == self.description.identity
-        outcome.cost = shop.bill(seconds)
+        outcome.cost = context.timings(seconds)
         return outcome
 
 

@@ -1,38 +1,36 @@
-"""A worker process, seen from outside. If it dies or hangs, that costs one order, and another takes its place."""
+"""A worker process, seen from outside. If it dies or hangs, that costs one work item, and another takes its place."""
 
 from __future__ import annotations
 
-import json
 import os
+import re
 import signal
-import subprocess
-import sys
 import tempfile
 import threading
-import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO
+from typing import Any
 
-from wmbench.scoring.parallel.worker_main import GREETING, LOADED, messages, send
+from wmbench.scoring.parallel import worker_main
 from wmbench.utils.errors import WmbenchError
 
 LONGEST_LOADING = 3600.0  # s; an extractor may have to download its models
-POLL = 0.5  # s between looks at a silent worker
 # Workers fill the cores between them, and sums that are split between threads may round differently.
 _LIBRARIES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 _ONE_THREAD = (*(f"{name}_NUM_THREADS" for name in _LIBRARIES), "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM")
-_PROGRAM = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from wmbench.scoring.parallel.worker_main import serve; serve(int(sys.argv[2]))"
-)
+_ENVIRONMENT = {
+    **dict.fromkeys(_ONE_THREAD, "1"),
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONSAFEPATH": "1",  # a file in the working folder must not stand in for a module
+    "PYTHONFAULTHANDLER": os.environ.get("PYTHONFAULTHANDLER", ""),  # or loky prints the stack of a crash
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # bytes; or loky takes a loaded model for a leak, and replaces the worker
+}
 
 
 @dataclass(frozen=True)
-class Lost:
-    """Stands for the answer of a worker that died or hung."""
+class WorkerLost:
+    """The result of a work item whose worker died or hung."""
 
     message: str
 
@@ -42,109 +40,76 @@ class _GoneError(Exception):
 
 
 class Worker:
-    """A fresh interpreter: a forked torch or CUDA can hang, and `multiprocessing` would run the user's script again."""
+    """One loky process. A forked torch or CUDA can hang, and `multiprocessing` would run the user's script again."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self._folder = folder
-        self._process: subprocess.Popen[bytes] | None = None
-        self._answers: SimpleQueue[bytes | None] = SimpleQueue()
-        self._closed, self._lock = False, threading.Lock()
+        self._folder, self._closed, self._lock = folder, False, threading.Lock()
+        self._executor: Any = None
+        self._cleanup = ExitStack()
 
-    def ask(self, order: bytes, timeout: float) -> bytes | Lost:
-        """The pickled answer to a pickled order. The clock starts once the parts are loaded."""
+    def run(self, item: bytes, timeout: float) -> bytes | WorkerLost:
+        """Return the pickled result of a pickled work item. The clock starts once its plugins are loaded."""
         try:
-            answer = self._begin(order)
-        except _GoneError:  # it may have been killed while it was idle, which is no fault of this order
+            refusal = self._call(LONGEST_LOADING, worker_main.load, item)
+        except _GoneError:  # it may have been killed while it was idle, which is no fault of this item
             try:
-                answer = self._begin(order)
+                refusal = self._call(LONGEST_LOADING, worker_main.load, item)
             except _GoneError as error:
                 raise WmbenchError(f"A worker process {error} before it had loaded. Try fewer --jobs.") from error
         try:
-            return self._receive(timeout) if answer == LOADED else answer
+            return refusal or self._call(timeout, worker_main.run)
         except _GoneError as error:
-            return Lost(f"Its worker process {error}. Run the same command again to retry it.")
+            return WorkerLost(f"Its worker process {error}. Run the same command again to retry it.")
 
     def close(self) -> None:
-        """Also from another thread, and in the middle of an order."""
-        with self._lock:
-            self._closed = True
+        """End the process for good, also from another thread and in the middle of an item."""
+        self._closed = True
         self._stop()
 
-    def _begin(self, order: bytes) -> bytes:
-        with self._lock:
-            if self._closed:
-                raise _GoneError("was closed")
-            process = self._process = self._process or self._start()
-        assert process.stdin
-        with suppress(OSError, ValueError):  # if it is dead, that shows in the answer
-            send(process.stdin, order)
-        return self._receive(LONGEST_LOADING)
+    def _call(self, timeout: float, function: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            with self._lock:
+                if self._closed:
+                    raise _GoneError("was closed")
+                self._executor = self._executor or self._start()
+                future = self._executor.submit(function, *arguments)
+            return future.result(timeout)
+        except TimeoutError:
+            ending = f"gave no answer within the --timeout of {timeout:g} s"
+        except RuntimeError as error:  # loky's errors for a dead or closed process
+            ending = _describe_death(error)
+        self._stop()
+        raise _GoneError(ending)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        paths = [str(Path(path).absolute()) for path in sys.path]
+    def _start(self) -> Any:
+        from loky import ProcessPoolExecutor
+
         # A worker is killed, and so cannot remove its own temporary files.
-        self._litter = tempfile.TemporaryDirectory(prefix="wmbench-", ignore_cleanup_errors=True)
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(paths), str(_torch_threads())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=self._folder,
-            env=os.environ | dict.fromkeys((*_ONE_THREAD, "PYTHONUNBUFFERED"), "1") | {"TMPDIR": self._litter.name},
-            start_new_session=True,  # only the parent answers Ctrl-C
+        scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory("", "wmbench-", ignore_cleanup_errors=True))
+        executor = ProcessPoolExecutor(
+            max_workers=1,
+            initializer=worker_main.start,
+            initargs=(os.getpid(), self._folder, _torch_threads()),
+            env=_ENVIRONMENT | {"TMPDIR": scratch},
         )
-        self._answers = SimpleQueue()
-        threading.Thread(target=_collect, args=(process.stdout, self._answers), daemon=True).start()
-        return process
-
-    def _receive(self, timeout: float) -> bytes:
-        deadline, process = time.monotonic() + timeout, self._process
-        while True:
-            over = process is None or process.poll() is not None or time.monotonic() > deadline
-            with suppress(Empty):  # looked at once more when all is over, since this process may have been suspended
-                if (answer := self._answers.get(timeout=POLL)) is not None:
-                    return answer
-                break
-            if over:
-                break
-        if process and time.monotonic() <= deadline:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(POLL)
-        status = process.poll() if process else 0
-        self._stop()
-        raise _GoneError(f"gave no answer within the --timeout of {timeout:g} s" if status is None else _end(status))
+        self._cleanup.callback(executor.shutdown, kill_workers=True)  # with whatever a plugin has started
+        return executor
 
     def _stop(self) -> None:
         with self._lock:
-            process, self._process = self._process, None
-        if process and process.stdin:
-            if sys.platform != "win32" and process.returncode is None:
-                with suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)  # with whatever a part has started
-            process.kill()
-            with suppress(OSError):
-                process.stdin.close()
-            with suppress(subprocess.TimeoutExpired):  # one that waits on a dead disk does not even die
-                process.wait(10 * POLL)
-            self._litter.cleanup()
+            self._executor = None
+            self._cleanup.close()
 
 
 def _torch_threads() -> int:
-    """The user's own choice. It holds for any number of workers, so that results do not depend on that."""
+    """Return the user's own choice. It holds for any number of workers, so that results do not depend on that."""
     asked = os.environ.get("OMP_NUM_THREADS", "").strip()
     return max(1, min(int(asked), os.cpu_count() or 1)) if asked.isdecimal() else 1
 
 
-def _collect(pipe: IO[bytes], answers: SimpleQueue[bytes | None]) -> None:
-    with pipe:
-        if any(line.endswith(GREETING) for line in pipe):
-            for message in messages(pipe):
-                answers.put(message)
-    answers.put(None)
-
-
-def _end(status: int) -> str:
-    if status >= 0:
-        return f"ended with status {status}"
+def _describe_death(error: RuntimeError) -> str:
+    found = re.search(r"\{\w+\((-?\d+)\)", str(error))  # loky gives the status only as text, such as {SIGKILL(-9)}
+    status = int(found[1]) if found else 1
     if status == -signal.SIGKILL:
         return "was killed, perhaps for lack of memory"
-    return f"crashed ({signal.strsignal(-status)})"
+    return f"ended with status {status}" if status >= 0 else f"crashed ({signal.strsignal(-status)})"

@@ -1,4 +1,4 @@
-"""What a worker keeps between its orders: the loaded parts, and the time that loading them took."""
+"""What a worker keeps between its items: the loaded plugins, and the time that loading them took."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from typing import Any
 
 from wmbench.inputs import plugins
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.cache.fingerprint import Code, code_of
+from wmbench.scoring.cache.fingerprint import Fingerprint, take_fingerprint
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.utils.device import using_device, wanted_device
 from wmbench.utils.digests import Digests
@@ -30,7 +30,7 @@ MOST_LOADED = 2  # pipelines; one for each track, while a sweep over many weight
 
 @dataclass(frozen=True)
 class Cost:
-    """What one file took."""
+    """The time and memory that one file took."""
 
     seconds: dict[str, float] = field(default_factory=dict)  # of each stage; a worker's first file bears its loading
     peak_memory: int = 0  # bytes; the most that its worker has held so far
@@ -38,37 +38,40 @@ class Cost:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Order(ABC):
+class WorkItem(ABC):
+    """One piece of work that can be pickled and sent to a worker."""
+
     pipeline: Pipeline
-    code: Code  # as the run's own process has it
+    code: Fingerprint | None = None  # as the run's own process has it; a cluster's worker must have the same
     files: Mapping[Path, str | None] | None = None  # on a cluster, the sha256 of each that the worker must see
     may_download: bool = field(default_factory=plugins.may_download)
     device: str | None = field(default_factory=wanted_device)  # a cluster's workers do not inherit it
 
-    @abstractmethod
-    def load(self, shop: Shop) -> None:
-        """The part for which no single file is to blame, if it fails or takes long."""
+    def load(self, context: WorkerContext) -> None:  # noqa: B027 (most need only the engine, which is loaded)
+        """Do the part for which no single file is to blame, if it fails or takes long."""
 
     @abstractmethod
-    def run(self, shop: Shop) -> Any: ...
+    def run(self, context: WorkerContext) -> Any: ...
 
 
-class Shop:
+class WorkerContext:
+    """The state of one worker."""
+
     def __init__(self) -> None:
         self._loaded = lru_cache(MOST_LOADED)(replace)  # an equal pipeline, which keeps the parts that it loads
-        self._code = cache(code_of)
+        self._code = cache(take_fingerprint)
         self._digests = Digests()
         self._seen: set[Path] = set()
-        self._unbilled: Counter[str] = Counter()
+        self._loading_time: Counter[str] = Counter()
 
-    def load(self, order: Order) -> None:
-        """Raises `WmbenchError` if this worker cannot do it."""
-        pipeline, device = order.pipeline, using_device(order.device) if order.device else nullcontext()
-        with timed() as seconds, stage("load"), device, nullcontext() if order.may_download else plugins.offline():
+    def load(self, item: WorkItem) -> None:
+        """Load what an item needs, or raise `WmbenchError` if this worker cannot run it."""
+        pipeline, device = item.pipeline, using_device(item.device) if item.device else nullcontext()
+        with timed() as seconds, stage("load"), device, nullcontext() if item.may_download else plugins.offline():
             try:
-                self._compare(order)
-                _ = self.pipeline(order).engine_description
-                order.load(self)
+                self._compare(item)
+                _ = self.pipeline(item).engine_description
+                item.load(self)
             except Exception as error:
                 shortage = explain_shortage(error)
                 if isinstance(error, WmbenchError) and not shortage:
@@ -76,33 +79,35 @@ class Shop:
                 parts = " and ".join(filter(None, (pipeline.engine_name, pipeline.extractor_name)))
                 cause = f". {shortage}" if shortage else f": {type(error).__name__}: {error}"
                 raise WmbenchError(f"Cannot load {parts}{cause}") from error
-        self._unbilled.update(seconds)
+        self._loading_time.update(seconds)
 
-    def pipeline(self, order: Order) -> Pipeline:
-        return self._loaded(order.pipeline)
+    def pipeline(self, item: WorkItem) -> Pipeline:
+        return self._loaded(item.pipeline)
 
-    def code(self, order: Order) -> Code:
-        return self._code(order.pipeline.engine_name, order.pipeline.extractor_name)
+    def code(self, item: WorkItem) -> Fingerprint:
+        return self._code(item.pipeline.engine_name, item.pipeline.extractor_name)
 
-    def look_at(self, starts: Sequence[Start]) -> None:
+    def load_first_frames(self, starts: Sequence[Start]) -> None:
+        """Decode each first frame once."""
         for start in starts:
             if start.path not in self._seen:
                 self._seen.add(start.path)
                 start.glance()
 
-    def bill(self, seconds: Mapping[str, float]) -> Cost:
-        owed, self._unbilled = self._unbilled, Counter()
+    def timings(self, seconds: Mapping[str, float]) -> Cost:
+        """Return one item's cost: the `seconds` of its stages, and those of loading that no item has borne yet."""
+        owed, self._loading_time = self._loading_time, Counter()
         owed.update(seconds)
         return Cost(dict(owed), _peak_memory(), f"{platform.node()}:{os.getpid()}")
 
-    def _compare(self, order: Order) -> None:
-        """Another machine's trouble must not pass for a bad video, or for a verdict of this code."""
-        code, worker = self.code(order), f"The cluster's worker on {platform.node()}"
-        if order.files is None:
+    def _compare(self, item: WorkItem) -> None:
+        """Raise if a cluster's worker has other code or files, which must not pass for a bad video or a verdict."""
+        code, worker = item.code and self.code(item), f"The cluster's worker on {platform.node()}"
+        if item.files is None:
             return
-        if code != order.code:
+        if code != item.code:
             raise WmbenchError(f"{worker} has other wmbench code or packages than this command. Use one environment.")
-        for path, content in order.files.items():
+        for path, content in item.files.items():
             if (seen := self._digests.of(path)) != content:
                 cause = "cannot read" if seen is None else "sees other content in"
                 raise WmbenchError(f"{worker} {cause} {path}. Workers need the same files under the same paths.")

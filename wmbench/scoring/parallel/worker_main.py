@@ -1,4 +1,4 @@
-"""The inside of a worker process. It answers on its standard output, and ends when its standard input does."""
+"""The functions that run inside a worker process. They import little, so that `start` runs early."""
 
 from __future__ import annotations
 
@@ -8,30 +8,18 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from queue import SimpleQueue
-from typing import IO, NoReturn
+import time
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from types import SimpleNamespace
+from typing import Any
 
 from wmbench.utils.errors import WmbenchError
 
-GREETING = b"wmbench worker\n"  # whatever comes before it was printed by someone else
-LOADED = b"loaded"
-_LENGTH = 8  # bytes before each message
+POLL = 0.5  # s between looks at the parent
 _PR_SET_PDEATHSIG = 1
-
-
-def send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(_LENGTH) + message)
-    pipe.flush()
-
-
-def messages(pipe: IO[bytes]) -> Iterator[bytes]:
-    """Until the other side is gone."""
-    while len(head := pipe.read(_LENGTH)) == _LENGTH:
-        message = pipe.read(length := int.from_bytes(head))
-        if len(message) < length:
-            return
-        yield message
+_STATE = SimpleNamespace(torch_threads=1, context=None, item=None)
 
 
 def end_with_parent() -> None:
@@ -40,42 +28,55 @@ def end_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def serve(torch_threads: int) -> NoReturn:
-    inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what a part prints must reach neither the answers nor the output of --json
-    end_with_parent()  # the listener cannot act while compiled code holds the interpreter
-    inbox: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(inward, inbox), daemon=True).start()
-    try:
-        outward.write(GREETING)
-        _work(inbox, outward, torch_threads)
-    except BrokenPipeError:
-        os._exit(0)
+def start(parent: int, folder: str | None, torch_threads: int) -> None:
+    """Set up a new worker process, whose paths are relative to `folder` if that is given."""
+    if sys.platform != "win32":
+        os.setsid()  # only the parent answers Ctrl-C
+    os.dup2(2, 1)  # what a plugin prints must not reach the output of --json
+    os.chdir(folder or ".")
+    end_with_parent()  # the watcher cannot act while compiled code holds the interpreter
+    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
+    _STATE.torch_threads = torch_threads
 
 
-def _listen(pipe: IO[bytes], inbox: SimpleQueue[bytes]) -> NoReturn:
-    for message in messages(pipe):
-        inbox.put(message)
+def _watch(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(POLL)
     os._exit(0)
 
 
-def _work(inbox: SimpleQueue[bytes], pipe: IO[bytes], torch_threads: int) -> NoReturn:
-    from wmbench.scoring.parallel.worker_context import Shop
+def _guarded(function: Callable[..., bytes | None]) -> Callable[..., bytes | None]:
+    """Send a `WmbenchError` back as the result. Any other error ends the worker, and so costs one item."""
 
-    shop = Shop()
-    while True:
+    @wraps(function)
+    def call(*arguments: Any) -> bytes | None:
         try:
-            message = inbox.get()
-            try:
-                order = pickle.loads(message)
-            except (ImportError, AttributeError, TypeError) as error:
-                raise WmbenchError(f"A worker has other wmbench code than this command: {error}.") from error
-            shop.load(order)
-            if torch_threads > 1 and (torch := sys.modules.get("torch")):
-                torch.set_num_threads(torch_threads)
-            send(pipe, LOADED)
-            answer = order.run(shop)
+            return function(*arguments)
         except WmbenchError as error:
-            answer = WmbenchError(str(error))
-        send(pipe, pickle.dumps(answer))
+            return pickle.dumps(WmbenchError(str(error)))
+        except BaseException:  # noqa: BLE001 (loky would raise even a plugin's sys.exit in the parent)
+            traceback.print_exc()
+            os._exit(1)
+
+    return call
+
+
+@_guarded
+def load(item: bytes) -> None:
+    """Unpickle a work item and load what it needs."""
+    from wmbench.scoring.parallel.worker_context import WorkerContext
+
+    try:
+        _STATE.item = pickle.loads(item)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise WmbenchError(f"A worker has other wmbench code than this command: {error}.") from error
+    _STATE.context = _STATE.context or WorkerContext()
+    _STATE.context.load(_STATE.item)
+    if _STATE.torch_threads > 1 and (torch := sys.modules.get("torch")):
+        torch.set_num_threads(_STATE.torch_threads)
+
+
+@_guarded
+def run() -> bytes:
+    """Run the work item that was loaded last, and pickle its result."""
+    return pickle.dumps(_STATE.item.run(_STATE.context))

@@ -19,7 +19,7 @@ from wmbench.inputs.video.distinct_frames import FEWEST_PICTURES, too_few_pictur
 from wmbench.inputs.video.first_shot import small_grey
 from wmbench.scoring.pipeline.episode_logs import read_episode_log
 from wmbench.scoring.pipeline.pipeline import Job, Pipeline
-from wmbench.scoring.pipeline.warn_on_error import aside
+from wmbench.scoring.pipeline.warn_on_error import warn_on_error
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE
 from wmbench.utils.errors import NothingToFollowError
 from wmbench.utils.profiling import stage
@@ -55,7 +55,7 @@ def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading,
     notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
     notes |= {"panel": job.panel} if clip.panel and job.panel else {}
     warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
-    with stage("objects"), aside("Following the objects", warnings):
+    with stage("objects"), warn_on_error("Following the objects", warnings):
         tracks = follow_objects(clip, job.episode.scene, actions, job.episode.actor)
     reading, files = _packed(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
     evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks, clip.panel)

@@ -13,7 +13,7 @@ from wmbench.explain.evidence import Evidence
 from wmbench.scoring.pipeline.extraction import Files, Reading
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.scoring.pipeline.pipeline import Job, Pipeline
-from wmbench.scoring.pipeline.warn_on_error import aside
+from wmbench.scoring.pipeline.warn_on_error import warn_on_error
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, SETUP
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_to_bytes
@@ -31,7 +31,7 @@ def judged(
     row = replace(job.row, status="scored", actions=f"{job.folder}/{ACTIONS}", notes=reading.notes)
     warnings = list(reading.warnings)
     if evidence:
-        with stage("objects"), aside("Judging what the video claims", warnings):
+        with stage("objects"), warn_on_error("Judging what the video claims", warnings):
             seen = replace(actions, trace=evidence.trace)
             claimed = claim(evidence.tracks, seen, evidence.camera, episode.scene, episode.task)
             row = replace(row, apparent_success=claimed.success, appearance=claimed.reason)
@@ -45,7 +45,7 @@ def judged(
             verdict = judge(rollout, episode.task)
             row = replace(row, slowdown=round(rollout.slowdown, 3), **vars(verdict))
             row = replace(row, unmet=verdict.failure.message if verdict.failure else None)
-        with stage("diagnose"), aside("The diagnosis", warnings):
+        with stage("diagnose"), warn_on_error("The diagnosis", warnings):
             row = replace(row, **vars(diagnose(rollout, actions, episode.task, verdict, evidence, episode.camera)))
         files = files | {MOTION: motion_to_bytes(rollout)}
         if fragility.repeats:

@@ -10,7 +10,7 @@ from wmbench.utils.resource_errors import shortage_of
 
 
 @contextmanager
-def aside(what: str, warnings: list[str]) -> Iterator[None]:
+def warn_on_error(what: str, warnings: list[str]) -> Iterator[None]:
     """A file that cannot be read, or a machine that is short of something, would break the next step too."""
     try:
         yield

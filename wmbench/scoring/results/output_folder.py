@@ -21,7 +21,7 @@ from wmbench.utils.files import make_folder, write_json
 DEFAULT_PARENT = Path("runs")
 
 
-class Place:
+class OutputFolder:
     """Without `out`, the same command's unfinished run goes on, and a finished one is left as it is."""
 
     def __init__(self, out: Path | None, settings: dict[str, Any], reuse: bool) -> None:
@@ -30,7 +30,7 @@ class Place:
         self._given = {"hand_tracker": None} | settings  # the default one is not known yet
         self._label = re.sub(r"[^\w.-]+", "_", f"{settings['model'][:60]}-{settings['suite']}").lstrip(".")
         self.folder: Path | None = None
-        self.lender: Path | None = None
+        self.previous_run: Path | None = None
         if out is None:
             self._look_for(settings, reuse)
         elif any(os.path.lexists(out / name) for name in (LOCK, INFO)):
@@ -70,7 +70,7 @@ class Place:
                     with suppress(WmbenchError):  # it is not unfinished, but still going
                         self._hold(folder)
             elif reuse and is_run_of(folder, INFO, settings):
-                self.lender = folder
+                self.previous_run = folder
                 return
 
     def _new_folder(self) -> Path:

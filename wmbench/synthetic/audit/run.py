@@ -8,9 +8,9 @@ from pathlib import Path
 
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode, Suite
-from wmbench.scoring.cache.fingerprint import code_of
-from wmbench.scoring.parallel.pools import Processes, ThisProcess
-from wmbench.scoring.parallel.worker import Lost
+from wmbench.scoring.cache.fingerprint import take_fingerprint
+from wmbench.scoring.parallel.pools import local_pool
+from wmbench.scoring.parallel.worker import WorkerLost
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.results.episode_folder import ACTIONS
 from wmbench.scoring.results.run_folder import package_versions
@@ -83,12 +83,12 @@ def _examine(
     keys = {episode: cache.key(episode) for episode in parts}
     outcomes = {one: {part: old for part in parts[one] if (old := cache.read(keys[one], part))} for one in parts}
     due = {one: left for one in parts if (left := tuple(part for part in parts[one] if part not in outcomes[one]))}
-    result.reused, pipeline, code = len(parts) - len(due), Pipeline(ENGINE), code_of(ENGINE, None)
+    result.reused, pipeline, code = len(parts) - len(due), Pipeline(ENGINE), take_fingerprint(ENGINE, None)
     orders = ((one, Examine(pipeline=pipeline, code=code, episode=one, parts=left)) for one, left in due.items())
     progress(result.reused, len(parts), "Auditing")
-    with closing(Processes(min(jobs, len(due))) if min(jobs, len(due)) > 1 else ThisProcess()) as pool:
-        for done, (episode, answer) in enumerate(pool.answers(orders, TIMEOUT), result.reused + 1):
-            if isinstance(answer, Lost):
+    with closing(local_pool(min(jobs, len(due)))) as pool:
+        for done, (episode, answer) in enumerate(pool.run(orders, TIMEOUT), result.reused + 1):
+            if isinstance(answer, WorkerLost):
                 result.errors.append(f"{episode.task.name} episode {episode.number} was not audited. {answer.message}")
             else:
                 outcomes[episode] |= answer

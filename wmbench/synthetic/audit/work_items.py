@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from wmbench.inputs.suite.suite import Episode
-from wmbench.scoring.parallel.worker import Lost
-from wmbench.scoring.parallel.worker_context import Order, Shop
+from wmbench.scoring.parallel.worker import WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
 from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_to_bytes
@@ -31,20 +31,17 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Examine(Order):
+class Examine(WorkItem):
     episode: Episode
     parts: tuple[str, ...]
 
-    def load(self, shop: Shop) -> None:
-        """It needs only the engine."""
-
-    def run(self, shop: Shop) -> dict[str, Outcome] | Lost:
+    def run(self, context: WorkerContext) -> dict[str, Outcome] | WorkerLost:
         bench = Bench(self.episode)
         try:
             return {part: _outcome(bench, part) for part in self.parts}
         except Exception as error:  # noqa: BLE001 (one episode must not cost the audit of all the others)
             place = traceback.extract_tb(error.__traceback__)[-1]
-            return Lost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
+            return WorkerLost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
 
 
 def _outcome(bench: Bench, part: str) -> Outcome:

@@ -17,10 +17,10 @@ import numpy as np
 
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.scoring.batch import TIMEOUT, Progress
-from wmbench.scoring.cache.fingerprint import code_of, sources_of
-from wmbench.scoring.parallel.pools import Processes, ThisProcess
-from wmbench.scoring.parallel.worker import Lost
-from wmbench.scoring.parallel.worker_context import Order, Shop
+from wmbench.scoring.cache.fingerprint import sources_of, take_fingerprint
+from wmbench.scoring.parallel.pools import local_pool
+from wmbench.scoring.parallel.worker import WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.synthetic.filming.settings import Film
 from wmbench.utils.digests import digest
@@ -41,7 +41,7 @@ Data = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Shot(Order):
+class Shot(WorkItem):
     own_code: ClassVar[tuple[str, ...]]  # the files or folders of wmbench that hold its `make`
     episode: Episode
     suite: Suite  # without its episodes
@@ -54,10 +54,7 @@ class Shot(Order):
     def make(self) -> tuple[Data, list[Path]]:
         """Film it, and return what is to be remembered, and the files that were written."""
 
-    def load(self, shop: Shop) -> None:
-        """There is nothing to load but the engine."""
-
-    def run(self, shop: Shop) -> Data:
+    def run(self, context: WorkerContext) -> Data:
         made, files = self.make()
         hashes = {os.path.relpath(path, self.work): sha256(path) for path in files}
         write_json(self._record, {"format_version": FORMAT_VERSION, "key": self._key, "files": hashes, "made": made})
@@ -88,7 +85,7 @@ class Shot(Order):
 
 def common(suite: Suite, film: Film, seed: int, work: Path) -> Data:
     """The arguments that all shots of a call share."""
-    parts = {"pipeline": Pipeline(ENGINE), "code": code_of(ENGINE, None)}
+    parts = {"pipeline": Pipeline(ENGINE), "code": take_fingerprint(ENGINE, None)}
     return {**parts, "suite": replace(suite, episodes=()), "film": film, "seed": seed, "work": work}
 
 
@@ -98,9 +95,9 @@ def work_through(shots: Sequence[Shot], jobs: int, progress: Progress | None) ->
     left = [shot for shot in shots if made[shot] is None]
     report, workers = progress or (lambda *_: None), min(jobs, len(left))
     report(len(shots) - len(left), len(shots))
-    with closing(Processes(workers) if workers > 1 else ThisProcess()) as pool:
-        for count, (shot, answer) in enumerate(pool.answers(((shot, shot) for shot in left), TIMEOUT), 1):
-            if isinstance(answer, Lost):
+    with closing(local_pool(workers)) as pool:
+        for count, (shot, answer) in enumerate(pool.run(((shot, shot) for shot in left), TIMEOUT), 1):
+            if isinstance(answer, WorkerLost):
                 raise WmbenchError(f"Cannot film {shot.episode.stem}. {answer.message}")
             made[shot] = answer
             report(len(shots) - len(left) + count, len(shots))

@@ -22,10 +22,10 @@ def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):
     monkeypatch.setattr(wmbench, "__file__", str(copy / "__init__.py"))
 
     def changes(name):
-        before = fingerprint.code_of("mujoco", "idm")
+        before = fingerprint.take_fingerprint("mujoco", "idm")
         with (copy / name).open("a") as file:
             file.write("# edited\n")
-        after = fingerprint.code_of("mujoco", "idm")
+        after = fingerprint.take_fingerprint("mujoco", "idm")
         return after.reading != before.reading, after.judging != before.judging
 
     assert changes("cli/output.py") == (False, False)
@@ -34,7 +34,7 @@ def test_our_own_code_is_part_of_the_keys(tmp_path, monkeypatch):
 
     shutil.rmtree(copy / "core/judge")
     for key in (
-        lambda: fingerprint.code_of("mujoco", "idm"),
+        lambda: fingerprint.take_fingerprint("mujoco", "idm"),
         lambda: fingerprint.sources_of(["core/judge"]),
         lambda: Cache(tmp_path),
     ):

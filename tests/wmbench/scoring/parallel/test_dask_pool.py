@@ -17,10 +17,10 @@ import pytest
 
 import wmbench
 from wmbench.scoring.api import run_all
-from wmbench.scoring.cache.fingerprint import code_of
+from wmbench.scoring.cache.fingerprint import take_fingerprint
 from wmbench.scoring.parallel import dask_pool
-from wmbench.scoring.parallel.work_items import Check
-from wmbench.scoring.parallel.worker_context import Shop
+from wmbench.scoring.parallel.work_items import LoadPlugins
+from wmbench.scoring.parallel.worker_context import WorkerContext
 from wmbench.scoring.pipeline.pipeline import Pipeline
 
 HANGS = 8  # as in third_party.py
@@ -143,13 +143,13 @@ def test_a_missing_extra_prints_its_install_command(cli, write_log, tmp_path, mo
 
 
 def test_a_remote_worker_refuses_other_code_and_other_files(tmp_path):
-    order = Check(pipeline=Pipeline("mujoco"), code=code_of("mujoco", None), files={})
+    order = LoadPlugins(pipeline=Pipeline("mujoco"), code=take_fingerprint("mujoco", None), files={})
     (tmp_path / "other").write_text("other")
-    Shop().load(order)
+    WorkerContext().load(order)
     for change, message in (
         ({"code": replace(order.code, judging="older")}, "has other wmbench code"),
         ({"files": {tmp_path / "absent": "0" * 64}}, "cannot read .*absent"),
         ({"files": {tmp_path / "other": "0" * 64}}, "sees other content in .*other"),
     ):
         with pytest.raises(wmbench.WmbenchError, match=message):
-            Shop().load(replace(order, **change))
+            WorkerContext().load(replace(order, **change))
