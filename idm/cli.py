@@ -61,7 +61,7 @@ def render(
     ] = "robowm-robot",
     camera: Annotated[Path | None, typer.Option(help="Instead of --suite: your camera's YAML file.")] = None,
     seed: Seed = 0,
-    jobs: options.Jobs = None,
+    jobs: options.Jobs = options.JOBS,
 ) -> None:
     """Render stage 1's training pictures. Needs EGL or OSMesa."""
     from idm.training.rendering import render_set
@@ -70,7 +70,7 @@ def render(
 
     cameras = [read_camera(camera)] if camera else [episode.camera for episode in load_suite(suite).episodes]
     with resumable(), progress_bar("Rendering") as progress:
-        render_set(out, {"arm": count, "fingers": close_ups}, seed, cameras, jobs or options.default_jobs(), progress)
+        render_set(out, {"arm": count, "fingers": close_ups}, seed, cameras, jobs, progress)
     say(f"{out} holds {count} pictures of the arm and {close_ups} of the fingers.")
 
 
@@ -212,5 +212,5 @@ def _print_evaluation(result: dict[str, Any]) -> None:
             name = f"all {group.replace('_', ' ')}"
             styles[len(rows)] = "bold"
             rows.append([name, "", str(total["median_mm"]), str(total["p90_mm"]), events, verdicts])
-    print_tables(Table("", ["Video", "Held out", "Median", "p90", "Gripper", "Executed"], rows, styles=styles))
+    print_tables(Table("", ["Video", "Held out", "Median", "p90", "Gripper", "Verdict"], rows, styles=styles))
     say(f"Tool-centre error in mm; gripper events in frames late. Lag: {result['lag']:g} s.")

@@ -6,20 +6,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 import wmbench
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, progress_bar, say, warn
+from wmbench.cli.output import print_json, print_tables, progress_bar, say, warn
+from wmbench.utils.table import Table
 
 
 def export(
-    task: Annotated[str, typer.Argument(help="The task.")],
-    episode: Annotated[int, typer.Argument(help="The episode's number.")],
+    task: Annotated[str, Argument(help="The task.")],
+    episode: Annotated[int, Argument(help="The episode's number.")],
     suite: options.SuiteName,
-    out: Annotated[Path | None, typer.Option(help="FILE.usda or FILE.usdc. Default: <task>_<episode>.usda.")] = None,
+    out: Annotated[Path | None, Option(help="FILE.usda or FILE.usdc. Default: <task>_<episode>.usda.")] = None,
 ) -> None:
-    """Write an episode's scene as a USD stage, with its physics, looks and camera."""
+    """Write an episode's scene as a USD stage, with its physics.
+
+    Example: wmbench export pick 0 --suite sim-robot
+    """
     path = wmbench.export_usd(suite, task, episode, out=out)
     if wmbench.load_suite(suite).episode(task, episode).scene.cloths:
         warn("Its cloth is only drawn, and has no physics.")
@@ -27,19 +31,24 @@ def export(
 
 
 def conformance(engine: options.EngineName = "mujoco", as_json: options.AsJson = False) -> None:
-    """Check an engine against physics whose outcome is known. Exits with 1 if it fails."""
+    """Check an engine against physics whose outcome is known.
+
+    Exits with 1 if it fails.
+
+    Example: wmbench conformance --engine physx
+    """
     with progress_bar("Checking") as progress:
         results = wmbench.check_engine(engine, progress=progress)
-    failed = [result for result in results if not result.passed]
+    failed = {index: "red" for index, one in enumerate(results) if not one.passed}
     if as_json:
         print_json({"engine": engine, "passed": not failed, "checks": [asdict(result) for result in results]})
     else:
-        table = new_table("Check", "Quantity", "Measured", "Allowed", "State", title=f"Conformance of {engine}")
+        rows = []
         for one in results:
             measured = "-" if one.value is None else f"{one.value:z.4g}"
             allowed = "-" if one.value is None else f"{one.low:.4g} to {one.high:.4g}"
-            state = "ok" if one.passed else "FAILED"
-            table.add_row(one.check, one.quantity, measured, allowed, state, style=None if one.passed else "red")
-        console().print(table)
+            rows.append([one.check, one.quantity, measured, allowed, "ok" if one.passed else "FAILED"])
+        header = ["Check", "Quantity", "Measured", "Allowed", "State"]
+        print_tables(Table(f"Conformance of {engine}", header, rows, keys=2, styles=failed))
         say(f"{engine} {'fails' if failed else 'passes'}: {len(results) - len(failed)} of {len(results)} are in range.")
-    raise typer.Exit(int(bool(failed)))
+    raise Exit(int(bool(failed)))

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from wmbench.cli.output import say, warn
-from wmbench.cli.run_table import MOST_LISTED, kept_sentence
+from wmbench.cli.output import say
+from wmbench.cli.run_table import kept_sentence
 from wmbench.scoring.unsupported_tasks import left_out
-from wmbench.utils.table import printable
-
-if TYPE_CHECKING:
-    from wmbench.scoring.results.run_folder import Run
 
 KINDS = ("matched", "missing", "extra", "ambiguous")
 
@@ -26,24 +22,13 @@ def print_listing(listing: dict[str, Any]) -> None:
         if listing[kind]:
             say(f"{kind.capitalize()}:", *(f"  {line}" for line in lines[kind]))
     if listing["archived"]:
-        say(printable(f"Kept: {kept_sentence([entry['source'] for entry in listing['archived']])}"))
+        say(f"Kept: {kept_sentence([entry['source'] for entry in listing['archived']])}")
     for sentence in left_out(listing):
         say(f"Left out: {sentence}")
     counts = ", ".join(f"{len(listing[kind])} {kind}" for kind in KINDS)
-    others = (
-        f", {len(listing['left_out'])} left out by --task, --episode, --model or --engine"
-        if listing["left_out"]
-        else ""
-    )
-    say(printable(f"{listing['model']} on {listing['suite']}: {counts}{others}. Nothing was decoded or written."))
-
-
-def print_ambiguous(run: Run) -> None:
-    entries = run.info.get("ambiguous", [])
-    for entry in entries[:MOST_LISTED]:
-        warn(f"Ambiguous: {entry['source']} {entry['reason']}")
-    if len(entries) > MOST_LISTED:
-        warn(f"Ambiguous: {len(entries) - MOST_LISTED} more, listed in {run.folder}.")
+    if listing["left_out"]:
+        counts += f", {len(listing['left_out'])} left out by --task, --episode, --model or --engine"
+    say(f"{listing['model']} on {listing['suite']}: {counts}. Nothing was decoded or written.")
 
 
 def _matched(listing: dict[str, Any]) -> Iterator[str]:
@@ -54,7 +39,7 @@ def _matched(listing: dict[str, Any]) -> Iterator[str]:
 
 
 def _missing(entries: Sequence[dict[str, Any]]) -> Iterator[str]:
-    """A line for each file that a manifest lists, and one for the other episodes of each task and sample."""
+    """Yield a line for each file that a manifest lists, and one for the other episodes of each task and sample."""
     unlisted: dict[tuple[str, int], list[str]] = {}
     for entry in entries:
         if entry["source"]:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Option
 
+import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import progress_bar, resumable, say
 
@@ -17,30 +18,35 @@ if TYPE_CHECKING:
 
 def generate(
     suite: options.SuiteName,
-    seed: Annotated[int, typer.Option(min=0, help="Draws the episodes. 0 gives the built-in suites' fixed ones.")],
-    out: Annotated[Path, typer.Option(help="The new suite's folder.")],
-    episodes: Annotated[int, typer.Option(min=1, help="How many for each task.")] = 20,
-    task: options.TaskNames = None,
+    seed: Annotated[int, Option(min=0, help="Draws the episodes. 0 gives the built-in suites' fixed ones.")],
+    out: Annotated[Path, Option(help="The new suite's folder.")],
+    episodes: Annotated[int, Option(min=1, help="How many for each task.")] = 20,
+    tasks: options.TaskNames = None,
 ) -> None:
-    """Write a suite like another, with new episodes from a seed, and render their first frames."""
+    """Write a suite like another, with new episodes from a seed.
+
+    It also renders their first frames, which needs GL.
+
+    Example: wmbench generate --suite sim-robot --seed 7 --out fresh
+    """
     from wmbench.inputs.suite.generate import write_suite
-    from wmbench.inputs.suite.load import load_suite
     from wmbench.render.studio.opengl import device
 
-    source = load_suite(suite)
+    source = wmbench.load_suite(suite)
     device()  # without GL, nothing is written
-    written = load_suite(write_suite(source, out, seed, episodes, task or ()))
+    written = wmbench.load_suite(write_suite(source, out, seed, episodes, tasks or ()))
     _render(written)
     if same := [name for name in written.tasks if name not in written.varied]:
         say(f"These tasks have no `vary`, so they keep their own episodes: {', '.join(same)}.")
     say(f"{out} holds the suite {written.name}, with {len(written.episodes)} episodes. Give that path as --suite.")
 
 
-def frames(suite: options.SuiteName, task: options.TaskNames = None) -> None:
-    """Render the first frames that a suite of yours lacks. Those that exist are left as they are."""
-    from wmbench.inputs.suite.load import load_suite
+def frames(suite: options.SuiteName, tasks: options.TaskNames = None) -> None:
+    """Render the first frames that a suite of yours lacks.
 
-    _render(load_suite(suite), task or ())
+    Example: wmbench frames --suite ./my_suite
+    """
+    _render(wmbench.load_suite(suite), tasks or ())
 
 
 def _render(suite: Suite, tasks: Sequence[str] = ()) -> None:

@@ -23,41 +23,46 @@ from wmbench.cli import (
     probe,
     ranking,
     replay,
-    report,
     scoring,
     setup,
     sweep,
 )
+from wmbench.cli.help import Command, restyle
 from wmbench.cli.output import warn
 from wmbench.cli.repeated_options import refuse_repeats
 from wmbench.inputs import plugins
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.resource_errors import DISK, explain_shortage, shortage_of
 
-COMMANDS: tuple[Callable[..., None], ...] = (
-    scoring.demo,
-    scoring.score,
-    scoring.execute,
-    scoring.reexecute,
-    sweep.sweep,
-    ranking.leaderboard,
-    ranking.compare,
-    ranking.correlate,
-    report.report,
-    replay.replay,
-    engines.export,
-    audit.audit,
-    setup.tasks,
-    setup.inputs,
-    generate.generate,
-    generate.frames,
-    calibrate.calibrate,
-    demos.demos,
-    setup.fetch,
-    setup.doctor,
-    engines.conformance,
-    benchmark.benchmark,
-)
+# In the order of use. A name stands for a group of commands: `probe`, or one that a package plugs in.
+GROUPS: dict[str, tuple[Callable[..., None] | str, ...]] = {
+    "Get started": (scoring.demo, setup.doctor, setup.tasks, setup.fetch),
+    "Score a model": (setup.inputs, scoring.score, scoring.execute, sweep.sweep, "probe"),
+    "See the results": (ranking.report, replay.replay, ranking.leaderboard, ranking.compare, ranking.correlate),
+    "Make tasks and data": (generate.generate, generate.frames, audit.audit, "real2sim", engines.export, demos.demos),
+    "Check wmbench itself": (calibrate.calibrate, scoring.reexecute, engines.conformance, benchmark.benchmark),
+    "Extractors": ("hands", "idm"),
+}
+
+
+def build_program(only: str | None = None) -> Command:
+    """Build the tree of commands. If `only` names one of wmbench's own, the others are left out, which is quicker."""
+    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+    entries = {getattr(one, "__name__", one): (title, one) for title, group in GROUPS.items() for one in group}
+    own = {name: one for name, (_, one) in entries.items() if callable(one)}
+    for command in [own[only]] if only in own else own.values():
+        app.command()(command)
+    if only not in own:
+        app.add_typer(probe.app, name="probe")
+        for name, point in plugins.installed("command").items():
+            app.add_typer(point.load(), name=name)
+    program: Command = typer.main.get_command(app)
+    order = [name for name in dict.fromkeys([*entries, *program.commands]) if name in program.commands]
+    program.commands = {name: program.commands[name] for name in order}
+    for name, command in program.commands.items():
+        command.heading = entries[name][0] if name in entries else "From other packages"
+    restyle(program)
+    return program
 
 
 def _print_version(wanted: bool) -> None:
@@ -69,7 +74,10 @@ def _print_version(wanted: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Execute the motion in generated videos, and report whether the task really gets done."""
+    """Execute the motion in generated videos, and report whether the task really gets done.
+
+    `wmbench COMMAND -h` explains a command's options.
+    """
 
 
 def _terminate(number: int, _frame: object) -> None:
@@ -86,17 +94,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
         sys.stdout.reconfigure(errors="backslashreplace")  # users' names may not fit the terminal's encoding
-    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    named = [command for command in COMMANDS if arguments[:1] == [command.__name__]]
-    for command in named or COMMANDS:
-        app.command()(command)
-    if not named:
-        app.add_typer(probe.app, name="probe")
-        for name, point in plugins.installed("command").items():
-            app.add_typer(point.load(), name=name)
+    program = build_program(arguments[0] if arguments else None)
     try:
-        refuse_repeats(app, arguments)
-        app(arguments, prog_name="wmbench")
+        refuse_repeats(program, arguments)
+        program(arguments, prog_name="wmbench")
     except Exception as error:
         if (line := _explain(error)) is None:
             raise

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -18,6 +19,7 @@ from rich.table import Table as RichTable
 from wmbench.utils.table import Table, printable
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
+MOST_LISTED = 10  # problems of each kind
 NARROWEST = 15  # characters, to which names and prose are wrapped before a table is split
 COLUMN_GAP = 2  # characters
 
@@ -36,6 +38,13 @@ def warn(*lines: str) -> None:
     """Print lines on standard error."""
     for line in lines:
         print(printable(" ".join(line.splitlines())), file=sys.stderr)
+
+
+def warn_some(kind: str, messages: Sequence[str], full_list: Path) -> None:
+    """Print the first problems of a kind on standard error, and say where the rest are."""
+    warn(*(f"{kind}: {message}" for message in messages[:MOST_LISTED]))
+    if len(messages) > MOST_LISTED:
+        warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {full_list}.")
 
 
 def print_json(content: Any) -> None:
@@ -78,10 +87,6 @@ def _widths(table: Table, available: int) -> list[int]:
 
 def _total(widths: list[int]) -> int:
     return sum(widths) + COLUMN_GAP * (len(widths) - 1)
-
-
-def new_table(*columns: str, title: str | None = None) -> RichTable:
-    return RichTable(*columns, title=title and printable(title), box=box.SIMPLE_HEAD, title_justify="left")
 
 
 @contextmanager

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import typer
 
+from wmbench.cli.help import Command, subcommands
 from wmbench.utils.errors import WmbenchError
 
 
-def refuse_repeats(app: typer.Typer, arguments: Sequence[str]) -> None:
+def refuse_repeats(command: Command, arguments: Sequence[str]) -> None:
     """Raise if the command that `arguments` name gets an option more often than it can use it."""
-    command: Any = typer.main.get_command(app)
     rest = list(arguments)
-    while rest and rest[0] in getattr(command, "commands", {}):
+    while rest and rest[0] in subcommands(command):
         command = command.commands[rest.pop(0)]
-    _, _, given = command.make_parser(typer.Context(command, resilient_parsing=True)).parse_args(rest)
+    context = typer.Context(command, resilient_parsing=True, **command.context_settings)
+    _, _, given = command.make_parser(context).parse_args(rest)
     for option, count in Counter(given).items():
         if count > 1 and not option.multiple and (option.secondary_opts or not option.is_flag):
             names = " or ".join([*option.opts, *option.secondary_opts])

@@ -6,39 +6,41 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Exit, Option
 
+import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import print_json, progress_bar, say, warn
+from wmbench.cli.run_table import verdict_word
 from wmbench.utils.errors import WmbenchError
 
 UNSCORED = ("missing", "rejected", "error")
 
 
 def replay(
-    run: Annotated[Path, typer.Argument(help="A run folder, or one episode's folder.")],
-    task: Annotated[str | None, typer.Argument(help="The task. --verify without it checks the whole run.")] = None,
-    episode: Annotated[int | None, typer.Argument(help="The episode's number.")] = None,
+    run: Annotated[Path, Argument(help="A run folder, or one episode's folder.")],
+    task: Annotated[str | None, Argument(help="The task. --verify without it checks the whole run.")] = None,
+    episode: Annotated[int | None, Argument(help="The episode's number.")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="FILE.mp4, FILE.rrd for Rerun, or FILE.usda. Default: an MP4 under RUN/replays.")
+        Path | None, Option(help="A .mp4, .rrd (Rerun), .usda, .usdc or .usd file. Default: an MP4 under RUN/replays.")
     ] = None,
-    verify: Annotated[
-        bool, typer.Option("--verify", help="Execute again, and exit with 1 if a verdict differs.")
-    ] = False,
-    view: Annotated[bool, typer.Option("--view", help="Play the motion in MuJoCo's viewer.")] = False,
-    sample: Annotated[int | None, typer.Option(help="Default: the first; with --verify, all.")] = None,
+    verify: Annotated[bool, Option("--verify", help="Execute again, and exit with 1 if a verdict differs.")] = False,
+    view: Annotated[bool, Option("--view", help="Play the motion in MuJoCo's viewer.")] = False,
+    sample: Annotated[int | None, Option(help="Default: the first that was scored; with --verify, all.")] = None,
     actions: Annotated[
-        Path | None, typer.Option(help="An edited copy of actions.npz, to execute instead. The run is not changed.")
+        Path | None, Option(help="An edited copy of actions.npz, to execute instead. The run is not changed.")
     ] = None,
-    videos: Annotated[Path | None, typer.Option(help="Where the videos are now, if they have moved.")] = None,
-    suite: Annotated[
-        str | None, typer.Option(help="Your own suite, for its aliases or for a run of an earlier release.")
-    ] = None,
-    jobs: options.Jobs = None,
+    videos: Annotated[Path | None, Option(help="Where the videos are now. One is known by its hash.")] = None,
+    suite: Annotated[str | None, Option(help="Your own suite, for its tasks' aliases and its Gaussians.")] = None,
+    jobs: options.Jobs = options.JOBS,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show an episode beside its simulation, or execute it again."""
-    from wmbench.analysis.replay import verify as verifying
+    """Show an episode beside its simulation, or execute it again.
+
+    With --verify, --view or --actions, a file is written only if --out is given. Only an earlier replay is overwritten.
+
+    Example: wmbench replay runs/mine pick 3
+    """
     from wmbench.analysis.replay.playback import playback
     from wmbench.analysis.replay.what_if import WhatIf
     from wmbench.cli import replay_tables
@@ -64,8 +66,7 @@ def replay(
             replay_tables.print_what_if(shown.subject.label, WhatIf.of(shown))
     elif verify:
         with progress_bar("Verifying") as progress:
-            workers = jobs or options.default_jobs()
-            checks = verifying.verify(run, task, episode, sample=sample, suite=suite, jobs=workers, progress=progress)
+            checks = wmbench.verify(run, task, episode, sample=sample, suite=suite, jobs=jobs, progress=progress)
         result["checks"], failed = [asdict(check) for check in checks], any(check.failed for check in checks)
         if not failed and all(check.outcome in UNSCORED for check in checks):
             raise WmbenchError(f"Nothing was scored, so nothing can be verified: {replay_tables.tally(checks)}.")
@@ -80,11 +81,11 @@ def replay(
         if written.note:
             warn(f"{written.note} The simulation is shown alone.")
         if not as_json:
-            say(f"Wrote {written.path}, of {shown.title}: a {replay_tables.word(shown.verdict.success)}.")
+            say(f"Wrote {written.path}, of {shown.title}: a {verdict_word(shown.verdict.success)}.")
     if as_json:
         print_json(result | ({"verified": not failed} if verify else {}))
     if shown and view:
         from wmbench.analysis.replay.viewer import play
 
         play(shown)
-    raise typer.Exit(int(failed))
+    raise Exit(int(failed))

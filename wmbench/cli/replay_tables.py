@@ -8,12 +8,10 @@ from collections.abc import Sequence
 from wmbench.analysis.replay.check import Check
 from wmbench.analysis.replay.episode import label
 from wmbench.analysis.replay.what_if import WhatIf
-from wmbench.cli.output import console, new_table, say
+from wmbench.cli.output import print_tables, say
+from wmbench.cli.run_table import verdict_word
 from wmbench.core.judge.verdict import Verdict
-
-
-def word(success: bool) -> str:
-    return "success" if success else "failure"
+from wmbench.utils.table import Table
 
 
 def tally(checks: Sequence[Check]) -> str:
@@ -22,17 +20,16 @@ def tally(checks: Sequence[Check]) -> str:
 
 
 def print_checks(checks: Sequence[Check]) -> None:
-    """A line for each row that has a file, and the reasons of those that fail."""
+    """Print a line for each row that has a file, and the reasons of those that fail."""
     for check in checks:
         if check.outcome != "missing":
             outcome, verdict = check.outcome.replace("_", " "), check.stored
             if verdict and check.outcome == "reproduced":
-                outcome += f" ({word(verdict.success)}, progress {verdict.progress:.0%})"
+                outcome += f" ({verdict_word(verdict.success)}, progress {verdict.progress:.0%})"
             elif verdict and verdict.failure and check.outcome == "not_executed":
                 outcome += f". {verdict.failure.message}"
             say(f"{label(check.task, check.episode, check.sample)}: {outcome.upper() if check.failed else outcome}")
-        for problem in check.problems:
-            say(f"  {problem}")
+        say(*(f"  {problem}" for problem in check.problems))
     failed = any(check.failed for check in checks)
     if changes := dict.fromkeys(change for check in checks for change in check.changes):
         say(f"Since it was scored: {'; '.join(changes)}.")
@@ -42,15 +39,15 @@ def print_checks(checks: Sequence[Check]) -> None:
 
 
 def print_what_if(title: str, result: WhatIf) -> None:
-    table, verdicts = new_table("", "Stored", "Edited"), (result.stored, result.edited)
-    table.add_row("verdict", *(word(verdict.success) for verdict in verdicts))
-    table.add_row("progress", *(f"{verdict.progress:.0%}" for verdict in verdicts))
-    for step in result.stored.steps | result.edited.steps:
-        table.add_row(step, *(_time(verdict, step) for verdict in verdicts))
-    if any(verdict.failure for verdict in verdicts):
-        table.add_row("failure", *(verdict.failure.mode if verdict.failure else "-" for verdict in verdicts))
-    say(title)
-    console().print(table)
+    verdicts = result.stored, result.edited
+    rows = [
+        ["verdict", *(verdict_word(one.success) for one in verdicts)],
+        ["progress", *(f"{one.progress:.0%}" for one in verdicts)],
+        *([step, *(_time(one, step) for one in verdicts)] for step in result.stored.steps | result.edited.steps),
+    ]
+    if any(one.failure for one in verdicts):
+        rows.append(["failure", *(one.failure.mode if one.failure else "-" for one in verdicts)])
+    print_tables(Table(title, ["", "Stored", "Edited"], rows))
     for name, verdict in zip(("Stored", "Edited"), verdicts, strict=True):
         if verdict.failure:
             say(f"{name}: {verdict.failure.message}")

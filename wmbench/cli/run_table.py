@@ -7,15 +7,18 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wmbench.cli.output import console, new_table, say, warn
+from wmbench.cli.output import print_tables, say, warn, warn_some
 from wmbench.scoring.unsupported_tasks import left_out
-from wmbench.utils.table import rate_text, samples_text
+from wmbench.utils.table import Table, rate_text, samples_text
 
 if TYPE_CHECKING:
     from wmbench.scoring.results.run_folder import Run
 
-MOST_LISTED = 10  # problems of each kind; the run folder has them all
 MOST_MODES = 5
+
+
+def verdict_word(success: bool) -> str:
+    return "success" if success else "failure"
 
 
 def print_run(run: Run) -> None:
@@ -37,19 +40,17 @@ def print_run(run: Run) -> None:
 
 def _print_table(summary: dict[str, Any]) -> None:
     title = f"{summary['model']} on {summary['suite']}" + (" (partial)" if summary["partial"] else "")
-    doubts = ["Only\nexecutes"] if summary["executed_only"] else []
-    table = new_table("Task", "Success", "Paper's rule", *doubts, "Steps reached", "Not scored", title=title)
+    rows = []
     for name, task in summary["tasks"].items():
-        steps = ", ".join(f"{step}\N{NO-BREAK SPACE}{count}" for step, count in task["steps_reached"].items())
-        label = f"{name} (example)" if task["example"] else name
-        only = [str(task["executed_only"] or "") for _ in doubts]
-        table.add_row(label, *_rates([task]), *only, steps if task["scored"] else "", _not_scored(task))
-    table.add_section()
-    only = [str(summary["executed_only"]) for _ in doubts]
-    table.add_row("all submitted", *_rates(summary["tasks"].values()), *only, "", _not_scored(summary), style="bold")
-    for column in table.columns[:3]:
-        column.no_wrap = True
-    console().print(table)
+        steps = ", ".join(f"{step} {count}" for step, count in task["steps_reached"].items() if task["scored"])
+        only = str(task["executed_only"] or "")
+        rows.append([name + " (example)" * task["example"], *_rates([task]), only, steps, _not_scored(task)])
+    only = str(summary["executed_only"] or "")
+    rows.append(["all submitted", *_rates(summary["tasks"].values()), only, "", _not_scored(summary)])
+    header = ["Task", "Success", "Paper's rule", "Only executes", "Steps reached", "Not scored"]
+    if not summary["executed_only"]:
+        header, *rows = ([*row[:3], *row[4:]] for row in (header, *rows))
+    print_tables(Table(title, header, rows, prose=2, styles={len(rows) - 1: "bold"}))
 
 
 def _print_score(run: Run, summary: dict[str, Any]) -> None:
@@ -78,11 +79,11 @@ def _in_percent(summary: dict[str, Any], rate: str) -> str:
 
 def _print_causes(summary: dict[str, Any]) -> None:
     if summary["apparent_success_rate"] is not None or "apparent_success_rate" in summary["ranges"]:
-        looks = f"{summary['apparent_successes']} of {summary['scored']} scored videos look successful"
+        looks = f"{summary['apparent_successes']} of {summary['scored']} scored videos look done"
         untold = summary["scored"] - summary["apparent_told"]
         unknown = f" {untold} could not be told, and count as not." if untold else ""
-        gap = f"{looks}, and {summary['apparent_only']} of those fail when executed"
-        say(f"Apparent: {_in_percent(summary, 'apparent_success_rate')}. {gap}.{unknown}")
+        both = f"{looks}, and {summary['apparent_only']} of those fail when executed"
+        say(f"Looks done: {_in_percent(summary, 'apparent_success_rate')}. {both}.{unknown}")
     if summary["executed_only"]:
         share = f"{summary['executed_only']} of {summary['successes']} successes in the simulation"
         say(f"Only executes: in {share}, the video shows a failure or something impossible. They count; watch them.")
@@ -112,6 +113,7 @@ def print_problems(run: Run) -> None:
     """List on standard error the files that were not scored or showed nothing to follow, and any warnings."""
     failures = [(row, row.failure) for row in run.rows if row.failure and not row.unmet]
     problems = {
+        "Ambiguous": [f"{entry['source']} {entry['reason']}" for entry in run.info.get("ambiguous", [])],
         "Left out": left_out(run.info),
         "Kept": [kept_sentence(run.info["archived"])] if run.info.get("archived") else [],
         "Ignored": [f"{name} is not named like an episode of the suite." for name in run.info["unmatched"]],
@@ -121,10 +123,7 @@ def print_problems(run: Run) -> None:
         "Error": [f"{row.source}: {failure.message}" for row, failure in failures if row.status == "error"],
     }
     for kind, messages in problems.items():
-        for message in messages[:MOST_LISTED]:
-            warn(f"{kind}: {message}")
-        if len(messages) > MOST_LISTED:
-            warn(f"{kind}: {len(messages) - MOST_LISTED} more, listed in {run.folder}.")
+        warn_some(kind, messages, run.folder)
     print_withdrawn(run.folder)
 
 
@@ -143,7 +142,7 @@ def print_withdrawn(folder: Path) -> None:
 
 
 def _rates(tasks: Collection[dict[str, Any]]) -> tuple[str, str]:
-    """Under our rule, and under the paper's for the tasks that have one."""
+    """Write the successes under our rule, and under the paper's for the tasks that have one."""
     rule = "reference_success_rate"
     with_rule = [task for task in tasks if task[rule] is not None or rule in task["ranges"]]
     return _of_submitted(tasks, "successes"), _of_submitted(with_rule, "reference_successes")
@@ -159,4 +158,4 @@ def _of_submitted(tasks: Collection[dict[str, Any]], count: str) -> str:
 
 
 def _not_scored(counts: dict[str, Any]) -> str:
-    return "\n".join(f"{counts[status]} {status}" for status in ("missing", "rejected", "error") if counts[status])
+    return ", ".join(f"{counts[status]} {status}" for status in ("missing", "rejected", "error") if counts[status])

@@ -5,71 +5,85 @@ from __future__ import annotations
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Exit, Option
 
+import wmbench
 from wmbench.cli import options
-from wmbench.cli.output import console, new_table, print_json, progress_bar, resumable, say, warn
+from wmbench.cli.output import console, print_json, print_tables, progress_bar, resumable, say, warn
 from wmbench.inputs.suite.fetch import COMMIT, HAND_FOLDER, URL
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.table import Table
+
+if TYPE_CHECKING:
+    from wmbench.inputs.suite.suite import Suite
 
 
 def tasks(
-    suite: Annotated[str | None, typer.Option(help="Only this suite: a built-in name, or a path.")] = None,
+    suite: Annotated[str | None, Option(help=f"Only this suite: {options.SUITES}, or the path of yours.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """List the suites with their tasks, steps and goals."""
-    from wmbench.inputs.suite.load import load_suite
+    """List the suites, and then their tasks, steps and goals.
+
+    Example: wmbench tasks --suite sim-robot
+    """
     from wmbench.inputs.suite.locate import built_in_suites
 
-    listing = []
-    for loaded in map(load_suite, [suite] if suite else built_in_suites()):
-        examples = sum(task.example for task in loaded.tasks.values())
-        counted = sum(not episode.task.example for episode in loaded.episodes)
-        size = f"{len(loaded.tasks) - examples} tasks, {counted} episodes"
-        besides = f", and examples outside the score ({examples})" if examples else ""
-        title = f"{loaded.name}: {size}{besides}. {loaded.description}"
-        table = new_table("Task", "Episodes", "Steps", "Goal", title=title)
-        table.columns[0].no_wrap = True
-        for name, task in loaded.tasks.items():
-            episodes = len(loaded.select([name]))
-            goal = f"{task.goal}, for {task.goal.hold:g} s"
-            table.add_row(f"{name} (example)" if task.example else name, str(episodes), ", ".join(task.steps), goal)
-            entry = {"suite": loaded.name, "task": name, "episodes": episodes, "steps": [*task.steps], "goal": goal}
-            listing.append(entry | {"example": task.example})
-        if not as_json:
-            console().print(table)
+    suites = [wmbench.load_suite(name) for name in ([suite] if suite else built_in_suites())]
+    listing = [
+        {"suite": one.name, "task": name, "episodes": len(one.select([name])), "steps": [*task.steps]}
+        | {"goal": f"{task.goal}, for {task.goal.hold:g} s", "example": task.example}
+        for one in suites
+        for name, task in one.tasks.items()
+    ]
     if as_json:
-        print_json(listing)
+        return print_json(listing)
+    if not suite:
+        rows = [[one.name, *map(str, _count_scored(one)), one.description] for one in suites]
+        note = "The tasks of each follow. For one suite alone: wmbench tasks --suite NAME"
+        print_tables(Table("Suites", ["Suite", "Tasks", "Episodes", "About"], rows, [note], prose=1))
+    for one in suites:
+        own = [entry for entry in listing if entry["suite"] == one.name]
+        rows = [
+            [row["task"] + " (example)" * row["example"], str(row["episodes"]), ", ".join(row["steps"]), row["goal"]]
+            for row in own
+        ]
+        examples = sum(entry["example"] for entry in own)
+        besides = f", and examples outside the score ({examples})" if examples else ""
+        title = "{}: {} tasks, {} episodes{}. {}".format(one.name, *_count_scored(one), besides, one.description)
+        print_tables(Table(title, ["Task", "Episodes", "Steps", "Goal"], rows, prose=2))
+
+
+def _count_scored(suite: Suite) -> tuple[int, int]:
+    """Count the tasks and the episodes that are part of the score."""
+    return sum(not task.example for task in suite.tasks.values()), sum(not one.task.example for one in suite.episodes)
 
 
 def inputs(
     suite: options.SuiteName,
-    out: Annotated[Path, typer.Option(help="The folder to write.")],
+    out: Annotated[Path, Option(help="The folder to write. A file that you have changed is never overwritten.")],
     assets: options.AssetsFolder = None,
-    task: options.TaskNames = None,
-    transfer: Annotated[bool, typer.Option("--transfer", help="Add a video of a hand that does each task.")] = False,
-    episodes: Annotated[
-        int | None, typer.Option(min=1, help="With --transfer: how many of each task. Default: 3.")
-    ] = None,
-    jobs: options.Jobs = None,
+    tasks: options.TaskNames = None,
+    transfer: Annotated[bool, Option("--transfer", help="Add a video of a hand that does each task.")] = False,
+    episodes: Annotated[int | None, Option(min=1, help="With --transfer: how many of each task. Default: 3.")] = None,
+    jobs: options.Jobs = options.JOBS,
 ) -> None:
-    """Write the first frames, prompts and a manifest to give a video model."""
+    """Write the first frames and prompts to give a video model.
+
+    Example: wmbench inputs --suite sim-robot --out inputs
+    """
     if transfer:
-        return _transfer_inputs(suite, out, task or [], episodes or 3, jobs or options.default_jobs())
+        return _transfer_inputs(suite, out, tasks or [], episodes or 3, jobs)
     if episodes:
         raise WmbenchError("--episodes goes with --transfer. A score needs all of a task's episodes.")
     from wmbench.inputs.suite.assets import find_assets
-    from wmbench.inputs.suite.load import load_suite
     from wmbench.inputs.suite.model_inputs import MANIFEST, corrected_prompts, skipped_examples, write_inputs
 
-    loaded = load_suite(suite)
-    count = write_inputs(find_assets(loaded, assets), out, task or ())
-    say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.")
-    for sentence in corrected_prompts(loaded, task or ()):
-        say(sentence)
-    if skipped := skipped_examples(loaded, task or ()):
+    loaded = wmbench.load_suite(suite)
+    count = write_inputs(find_assets(loaded, assets), out, tasks or ())
+    say(f"Wrote {count} first frames and prompts, listed in {out / MANIFEST}.", *corrected_prompts(loaded, tasks or ()))
+    if skipped := skipped_examples(loaded, tasks or ()):
         say(f"Skipped: {skipped}")
     say("Save each video under the name in its `video` field, then run `wmbench score` on that folder or manifest.")
 
@@ -79,22 +93,25 @@ def _transfer_inputs(suite: str, out: Path, tasks: list[str], episodes: int, job
 
     with resumable(), progress_bar("Filming") as progress:
         key = write_transfer_inputs(suite, out, tasks=tasks, episodes=episodes, jobs=jobs, progress=progress)
-    for note in key.notes:
-        warn(note)
-    say(
-        f"Wrote {len(key.cases)} first frames, each with a rendered hand's demonstration: see {out / 'manifest.jsonl'}."
-    )
+    warn(*key.notes)
+    manifest = out / "manifest.jsonl"
+    say(f"Wrote {len(key.cases)} first frames, each with a rendered hand's demonstration: see {manifest}.")
     say(f"Save each video under the name in the manifest, then run: wmbench probe score {shlex.quote(str(out))} VIDEOS")
 
 
 def fetch(
     out: Annotated[
-        Path | None, typer.Option("--out", "--assets", help="Where to clone. Default: WMBENCH_ASSETS, else the cache.")
+        Path | None, Option("--out", "--assets", help="Where to clone. Default: WMBENCH_ASSETS, else the cache.")
     ] = None,
-    url: Annotated[str, typer.Option(help="The repository, or a mirror of it.")] = URL,
-    commit: Annotated[str, typer.Option(help="The commit to check out.")] = COMMIT,
+    url: Annotated[str, Option(help="The repository, or a mirror of it.")] = URL,
+    commit: Annotated[str, Option(help="The commit to check out.")] = COMMIT,
 ) -> None:
-    """Download the real suites' first frames, prompts and joint logs from RoboWM-Bench."""
+    """Download the real suites' frames, prompts and joint logs.
+
+    Makes a sparse clone of RoboWM-Bench, which robowm-robot and robowm-human need.
+
+    Example: wmbench fetch
+    """
     from wmbench.inputs.suite import assets
     from wmbench.inputs.suite.fetch import fetch as clone
 
@@ -109,16 +126,19 @@ def fetch(
 
 
 def doctor(assets: options.AssetsFolder = None, as_json: options.AsJson = False) -> None:
-    """Check the installation. Exits with 1 if it cannot score."""
+    """Check the installation. Exits with 1 if it cannot score.
+
+    Example: wmbench doctor
+    """
     from wmbench.cli.doctor import examine
 
     findings = list(examine(assets))
-    table = new_table("Check", "State", "Detail")
-    for found in findings:
-        state = "ok" if found.works else "FAILED" if found.required else "absent"
-        table.add_row(found.subject, state, found.detail, style="red" if state == "FAILED" else None)
+    failed = {index: "red" for index, one in enumerate(findings) if one.required and not one.works}
     if as_json:
-        print_json([asdict(found) for found in findings])
+        print_json([asdict(one) for one in findings])
     else:
-        console().print(table)
-    raise typer.Exit(int(any(found.required and not found.works for found in findings)))
+        rows = [
+            [one.subject, "ok" if one.works else "FAILED" if one.required else "absent", one.detail] for one in findings
+        ]
+        print_tables(Table("", ["Check", "State", "Detail"], rows, prose=2, styles=failed))
+    raise Exit(1 if failed else 0)

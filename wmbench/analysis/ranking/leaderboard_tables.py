@@ -95,7 +95,7 @@ def _other_rates(suite: Data) -> Table:
     ks = further[: SHOWN_K - 1] + further[SHOWN_K - 1 :][-1:]
     keys = {"success_rate": "Score", "reference_success_rate": "Paper's rule", "progress": "Progress"}
     if apparent := any(map(_looked_at, suite["models"])):
-        keys["apparent_success_rate"] = "Apparent"
+        keys["apparent_success_rate"] = "Looks done"
     rows = [
         [_name(one), *(rate_text(one, key) for key in keys), *(percent(one["pass_at"][k]) for k in ks)]
         for one in suite["models"]
@@ -103,7 +103,7 @@ def _other_rates(suite: Data) -> Table:
     ruled = [task for task in suite["tasks"] if _has(_of_task(suite, task)[0], "reference_success_rate")]
     over = "" if len(ruled) in (0, len(suite["tasks"])) else f", on the {len(ruled)} tasks that have one"
     notes = [f"Paper's rule is RoboWM-Bench's own{over}. Progress is the share of steps reached."]
-    notes += ["Apparent is how often the task looks done in the video."] if apparent else []
+    notes += ["Looks done is how often the video shows the task done."] if apparent else []
     notes += ["pass@k is the chance that one of k samples succeeds, if every episode has k."] if ks else []
     header = ["Model", *keys.values(), *(f"pass@{k}" for k in ks)]
     return Table(f"{suite['suite']}: other measures in %", header, rows, [" ".join(notes)])

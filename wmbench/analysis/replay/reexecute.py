@@ -42,14 +42,13 @@ def reexecute(
     *,
     engine: str,
     out: Path | str | None = None,
-    suite: Path | str | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Run:
     """It reads only the run's folder, and leaves that as it is. What an interrupted call has done is not done again."""
     if host := host_of(engine):
         host.python()
-    source = Source(_load(Path(run), out), suite)
+    source = Source(_load(Path(run), out))
     subjects = [source.subject(row) for row in source.run.rows if row.status == "scored"]
     refused = refused_tasks(host, ((subject.task, subject.setup.scene) for subject in subjects))
     pipeline, code = Pipeline(engine), take_fingerprint(engine, None)
