@@ -9,7 +9,6 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from real2sim.capture.views import View
-from real2sim.mesh import mesh_of
 from real2sim.objects.bodies import model_of
 from real2sim.objects.convex_cover import PIECES, distance
 from real2sim.objects.inpainting import mended, patched
@@ -19,6 +18,7 @@ from real2sim.objects.shape_fitting import best_shape, first_guesses
 from real2sim.objects.space_carving import CELLS, Blob, find_blobs
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.scene import Model
+from wmbench.render.primitives import mesh_parts
 from wmbench.render.splats.gaussians import Splats, joined
 
 DEPTH_SIDE = 384  # px of the depth maps
@@ -58,9 +58,9 @@ def take_apart(
     owners, things = _owners(found, splats, cell), []
     for number, guess in enumerate(found):
         (parts, pose), own = guess.shape, splats[owners == number]
-        mesh, others = mesh_of(parts), splats[(owners >= 0) & (owners != number)]
+        mesh, others = mesh_parts(parts), splats[(owners >= 0) & (owners != number)]
         if guess.kind != PIECES:  # those reach past the object here and there
-            own = mended(own, apply(pose, mesh.vertices[mesh.triangles]), others, views)
+            own = mended(own, mesh.moved(pose).triangles, others, views)
         colour = np.median(own.colours, axis=0) if len(own) else np.full(3, 0.5)
         things.append(Thing(guess.kind, model_of(parts, colour), pose, own.moved(invert(pose))))
     whole = joined([thing.splats.moved(thing.table_from_object) for thing in things])
@@ -80,7 +80,7 @@ def within(blob: Blob, splats: Splats) -> Array:
 
 def _vertices(guess: Guess) -> Array:
     parts, pose = guess.shape
-    return apply(pose, mesh_of(parts).vertices)
+    return apply(pose, mesh_parts(parts).vertices)
 
 
 def _outside(guess: Guess, points: Array) -> Array:

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from real2sim.capture.views import View
-from real2sim.mesh import mesh_of
 from real2sim.objects import kernels
 from real2sim.objects.shape_candidates import Shape
 from real2sim.objects.space_carving import Blob, projections, stacked
 from real2sim.train.initialisation import plane_depth
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.shapes import Part
+from wmbench.render.primitives import mesh_parts
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.raster import draw
 
@@ -61,8 +61,8 @@ class Witnesses:
         return float(kernels.discord(depths, *seen, self._limits))
 
     def _add(self, depths: Array, parts: Sequence[Part], pose: Array) -> None:
-        mesh = mesh_of(parts)
-        kernels.add_mesh(depths, self._cameras, apply(pose, mesh.vertices), mesh.triangles)
+        mesh = mesh_parts(parts)
+        kernels.add_mesh(depths, self._cameras, apply(pose, mesh.vertices), mesh.faces)
 
 
 def _crop(view: View, points: Array) -> tuple[View, Array] | None:

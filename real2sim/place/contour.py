@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from real2sim.mesh import Mesh
 from wmbench.core.camera import NEAREST_DEPTH, Camera
 from wmbench.core.geometry import Array, apply, invert
+from wmbench.render.mesh import Mesh
 
 CREASE_ANGLE = np.radians(35)  # between two faces; the facets of round parts meet at less
 SPACING = 3.0  # px between samples
@@ -54,7 +54,7 @@ def contour(mesh: Mesh, world_from_model: Array, camera: Camera, covers: Sequenc
     """What the camera sees of the mesh. `covers` are other objects that may hide some of it."""
     ends, faces = mesh.edges
     facing = _facing(mesh, apply(invert(world_from_model), camera.position))[faces]
-    sharp = np.sum(mesh.normals[faces[:, 0]] * mesh.normals[faces[:, 1]], axis=1) < np.cos(CREASE_ANGLE)
+    sharp = np.sum(mesh.face_normals[faces[:, 0]] * mesh.face_normals[faces[:, 1]], axis=1) < np.cos(CREASE_ANGLE)
     world = apply(world_from_model, mesh.vertices)
     ahead = (world - camera.position) @ camera.rotation[:, 2] > NEAREST_DEPTH
     ends = ends[((facing[:, 0] != facing[:, 1]) | (sharp & facing[:, 0])) & ahead[ends].all(axis=1)]
@@ -84,13 +84,13 @@ def _between(vertices: Array, ends: Array, shares: Array) -> Array:
 
 
 def _facing(mesh: Mesh, eye: Array) -> Array:
-    return np.sum((eye - mesh.vertices[mesh.triangles[:, 0]]) * mesh.normals, axis=1) > 1e-9
+    return np.sum((eye - mesh.vertices[mesh.faces[:, 0]]) * mesh.face_normals, axis=1) > 1e-9
 
 
 def _hidden(points: Array, cover: Posed, eye: Array) -> Array:
     """Whether a triangle of the cover lies between the eye and each of the world points (N, 3)."""
     mesh, world_from_model = cover
-    triangles = mesh.triangles[_facing(mesh, apply(invert(world_from_model), eye))]
+    triangles = mesh.faces[_facing(mesh, apply(invert(world_from_model), eye))]
     corners = (apply(world_from_model, mesh.vertices) - eye)[triangles]
     # A point as a sum of the rays to a triangle's corners: behind it if no weight is negative and they exceed 1.
     inverses = np.linalg.inv(corners).transpose(2, 0, 1).astype(np.float32)

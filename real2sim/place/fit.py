@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.optimize import least_squares
 
-from real2sim.mesh import Mesh
 from real2sim.place.contour import Contour, Posed, contour, silhouette
 from real2sim.place.edge_likelihood import Evidence, colour_step
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, rotation_about_z, transform
+from wmbench.render.mesh import Mesh
+from wmbench.render.primitives import is_round
 
 X, Y, YAW, JOINT = range(4)  # a pose is these four numbers
 
@@ -80,7 +81,7 @@ class Points:
 
 
 def yaws_to_try(shape: Shape, yaw: float | None) -> Array:
-    if shape.mesh.round:
+    if is_round(shape.mesh):
         return np.array([yaw or 0.0])
     if yaw is None:
         return np.arange(-np.pi, np.pi, YAW_STEP)

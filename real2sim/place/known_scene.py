@@ -6,13 +6,14 @@ from pathlib import Path
 
 from pydantic import Field
 
-from real2sim.mesh import Mesh, mesh_of
 from wmbench.core.scene.cloth import ClothModel
 from wmbench.core.scene.scene import Model
 from wmbench.core.scene.shapes import Box
 from wmbench.inputs.suite.locate import read_header, suite_file
 from wmbench.inputs.suite.schema import FORMAT_VERSION, Content, SuiteFile
 from wmbench.inputs.suite.yaml_file import read_yaml
+from wmbench.render.mesh import Mesh
+from wmbench.render.primitives import mesh_parts
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.schema import Name
 
@@ -28,9 +29,9 @@ class Stage(SuiteFile):
     def mesh(self, name: str) -> Mesh:
         model = self.models.get(name)
         if isinstance(model, Model):
-            return mesh_of(model.parts)
+            return mesh_parts(model.parts)
         if isinstance(model, ClothModel):
-            return mesh_of([Box(size=(*model.cloth.size, CLOTH_THICKNESS))])
+            return mesh_parts([Box(size=(*model.cloth.size, CLOTH_THICKNESS))])
         if model is None:
             raise unknown("model", name, self.models)
         raise WmbenchError(f"'{name}' is a liquid, and has no shape to fit. Place its container.")

@@ -17,6 +17,7 @@ from real2sim.place.known_scene import Stage
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Model, Slide
+from wmbench.render.primitives import is_round
 from wmbench.utils.errors import WmbenchError, unknown
 
 WORKING_SIZE = 1280  # px along the longer side; the fit's thresholds are in the pixels of a photo this large
@@ -98,7 +99,7 @@ def _marks(hint: Hint, shape: Shape, scale: float) -> Points:
 
 
 def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None, stage: Stage) -> Array:
-    if len(np.unique(marks.model[:, :2], axis=0)) == 1 and not shape.mesh.round:
+    if len(np.unique(marks.model[:, :2], axis=0)) == 1 and not is_round(shape.mesh):
         raise WmbenchError("Its points do not fix its yaw. Give two that are not above each other, or a `pixel`.")
     ray = shape.camera.rays(marks.pixels.mean(axis=0))
     drop = shape.height + shape.mesh.bounds[:, 2].mean() - shape.camera.position[2]
@@ -106,7 +107,7 @@ def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None
         raise WmbenchError("The camera does not see the table's plane at that pixel. Check the camera's `quat`.")
     x, y, _ = shape.camera.position + ray * drop / ray[2]
     starts = [np.array([x, y, tried, 0.0]) for tried in fit.yaws_to_try(shape, yaw)]
-    free = [X, Y] if shape.mesh.round else [X, Y, YAW]
+    free = [X, Y] if is_round(shape.mesh) else [X, Y, YAW]
     if len(marks.model):
         pose = fit.refine(shape, evidence, fit.through_points(shape, starts, free, marks), free, marks)
     else:

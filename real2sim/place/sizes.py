@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from real2sim.mesh import Mesh
 from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import OUTLIER, YAW, Shape, X, Y, match
 from wmbench.core.geometry import Array
+from wmbench.render.mesh import Mesh
+from wmbench.render.primitives import is_round
 
 NUDGE = 1e-6  # m or rad, for derivatives
 REACHES = (8.0, 8.0, 6.0, 6.0, 4.0, 4.0, 3.0, 3.0, 3.0, 3.0)  # px; wider than a pose's, since guesses are coarse
@@ -31,7 +32,7 @@ class View:
 def fit_sizes(build: Callable[[Array], Mesh], guess: Array, views: Sequence[View]) -> tuple[Array, list[Array]]:
     """The sizes, in metres, and each view's pose. `build` makes meshes that differ only in where their vertices are."""
     sizes, poses = np.array(guess, dtype=float), [view.pose.copy() for view in views]
-    free = [X, Y] if build(sizes).round else [X, Y, YAW]
+    free = [X, Y] if is_round(build(sizes)) else [X, Y, YAW]
     for reach in REACHES:
         mesh = build(sizes)
         matches = [match(replace(v.shape, mesh=mesh), v.evidence, p, reach) for v, p in zip(views, poses, strict=True)]

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from real2sim.capture.views import View
-from real2sim.mesh import mesh_of
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.scene import Body
 from wmbench.inputs.video.encode import encode_png
-from wmbench.render.meshes import face_normals, unit
+from wmbench.render.mesh import area_normals, join, normalise
+from wmbench.render.primitives import mesh_parts
 from wmbench.render.raster import rasterise
 from wmbench.utils.files import replacing
 
@@ -29,8 +29,7 @@ def write_picture(path: Path, picture: Array) -> Path:
 
 def write_labelled(path: Path, views: Sequence[View], bodies: Mapping[str, Body]) -> None:
     """Two photos from opposite sides, each with the collision shapes laid over it."""
-    meshes = [(mesh_of(body.model.parts), body.world_from_body) for body in bodies.values()]
-    corners = np.concatenate([apply(pose, mesh.vertices[mesh.triangles]) for mesh, pose in meshes])
+    corners = join(mesh_parts(body.model.parts).moved(body.world_from_body) for body in bodies.values()).triangles
     shown = [view.camera.contains(view.camera.project(corners[:, 0])).mean() for view in views]
     good = [view.fitted(SIDE) for view, share in zip(views, shown, strict=True) if share >= np.median(shown)]
     opposite = max(good, key=lambda view: float(np.linalg.norm(view.camera.position - good[0].camera.position)))
@@ -42,7 +41,8 @@ def write_labelled(path: Path, views: Sequence[View], bodies: Mapping[str, Body]
 def _labelled(view: View, corners: Array, bodies: Mapping[str, Body]) -> Array:
     camera, picture = view.camera, view.picture.copy()
     local = (corners - camera.position) @ camera.rotation
-    seen, light = rasterise(local, camera), 0.3 + 0.7 * np.abs(unit(face_normals(local)) @ unit(np.array([1, 2, 3.0])))
+    seen = rasterise(local, camera)
+    light = 0.3 + 0.7 * np.abs(normalise(area_normals(local)) @ normalise(np.array([1, 2, 3.0])))
     picture[seen >= 0] = (1 - COVER) * picture[seen >= 0] + COVER * TINT * light[seen[seen >= 0], None]
     for name, body in bodies.items():
         x, y = camera.project(apply(body.world_from_body, body.model.bounds().mean(axis=0))).astype(int).tolist()

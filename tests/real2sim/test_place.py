@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pytest
 
-from real2sim.mesh import mesh_of
 from real2sim.place.contour import contour
 from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import Shape
@@ -11,6 +10,7 @@ from real2sim.place.scene import place_objects
 from real2sim.place.sizes import View, fit_sizes
 from wmbench.core.geometry import apply, rotation_about_z, transform
 from wmbench.core.scene.shapes import Box
+from wmbench.render.primitives import mesh_parts
 
 POSES = {
     "cup": (0.45, 0.21, 0, 0),
@@ -91,7 +91,7 @@ def test_hidden_edges_are_left_out(stage, camera):
 
 def test_sizes_are_recovered_from_a_guess(photo, stage, camera):
     def build(sizes):
-        return mesh_of([Box(size=tuple(sizes))])
+        return mesh_parts([Box(size=tuple(sizes))])
 
     guess, large = np.array([0.086, 0.035, 0.035]), camera.resized(1280, 720)
     shape = Shape(build(guess), large, stage.table.height)

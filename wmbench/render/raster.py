@@ -6,7 +6,7 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.render.meshes import face_normals
+from wmbench.render.mesh import area_normals
 from wmbench.render.visual_model import FAR, NEAR
 
 FACE_BITS = 24  # a pixel's key holds its inverse depth above the number of its triangle
@@ -20,7 +20,7 @@ def rasterise(corners: Array, camera: Camera) -> Array:
 
 def rasterise_in_depth(corners: Array, camera: Camera) -> tuple[Array, Array]:
     """The same, and its depth (H, W), which is infinite where there is none."""
-    normals = face_normals(corners)
+    normals = area_normals(corners)
     offsets = np.einsum("ij,ij->i", normals, corners[:, 0])
     pieces, faces = _clipped(corners, np.flatnonzero((offsets != 0) & (corners[:, 0, 2] < 2 * FAR)))
     x = pieces[..., 0] / pieces[..., 2] * camera.fx + camera.cx

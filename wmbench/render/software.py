@@ -10,7 +10,8 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
-from wmbench.render.meshes import face_normals, unit, visible_meshes
+from wmbench.render.geom_meshes import mesh_bodies
+from wmbench.render.mesh import area_normals, join, normalise
 from wmbench.render.raster import rasterise_in_depth
 from wmbench.render.visual_model import AMBIENT, HEADLIGHT, LIGHT, LIGHT_DIRECTIONS, Stage
 
@@ -28,15 +29,13 @@ class SoftwareRenderer:
         """`without` holds the starts of the names of MuJoCo's bodies that are left out, such as `table` and `arm`."""
         self._stage, self._size = Stage(scene), (width, height)
         self._cloths = {name: (cloth.triangles(), cloth.model.colour) for name, cloth in scene.cloths.items()}
-        model = self._stage.model
-        meshes = [mesh for mesh in visible_meshes(model, cell) if not model.body(mesh.body).name.startswith(without)]
+
         self._bodies = []  # each with its triangles' corners (F, 3, 3), unit normals, planes' offsets and colours
-        for body in sorted({mesh.body for mesh in meshes}):
-            own = [mesh for mesh in meshes if mesh.body == body]
-            corners = np.concatenate([mesh.vertices[mesh.faces] for mesh in own])
-            colours = np.concatenate([np.tile(mesh.colour, (len(mesh.faces), 1)) for mesh in own])
-            normals = unit(face_normals(corners))
-            self._bodies.append((body, corners, normals, np.einsum("ij,ij->i", normals, corners[:, 0]), colours))
+        for body, meshes in mesh_bodies(self._stage.model, cell).items():
+            if not self._stage.model.body(body).name.startswith(without):
+                mesh = join(meshes)
+                corners, normals, colours = mesh.triangles, mesh.face_normals, mesh.colours[mesh.faces[:, 0]]
+                self._bodies.append((body, corners, normals, np.vecdot(normals, corners[:, 0]), colours))
 
     def draw(
         self,
@@ -72,11 +71,11 @@ class SoftwareRenderer:
             thin += [(points[name].reshape(-1, 3)[faces], colour)] if points and name in points else []
         for triangles, rgb in thin:
             corners = (triangles - camera.position) @ camera.rotation
-            normals = unit(face_normals(corners))
+            normals = normalise(area_normals(corners))
             normals *= -np.sign(np.einsum("ij,ij->i", normals, corners[:, 0]))[:, None]  # its side that is seen
             parts.append((corners.reshape(-1, 3), normals, np.broadcast_to(rgb, normals.shape)))
         corners, normals, colours = map(np.concatenate, zip(*parts, strict=True))
-        lights = np.vstack([LIGHT * unit(np.array(LIGHT_DIRECTIONS)) @ camera.rotation, [0, 0, HEADLIGHT]])
+        lights = np.vstack([LIGHT * normalise(np.array(LIGHT_DIRECTIONS)) @ camera.rotation, [0, 0, HEADLIGHT]])
         brightness = AMBIENT + np.maximum(-normals @ lights.T, 0).sum(axis=1, keepdims=True)
         palette = np.vstack([np.minimum(colours * brightness, 1) * 255, [0, 0, 0]]).round().astype(np.uint8)
         seen, depth = rasterise_in_depth(corners.reshape(-1, 3, 3), camera.resized(*self._size))

@@ -11,11 +11,11 @@ from wmbench.core.geometry import Array
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
+from wmbench.render.primitives import vessel_mesh
 from wmbench.sim.mujoco.model import GEOM_TYPES, VISUAL_GROUP, build_spec, placement, pose_arms
 from wmbench.sim.mujoco.soft_bodies import point_bodies
 
 NEAR, FAR = 0.05, 10.0  # m
-LATHE_SEGMENTS = 40
 LIGHT_DIRECTIONS = ((0.2, -0.4, -1.0), (-0.6, -0.7, -0.4))
 WALL = ((150, 158, 168), (70, 74, 82))  # the colours behind the scene, at the top and the bottom
 LIGHT, HEADLIGHT, AMBIENT = 0.35, 0.2, 0.25
@@ -82,33 +82,11 @@ def _add_skins(spec: mujoco.MjSpec, scene: Scene) -> None:
         for index, part in enumerate(body.model.parts):
             look = {"rgba": [*(part.colour or body.model.colour), 1], "group": VISUAL_GROUP}
             if isinstance(part, Vessel):
-                mesh = _lathe(spec, f"{skin.name}/{index}", part)
+                shell = vessel_mesh(part)
+                mesh = spec.add_mesh(name=f"{skin.name}/{index}", uservert=shell.vertices.ravel())
+                mesh.userface, mesh.inertia = shell.faces.ravel(), mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
                 skin.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name, pos=part.at, **look)
                 continue
             for solid in part.primitives():
                 size = [*solid.size, 0.0][:3]
                 skin.add_geom(type=GEOM_TYPES[solid.kind], size=size, **look, **placement(solid.object_from_primitive))
-
-
-def _lathe(spec: mujoco.MjSpec, name: str, vessel: Vessel) -> mujoco.MjsMesh:
-    vertices, faces = vessel_mesh(vessel)
-    mesh = spec.add_mesh(name=name, uservert=vertices.ravel(), userface=faces.ravel())
-    mesh.inertia = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
-    return mesh
-
-
-def vessel_mesh(vessel: Vessel) -> tuple[Array, Array]:
-    """Its vertices (V, 3), from the middle of its underside, and its triangles (F, 3)."""
-    outside = list(zip(vessel.radii, vessel.heights, strict=True))
-    inside = [(radius - vessel.wall, max(z, vessel.floor)) for radius, z in reversed(outside)]
-    profile = [(1e-4, 0.0), *outside, *inside, (1e-4, vessel.floor)]
-    angles = np.arange(LATHE_SEGMENTS) * 2 * np.pi / LATHE_SEGMENTS
-    # Each band has its own vertices, so that shading is smooth around the vessel but not over its edges.
-    rings = [profile[band + edge] for band in range(len(profile) - 1) for edge in (0, 1)]
-    vertices = [(radius * np.cos(angle), radius * np.sin(angle), z) for radius, z in rings for angle in angles]
-    faces = []
-    for low in range(0, len(vertices), 2 * LATHE_SEGMENTS):
-        for step in range(LATHE_SEGMENTS):
-            a, b = low + step, low + (step + 1) % LATHE_SEGMENTS
-            faces += [(a, b, b + LATHE_SEGMENTS), (a, b + LATHE_SEGMENTS, a + LATHE_SEGMENTS)]
-    return np.array(vertices), np.array(faces)

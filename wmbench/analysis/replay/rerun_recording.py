@@ -15,7 +15,8 @@ from wmbench.analysis.replay.caption import GREEN, RED, caption_at, failure_time
 from wmbench.analysis.replay.movie import panel_camera
 from wmbench.analysis.replay.playback import Playback
 from wmbench.core.geometry import Array
-from wmbench.render.meshes import Mesh, face_normals, unit, visible_meshes
+from wmbench.render.geom_meshes import mesh_bodies
+from wmbench.render.mesh import Mesh
 from wmbench.render.visual_model import Stage, state
 from wmbench.utils.files import replacing
 
@@ -66,15 +67,15 @@ def _rigid_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
         positions.append(stage.data.xpos.copy())
         rotations.append(stage.data.xquat[:, [1, 2, 3, 0]])
     particles = {int(body) for name in rollout.scene.liquids for body in stage.point_bodies(name)}
-    meshes = [mesh for mesh in visible_meshes(stage.model, CELL) if mesh.body not in particles]
-    for body in sorted({mesh.body for mesh in meshes}):
+    meshes = mesh_bodies(stage.model, CELL)
+    for body in sorted(meshes.keys() - particles):
         first, _, rest = stage.model.body(body).name.partition("/")
         entity = _path("world", "objects" if first == "skin" else first, rest)
         poses = rr.Transform3D.columns(
             translation=[at[body] for at in positions], quaternion=[turn[body] for turn in rotations]
         )
         stream.send_columns(entity, _times(playback.clock), poses)
-        for number, mesh in enumerate(mesh for mesh in meshes if mesh.body == body):
+        for number, mesh in enumerate(meshes[body]):
             stream.log(f"{entity}/{number}", _flat_mesh(mesh), static=True)
 
 
@@ -83,7 +84,7 @@ def _soft_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
     for sample, time in enumerate(playback.clock):
         stream.set_time(TIMELINE, duration=time)
         for name, cloth in scene.cloths.items():
-            sheet = Mesh(0, points[name][sample].reshape(-1, 3), cloth.triangles(), np.array(cloth.model.colour))
+            sheet = Mesh(points[name][sample].reshape(-1, 3), cloth.triangles()).painted(cloth.model.colour)
             stream.log(_path("world", "objects", name), _flat_mesh(sheet))
         for name, liquid in scene.liquids.items():
             balls = rr.Points3D(points[name][sample], radii=liquid.model.radius, colors=_rgb(liquid.model.colour))
@@ -153,9 +154,8 @@ def _texts(stream: rr.RecordingStream, playback: Playback) -> None:
 
 def _flat_mesh(mesh: Mesh) -> rr.Mesh3D:
     """Each face has its own vertices, so that edges stay sharp."""
-    corners = mesh.vertices[mesh.faces]
-    normals = np.repeat(unit(face_normals(corners)), 3, axis=0)
-    return rr.Mesh3D(vertex_positions=corners.reshape(-1, 3), vertex_normals=normals, albedo_factor=_rgb(mesh.colour))
+    corners, normals = mesh.triangles.reshape(-1, 3), np.repeat(mesh.face_normals, 3, axis=0)
+    return rr.Mesh3D(vertex_positions=corners, vertex_normals=normals, albedo_factor=_rgb(mesh.colours[0]))
 
 
 def _rgb(colour: Any) -> Array:

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.optimize import least_squares
 
-from wmbench.core.geometry import Array, apply, rotation_from_vector, transform
+from wmbench.core.geometry import Array, rotation_from_vector, transform
 from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.render.hand.skeleton import INDEX, MM, RADII, THUMB, joints
 
@@ -38,11 +38,6 @@ def posture(opening: float, pointing: float, twist: float = 0.0) -> tuple[Array,
     thumb, index = joints(pose)[[THUMB, INDEX], -1] @ rotation.T
     middle = (thumb + index + [RADII[THUMB, -1] - RADII[INDEX, -1], 0, 0]) / 2
     return transform(-(middle + pointing * (index - middle)), rotation), pose
-
-
-def keypoints(world_from_hand: Array, pose: Array) -> Array:
-    """The wrist and the digits' joints (21, 3), in the order that hand trackers use."""
-    return apply(world_from_hand, np.concatenate([np.zeros((1, 3)), joints(pose).reshape(-1, 3)]))
 
 
 @lru_cache(maxsize=16)

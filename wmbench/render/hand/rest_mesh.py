@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,37 +12,26 @@ from wmbench.core.geometry import Array
 from wmbench.render.hand import distance_field
 from wmbench.render.hand.skeleton import MM, SCULPTED, joints
 from wmbench.render.hand.skin_colour import colours
-from wmbench.render.hand.sleeve import sleeve
+from wmbench.render.hand.sleeve import mesh_sleeve
 from wmbench.render.hand.surface_nets import surface
+from wmbench.render.mesh import Mesh, join
 
 FOREARM, SLEEVE = distance_field.PALM + 1, distance_field.PALM + 2  # the last two bones
+SLEEVE_PIECE = 1  # in the mesh's `pieces`; the rest is skin
 CELL = 2.9 * MM  # under three pixels at the suites' distance, and less than the gap between two fingers
 MARGIN = 22 * MM  # around the joints, in which all flesh lies
 WRIST = (-22 * MM, 16 * MM)  # along x, between which the skin passes from the forearm to the palm
 SPREADING = 40  # rounds in which each vertex takes on some of its neighbours' bones
 
 
-@dataclass(frozen=True, eq=False)
-class Sculpture:
-    vertices: Array  # (V, 3)
-    normals: Array  # (V, 3)
-    faces: Array  # (F, 3)
-    colours: Array  # (V, 3)
-    weights: Array  # (V, B); each row adds up to 1
-
-
 @cache
-def sculpture() -> Sculpture:
-    vertices, normals, faces = surface(distance_field.distance, _grid())
-    weights = _weights(vertices, faces)
-    cloth, cloth_normals, cloth_faces, cloth_colours = sleeve()
-    return Sculpture(
-        np.concatenate([vertices, cloth], dtype=np.float32),
-        np.concatenate([normals, cloth_normals], dtype=np.float32),
-        np.concatenate([faces, cloth_faces + len(vertices)], dtype=np.int32),
-        np.concatenate([colours(vertices, normals, weights), cloth_colours], dtype=np.float32),
-        np.concatenate([weights, np.eye(SLEEVE + 1)[[SLEEVE] * len(cloth)]], dtype=np.float32),
-    )
+def build_rest_mesh() -> tuple[Mesh, Array]:
+    """Mesh the skin and the sleeve, and weigh (V, B) how each vertex follows each bone. A row adds up to 1."""
+    skin, sleeve = surface(distance_field.distance, _grid()), mesh_sleeve()
+    weights = _weights(skin.vertices, skin.faces)
+    mesh = join([skin.painted(colours(skin.vertices, skin.normals, weights)), sleeve])
+    mesh = replace(mesh, vertices=mesh.vertices.astype(np.float32), normals=mesh.normals.astype(np.float32))
+    return mesh, np.concatenate([weights, np.eye(SLEEVE + 1)[[SLEEVE] * len(sleeve.vertices)]], dtype=np.float32)
 
 
 def _grid() -> list[Array]:

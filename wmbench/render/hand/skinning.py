@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, cross, invert, rotation_from_vector, rotation_with_z, transform
 from wmbench.render.hand.poses import posture
-from wmbench.render.hand.rest_mesh import SLEEVE, sculpture
+from wmbench.render.hand.rest_mesh import build_rest_mesh
 from wmbench.render.hand.skeleton import SCULPTED, bones
 from wmbench.render.hand.sleeve import lengthened
+from wmbench.render.mesh import Mesh, normalise
 
 Side = Literal["left", "right"]  # of the picture, from which the arm comes
 
@@ -21,15 +22,6 @@ UP = np.array([0.0, 0.0, 1.0])
 THUMB_TO_INDEX = np.array([1.0, 0.35, 0.0])
 ARM = np.array([0.92, -0.25, -0.34])  # the direction from elbow to wrist that the arm prefers
 WRIST_BEND = np.radians(50)  # the most by which the forearm departs from the hand for that
-
-
-@dataclass(frozen=True, eq=False)
-class Mesh:
-    vertices: Array  # (V, 3) in the world
-    normals: Array  # (V, 3)
-    faces: Array  # (F, 3), counter-clockwise from outside
-    colours: Array  # (V, 3) sRGB, from 0 to 1
-    skin: Array  # (V,) 1 for skin and 0 for cloth
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +64,13 @@ def posed_mesh(world_from_tool: Array, opening: float, pointing: float, stance: 
     digits = stage_from_hand @ (bones(pose) @ invert(bones(SCULPTED))).reshape(-1, 4, 4)
     world_from_stage = transform(world_from_tool[:3, 3], size * stance.axes)
     moves = (world_from_stage @ np.concatenate([digits, [stage_from_hand, forearm, sleeve]]))[:, :3]
-    rest = sculpture()
+    rest, weights = build_rest_mesh()
     shape = lengthened(rest.vertices, stance.longer / size) if stance.longer else rest.vertices
-    blended = (rest.weights @ moves.reshape(-1, 12).astype(np.float32)).reshape(-1, 3, 4)
+    blended = (weights @ moves.reshape(-1, 12).astype(np.float32)).reshape(-1, 3, 4)
     vertices, normals = (np.einsum("vij,vj->vi", blended[..., :3], v) for v in (shape, rest.normals))
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+
     faces = rest.faces if np.linalg.det(stance.axes) > 0 else np.ascontiguousarray(rest.faces[:, ::-1])
-    return Mesh(vertices + blended[..., 3], normals, faces, rest.colours, 1 - rest.weights[:, SLEEVE])
+    return replace(rest, vertices=vertices + blended[..., 3], faces=faces, normals=normalise(normals))
 
 
 def away_from(camera: Camera) -> Array:

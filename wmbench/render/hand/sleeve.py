@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from wmbench.core.geometry import Array, cross
+from wmbench.render.mesh import Mesh, grid_faces, normalise
 
 COLOUR = np.array([0.27, 0.35, 0.47])
 # m along the arm from the wrist, and the radius there: the cuff's lining, its rim, the cuff, and the loose cloth.
@@ -20,29 +21,23 @@ FOLDS = 0.0022  # m
 SIDES = 28
 
 
-def sleeve() -> tuple[Array, Array, Array, Array]:
-    """Vertices (V, 3), normals (V, 3), triangles (F, 3) and colours (V, 3)."""
+def mesh_sleeve() -> Mesh:
     loose = CUFF + (PROFILE[-1, 0] - CUFF) * np.linspace(0.05, 1, 40) ** 1.7
     along = np.concatenate([PROFILE[:4, 0], loose])
     radius = np.concatenate([PROFILE[:4, 1], np.interp(loose, *PROFILE[1:].T)])
     rise = np.interp(along, ELBOW, (0, BEND))[:, None]
-    forward, up = (
-        np.cos(rise) * [-1, 0, 0] + np.sin(rise) * [0, 0, 1],
-        np.sin(rise) * [1, 0, 0] + np.cos(rise) * [0, 0, 1],
-    )
+    forward = np.cos(rise) * [-1, 0, 0] + np.sin(rise) * [0, 0, 1]
+    up = np.sin(rise) * [1, 0, 0] + np.cos(rise) * [0, 0, 1]
     middle = np.cumsum(np.diff(along, prepend=0)[:, None] * forward, axis=0)
     turn, length = np.meshgrid(np.linspace(0, 2 * np.pi, SIDES, endpoint=False), along)
     folds = np.sin(120 * length + 2.5 * np.sin(turn + 17 * length)) * np.sin(2 * turn - 23 * length)
     folds = (folds + 0.6 * np.sin(3 * turn + 38 * length)) * np.clip((length - CUFF) / 0.02, 0, 1)
     outward = np.cos(turn)[..., None] * up[:, None] + np.sin(turn)[..., None] * [0, 1, 0]
     grid = middle[:, None] + (radius[:, None] + FOLDS * folds)[..., None] * outward
-    normals = cross(np.roll(grid, -1, axis=1) - np.roll(grid, 1, axis=1), np.gradient(grid, axis=0))
-    normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
-    here = np.arange(turn.size).reshape(turn.shape)
-    beside = np.roll(here, -1, axis=1)
-    faces = np.stack([here[:-1], beside[:-1], beside[1:], here[:-1], beside[1:], here[1:]], axis=-1)
-    shade = np.where(length < CUFF, 0.82 + 0.05 * (here % 2), 1 + 0.05 * folds)
-    return grid.reshape(-1, 3), normals.reshape(-1, 3), faces.reshape(-1, 3), shade.reshape(-1, 1) * COLOUR
+    normals = normalise(cross(np.roll(grid, -1, axis=1) - np.roll(grid, 1, axis=1), np.gradient(grid, axis=0)))
+    index = np.arange(turn.size).reshape(turn.shape)
+    shade = np.where(length < CUFF, 0.82 + 0.05 * (index % 2), 1 + 0.05 * folds).reshape(-1, 1)
+    return Mesh(grid.reshape(-1, 3), grid_faces(index, closed=True), normals.reshape(-1, 3), shade * COLOUR)
 
 
 def lengthened(vertices: Array, by: float) -> Array:

@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wmbench.core.geometry import Array
+from wmbench.render.mesh import Mesh, normalise, split_quads
 
 Field = Callable[[Array, Array, Array], Array]  # of x, y and z; negative inside, and about a distance near the surface
 PROBE = 0.0008  # m either way, over which a normal is taken
 SETTLING = 3  # steps that bring a cell's vertex onto the surface
 
 
-def surface(field: Field, axes: Sequence[Array]) -> tuple[Array, Array, Array]:
-    """Vertices (V, 3), normals (V, 3) and outward triangles (F, 3), on a grid whose `axes` need not be even."""
+def surface(field: Field, axes: Sequence[Array]) -> Mesh:
+    """Mesh the surface on which `field` is zero, on a grid whose `axes` need not be even."""
     inside = field(*np.ix_(*(axis.astype(np.float32) for axis in axes))) < 0
     quads = np.concatenate([_quads(inside, axis) for axis in range(3)])
     cells, corners = np.unique(np.ravel_multi_index(quads.reshape(-1, 3).T, inside.shape), return_inverse=True)
@@ -22,7 +23,7 @@ def surface(field: Field, axes: Sequence[Array]) -> tuple[Array, Array, Array]:
     vertices = np.column_stack([(axis[i] + axis[i + 1]) / 2 for axis, i in zip(axes, indices, strict=True)])
     for _ in range(SETTLING):
         vertices -= field(*vertices.T)[:, None] * _normals(field, vertices)
-    return vertices, _normals(field, vertices), corners.reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    return Mesh(vertices, split_quads(corners.reshape(-1, 4)), _normals(field, vertices))
 
 
 def _quads(inside: Array, axis: int) -> Array:
@@ -37,5 +38,4 @@ def _quads(inside: Array, axis: int) -> Array:
 def _normals(field: Field, points: Array) -> Array:
     probes = (points + PROBE * np.concatenate([np.eye(3), -np.eye(3)])[:, None]).astype(np.float32)
     values = field(probes[..., 0], probes[..., 1], probes[..., 2])
-    slope = (values[:3] - values[3:]).T
-    return np.asarray(slope / np.maximum(np.linalg.norm(slope, axis=1, keepdims=True), 1e-12))
+    return normalise((values[:3] - values[3:]).T)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -12,14 +11,12 @@ from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
+from wmbench.render.mesh import Mesh
 from wmbench.render.software import CELL, SoftwareRenderer
 from wmbench.render.splats import check_can_draw
 from wmbench.render.splats.gaussians import joined
 from wmbench.render.splats.scene_splats import Looks
 from wmbench.render.visual_model import WALL
-
-if TYPE_CHECKING:
-    from wmbench.render.studio.renderer import Hand
 
 FINE_CELL, OVERSAMPLING = 0.0005, 2  # m of the arms' detail, and samples along a pixel's side, in a fine picture
 SOFT = 0.02  # m by which the room's depth is put back, since a fitted surface is about that thick
@@ -50,7 +47,7 @@ class Location:
         points: Mapping[str, Array],
         *,
         arms: Sequence[tuple[Array, float]] = (),
-        hands: Sequence[Hand] = (),
+        hands: Sequence[Mesh] = (),
     ) -> Array:
         """As `Studio.draw`."""
         from wmbench.render.splats.raster import draw
@@ -59,7 +56,7 @@ class Location:
             map(np.array, zip(*arms, strict=True)) if arms else (self._start.joints[0], self._start.gripper[0])
         )
         plain = {name: pose for name, pose in world_from_body.items() if name not in self._bodies}
-        skins = [(hand.vertices[hand.faces], hand.colours[hand.faces].mean(axis=1)) for hand in hands]
+        skins = [(hand.triangles, hand.colours[hand.faces].mean(axis=1)) for hand in hands]
         rgb, depth = self._solids.draw_in_depth(self._camera, joints, gaps, plain, points, skins)
         picture = np.where((depth < self._depth)[..., None], rgb, self._room)
         if moved := [splats.moved(world_from_body[name]) for name, splats in self._bodies.items()]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from wmbench.core.geometry import Array, rotation_from_quat, transform
 from wmbench.core.robot.franka import model_folder
-from wmbench.render.studio.decimation import WELD, merged
+from wmbench.render.decimation import WELD, cluster_to_planes
+from wmbench.render.mesh import Mesh, join
 from wmbench.render.studio.draw_meshes import Piece
 from wmbench.render.studio.materials import SHELL
-from wmbench.render.studio.mesh import Mesh, bare, join
 from wmbench.render.studio.opengl import Buffers, Device
 from wmbench.sim.mujoco.model import COLLISION_GROUP, VISUAL_GROUP
 
@@ -55,7 +55,7 @@ def _model() -> tuple[mujoco.MjModel, mujoco.MjData]:
 def _link(_gl: Device, body: int, group: int, cell: float) -> Piece:
     model, _ = _model()
     geoms = np.flatnonzero((model.geom_bodyid == body) & (model.geom_group == group) & (model.geom_dataid >= 0))
-    return Piece(Buffers(merged(join(_mesh(model, geom) for geom in geoms.tolist()), cell)), SHELL)
+    return Piece(Buffers(cluster_to_planes(join(_mesh(model, geom) for geom in geoms.tolist()), cell)), SHELL)
 
 
 def _mesh(model: mujoco.MjModel, geom: int) -> Mesh:
@@ -64,6 +64,6 @@ def _mesh(model: mujoco.MjModel, geom: int) -> Mesh:
     faces = slice(model.mesh_faceadr[index], model.mesh_faceadr[index] + model.mesh_facenum[index])
     vertices = model.mesh_vert[model.mesh_vertadr[index] + model.mesh_face[faces].ravel()]
     normals = model.mesh_normal[model.mesh_normaladr[index] + model.mesh_facenormal[faces].ravel()]
-    mesh = bare(vertices, normals, np.arange(len(vertices)).reshape(-1, 3))
+    mesh = Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3), normals)
     colour = np.interp(model.mat_rgba[material, :3], (0, 0.2, 1), (0, DARKEST, WHITEST))
     return mesh.painted(colour).moved(transform(model.geom_pos[geom], rotation_from_quat(model.geom_quat[geom])))

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 
 from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, transform
-from wmbench.render.studio import primitives
+from wmbench.render.mesh import Mesh, grid_mesh, grid_normals
+from wmbench.render.studio import rounded
 from wmbench.render.studio.materials import FINISHES, PLASTER, Material
-from wmbench.render.studio.mesh import Mesh, patch
 
 Things = Iterator[tuple[Material, Mesh]]
 Span = tuple[float, float]
@@ -30,7 +30,7 @@ PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
 
 def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: float, radius: float = 0.0) -> Mesh:
     spans = np.array([x, y, z])
-    return primitives.box(np.ptp(spans, axis=1), spans.mean(axis=1), radius, cell).painted(colour)
+    return rounded.box(np.ptp(spans, axis=1), spans.mean(axis=1), radius, cell).painted(colour)
 
 
 def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
@@ -41,7 +41,7 @@ def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
 
 @cache
 def _cube() -> Mesh:
-    return primitives.box((1, 1, 1), (0, 0, 0), cell=np.inf)
+    return rounded.box((1, 1, 1), (0, 0, 0), cell=np.inf)
 
 
 def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
@@ -93,8 +93,8 @@ def bookcase(cell: float) -> Things:
 def plant(cell: float) -> Things:
     random, middle = np.random.RandomState(5), transform((0, -0.33, 0))
     pot = [(0, 0), (0.11, 0), (0.15, 0.3), (0.135, 0.3), (0.13, 0.26)]
-    yield PLASTER, primitives.lathe(pot, 0.004, 24).painted((0.8, 0.78, 0.74)).moved(middle)
-    yield FINISHES["meat"], primitives.lathe([(0.135, 0.265), (0, 0.275)], 0.004, 12, True).painted(STEEL).moved(middle)
+    yield PLASTER, rounded.lathe(pot, 0.004, 24).painted((0.8, 0.78, 0.74)).moved(middle)
+    yield FINISHES["meat"], rounded.lathe([(0.135, 0.265), (0, 0.275)], 0.004, 12, True).painted(STEEL).moved(middle)
     along, across = np.meshgrid(np.linspace(0, 1, 13), np.linspace(-1, 1, 5), indexing="ij")
     for leaf in range(34):
         length, lean = random.uniform(0.5, 0.95) - leaf * 0.008, 0.04 + leaf * 0.012
@@ -105,7 +105,7 @@ def plant(cell: float) -> Things:
         green = np.multiply((0.22, 0.38, 0.2), random.uniform(0.75, 1.25)) * (1 + 0.25 * (across == 0))[..., None]
         pose = middle @ transform(rotation=rotation_about_z(leaf * 2.4))
         for side in (blade, blade[:, ::-1]):
-            mesh = patch(side, primitives.grid_normals(side), side[..., :2])
+            mesh = grid_mesh(side, grid_normals(side), side[..., :2])
             yield FINISHES["plastic"], mesh.painted(green.reshape(-1, 3)).moved(pose)
 
 
@@ -118,12 +118,12 @@ def print_in_frame(width: float, low: float, seed: int, cell: float) -> Things:
     for layer, colour in enumerate(((0.78, 0.76, 0.7), (0.56, 0.62, 0.62), (0.36, 0.45, 0.48), (0.22, 0.29, 0.33))):
         ridge = high - 0.045 - (high - low) * (0.2 * layer + 0.04 * bool(layer) * np.sin(x * 18 + random.uniform(0, 6)))
         sheet = np.stack(np.broadcast_arrays(x, -0.022 - layer * 0.0005, [np.full(24, low + 0.045), ridge]), axis=-1)
-        yield PAINT, patch(sheet, primitives.grid_normals(sheet), sheet[..., ::2]).painted(colour)
+        yield PAINT, grid_mesh(sheet, grid_normals(sheet), sheet[..., ::2]).painted(colour)
 
 
 def socket(cell: float) -> Things:
     yield FINISHES["plastic"], block((-0.075, 0.075), (-0.028, 0), (0.3, 0.38), WHITE, cell, 0.004)
     facing_room = rotation_from_vector((np.pi / 2, 0, 0))
     for x in (-0.036, 0.036):
-        well = primitives.lathe([(0.02, 0), (0, 0)], 0.001, 16).painted(np.multiply(WHITE, 0.75))
+        well = rounded.lathe([(0.02, 0), (0, 0)], 0.001, 16).painted(np.multiply(WHITE, 0.75))
         yield PAINT, well.moved(transform((x, -0.029, 0.34), facing_room))

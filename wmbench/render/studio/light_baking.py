@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wmbench.core.geometry import Array, rotation_with_z, transform
+from wmbench.render.mesh import Mesh
 from wmbench.render.studio.draw_meshes import Piece, draw_heights
-from wmbench.render.studio.mesh import Mesh
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 BOUNCE = 0.3  # of the room's light, that comes from where something hides it
@@ -24,7 +24,7 @@ def directions(count: int, around: Array | None = None, spread: float = np.pi) -
 
 def openness(mesh: Mesh, blockers: Sequence[Piece], rays: Array, side: int) -> Array:
     """The share (V,) of the light along `rays` (N, 3) that passes `blockers`, found in maps of `side` texels."""
-    low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
+    low, high = mesh.bounds
     radius = 0.51 * np.linalg.norm(high - low)
     lifted = (mesh.vertices + mesh.normals * OFFSET * 2 * radius / side).astype(np.float32)
     normals = mesh.normals.astype(np.float32)

@@ -11,11 +11,11 @@ import numpy as np
 from wmbench.core.geometry import Array, transform
 from wmbench.core.scene.scene import Model
 from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
-from wmbench.render.studio import primitives
+from wmbench.render.mesh import Mesh, join
+from wmbench.render.studio import rounded
 from wmbench.render.studio.draw_meshes import Piece
 from wmbench.render.studio.light_baking import room_light
 from wmbench.render.studio.materials import FINISHES, SEEDED, Material
-from wmbench.render.studio.mesh import Mesh, join
 from wmbench.render.studio.opengl import Buffers, Device
 
 EDGE, SOFT_EDGE = 0.002, 0.0035  # m, the radius of a box's edges: of made things, and of food
@@ -73,12 +73,10 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
         for solid in part.primitives():
             size = 2 * np.array(solid.size)
             size -= 2 * INSET * (size > part.wall) if isinstance(part, Crate) else 0
-            walls.append(
-                primitives.box(size, solid.object_from_primitive[:3, 3], SOFT_EDGE if finish in FOOD else EDGE)
-            )
+            walls.append(rounded.box(size, solid.object_from_primitive[:3, 3], SOFT_EDGE if finish in FOOD else EDGE))
         return join(walls)
     if isinstance(part, Capsules):
-        mesh = primitives.rod(part.points, part.radii, SOFT_ROUNDING)
+        mesh = rounded.rod(part.points, part.radii, SOFT_ROUNDING)
     elif isinstance(part, Vessel):
         mesh = _vessel(part, beaded=finish == "paper")
     else:
@@ -86,7 +84,7 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
         steps = [(disc.radius, disc.at[2] - part.at[2] + z) for disc in discs for z in (0, disc.height)]
         rounding = SOFT_ROUNDING if len(discs) > 1 or finish in FOOD else ROUNDING
         flat = steps[-1][1] < 2 * part.radius
-        mesh = primitives.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
+        mesh = rounded.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
     return mesh.moved(transform(part.at))
 
 
@@ -103,7 +101,7 @@ def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
     lean = np.arctan2(vessel.radii[-1] - vessel.radii[-2], vessel.heights[1])
     lip = vessel.radii[-1] - vessel.wall * np.cos(lean), vessel.height + vessel.wall * np.sin(lean)
     profile = [(0, 0), *outside, lip, *inside(vessel)[-2::-1], (0, vessel.floor)]
-    body = primitives.lathe(profile, min(ROUNDING, vessel.wall / 2))
+    body = rounded.lathe(profile, min(ROUNDING, vessel.wall / 2))
     if not beaded:
         return body
     angles = np.linspace(-np.pi, np.pi, 17)
@@ -111,7 +109,7 @@ def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
         vessel.radii[-1] - BEAD / 2,
         vessel.height - BEAD,
     )
-    return join([body, primitives.lathe(ring, primitives.STEP)])
+    return join([body, rounded.lathe(ring, rounded.STEP)])
 
 
 def _finished(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
@@ -122,7 +120,7 @@ def _finished(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
         unprinted = inward | (mesh.normals[:, 2] > 0.5) | (local[:, 2] > part.height - 2.2 * BEAD)
         mesh = _mixed(mesh, PAPER_WHITE, 0.95 * unprinted)
     elif finish == "fruit" and isinstance(part, Capsules):  # greener towards the ends, which are dark
-        along = mesh.unrolled[:, 0]
+        along = mesh.uv[:, 0]
         to_end = np.minimum(along, along.max() - along)
         mesh = _mixed(mesh, mesh.colours * (0.72, 0.9, 0.9), np.clip(1.2 - to_end / 0.04, 0, 1))
         mesh = _mixed(mesh, (0.25, 0.18, 0.1), np.clip(2.0 - to_end / 0.004, 0, 1))

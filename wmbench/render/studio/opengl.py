@@ -15,7 +15,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.render.gl import open_context
-from wmbench.render.studio.mesh import Mesh
+from wmbench.render.mesh import Mesh
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
 
@@ -151,8 +151,8 @@ class Buffers:
         gl, unused = self._device.gl, self._device.unused
         self._names = [unused.pop() if unused else int(gl.glGenBuffers(1)) for _ in range(2)]
         self._count = mesh.faces.size
-        self.bounds = np.array([mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)])
-        columns = np.concatenate([mesh.vertices, mesh.normals, mesh.colours, mesh.unrolled, mesh.light], 1, dtype="f4")
+        self.bounds = mesh.bounds
+        columns = np.concatenate([mesh.vertices, mesh.normals, mesh.colours, mesh.uv, mesh.light], 1, dtype="f4")
         self._bind()
         gl.glBufferData(gl.GL_ARRAY_BUFFER, columns, gl.GL_STATIC_DRAW)
         gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, mesh.faces.astype(np.uint32), gl.GL_STATIC_DRAW)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
 import cv2
 import numpy as np
@@ -12,11 +11,11 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
+from wmbench.render.decimation import cluster_to_indices
+from wmbench.render.mesh import Mesh
 from wmbench.render.studio.arm_meshes import arm_pieces
-from wmbench.render.studio.decimation import coarse_faces
 from wmbench.render.studio.draw_meshes import Piece, draw_over
 from wmbench.render.studio.materials import CLOTH, LIQUID, SKIN
-from wmbench.render.studio.mesh import bare
 from wmbench.render.studio.object_meshes import object_pieces
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.render.studio.room import View, backdrop, backdrop_from
@@ -24,19 +23,6 @@ from wmbench.render.studio.shadows import Shadows
 from wmbench.render.studio.soft_meshes import cloth_mesh, liquid_mesh
 
 SHADOW_CELL = 0.012  # m between the vertices of the mesh that casts a hand's shadow
-
-
-class Hand(Protocol):
-    """A mesh in the world."""
-
-    @property
-    def vertices(self) -> Array: ...
-    @property
-    def normals(self) -> Array: ...
-    @property
-    def faces(self) -> Array: ...
-    @property
-    def colours(self) -> Array: ...
 
 
 class Studio:
@@ -80,12 +66,12 @@ class Studio:
         points: Mapping[str, Array],
         *,
         arms: Sequence[tuple[Array, float]] = (),
-        hands: Sequence[Hand] = (),
+        hands: Sequence[Mesh] = (),
     ) -> Array:
         """An RGB picture. `points` are those of each cloth and liquid; `arms` holds each one's joints and opening."""
         objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
         objects += self._soft(world_from_body, points)
-        actors = [Piece(Buffers(bare(h.vertices, h.normals, h.faces).painted(h.colours)), SKIN) for h in hands]
+        actors = [Piece(Buffers(hand), SKIN) for hand in hands]
         casters = [self._caster(index, hand) for index, hand in enumerate(hands)]
         for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
             links, hulls = arm_pieces(device(), robot.world_from_base, joints, opening, self._fine)
@@ -95,11 +81,11 @@ class Studio:
         draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map, self._fine)
         return picture
 
-    def _caster(self, index: int, hand: Hand) -> Piece:
+    def _caster(self, index: int, hand: Mesh) -> Piece:
         if index not in self._coarse:
-            self._coarse[index] = coarse_faces(hand.vertices, hand.faces, SHADOW_CELL)
+            self._coarse[index] = cluster_to_indices(hand, SHADOW_CELL)
         kept, faces = self._coarse[index]
-        return Piece(Buffers(bare(hand.vertices[kept], hand.normals[kept], faces)), SKIN)
+        return Piece(Buffers(Mesh(hand.vertices[kept], faces)), SKIN)
 
     def _soft(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
         scene = self._scene

@@ -13,14 +13,13 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, invert, rotation_about_z, transform
 from wmbench.core.scene.scene import Table
-from wmbench.render.meshes import unit
+from wmbench.render.mesh import Mesh, join, normalise
 from wmbench.render.studio import furniture
 from wmbench.render.studio.arm_meshes import foot
 from wmbench.render.studio.draw_meshes import Piece, clip_matrix, draw_over
 from wmbench.render.studio.furniture import PAINT, WHITE, Things, block
 from wmbench.render.studio.light_baking import directions, openness, room_light
 from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material
-from wmbench.render.studio.mesh import Mesh, join
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.sim.mujoco.model import FLOOR_BELOW_TABLE
 
@@ -75,7 +74,7 @@ class View:
 
     def lights(self) -> dict[str, Array]:
         turn = self.world_from_room()[:3, :3]
-        return {"lamp": turn @ unit(np.array(LAMP)), "window": turn @ unit(np.array(WINDOW))}
+        return {"lamp": turn @ normalise(np.array(LAMP)), "window": turn @ normalise(np.array(WINDOW))}
 
 
 @lru_cache(maxsize=8)
@@ -131,7 +130,7 @@ def _in_view(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
         away = ((camera.position - mesh.vertices) * mesh.normals).sum(axis=1) < -TURNED_AWAY
         unseen: Array = np.column_stack([beyond, away])[mesh.faces]  # (F, 3 corners, 5 reasons)
         if (kept := np.count_nonzero(np.all(unseen, axis=1), axis=1) == 0).any():
-            seen[material] = mesh.only(kept)
+            seen[material] = mesh.select(kept)
     return seen
 
 
@@ -168,7 +167,7 @@ def _far(view: View, cell: float) -> Things:
 def _slab(x: tuple[float, float], y: tuple[float, float], colour: tuple[float, ...], cell: float) -> Mesh:
     """The top alone."""
     mesh = block(x, y, (-0.01, 0), colour, cell)
-    return mesh.only(mesh.normals[mesh.faces[:, 0], 2] > 0)
+    return mesh.select(mesh.normals[mesh.faces[:, 0], 2] > 0)
 
 
 def _wall(half: float, cell: float) -> Things:

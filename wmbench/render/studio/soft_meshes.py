@@ -13,10 +13,9 @@ from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.liquid import PACKING, Liquid
 from wmbench.core.scene.shapes import Vessel
-from wmbench.render.meshes import unit
-from wmbench.render.studio.mesh import Mesh, bare, join, patch
+from wmbench.render.mesh import Mesh, grid_mesh, grid_normals, join, normalise
+from wmbench.render.primitives import LATHE_SEGMENTS, revolve, sweep
 from wmbench.render.studio.object_meshes import inside
-from wmbench.render.studio.primitives import LATHE_SEGMENTS, grid_normals
 
 REFINEMENT = 2  # cells of a cloth's mesh along each one of its grid
 STRIPE = 0.04  # m from a towel's short edges to the pale stripe across it
@@ -24,6 +23,7 @@ CREASES = 0.1  # rad by which a cloth's surface seems to lean here and there
 DROP = (1.25, 1.25, 2.0)  # a falling drop's half sides in particle radii, long so that drops join into a stream
 PUDDLE = (2.0, 2.0, 0.25)  # the same of one that lies on the table
 STILL_FALLING = 4.0  # particle radii above the level in a vessel, from which a particle is drawn as a drop
+_BALL = revolve([(np.sin(angle), -np.cos(angle)) for angle in np.linspace(0, np.pi, 6)], 8)
 
 
 def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
@@ -40,8 +40,8 @@ def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
         sheet = middle[::step]
         surface = np.pad(sheet, ((1, 1), (1, 1), (0, 0)), "edge")  # the two sides meet at the hem
         surface[1:-1, 1:-1] += grid_normals(sheet) * cloth.thickness / 2
-        normals = unit(grid_normals(surface) + CREASES * waves[::step])
-        sides.append(patch(surface, normals, flat[::step]).painted(colours[::step].reshape(-1, 3)))
+        normals = normalise(grid_normals(surface) + CREASES * waves[::step])
+        sides.append(grid_mesh(surface, normals, flat[::step]).painted(colours[::step].reshape(-1, 3)))
     return join(sides)
 
 
@@ -67,10 +67,9 @@ def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, A
             loose = loose[~held | (loose[:, 2] > level + STILL_FALLING * radius)]
     spilt = np.abs(loose[:, 2:] - table_height - radius) < radius / 2
     centres, sides = loose - spilt * (0, 0, radius), radius * np.where(spilt, PUDDLE, DROP)[:, None]
-    ball = _ball()
-    faces = ball.faces + len(ball.vertices) * np.arange(len(loose))[:, None, None]
-    drops = ball.vertices * sides + centres[:, None], unit(ball.normals / sides), faces
-    return join([*meshes, bare(*(values.reshape(-1, 3) for values in drops))]).painted(liquid.model.colour)
+    faces = _BALL.faces + len(_BALL.vertices) * np.arange(len(loose))[:, None, None]
+    drops = _BALL.vertices * sides + centres[:, None], faces, normalise(_BALL.vertices / sides)
+    return join([*meshes, Mesh(*(values.reshape(-1, 3) for values in drops))]).painted(liquid.model.colour)
 
 
 def _level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: float) -> float:
@@ -94,9 +93,7 @@ def _hollow(vessel: Vessel) -> tuple[Array, float]:
 
 def _surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | None:
     """Where a vessel's hollow meets the height `level`, if it does."""
-    radii, heights = np.vstack([(0, vessel.floor), inside(vessel), (0, vessel.height)]).T[..., None]
-    angles = np.arange(LATHE_SEGMENTS) * 2 * np.pi / LATHE_SEGMENTS
-    local = np.stack(np.broadcast_arrays(radii * np.cos(angles), radii * np.sin(angles), heights), axis=-1)
+    local = sweep([(0, vessel.floor), *inside(vessel), (0, vessel.height)], LATHE_SEGMENTS)[:, :-1]
     cage = apply(world_from_body, local + vessel.at)
     first = np.concatenate([cage[:-1], cage]).reshape(-1, 3)
     second = np.concatenate([cage[1:], np.roll(cage, 1, axis=1)]).reshape(-1, 3)
@@ -109,12 +106,7 @@ def _surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | Non
     shore = np.vstack([shore, shore[:1]])
     inward = shore.mean(axis=0) - shore
     rings = shore + np.array([0, 0.15, 1])[:, None, None] * inward
-    normals = unit(np.array([0.7, 0.06, 0])[:, None, None] * unit(inward) + (0, 0, 1))  # it climbs the wall a little
-    return patch(rings, normals, rings[..., :2])
-
-
-@cache
-def _ball() -> Mesh:
-    up, around = np.meshgrid(np.linspace(-np.pi / 2, np.pi / 2, 6), np.linspace(0, 2 * np.pi, 9), indexing="ij")
-    points = np.stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)], axis=-1)
-    return patch(points, points, points[..., :2])
+    normals = normalise(
+        np.array([0.7, 0.06, 0])[:, None, None] * normalise(inward) + (0, 0, 1)
+    )  # it climbs the wall a little
+    return grid_mesh(rings, normals, rings[..., :2])

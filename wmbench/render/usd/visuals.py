@@ -9,12 +9,14 @@ import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade
 
 from wmbench.core.camera import Camera
-from wmbench.core.geometry import Array, rotation_with_z, transform
+from wmbench.core.geometry import rotation_with_z, transform
 from wmbench.core.robot.franka import READY_JOINTS, Robot
 from wmbench.core.scene.scene import Scene, Table
 from wmbench.core.scene.shapes import Vessel
-from wmbench.render.meshes import Mesh, face_normals, unit, visible_meshes
-from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR, vessel_mesh
+from wmbench.render.geom_meshes import mesh_bodies
+from wmbench.render.mesh import Mesh, area_normals, normalise
+from wmbench.render.primitives import vessel_mesh
+from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR
 from wmbench.sim.mujoco.model import build_spec
 from wmbench.sim.usd import prim_paths, prims
 from wmbench.sim.usd.objects import ball, table_top
@@ -34,11 +36,7 @@ def add_looks(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
     _paint(prims.solid(stage, f"{prim_paths.WORLD}/table_top", table_top(table)), table.colour, table.finish)
     for index in range(len(scene.robots)):
         for number, (link, mesh) in enumerate(_arm_meshes()):
-            _paint(
-                _smooth(stage, f"{prim_paths.arm(index)}/{link}/look{number}", mesh.vertices, mesh.faces),
-                mesh.colour,
-                "plastic",
-            )
+            _paint(_smooth(stage, f"{prim_paths.arm(index)}/{link}/look{number}", mesh), mesh.colours[0], "plastic")
     for name in scene.bodies:
         _add_body(stage, scene, name)
     for name, liquid in scene.liquids.items():
@@ -57,8 +55,8 @@ def _arm_meshes() -> list[tuple[str, Mesh]]:
     """Each with the name of its link."""
     alone = Scene(Table(height=0, x=(0, 1), y=(0, 1)), {}, (Robot(np.array(READY_JOINTS)),))
     model = build_spec(alone, visual=True).compile()
-    named = ((model.body(mesh.body).name.partition("/")[2], mesh) for mesh in visible_meshes(model, CELL))
-    return [(link, mesh) for link, mesh in named if link]
+    links = {model.body(body).name.partition("/")[2]: meshes for body, meshes in mesh_bodies(model, CELL).items()}
+    return [(link, mesh) for link, meshes in links.items() if link for mesh in meshes]
 
 
 def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
@@ -66,19 +64,18 @@ def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
     for index, part in enumerate(model.parts):
         path = f"{prim_paths.body(scene, name)}/look{index}"
         if isinstance(part, Vessel):
-            vertices, faces = vessel_mesh(part)
-            shapes = [_smooth(stage, path, vertices + part.at, faces)]
+            shapes = [_smooth(stage, path, vessel_mesh(part).moved(transform(part.at)))]
         else:
             shapes = [prims.solid(stage, f"{path}_{number}", one) for number, one in enumerate(part.primitives())]
         for shape in shapes:
             _paint(shape, part.colour or model.colour, part.finish or model.finish)
 
 
-def _smooth(stage: Usd.Stage, path: str, vertices: Array, faces: Array) -> UsdGeom.Mesh:
-    normals = np.zeros_like(vertices)
-    np.add.at(normals, faces, face_normals(vertices[faces])[:, None])
-    shape = prims.mesh(stage, path, vertices.round(DIGITS), faces)
-    shape.CreateNormalsAttr(prims.vectors(unit(normals).round(DIGITS - 2)))
+def _smooth(stage: Usd.Stage, path: str, mesh: Mesh) -> UsdGeom.Mesh:
+    normals = np.zeros_like(mesh.vertices)
+    np.add.at(normals, mesh.faces, area_normals(mesh.triangles)[:, None])
+    shape = prims.mesh(stage, path, mesh.vertices.round(DIGITS), mesh.faces)
+    shape.CreateNormalsAttr(prims.vectors(normalise(normals).round(DIGITS - 2)))
     return shape
 
 

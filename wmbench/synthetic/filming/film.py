@@ -12,9 +12,10 @@ from wmbench.core.robot.kinematics import arm
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite.suite import Episode
 from wmbench.render.hand.skinning import Side, hand_mesh
+from wmbench.render.mesh import Mesh
 from wmbench.render.splats.composite import Location
 from wmbench.render.splats.scene_splats import read_looks
-from wmbench.render.studio.renderer import Hand, Studio
+from wmbench.render.studio.renderer import Studio
 from wmbench.synthetic.experts.takes import Take
 from wmbench.utils.errors import unknown
 
@@ -84,7 +85,7 @@ def _starts(scene: Scene) -> list[Array]:
 
 def _hands(
     scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
-) -> list[Hand]:
+) -> list[Mesh]:
     """Each comes from the side of the picture on which its arm would stand."""
     rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
     middle = np.mean(rightward) if len(rightward) > 1 else 0.0

@@ -8,7 +8,7 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, transform
-from wmbench.render.hand.skinning import Mesh
+from wmbench.render.mesh import Mesh
 from wmbench.synthetic.experts.takes import Take
 from wmbench.synthetic.filming.film import HAND, LINGER, studio_of
 from wmbench.synthetic.filming.hand_variation import THINNING, Manner

@@ -13,8 +13,10 @@ from scipy.spatial.distance import cdist
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, cross, rotation_about_z, rotation_with_z
 from wmbench.render.hand.poses import SPAN
+from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skeleton import INDEX, RADII
-from wmbench.render.hand.skinning import UP, Mesh, Stance, away_from, level_closing, posed_mesh
+from wmbench.render.hand.skinning import UP, Stance, away_from, level_closing, posed_mesh
+from wmbench.render.mesh import Mesh
 from wmbench.synthetic.experts.execution import Performance
 from wmbench.synthetic.experts.expected_state import World
 from wmbench.synthetic.experts.takes import Take
@@ -162,7 +164,7 @@ def _clashes(take: Take, hands: Sequence[Manner]) -> float:
         for arm, hand in enumerate(hands):
             mesh = hand.mesh(tools[arm], openings[arm], pointing[arm], 0.5)
             points, few = mesh.vertices, mesh.vertices[::THINNING]
-            bodies.append(np.concatenate([few, points[mesh.skin == 0]]))  # a sleeve has none to spare
+            bodies.append(np.concatenate([few, points[mesh.pieces == SLEEVE_PIECE]]))  # a sleeve has none to spare
             amiss += max(float(np.mean(world.room(few) < -BURIED_DEPTH)) - BURIED_SHARE, 0)
             amiss += sample == min(work) and _hides_pinch(points, tools[arm], openings[arm], hand.sizes[0], eye)
         amiss += len(bodies) > 1 and cdist(*bodies).min() < APART

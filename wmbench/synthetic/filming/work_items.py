@@ -32,7 +32,8 @@ TAKES = "takes"
 ENGINE = "mujoco"  # in which the experts perform
 # They decide what is filmed, but no score, and so are not part of a run's own fingerprint.
 _FILMING = (
-    *("inputs/suite/skills.py", "render/backend.py", "render/gl.py", "render/hand", "render/meshes.py"),
+    *("inputs/suite/skills.py", "render/backend.py", "render/gl.py", "render/hand", "render/mesh.py"),
+    *("render/decimation.py", "render/geom_meshes.py", "render/primitives.py"),
     *("render/raster.py", "render/renderer.py", "render/software.py", "render/studio", "render/visual_model.py"),
     *("scoring/ceilings/near_misses.py", "scoring/ceilings/seeds.py", "synthetic/experts", "synthetic/filming"),
 )

@@ -3,6 +3,7 @@ import pytest
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import rotation_about_z, rotation_from_vector, rotation_with_z, transform
+from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skinning import hand_mesh
 from wmbench.render.hand.surface_nets import surface
 
@@ -22,9 +23,8 @@ def face_normals(vertices, faces):
 
 
 def test_a_ball_is_meshed_closed_and_outward():
-    vertices, normals, faces = surface(
-        lambda x, y, z: np.sqrt(x * x + y * y + z * z) - 0.02, [np.r_[-3:3:25j] / 100] * 3
-    )
+    ball = surface(lambda x, y, z: np.sqrt(x * x + y * y + z * z) - 0.02, [np.r_[-3:3:25j] / 100] * 3)
+    vertices, normals, faces = ball.vertices, ball.normals, ball.faces
     assert np.allclose(vertices, 0.02 * normals, atol=1e-4)
     volume = np.sum(face_normals(vertices, faces) * vertices[faces[:, 0]]) / 6
     assert volume == pytest.approx(4 / 3 * np.pi * 0.02**3, rel=0.02)
@@ -73,4 +73,4 @@ def test_a_hand_that_turns_in_a_film_never_flips_over():
     start = transform(AT, DOWN)
     turned = [transform(AT, rotation_about_z(np.radians(yaw)) @ DOWN) for yaw in (-65, -75)]
     before, after = (hand_mesh(tool, 0.03, 0, "left", CAMERA, start) for tool in turned)
-    assert np.linalg.norm(after.vertices - before.vertices, axis=1)[before.skin > 0.5].max() < 0.06
+    assert np.linalg.norm(after.vertices - before.vertices, axis=1)[before.pieces != SLEEVE_PIECE].max() < 0.06

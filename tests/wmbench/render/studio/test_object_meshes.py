@@ -7,8 +7,7 @@ from wmbench.core.scene.scene import Body
 from wmbench.core.scene.shapes import Vessel
 from wmbench.core.scene.surfaces import Surfaces, solids_of
 from wmbench.inputs.suite.load import load_suite
-from wmbench.render.meshes import face_normals
-from wmbench.render.studio.mesh import join
+from wmbench.render.mesh import area_normals, join
 from wmbench.render.studio.object_meshes import skins
 from wmbench.render.studio.soft_meshes import liquid_mesh
 
@@ -23,7 +22,7 @@ def test_skins_face_outwards_and_stay_within_two_millimetres_of_what_collides():
         outside = Surfaces(0, tuple(solids_of(Body(model, np.eye(4))))).distance(mesh.vertices)
         assert outside.max() < 0.002, kind
         assert np.abs(np.percentile(mesh.vertices, [0, 100], axis=0) - model.bounds()).max() < 0.002, kind
-        areas = face_normals(mesh.vertices[mesh.faces])
+        areas = area_normals(mesh.vertices[mesh.faces])
         agreeing = (areas * mesh.normals[mesh.faces].mean(axis=1)).sum()
         assert agreeing > 0.95 * np.linalg.norm(areas, axis=1).sum(), kind
 
@@ -35,7 +34,7 @@ def test_a_liquid_is_level_and_as_deep_as_its_volume(tilt):
     surface = liquid_mesh(Liquid(WATER, "cup", points), points, [(CUP, pose)], -1.0)
     depth = CUP.floor + 1e-4 / (np.pi * 0.03**2)
     assert surface.vertices[:, 2] == pytest.approx(depth * np.cos(tilt), abs=0.002)
-    assert face_normals(surface.vertices[surface.faces])[:, 2].sum() > 0
+    assert area_normals(surface.vertices[surface.faces])[:, 2].sum() > 0
 
 
 def test_a_liquid_outside_any_vessel_is_drops():

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from wmbench.core.geometry import apply, invert
 from wmbench.inputs.suite.load import load_suite
+from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skinning import away_from
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.experts.takes import FAITHFUL, Take
@@ -59,7 +60,7 @@ def test_the_skin_of_any_hand_meets_the_pads_and_its_sleeve_ends_out_of_view_on_
         shoulder = mesh.vertices[np.argsort(np.linalg.norm(local, axis=1))[-20:]]
         assert not in_view(shoulder, camera).any()
         towards = {"left": -right, "right": right, "far": away, "near": -away}[hand.side]
-        cuff = mesh.vertices[mesh.skin == 0][:50].mean(axis=0) - tool[:3, 3]
+        cuff = mesh.vertices[mesh.pieces == SLEEVE_PIECE][:50].mean(axis=0) - tool[:3, 3]
         assert cuff @ towards > 0.3 * np.linalg.norm(cuff)
 
 
@@ -87,7 +88,7 @@ def test_two_hands_are_a_left_and_a_right_one_whose_arms_do_not_cross():
     for pair in (draw_hands(take, solved, rng) for _ in range(8)):
         meshes = [hand.mesh(*own, 0.5) for hand, *own in zip(pair, *state, strict=True)]
         assert pair[0].right != pair[1].right
-        assert cdist(*(mesh.vertices[mesh.skin == 0] for mesh in meshes)).min() > 0.015
+        assert cdist(*(mesh.vertices[mesh.pieces == SLEEVE_PIECE] for mesh in meshes)).min() > 0.015
 
 
 def test_a_turned_wrist_pinches_the_cube_by_its_other_faces(take):

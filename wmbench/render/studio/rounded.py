@@ -6,15 +6,14 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wmbench.core.geometry import Array, cross, rotation_with_z
-from wmbench.render.meshes import unit
-from wmbench.render.studio.mesh import Mesh, join, patch
+from wmbench.core.geometry import Array, rotation_with_z
+from wmbench.render.mesh import Mesh, grid_mesh, join, normalise
+from wmbench.render.primitives import LATHE_SEGMENTS, ROD_SEGMENTS, sweep
 
 STEP = 0.00025  # m between the points of an outline while it is smoothed
 SLACK = 0.0018  # m by which smoothing may move an outline, so that what is seen to touch does touch
 SAG = 0.00015  # m between a smooth outline and its straight pieces; a sixth of a pixel on the table
 CELL = 0.02  # m between the vertices of a flat surface, which carry its baked light
-LATHE_SEGMENTS, ROD_SEGMENTS = 40, 16
 
 
 def box(size: ArrayLike, centre: ArrayLike, radius: float = 0.0, cell: float = CELL) -> Mesh:
@@ -31,9 +30,9 @@ def box(size: ArrayLike, centre: ArrayLike, radius: float = 0.0, cell: float = C
             points = np.empty((len(ticks[up]), len(ticks[right]), 3))
             points[..., axis], points[..., right], points[..., up] = sign * half[axis], ticks[right], ticks[up][:, None]
             core = np.clip(points, -inner, inner)
-            normals = unit(points - core) if radius else np.broadcast_to(sign * np.eye(3)[axis], points.shape)
+            normals = normalise(points - core) if radius else np.broadcast_to(sign * np.eye(3)[axis], points.shape)
             along = [right, up] if half[right] >= half[up] else [up, right]
-            sides.append(patch(core + radius * normals + centre, normals, (points + centre)[..., along]))
+            sides.append(grid_mesh(core + radius * normals + centre, normals, (points + centre)[..., along]))
     return join(sides)
 
 
@@ -44,14 +43,10 @@ def lathe(profile: ArrayLike, rounding: float, segments: int = LATHE_SEGMENTS, f
     """
     outline = _evenly(np.asarray(profile, float))
     smooth = _smoothed(outline, rounding)
-    kept, (outward, upward) = _corners(smooth), _normals(smooth)
-    angles = np.linspace(0, 2 * np.pi, segments + 1)
-    spokes = np.column_stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)])
-    up = np.array([0.0, 0.0, 1.0])
-    vertices = smooth[kept, 0, None, None] * spokes + smooth[kept, 1, None, None] * up
-    normals = outward[kept, None, None] * spokes + upward[kept, None, None] * up
+    kept, angles = _corners(smooth), np.linspace(0, 2 * np.pi, segments + 1)
+    vertices, normals = sweep(smooth[kept], segments), sweep(np.column_stack(_normals(smooth))[kept], segments)
     wrapped = np.stack(np.broadcast_arrays(angles * smooth[:, 0].max(), kept[:, None] * STEP), axis=-1)
-    return patch(vertices, normals, vertices[..., :2] if flat else wrapped)
+    return grid_mesh(vertices, normals, vertices[..., :2] if flat else wrapped)
 
 
 def rod(points: ArrayLike, radii: ArrayLike, rounding: float, segments: int = ROD_SEGMENTS) -> Mesh:
@@ -61,7 +56,9 @@ def rod(points: ArrayLike, radii: ArrayLike, rounding: float, segments: int = RO
     knots = np.concatenate([[0], np.cumsum(np.linalg.norm(steps, axis=1))])
     # A thick capsule's end may reach beyond a thin one that follows it.
     before, after = np.max(radii - knots[:-1]), np.max(radii + knots[1:] - knots[-1])
-    line = _evenly(np.vstack([points[0] - before * unit(steps[0]), points, points[-1] + after * unit(steps[-1])]))
+    line = _evenly(
+        np.vstack([points[0] - before * normalise(steps[0]), points, points[-1] + after * normalise(steps[-1])])
+    )
     along = np.linspace(-before, knots[-1] + after, len(line))[:, None]
     beyond = np.maximum(np.maximum(knots[:-1] - along, along - knots[1:]), 0)
     widths = np.sqrt(np.maximum(radii**2 - beyond**2, 0)).max(axis=1)
@@ -69,7 +66,7 @@ def rod(points: ArrayLike, radii: ArrayLike, rounding: float, segments: int = RO
     outward, forward = _normals(profile)
     place = np.searchsorted(along[:, 0], profile[:, 1]).clip(0, len(line) - 1)
     centres = _smoothed(line, rounding, SLACK / 2)[place]
-    tangents = unit(np.gradient(_smoothed(line, max(rounding, radii.max() / 2), np.inf), axis=0))[place]
+    tangents = normalise(np.gradient(_smoothed(line, max(rounding, radii.max() / 2), np.inf), axis=0))[place]
     kept = _corners(np.column_stack([profile[:, 0], centres]))
     angles = np.linspace(0, 2 * np.pi, segments + 1)
     frame, rings = rotation_with_z(tangents[0]), []
@@ -79,12 +76,9 @@ def rod(points: ArrayLike, radii: ArrayLike, rounding: float, segments: int = RO
     spokes = np.array(rings)
     vertices = centres[kept, None] + profile[kept, 0, None, None] * spokes
     normals = outward[kept, None, None] * spokes + (forward[kept, None] * tangents[kept])[:, None]
-    return patch(vertices, normals, np.stack(np.broadcast_arrays(kept[:, None] * STEP, angles * radii.max()), axis=-1))
-
-
-def grid_normals(vertices: Array) -> Array:
-    """Of the grid (rows, columns, 3) of a `patch`."""
-    return unit(cross(np.gradient(vertices, axis=1), np.gradient(vertices, axis=0)))
+    return grid_mesh(
+        vertices, normals, np.stack(np.broadcast_arrays(kept[:, None] * STEP, angles * radii.max()), axis=-1)
+    )
 
 
 def _evenly(corners: Array) -> Array:
@@ -107,13 +101,13 @@ def _smoothed(line: Array, rounding: float, slack: float = SLACK) -> Array:
 
 def _normals(profile: Array) -> tuple[Array, Array]:
     """The parts (N,) of a profile's normals that point away from its axis, and along it."""
-    widening, rising = unit(np.gradient(profile, axis=0)).T
+    widening, rising = normalise(np.gradient(profile, axis=0)).T
     return rising, -widening
 
 
 def _corners(line: Array) -> Array:
     """The indices of enough points to draw a line by: more where it bends."""
-    turns = np.linalg.norm(np.gradient(unit(np.gradient(line, axis=0)), axis=0), axis=1)
+    turns = np.linalg.norm(np.gradient(normalise(np.gradient(line, axis=0)), axis=0), axis=1)
     pieces = np.cumsum(np.sqrt(turns * STEP / (8 * SAG)) + STEP / CELL)
     inner = np.searchsorted(pieces, np.linspace(0, pieces[-1], int(pieces[-1]) + 3)[1:-1])
     return np.unique([0, *inner, len(line) - 1])
