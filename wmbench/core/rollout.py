@@ -33,6 +33,11 @@ class Contacts:
     position: Array  # (N, 3) m, in the world
     force: Array  # (N, 3) N in the world, that `by` exerts on `on`
 
+    @classmethod
+    def from_both_sides(cls, sample: Array, on: Array, by: Array, position: Array, force: Array) -> Contacts:
+        """List contacts that are given once from either side."""
+        return cls(np.tile(sample, 2), np.r_[on, by], np.r_[by, on], np.tile(position, (2, 1)), np.r_[force, -force])
+
     def between(self, on: set[str], by: set[str]) -> Array:
         """The mask (N,) of the contacts between two groups."""
         return np.isin(self.on, list(on)) & np.isin(self.by, list(by))

@@ -18,7 +18,7 @@ SPILLED = 0.2  # of a liquid, that is in neither vessel
 
 
 def slip(story: Story, roles: Roles, item: str, hold: Hold) -> Finding | None:
-    if not hold.slipped or (item in roles.targets and _over_target(story, roles, item)[[hold.last, -1]].all()):
+    if not hold.slipped or (item in roles.targets and over_target(story, roles, item)[[hold.last, -1]].all()):
         return None
     time, moved = story.when(hold.last), story.points(item)[hold.first : hold.last + 1] - story.points(item)[hold.first]
     rise, travel = float(moved[..., 2].max()), float(np.linalg.norm(moved, axis=-1).max())
@@ -47,7 +47,7 @@ def still_held(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Co
         return Finding("unfinished", end, f"{ends}, {length(float(story.travel(item)[-1]))} from where it belongs")
     target = roles.targets.get(item)
     must_let_go = any(isinstance(rule, Released) for rule in unmet)
-    if must_let_go and target and (over := _over_target(story, roles, item)[hold.first :]).any():
+    if must_let_go and target and (over := over_target(story, roles, item)[hold.first :]).any():
         reached = f"it reached {the(scene, target)} at {story.when(hold.first + int(np.argmax(over))):.1f} s"
         return Finding("never_released", end, f"{ends}, although {reached}")
     if must_let_go and all(isinstance(rule, Released) for rule in unmet):
@@ -65,12 +65,11 @@ def let_go(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condit
     if all(isinstance(rule, Released) for rule in unmet):
         return Finding("never_released", time, f"{opened}, but the arm still touches it at the end")
     if item in scene.cloths:
-        gap = length(float(np.median(edge_gaps(rollout.points[item][-1]))))
-        shape = (
-            "but it does not lie flat and doubled over" if _edges_met(story, item, unmet) else "too far to be folded"
-        )
+        gap = float(np.median(edge_gaps(rollout.points[item][-1])))
+        met = any(isinstance(rule, Folded) and gap <= rule.within for rule in unmet)
+        shape = "but it does not lie flat and doubled over" if met else "too far to be folded"
         folding = any(isinstance(rule, Folded | EdgesMeet) for rule in unmet)
-        ends = f"its short edges ended {gap} apart, {shape}" if folding else f"this does not hold: {unmet[0]}"
+        ends = f"its short edges ended {length(gap)} apart, {shape}" if folding else f"this does not hold: {unmet[0]}"
         return Finding("deformable", time, f"{opened}, and {ends}")
     if any(isinstance(rule, Stayed) and rule.stayed == item for rule in unmet):
         return Finding("wrong_place", time, f"{opened}, {length(float(story.travel(item)[-1]))} from where it belongs")
@@ -86,26 +85,16 @@ def let_go(story: Story, roles: Roles, item: str, hold: Hold, unmet: list[Condit
     return None
 
 
-def _edges_met(story: Story, item: str, unmet: list[Condition]) -> bool:
-    gap = np.median(edge_gaps(story.rollout.points[item][-1]))
-    return any(isinstance(rule, Folded) and gap <= rule.within for rule in unmet)
-
-
 def _lifted(story: Story, item: str, unmet: list[Condition]) -> str | None:
     rise = float((story.points(item) - story.points(item)[0])[..., 2].max())
     needed = max((rule.by for rule in leaves(unmet) if isinstance(rule, Lifted) and rule.lifted == item), default=0.0)
     return f"having lifted it {short_of(rise, needed)}" if rise <= needed else None
 
 
-def _over_target(story: Story, roles: Roles, item: str) -> Array:
+def over_target(story: Story, roles: Roles, item: str) -> Array:
     return is_over(story.rollout, item, roles.targets[item])
 
 
 def _from_target(story: Story, item: str, target: str) -> Array:
     """Level, at the end."""
     return (story.rollout.centre(item)[-1] - story.rollout.centre(target)[-1]) * [1, 1, 0]
-
-
-def arrived(story: Story, roles: Roles, item: str, hold: Hold) -> bool:
-    """Whether the object was over its target when the fingers lost it."""
-    return bool(_over_target(story, roles, item)[hold.last])

@@ -27,9 +27,8 @@ def no_motion(story: Story) -> Finding | None:
     furthest = float(np.linalg.norm(tools - np.median(tools, axis=0), axis=-1).max())
     if furthest > STILL or any(story.travel(name).max() > DISPLACED for name in story.rollout.scene.names):
         return None
-    return Finding(
-        "no_motion", story.start, f"The fingers stayed within {length(max(furthest, 0.001))} of one spot throughout"
-    )
+    within = length(max(furthest, 0.001))
+    return Finding("no_motion", story.start, f"The fingers stayed within {within} of one spot throughout")
 
 
 def flailing(story: Story, unmet: list[Condition]) -> Finding | None:
@@ -86,9 +85,8 @@ def undone(story: Story, goal: Condition, unmet: list[Condition]) -> Finding | N
         return None
     began, ended = map(story.when, reached[-1])
     held = f"from {began:.1f} to {ended:.1f} s" if round(ended, 1) > round(began, 1) else f"briefly at {began:.1f} s"
-    return Finding(
-        "goal_not_held", ended, f"The goal held {held}, but at the end this does not: {', '.join(map(str, unmet))}"
-    )
+    lacking = ", ".join(map(str, unmet))
+    return Finding("goal_not_held", ended, f"The goal held {held}, but at the end this does not: {lacking}")
 
 
 def two_hands(story: Story, roles: Roles) -> Finding | None:
@@ -108,9 +106,8 @@ def two_hands(story: Story, roles: Roles) -> Finding | None:
         wanted = next((one for one in roles.handled if one != name), name)
         nearest = float(np.linalg.norm(story.offsets(wanted)[story.first :, other], axis=-1).min())
         how = f"came no nearer than {length(nearest)} to" if nearest > STILL else "never got hold of"
-        return Finding(
-            "two_hands", time, f"{took}, and the other {how} {'it' if wanted == name else the(scene, wanted)}"
-        )
+        what = "it" if wanted == name else the(scene, wanted)
+        return Finding("two_hands", time, f"{took}, and the other {how} {what}")
     late, alone = story.when(min(others)) - time, story.travel(name)[hold.first : min(others) + 1].max()
     together = any(one.arm == other and one.first <= hold.last for one, _ in holds)
     shared = all(held == name for _, held in holds)

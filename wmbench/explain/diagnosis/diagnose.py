@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
-from wmbench.core.judge.verdict import Failure, Task, Verdict
+from wmbench.core.judge.verdict import Failure, Task, Verdict, unmet_at_end
 from wmbench.core.rollout import Rollout
-from wmbench.explain.diagnosis import tracking_failures
+from wmbench.explain.diagnosis.carry_failures import let_go, over_target, slip, spilled, still_held
+from wmbench.explain.diagnosis.common_failures import flailing, knocked_over, no_motion, two_hands, undone, wrong_object
 from wmbench.explain.diagnosis.events import Story
-from wmbench.explain.diagnosis.execution_failures import concerned, mistake
 from wmbench.explain.diagnosis.failure_modes import Finding
-from wmbench.explain.diagnosis.frame_gaps import long_strides
-from wmbench.explain.diagnosis.hand_absence import is_away
 from wmbench.explain.diagnosis.object_roles import Roles
+from wmbench.explain.diagnosis.reach_failures import missed_grasp, missed_push
+from wmbench.explain.diagnosis.tracking_failures import AROUND, distortion, is_away, long_strides, loss, overreach
 from wmbench.explain.diagnosis.untouched_objects import Movement, movement, untouched
 from wmbench.explain.evidence import Evidence
 
@@ -37,24 +38,21 @@ def diagnose(
     camera: Camera | None = None,
 ) -> Diagnosis:
     """Without the `evidence` of a video, the execution alone is explained. A `camera` then tells left from right."""
-    story = Story(
-        rollout, actions, evidence.camera if evidence else camera, float(evidence.time[0]) if evidence else 0.0
-    )
+    camera, start = (evidence.camera, float(evidence.time[0])) if evidence else (camera, 0.0)
+    story = Story(rollout, actions, camera, start)
     roles = Roles.of(task, rollout.scene)
     movable = [name for name in roles.handled if name not in roles.pressed]
     sparse = long_strides(story, evidence, roles.handled[0]) if evidence and roles.handled else None
     moved = {name: one for name in movable if evidence and not sparse and (one := movement(story, evidence, name))}
     alone = [untouched(story, evidence, one, one.name in roles.carried) for one in moved.values() if evidence]
-    impossible = [
-        *filter(None, [tracking_failures.distortion(evidence.trace) if evidence and evidence.trace else None, *alone])
-    ]
+    impossible = [*filter(None, [distortion(evidence.trace) if evidence and evidence.trace else None, *alone])]
     flags = tuple(dict.fromkeys(finding.mode for finding in impossible))
     if (judged := verdict.failure) is None:
         return Diagnosis(None, flags)
     if sparse:  # what went wrong may lie between two frames
         return Diagnosis(Failure("too_few_frames", judged.step, None, sparse))
 
-    item = concerned(story, roles, task, judged.step)
+    item = roles.concerned([task.steps[judged.step]] if judged.step else unmet_at_end(rollout, task), rollout.scene)
     found = mistake(story, roles, task, item, item in moved)
     found = found or Finding("unknown", story.when(story.last), judged.message[:-1])
     found = replace(found, clause=f"In the simulation, {found.clause[0].lower()}{found.clause[1:]}")
@@ -66,20 +64,16 @@ def diagnose(
 
 
 def _cause(
-    found: Finding, reached: float, impossible: list[Finding], evidence: Evidence, away: tracking_failures.Away
+    found: Finding, reached: float, impossible: list[Finding], evidence: Evidence, away: Callable[[int, int, int], bool]
 ) -> Finding | None:
     """What the video shows that led to the mistake, if anything. `reached` is the time of the last step reached."""
     trace, open_ended = evidence.trace, found.mode in _NOT_YET
     until = float(evidence.time[-1]) if open_ended else found.time
     since = min(reached, until)
-    causes = [
-        one for one in impossible if one.mode == "moved_untouched" or one.time <= until + tracking_failures.AROUND
-    ]
+    causes = [one for one in impossible if one.mode == "moved_untouched" or one.time <= until + AROUND]
     if trace:
-        unseen = tracking_failures.loss(trace, since, until, away)
-        causes += filter(
-            None, [unseen, tracking_failures.overreach(trace, since if open_ended or reached > 0 else until, until)]
-        )
+        beyond_reach = overreach(trace, since if open_ended or reached > 0 else until, until)
+        causes += filter(None, [loss(trace, since, until, away), beyond_reach])
     if evidence.cut is not None and open_ended:
         clause = f"The video cuts to another scene at {evidence.cut:.1f} s, before the task is done"
         causes.append(Finding("scene_cut", evidence.cut, clause))
@@ -91,3 +85,35 @@ def _with_video(found: Finding, moved: Movement | None) -> Finding:
         return found
     verb = "rises" if moved.rises and found.mode == "missed_grasp" else "moves"
     return replace(found, clause=f"{found.clause}, yet it {verb} in the video")
+
+
+def mistake(story: Story, roles: Roles, task: Task, item: str | None, shown: bool) -> Finding | None:
+    """Find the first mistake that cost the task, if a mode fits. `shown` is whether only the video moves `item`."""
+    unmet = unmet_at_end(story.rollout, task)
+    if found := no_motion(story) or flailing(story, unmet) or two_hands(story, roles):
+        return found
+    lost_goal = undone(story, task.goal, unmet)
+    if item is None:
+        return lost_goal
+    toppled = knocked_over(story, roles, [*roles.handled, *roles.targets.values()])
+    if item not in roles.carried:
+        return toppled or lost_goal or wrong_object(story, roles, item) or missed_push(story, roles, item, shown)
+    if not (holds := [hold for hold in story.holds(item) if hold.came_along]):
+        return _earliest(wrong_object(story, roles, item), toppled) or missed_grasp(story, item)
+
+    hold, spill = holds[-1], spilled(story, roles)
+    if hold.last == story.last:
+        return _earliest(toppled, spill) or lost_goal or still_held(story, roles, item, hold, unmet)
+    slipped = slip(story, roles, item, hold)
+    if lost_goal and slipped and lost_goal.time < story.when(hold.first):
+        return lost_goal
+    if slipped or spill:
+        return _earliest(slipped, toppled, spill)
+    # What is dropped beside its place often topples there too, and the place is then the mistake.
+    dropped = let_go(story, roles, item, hold, unmet)
+    astray = item in roles.targets and not over_target(story, roles, item)[hold.last]
+    return (lost_goal or dropped or toppled) if astray else (toppled or lost_goal or dropped)
+
+
+def _earliest(*findings: Finding | None) -> Finding | None:
+    return min(filter(None, findings), key=lambda finding: finding.time, default=None)

@@ -48,9 +48,8 @@ class Story:
     @cached_property
     def commanded(self) -> Array:
         """The openings (T, arms) that were asked for."""
-        return np.stack(
-            [np.interp(self.rollout.video_time, self.actions.time, one) for one in self.actions.gripper.T], 1
-        )
+        time, actions = self.rollout.video_time, self.actions
+        return np.column_stack([np.interp(time, actions.time, opening) for opening in actions.gripper.T])
 
     @property
     def first(self) -> int:
@@ -72,9 +71,8 @@ class Story:
         rollout, found = self.rollout, []
         for index in range(len(rollout.scene.robots)):
             left, right = (touching(rollout, {name}, {arm_part(index, side)}) for side in (LEFT_FINGER, RIGHT_FINGER))
-            found += [
-                self._hold(name, index, *span) for span in spans(left & right, rollout.time, SHORTEST_HOLD, FLICKER)
-            ]
+            pinched = spans(left & right, rollout.time, SHORTEST_HOLD, FLICKER)
+            found += [self._hold(name, index, *span) for span in pinched]
         return sorted(found, key=lambda hold: hold.last)
 
     def _hold(self, name: str, index: int, first: int, last: int) -> Hold:

@@ -36,14 +36,8 @@ def missed_grasp(story: Story, item: str) -> Finding | None:
         where = f"{apart(offsets[index, one], story.camera)} {name} at {time:.1f} s"
         there = np.logical_and.accumulate(distance[index:, one] < miss + WITHDRAWN)
         opening = float(story.commanded[index:, one][there].min())
-        why = (
-            "slid off it"
-            if holds
-            else f"were still {length(opening)} apart as they left"
-            if opening > AJAR
-            else "not around it"
-        )
-        at = f"at {name} at {time:.1f} s, but {why}"
+        empty = f"were still {length(opening)} apart as they left" if opening > AJAR else "not around it"
+        at = f"at {name} at {time:.1f} s, but {'slid off it' if holds else empty}"
         return Finding("missed_grasp", time, f"The fingers closed {where if miss > AT else at}")
     if distance[nearest, arm] < NEAR and distance[nearest:, arm].max() > distance[nearest, arm] + WITHDRAWN:
         time, opening = story.when(nearest), float(story.rollout.opening[nearest, arm])

@@ -44,9 +44,8 @@ def movement(story: Story, evidence: Evidence, name: str) -> Movement | None:
     clear = away[0][0]
     first = int(np.flatnonzero(distance[:clear] < STIRRED)[-1])
     travel = story.travel(name)
-    if travel[: story.index(tracks.time[seen[clear]] + MOVED_FOR) + 1].max() > MOVED / 2 and (
-        travel.max() > NUDGED * distance.max()
-    ):
+    by_then = travel[: story.index(tracks.time[seen[clear]] + MOVED_FOR) + 1].max()
+    if by_then > MOVED / 2 and travel.max() > NUDGED * distance.max():
         return None
     rises = -shift[clear, 1] > MOSTLY_UP * distance[clear]
     return Movement(name, int(seen[first]), int(seen[clear]), float(distance.max()), bool(rises))
@@ -69,9 +68,8 @@ def untouched(story: Story, evidence: Evidence, moved: Movement, carried: bool) 
         return Finding("moved_untouched", began, f"{moves}, although the simulated fingers move only {length(travel)}")
     opening = float(story.commanded[story.index(began) : story.index(clear + MOVED_FOR) + 1].min())
     if carried and opening > _holding_width(story, evidence, moved.name):
-        return Finding(
-            "moved_untouched", began, f"{moves}, although the simulated fingers stay {length(opening)} apart"
-        )
+        apart = length(opening)
+        return Finding("moved_untouched", began, f"{moves}, although the simulated fingers stay {apart} apart")
     return None
 
 

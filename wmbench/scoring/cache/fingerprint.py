@@ -28,7 +28,15 @@ _NO_RESULT = (
     *("synthetic/calibration", "synthetic/datasets", "synthetic/demo", "synthetic/experts", "synthetic/filming"),
     *("utils/stats", "utils/table.py"),
 )
-_NO_ACTIONS = ("core/judge", "explain/diagnosis", "render/usd", "sim/mujoco", "sim/physx", "sim/usd")
+_NO_ACTIONS = (
+    "core/judge",
+    "explain/diagnosis",
+    "render/usd",
+    "sim/impedance.py",
+    "sim/mujoco",
+    "sim/physx",
+    "sim/usd",
+)
 _PACKAGES_OF_NO_RESULT = ("jinja2", "matplotlib", "platformdirs", "rich", "typer")
 _PACKAGES_OF_NO_ACTIONS = ("mujoco",)
 _OPTIONAL_PACKAGES = ("hamer",)

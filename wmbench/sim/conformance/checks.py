@@ -66,12 +66,8 @@ def grasp_and_slip(bench: Bench) -> Iterator[Measure]:
     at, up = (0.5, 0, 0.03), (0.5, 0, 0.11)
     actions = moves((0, at, 0.06), (0.7, at, 0.0), (0.8, up, 0.0))
     held, heavy = (bench.run(actions, {"item": block((0.5, 0, 0), (0.04,) * 3, mass)}, settle=0.5) for mass in (3, 5.5))
-    yield (
-        "force of each pad, N",
-        np.abs([steady(force(held, "item", one))[1] for one in FINGERS]).mean(),
-        17,
-        PAD_FORCE + 2,
-    )
+    pads = np.abs([steady(force(held, "item", finger))[1] for finger in FINGERS])
+    yield "force of each pad, N", pads.mean(), 17, PAD_FORCE + 2
     yield "their lift, over the weight", steady(force(held, "item", *FINGERS))[2] / (3 * GRAVITY), 0.98, 1.02
     yield "slip of 3 kg, mm", MM * np.ptp((tool_path(held) - held.centre("item"))[:, 2]), 0, 3
     yield "rise of 5.5 kg, mm", MM * np.ptp(heavy.centre("item")[:, 2]), 0, 3
@@ -127,11 +123,8 @@ def spring(bench: Bench) -> Iterator[Measure]:
     base = {"shape": "cylinder", "radius": 0.04, "height": 0.02}
     parts = [base, base | {"name": "cap", "radius": 0.03, "at": (0, 0, 0.02)}]
     sprung = {"parts": parts, "mass": 0.2, "spring": {"part": "cap", "travel": (-0.003, 0.005), "force": 5}}
-    for fixed, aim, height, newtons in (
-        (False, 0.0425, 45.0, 3.0),
-        (True, 0.036, 40.8, 5.8),
-        (False, 0.02, 37.0, 20.4),
-    ):
+    cases = (False, 0.0425, 45.0, 3.0), (True, 0.036, 40.8, 5.8), (False, 0.02, 37.0, 20.4)
+    for fixed, aim, height, newtons in cases:
         button = Body(Model.model_validate(sprung | {"fixed": fixed}), transform((0.5, 0, 0)))
         actions = moves((0, (0.5, 0, 0.06), 0.0), (0.4, (0.5, 0, aim + FINGERTIP), 0.0))
         rollout = bench.run(actions, {"button": button}, settle=0.6, compliant=True)
@@ -146,12 +139,8 @@ def liquid(bench: Bench) -> Iterator[Measure]:
     water = {"water": Liquid(model, "cup", fill(model, vessel, place))}
     rollout = bench.run(still(), {"cup": Body(Model(parts=(vessel,), mass=0.03), place)}, settle=0.5, liquids=water)
     yield "share that stays in its cup", vessel.holds(rollout.points["water"][-1] - place[:3, 3]).mean(), 1, 1
-    yield (
-        "its force on the cup, over its weight",
-        -steady(force(rollout, "cup", "water"))[2] / (0.04 * GRAVITY),
-        0.95,
-        1.05,
-    )
+    load = -steady(force(rollout, "cup", "water"))[2]
+    yield "its force on the cup, over its weight", load / (0.04 * GRAVITY), 0.95, 1.05
 
 
 def repeatability(bench: Bench) -> Iterator[Measure]:

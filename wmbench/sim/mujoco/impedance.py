@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import mujoco
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -11,12 +9,8 @@ from scipy.ndimage import gaussian_filter1d
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS, TOOL_OFFSET
 from wmbench.core.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, arm_part
+from wmbench.sim.impedance import impedance_torques
 
-STIFFNESS = np.repeat([1200.0, 150.0], 3)  # N/m and N m/rad at the tool
-DAMPING = np.repeat([150.0, 6.0], 3)  # N s/m and N m s/rad; near critical for the arm's inertia
-MAX_PUSH = 40.0  # N; the spring pulls no harder, however far the path is inside an obstacle
-ELBOW_STIFFNESS, ELBOW_DAMPING = 60.0, 8.0  # N m/rad and N m s/rad, on the motion that leaves the tool in place
-SINGULAR_DAMPING = 1e-4 * np.eye(6)
 SMOOTHING = 0.02  # s; rounds the corners between waypoints, where the acceleration would be unbounded
 
 GRIP_FORCE = 140.0  # N, both fingers together: each pad presses with the Franka hand's 70 N
@@ -78,27 +72,21 @@ class Impedance:
         self._rotation, self._target_rotation = (one.site_xmat[site].reshape(3, 3) for one in (data, self._target))
 
     def torques(self, step: int) -> Array:
-        """The joint torques (7,), from the tool's pose as the last step left it."""
-        mujoco.mj_jacSite(self._model, self._data, self._linear, self._angular, self._site)
-        jacobian, slower = self._jacobian.copy(), self._speeds[step] - self._speed
-        wrench = self._spring(step) + DAMPING * jacobian.dot(slower)
-        elbow = ELBOW_STIFFNESS * (self._joints[step] - self._angles) + ELBOW_DAMPING * slower
-        # The part of the elbow's torque that would push on the tool is taken out.
-        square = jacobian.dot(jacobian.T) + SINGULAR_DAMPING
-        mujoco.mju_cholFactor(square, 0.0)
-        mujoco.mju_cholSolve(self._pushed, square, jacobian.dot(elbow))
-        self._own_wanted[:] = self._accelerations[step]
-        mujoco.mj_mulM(self._model, self._data, self._inertial, self._wanted)
-        return (wrench - self._pushed).dot(jacobian) + elbow + self._own_inertial + self._bias - self._passive
-
-    def _spring(self, step: int) -> Array:
-        """Its force and torque (6,), which pull the tool to its target."""
+        """Compute the joint torques (7,) from the tool's pose as the last step left it."""
         # A step computes poses before it moves the joints, so those of the arm are one step old.
         self._target_angles[:] = self._joints[max(step - 1, 0)]
         mujoco.mj_kinematics(self._model, self._target)
         np.subtract(self._target_position, self._position, self._shift)
-        if (push := STIFFNESS[0] * math.hypot(*self._shift.tolist())) > MAX_PUSH:
-            self._shift *= MAX_PUSH / push
         mujoco.mju_mat2Quat(self._quat, self._target_rotation.dot(self._rotation.T).ravel())
         mujoco.mju_quat2Vel(self._turn, self._quat, 1.0)
-        return STIFFNESS * self._error
+        mujoco.mj_jacSite(self._model, self._data, self._linear, self._angular, self._site)
+        joint_error, speed_error = self._joints[step] - self._angles, self._speeds[step] - self._speed
+        feedback = impedance_torques(self._jacobian.copy(), self._error, joint_error, speed_error, self._solve)
+        self._own_wanted[:] = self._accelerations[step]
+        mujoco.mj_mulM(self._model, self._data, self._inertial, self._wanted)
+        return feedback + self._own_inertial + self._bias - self._passive
+
+    def _solve(self, matrix: Array, vector: Array) -> Array:
+        mujoco.mju_cholFactor(matrix, 0.0)
+        mujoco.mju_cholSolve(self._pushed, matrix, vector)
+        return self._pushed

@@ -38,11 +38,7 @@ TABLE_THICKNESS = 0.1  # m
 FLOOR_BELOW_TABLE = 0.75  # m
 
 VISUAL_GROUP, COLLISION_GROUP = 2, 3  # as in the arm's own MJCF
-GEOM_TYPES = {
-    "box": mujoco.mjtGeom.mjGEOM_BOX,
-    "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
-    "capsule": mujoco.mjtGeom.mjGEOM_CAPSULE,
-}
+GEOM_TYPES = {kind: getattr(mujoco.mjtGeom, f"mjGEOM_{kind.upper()}") for kind in ("box", "cylinder", "capsule")}
 
 
 def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
@@ -125,36 +121,19 @@ def _add_table(spec: mujoco.MjSpec, scene: Scene) -> None:
         friction=[table.friction, 0.005, 0.0001],
         rgba=[*table.colour, 1],
     )
-    spec.worldbody.add_body(name="floor").add_geom(
-        name="floor",
-        type=mujoco.mjtGeom.mjGEOM_PLANE,
-        size=[0, 0, 1],
-        pos=[0, 0, table.height - FLOOR_BELOW_TABLE],
-        group=COLLISION_GROUP,
-    )
+    floor, below = spec.worldbody.add_body(name="floor"), [0, 0, table.height - FLOOR_BELOW_TABLE]
+    floor.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], pos=below, group=COLLISION_GROUP)
 
 
 def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
     model = body.model
     element = spec.worldbody.add_body(name=name, **placement(body.world_from_body))
-    if model.slide:
-        element.add_joint(
-            name=name,
-            type=mujoco.mjtJoint.mjJNT_SLIDE,
-            axis=model.slide.axis,
-            range=model.slide.range,
-            frictionloss=model.slide.friction,
-            solref_limit=CONTACT_SOLREF,
-        )
-    elif model.hinge:
-        element.add_joint(
-            name=name,
-            type=mujoco.mjtJoint.mjJNT_HINGE,
-            range=np.degrees(model.hinge.range),
-            frictionloss=model.hinge.friction,
-            armature=HINGE_INERTIA,
-            solref_limit=CONTACT_SOLREF,
-        )
+    if model.joint:
+        joint = element.add_joint(name=name, frictionloss=model.joint.friction, solref_limit=CONTACT_SOLREF)
+        if model.slide:
+            joint.type, joint.axis, joint.range = mujoco.mjtJoint.mjJNT_SLIDE, model.slide.axis, model.slide.range
+        else:  # MuJoCo's default joint is a hinge about z, in degrees
+            joint.range, joint.armature = np.degrees(model.joint.range), HINGE_INERTIA
     elif not model.fixed:
         element.add_freejoint(name=name)
     _add_solids(element, model, model.solids(sprung=False))

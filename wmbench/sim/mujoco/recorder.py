@@ -72,7 +72,10 @@ class Recorder:
 
     def rollout(self, plan: Schedule, steps: int) -> Rollout:
         """What has been recorded, `steps` steps apart."""
-        scene, model = self._scene, self._data.model
+        if self._pending:
+            self._sort_contacts()
+        scene, model, names, rows = self._scene, self._data.model, self._names, np.concatenate(self._contacts)
+        sample, first, second = rows[:, :3].astype(int).T
         coordinates, positions, rotations = (np.array(values) for values in zip(*self._states, strict=True))
         poses = transform(positions[:, self._bodies], rotations.reshape(*rotations.shape[:2], 3, 3))
         arms = np.stack([coordinates[:, arm_coordinates(model, index)] for index in range(len(scene.robots))], axis=1)
@@ -88,21 +91,8 @@ class Recorder:
             opening=arms[..., JOINTS:].sum(axis=-1),
             world_from_body={name: poses[:, index] for index, name in enumerate(scene.bodies)},
             slides={name: coordinates[:, model.joint(name).qposadr[0]] for name in sliding},
-            contacts=self._both_sides(),
+            contacts=Contacts.from_both_sides(sample, names[second], names[first], rows[:, 3:6], rows[:, 6:]),
             points={name: positions[:, point_bodies(model, name, start)] for name, start in scene.points().items()},
-        )
-
-    def _both_sides(self) -> Contacts:
-        if self._pending:
-            self._sort_contacts()
-        rows = np.concatenate(self._contacts)
-        sample, first, second = rows[:, :3].astype(int).T
-        return Contacts(
-            sample=np.tile(sample, 2),
-            on=self._names[np.concatenate([second, first])],
-            by=self._names[np.concatenate([first, second])],
-            position=np.tile(rows[:, 3:6], (2, 1)),
-            force=np.concatenate([rows[:, 6:], -rows[:, 6:]]),
         )
 
 

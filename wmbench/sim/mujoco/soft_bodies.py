@@ -39,12 +39,8 @@ def add_cloth(spec: mujoco.MjSpec, name: str, cloth: Cloth) -> None:
 
 def add_liquid(spec: mujoco.MjSpec, name: str, liquid: Liquid) -> None:
     for body in _add_points(spec, name, liquid.points, liquid.model.mass, LIQUID_DRAG_TIME):
-        body.add_geom(
-            size=[liquid.model.radius, 0, 0],
-            condim=1,
-            priority=1,  # or the other surface's friction would apply
-            rgba=[*liquid.model.colour, 1],
-        )
+        # Without the priority, the other surface's friction would apply.
+        body.add_geom(size=[liquid.model.radius, 0, 0], condim=1, priority=1, rgba=[*liquid.model.colour, 1])
 
 
 def point_bodies(model: mujoco.MjModel, name: str, points: Array) -> Array:

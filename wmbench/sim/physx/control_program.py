@@ -10,8 +10,8 @@ from wmbench.core.retiming import Schedule
 from wmbench.core.robot.franka import JOINTS, TOOL_OFFSET
 from wmbench.core.rollout import SAMPLE_TIME
 from wmbench.core.scene.scene import Scene
-from wmbench.sim.mujoco import impedance as law
 from wmbench.sim.mujoco.arm_model import JOINT_NAMES, LINK_NAMES, arm_model, part_of
+from wmbench.sim.mujoco.impedance import TOOL, smoothed
 from wmbench.sim.mujoco.model import TIMESTEP
 from wmbench.sim.physx.server.impedance import Impedance
 
@@ -35,8 +35,8 @@ def program_of(scene: Scene, plan: Schedule, samples: int) -> dict[str, Array]:
 def impedance_along(targets: Array) -> Impedance:
     """For joint targets (steps, 7)."""
     model = arm_model(True)
-    data, tool = mujoco.MjData(model), part_of(model.site, law.TOOL)
-    joints, speeds, accelerations = law.smoothed(targets, TIMESTEP)
+    data, tool = mujoco.MjData(model), part_of(model.site, TOOL)
+    joints, speeds, accelerations = smoothed(targets, TIMESTEP)
     tools, torques = np.tile(np.eye(4), (len(joints), 1, 1)), np.zeros((len(joints), model.nv))
     for step in range(len(joints)):
         data.qpos[:JOINTS], data.qvel[:JOINTS], data.qacc[:JOINTS] = joints[step], speeds[step], accelerations[step]
@@ -48,16 +48,4 @@ def impedance_along(targets: Array) -> Impedance:
     links = [part_of(model.body, name) for name in LINK_NAMES[1 : JOINTS + 2]]
     chain = transform(model.body_pos[links], rotation_from_quat(model.body_quat[links]))
     chain[-1] = chain[-1] @ transform([0, 0, TOOL_OFFSET])
-    return Impedance(
-        chain=chain,
-        joints=joints,
-        speeds=speeds,
-        tools=tools,
-        feed_forward=torques[:, :JOINTS] + motors,
-        stiffness=law.STIFFNESS,
-        damping=law.DAMPING,
-        elbow=np.array([law.ELBOW_STIFFNESS, law.ELBOW_DAMPING]),
-        singular_damping=law.SINGULAR_DAMPING,
-        max_push=np.array(law.MAX_PUSH),
-        max_torques=model.jnt_actfrcrange[:JOINTS, 1],
-    )
+    return Impedance(chain, joints, speeds, tools, torques[:, :JOINTS] + motors, model.jnt_actfrcrange[:JOINTS, 1])

@@ -54,9 +54,8 @@ class PhysxEngine:
             return self._link.ask("describe")
         except (RuntimeError, OSError) as error:
             host, cause = self.host, " ".join(str(error).split()).rstrip(".")
-            raise WmbenchError(
-                f"--engine {host.engine} did not start in {host.python()} ({cause}). {host.advice}"
-            ) from error
+            message = f"--engine {host.engine} did not start in {host.python()} ({cause}). {host.advice}"
+            raise WmbenchError(message) from error
 
 
 class IsaacSimEngine(PhysxEngine):

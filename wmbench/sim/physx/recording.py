@@ -25,13 +25,9 @@ class Recording:
         self._scene = scene
         self._bodies = {prim_paths.body(scene, name): name for name in scene.bodies}
         self._drops = {path: name for name in scene.liquids for path in prim_paths.drops(scene, name)}
-        links = {
-            f"{prim_paths.arm(index)}/{link}": arm_part(
-                index, link if link in (HAND, LEFT_FINGER, RIGHT_FINGER) else LINKS
-            )
-            for index in range(len(scene.robots))
-            for link in LINK_NAMES
-        }
+        parts = {link: link if link in (HAND, LEFT_FINGER, RIGHT_FINGER) else LINKS for link in LINK_NAMES}
+        arms = range(len(scene.robots))
+        links = {f"{prim_paths.arm(arm)}/{link}": arm_part(arm, part) for arm in arms for link, part in parts.items()}
         caps = {prim_paths.cap(scene, name): name for name, body in scene.bodies.items() if body.model.spring}
         solids = self._bodies | caps | links
         # Each maps a prim to its name in `Contacts`. The two begin alike, so that a pair that is seen twice is known.
@@ -79,13 +75,7 @@ class Recording:
         keys, group = np.unique(np.column_stack([sample, on, by, apart]), axis=0, return_inverse=True)
         sums = _sums(group.ravel(), rows[:, 3:], len(keys))
         position = sums[:, :3] / np.bincount(group.ravel(), minlength=len(keys))[:, None]
-        return Contacts(
-            sample=np.tile(keys[:, 0], 2),
-            on=names[np.concatenate([keys[:, 1], keys[:, 2]])],
-            by=names[np.concatenate([keys[:, 2], keys[:, 1]])],
-            position=np.tile(position, (2, 1)),
-            force=np.concatenate([sums[:, 3:], -sums[:, 3:]]),
-        )
+        return Contacts.from_both_sides(keys[:, 0], names[keys[:, 1]], names[keys[:, 2]], position, sums[:, 3:])
 
 
 def _with_friction(normal: Array, friction: Array) -> Array:

@@ -56,10 +56,8 @@ def add_liquid(stage: Usd.Stage, scene: Scene, name: str, points: Array) -> None
     mass, radius = model.mass / len(points), model.radius
     UsdGeom.Xform.Define(stage, prim_paths.thing(scene, name))
     for path, point in zip(prim_paths.drops(scene, name), points, strict=True):
-        settings = {"linearDamping": 1 / LIQUID_DRAG_TIME, "maxAngularVelocity": DROP_SPIN}
-        drop = prims.rigid_body(
-            stage, path, transform(point), mass, maxDepenetrationVelocity=DROP_SEPARATION_SPEED, **settings
-        )
+        limits = {"maxAngularVelocity": DROP_SPIN, "maxDepenetrationVelocity": DROP_SEPARATION_SPEED}
+        drop = prims.rigid_body(stage, path, transform(point), mass, linearDamping=1 / LIQUID_DRAG_TIME, **limits)
         prims.set_inertia(drop, [DROP_INERTIA * 0.4 * mass * radius**2] * 3, np.eye(4))
         prims.collide(ball(stage, f"{path}/collider", radius), 0.0)
 
@@ -80,9 +78,8 @@ def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
     prims.set_inertia(prims.rigid_body(stage, mount, body.world_from_body, MOUNT_MASS), [MOUNT_INERTIA] * 3, np.eye(4))
     prims.articulate(stage, f"{holder}/bolt", mount, body.world_from_body)
     axis = prims.Axis(stage, f"{holder}/joint", not slide, joint.range, body.joint)
-    prims.join(
-        axis.joint, mount, prim_paths.body(scene, name), np.eye(4), rotation_with_z(slide.axis) if slide else None
-    )
+    turn = rotation_with_z(slide.axis) if slide else None
+    prims.join(axis.joint, mount, prim_paths.body(scene, name), np.eye(4), turn)
     axis.resist(joint.friction, armature=0.0 if slide else HINGE_INERTIA)
 
 

@@ -67,9 +67,8 @@ def _part_the_mounted(stage: Usd.Stage, scene: Scene) -> None:
     mounted = {prim_paths.body(scene, name): body.model for name, body in scene.bodies.items() if not body.model.loose}
     for path, model in mounted.items():
         if model.joint:
-            prims.pass_through(
-                stage.GetPrimAtPath(path), [prim_paths.TABLE, *(other for other in mounted if other != path)]
-            )
+            others = [other for other in mounted if other != path]
+            prims.pass_through(stage.GetPrimAtPath(path), [prim_paths.TABLE, *others])
     for name, body in scene.bodies.items():
         if body.model.fixed and body.model.spring:
             prims.pass_through(stage.GetPrimAtPath(prim_paths.cap(scene, name)), [prim_paths.TABLE, *mounted])

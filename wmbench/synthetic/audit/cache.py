@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 SOURCES = (
     *("core/actions.py", "core/geometry.py", "core/judge", "core/retiming.py", "core/robot", "core/rollout.py"),
     *("core/scene", "explain/diagnosis/object_roles.py", "inputs/suite/skills.py", "scoring/ceilings/near_misses.py"),
-    *("sim/mujoco", "sim/physx", "synthetic/audit", "synthetic/experts", "utils/schema.py"),
+    *("sim/impedance.py", "sim/mujoco", "sim/physx", "synthetic/audit", "synthetic/experts", "utils/schema.py"),
 )
 UNUSED = (
     *("synthetic/audit/audit_folder.py", "synthetic/audit/result.py", "synthetic/audit/run.py"),

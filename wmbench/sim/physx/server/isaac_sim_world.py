@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.sim.physx.server.world import Arm, Forces, Layout, World, check_order
+from wmbench.sim.physx.server.world import Forces, Layout, World, check_order
 
 VERSIONS = ("5.1.", "6.")  # those whose source this was checked against
 SUBFRAMES = 8  # renderings of one picture, so that no trace of the one before is left
@@ -111,32 +111,24 @@ class IsaacSim:
         return context
 
 
-class _Arm:
-    def __init__(self, view: Any) -> None:
-        self._view, self._only = view, np.zeros(1, np.uint32)
-        self.joint_names: list[str] = list(view.shared_metatype.dof_names)
-
-    def positions(self) -> Array:
-        return self._view.get_dof_positions()[0]
-
-    def speeds(self) -> Array:
-        return self._view.get_dof_velocities()[0]
-
-    def aim(self, targets: Array) -> None:
-        self._view.set_dof_position_targets(targets[None], self._only)
-
-    def push(self, efforts: Array) -> None:
-        self._view.set_dof_actuation_forces(efforts[None], self._only)
-
-
 class _World:
     def __init__(self, physx: Any, views: Any, layout: Layout) -> None:
         self._physx, self._timestep = physx, layout.timestep
-        self.arms: list[Arm] = [_Arm(views.create_articulation_view(root)) for root in layout.arms]
+        self._arms, self._only = [views.create_articulation_view(root) for root in layout.arms], np.zeros(1, np.uint32)
+        self.joint_names = [list(view.shared_metatype.dof_names) for view in self._arms]
         self._bodies = views.create_rigid_body_view(layout.bodies)
         partners = [layout.partners] * len(layout.sensors)
         self._contacts = views.create_rigid_contact_view(layout.sensors, partners, layout.most_contacts)
         check_order(layout, self._bodies.prim_paths, self._contacts.sensor_paths)
+
+    def joint_state(self, arm: int) -> tuple[Array, Array]:
+        return self._arms[arm].get_dof_positions()[0], self._arms[arm].get_dof_velocities()[0]
+
+    def set_targets(self, arm: int, targets: Array) -> None:
+        self._arms[arm].set_dof_position_targets(targets[None], self._only)
+
+    def set_efforts(self, arm: int, efforts: Array) -> None:
+        self._arms[arm].set_dof_actuation_forces(efforts[None], self._only)
 
     def step(self) -> None:
         self._physx.simulate(self._timestep, 0.0)  # the time only matters to a stage that is animated

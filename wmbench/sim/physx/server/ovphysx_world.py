@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from importlib import metadata
 from typing import Any
 
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.sim.physx.server.world import Arm, Forces, Layout, World, check_order
+from wmbench.sim.physx.server.world import Forces, Layout, World, check_order
+
+_SCHEMAS = ("PhysxSchema", "OmniUsdPhysicsDeformableSchema")
 
 
 class Ovphysx:
@@ -53,9 +54,6 @@ class Ovphysx:
         raise NotImplementedError("ovphysx has no renderer")
 
 
-_SCHEMAS = ("PhysxSchema", "OmniUsdPhysicsDeformableSchema")
-
-
 class _Tensor:
     def __init__(self, physx: Any, stack: ExitStack, paths: list[str], kind: str) -> None:
         from ovphysx.types import TensorType
@@ -72,31 +70,14 @@ class _Tensor:
         self.binding.write(self._values)
 
 
-class _Arm:
-    def __init__(self, tensor: Callable[[str], _Tensor]) -> None:
-        self._positions, self._speeds, self._targets, self._efforts = (
-            tensor(f"ARTICULATION_DOF_{kind}")
-            for kind in ("POSITION", "VELOCITY", "POSITION_TARGET", "ACTUATION_FORCE")
-        )
-        self.joint_names: list[str] = self._positions.binding.dof_names
-
-    def positions(self) -> Array:
-        return self._positions.read()[0]
-
-    def speeds(self) -> Array:
-        return self._speeds.read()[0]
-
-    def aim(self, targets: Array) -> None:
-        self._targets.write(targets)
-
-    def push(self, efforts: Array) -> None:
-        self._efforts.write(efforts)
-
-
 class _World:
     def __init__(self, physx: Any, layout: Layout, stack: ExitStack) -> None:
         self._physx, self._timestep = physx, layout.timestep
-        self.arms: list[Arm] = [_Arm(partial(_Tensor, physx, stack, [root])) for root in layout.arms]
+        self._positions, self._speeds, self._targets, self._efforts = (
+            [_Tensor(physx, stack, [root], f"ARTICULATION_DOF_{kind}") for root in layout.arms]
+            for kind in ("POSITION", "VELOCITY", "POSITION_TARGET", "ACTUATION_FORCE")
+        )
+        self.joint_names = [tensor.binding.dof_names for tensor in self._positions]
         self._poses = _Tensor(physx, stack, layout.bodies, "RIGID_BODY_POSE")
         shape, most = (len(layout.sensors), len(layout.partners)), layout.most_contacts
         binding = physx.create_contact_binding(layout.sensors, layout.partners * shape[0], shape[1], most)
@@ -105,6 +86,15 @@ class _World:
         self._sizes, self._gaps = np.zeros((2, most, 1), np.float32)
         self._points, self._vectors = np.zeros((2, most, 3), np.float32)
         self._pairs = np.zeros((2, *shape), np.int32)
+
+    def joint_state(self, arm: int) -> tuple[Array, Array]:
+        return self._positions[arm].read()[0], self._speeds[arm].read()[0]
+
+    def set_targets(self, arm: int, targets: Array) -> None:
+        self._targets[arm].write(targets)
+
+    def set_efforts(self, arm: int, efforts: Array) -> None:
+        self._efforts[arm].write(efforts)
 
     def step(self) -> None:
         self._physx.step_sync(self._timestep)

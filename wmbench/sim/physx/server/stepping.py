@@ -19,25 +19,26 @@ def perform(world: World, program: Mapping[str, Array]) -> dict[str, Array]:
     sample, sensor, partner, position and force.
     """
     names, per_sample = program["joint_names"].tolist(), int(program["per_sample"])
-    orders = [np.array([arm.joint_names.index(name) for name in names]) for arm in world.arms]
-    laws = [_impedance(program, index) for index in range(len(world.arms))]
+    orders = [np.array([own.index(name) for name in names]) for own in world.joint_names]
+    laws = [_impedance(program, index) for index in range(len(orders))]
     joints, poses, normal, friction = [], [], [], []
-    values, aimed = np.zeros(len(names), np.float32), [b""] * len(world.arms)
+    values, aimed = np.zeros(len(names), np.float32), [b""] * len(orders)
     for step, targets in enumerate(program["targets"]):
         # The stage has the first targets. Any access before a step would make ovphysx take one of a nanosecond, in
         # which the slightest overlap becomes a violent push.
-        for index, (arm, order, law) in enumerate(zip(world.arms, orders, laws, strict=True)) if step else ():
+        for index, (order, law) in enumerate(zip(orders, laws, strict=True)) if step else ():
             values[order] = targets[index]
             if values.tobytes() != aimed[index]:
-                arm.aim(values)
+                world.set_targets(index, values)
                 aimed[index] = values.tobytes()
             if law:
                 turning, values[:] = order[: law.joints.shape[1]], 0.0
-                values[turning] = law.torques(step, arm.positions()[turning].astype(float), arm.speeds()[turning])
-                arm.push(values)
+                positions, speeds = world.joint_state(index)
+                values[turning] = law.torques(step, positions[turning].astype(float), speeds[turning])
+                world.set_efforts(index, values)
         world.step()
         if step % per_sample == 0:
-            joints.append([arm.positions()[order] for arm, order in zip(world.arms, orders, strict=True)])
+            joints.append([world.joint_state(arm)[0][order] for arm, order in enumerate(orders)])
             poses.append(world.poses().copy())
             normal.append(_rows(step // per_sample, world.normal_forces()))
             friction.append(_rows(step // per_sample, world.friction_forces()))

@@ -33,26 +33,19 @@ class Forces:
     starts: Array  # (sensors, partners)
 
 
-class Arm(Protocol):
-    """Its arrays are (9,), in the order of `joint_names`."""
-
-    joint_names: list[str]
-
-    def positions(self) -> Array: ...
-
-    def speeds(self) -> Array: ...
-
-    def aim(self, targets: Array) -> None:
-        """Set the positions that its drives pull towards."""
-
-    def push(self, efforts: Array) -> None:
-        """Set the torques and forces that are added to those of the drives."""
-
-
 class World(Protocol):
     """A stage that is being simulated. An array that it returns may be overwritten by its next call."""
 
-    arms: list[Arm]
+    joint_names: list[list[str]]  # of each arm, in the order of its arrays (9,)
+
+    def joint_state(self, arm: int) -> tuple[Array, Array]:
+        """Read an arm's positions and speeds."""
+
+    def set_targets(self, arm: int, targets: Array) -> None:
+        """Set the positions that an arm's drives pull towards."""
+
+    def set_efforts(self, arm: int, efforts: Array) -> None:
+        """Set the torques and forces that are added to those of an arm's drives."""
 
     def step(self) -> None: ...
 
