@@ -20,6 +20,7 @@ from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import Robot
+from wmbench.core.scene.surfaces import Surfaces
 from wmbench.inputs.video.clip import Clip
 from wmbench.utils.files import sha256
 
@@ -29,6 +30,8 @@ ERROR = {"across": 0.002, "along": 0.003}
 
 
 class InverseDynamics:
+    """The extractor of the robot track. Its one option is a file of `weights`."""
+
     def __init__(self, weights: Path = SHIPPED) -> None:
         self._path = weights
         self._networks, self._history = load_weights(weights)
@@ -38,13 +41,14 @@ class InverseDynamics:
     def _frozen(self) -> Networks:
         return frozen(self._networks, self._device)
 
-    def extract(self, clip: Clip, robots: Sequence[Robot]) -> Actions:
+    def extract(self, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces | None = None) -> Actions:
+        """Follow the arms through the clip. The scene's `surfaces` are not used."""
         if len(robots) not in (1, 2):
             raise ValueError(f"the inverse dynamics model follows one or two arms, not {len(robots)}")
         return actions_of(track_all(self._frozen, clip, robots, check_start=True))
 
     def landmarks(self, joints: Array, camera: Camera) -> Array:
-        """Where (T, K, 3) the keypoints of a trace are, in the base frame. The fingers' are NaN."""
+        """Return where (T, K, 3) the keypoints of a trace are, in the base frame. The fingers' are NaN."""
         layout = keypoints.lay_out(joints, 0.0, camera, rolled=True)
         return np.where(((layout.clarity > USABLE_CLARITY) & ~keypoints.FINGERS)[..., None], layout.points, np.nan)
 

@@ -21,7 +21,7 @@ ERROR = {"across": 0.005, "along": 0.035}
 
 
 class HandRetargeting:
-    uses_surfaces = True
+    """The extractor of the hand track. Its options are the `hand_tracker`, and the folder of its `hand_models`."""
 
     def __init__(self, hand_tracker: str = "mediapipe", hand_models: Path | None = None) -> None:
         self._tracker = open_tracker(hand_tracker, hand_models)

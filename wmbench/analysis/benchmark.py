@@ -11,8 +11,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wmbench.inputs.video.decode import open_video
-from wmbench.scoring.api import Cost, Job, Progress, prepare, run_all
+from wmbench.scoring.batch import Progress, run_all
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.pipeline.job import Job
+from wmbench.scoring.prepare import prepare
 from wmbench.utils.errors import RejectedError, WmbenchError
+from wmbench.utils.profiling import Cost
 
 FORMAT_VERSION = 1
 RIGID, SOFT = "rigid", "cloth and liquid"
@@ -26,7 +30,7 @@ def measure(videos: Path, suite: str, jobs: int, progress: Progress | None = Non
     costs: dict[Job, Cost] = {}
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
-        prepared = prepare(videos, suite, out=folder, cache=False, **options)
+        prepared = prepare(videos, suite, ScoreConfig(out=folder, cache=False, **options))
         (run,) = run_all(
             [prepared],
             jobs=jobs,

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +12,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option
 
 from wmbench.utils import device
+from wmbench.utils.errors import WmbenchError
 
 MOST_DEFAULT_JOBS = 8  # each worker holds its own copy of torch
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -55,6 +58,9 @@ HandTracker = Annotated[str | None, Option(help="For hand videos: mediapipe, ham
 HandModels = Annotated[
     Path | None, Option(help="The folder of the hand tracker's models. Default: WMBENCH_HAND_MODELS, else the cache.")
 ]
+ExtractorOptions = Annotated[
+    list[str] | None, Option(metavar="NAME=VALUE", help="An option of your own extractor. May be repeated.")
+]
 Device = Annotated[  # it holds for the whole command, which need not pass it on
     str | None, Option(callback=_use_device, help="cpu or cuda. Default: WMBENCH_DEVICE, else a GPU that works.")
 ]
@@ -78,9 +84,20 @@ def keywords(arguments: dict[str, Any], *own: str) -> dict[str, Any]:
     `own` names the arguments that the command uses itself. So it does with --json and --device.
     """
     call = {name: value for name, value in arguments.items() if name not in (*own, "as_json", "device")}
+    if "option" in call:
+        call["options"] = dict(map(_parse_option, call.pop("option") or ()))
     if "no_cache" in call:
         call["cache"] = not call.pop("no_cache")
     return call | ({"tasks": call["tasks"] or ()} if "tasks" in call else {})
+
+
+def _parse_option(text: str) -> tuple[str, Any]:
+    """Split NAME=VALUE. A value such as 3, 0.5 or true is read as in JSON, and any other is text."""
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise WmbenchError(f"--option {text} is not of the form NAME=VALUE.")
+    is_plain = re.fullmatch(r"true|false|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?", value)
+    return name.replace("-", "_"), json.loads(value) if is_plain else value
 
 
 def isolate() -> bool:

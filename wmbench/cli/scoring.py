@@ -37,6 +37,7 @@ def score(
     weights: options.WeightsFile = None,
     hand_tracker: options.HandTracker = None,
     hand_models: options.HandModels = None,
+    option: options.ExtractorOptions = None,
     device: options.Device = None,
     fragility: options.Fragility = 0,
     jobs: options.Jobs = options.JOBS,
@@ -154,9 +155,12 @@ def _score(source: Path, suite: str, dry_run: bool, as_json: bool, **call: Any) 
         raise Exit(2 if listing["refusal"] else 0)
     workers = {name: call.pop(name) for name in ("jobs", "cluster", "timeout")}
     with resumable(), progress_bar("Scoring") as progress:
-        from wmbench.scoring.api import prepare, run_all
+        from wmbench.scoring.batch import run_all
+        from wmbench.scoring.config import ScoreConfig
+        from wmbench.scoring.prepare import prepare
 
-        (run,) = run_all([prepare(source, suite, **call)], **workers, progress=progress, isolate=options.isolate())
+        prepared = prepare(source, suite, ScoreConfig(**call))
+        (run,) = run_all([prepared], **workers, progress=progress, isolate=options.isolate())
     _finish(run, as_json)
 
 

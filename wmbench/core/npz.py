@@ -11,10 +11,7 @@ from typing import Any
 import numpy as np
 
 from wmbench.core.geometry import Array
-
-
-class NewerFormatError(ValueError):
-    """The file is sound, but of a later release."""
+from wmbench.utils.formats import check_format
 
 
 def packed(version: int, arrays: Mapping[str, Any]) -> bytes:
@@ -30,8 +27,7 @@ def unpacked(content: bytes, version: int) -> dict[str, Array]:
             arrays = dict(file)
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(str(error)) from error
-    if arrays["format_version"] > version:
-        raise NewerFormatError
+    check_format("An npz file", arrays["format_version"], version)
     return arrays
 
 

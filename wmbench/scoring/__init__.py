@@ -1,1 +1,1 @@
-"""Scoring a folder of videos or logs, and the run folder that results. `api.py` is the way in."""
+"""Scoring a folder of files. Start with `pipeline/score_episode.py`; the rest finds, caches and stores its work."""

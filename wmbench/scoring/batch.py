@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from wmbench.scoring.cache.fingerprint import take_fingerprint
 from wmbench.scoring.parallel.pools import InProcess, Pool, ProcessPool
-from wmbench.scoring.parallel.work_items import LoadPlugins, Outcome
+from wmbench.scoring.parallel.work_items import LoadPlugins
 from wmbench.scoring.parallel.worker import LONGEST_LOADING, WorkerLost
-from wmbench.scoring.parallel.worker_context import Cost
-from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
+from wmbench.scoring.pipeline.job import Job
+from wmbench.scoring.pipeline.outcome import Outcome
+from wmbench.scoring.pipeline.pipeline import Description, Pipeline
 from wmbench.scoring.prepare import Prepared
 from wmbench.scoring.results.output_folder import OutputFolder
 from wmbench.scoring.results.row import Row
@@ -22,7 +22,7 @@ from wmbench.scoring.results.run_folder import Run, check_replaceable
 from wmbench.scoring.run_writer import RunWriter
 from wmbench.sim.physx.backends import most_workers
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.profiling import stage, timed
+from wmbench.utils.profiling import Cost, stage, timed
 
 Progress = Callable[[int, int], None]  # files done, files in all
 
@@ -67,7 +67,7 @@ def run_all(
         items = (((run, entry), item) for run in runs for entry, item in run.items(pool.remote or pool.size > 1))
         results = pool.run(items, timeout or TIMEOUT + repeats * TIMEOUT_PER_REPEAT) if done < total else ()
         for (run, entry), result in results:
-            outcome = _outcome(entry.job, result)
+            outcome = Outcome.lost(entry.job, result.message) if isinstance(result, WorkerLost) else result
             with timed() as seconds, stage("store"):
                 run.store(entry, outcome)
                 if not run.left:
@@ -130,10 +130,4 @@ def _checked(check: LoadPlugins, pool: Pool, files: int) -> Description:
         raise WmbenchError(
             f"Cannot load {check.pipeline.extractor_name or check.pipeline.engine_name}. {result.message}"
         )
-    return result
-
-
-def _outcome(job: Job, result: Any) -> Outcome:
-    if isinstance(result, WorkerLost):
-        return Outcome(job.failed("error", "error", result.message), trace=f"{result.message}\n", lasting=False)
     return result

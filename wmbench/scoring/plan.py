@@ -13,11 +13,10 @@ from wmbench.inputs.suite.model_inputs import MANIFEST
 from wmbench.inputs.suite.suite import Suite
 from wmbench.inputs.video import decode
 from wmbench.scoring.cache.archived import WAY_OUT, read_earlier
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.discovery.demo_suites import other_scenes, suite_of_logs
 from wmbench.scoring.discovery.discover import Discovery, Slot, survey
-from wmbench.scoring.discovery.samples import check_samples
 from wmbench.scoring.results.run_folder import check_replaceable
-from wmbench.scoring.sources import check_fps
 from wmbench.scoring.unsupported_tasks import refused_tasks
 from wmbench.sim.physx.backends import host_of
 from wmbench.utils.errors import WmbenchError
@@ -78,13 +77,20 @@ def dry_run(
     engine: str = "mujoco",
     prune: bool = False,
 ) -> dict[str, Any]:
-    """The files that `score`, or with `logs` `execute`, would take and leave, and under `refusal` why it would stop.
+    """List the files that `score` would take and leave, and under `refusal` why it would stop.
 
-    Nothing is written or decoded. Raises `WmbenchError` if there is nothing to list, as for a broken manifest.
+    Nothing is written or decoded. It raises `WmbenchError` if there is nothing to list, as for a broken manifest.
+    The other arguments are as in `score`.
+
+    Args:
+        source: A folder, a manifest or one file.
+        logs: Whether to list what `execute` would take instead.
     """
-    kept_in = Path(out) if out and not prune else None
+    config = ScoreConfig(
+        logs=logs, out=out, model=model, tasks=tasks, episode=episode, fps=fps, engine=engine, prune=prune
+    )
     loaded = suite_of_logs(Path(source), load_suite(suite)) if logs else load_suite(suite)
-    plan = make_plan(Path(source), loaded, logs, model, tasks, episode, fps, None, engine, kept_in)
+    plan = make_plan(Path(source), loaded, config)
     if out and not plan.refusal:
         try:
             check_replaceable(Path(out), plan.settings | {"engine": engine})
@@ -93,29 +99,17 @@ def dry_run(
     return plan.listing()
 
 
-def make_plan(
-    source: Path,
-    suite: Suite,
-    logs: bool,
-    model: str | None,
-    tasks: Sequence[str],
-    episode: int | None,
-    fps: float | None,
-    samples: int | None = None,
-    engine: str = "mujoco",
-    kept_in: Path | None = None,
-) -> Plan:
-    """Match the files to the episodes. Those that have a result in the run folder `kept_in` count even if gone."""
-    if host := host_of(engine):
+def make_plan(source: Path, suite: Suite, config: ScoreConfig) -> Plan:
+    """Match the files to the episodes. Unless pruned, those that have a result in `config.out` count even if gone."""
+    logs, model, tasks, episode = config.logs, config.model, config.tasks, config.episode
+    if host := host_of(config.engine):
         host.python()
-    check_fps(fps)
-    check_samples(samples)
     suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
     command = {"command": "execute" if logs else "score", "input": str(_resolved(source))}
     same = command | {"suite": suite.name, "episode": episode} | ({"model": model} if model else {})
     names = [one.task.name for one in suite.select(tasks)]
-    earlier = read_earlier(kept_in, same, names, _label(source)) if kept_in else None
-    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, samples, earlier)
+    earlier = read_earlier(Path(config.out), same, names, _label(source)) if config.out and not config.prune else None
+    found = survey(source, suite, tasks, episode, model or None, suffixes, frames, config.samples, earlier)
     if earlier and not found.refusal and (dropped := earlier.gone_among(found.left_out, found.base)):
         found = replace(found, refusal=f"{dropped[0]} is gone, and this call would leave out its result. {WAY_OUT}")
     if logs and (refusal := other_scenes((slot.path for slot in found.slots if slot.path), suite)):
@@ -127,12 +121,13 @@ def make_plan(
         **command,
         "model": model or _only_model(found.slots) or _label(source),
         "suite": suite.name,
-        "tasks": list(dict.fromkeys(one.task.name for one in suite.select(tasks) if one.task.name not in refused)),
+        "tasks": [name for name in dict.fromkeys(names) if name not in refused],
         "episode": episode,
-        "fps": fps,
-        "samples": samples,
+        "fps": config.fps,
+        "samples": config.samples,
     }
-    return Plan(found, settings, found.refusal or (None if logs or fps else _lack_of_clock(found.slots)), refused)
+    refusal = found.refusal or (None if logs or config.fps else _lack_of_clock(found.slots))
+    return Plan(found, settings, refusal, refused)
 
 
 def _without(found: Discovery, refused: dict[str, str], asked_for: bool) -> Discovery:

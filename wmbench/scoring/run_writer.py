@@ -16,9 +16,10 @@ from wmbench.scoring.cache.record import Record, read_record, write_record
 from wmbench.scoring.cache.result_cache import Entry, ResultCache
 from wmbench.scoring.ceilings.figures import scored_tasks
 from wmbench.scoring.ceilings.store import quote, quote_labelled
-from wmbench.scoring.parallel.work_items import Outcome, ScoreFile
-from wmbench.scoring.pipeline.extraction import read_files
+from wmbench.scoring.parallel.work_items import ScoreFile
+from wmbench.scoring.pipeline.extraction import extracted_files
 from wmbench.scoring.pipeline.fragility import Fragility
+from wmbench.scoring.pipeline.outcome import Outcome
 from wmbench.scoring.pipeline.pipeline import Description
 from wmbench.scoring.prepare import Prepared
 from wmbench.scoring.results.commit import EPISODES, UNFINISHED
@@ -71,14 +72,14 @@ class RunWriter:
         memo = HashCache(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
         if memo != HashCache.read(self._folder):
             with writing(self._folder):
-                memo.write(self._folder, self._folder / UNFINISHED)
+                memo.write(self._folder)
 
     def items(self, longest_first: bool) -> Iterator[tuple[Entry, ScoreFile]]:
         """`longest_first` keeps one worker of several from being left alone with a slow file at the end."""
         entries = [entry for entry in self.entries if entry.row is None]
         for entry in sorted(entries, key=_length, reverse=True) if longest_first else entries:
             record, stored = self._results.read(entry, entry.source) or (None, {})
-            known = (record.reading, read_files(stored)) if record and record.reading else None
+            known = (record.reading, extracted_files(stored)) if record and record.reading else None
             files = {} if known or not entry.content else self.files | {entry.job.path: entry.content}
             yield (
                 entry,
@@ -89,7 +90,7 @@ class RunWriter:
                     job=entry.job,
                     description=self.description,
                     fragility=self._fragility,
-                    known=known,
+                    stored=known,
                     companions=record.companions if record and known else {},
                     content=entry.content,
                 ),

@@ -7,10 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 OTHER = "other"
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The time and memory that one file took."""
+
+    seconds: dict[str, float] = field(default_factory=dict)  # of each stage; a worker's first file bears its loading
+    peak_memory: int = 0  # bytes; the most that its worker has held so far
+    worker: str = ""  # empty, like the rest, if the worker was lost
 
 
 class _Clock:

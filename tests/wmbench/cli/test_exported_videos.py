@@ -12,6 +12,7 @@ import wmbench
 from wmbench.inputs.video.clip import read_episode_clip
 from wmbench.inputs.video.decode import read_frames
 from wmbench.inputs.video.encode import write_video
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.prepare import prepare
 from wmbench.synthetic.demo.clips import CLIPS
 
@@ -63,7 +64,7 @@ def test_a_still_after_the_ground_truth_does_not_pass(cli, tmp_path, truth):
 
 def test_red_and_blue_are_swapped_back(tmp_path, truth):
     write_video(tmp_path / "pick_0.mp4", (frame[..., ::-1].copy() for frame in truth[:2]), 10)
-    (job,) = prepare(tmp_path, "demo", tasks=["pick"]).jobs
+    (job,) = prepare(tmp_path, "demo", ScoreConfig(tasks=["pick"])).jobs
     clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, None)
     assert "swapped back" in clip.warnings[0]
     assert cv2.absdiff(next(clip.frames()), truth[0]).mean() < 3 < cv2.absdiff(truth[0][..., ::-1], truth[0]).mean()

@@ -14,13 +14,15 @@ import pytest
 import wmbench
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
-from wmbench.scoring.api import prepare, run_all
+from wmbench.scoring.batch import run_all
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.prepare import prepare
 from wmbench.synthetic.demo.script import scripted_actions
 from wmbench.utils import digests
 
 ENTRY_POINTS = """[wmbench.extractors]
 scripted={0}:Scripted
-anchored={0}:Anchored
+anchored={0}:Scripted
 threads={0}:Threads
 [wmbench.engines]
 counted={0}:Counted
@@ -49,7 +51,9 @@ class Rig:
         (self.suite / name).write_text(text.replace(old, new))
 
     def prepare(self, **more):
-        return prepare("videos", self.suite, **{"out": "run", "tasks": ["pick"], "engine": "counted"} | more)
+        return prepare(
+            "videos", self.suite, ScoreConfig(**{"out": "run", "tasks": ["pick"], "engine": "counted"} | more)
+        )
 
     def score(self, **more):
         return run_all([self.prepare(**more)])[0]

@@ -52,8 +52,8 @@ def _out_of_memory(*_):
     [
         ("video.decode.open_container", _raising(OSError(errno.EMFILE, "Too many open files")), "file handles"),
         ("video.sources.container._decode", _raising(av.error.MemoryError(errno.ENOMEM, "No room")), "memory"),
-        ("runs.reading.follow_objects", _out_of_memory, "memory"),
-        ("runs.judging.diagnose", _raising(RuntimeError("can't start new thread")), "threads"),
+        ("scoring.pipeline.extraction.follow_objects", _out_of_memory, "memory"),
+        ("scoring.pipeline.explanation.diagnose", _raising(RuntimeError("can't start new thread")), "threads"),
     ],
 )
 def test_a_shortage_is_an_error_which_the_next_run_retries(rig, score, monkeypatch, part, trouble, lacking):

@@ -33,7 +33,7 @@ class Scripted:
     def describe(self):
         return {"name": "scripted", "error": {"across": 0.03, "along": 0.03}}
 
-    def extract(self, clip, robots):
+    def extract(self, clip, robots, surfaces):
         _tell("extract")
         folder, frames = Path(os.environ["RIG"]), len(clip.time)
         if (folder / "trouble").exists():
@@ -41,13 +41,6 @@ class Scripted:
         if self._beside:
             frames = clip.companion(".txt", int)
         return Actions.load(folder / "picking.npz") if frames >= SUCCEEDS else Actions.still(robots)
-
-
-class Anchored(Scripted):
-    uses_surfaces = True
-
-    def extract(self, clip, robots, surfaces):
-        return super().extract(clip, robots)
 
 
 class Silent:

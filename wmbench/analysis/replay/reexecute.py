@@ -17,13 +17,14 @@ from wmbench.scoring.batch import TIMEOUT
 from wmbench.scoring.cache.fingerprint import Fingerprint, take_fingerprint
 from wmbench.scoring.cache.record import Record, read_record, write_record
 from wmbench.scoring.parallel.pools import Pool, local_pool
-from wmbench.scoring.parallel.work_items import LoadPlugins, Outcome, blame
+from wmbench.scoring.parallel.work_items import LoadPlugins
 from wmbench.scoring.parallel.worker import LONGEST_LOADING, WorkerLost
 from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
-from wmbench.scoring.pipeline.extraction import Files, Reading, read_files
+from wmbench.scoring.pipeline.extraction import Files, Reading, extracted_files
 from wmbench.scoring.pipeline.fragility import Fragility
-from wmbench.scoring.pipeline.judging import judged
-from wmbench.scoring.pipeline.pipeline import Job, Pipeline
+from wmbench.scoring.pipeline.job import Job
+from wmbench.scoring.pipeline.outcome import Outcome, score_file
+from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.results.commit import UNFINISHED
 from wmbench.scoring.results.episode_folder import ACTIONS
 from wmbench.scoring.results.output_folder import OutputFolder, writing
@@ -109,21 +110,16 @@ class _Again(WorkItem):
     content: str | None  # the hash of the video or log
 
     def run(self, context: WorkerContext) -> Outcome:
-        job, reading = self.job, self.record.reading
-        assert reading
-        try:
-            row, files = judged(context.pipeline(self), job, reading, self.stored, Fragility(), self.content)
-        except Exception as error:  # noqa: BLE001 (our fault: it becomes an `error` row, as in scoring)
-            row, trace = blame(job, error)
-            return Outcome(row, trace=trace)
-        return Outcome(row, files=files)
+        assert self.record.reading
+        stored = (self.record.reading, self.stored)
+        return score_file(self.job, context.pipeline(self), Fragility(), self.content, stored)
 
 
 def _order(subject: Subject, pipeline: Pipeline, code: Fingerprint) -> _Again:
     row, setup, folder = subject.row, subject.setup, subject.files.folder
     assert row
     if found := read_record(folder):
-        record, files = found[0], read_files(found[1])
+        record, files = found[0], extracted_files(found[1])
     elif subject.rebuilt:
         reading = Reading(row.notes, row.warnings, None if setup.executed else row.failure)
         record, files = Record("", {}, reading), {ACTIONS: subject.files.actions.to_bytes()}
@@ -165,6 +161,6 @@ def _execute(
             waiting.append(((order, key), order))
     for (order, key), answer in pool.run(waiting, TIMEOUT):
         if isinstance(answer, WorkerLost):
-            answer = Outcome(order.job.failed("error", "error", answer.message), trace=f"{answer.message}\n")
+            answer = Outcome.lost(order.job, answer.message)
         keep(order, None if answer.trace else replace(order.record, verdict_key=key, row=answer.row), answer)
     return done

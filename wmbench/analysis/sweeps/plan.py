@@ -17,7 +17,8 @@ from wmbench.analysis.sweeps.sweep_folder import choose_folder, exports, folder_
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import built_in_suites
 from wmbench.inputs.suite.suite import Suite
-from wmbench.scoring.api import Prepared, prepare
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.run_folder import INFO, is_run_of
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import is_folder
@@ -86,15 +87,14 @@ def _prepare_suite(
     shared: dict[str, Any],
 ) -> list[Prepared]:
     parts = {"weights": _path(entry.weights, path.parent), "hand_models": _path(entry.hand_models, path.parent)}
-    call = partial(prepare, suite=suite, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
+    call = partial(ScoreConfig, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
 
     def one(model: str) -> Prepared:
         own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model)}
         own |= {"panel": config.panel.get(model)}
         with _about(f"{path}: {model} on {suite.name}"):
-            return call(
-                sources[model], samples=config.samples, **{"hand_tracker": entry.hand_tracker, **parts, **shared, **own}
-            )
+            given: dict[str, Any] = {"hand_tracker": entry.hand_tracker, **parts, **shared, **own}
+            return prepare(sources[model], suite, call(samples=config.samples, **given))
 
     return [one(model) for model in sources]
 

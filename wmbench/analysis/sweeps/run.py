@@ -12,7 +12,7 @@ from wmbench.analysis.ranking.leaderboard_records import board_records
 from wmbench.analysis.ranking.leaderboard_tables import board_tables
 from wmbench.analysis.sweeps.plan import Plan, make_plan
 from wmbench.analysis.sweeps.sweep_folder import exports, write_index
-from wmbench.scoring.api import Progress, run_all
+from wmbench.scoring.batch import Progress, run_all
 
 
 def sweep(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import platform
 from dataclasses import asdict, dataclass, field
@@ -12,12 +11,10 @@ from pydantic import TypeAdapter
 
 from wmbench.scoring.cache.fingerprint import Fingerprint
 from wmbench.scoring.pipeline.pipeline import Description, Pipeline
+from wmbench.utils.cache import lookup, store
 from wmbench.utils.digests import digest, files_below, stamp
-from wmbench.utils.files import write_text
 
-FORMAT_VERSION = 1
-MEMO = ".memo.json"
-_MODELS_VARIABLE = "WMBENCH_HAND_MODELS"
+FILE = ".memo.json"
 _GPU = Path("/dev/nvidiactl")
 
 
@@ -25,30 +22,24 @@ _GPU = Path("/dev/nvidiactl")
 class HashCache:
     hashes: dict[str, str] = field(default_factory=dict)  # of files' content, by their stamps
     descriptions: dict[str, Description] = field(default_factory=dict)  # by `description_key`
-    format_version: int = FORMAT_VERSION
 
-    @staticmethod
-    def read(folder: Path | None) -> HashCache:
+    @classmethod
+    def read(cls, folder: Path | None) -> HashCache:
         try:
-            memo = _PARSER.validate_python(json.loads((folder / MEMO).read_bytes())) if folder else HashCache()
-        except (OSError, ValueError):
-            return HashCache()
-        return memo if memo.format_version == FORMAT_VERSION else HashCache()
+            return TypeAdapter(cls).validate_python(folder and lookup(folder / FILE, FILE))
+        except ValueError:
+            return cls()
 
-    def write(self, folder: Path, scratch: Path) -> None:
-        write_text(scratch / MEMO, json.dumps(asdict(self)))
-        (scratch / MEMO).replace(folder / MEMO)
-
-
-_PARSER = TypeAdapter(HashCache)
+    def write(self, folder: Path) -> None:
+        store(folder / FILE, FILE, asdict(self))
 
 
 def description_key(pipeline: Pipeline, code: Fingerprint, remote: bool) -> str | None:
-    """Of all that an extractor's description rests on. None for a third party's, which may read anything."""
+    """Hash all that an extractor's description rests on. Give None for a third party's, which may read anything."""
     if not code.own_extractor:
         return None
-    named = os.environ.get(_MODELS_VARIABLE)
-    models = [pipeline.weights, pipeline.hand_models, Path(named).expanduser() if named else None]
-    stamps = [stamp(file) for path in models if path and pipeline.extractor_name for file in files_below(path)]
     variables = sorted(pair for pair in os.environ.items() if pair[0].startswith(("WMBENCH_", "CUDA_VISIBLE_")))
+    named = [Path(value).expanduser() for name, value in variables if value and name.endswith("_MODELS")]
+    models = [*pipeline.model_paths.values(), *named] if pipeline.extractor_name else []
+    stamps = [stamp(file) for path in models for file in files_below(path)]
     return digest(pipeline, code.reading, stamps, variables, remote or (platform.node(), _GPU.exists()))

@@ -13,7 +13,8 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.first_frames import Start
 from wmbench.scoring.cache.fingerprint import Fingerprint
 from wmbench.scoring.pipeline.fragility import Fragility
-from wmbench.scoring.pipeline.pipeline import Description, Job, Pipeline
+from wmbench.scoring.pipeline.job import Job
+from wmbench.scoring.pipeline.pipeline import Description, Pipeline
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.utils.digests import Digests, digest, files_below
 
@@ -32,15 +33,15 @@ class Keys:
     ) -> None:
         self._logs, self._digests = pipeline.extractor_name is None, digests
         # Our extractors state the hashes of their models. A third party's may not.
-        options = {} if code.own_extractor else {"weights": pipeline.weights, "hand_models": pipeline.hand_models}
-        given = {name: (path, digests.of_all(files_below(path))) for name, path in options.items() if path}
+        paths = {} if code.own_extractor else pipeline.model_paths
+        given = {name: (path, digests.of_all(files_below(path))) for name, path in paths.items()}
         self.models = {name: _model(*found) for name, found in given.items()}
         models = {file: content for _, files in given.values() for file, content in files.items()}
         frames = digests.of_all(start.path for start in starts)
         self.files = models | frames  # those that every video's actions depend on
         views = [(_view(start), frames[start.path]) for start in starts]  # a video is compared with them all
-        tracker = description.settings["hand_tracker"]
-        self._reading = digest(code.reading, description.extractor, tracker, self.models, views)
+        options = sorted((name, value) for name, value in description.settings.items() if name != "engine")
+        self._reading = digest(code.reading, description.extractor, options, self.models, views)
         self._verdict = digest(code.judging, pipeline.engine_name, description.engine, fragility)
 
     def reading(self, job: Job, content: str) -> str:

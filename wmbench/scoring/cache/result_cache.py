@@ -9,8 +9,8 @@ from pathlib import Path
 
 from wmbench.scoring.cache.keys import Keys
 from wmbench.scoring.cache.record import Record, read_record, write_record
-from wmbench.scoring.pipeline.extraction import Files, Reading, read_files
-from wmbench.scoring.pipeline.pipeline import Job
+from wmbench.scoring.pipeline.extraction import Files, Reading, extracted_files
+from wmbench.scoring.pipeline.job import Job
 from wmbench.scoring.results.commit import EPISODES, UNFINISHED
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE
 from wmbench.scoring.results.output_folder import OutputFolder
@@ -84,7 +84,7 @@ class ResultCache:
         if self._cache:
             with suppress(OSError):
                 shared = Record(record.reading_key, record.companions, record.reading)
-                write_record(_cached(self._cache, record.reading_key), shared, read_files(files))
+                write_record(_cached(self._cache, record.reading_key), shared, extracted_files(files))
 
     def _archived(self, job: Job, archived: Archived) -> Entry:
         """Stand by what was read of a file that is gone. Its actions are executed again if the verdict may differ."""

@@ -16,6 +16,7 @@ from wmbench.scoring.ceilings.near_misses import NEAR
 from wmbench.scoring.ceilings.seeds import is_held_out
 from wmbench.utils.bounded_read import MEGABYTE, read_bounded_text
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import check_format
 from wmbench.utils.stats.rates import LEVEL
 
 FORMAT_VERSION = 2  # 1 had no near misses
@@ -65,8 +66,7 @@ def reading(path: Path, kind: str, version: int) -> Iterator[Any]:
         content = json.loads(read_bounded_text(path, LARGEST, "JSON"))
         if content["kind"] != kind:
             raise ValueError(content["kind"])
-        if content["format_version"] > version:
-            raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+        check_format(path, content["format_version"], version)
         yield content
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise WmbenchError(f"{path} is not a whole result of wmbench calibrate.") from error

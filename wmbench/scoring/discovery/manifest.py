@@ -13,6 +13,7 @@ from wmbench.scoring.discovery.manifest_file import Record, read_records
 from wmbench.scoring.discovery.manifest_paths import ListedPaths
 from wmbench.scoring.sources import Offer, Slot, check_fps, numbered
 from wmbench.utils.errors import WmbenchError, unknown
+from wmbench.utils.formats import check_format
 
 # Spreadsheets and pandas write 3.0, or 3,0. Three zeros may be thousands, and so are refused.
 _WHOLE = r"(?:{}[ _-]?)?\+?([0-9]{{1,20}})(?:[.,]00?)?"
@@ -45,8 +46,7 @@ def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
 
 
 def _check_origin(record: Record, suite: Suite) -> None:
-    if whole_number(record.get("formatversion") or "0", "version") > FORMAT_VERSION:
-        raise WmbenchError("it was written by a newer wmbench. Upgrade to read it.")
+    check_format("it", whole_number(record.get("formatversion") or "0", "version"), FORMAT_VERSION)
     # Suites share names of tasks, so another suite's rows would match.
     if record.get("suite") and not Names([suite.name], {}).tasks_called(record["suite"]):
         raise WmbenchError(f"it is for the suite {record['suite']}, not {suite.name}. Check --suite.")

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import traceback
 from dataclasses import dataclass, field
 
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.parallel.worker_context import Cost, WorkerContext, WorkItem
-from wmbench.scoring.pipeline.extraction import Companions, Files, Reading, read
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
+from wmbench.scoring.pipeline.extraction import Companions, Files, Reading
 from wmbench.scoring.pipeline.fragility import Fragility
-from wmbench.scoring.pipeline.judging import judged
-from wmbench.scoring.pipeline.pipeline import Description, Job
-from wmbench.scoring.results.row import Row
-from wmbench.utils.errors import CannotFollowError, RejectedError
-from wmbench.utils.profiling import stage, timed
-from wmbench.utils.resource_errors import causes, explain_shortage
+from wmbench.scoring.pipeline.job import Job
+from wmbench.scoring.pipeline.outcome import Outcome, score_file
+from wmbench.scoring.pipeline.pipeline import Description
+from wmbench.utils.profiling import timed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LoadPlugins(WorkItem):
-    """Load the parts. What is broken in them is the call's fault, and stops it here, not one file at a time."""
+    """The loading of the plugins. What is broken in them stops the call here, and not one file at a time."""
 
     starts: tuple[Start, ...] = ()
     needed: tuple[Start, ...] = ()  # those that must be sound
@@ -42,32 +39,20 @@ class LoadPlugins(WorkItem):
         return None if self.only_import else context.pipeline(self).description
 
 
-@dataclass(eq=False)
-class Outcome:
-    row: Row
-    reading: Reading | None = None
-    files: Files = field(default_factory=dict)
-    companions: Companions = field(default_factory=dict)
-    extracted: bool = False  # whether the actions are new
-    trace: str | None = None  # of an error
-    lasting: bool = True  # whether the same inputs would always give it
-    cost: Cost = field(default_factory=Cost)
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScoreFile(WorkItem):
-    """One file's way to its row."""
+    """The scoring of one video or log."""
 
     job: Job
     description: Description
     fragility: Fragility
-    known: tuple[Reading, Files] | None = None  # if it was read before
+    stored: tuple[Reading, Files] | None = None  # if it was read before
     companions: Companions = field(default_factory=dict)  # those that it was then read from
     content: str | None = None  # its sha256; one that cannot be read is only to be told why, and that needs no model
 
     @property
     def _extracts(self) -> bool:
-        return self.content is not None and not self.known
+        return self.content is not None and not self.stored
 
     def load(self, context: WorkerContext) -> None:
         pipeline = context.pipeline(self)
@@ -76,36 +61,13 @@ class ScoreFile(WorkItem):
             context.load_first_frames(self.job.starts)
 
     def run(self, context: WorkerContext) -> Outcome:
-        """Whatever goes wrong with one file, the others are still scored."""
-        job, pipeline = self.job, context.pipeline(self)
-        outcome = Outcome(job.row, companions=dict(self.companions), extracted=not self.known)
+        pipeline = context.pipeline(self)
         with timed() as seconds:
-            try:
-                with stage("extract"):
-                    outcome.reading, outcome.files = self.known or read(pipeline, job, outcome.companions)
-                outcome.row, outcome.files = judged(
-                    pipeline, job, outcome.reading, outcome.files, self.fragility, self.content
-                )
-            except Exception as error:  # noqa: BLE001 (it becomes this file's row)
-                outcome.row, outcome.trace = blame(job, error)
-                if outcome.row.status == "rejected":
-                    outcome.lasting = not any(isinstance(cause, OSError) for cause in causes(error))
+            outcome = score_file(self.job, pipeline, self.fragility, self.content, self.stored)
+        outcome.companions |= self.companions
         # The code or the weights may have been replaced between the start of the run and that of this worker.
         outcome.lasting &= context.code(self) == self.code
         outcome.lasting &= pipeline.engine_description == self.description.engine
         outcome.lasting &= not self._extracts or pipeline.description.identity == self.description.identity
         outcome.cost = context.timings(seconds)
         return outcome
-
-
-def blame(job: Job, error: Exception) -> tuple[Row, str | None]:
-    """Make the row of a file whose scoring raised `error`, with the text of its `error.txt` if the fault is ours."""
-    trace = job.shareable("".join(traceback.format_exception(error)))
-    if shortage := explain_shortage(error):
-        return job.failed("error", "shortage", shortage), trace
-    if isinstance(error, RejectedError):
-        return job.failed("rejected", error.mode, str(error)), None
-    if isinstance(error, CannotFollowError):
-        return job.failed("error", "cannot_follow", str(error)), job.shareable(f"{error}\n")
-    message = f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run."
-    return job.failed("error", "error", message), trace

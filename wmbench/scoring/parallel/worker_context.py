@@ -22,19 +22,10 @@ from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.utils.device import using_device, wanted_device
 from wmbench.utils.digests import Digests
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.profiling import stage, timed
+from wmbench.utils.profiling import Cost, stage, timed
 from wmbench.utils.resource_errors import explain_shortage
 
 MOST_LOADED = 2  # pipelines; one for each track, while a sweep over many weights does not fill the memory
-
-
-@dataclass(frozen=True)
-class Cost:
-    """The time and memory that one file took."""
-
-    seconds: dict[str, float] = field(default_factory=dict)  # of each stage; a worker's first file bears its loading
-    peak_memory: int = 0  # bytes; the most that its worker has held so far
-    worker: str = ""  # empty, like the rest, if the worker was lost
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,1 +1,1 @@
-"""From one file to its actions, and from those to a verdict."""
+"""One file's way to its verdict. `score_episode.py` is the design, and `outcome.py` wraps it."""

@@ -1,24 +1,21 @@
-"""From a video or a log to actions."""
+"""Opening a video for an extractor, and packing what was extracted for the cache."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import Failure
-from wmbench.core.scene.scene import Scene
-from wmbench.core.scene.surfaces import Surfaces
 from wmbench.explain.apparent.track_objects import follow_objects
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.explain.evidence import Evidence
 from wmbench.inputs.video.clip import Clip, Companion, read_episode_clip
 from wmbench.inputs.video.distinct_frames import FEWEST_PICTURES, too_few_pictures
 from wmbench.inputs.video.first_shot import small_grey
-from wmbench.scoring.pipeline.episode_logs import read_episode_log
-from wmbench.scoring.pipeline.pipeline import Job, Pipeline
+from wmbench.scoring.pipeline.job import Job
 from wmbench.scoring.pipeline.warn_on_error import warn_on_error
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE
 from wmbench.utils.errors import NothingToFollowError
@@ -38,44 +35,37 @@ class Reading:
     nothing: Failure | None = None  # why the arms stand still, if the video showed nothing to follow
 
 
-def read(pipeline: Pipeline, job: Job, companions: Companions) -> tuple[Reading, Files]:
-    """With the actions, and a video's evidence. Fills in `companions`, even if the file is rejected."""
-    if pipeline.extractor_name is None:
-        return _packed(read_episode_log(job.path, job.episode, job.poses, job.fps))
+def read_clip(job: Job, companions: Companions) -> Clip:
+    """Open a job's video. Each file that is later asked for beside it is noted in `companions`."""
     clip = read_episode_clip(job.path, job.episode.camera, job.start, job.starts, job.fps, job.panel)
-    if clip.companion:
-        clip = replace(clip, companion=_recording(clip.companion, companions))
-    try:
-        actions, nothing = _extract(pipeline, clip, job.episode.scene), None
-    except NothingToFollowError as error:
-        actions, nothing = (
-            Actions.still(job.episode.scene.robots, clip.time[-1]),
-            Failure(error.mode, None, None, str(error)),
-        )
+    return replace(clip, companion=_noting(clip.companion, companions)) if clip.companion else clip
+
+
+def pack_actions(actions: Actions, nothing: Failure | None = None) -> tuple[Reading, Files]:
+    """Turn actions into what is stored of them."""
+    notes = {str(name): float(value) for name, value in actions.notes.items()}
+    return Reading(notes, tuple(map(str, actions.warnings)), nothing), {ACTIONS: actions.to_bytes()}
+
+
+@stage("extract")
+def pack_video(job: Job, clip: Clip, actions: Actions, nothing: Failure | None) -> tuple[Reading, Files]:
+    """Turn a video's actions into what is stored of them, with the evidence that explains any verdict on them."""
     notes = {**actions.notes, **(clip.shot.notes() if clip.shot else {})}
     notes |= {"panel": job.panel} if clip.panel and job.panel else {}
     warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
     with stage("objects"), warn_on_error("Following the objects", warnings):
         tracks = follow_objects(clip, job.episode.scene, actions, job.episode.actor)
-    reading, files = _packed(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
+    reading, files = pack_actions(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
     evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks, clip.panel)
     return reading, files | {EVIDENCE: evidence.to_bytes()}
 
 
-def read_files(files: Files) -> Files:
-    """Those that `read` gives, and that do not depend on the task."""
+def extracted_files(files: Files) -> Files:
+    """Pick the files of an episode that do not depend on its task."""
     return {name: files[name] for name in (ACTIONS, EVIDENCE) if name in files}
 
 
-def _extract(pipeline: Pipeline, clip: Clip, scene: Scene) -> Actions:
-    _check_followable(clip)
-    extractor: Any = pipeline.extractor
-    if pipeline.description.uses_surfaces:
-        return extractor.extract(clip, scene.robots, Surfaces.of(scene))
-    return extractor.extract(clip, scene.robots)
-
-
-def _check_followable(clip: Clip) -> None:
+def check_followable(clip: Clip) -> None:
     """Fail a video whose motion would be mostly the extractor's guess. Leaving frames out must not pay."""
     if len(clip.time) == 1:
         raise NothingToFollowError("The video leaves the scene after its first frame.", mode="scene_cut")
@@ -90,7 +80,7 @@ def _check_followable(clip: Clip) -> None:
         raise NothingToFollowError(f"The video cuts at {cut:.1f} s, after {count} frames, {needed}.", mode="scene_cut")
 
 
-def _recording(companion: Companion, companions: Companions) -> Companion:
+def _noting(companion: Companion, companions: Companions) -> Companion:
     def ask(suffix: str, parse: Callable[[bytes], T], /) -> T:
         def hash_and_parse(content: bytes) -> T:
             companions[suffix] = hashlib.sha256(content).hexdigest()
@@ -100,8 +90,3 @@ def _recording(companion: Companion, companions: Companions) -> Companion:
         return companion(suffix, hash_and_parse)
 
     return ask
-
-
-def _packed(actions: Actions, nothing: Failure | None = None) -> tuple[Reading, Files]:
-    notes = {str(name): float(value) for name, value in actions.notes.items()}
-    return Reading(notes, tuple(map(str, actions.warnings)), nothing), {ACTIONS: actions.to_bytes()}

@@ -1,4 +1,4 @@
-"""Whether a verdict survives an offset of the tool's path that is as large as the extractor's error."""
+"""The test of whether a verdict survives an offset of the tool's path that is as large as the extractor's error."""
 
 from __future__ import annotations
 
@@ -27,13 +27,15 @@ EASING = 0.5  # s over which the offset grows from nothing, so that the arm does
 
 @dataclass(frozen=True)
 class Fragility:
+    """The number and the size of the offsets."""
+
     repeats: int = 0
     across: float = DEFAULT_ERROR  # m; the standard deviation on each axis across the camera's line of sight
     along: float = DEFAULT_ERROR  # m
 
     @classmethod
     def of(cls, repeats: int, extractor: Mapping[str, Any] | None) -> Fragility:
-        """With the error that an extractor states in its description."""
+        """Size the offsets by the error that an extractor states in its description."""
         error = (extractor or {}).get("error")
         if not repeats or error is None:
             return cls(repeats)
@@ -42,8 +44,8 @@ class Fragility:
             raise WmbenchError(f"The extractor gives its error as {error}. It must be `across` and `along`, in metres.")
         return cls(repeats, *sizes)
 
-    def marked(self, row: Row, actions: Actions, episode: Episode, engine: Engine) -> Row:
-        """The row of the unshifted `actions`, with how often shifted ones are judged otherwise."""
+    def mark(self, row: Row, actions: Actions, episode: Episode, engine: Engine) -> Row:
+        """Add to the row of the unshifted `actions` how often shifted ones are judged otherwise."""
         outcomes, warnings = [], row.warnings
         for repeat in range(self.repeats):
             shifted = self.shifted(actions, episode, row.sample, repeat)
@@ -61,7 +63,7 @@ class Fragility:
         )
 
     def shifted(self, actions: Actions, episode: Episode, sample: int, repeat: int) -> Actions:
-        """Each tool's path moved by one random offset, as far as the arm reaches. Models share the draws."""
+        """Move each tool's path by one random offset, as far as the arm reaches. Models share the draws."""
         name = f"{episode.task.name}/{episode.number}/{sample}/{repeat}"
         generator = np.random.default_rng(list(hashlib.sha256(name.encode()).digest()))
         eased = np.minimum((actions.time - actions.time[0]) / EASING, 1)
@@ -75,7 +77,7 @@ class Fragility:
         return replace(actions, joints=joints)
 
     def _offsets(self, draw: Array, sight: Array) -> Array:
-        """A standard normal `draw` (3,), stretched (T, 3) along and across each line of `sight` (T, 3)."""
+        """Stretch a standard normal `draw` (3,) along and across each line of `sight` (T, 3)."""
         sight = sight / np.linalg.norm(sight, axis=1, keepdims=True)
         along = (sight @ draw)[:, None] * sight
         return self.along * along + self.across * (draw - along)

@@ -1,78 +1,40 @@
-"""One file to score, and the parts that it goes through."""
+"""The extractor and the engine that a run's files go through."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wmbench.core.judge.verdict import Failure
 from wmbench.inputs import plugins
-from wmbench.inputs.suite.suite import Episode
-from wmbench.inputs.video.first_frames import Start
-from wmbench.scoring.pipeline.episode_logs import StartPoses
-from wmbench.scoring.results.commit import episode_folder
-from wmbench.scoring.results.portable_paths import PATH_SETTINGS, without_folders
-from wmbench.scoring.results.row import Row, Status
-from wmbench.scoring.sources import Archived
+from wmbench.inputs.plugins import PATH_OPTIONS, STANDARD_OPTIONS
 from wmbench.utils.digests import digest
-from wmbench.utils.errors import WmbenchError
-
-EXTRACTOR_OPTIONS = ("weights", "hand_tracker", "hand_models")
-
-
-@dataclass(frozen=True, eq=False)
-class Job:
-    row: Row  # as it stands if nothing is found out
-    episode: Episode
-    path: Path
-    fps: float | None = None  # of a video that has no clock; a log's rate
-    start: Start | None = None  # None for a log, and for the video of an example that has no first frame
-    starts: tuple[Start, ...] = ()  # all of the suite's
-    panel: int | None = None  # the prediction's number, in a video of several panels
-    archived: Archived | None = None  # its earlier result, if the file is gone
-    poses: StartPoses | None = None  # the suite's, for a log
-
-    @property
-    def folder(self) -> str:
-        """Relative to the run."""
-        return episode_folder(self.episode.task.name, self.episode.number, self.row.sample)
-
-    def failed(self, status: Status, mode: str, message: str) -> Row:
-        return replace(self.row, status=status, failure=Failure(mode, None, None, self.shareable(message)))
-
-    def shareable(self, text: str) -> str:
-        """Cut from the paths in `text` the folders above the scored one, and those above the first frame's."""
-        depth = len(Path(self.row.source or "").parts)
-        return without_folders(text, [*self.path.parents[depth:], *(self.start.path.parents[1:] if self.start else ())])
 
 
 @dataclass(frozen=True)
 class Description:
-    """What only the loaded parts can tell."""
+    """What only the loaded plugins can tell."""
 
-    settings: dict[str, str | None]
+    settings: dict[str, Any]  # those of run.json that have the extractor's defaults
     extractor: dict[str, Any] | None = None  # what it says of itself
-    uses_surfaces: bool = False
     engine: dict[str, Any] | None = None  # what it says of itself, if it does
 
     @property
     def identity(self) -> str:
-        """The same on all machines of a cluster, whether or not each has a GPU."""
+        """A hash that is the same on all machines of a cluster, whether or not each has a GPU."""
         return digest({key: value for key, value in (self.extractor or {}).items() if key != "device"})
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """The parts are named rather than held, so that each worker process can load its own."""
+    """An engine and an extractor, which are named rather than held, so that each worker can load its own."""
 
     engine_name: str
     extractor_name: str | None = None  # None executes logs
-    weights: Path | None = None
-    hand_tracker: str | None = None
-    hand_models: Path | None = None
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the extractor's; None is not given
 
     @cached_property
     def engine(self) -> plugins.Engine:
@@ -86,34 +48,39 @@ class Pipeline:
 
     @cached_property
     def extractor(self) -> plugins.Extractor:
-        given = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS if getattr(self, name) is not None}
-        for name in given:
-            if not plugins.accepts(self.factory, name):
-                option = f"--{name.replace('_', '-')}"
-                raise WmbenchError(f"This suite's extractor, {self.extractor_name}, takes no {option}. Leave it out.")
-        return self.factory(**given)
+        return plugins.make_extractor(str(self.extractor_name), self.factory, self.options)
 
     @property
     def factory(self) -> Any:
         return plugins.load("extractor", str(self.extractor_name))
 
-    def settings(self) -> dict[str, str | None]:
-        """What a run records of the parts, as far as it is known before they are loaded."""
-        options = {name: getattr(self, name) for name in EXTRACTOR_OPTIONS}
-        texts = {name: None if value is None else str(value) for name, value in options.items()}
-        if self.extractor_name and self.hand_tracker is None:
-            del texts["hand_tracker"]
-        return {"engine": self.engine_name, "extractor": self.extractor_name, **texts}
+    @property
+    def in_script(self) -> bool:
+        """Whether a plugin is defined in the running script. An unknown name raises `WmbenchError`."""
+        names = {"engine": self.engine_name, "extractor": self.extractor_name}
+        return "__main__" in [plugins.find(kind, name).module for kind, name in names.items() if name is not None]
+
+    @property
+    def model_paths(self) -> dict[str, Path]:
+        """The options that name a file or a folder."""
+        return {name: value for name, value in self.options.items() if isinstance(value, Path)}
+
+    def settings(self) -> dict[str, Any]:
+        """Return what a run records of the plugins, as far as it is known before they are loaded."""
+        standard = {name: self.options.get(name) for name in STANDARD_OPTIONS}
+        known = [name for name in standard if standard[name] or name in PATH_OPTIONS or not self.extractor_name]
+        own = {name: value for name, value in self.options.items() if name not in standard}
+        texts = {name: standard[name] and str(standard[name]) for name in known}
+        return {"engine": self.engine_name, "extractor": self.extractor_name, **texts, "options": own or None}
 
     @cached_property
     def description(self) -> Description:
-        """Loads the extractor. The default tracker is named, so that naming it is the same command."""
-        settings = {name: value for name, value in self.settings().items() if name not in PATH_SETTINGS}
+        """The plugins' own account. It names the defaults, so that giving one is the same command as leaving it out."""
+        settings = {name: value for name, value in self.settings().items() if name not in PATH_OPTIONS}
         if self.extractor_name is None:
             return Description(settings, engine=self.engine_description)
-        if self.hand_tracker is None:
-            default = plugins.default_of(self.factory, "hand_tracker")
-            settings["hand_tracker"] = None if default is None else str(default)
+        for name in {*STANDARD_OPTIONS} - {*PATH_OPTIONS, *settings}:
+            default = plugins.declared_options(self.factory).get(name)
+            settings[name] = None if default is None else str(default)
         said = json.loads(json.dumps(self.extractor.describe()))  # as it comes back from a run folder
-        uses_surfaces = bool(getattr(self.extractor, "uses_surfaces", False))
-        return Description(settings, said, uses_surfaces, self.engine_description)
+        return Description(settings, said, self.engine_description)

@@ -11,7 +11,7 @@ from wmbench.utils.resource_errors import shortage_of
 
 @contextmanager
 def warn_on_error(what: str, warnings: list[str]) -> Iterator[None]:
-    """A file that cannot be read, or a machine that is short of something, would break the next step too."""
+    """Turn an error in the block into a warning, unless it is a file's or the machine's fault."""
     try:
         yield
     except (RejectedError, OSError):

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
-from wmbench.scoring.results.lock import try_lock
+from wmbench.scoring.results.lock import BusyError, locked
 from wmbench.scoring.results.stale_outputs import withdraw
 from wmbench.utils.errors import WmbenchError
 
@@ -90,10 +90,10 @@ def settle(folder: Path) -> None:
     """The same for a reader, who waits if the run itself is still at it."""
     try:
         while is_half_moved(folder):
-            if lock := try_lock(folder):
-                with lock:
+            try:
+                with locked(folder):
                     complete(folder)
-            else:
+            except BusyError:
                 time.sleep(POLL)
     except OSError as error:
         cause = f"was stopped while it finished, and cannot be completed: {error.strerror}"

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from wmbench.core.actions import Actions
-from wmbench.core.npz import NewerFormatError
 from wmbench.core.rollout import Rollout
 from wmbench.explain.evidence import Evidence
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_from_bytes
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import NewerFormatError
 
 ACTIONS, SETUP, EVIDENCE, MOTION = "actions.npz", "episode.json", "evidence.npz", "motion.npz"
 RECORD, TRACE = "record.json", "error.txt"
@@ -56,7 +56,7 @@ class StoredEpisode:
         except OSError as error:
             raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
         except NewerFormatError as error:
-            raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.") from error
+            raise NewerFormatError(path) from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else " ".join(str(error).split())[:200]
             raise WmbenchError(f"{path} is damaged: {cause}") from error

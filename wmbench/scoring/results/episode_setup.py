@@ -12,11 +12,11 @@ from pydantic import BaseModel, TypeAdapter
 from wmbench.core.camera import Camera
 from wmbench.core.judge.rules import parse_rule
 from wmbench.core.judge.verdict import Task, Verdict
-from wmbench.core.npz import NewerFormatError
 from wmbench.core.robot.franka import Robot
 from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.liquid import Liquid, LiquidModel
 from wmbench.core.scene.scene import Body, Model, Scene, Table
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 1
 _ARRAYS = ("world_from_body", "world_from_base", "world_from_camera", "joints", "points")
@@ -44,8 +44,7 @@ class Setup:
     @classmethod
     def from_bytes(cls, content: bytes) -> Setup:
         found = json.loads(content)
-        if found.pop("format_version") > FORMAT_VERSION:
-            raise NewerFormatError
+        check_format("episode.json", found.pop("format_version"), FORMAT_VERSION)
         scene, task = _scene(found["scene"]), _task(found["task"])
         for rule in (*task.steps.values(), task.goal):
             rule.check(scene)

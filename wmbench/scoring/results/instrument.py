@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
+from wmbench.inputs.plugins import PATH_OPTIONS
 from wmbench.scoring.results.run_folder import Run
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -57,6 +58,7 @@ def parts(info: Mapping[str, Any]) -> dict[str, Any]:
         "extractor": settings.get("extractor"),
         **_flat("extractor's", info.get("extractor") or {}),
         **_models(info),
+        **{f"--option {name}": value for name, value in (settings.get("options") or {}).items()},
         "engine": settings.get("engine"),
         **_flat("engine's own", info.get("engine") or {}),
         "engine's version": version and ".".join(str(version).split(".")[:2]),  # contacts change between minor versions
@@ -73,12 +75,11 @@ def _identity(run: Run) -> dict[str, Any]:
 
 
 def _models(info: Mapping[str, Any]) -> dict[str, Any]:
-    """The files given to a third party's extractor. A run that has no hashes of them has only their paths."""
-    settings = info["settings"]
-    if settings.get("extractor") in TRACKS and not info.get("models_sha256"):
+    """Return the hashes of the files given to a third party's extractor. Ours state theirs themselves."""
+    given = info.get("models_sha256") or {}
+    if info["settings"].get("extractor") in TRACKS and not given:
         return {}
-    given = info.get("models_sha256") or settings
-    return {f"--{name.replace('_', '-')}": given.get(name) for name in ("weights", "hand_models")}
+    return {f"--{name.replace('_', '-')}": given.get(name) for name in PATH_OPTIONS}
 
 
 def _flat(prefix: str, said: dict[str, Any]) -> dict[str, Any]:

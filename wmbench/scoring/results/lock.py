@@ -1,30 +1,37 @@
-"""One writer for each run folder. The lock is the operating system's, so it ends with its holder."""
+"""One writer for each output folder. The lock is the operating system's, so it ends with its holder."""
 
 from __future__ import annotations
 
 import errno
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
-LOCK = ".lock"  # it stays: whoever removed it would let two others lock two different files
+from wmbench.utils.errors import WmbenchError
+
+LOCK = ".lock"
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on Lustre that is mounted without `flock`
 
 
-def try_lock(folder: Path) -> IO[bytes] | None:
-    """A file that holds the lock until it is closed, or None if another holds it."""
-    file = (folder / LOCK).open("ab")
+class BusyError(WmbenchError):
+    """Another process holds the folder."""
+
+
+@contextmanager
+def locked(folder: Path, out: Path | None = None) -> Iterator[None]:
+    """Hold `folder` for the block, or raise `BusyError` at once. The error names `out`, if the user gave that."""
+    import filelock
+
+    lock = filelock.FileLock(folder / LOCK, blocking=False, thread_local=False, fallback_to_soft=False)
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock.acquire()
+    except filelock.Timeout as error:
+        way_out = "Wait for it, or choose another --out."
+        raise BusyError(f"Another wmbench is writing to {out or folder}. {way_out}") from error
     except OSError as error:
         if error.errno not in _NO_LOCKS:
-            file.close()
-            return None
-    return file
+            raise
+    try:
+        yield
+    finally:
+        lock.release()

@@ -11,8 +11,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from wmbench.inputs.plugins import STANDARD_OPTIONS
 from wmbench.scoring.results.commit import BEGUN, FINISHING, INFO, UNFINISHED, complete
-from wmbench.scoring.results.lock import LOCK, try_lock
+from wmbench.scoring.results.lock import LOCK, locked
 from wmbench.scoring.results.portable_paths import without_paths
 from wmbench.scoring.results.run_folder import FORMAT_VERSION, check_replaceable, is_run_of
 from wmbench.utils.errors import WmbenchError
@@ -27,7 +28,7 @@ class OutputFolder:
     def __init__(self, out: Path | None, settings: dict[str, Any], reuse: bool) -> None:
         """Holds the folder if there is one already. With `reuse`, a finished run may lend its results."""
         self._out, self._held = out, ExitStack()
-        self._given = {"hand_tracker": None} | settings  # the default one is not known yet
+        self._given = dict.fromkeys(STANDARD_OPTIONS) | settings  # the extractor's defaults are not known yet
         self._label = re.sub(r"[^\w.-]+", "_", f"{settings['model'][:60]}-{settings['suite']}").lstrip(".")
         self.folder: Path | None = None
         self.previous_run: Path | None = None
@@ -56,10 +57,7 @@ class OutputFolder:
 
     def _hold(self, folder: Path) -> None:
         with writing(folder), ExitStack() as held:
-            lock = try_lock(folder)
-            if lock is None:
-                raise WmbenchError(f"Another wmbench is writing to {folder}. Wait for it, or choose another --out.")
-            held.enter_context(lock)
+            held.enter_context(locked(folder))
             complete(folder)
             self.folder, self._held = folder, held.pop_all()
 

@@ -17,10 +17,11 @@ from typing import Any
 
 import platformdirs
 
+from wmbench.inputs.plugins import PATH_OPTIONS
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import replacing
 
-PATH_SETTINGS = ("input", "weights", "hand_models")
+PATH_SETTINGS = ("input", *PATH_OPTIONS)
 _PATH_FIELDS = ("splats", "reexecuted")  # of run.json, outside its settings
 _ALIASES = "aliases"  # the field of run.json that has each path's alias, for when the run has moved without them
 _ALIAS = re.compile(r"<([0-9a-f]{12})>/(.*)", re.DOTALL)

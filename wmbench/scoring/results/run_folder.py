@@ -16,6 +16,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from wmbench.inputs.plugins import STANDARD_OPTIONS
 from wmbench.scoring.results.commit import (
     BEGUN,
     EPISODES,
@@ -34,14 +35,15 @@ from wmbench.scoring.results.stale_outputs import REPLAYS
 from wmbench.scoring.results.summary import summarise
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 2  # of run.json, whose paths were absolute in 1
 SUMMARY_VERSION = 1
 REPORT_MARK = "wmbench-report.txt"  # in the folder of a report's files
 _PACKAGES = ("wmbench", "av", "franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy", "torch")
-_PARTS = ("engine", "extractor", "weights", "hand_tracker", "hand_models")
-# A setting that an older run lacks is None.
-_IDENTITY = ("command", "input", "model", "suite", "tasks", "episode", "fps", *_PARTS)
+_PLUGINS = ("engine", "extractor", *STANDARD_OPTIONS, "options")
+# The settings that make a command. One that a run lacks is None.
+_IDENTITY = ("command", "input", "model", "suite", "tasks", "episode", "fps", *_PLUGINS)
 
 
 @dataclass(frozen=True)
@@ -172,8 +174,7 @@ def load_run(folder: Path | str) -> Run:
 def _read_info(folder: Path, settings: Mapping[str, Any] | None = None, part: str = "") -> dict[str, Any]:
     try:
         info = json.loads(read_text(folder / part / INFO))
-        if info["format_version"] > FORMAT_VERSION:
-            raise WmbenchError(f"{folder} was written by a newer wmbench. Upgrade to read it.")
+        check_format(folder, info["format_version"], FORMAT_VERSION)
         return with_paths({**info, "settings": dict(info["settings"])}, folder, settings or {})
     except (ValueError, KeyError, TypeError) as error:
         raise WmbenchError(f"{folder / INFO} does not describe a wmbench run.") from error

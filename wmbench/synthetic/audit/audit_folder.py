@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from wmbench.core.judge.verdict import Failure
 from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
-from wmbench.scoring.results.lock import LOCK, try_lock
+from wmbench.scoring.results.lock import LOCK, locked
 from wmbench.scoring.results.output_folder import writing
 from wmbench.synthetic.audit.result import FORMAT_VERSION, Audit, Finding
 from wmbench.utils.errors import WmbenchError
@@ -29,11 +29,9 @@ def held(folder: Path) -> Iterator[None]:
     if folder.is_dir() and _earlier(folder) is None and any(path.name != LOCK for path in folder.iterdir()):
         raise WmbenchError(f"{folder} holds other files than an audit, and is left as it is. Choose another --out.")
     make_folder(folder)
-    with writing(folder):
-        lock = try_lock(folder)
-    if lock is None:
-        raise WmbenchError(f"Another wmbench is writing to {folder}. Wait for it, or choose another --out.")
-    with lock:
+    with ExitStack() as stack:
+        with writing(folder):
+            stack.enter_context(locked(folder))
         yield
 
 

@@ -17,6 +17,7 @@ from wmbench.scoring.ceilings import seeds
 from wmbench.scoring.ceilings.error_rates import Trial
 from wmbench.scoring.ceilings.rendered_record import FILE, Calibration
 from wmbench.scoring.ceilings.store import shelve
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import prepare
 from wmbench.scoring.results.instrument import parts
@@ -77,7 +78,7 @@ def calibrate(
     call["held_out"] = seeds.is_held_out(seed) and seed != source.seed and not call["own_episodes"]
     folder = Path(out) if out else DEFAULT_PARENT / f"calibration-{source.name}-{digest(call)[:8]}"
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
-    _ = Pipeline(ENGINE, source.extractor, **options).description  # a wrong option shows now, not after the filming
+    _ = Pipeline(ENGINE, source.extractor, options).description  # a wrong option shows now, not after the filming
     report = progress or (lambda *_, label: None)
     with claimed(folder, folder, call):
         drawn = drawn_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
@@ -100,7 +101,9 @@ def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **opt
     """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
     call = read_call(folder)
     out, given = run_folder(folder, options)
-    prepared = prepare(folder / MANIFEST, folder / SUITE, out=out, model=MODEL, engine=ENGINE, prune=True, **given)
+    prepared = prepare(
+        folder / MANIFEST, folder / SUITE, ScoreConfig(out=out, model=MODEL, engine=ENGINE, prune=True, **given)
+    )
     (run,) = run_all([prepared], jobs=jobs, progress=progress)
     rows = {row.source: row for row in run.rows}
     truths = map(json.loads, read_text(folder / MANIFEST).splitlines())

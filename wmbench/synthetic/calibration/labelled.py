@@ -13,6 +13,7 @@ from wmbench.inputs.suite.model_inputs import MANIFEST
 from wmbench.scoring.batch import Progress, run_all
 from wmbench.scoring.ceilings import store
 from wmbench.scoring.ceilings.labelled_record import FILE, Footage, Labelled, LabelledVideo
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.instrument import hash_of, parts
@@ -67,7 +68,7 @@ def calibrate_labelled(
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     if any(options.values()):  # a wrong one shows before anything is written
         for extractor in {one.suite.extractor for one in matches.suites}:
-            _ = Pipeline(engine, extractor, **options).description
+            _ = Pipeline(engine, extractor, options).description
     options |= {"fps": fps, "engine": None if engine == DEFAULT_ENGINE else engine}
     with held(out, out, {"command": "calibrate", "folder": str(folder)}):
         prepared = [_prepared(one, out / "suites" / one.name, options) for one in matches.suites]
@@ -92,7 +93,7 @@ def _prepared(one: LabelledSuite, work: Path, options: dict[str, Any]) -> Prepar
     )
     write_text(work / MANIFEST, "".join(json.dumps(row) + "\n" for row in rows))
     out, given = run_folder(work, options)
-    return prepare(work / MANIFEST, one.suite, out=out, model="labelled", prune=True, **given)
+    return prepare(work / MANIFEST, one.suite, ScoreConfig(out=out, model="labelled", prune=True, **given))
 
 
 def _videos(one: LabelledSuite, run: Run, folder: Path) -> Iterator[LabelledVideo]:

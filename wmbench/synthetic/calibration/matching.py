@@ -9,6 +9,7 @@ from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import SUITE_STEM
 from wmbench.inputs.suite.suite import Suite
 from wmbench.inputs.suite.yaml_file import find_yaml
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.discovery.file_names import Names
 from wmbench.scoring.plan import make_plan
 from wmbench.scoring.sources import Slot
@@ -71,7 +72,7 @@ def _videos_of(place: Path, folder: Path, fps: float | None, engine: str, left_o
     """List a suite's videos, and add a sentence to `left_out` for each file that is none of its episodes."""
     suite, videos = load_suite(place), []
     if is_folder(place / VIDEOS):
-        plan = make_plan(place / VIDEOS, suite, False, None, (), None, fps, engine=engine)
+        plan = make_plan(place / VIDEOS, suite, ScoreConfig(fps=fps, engine=engine))
         videos = [slot for slot in plan.found.slots if slot.path]
         if plan.refusal and (videos or plan.found.ambiguous):
             raise WmbenchError(plan.refusal)

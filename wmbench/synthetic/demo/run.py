@@ -8,7 +8,9 @@ from typing import Any
 
 from wmbench.analysis.report.build import write_report
 from wmbench.inputs import plugins
-from wmbench.scoring.api import prepare, run_all
+from wmbench.scoring.batch import run_all
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.prepare import prepare
 from wmbench.scoring.results.run_folder import Run
 from wmbench.synthetic.demo import clips
 from wmbench.utils.errors import NotFetchedError
@@ -34,7 +36,7 @@ def run_demo(out: Path | None, **workers: Any) -> Demo:
     """Score the clips without a download, and write their report. `workers` are the options of `run_all`."""
 
     def score(folder: Path, suite: str, **options: Any) -> Run:
-        return run_all([prepare(folder, suite, model="scripted", cache=False, **options)], **workers)[0]
+        return run_all([prepare(folder, suite, ScoreConfig(model="scripted", cache=False, **options))], **workers)[0]
 
     runs, no_hand = [score(clips.FOLDER, clips.SUITE, out=out)], None
     try:

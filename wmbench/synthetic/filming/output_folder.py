@@ -13,7 +13,7 @@ from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.schema import MOST_DRAWN
 from wmbench.inputs.suite.suite import Suite
-from wmbench.scoring.results.lock import LOCK, try_lock
+from wmbench.scoring.results.lock import LOCK, locked
 from wmbench.scoring.results.output_folder import writing
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -43,11 +43,7 @@ def held(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
     call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
     _check(out, work, call)
     make_folder(work)
-    with writing(work):
-        lock = try_lock(work)
-    if lock is None:
-        raise WmbenchError(f"Another wmbench is writing to {out}. Wait for it, or choose another --out.")
-    with lock, writing(out):
+    with writing(out), locked(work, out):
         _check(out, work, call)
         write_json(work / CALL, call)
         yield

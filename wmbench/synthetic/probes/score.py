@@ -11,6 +11,7 @@ from wmbench.analysis import probe_file
 from wmbench.core.trace import Trace
 from wmbench.scoring.batch import Progress, run_all
 from wmbench.scoring.cache.archived import WAY_OUT
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.row import Row
@@ -48,11 +49,11 @@ def score_probes(
     probes = Cases(Path(cases))
     of_actions = probes.key.kind == PROBES
     call = dict[str, Any](model=model, fps=fps, panel=panel, cache=cache, prune=prune)
-    prepared = prepare(videos, probes.suite, out=out, weights=weights, **call)
+    prepared = prepare(videos, probes.suite, ScoreConfig(out=out, weights=weights, **call))
     by_number = {(case.task, case.number): case for case in probes.key.cases}
     _check_origins(probes, prepared, by_number)
     if not of_actions:
-        _ = Pipeline("mujoco", "retarget", hand_models=Path(hand_models) if hand_models else None).description
+        _ = Pipeline("mujoco", "retarget", {"hand_models": hand_models and Path(hand_models)}).description
     details = prepared.details | {"cases": probes.key.kind, "cases_sha256": digest(probes.key.cases)}
     (run,) = run_all([replace(prepared, details=details)], jobs=jobs, progress=progress)
     if unknown := [row for row in run.rows if (row.task, row.episode) not in by_number]:
@@ -62,7 +63,7 @@ def score_probes(
         measured = list(_probed(probes, run, rows))
     else:
         as_human = replace(probes.suite, name=f"{probes.suite.name}-{HANDS}", extractor="retarget")
-        looking = prepare(videos, as_human, out=run.folder / HANDS, hand_models=hand_models, **call)
+        looking = prepare(videos, as_human, ScoreConfig(out=run.folder / HANDS, hand_models=hand_models, **call))
         measured = list(_transferred(probes, run, rows, run_all([looking], jobs=jobs, progress=progress)[0]))
     listed = [
         {"task": row.task, "episode": row.episode, "sample": row.sample, "source": case.source, "kind": case.kind}

@@ -25,7 +25,7 @@ def extractor_of(scene):
         def describe(self):
             return {}
 
-        def extract(self, clip, robots):
+        def extract(self, clip, robots, surfaces):
             count = len(clip.time)
             if count < FRAMES - 1:
                 raise NothingToFollowError("No hand was found.")

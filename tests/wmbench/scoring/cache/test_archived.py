@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import wmbench
-from wmbench.scoring.api import run_all
+from wmbench.scoring.batch import run_all
 
 FIRST, SECOND = (Path(f"run/episodes/pick/episode_000000_seed{sample}") for sample in (0, 1))
 

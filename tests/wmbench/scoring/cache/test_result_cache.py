@@ -10,7 +10,7 @@ import pytest
 import wmbench
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import encode_png
-from wmbench.scoring.api import run_all
+from wmbench.scoring.batch import run_all
 from wmbench.scoring.results.instrument import check_alike
 from wmbench.utils.digests import files_below
 

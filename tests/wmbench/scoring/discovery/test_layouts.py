@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import wmbench
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.plan import make_plan
 
 LEROBOT = "pick/videos/chunk-000/observation.images"
@@ -18,7 +19,9 @@ def look(tmp_path, robot_suite):
         for name in names:
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).touch()
-        found = make_plan(tmp_path / at, suite, logs, model, tasks, episode, fps).listing()
+        found = make_plan(
+            tmp_path / at, suite, ScoreConfig(logs=logs, model=model, tasks=tasks, episode=episode, fps=fps)
+        ).listing()
         found["matched"] = {one["source"]: (one["task"], one["episode"], one["sample"]) for one in found["matched"]}
         return found | {kind: {one["source"]: one["reason"] for one in found[kind]} for kind in ("extra", "ambiguous")}
 

@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from wmbench import WmbenchError
+from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.plan import make_plan
 from wmbench.utils import csv_reader
 
@@ -21,7 +22,9 @@ def read(tmp_path, robot_suite):
 
     def listing(text, name="list.csv", encoding="utf-8", logs=False, tasks=(), episode=None, model=None):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return make_plan(tmp_path / name, robot_suite, logs, model, tasks, episode, None).listing()
+        return make_plan(
+            tmp_path / name, robot_suite, ScoreConfig(logs=logs, model=model, tasks=tasks, episode=episode)
+        ).listing()
 
     return listing
 

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import wmbench
-from wmbench.scoring.api import run_all
+from wmbench.scoring.batch import run_all
 from wmbench.scoring.cache.fingerprint import take_fingerprint
 from wmbench.scoring.parallel import dask_pool
 from wmbench.scoring.parallel.work_items import LoadPlugins

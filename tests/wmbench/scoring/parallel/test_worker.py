@@ -11,7 +11,9 @@ import pytest
 
 import wmbench
 from wmbench.inputs import plugins
-from wmbench.scoring.api import prepare, run_all
+from wmbench.scoring.batch import run_all
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.prepare import prepare
 
 CRASHES, HANGS, RAISES = 7, 8, 9  # as in third_party.py
 
@@ -37,7 +39,7 @@ def test_runs_share_the_workers_and_a_hang_costs_one_row(rig):
     rig.film(0, HANGS), rig.film(1, frames=2)
     Path("trouble").touch()
     Path("videos").rename("first"), rig.film(0, frames=2)
-    runs = [prepare("first", rig.suite, tasks=["pick"], out="a"), rig.prepare(out="b")]
+    runs = [prepare("first", rig.suite, ScoreConfig(tasks=["pick"], out="a")), rig.prepare(out="b")]
     costs, finished = [], []
 
     def on_done(job, row, cost):

@@ -1,6 +1,5 @@
 """What passes between a run and its extractor, with a third party's extractors installed as entry points."""
 
-import json
 import sys
 from dataclasses import replace
 from types import ModuleType
@@ -25,7 +24,7 @@ def calls(tmp_path, monkeypatch, demo_suite):
     made, picking = [], scripted_actions(demo_suite.episode("pick", 0).scene)
 
     class Plain:
-        def extract(self, clip, robots):
+        def extract(self, clip, robots, surfaces):
             made.append(clip)
             return picking
 
@@ -33,24 +32,28 @@ def calls(tmp_path, monkeypatch, demo_suite):
             return {"name": "plain"}
 
     class Hands(Plain):
-        uses_surfaces = True
-
-        def __init__(self, hand_tracker="first", hand_models=None):
+        def __init__(self, hand_tracker="first", hand_models=None, lost=LOST, seed=0):
             made.append((hand_tracker, hand_models))
+            self.lost = f"{lost}{seed + 1 if seed else ''}"
 
         def extract(self, clip, robots, surfaces):
             made.append(surfaces)
             if len(clip.time) == 2:
                 raise NothingToFollowError(NO_HAND, "no_hand")
-            return replace(picking, warnings=(LOST,))
+            return replace(picking, warnings=(self.lost,))
+
+    class Earlier(Plain):
+        def extract(self, clip, robots):
+            return picking
 
     module = ModuleType("third_party")
-    module.Plain, module.Hands = Plain, Hands
+    module.Plain, module.Hands, module.Earlier = Plain, Hands, Earlier
     monkeypatch.setitem(sys.modules, "third_party", module)
     info = tmp_path / "site/third_party-1.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Name: third_party\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[wmbench.extractors]\nplain=third_party:Plain\nhands=third_party:Hands\n")
+    points = [f"{name.lower()}=third_party:{name}" for name in ("Plain", "Hands", "Earlier")]
+    (info / "entry_points.txt").write_text("\n".join(["[wmbench.extractors]", *points]))
     monkeypatch.syspath_prepend(info.parent)
     return made
 
@@ -91,6 +94,27 @@ def test_the_trackers_options_reach_the_extractor_and_tell_runs_apart(cli, suite
     assert [cli(*command, "--out", "b", *more).status for more in ((), ("--hand-tracker", "first"))] == [0, 0]
     outcome = cli(*command, "--weights", "w.safetensors")
     assert (outcome.status, outcome.err) == (2, "This suite's extractor, hands, takes no --weights. Leave it out.\n")
+
+
+def test_an_extractor_declares_options_of_its_own(cli, suite, film):
+    film("extra/episode_0.mp4")
+    command = ("score", "videos", "--suite", suite("hands"), "--jobs", 1, "--option", "lost=Lost ")
+    for seed in (1, 2):  # the second must not take the first's actions from the cache
+        assert cli(*command, "--option", f"seed={seed}", "--out", f"run{seed}").status == 0
+        run = wmbench.load_run(f"run{seed}")
+        assert run.info["settings"]["options"] == {"lost": "Lost ", "seed": seed}
+        assert run.rows[0].warnings == (f"Lost {seed + 1}",)
+    assert "another options" in cli(*command[:-2], "--out", "run1").err
+    assert "differ in their --option seed (1 and 2)" in cli("compare", "run1", "run2").err
+    for wrong, words in (("size=3", "takes no --option size"), ("seed", "NAME=VALUE"), ("weights=w", "as --weights")):
+        outcome = cli(*command, "--option", wrong)
+        assert (outcome.status, words in outcome.err) == (2, True)
+
+
+def test_an_extractor_with_the_earlier_signature_is_told_the_new_one(cli, suite, film):
+    film("extra/episode_0.mp4")
+    outcome = cli("score", "videos", "--suite", suite("earlier"), "--jobs", 1)
+    assert (outcome.status, "needs extract(clip, robots, surfaces)" in outcome.err) == (2, True)
 
 
 def test_a_video_without_a_hand_is_the_models_failure(cli, suite, film, demo_suite):
@@ -136,15 +160,3 @@ def test_tasks_marks_examples_and_inputs_skips_them(cli, suite, tmp_path):
     assert "not part of the score (extra)" in cli("inputs", "--suite", folder, "--out", "in").out
     assert len((tmp_path / "in/manifest.jsonl").read_text().splitlines()) == 3
     assert cli("inputs", "--suite", folder, "--out", "in", "--task", "extra").status == 2
-
-
-def test_a_run_of_the_earlier_release_opens_and_can_be_repeated(tmp_path, write_log):
-    write_log(tmp_path / "logs/pick/episode_000000.json", "pick")
-    run = wmbench.execute(tmp_path / "logs", "demo", out=tmp_path / "run", tasks=["pick"])
-    info, row = (json.loads((run.folder / name).read_text()) for name in ("run.json", "results.jsonl"))
-    del info["other_models"], info["settings"]["hand_tracker"], info["settings"]["hand_models"]
-    del row["warnings"], row["example"]
-    (run.folder / "run.json").write_text(json.dumps(info))
-    (run.folder / "results.jsonl").write_text(json.dumps(row))
-    assert wmbench.load_run(run.folder).summary == run.summary
-    assert wmbench.execute(tmp_path / "logs", "demo", out=run.folder, tasks=["pick"]).rows == run.rows

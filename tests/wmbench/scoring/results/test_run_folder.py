@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 
 import wmbench
-from wmbench.scoring.api import prepare, run_all
+from wmbench.scoring.batch import run_all
+from wmbench.scoring.config import ScoreConfig
+from wmbench.scoring.prepare import prepare
 
 RELEASED = Path(__file__).parents[1] / "released_run"  # `execute` of 0.1.0, on a log of the demo's scripted motion
 NOBODY = 65534
@@ -85,7 +87,7 @@ def test_a_read_only_folder_gives_one_line_and_still_opens(write_log):
         folder = Path(name)
         write_log(folder / "logs/pick/episode_000000.json", "pick")
         first = wmbench.execute(folder / "logs", "demo", tasks=["pick"], out=folder / "run")
-        prepared = prepare(folder / "logs", "demo", logs=True, tasks=["pick"], out=first.folder)
+        prepared = prepare(folder / "logs", "demo", ScoreConfig(logs=True, tasks=["pick"], out=first.folder))
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o555)
         user = os.geteuid()

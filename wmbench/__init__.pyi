@@ -1,0 +1,31 @@
+# The whole public API. `__init__.py` reads this list, and imports each name on first use.
+
+from .analysis.ranking.comparison import compare as compare
+from .analysis.ranking.correlation import correlate as correlate
+from .analysis.ranking.leaderboard import leaderboard as leaderboard
+from .analysis.replay.reexecute import reexecute as reexecute
+from .analysis.replay.verify import verify as verify
+from .analysis.replay.what_if import what_if as what_if
+from .analysis.replay.write import write_replay as write_replay
+from .analysis.report.build import write_report as write_report
+from .analysis.sweeps.run import sweep as sweep
+from .core.actions import Actions as Actions
+from .inputs.suite.load import load_suite as load_suite
+from .render.usd.export import export_usd as export_usd
+from .scoring.api import execute as execute
+from .scoring.api import score as score
+from .scoring.plan import dry_run as dry_run
+from .scoring.results.run_folder import Run as Run
+from .scoring.results.run_folder import load_run as load_run
+from .sim.conformance.run import check_engine as check_engine
+from .synthetic.audit.run import audit as audit
+from .synthetic.calibration.labelled import calibrate_labelled as calibrate_labelled
+from .synthetic.experts.takes import make_take as make_take
+from .synthetic.filming.film import film as film
+from .synthetic.filming.film import first_frame as first_frame
+from .synthetic.probes.make import make_probes as make_probes
+from .synthetic.probes.run_model import run_probes as run_probes
+from .synthetic.probes.score import score_probes as score_probes
+from .utils.errors import WmbenchError as WmbenchError
+
+__version__: str
