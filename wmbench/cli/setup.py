@@ -116,10 +116,9 @@ def fetch(
     from wmbench.inputs.suite.fetch import fetch as clone
 
     folder = out or assets.default_clone()
-    verb = "Completed" if (folder / ".git").exists() else "Cloned"
     with console(stderr=True).status("Cloning"):
         new = clone(folder, url, commit)
-    say(f"{verb if new else 'Already have'} {commit} in {folder}." + (" Give it as --assets." if out else ""))
+    say(f"{'Cloned' if new else 'Already have'} {commit} in {folder}." + (" Give it as --assets." if out else ""))
     if not (folder / HAND_FOLDER).is_dir():
         warn(f"{folder} lacks {HAND_FOLDER}, which robowm-human needs. Check it out there, or choose another --out.")
     say("The data is the work of Feng Jiang and co-authors (arXiv:2604.19092). Cite them if you use it.")

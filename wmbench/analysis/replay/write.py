@@ -15,7 +15,7 @@ from wmbench.analysis.replay.movie import MARK, write_movie
 from wmbench.analysis.replay.playback import Playback, playback
 from wmbench.analysis.replay.selection import Where, enclosing_run
 from wmbench.core.actions import Actions
-from wmbench.inputs.video.readers.container import open_input
+from wmbench.inputs.video.readers.packets import open_input
 from wmbench.scoring.results.stale_outputs import REPLAYS
 from wmbench.sim import usd
 from wmbench.utils.errors import WmbenchError, install_hint, unknown

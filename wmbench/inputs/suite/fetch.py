@@ -13,16 +13,12 @@ from wmbench.utils.files import make_folder
 
 URL = "https://github.com/fffstrong/RoboWM-Bench"
 COMMIT = "6a0b922"  # the one whose images the suites were measured on
-ROBOT_FOLDERS = ("wm_inputs", "GT")  # all that release 0.1 checked out
 HAND_FOLDER = "third_party/phantom/data/raw/hand_dataset"
-FOLDERS = (*ROBOT_FOLDERS, HAND_FOLDER)
+FOLDERS = ("wm_inputs", "GT", HAND_FOLDER)
 
 
 def fetch(folder: Path, url: str = URL, commit: str = COMMIT) -> bool:
-    """Clone into `folder`, which appears only once it is complete. False if there was nothing to do.
-
-    A clone that an earlier release made gets the folders that it lacks. Any other is left as it is.
-    """
+    """Clone into `folder`, which appears only once it is complete. Return False if that clone is there already."""
     if shutil.which("git") is None:
         raise WmbenchError("`wmbench fetch` needs git. Install it, or download RoboWM-Bench and use --assets.")
     if commit.startswith("-"):
@@ -30,10 +26,7 @@ def fetch(folder: Path, url: str = URL, commit: str = COMMIT) -> bool:
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         if not _is_at(folder, commit):
             raise WmbenchError(f"{folder} exists, and is not a clone at commit {commit}. Choose another --out.")
-        if not _is_earlier_fetch(folder):
-            return False
-        _git(f"Cannot add {HAND_FOLDER} to {folder}", "-C", str(folder), "sparse-checkout", "add", HAND_FOLDER)
-        return True
+        return False
     make_folder(folder.parent)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".fetch-") as scratch:
         clone = str(Path(scratch) / "clone")
@@ -52,16 +45,6 @@ def _is_at(folder: Path, commit: str) -> bool:
     except WmbenchError:
         return False
     return len(set(found.split())) == 1
-
-
-def _is_earlier_fetch(folder: Path) -> bool:
-    """Such a clone bears no mark, but it is cut and filtered in just this way."""
-    try:
-        folders = _git("", "-C", str(folder), "sparse-checkout", "list").splitlines()
-        left_out = _git("", "-C", str(folder), "config", "remote.origin.partialclonefilter").strip()
-    except WmbenchError:
-        return False
-    return sorted(folders) == sorted(ROBOT_FOLDERS) and left_out == "blob:none"
 
 
 def _git(failure: str, *arguments: str) -> str:

@@ -18,14 +18,13 @@ from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model, Scene
 from wmbench.core.scene.shapes import Vessel
-from wmbench.inputs.suite.locate import SUITE_FILE, built_in_suites, read_header, suite_file
+from wmbench.inputs.suite.locate import SUITE_FILE, read_header, suite_file
 from wmbench.inputs.suite.prompts import actor_of, filled_prompt
 from wmbench.inputs.suite.sampling import draw_episodes
 from wmbench.inputs.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.inputs.suite.skills import check_expert
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.suite.yaml_file import find_yaml, read_yaml
-from wmbench.inputs.suite.yaml_loader import Loader, QuickLoader
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
 
@@ -37,8 +36,7 @@ _EXPERT_BLOCK = re.compile(r"^expert:.*\n(?:[ -].*\n)*", re.MULTILINE)
 def load_suite(suite: str | Path) -> Suite:
     """A built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = suite_file(suite)
-    loader = QuickLoader if path.parent in built_in_suites().values() else Loader
-    header, source = read_header(path, loader)
+    header, source = read_header(path)
     for name, stand in header.arms.items():
         try:
             _joints(stand.joints)
@@ -49,7 +47,7 @@ def load_suite(suite: str | Path) -> Suite:
     splats = (source.parent / header.splats).resolve() if header.splats else None
     for name in dict.fromkeys(header.tasks):
         task_path = find_yaml(source.parent, name)
-        file = read_yaml(task_path, TaskFile, FORMAT_VERSION, loader)
+        file = read_yaml(task_path, TaskFile, FORMAT_VERSION)
         if file.name != name:
             raise WmbenchError(f"{task_path} calls its task '{file.name}'. The name must be that of the file.")
         if taken := set(file.aliases) & {*header.tasks, *aliases}:

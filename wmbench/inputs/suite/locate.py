@@ -7,7 +7,6 @@ from pathlib import Path
 import wmbench
 from wmbench.inputs.suite.schema import FORMAT_VERSION, Content, LikeFile, SuiteFile
 from wmbench.inputs.suite.yaml_file import find_yaml, read_yaml
-from wmbench.inputs.suite.yaml_loader import Loader
 from wmbench.utils.errors import WmbenchError, unknown
 
 SUITE_STEM = "suite"
@@ -36,20 +35,20 @@ def suite_file(suite: str | Path) -> Path:
     return path
 
 
-def read_header(path: Path, loader: type[Loader] = Loader) -> tuple[SuiteFile, Path]:
+def read_header(path: Path) -> tuple[SuiteFile, Path]:
     """A suite file's content, and the file that holds its scenes: itself, or the one that it is `like`."""
-    if "like" not in read_yaml(path, Content, FORMAT_VERSION, loader).root:
-        return read_yaml(path, SuiteFile, FORMAT_VERSION, loader), path
-    own = read_yaml(path, LikeFile, FORMAT_VERSION, loader)
+    if "like" not in read_yaml(path, Content, FORMAT_VERSION).root:
+        return read_yaml(path, SuiteFile, FORMAT_VERSION), path
+    own = read_yaml(path, LikeFile, FORMAT_VERSION)
     beside, built_in = path.parent / own.like, built_in_suites()
     source = find_yaml(beside if beside.is_dir() else built_in.get(own.like, beside), SUITE_STEM)
     if not source.is_file():
         raise WmbenchError(
             f"{path} is `like` {own.like}, which is neither a built-in suite nor a folder with a {SUITE_FILE}."
         )
-    if "like" in read_yaml(source, Content, FORMAT_VERSION, loader).root:
+    if "like" in read_yaml(source, Content, FORMAT_VERSION).root:
         raise WmbenchError(
             f"{path} is `like` {source}, which is itself like another. Name the suite that holds the scenes."
         )
-    header = read_yaml(source, SuiteFile, FORMAT_VERSION, loader)
+    header = read_yaml(source, SuiteFile, FORMAT_VERSION)
     return header.model_copy(update=own.model_dump(exclude={"like"})), source

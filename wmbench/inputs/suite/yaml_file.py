@@ -1,48 +1,48 @@
-"""Reading a YAML file into a pydantic model, with errors that name the file and the place."""
+"""YAML 1.2 files, read within limits into pydantic models."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML, MappingNode, Node, SafeConstructor, ScalarNode
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from wmbench.inputs.suite.yaml_errors import content_error, syntax_error
-from wmbench.inputs.suite.yaml_loader import Loader, RefusedError
+from wmbench.inputs.suite.yaml_errors import RefusedError, content_error, syntax_error
 from wmbench.utils.bounded_read import MEGABYTE, read_bounded_text
 from wmbench.utils.errors import WmbenchError
 
 LARGEST_YAML = MEGABYTE  # bytes; the largest built-in file has 6 kB
+DEEPEST = 64  # levels of lists and mappings, far more than conditions within conditions need
+MOST_VALUES = 100_000  # with every alias written out; an episode has about 40
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = ("null", "bool", "int", "float", "str", "timestamp", "seq", "map", "merge")
+_IN_CURLY_QUOTES = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|[\u2018\u201a][^\u2018]*\u2019")
+# YAML allows a tab wherever a space may stand, except to indent, but the parser refuses most of them.
+_INDENT_OR_TAB = re.compile(r"(^[ \t]+(?=[^\s#]))|\t", re.MULTILINE)
 
 Content = TypeVar("Content", bound=BaseModel)
 
 
 def find_yaml(folder: Path, stem: str) -> Path:
-    """`stem`.yaml, or `stem`.yml if only that exists."""
+    """Return `stem`.yaml, or `stem`.yml if only that exists."""
     usual, short = folder / f"{stem}.yaml", folder / f"{stem}.yml"
     return short if short.exists() and not usual.exists() else usual
 
 
-def read_yaml(path: Path, model: type[Content], version: int, loader: Callable[[str], Loader] = Loader) -> Content:
-    """The file's content. `version` is the newest `format` that `model` understands."""
-    text = read_bounded_text(path, LARGEST_YAML, "YAML")
+def read_yaml(path: Path, model: type[Content], version: int) -> Content:
+    """Read a file into `model`. `version` is the newest `format` that `model` understands."""
+    text = _INDENT_OR_TAB.sub(lambda found: found[1] or " ", read_bounded_text(path, LARGEST_YAML, "YAML"))
     try:
-        try:
-            root, content = _parse(text, loader)
-        except yaml.scanner.ScannerError:
-            if "\t" not in text:
-                raise
-            text = _without_inner_tabs(text)
-            root, content = _parse(text, loader)
-    except yaml.MarkedYAMLError as error:
+        root, content = _parse(text)
+    except MarkedYAMLError as error:
         raise syntax_error(path, text, error) from error
-    except (yaml.YAMLError, ValueError, OverflowError) as error:
-        raise WmbenchError(f"{path} is not valid YAML: {str(error).splitlines()[0][:120]}.") from error
+    except (YAMLError, ValueError, TypeError, IndexError, OverflowError, AssertionError) as error:
+        raise WmbenchError(f"{path} is not valid YAML: {' '.join(str(error).split())[:120]}.") from error
     if root is None or not isinstance(content, dict):
         empty = "is empty. It " if root is None else ""
         raise WmbenchError(f"{path} {empty}must be a YAML mapping that starts with `format: {version}`.")
@@ -55,21 +55,44 @@ def read_yaml(path: Path, model: type[Content], version: int, loader: Callable[[
 
 
 @lru_cache(maxsize=128)
-def _parse(text: str, kind: Callable[[str], Loader]) -> tuple[yaml.Node | None, Any]:
-    """The one document that is not empty, as nodes and as values. A stray `---` starts an empty one."""
-    loader, root = kind(text), None
-    while loader.check_node():
-        node: Any = loader.get_node()
-        if node.value == "":
-            continue
-        if root is not None:
-            raise RefusedError("starts a second YAML document. Remove the `---`, or split the file", node.start_mark)
-        root = node
-    return root, loader.construct_document(root) if root else None
+def _parse(text: str) -> tuple[Node | None, Any]:
+    """Parse the one document that is not empty, as nodes and as values. A stray `---` starts an empty one."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth, yaml.composer.warn_double_anchors = DEEPEST, False
+    root, *others = [node for node in yaml.compose_all(text) if node.value != ""] or [None]
+    if others:
+        raise RefusedError("starts a second YAML document. Remove the `---`, or split the file", others[0])
+    pending, count = [(root, 1)] if root else [], 0
+    while pending:  # through every alias, before anything is built of them
+        node, depth = pending.pop()
+        children = _check_node(node)
+        if (count := count + len(children)) > MOST_VALUES:
+            raise RefusedError(f"passes the limit of {MOST_VALUES:,} values, with its aliases written out", node)
+        if depth > DEEPEST:
+            raise RefusedError(f"is nested too deeply, or refers to itself: the limit is {DEEPEST} levels", node)
+        pending += [(child, depth + 1) for child in reversed(children)]
+    return root, SafeConstructor(loader=yaml).construct_document(root) if root else None
 
 
-def _without_inner_tabs(text: str) -> str:
-    """YAML allows a tab wherever a space may stand, except to indent, but PyYAML refuses most of them."""
-    lines = (re.fullmatch(r"([ \t]*)(.*)", line, re.DOTALL) for line in text.split("\n"))
-    parts = ((line[1], line[2].replace("\t", " ")) for line in lines if line)
-    return "\n".join((indent if rest[:1] not in ("", "#") else indent.expandtabs()) + rest for indent, rest in parts)
+def _check_node(node: Node) -> list[Node]:
+    """Refuse what is valid YAML but cannot be meant, and return the node's children."""
+    if (tag := str(node.tag).removeprefix(_TAG)) not in _PLAIN_TAGS:
+        tag = str(node.tag).replace(_TAG, "!!")
+        raise RefusedError(f"has the tag {tag!r}. Write plain lists and numbers, as yaml.safe_dump does", node)
+    if isinstance(node, ScalarNode):
+        if not node.style and _IN_CURLY_QUOTES.fullmatch(node.value):
+            raise RefusedError('has curly quotes, which would be read as part of the text. Write " instead', node)
+        # pydantic reads text as whatever its key needs, but would take False for a length of 0, and 007 for no name.
+        if tag in ("bool", "timestamp") or re.fullmatch(r"0\d+", node.value):
+            node.tag = f"{_TAG}str"
+        return []
+    if not isinstance(node, MappingNode):
+        return node.value
+    seen = set()
+    for key, value in (pair for pair in node.value if isinstance(pair[0], ScalarNode)):
+        if key.value.isdigit() and value.value == "" and node.flow_style:
+            raise RefusedError(f"has a decimal comma before {key.value}. Write a point", key)
+        if key.value in seen:  # the parser would let it pass beside a `<<`, and so drop a condition
+            raise RefusedError(f"has a repeated key: {key.value!r} is given twice", key)
+        seen.add(key.value)
+    return [child for pair in node.value for child in pair]

@@ -15,7 +15,7 @@ from wmbench.inputs.video.first_frames import Start
 from wmbench.inputs.video.first_shot import Shot, first_shot, opening, small_grey
 from wmbench.inputs.video.framing import Framing, guessed, identified, registered, swap_red_and_blue
 from wmbench.inputs.video.panels import Panel, cropped
-from wmbench.inputs.video.readers.base import picked
+from wmbench.inputs.video.readers.base import pick_frames
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.profiling import stage
 
@@ -45,7 +45,7 @@ class Clip:
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
         """The frames of increasing `indices`. Those of a file come without the cost of the ones between."""
-        return self._own_shot.pick(indices) if self._own_shot else picked(self.frames(), indices)
+        return self._own_shot.pick(indices) if self._own_shot else pick_frames(self.frames(), indices)
 
     def greys(self) -> Iterator[Array]:
         """The T frames in grey, 480 pixels on their longer side."""

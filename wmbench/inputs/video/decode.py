@@ -8,42 +8,28 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.error_messages import one_frame, reading
-from wmbench.inputs.video.readers.animation import open_animation
+from wmbench.inputs.video.error_messages import check_file, not_a_video, one_frame, reading
+from wmbench.inputs.video.readers.animation import is_animation, open_animation
 from wmbench.inputs.video.readers.array import open_array
 from wmbench.inputs.video.readers.base import Video
 from wmbench.inputs.video.readers.container import open_container
-from wmbench.inputs.video.readers.file_type import RAW_STREAMS, identify
-from wmbench.inputs.video.readers.frame_folder import FRAME_SUFFIXES, open_folder
+from wmbench.inputs.video.readers.frame_folder import FRAME_SUFFIXES as FRAME_SUFFIXES
+from wmbench.inputs.video.readers.frame_folder import open_folder
 from wmbench.inputs.video.readers.image import is_heif, read_still
+from wmbench.inputs.video.readers.packets import RAW_STREAMS, open_input
 from wmbench.inputs.video.shared_backdrop import composed
 from wmbench.utils.errors import RejectedError, WmbenchError
 from wmbench.utils.limits import check_duration
 from wmbench.utils.profiling import stage, staged
 from wmbench.utils.resource_errors import check_memory, has_memory
 
-__all__ = ["FRAME_SUFFIXES", "SUFFIXES", "Video", "needs_fps", "open_video", "read_frames", "read_image", "read_times"]
-
-SUFFIXES = (
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".mkv",
-    ".webm",
-    ".avi",
-    ".gif",
-    ".webp",
-    ".apng",
-    ".npy",
-    ".h264",
-    ".h265",
-    ".hevc",
-)
-_WITHOUT_CLOCK = ("folder", "npy", *RAW_STREAMS)
+_CONTAINER_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi")
+SUFFIXES = (*_CONTAINER_SUFFIXES, ".gif", ".webp", ".apng", ".npy", ".h264", ".h265", ".hevc")
 KEPT_BYTES = 900 * 2**20  # 27 s of 720p at 24 fps, or 12 s of 1080p; with its models a worker then stays under 2 GB
 WORKING_BYTES = 600 * 2**20  # what the kept frames must leave for the work on them
 
@@ -58,19 +44,19 @@ def open_video(path: Path, fps: float | None = None, *, keep: bool = False) -> V
         raise WmbenchError(f"--fps is {fps:g}. Give a number of frames a second above 0.")
     keep = keep and has_memory(KEPT_BYTES + WORKING_BYTES)
     with reading(path):
-        match kind := identify(path):
+        match kind := _identify(path):
             case "folder":
                 video = open_folder(path, fps)
             case "npy":
                 video = open_array(path, fps)
-            case "gif" | "webp" | "apng":
-                video = open_animation(path, kind)
+            case "animation":
+                video = open_animation(path)
             case _:
                 video = open_container(path, kind, fps, KEPT_BYTES if keep else 0)
     if len(video.time) == 1:
         raise one_frame(path)
     check_duration(path, video.time[-1])
-    video = replace(video, frames=partial(_promised_frames, path, video))
+    video = replace(video, frames=partial(_read_again, path, video))
     if keep and not video.frame_at and 3 * math.prod(video.size) * len(video.time) <= KEPT_BYTES:
         pictures = list(video.frames())
         video = replace(video, frame_at=lambda index: pictures[index].copy())
@@ -80,8 +66,25 @@ def open_video(path: Path, fps: float | None = None, *, keep: bool = False) -> V
     return replace(video, frames=lambda: map(frame_at, range(len(video.time))), frame_at=frame_at)
 
 
-def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
-    """Frames are read again on every call, and by then a model that is still running may have rewritten the file."""
+def _identify(path: Path) -> str:
+    """Name the reader that opens `path`, whatever its suffix: `folder`, `npy`, `animation`, or a format of FFmpeg."""
+    if path.is_dir():
+        return "folder"
+    check_file(path)
+    if is_animation(path):
+        return "animation"
+    with path.open("rb") as file:
+        if file.peek().startswith(np.lib.format.MAGIC_PREFIX):
+            return "npy"
+        try:
+            with open_input(file, probesize="32", codec_whitelist="none") as container:  # so no frame is decoded
+                return container.format.name.split(",")[0]
+        except (av.FFmpegError, OSError) as error:
+            raise not_a_video(path) from error
+
+
+def _read_again(path: Path, video: Video) -> Iterator[Array]:
+    """Yield the frames, unless a model that is still running has rewritten the file since it was checked."""
     changed = RejectedError(f"{path} changed while it was being read. Score it again once it is written.")
     count = 0
     with reading(path):
@@ -95,25 +98,25 @@ def _promised_frames(path: Path, video: Video) -> Iterator[Array]:
 
 
 def needs_fps(path: Path) -> bool:
-    """Whether `path` is a source without a clock, by its first bytes. What is no video at all needs none."""
+    """Tell whether `path` is a source without a clock. What is no video at all needs none."""
     try:
-        return identify(path) in _WITHOUT_CLOCK
-    except RejectedError:
+        return _identify(path) in ("folder", "npy", *RAW_STREAMS)
+    except (RejectedError, OSError):
         return False
 
 
 def read_frames(path: Path) -> Iterator[Array]:
-    """Each frame as RGB (H, W, 3). To go through them more than once, keep the result of `open_video`."""
+    """Stream each frame as RGB (H, W, 3). To go through them more than once, keep the result of `open_video`."""
     return open_video(path).frames()
 
 
 def read_times(path: Path) -> Array:
-    """Each frame's time (T,) in seconds from the first, as the file stamps them."""
+    """Read each frame's time (T,) in seconds from the first, as the file stamps them."""
     return open_video(path).time
 
 
 def read_image(path: Path) -> Array:
-    """A still image as RGB (H, W, 3)."""
+    """Read a still image as RGB (H, W, 3)."""
     try:
         content = np.fromfile(path, np.uint8)
     except OSError as error:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wmbench.inputs.logs.lerobot import episodes_in, joins_episodes
 from wmbench.inputs.suite.suite import Suite
-from wmbench.inputs.video.structure import is_animated_png
+from wmbench.inputs.video.readers.animation import is_animation
 from wmbench.scoring.discovery.file_names import Names, Reading, is_by_product, is_frame
 from wmbench.scoring.results.run_folder import is_output
 from wmbench.scoring.sources import Offer, Slot, numbered
@@ -99,7 +99,7 @@ class Layout:
 
     def _has_type(self, path: Path) -> bool:
         suffix = path.suffix.lower()
-        return suffix in self.suffixes or (suffix == ".png" and ".apng" in self.suffixes and is_animated_png(path))
+        return suffix in self.suffixes or (suffix == ".png" and ".apng" in self.suffixes and is_animation(path))
 
     def _frames(self, files: Sequence[Path]) -> set[Path]:
         frames = {path for path in files if path.suffix.lower() in self.frame_suffixes and is_frame(path)}

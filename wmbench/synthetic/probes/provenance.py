@@ -12,7 +12,7 @@ from typing import Any
 
 import av
 
-from wmbench.inputs.video.readers.container import open_input
+from wmbench.inputs.video.readers.packets import open_input
 from wmbench.synthetic.probes.case_folder import INPUTS, Case, Cases
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.utils.digests import Digests, digest

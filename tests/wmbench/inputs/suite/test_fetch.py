@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from wmbench.inputs.suite.fetch import HAND_FOLDER, ROBOT_FOLDERS
+from wmbench.inputs.suite.fetch import HAND_FOLDER
 
 
 @pytest.fixture
@@ -51,26 +51,9 @@ def test_fetch_does_not_touch_a_folder_in_use(cli, origin, tmp_path):
     assert [path.name for path in (tmp_path / "mine").iterdir()] == ["notes.txt"]
 
 
-def test_a_clone_of_the_earlier_release_is_completed_even_after_a_failure(cli, origin, tmp_path, monkeypatch):
-    arguments = ("fetch", "--url", origin[0], "--commit", origin[1], "--out", "clone")
-    with monkeypatch.context() as earlier:
-        earlier.setattr("wmbench.inputs.suite.fetch.FOLDERS", ROBOT_FOLDERS)
-        cli(*arguments)
-    mine = tmp_path / "clone" / HAND_FOLDER / "0_veo_rgb.mp4"
-    mine.parent.mkdir(parents=True)
-    mine.write_text("keep")
-    (tmp_path / "origin").rename(tmp_path / "away")
-    outcome = cli(*arguments)
-    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
-    (tmp_path / "away").rename(tmp_path / "origin")
-    assert "Completed" in cli(*arguments).out
-    assert (mine.with_name("c.txt").read_text(), mine.read_text()) == ("pinned c.txt", "keep")
-    assert "Already" in cli(*arguments).out
-
-
 def test_a_clone_that_the_user_made_sparse_is_left_alone(cli, origin, tmp_path):
     subprocess.run(["git", "clone", "-q", origin[0], "mine"], check=True)
-    subprocess.run(["git", "-C", "mine", "sparse-checkout", "set", "--cone", *ROBOT_FOLDERS], check=True)
+    subprocess.run(["git", "-C", "mine", "sparse-checkout", "set", "--cone", "wm_inputs", "GT"], check=True)
     outcome = cli("fetch", "--url", origin[0], "--commit", "HEAD", "--out", "mine")
     assert outcome.status == 0
     assert f"lacks {HAND_FOLDER}" in outcome.err

@@ -24,7 +24,7 @@ def test_every_format_is_read_by_its_content(tmp_path, name):
     video = open_video(path, RATE if needs_fps(path) else 99)
     assert video.time == pytest.approx(np.arange(COUNT) / RATE)
     assert_shows(video, pictures())
-    closed = name in SIZED or name in ("fragments", "fragments after a first part, long sound")
+    closed = name in {*SIZED, "fragments", "fragments after a first part, long sound"} - {"h264, indexed fragments"}
     assert video.warnings == (() if closed else (NO_END_MARK,))
 
 

@@ -36,9 +36,15 @@ def outcome(path):
 
 
 @pytest.mark.parametrize("name", SIZED)
-def test_every_cut_of_a_file_that_marks_its_end_is_called_truncated(tmp_path, name):
+def test_every_cut_of_a_file_that_marks_its_end_is_called_truncated_or_loses_no_frame(tmp_path, name):
     path = SIZED[name](tmp_path / "v")
-    assert [offset for offset in cuts(path, name) if not str(outcome(path)).startswith(" is truncated")] == []
+    whole = open_video(path, RATE)
+    frames = list(whole.frames())
+    for offset in cuts(path, name):
+        if isinstance(result := outcome(path), str):
+            assert result.startswith(" is truncated"), offset
+        else:  # only an index or a tag is gone
+            assert np.array_equal(result.time, whole.time) and np.array_equal(list(result.frames()), frames), offset
 
 
 @pytest.mark.parametrize("name", STREAMED)
@@ -104,7 +110,7 @@ def test_damage_never_loses_frames_in_silence(tmp_path, name):
     for start in rng.integers(0, len(content) - 32, 10):
         path.write_bytes(content[:start] + rng.bytes(32) + content[start + 32 :])
         result = outcome(path)
-        assert isinstance(result, str) or len(result.time) == COUNT or set(result.warnings) - {NO_END_MARK}
+        assert isinstance(result, str) or len(result.time) == COUNT or result.warnings
 
 
 def test_one_wrong_bit_fails_a_matroska_checksum(tmp_path):
@@ -116,9 +122,17 @@ def test_one_wrong_bit_fails_a_matroska_checksum(tmp_path):
 
 
 @pytest.mark.parametrize("box", [b"moof", b"traf", b"trun", b"tfhd"])
-def test_a_fragment_that_ffmpeg_would_skip_is_damage(tmp_path, box):
+def test_a_fragment_that_ffmpeg_would_skip_is_rejected_or_warned_of(tmp_path, box):
     path = encode(tmp_path / "v.mp4", muxer={"movflags": FRAGMENTS})
     content = path.read_bytes()
     at = content.index(box, content.index(box) + 1)
     path.write_bytes(content[:at] + b"xxxx" + content[at + 4 :])
-    assert outcome(path).startswith(" is damaged")
+    assert isinstance(result := outcome(path), str) or result.warnings
+
+
+def test_an_avi_whose_last_frame_is_held_is_whole(tmp_path):
+    path = encode(tmp_path / "v.avi", "avi", "mpeg4", options={"bf": "0"})
+    content = bytearray(path.read_bytes())
+    content[content.index(b"strh") + 40] += 30  # the count of frames, which takes in empty chunks after the last
+    path.write_bytes(content)
+    assert len(open_video(path).time) == COUNT

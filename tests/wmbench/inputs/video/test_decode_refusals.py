@@ -148,7 +148,7 @@ def slow(path, container, seconds, **settings):
 def test_ten_minutes_are_read_and_more_is_refused_before_decoding(tmp_path, monkeypatch, write):
     assert open_video(write(tmp_path / "v", 600)).time[-1] == 600
     monkeypatch.delattr("wmbench.inputs.video.readers.container._decode")
-    monkeypatch.delattr("wmbench.inputs.video.readers.animation._frames")
+    monkeypatch.delattr("wmbench.inputs.video.readers.animation.to_rgb")
     for seconds in (604, 3600):
         assert "the limit is 600 s" in rejection(write(tmp_path / "v", seconds), mode="over_limit")
 

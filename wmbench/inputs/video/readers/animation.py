@@ -3,44 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageSequence
 
-from wmbench.core.geometry import Array
-from wmbench.inputs.video import structure
-from wmbench.inputs.video.error_messages import damaged
+from wmbench.inputs.video.error_messages import truncated
 from wmbench.inputs.video.readers.base import Video
-from wmbench.inputs.video.readers.image import as_rgb, opened_picture
-from wmbench.inputs.video.readers.timestamps import times_from_delays
+from wmbench.inputs.video.readers.image import PILLOW_ERRORS, opened_picture, to_rgb
+from wmbench.utils.limits import check_duration, check_frame_count
+
+UNSTATED_DELAY = 0.1  # s; how long browsers show a frame whose delay is zero
 
 
-def open_animation(path: Path, kind: str) -> Video:
-    time, warnings = times_from_delays(
-        path, {"gif": structure.gif_delays, "webp": structure.webp_delays, "apng": _png_delays}[kind](path)
-    )
-    sizes = [(frame.shape[1], frame.shape[0]) for frame in _frames(path)]
-    if len(sizes) != len(time):
-        raise damaged(path, f"{len(sizes)} of its {len(time)} frames decode")
-    return Video(time, sizes[0], partial(_frames, path), warnings)
+def is_animation(path: Path) -> bool:
+    """Tell whether a file is a GIF, a WebP or an animated PNG, which has the same suffix as a still one."""
+    try:
+        if not path.is_file():  # a pipe would block
+            return False
+        with Image.open(path, formats=("GIF", "WEBP", "PNG")) as image:
+            return image.get_format_mimetype() != "image/png"
+    except (*PILLOW_ERRORS, Image.DecompressionBombError) as error:
+        return isinstance(error, Image.DecompressionBombError)  # so that it is rejected for its size
 
 
-def _png_delays(path: Path) -> Iterator[float]:
+def open_animation(path: Path) -> Video:
     with opened_picture(path) as animation:
-        animation.verify()  # its checksums and its end, which decoding skips
-    yield from (image.info["duration"] / 1000 for image in _images(path))
+        animation.verify()  # a PNG's checksums and its end, which decoding skips
+    edges, unstated = [0.0], []
+    for image in _decode(path):
+        check_duration(path, edges[-1], so_far=True)
+        check_frame_count(path, len(edges))
+        delay = image.info.get("duration", 0) / 1000
+        unstated.append(not delay)
+        edges.append(round(edges[-1] + (delay or UNSTATED_DELAY), 6))  # so that sums of milliseconds are exact
+    # libwebp passes over zeros. More than half a frame of them at the end is the rest of an unfinished download.
+    tail = max(path.stat().st_size // len(edges) // 2, 256)  # bytes
+    if animation.format == "WEBP" and not np.memmap(path, mode="r")[-tail:].any():
+        raise truncated(path, "it ends in zeros")
+    guessed = sum(unstated[:-1])
+    warning = f"{guessed} frames state no delay. Each is taken to last {UNSTATED_DELAY} s, as in a browser."
+    size = next(map(to_rgb, _decode(path))).shape[1::-1]
+    return Video(np.array(edges[:-1]), size, lambda: map(to_rgb, _decode(path)), (warning,) if guessed else ())
 
 
-def _frames(path: Path) -> Iterator[Array]:
-    return map(as_rgb, _images(path))
-
-
-def _images(path: Path) -> Iterator[Image.Image]:
+def _decode(path: Path) -> Iterator[Image.Image]:
     with opened_picture(path) as animation:
         # A PNG may start with a picture for programs that cannot play it.
-        first = int(bool(animation.info.get("default_image")))
+        first = int(bool(animation.info.get("default_image")) and getattr(animation, "is_animated", False))
         for image in islice(ImageSequence.Iterator(animation), first, None):
             image.load()
             yield image

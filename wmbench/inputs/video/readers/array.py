@@ -6,15 +6,13 @@ import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from tokenize import TokenError
 
 import numpy as np
-from numpy.lib import format as npy
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.error_messages import one_frame, short_of
-from wmbench.inputs.video.readers.base import Video
-from wmbench.inputs.video.readers.timestamps import times_at_rate
+from wmbench.inputs.npy import map_npy
+from wmbench.inputs.video.error_messages import one_frame
+from wmbench.inputs.video.readers.base import Video, times_at_rate
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.limits import check_pixels
 
@@ -32,47 +30,31 @@ _SAVE = "Save the frames as uint8 of shape (frames, height, width, 3)."
 
 
 def open_array(path: Path, fps: float | None) -> Video:
-    frames = _mapped(path)
+    frames = _map_frames(path)
     count, height, width, _ = frames.shape
     check_pixels(path, width, height)
     if count == 1:
         raise one_frame(path)
     time = times_at_rate(path, count, fps)
-    return Video(time, (width, height), partial(_frames, path, *_black_and_white(path, frames)))
+    return Video(time, (width, height), partial(_read_frames, path, *_find_range(path, frames)))
 
 
-def _frames(path: Path, black: int, white: int) -> Iterator[Array]:
-    for frame in _mapped(path):
+def _read_frames(path: Path, black: int, white: int) -> Iterator[Array]:
+    for frame in _map_frames(path):
         if frame.dtype != np.uint8:
             frame = np.rint((frame.astype(np.float32) - black) * (255 / (white - black))).clip(0, 255)
         yield np.array(np.broadcast_to(frame, (*frame.shape[:2], 3)), np.uint8, order="C")
 
 
-def _mapped(path: Path) -> Array:
-    """A view (T, H, W, 1 or 3) of the file."""
-    with path.open("rb") as file:
-        try:
-            read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-            shape, fortran, dtype = read_header(file)
-        except (ValueError, SyntaxError, TypeError, TokenError) as error:
-            raise RejectedError(f"{path} is truncated or damaged in its header. Copy or save it again.") from error
-        start = file.tell()
-    if dtype.hasobject:
-        raise RejectedError(f"{path} holds pickled objects, which are never loaded. {_SAVE}")
-    if dtype.kind not in "uif":
-        raise RejectedError(f"{path} holds values of type {dtype}, not pixels. {_SAVE}")
-    full_shape, axes = _layout(path, shape)
-    size, needed = path.stat().st_size, start + math.prod(shape) * dtype.itemsize
-    if size < needed:
-        raise short_of(path, size, needed)
-    if size > needed:
-        raise RejectedError(f"{path} goes on after its first array. Save all frames in one call of numpy.save.")
-    values = np.memmap(path, dtype, "r", start, full_shape, "F" if fortran else "C")
-    return np.asarray(values).transpose(axes)[..., :3]
+def _map_frames(path: Path) -> Array:
+    """Map the file as a view (T, H, W, 1 or 3)."""
+    values = map_npy(path, _SAVE)
+    shape, axes = _find_layout(path, values.shape)
+    return values.reshape(shape).transpose(axes)[..., :3]
 
 
-def _layout(path: Path, stored: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The shape with four axes, and which of them are T, H, W and C."""
+def _find_layout(path: Path, stored: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return the shape with four axes, and which of them are T, H, W and C."""
     shape = stored
     if len(shape) == 5:
         if shape[0] > 1:
@@ -92,8 +74,8 @@ def _layout(path: Path, stored: tuple[int, ...]) -> tuple[tuple[int, ...], tuple
     return shape, _LAYOUTS[fitting[0]]
 
 
-def _black_and_white(path: Path, frames: Array) -> tuple[int, int]:
-    """By all frames together, so that a dark one is not read on another scale than the rest."""
+def _find_range(path: Path, frames: Array) -> tuple[int, int]:
+    """Find black and white by all frames together, so that a dark one is on the same scale as the rest."""
     if frames.dtype == np.uint8:
         return 0, 255
     low, high = float(frames.min()), float(frames.max())

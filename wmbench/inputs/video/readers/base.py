@@ -1,12 +1,17 @@
-"""What every reader returns."""
+"""The video that every reader returns."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
+
+import numpy as np
 
 from wmbench.core.geometry import Array
+from wmbench.utils.errors import RejectedError
+from wmbench.utils.limits import check_duration, check_frame_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +23,8 @@ class Video:
     frame_at: Callable[[int], Array] | None = field(default=None, repr=False)  # if the frames are kept in memory
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
-        """The frames of increasing `indices`."""
-        return map(self.frame_at, indices) if self.frame_at else picked(self.frames(), indices)
+        """Yield the frames at increasing `indices`."""
+        return map(self.frame_at, indices) if self.frame_at else pick_frames(self.frames(), indices)
 
     def mapped(self, change: Callable[[Array], Array]) -> Video:
         """Return the video with a change made to each frame as it is read."""
@@ -28,8 +33,17 @@ class Video:
         return replace(self, frames=lambda: map(change, self.frames()), frame_at=frame_at)
 
 
-def picked(frames: Iterator[Array], indices: Iterable[int]) -> Iterator[Array]:
+def pick_frames(frames: Iterator[Array], indices: Iterable[int]) -> Iterator[Array]:
     passed = 0
     for index in indices:
         yield next(islice(frames, index - passed, None))
         passed = index + 1
+
+
+def times_at_rate(path: Path, count: int, fps: float | None) -> Array:
+    """Time the frames of a source that has no clock."""
+    check_frame_count(path, count)
+    if fps is None:
+        raise RejectedError(f"{path} has no frame rate of its own. Give it with --fps.")
+    check_duration(path, (count - 1) / fps)
+    return np.arange(count) / fps

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from wmbench.core.geometry import Array
 from wmbench.inputs.video.error_messages import one_frame
-from wmbench.inputs.video.readers.base import Video
+from wmbench.inputs.video.readers.base import Video, times_at_rate
 from wmbench.inputs.video.readers.image import read_still
-from wmbench.inputs.video.readers.timestamps import times_at_rate
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.files import FRAME_SUFFIXES
 from wmbench.utils.limits import check_frame_count
@@ -22,7 +19,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 def open_folder(folder: Path, fps: float | None) -> Video:
-    numbered = _numbered(folder, _pictures(folder))
+    numbered = _number_pictures(folder, _list_pictures(folder))
     warnings = _check_numbers(folder, numbered)
     paths = [path for _, path in numbered]
     time = times_at_rate(folder, len(paths), fps)
@@ -31,14 +28,10 @@ def open_folder(folder: Path, fps: float | None) -> Video:
         if (shape := read_still(path).shape[:2]) != (height, width):
             sizes = f"{shape[1]}x{shape[0]}, but {paths[0].name} is {width}x{height}"
             raise RejectedError(f"{path} is {sizes}. Save all frames at one size.")
-    return Video(time, (width, height), partial(_frames, paths), warnings)
+    return Video(time, (width, height), partial(map, read_still, paths), warnings)
 
 
-def _frames(paths: list[Path]) -> Iterator[Array]:
-    return (read_still(path) for path in paths)
-
-
-def _pictures(folder: Path) -> list[Path]:
+def _list_pictures(folder: Path) -> list[Path]:
     paths = []
     for path in folder.iterdir():
         if path.suffix.lower() in FRAME_SUFFIXES and not path.name.startswith("."):
@@ -51,8 +44,8 @@ def _pictures(folder: Path) -> list[Path]:
     return sorted(paths, key=lambda path: path.name)
 
 
-def _numbered(folder: Path, paths: list[Path]) -> list[tuple[int, Path]]:
-    """The pictures in order of their frame numbers: the first number in the names that is not the same in all."""
+def _number_pictures(folder: Path, paths: list[Path]) -> list[tuple[int, Path]]:
+    """Sort the pictures by their frame numbers: the first number in the names that is not the same in all."""
     patterns = {tuple(_NUMBER.split(path.stem.casefold())): path for path in paths}
     if len(patterns) > 1:
         counts = Counter(tuple(_NUMBER.split(path.stem.casefold())) for path in paths).most_common()
@@ -64,7 +57,7 @@ def _numbered(folder: Path, paths: list[Path]) -> list[tuple[int, Path]]:
 
 
 def _check_numbers(folder: Path, numbered: list[tuple[int, Path]]) -> tuple[str, ...]:
-    """Rejects a repeated or missing frame. Returns warnings about numbering that is odd but may be meant."""
+    """Reject a repeated or missing frame. Return warnings about numbering that is odd but may be meant."""
     step = min(after - before for (before, _), (after, _) in pairwise(numbered))
     for (before, first), (after, second) in pairwise(numbered):
         if after == before:

@@ -1,22 +1,39 @@
-"""Going through a container's packets without decoding them, which is quick enough to refuse a long video."""
+"""A container's packets, held against its header. Without decoding, this is quick enough to refuse a long video."""
 
 from __future__ import annotations
 
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import av
+import av.logging
+import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 
-from wmbench.inputs.video.error_messages import damaged, short_of
+from wmbench.inputs.video.error_messages import NO_END_MARK, damaged, truncated
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.limits import LONGEST_DURATION, check_duration, check_frame_count, check_pixels
 
-# An MP4's index also lists frames that an edit list hides. Nearer the limit, the stamps of those shown decide.
-SURELY_TOO_LONG = 2 * LONGEST_DURATION  # s
+RAW_STREAMS = ("h264", "hevc", "m4v")
+CUT_SHORT = 0.25  # s; more than the last frame of a slow video lasts
+GAP = 1.5  # times the usual step between frames; a longer one has room for a frame that was lost
+UNSTATED_FRAMES = 2**30  # what an AVI's header counts if its writer could not go back to it
 PLACEHOLDER = 16  # bytes; an MPEG-4 packet up to this size may say only that the picture stays
+# Allowed any format or protocol, FFmpeg would also open the files and URLs that a playlist or a movie refers to.
+_ALLOWED = {"format_whitelist": ",".join(("mov", "matroska", "avi", *RAW_STREAMS)), "protocol_whitelist": "none"}
+# PyAV 18 fails on a tag that is not UTF-8 unless it is told otherwise. Later ones do not, and refuse to be told.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 _PICTURES = Disposition.attached_pic | Disposition.timed_thumbnails
+_BRANDS = "compatible_brands"
+_CLOSING_INDEX = re.compile(rb"\d\d(dc|db|wb)|\0\0\0\x10mfro")  # the last 16 bytes of an AVI, or of an MP4's fragments
+_LOGGING = threading.Lock()
 
 
 @dataclass
@@ -24,7 +41,8 @@ class Track:
     """The packets of one video stream that should each give a frame."""
 
     index: int
-    listed: int  # how many frames the header counts, or 0
+    codec: str
+    listed: int  # how many frames the header of an MP4 counts, or 0
     stamps: list[float | None] = field(default_factory=list)  # s, in the order stored
     placeholders: int = 0  # how many of those need not
     packets: int = 0  # with those that only lead up to the first frame
@@ -32,52 +50,105 @@ class Track:
     started: bool = False
 
 
-@dataclass(frozen=True)
-class Survey:
-    tracks: list[Track]  # those that move, or else all
-    packets: int  # of all video streams
-    end: float  # s; of the longest stream, sound included
-    stated_end: float  # s; the same by the header, or 0
+def open_input(file: BinaryIO, kind: str | None = None, **options: str) -> InputContainer:
+    """Open a file of FFmpeg's format `kind`, or of any format that wmbench reads."""
+    return av.open(file, "r", format=kind, container_options=_ALLOWED | options, **_ANY_TAGS)
 
 
-def survey(path: Path, container: InputContainer, kind: str) -> Survey:
-    streams = [stream for stream in container.streams.video if not stream.disposition & _PICTURES]
-    if streams and streams[0].codec_context is None:
-        raise RejectedError(f"{path} uses a codec that cannot be decoded. Export it as H.264.")
-    streams = [stream for stream in streams if stream.codec_context is not None]
-    for stream in streams:
-        _check_header(path, stream, kind)
-    # The count in an AVI header includes the gaps between frames.
-    tracks = {stream.index: Track(stream.index, stream.frames if kind == "mov" else 0) for stream in streams}
-    packets, end = 0, 0.0
-    for packet in container.demux():
-        if not packet.size:
-            continue
-        packets += packet.stream.type == "video"
-        ticks = packet.dts if kind == "avi" else packet.pts
-        tick = float(packet.time_base or 0)
-        end = max(end, ((ticks or 0) + (packet.duration or 0)) * tick)
-        if track := tracks.get(packet.stream_index):
-            _add(path, track, packet, None if ticks is None else ticks * tick)
-    moving = [track for track in tracks.values() if len(track.stamps) > 1]
-    return Survey(moving or list(tracks.values()), packets, end, (container.duration or 0) / av.time_base)
+@contextmanager
+def open_path(path: Path, kind: str) -> Iterator[InputContainer]:
+    """Open a video, and reject it if FFmpeg fails on it within the block."""
+    try:
+        with path.open("rb") as file, open_input(file, kind) as container:
+            yield container
+    except av.FFmpegError as error:
+        raise damaged(path, f"it does not decode ({error.strerror})") from error
 
 
-def _check_header(path: Path, stream: av.VideoStream, kind: str) -> None:
-    check_pixels(path, stream.codec_context.width, stream.codec_context.height)
-    # The length in a Matroska or AVI header may be that of the sound, include a late start, or be a placeholder.
-    if kind != "mov" or len(stream.index_entries) < 2:
-        return
-    first, last, size = stream.index_entries[0], stream.index_entries[-1], path.stat().st_size
-    seconds = float((last.timestamp - first.timestamp) * (stream.time_base or 0))
-    if seconds > SURELY_TOO_LONG:
-        check_duration(path, seconds)
-    check_frame_count(path, len(stream.index_entries))
-    if last.pos + last.size > size:
-        raise short_of(path, size, last.pos + last.size)
+def read_track(path: Path, kind: str) -> tuple[Track, list[str]]:
+    """Return the first video stream that moves, and any warnings. Reject a file that lacks a part."""
+    with _reject_skips(path) if kind == "matroska" else nullcontext(), open_path(path, kind) as container:
+        _check_header(path, container, kind)
+        streams = [one for one in container.streams.video if one.codec_context and not one.disposition & _PICTURES]
+        tracks = {one.index: Track(one.index, one.codec_context.name, one.frames * (kind == "mov")) for one in streams}
+        ends = defaultdict[int, float](float)  # s, by stream
+        for packet in filter(lambda packet: packet.size, container.demux()):
+            ticks, tick = packet.dts if kind == "avi" else packet.pts, float(packet.time_base or 0)
+            ends[packet.stream_index] = max(ends[packet.stream_index], ((ticks or 0) + (packet.duration or 0)) * tick)
+            if packet.stream_index in tracks:
+                _add_packet(path, tracks[packet.stream_index], packet, None if ticks is None else ticks * tick)
+        moving = [track for track in tracks.values() if len(track.stamps) > 1] or list(tracks.values())
+        if not moving:
+            raise RejectedError(f"{path} is truncated, or has no video stream in a known codec. Export it as H.264.")
+        warnings = _check_length(path, container, kind, moving[0], ends)
+    return moving[0], warnings + [f"The file holds {len(moving)} videos. The first is read."] * (len(moving) > 1)
 
 
-def _add(path: Path, track: Track, packet: av.Packet, stamp: float | None) -> None:
+@contextmanager
+def _reject_skips(path: Path) -> Iterator[None]:
+    """Reject a Matroska file that FFmpeg logs an error about. That is its only sign of a cut or a skipped part."""
+    with _LOGGING, av.logging.Capture() as log:
+        level, skip_repeated = av.logging.get_level(), av.logging.get_skip_repeated()
+        av.logging.set_level(av.logging.ERROR)
+        av.logging.set_skip_repeated(False)
+        try:
+            yield
+        finally:
+            av.logging.set_level(level)
+            av.logging.set_skip_repeated(skip_repeated)
+    if errors := [message for _, name, message in log if name.startswith("matroska") and "Duplicate" not in message]:
+        raise damaged(path, " ".join(errors[0].split()))
+
+
+def _check_header(path: Path, container: InputContainer, kind: str) -> None:
+    for video in container.streams.video:
+        if video.codec_context and not video.disposition & _PICTURES:
+            check_pixels(path, video.codec_context.width, video.codec_context.height)
+    for stream in container.streams if kind == "mov" else ():
+        if len(index := stream.index_entries) > 1:
+            seconds = float((index[-1].timestamp - index[0].timestamp) * (stream.time_base or 0))
+            # The index also lists frames that an edit list hides. Nearer the limit, the stamps of those shown decide.
+            if stream.type == "video" and seconds > 2 * LONGEST_DURATION:
+                check_duration(path, seconds)
+            if (needed := _last_byte(stream)) > container.size:
+                raise truncated(path, f"it ends after {container.size:,} of at least {needed:,} bytes")
+
+
+def _check_length(
+    path: Path, container: InputContainer, kind: str, track: Track, ends: Mapping[int, float]
+) -> list[str]:
+    """Reject a file that is shorter than its header says. Warn where it lists no frames to check against."""
+    stream, stated = container.streams[track.index], (container.duration or 0) / av.time_base
+    with path.open("rb") as file:
+        file.seek(max(container.size - 16, 0))
+        closed = bool(_CLOSING_INDEX.match(tail := file.read()))
+    if kind == "avi" and 0 < stream.frames < UNSTATED_FRAMES:
+        # The count includes gaps between frames and after the last. The index, if it is there, lists only the frames.
+        reached = round((track.stamps[-1] or 0) / (stream.time_base or 1)) + 1 if track.stamps else 0
+        if reached < stream.frames and not (closed and track.packets >= len(stream.index_entries)):
+            raise damaged(path, f"it holds {reached} of its {stream.frames} frames")
+        return []
+    if kind == "mov" and track.packets <= track.listed and "iso6" not in container.metadata.get(_BRANDS, ""):
+        return []  # it is not in fragments, so its index lists every frame
+    end = max(ends.values(), default=0.0)  # the header's duration may be that of the sound
+    if kind == "matroska" and (own := re.fullmatch(r"00:(\d\d):(\d\d\.\d+)", stream.metadata.get("DURATION", ""))):
+        end, stated = ends[track.index], 60 * int(own[1]) + float(own[2])
+    if kind in ("mov", "matroska") and end < stated - CUT_SHORT:
+        raise truncated(path, f"it ends after {end:.1f} s of its {stated:.1f} s")
+    # If FFmpeg has skipped the last fragment, its bytes lie between the last packet and the closing index.
+    closed = closed and container.size - max(map(_last_byte, container.streams)) <= int.from_bytes(tail[-4:])
+    warnings = [] if (stated > 0 if kind == "matroska" else closed) else [NO_END_MARK]
+    if len(steps := np.diff(np.sort(np.array(track.stamps, float)))) and steps.max() > GAP * np.median(steps):
+        warnings.append(f"The file has no frame for {steps.max():.2f} s. Unless its rate varies, it is damaged.")
+    return warnings
+
+
+def _last_byte(stream: Stream) -> int:
+    """Find where the last packet in a stream's index ends."""
+    return stream.index_entries[-1].pos + stream.index_entries[-1].size if len(stream.index_entries) else 0
+
+
+def _add_packet(path: Path, track: Track, packet: av.Packet, stamp: float | None) -> None:
     track.packets += 1
     check_frame_count(path, track.packets)
     if packet.is_corrupt:
@@ -92,6 +163,6 @@ def _add(path: Path, track: Track, packet: av.Packet, stamp: float | None) -> No
     if packet.is_discard or early:
         return
     track.stamps.append(stamp)
-    track.placeholders += packet.size <= PLACEHOLDER and packet.stream.codec_context.name == "mpeg4"
+    track.placeholders += packet.size <= PLACEHOLDER and track.codec == "mpeg4"
     if stamp is not None and track.stamps[0] is not None:
         check_duration(path, round(stamp - track.stamps[0], 6), so_far=True)
