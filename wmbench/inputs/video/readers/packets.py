@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -114,17 +114,17 @@ def _check_header(path: Path, container: InputContainer, kind: str) -> None:
                 raise truncated(path, f"it ends after {container.size:,} of at least {needed:,} bytes")
 
 
-def _check_length(
-    path: Path, container: InputContainer, kind: str, track: Track, ends: Mapping[int, float]
-) -> list[str]:
+def _check_length(path: Path, container: InputContainer, kind: str, track: Track, ends: dict[int, float]) -> list[str]:
     """Reject a file that is shorter than its header says. Warn where it lists no frames to check against."""
     stream, stated = container.streams[track.index], (container.duration or 0) / av.time_base
     with path.open("rb") as file:
+        head = file.read(8)
         file.seek(max(container.size - 16, 0))
         closed = bool(_CLOSING_INDEX.match(tail := file.read()))
     if kind == "avi" and 0 < stream.frames < UNSTATED_FRAMES:
         # The count includes gaps between frames and after the last. The index, if it is there, lists only the frames.
         reached = round((track.stamps[-1] or 0) / (stream.time_base or 1)) + 1 if track.stamps else 0
+        closed &= 8 + int.from_bytes(head[4:], "little") <= container.size  # the size that the file states
         if reached < stream.frames and not (closed and track.packets >= len(stream.index_entries)):
             raise damaged(path, f"it holds {reached} of its {stream.frames} frames")
         return []
