@@ -12,7 +12,7 @@ NEWEST_VENV := $(abspath $(VENV))/newest
 extra = $(shell $(PYTHON) -c 'import shlex, tomllib; \
 	print(shlex.join(tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$(1)"]))')
 
-.PHONY: install demo test test-wheel lint
+.PHONY: install demo test test-wheel lint references
 
 install: $(VENV)/installed $(if $(PHYSX),$(PHYSX_VENV)/installed)
 
@@ -53,3 +53,6 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+references: install
+	$(BIN)/python docs/generate_references.py

@@ -75,7 +75,7 @@ def _load(data: Path) -> tuple[Any, Any]:
             configs, models = (importlib.import_module(f"hamer.{name}") for name in ("configs", "models"))
         except Exception as error:
             cause = f"HaMeR cannot be imported ({_one_line(error)})"
-            raise WmbenchError(f"{cause}. Install it as docs/hand-trackers.md says, {_OR_FILES}.") from error
+            raise WmbenchError(f"{cause}. Install it as docs/extractors.md says, {_OR_FILES}.") from error
         try:
             with _data_folder(configs, data):
                 return models.load_hamer(str(data / CHECKPOINT))

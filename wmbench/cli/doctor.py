@@ -126,13 +126,13 @@ def _gl() -> str:
 
 
 def _hamer() -> str:
-    """Check what the recipe in docs/hand-trackers.md installs. Importing HaMeR itself would choose a GL backend."""
+    """Check what the recipe in docs/extractors.md installs. Importing HaMeR itself would choose a GL backend."""
     from wmbench.render.gl import pyopengl_fault
 
     if not is_installed("hamer"):
-        raise NotInstalledError("Not installed. docs/hand-trackers.md says how.")
+        raise NotInstalledError("Not installed. docs/extractors.md says how.")
     if missing := [name for name in HAMER_NEEDS if not is_installed(name)]:
-        raise WmbenchError(f"It lacks {', '.join(missing)}. Install them as docs/hand-trackers.md says.")
+        raise WmbenchError(f"It lacks {', '.join(missing)}. Install them as docs/extractors.md says.")
     if fault := pyopengl_fault():
         raise WmbenchError(fault)
     return f"its packages are there, with PyOpenGL {version('PyOpenGL')}. It has never been run with its checkpoint"

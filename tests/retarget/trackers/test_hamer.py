@@ -142,7 +142,7 @@ def test_what_is_missing_is_named_with_the_way_to_get_it(clone, monkeypatch):
     monkeypatch.setitem(sys.modules, "hamer", None)
     with pytest.raises(WmbenchError, match=r"fetch_demo_data\.sh"):
         open_tracker("hamer")
-    with pytest.raises(WmbenchError, match=r"cannot be imported .*Install it as docs/hand-trackers"):
+    with pytest.raises(WmbenchError, match=r"cannot be imported .*Install it as docs/extractors"):
         open_tracker("hamer", clone)
     (clone / "_DATA/data/mano/MANO_RIGHT.pkl").unlink()
     with pytest.raises(WmbenchError, match=r"MANO_RIGHT\.pkl\. Register"):
@@ -160,7 +160,7 @@ def test_doctor_checks_what_the_documented_recipe_installs(cli, tmp_path, monkey
     (site := tmp_path / "site").mkdir()
     (site / "hamer.py").touch()
     assert "It lacks pyrender, pytorch_lightning" in finding()[1]
-    page = (Path(__file__).parents[3] / "docs/hand-trackers.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/extractors.md").read_text()
     recipe = " ".join(re.findall(r"^pip install [^#\n]*", page, re.MULTILINE)).replace("-", "_")
     for name in set(doctor.HAMER_NEEDS) & set(re.findall(r"\w+", recipe)):
         (site / f"{name}.py").touch()
