@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -24,16 +23,7 @@ app = typer.Typer(help="Train and measure the inverse dynamics model that reads 
 LOG_LINES = 20  # for each network, so that a job's log shows its progress
 
 
-class Size(StrEnum):
-    small = "small"
-    large = "large"
-
-
-class Background(StrEnum):
-    random = "random"
-    blank = "blank"
-
-
+Size, Background = Literal["small", "large"], Literal["random", "blank"]
 Videos = Annotated[Path, typer.Argument(help="A folder of real videos.")]
 Logs = Annotated[Path, typer.Argument(help="A folder of their joint logs, under the same names.")]
 SuiteOfRecordings = Annotated[str | None, typer.Option("--suite", help="The suite whose episodes the videos show.")]
@@ -79,7 +69,7 @@ def pretrain(
     renders: Annotated[Path, typer.Argument(help="A folder made by `wmbench idm render`.")],
     out: WeightsOut,
     size: Annotated[Size | None, typer.Option(help="Default: large with a GPU, else small.")] = None,
-    background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = Background.random,
+    background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = "random",
     arm_examples: ArmExamples = 42_000,
     hand_examples: HandExamples = 128_000,
     finger_examples: FingerExamples = 448_000,
@@ -89,10 +79,10 @@ def pretrain(
 ) -> None:
     """Stage 1: train on renders. Run the same command again to resume."""
     from idm.networks import SIZES, best_device
-    from idm.training.pretrain import pretrain as run
+    from idm.training.stages import pretrain as run
 
-    architecture = SIZES[size or (Size.large if best_device().type == "cuda" else Size.small)]
-    examples, textured = _examples(arm_examples, hand_examples, finger_examples), background == Background.random
+    architecture = SIZES[size or ("large" if best_device().type == "cuda" else "small")]
+    examples, textured = _examples(arm_examples, hand_examples, finger_examples), background == "random"
     with _training_progress() as report:
         run(renders, out, architecture, examples, report, random_backgrounds=textured, seed=seed, backbone=backbone)
     say(f"Wrote {out}.")
@@ -122,7 +112,7 @@ def adapt(
     """Stage 2: adapt to real videos with joint logs. Run the same command again to resume."""
     from idm.networks import SIZES
     from idm.recordings import named
-    from idm.training.adapt import adapt as run
+    from idm.training.stages import adapt as run
     from idm.weights import SHIPPED
 
     if weights and from_scratch:

@@ -8,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from idm.inference import frozen
-from idm.lag import estimate_lag
-from idm.networks import best_device
-from idm.recordings import Recording
-from idm.tracking import Track, track
+from idm.networks import best_device, frozen
+from idm.recordings import Recording, estimate_lag
+from idm.tracking import Track, actions_of, track
 from idm.weights import load_weights
 from wmbench.core.geometry import Array
 from wmbench.core.judge.verdict import judge
@@ -82,7 +80,7 @@ def _succeeds(recording: Recording, found: Track) -> bool | None:
     if recording.episode is None:
         return None
     scene, task = recording.episode.scene, recording.episode.task
-    return judge(plugins.load("engine", "mujoco")().execute(scene, found.actions(), task.settle), task).success
+    return judge(plugins.load("engine", "mujoco")().execute(scene, actions_of([found]), task.settle), task).success
 
 
 def _total(rows: Sequence[dict[str, Any]], errors: Sequence[Array]) -> dict[str, Any]:

@@ -12,8 +12,7 @@ import numpy as np
 
 from idm import keypoints
 from idm.fit import USABLE_CLARITY
-from idm.inference import frozen
-from idm.networks import Networks, best_device
+from idm.networks import Networks, best_device, frozen
 from idm.tracking import actions_of, track_all
 from idm.weights import SHIPPED, load_weights
 from wmbench.core.actions import Actions

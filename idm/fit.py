@@ -27,6 +27,8 @@ START_ERROR = 0.005  # rad between the video's first frame and the episode's sta
 CAMERA_ERROR = 0.004  # rad by which a scene's camera is usually turned from its calibration
 LONGEST_STEP = 0.3  # rad
 SETTLED = 0.005  # rad; after a step this short, the next ones would move the tool by far less than its error
+LEAST_SEEN = 0.6  # of the keypoints that should be in the picture; where there is no arm, up to half are imagined
+WORST_PART = 80  # the percentile of the keypoints' misses, since one bent link moves only a few of them
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,15 @@ class Evidence:
         _, miss, weight = self.compare(joints)
         distance, seen = np.linalg.norm(miss, axis=-1).swapaxes(0, 1), weight.swapaxes(0, 1) > 0
         return np.array([np.median(d[s]) if s.sum() >= JOINTS else np.nan for d, s in zip(distance, seen, strict=True)])
+
+    def misfit(self, joints: Array, camera: Camera) -> Array:
+        """Measure the px (T,) by which a fit misses the first detections, beyond their sigmas; NaN for no arm."""
+        layout, miss, weight = self.compare(joints)
+        shown = camera.contains(camera.project(layout.points)) & (layout.clarity > USABLE_CLARITY)
+        excess = np.maximum(np.linalg.norm(miss[0], axis=-1) - self.sightings[0].spread, 0)
+        seen = (weight[0] > 0) & shown  # a point just outside the picture is often imagined inside it
+        frames = zip(excess, seen, seen.sum(axis=1) > LEAST_SEEN * shown.sum(axis=1), strict=True)
+        return np.array([np.percentile(e[s], WORST_PART) if found else np.nan for e, s, found in frames])
 
 
 def _projection_jacobian(camera: Camera, points: Array) -> Array:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import torch
 from torch import nn
+from torch.nn.utils import fuse_conv_bn_eval
 
 from idm.finger_net import FingerNet
 from idm.keypoint_net import KeypointNet
@@ -24,12 +27,7 @@ class Architecture:
     context_width: int
 
 
-SIZES = {
-    "small": Architecture(pixels_per_metre=270, hand_pixels=96, finger_pixels=80, decoder_width=96, context_width=128),
-    "large": Architecture(
-        pixels_per_metre=420, hand_pixels=160, finger_pixels=112, decoder_width=160, context_width=160
-    ),
-}
+SIZES = {"small": Architecture(270, 96, 80, 96, 128), "large": Architecture(420, 160, 112, 160, 160)}
 
 
 class Networks(nn.Module):
@@ -43,3 +41,14 @@ class Networks(nn.Module):
 
 def best_device() -> torch.device:
     return torch.device(choose_device())
+
+
+def frozen(networks: Networks, device: torch.device) -> Networks:
+    """A copy on `device` that cannot be trained: each normalisation is folded into the convolution before it."""
+    copy = deepcopy(networks).eval().requires_grad_(False)
+    for parent in list(copy.modules()):
+        for (first, convolution), (second, normalisation) in pairwise(list(parent.named_children())):
+            if isinstance(convolution, nn.Conv2d) and isinstance(normalisation, nn.BatchNorm2d):
+                parent.add_module(first, fuse_conv_bn_eval(convolution, normalisation))
+                parent.add_module(second, nn.Identity())
+    return copy.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]

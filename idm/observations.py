@@ -13,7 +13,6 @@ from idm import crops, fit, gravity, keypoints
 from idm.detect import Sightings, detect
 from idm.networks import Networks
 from idm.optical_flow import carry
-from idm.rigidity import misfit
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.robot.franka import Robot
@@ -93,7 +92,7 @@ class Looks:
         """Measure by how many metres the look at frame 0 misses the known start pose. It is NaN if no arm was found."""
         evidence = fit.align_camera(fit.Evidence(self._whole, [self.arm.seen[:1]]), self._start)
         camera = replace(self._camera, world_from_camera=evidence.camera.world_from_camera)
-        return float(misfit(evidence, self._start[None], camera)[0]) / self._scale
+        return float(evidence.misfit(self._start[None], camera)[0]) / self._scale
 
     def _roll(self, joints: Array) -> float:
         return float(gravity.roll(self._camera, arm().link_poses(joints)[HAND]))

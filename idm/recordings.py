@@ -1,4 +1,4 @@
-"""Real videos paired with their joint logs, for adapting and measuring the model."""
+"""Real videos paired with their joint logs, and the lag between them, for adapting and measuring the model."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from idm.tracking import Track
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import Robot
+from wmbench.core.robot.kinematics import arm
 from wmbench.inputs import logs
 from wmbench.inputs.suite.assets import Assets
 from wmbench.inputs.suite.camera_file import read_camera
@@ -24,6 +26,8 @@ from wmbench.utils.files import list_files, sha256
 LARGEST_MISMATCH = 0.2  # share by which a video's and its log's lengths may differ
 # An npy file is taken for a log, which may lie beside its video. As a video, it would have no clock.
 VIDEO_SUFFIXES = tuple(suffix for suffix in decode.SUFFIXES if suffix not in logs.SUFFIXES)
+LAGS = np.arange(-100, 101) * 0.005  # s that are tried; ignoring three frames of lag triples the model's error
+LEAST_CONTRAST = 2.0  # the worst candidate's error over the best's; a still or unseen arm fits every lag alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,3 +112,20 @@ def _log_for(video: Path, clip: Clip, path: Path | None, folder: Path, rate: flo
         mismatch = f"{video} lasts {lengths[0]:.1f} s, but {path} lasts {lengths[1]:.1f} s at {log.rate:g} Hz"
         raise WmbenchError(f"{mismatch}. Check --log-rate.")
     return log
+
+
+def estimate_lag(recordings: Sequence[Recording], tracks: Sequence[Track]) -> float:
+    """The one lag, in seconds, under which the tracked tool paths best follow the logged ones."""
+    errors = np.zeros(len(LAGS))
+    for recording, track in zip(recordings, tracks, strict=True):
+        seen, logged = (arm().tool_pose(joints)[:, :3, 3] for joints in (track.joints, recording.log.joints))
+        times = track.time - LAGS[:, None]
+        miss = seen - np.stack([np.interp(times, recording.log.time, axis) for axis in logged.T], axis=-1)
+        # A constant offset is the camera's or the model's, and says nothing of time.
+        errors += np.linalg.norm(miss - np.median(miss, axis=1, keepdims=True), axis=-1).sum(axis=1)
+    best = int(np.argmin(errors))
+    if best in (0, len(errors) - 1) or errors.max() <= LEAST_CONTRAST * errors[best]:
+        raise WmbenchError(
+            "The videos follow their logs at no lag within 0.5 s. Check the camera and the pairing, or give --lag."
+        )
+    return round(float(LAGS[best]), 3)

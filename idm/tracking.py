@@ -14,7 +14,6 @@ from idm import crops, gravity, gripper, keypoints
 from idm.detect import read_fingers
 from idm.networks import Networks
 from idm.observations import SAME_ROLL, Looks
-from idm.rigidity import RIGID_WITHIN, misfit, require_start_fit
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -24,6 +23,7 @@ from wmbench.core.trace import Trace
 from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.downscale import shrunk
 from wmbench.inputs.video.subsampling import bends, between, filled, nearest, spaced, with_detours
+from wmbench.utils.errors import CannotFollowError
 from wmbench.utils.profiling import stage
 
 ARM_GAP, HAND_GAP = 0.3, 0.13  # s between the first looks
@@ -34,6 +34,7 @@ WELL_AIMED = 0.025  # m across the line of sight, as in the hand network's train
 LOST = 0.06  # m; with its view this far off, the hand may be anywhere
 SAME_FINGERS = 0.25  # of the probability may move between two readings of the fingers, or those between are read
 MOST_ROUNDS = 3
+RIGID_WITHIN = 0.01  # m; true first frames of a Franka miss by up to 5 mm, and those with another gripper by 26 or more
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +45,6 @@ class Track:
     residual: Array  # (T,) m by which the fit misses the keypoints, at the nearest look at the arm; NaN if not found
     misfit: Array  # (T,) m; the same for the worst part of the arm
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
-
-    def actions(self) -> Actions:
-        return actions_of([self])
 
     def notes(self) -> dict[str, float]:
         found = np.isfinite(self.residual)
@@ -90,8 +88,20 @@ def track_all(
         if check_start and frame == 0:
             names = ("the arm",) if len(robots) == 1 else ("the left arm", "the right arm")
             for looks, name in zip(everyone, names, strict=True):
-                require_start_fit(looks.start_misfit(), name)
+                _check_start(looks.start_misfit(), name)
     return [_finish(networks, clip, robot, looks, hand_frames) for robot, looks in zip(robots, everyone, strict=True)]
+
+
+def _check_start(misfit: float, name: str) -> None:
+    """Raise unless the arm called `name` fits frame 0, which no model drew. `misfit` is in m, and NaN for no arm."""
+    if misfit <= RIGID_WITHIN:
+        return
+    off = f"{name} is {1000 * misfit:.0f} mm from its start pose, where {1000 * RIGID_WITHIN:.0f} mm are allowed"
+    cause = f"it does not find {name} where the suite puts it" if np.isnan(misfit) else off
+    raise CannotFollowError(
+        f"wmbench cannot follow this robot or view: in the first frame {cause}. It needs a Franka with the standard "
+        "hand, mostly in view. Check the suite's camera and start joints, or see `wmbench idm adapt`."
+    )
 
 
 def _finish(networks: Networks, clip: Clip, robot: Robot, looks: Looks, hand_frames: Array) -> Track:
@@ -109,7 +119,7 @@ def _finish(networks: Networks, clip: Clip, robot: Robot, looks: Looks, hand_fra
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
     in_view = camera.contains(camera.project(tools[:, :3, 3])) & looks.saw_hand()[nearest(looks.hand.read, time)]
     looked, scale = nearest(looks.arm.read, time), networks.architecture.pixels_per_metre
-    worst = misfit(evidence, joints, camera)[looked] / scale
+    worst = evidence.misfit(joints, camera)[looked] / scale
     residual = np.where(np.isfinite(worst), evidence.residuals(joints)[looked] / scale, np.nan)
     pixels[np.isnan(worst)] = np.nan
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
@@ -163,8 +173,8 @@ def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joint
 
 def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
     """How far (T,) the hand is from where the joints `aims` (T, 7) put it, across the line of sight."""
-    sight = _centres(joints) - camera.position
-    return np.linalg.norm(np.cross(_centres(aims) - camera.position, sight), axis=1) / np.linalg.norm(sight, axis=1)
+    aimed, sight = (crops.hand_centre(arm().link_poses(values)) - camera.position for values in (aims, joints))
+    return np.linalg.norm(np.cross(aimed, sight), axis=1) / np.linalg.norm(sight, axis=1)
 
 
 def _askew(aims: Array, joints: Array, camera: Camera) -> Array:
@@ -173,19 +183,14 @@ def _askew(aims: Array, joints: Array, camera: Camera) -> Array:
     return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))
 
 
-def _centres(joints: Array) -> Array:
-    return crops.hand_centre(arm().link_poses(joints))
-
-
 @stage("finger network")
 def _read_fingers(networks: Networks, clip: Clip, camera: Camera, tools: Array, frames: Array) -> Array:
     """Each frame's probabilities (T, openings)."""
     found: dict[int, Array] = {}
     size = networks.architecture.finger_pixels
     while len(frames):
-        found |= zip(
-            frames, read_fingers(networks.fingers, clip.pick(frames), camera, tools[frames], size), strict=True
-        )
+        new = read_fingers(networks.fingers, clip.pick(frames), camera, tools[frames], size)
+        found |= zip(frames, new, strict=True)
         read = np.array(sorted(found))
         probabilities = np.array([found[frame] for frame in read])
         frames = between(read, np.abs(np.diff(probabilities, axis=0)).sum(axis=1) / 2 > SAME_FINGERS)

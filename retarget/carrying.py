@@ -1,4 +1,4 @@
-"""A hand's depth while it carries an object, which stays out of the others and ends on one."""
+"""A hand's depth while it carries an object, which stays out of the others, and when it leaves it at rest on one."""
 
 from __future__ import annotations
 
@@ -7,18 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from retarget.config import FIT, GRIPPER, STATES
-from retarget.depth import best_sizes, prior_at
+from retarget.depth import SizePrior, best_sizes, prior_at
 from retarget.grasps import LEVEL, UP
 from retarget.hand import Hand, unit
 from retarget.heights import HeightMap, Layout
 from retarget.objects import Item
 from retarget.states import Contact
-from retarget.supports import fit_release
 from wmbench.core.geometry import Array, apply, rotation_about_z, transform
 from wmbench.core.robot.gripper import FINGER_TIP
 from wmbench.core.scene.cloth import Cloth
 
 HELD_POINTS = 160
+ASIDE = np.linspace(-0.012, 0.012, 7)  # m across the line of sight, for what the twin and the video disagree by
+BEARING = 0.004  # m; points of the underside that are this near to a surface bear the object
+REACH = 3.5  # sigmas of the hand's size, as far as a resting place is looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,8 @@ def carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: float,
     held = _held_points(item, heights, place)
     last, moved, lowering, end, clearance = None, None, 0.0, place, np.zeros(len(rays))
     if contact.end < len(hand) - 1:
-        prior, sight = prior_at(hand, [(contact.start, size)], contact.end), _rest_sight(hand, contact)
-        falls = sight is None or _falls(hand, contact, sight)
+        prior = prior_at(hand, [(contact.start, size)], contact.end)
+        sight, falls = _after_release(hand, item, contact.end)
         last, fall = fit_release(hand.eye, rays[-1], held @ turned[-1].T, sight, falls, others, prior)
         end, lowering = hand.eye + last * rays[-1], 0.0 if falls else float(np.clip(fall, 0, GRIPPER.lowering))
         rest = end + turned[-1] @ held[0] - fall * UP
@@ -99,18 +101,56 @@ def _detour(places: Array, first: Array, last: Array) -> Array:
     return np.log1p((aside / FIT.detour_sigma) ** 2) * (aside.min(axis=1, keepdims=True) < FIT.detour_sigma)
 
 
-def _rest_sight(hand: Hand, contact: Contact) -> Array | None:
-    """Find the direction (3,) in which the object is seen once the hand has let go of it and moved off."""
-    item = contact.item
-    if item is None or item.sight is None or item.seen is None:
-        return None
-    after = hand.within(contact.end, 3 * STATES.window)
-    later = item.sight[after][-2:][item.seen[after][-2:]]
-    return unit(later.mean(axis=0)) if len(later) else None
+def _after_release(hand: Hand, item: Item, frame: int) -> tuple[Array | None, bool]:
+    """Find the direction (3,) in which an object is seen after its release at `frame`, and whether it may fall."""
+    after = hand.within(frame, 3 * STATES.window)
+    if item.sight is None or item.seen is None or not item.seen[after][-2:].any():
+        return None, True
+    later = unit(item.sight[after][-2:][item.seen[after][-2:]].mean(axis=0))
+    return later, bool((item.sight[frame] - later)[2] * np.linalg.norm(item.centre - hand.eye) > STATES.moved / 2)
 
 
-def _falls(hand: Hand, contact: Contact, later: Array) -> bool:
-    """Tell whether the object, which is seen in the direction `later` (3,), has gone down since it was let go."""
-    item = contact.item
-    assert item is not None and item.sight is not None
-    return bool((item.sight[contact.end] - later)[2] * np.linalg.norm(item.centre - hand.eye) > STATES.moved / 2)
+def fit_release(
+    eye: Array, ray: Array, held: Array, sight: Array | None, falls: bool, others: Layout, prior: SizePrior
+) -> tuple[float, float]:
+    """Find the hand's size as it lets go, and how many metres the object then falls.
+
+    Args:
+        eye: (3,) where the camera is.
+        ray: (3,) from there to the tool, for an adult's hand.
+        held: (K, 3) points of the object, from the tool. The first is its centre.
+        sight: (3,) the direction in which the video shows that centre afterwards, or None if it does not.
+        falls: Whether the video leaves it open that the object falls after the release.
+        others: What the object can come to rest on.
+        prior: The hand's size, as earlier contacts tell it.
+    """
+    spread = min(REACH * prior.sigma, 2 * FIT.deviation)
+    sizes = prior.size * np.exp(np.arange(-spread, spread, FIT.step / np.linalg.norm(ray) / prior.size))
+    centres, shape = eye + sizes[:, None] * ray + held[0], held[1:] - held[0]
+    side = unit(np.cross(UP, ray))
+    # Resting places are sought under the object's own line of sight, which is surer than the fingers'.
+    line = centres if sight is None else eye + sight * np.linalg.norm(centres - eye, axis=1, keepdims=True)
+    places = line[:, None] + ASIDE[:, None] * side
+    gaps = places[..., None, 2] + shape[:, 2] - others.height(places[..., None, :] + shape)
+    rests = places - gaps.min(axis=-1)[..., None] * UP
+    cost = FIT.toppling * _topples(shape, gaps - gaps.min(axis=-1, keepdims=True) < BEARING)
+    if sight is None:
+        cost = cost + (ASIDE / FIT.sight_sigma) ** 2
+    else:
+        cost = cost + (np.linalg.norm(np.cross(rests - eye, sight), axis=-1) / FIT.sight_sigma) ** 2
+    rests, cost = rests.reshape(-1, 3), cost.ravel()
+    # For each size and each resting place: the object hangs over that place, and not below it.
+    off = centres[:, None] - rests
+    misfit = np.sum((off * LEVEL) ** 2, axis=-1) / FIT.over_sigma**2
+    high = (off[..., 2] / FIT.rest_sigma) ** 2
+    misfit += np.where(falls & (off[..., 2] > 0), np.minimum(high / 9, FIT.toppling / 2), high)
+    total = cost + misfit + prior.cost(sizes)[:, None]
+    at, rest = np.unravel_index(total.argmin(), total.shape)
+    return float(sizes[at]), float(centres[at, 2] - rests[rest, 2])
+
+
+def _topples(shape: Array, bearing: Array) -> Array:
+    """Tell whether (...) the points of `shape` (K, 3) that are `bearing` (..., K) all lie to one side of its centre."""
+    angles = np.linspace(0, 2 * np.pi, 8, endpoint=False)
+    outward = shape[:, :2] @ np.array([np.cos(angles), np.sin(angles)]) > -BEARING
+    return ~(bearing.astype(np.float32) @ outward.astype(np.float32) > 0).all(axis=-1)

@@ -71,11 +71,8 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
     queue = [(contact, one) for one in estimates for contact in one.contacts if contact.item]
     for contact, one in sorted(queue, key=lambda pair: pair[0].start):
         # What the other hand holds meanwhile is not where it stood.
-        busy = [
-            other.item.number
-            for other, _ in queue
-            if other.item and other.item is not contact.item and other.start < contact.end and contact.start < other.end
-        ]
+        meanwhile = (other.item for other, _ in queue if other.start < contact.end and contact.start < other.end)
+        busy = [item.number for item in meanwhile if item and item is not contact.item]
         prior = prior_at(one.hand, one.anchors, contact.start)
         if made := stroke(one.hand, contact, timeline.at(contact.start).without(*busy), prior):
             one.add(made)
@@ -89,10 +86,8 @@ def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> No
     anchors = list(one.anchors)
     for frame in rests(one.hand):
         around = one.hand.within(frame, -STATES.window).start, one.hand.within(frame, STATES.window).stop
-        if any(
-            made.kind != "press" and made.contact.start < around[1] and around[0] <= made.contact.end
-            for made in one.strokes
-        ):
+        others = (made.contact for made in one.strokes if made.kind != "press")
+        if any(contact.start < around[1] and around[0] <= contact.end for contact in others):
             continue
         layout = timeline.at(frame)
         for item in filter(_goes_down, items):

@@ -55,11 +55,9 @@ def fit_grasp(hand: Hand, frame: int, heights: HeightMap, others: Layout, prior:
             flesh = abs((tips[1] - tips[0] + shift) @ heading) - 2 * HAND.flesh
             costs, widths = _costs(places, heading, sizes * flesh, heights, others)
             costs = costs + prior.cost(sizes) + deeper**2 + finger_cost
-            way, at = np.unravel_index(costs.argmin(), costs.shape)
+            way, at = divmod(int(costs.argmin()), len(sizes))
             opening = min(2 * HALF_OPENINGS[way], MAX_OPENING)
-            found.append(
-                Grasp(digits, sizes[at].item(), heading, opening, widths[way, at].item(), costs[way, at].item())
-            )
+            found.append(Grasp(digits, sizes[at], heading, opening, widths[way, at], costs[way, at]))
     return min((grasp for grasp in found if grasp.cost < FIT.worst_cost), key=lambda grasp: grasp.cost, default=None)
 
 
@@ -71,14 +69,8 @@ def fit_pinch(hand: Hand, frame: int, cloth: HeightMap, table: float, prior: Siz
     on_it = gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching
     if not (on_it and HAND.sizes[0] <= size <= HAND.sizes[1] and cost < FIT.worst_cost):
         return None
-    return Grasp(
-        hand.rays[:, [THUMB_TIP, INDEX_TIP]],
-        size,
-        unit(closing_line(hand, frame, INDEX_TIP) * LEVEL),
-        GRIPPER.cloth_opening,
-        0.0,
-        cost,
-    )
+    heading = unit(closing_line(hand, frame, INDEX_TIP) * LEVEL)
+    return Grasp(hand.rays[:, [THUMB_TIP, INDEX_TIP]], size, heading, GRIPPER.cloth_opening, 0.0, cost)
 
 
 def square_to_wall(heights: HeightMap, place: Array, grasp: Grasp) -> Array:

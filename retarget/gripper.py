@@ -111,9 +111,8 @@ def _outline(opening: float) -> Array:
     """List points (K, 3) in the tool's frame that keep the gripper's lowest parts at a distance."""
     points, radii = gripper_outline(opening)
     lowest = (points[:, 2] == points[:, 2].max()) | (points[:, 2] == points[radii > 0, 2].max())
-    return np.vstack(
-        [points[lowest] + (radii[lowest, None] + GRIPPER.clearance) * UP, (points[:, 2].max() + GRIPPER.clearance) * UP]
-    )
+    between_tips = (points[:, 2].max() + GRIPPER.clearance) * UP
+    return np.vstack([points[lowest] + (radii[lowest, None] + GRIPPER.clearance) * UP, between_tips])
 
 
 def _withdrawn(pose: Array, opening: float, layout: Layout, stroke: Stroke) -> Array:

@@ -10,11 +10,12 @@ from scipy.ndimage import median_filter
 
 from retarget.config import HAND
 from retarget.keypoints import INDEX, MIDDLE, THUMB, seen
-from retarget.size import sizes
+from retarget.proportions import sizes
 from retarget.skin import Skin
-from retarget.smoothing import fill, smooth, smooth_along
+from retarget.smoothing import smooth, smooth_along
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
+from wmbench.inputs.video.subsampling import filled
 
 THUMB_TIP, INDEX_TIP, MIDDLE_TIP = THUMB[-1], INDEX[-1], MIDDLE[-1]
 
@@ -32,9 +33,9 @@ class Hand:
     @classmethod
     def from_keypoints(cls, keypoints: Array, camera: Camera, frames: Array) -> Hand:
         """Smooth a tracker's `keypoints` (N, 21, 3), and keep the `frames` (T,) among them."""
-        points = fill(keypoints / sizes(keypoints)[:, None, None], seen(keypoints)) @ camera.rotation.T
+        found, adult = seen(keypoints), keypoints / sizes(keypoints)[:, None, None]
+        points = filled(np.flatnonzero(found), np.arange(len(found)), adult[found]) @ camera.rotation.T
         distance = np.linalg.norm(points[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1), axis=1)
-        found = seen(keypoints)
         # At one distance, so that an error in it moves nothing across the picture.
         unit, distance = points / distance[:, None, None], median_filter(distance, 3, mode="nearest")
         middle = unit[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1)
@@ -105,9 +106,8 @@ class Hand:
         bands = HAND.flesh * unit(np.cross(line, tips[:, 0]))
         skin = np.median([self.skin.gap(at, self.eye + tips[at], bands[at]) * lengths[at] for at in near], axis=0)
         # If the thumb is not where it is tracked, or the hand is in the way, that is no gap between two digits.
-        thumb = (
-            self.skin.covered(self.eye + np.linspace(self.rays[:, THUMB[2]], tips[:, 0], 5, axis=1))[near].mean() > 0.5
-        )
+        along_thumb = self.eye + np.linspace(self.rays[:, THUMB[2]], tips[:, 0], 5, axis=1)
+        thumb = self.skin.covered(along_thumb)[near].mean() > 0.5
         clear = thumb and skin[0] < 2 * HAND.flesh and lengths[near[-1]] - skin.sum() > HAND.flesh
         inward = clear * np.clip(skin - HAND.flesh, 0, HAND.misplaced) * [1, -1]
         return tips + inward[:, None] * unit(line)[:, None]

@@ -21,6 +21,12 @@ def seen(points: Array) -> Array:
     return np.asarray(np.isfinite(points).all(axis=(-2, -1)))
 
 
+def bone_lengths(points: Array) -> Array:
+    """Measure the `BONES` (..., 20) of hands (..., 21, 3)."""
+    start, end = np.transpose(BONES)
+    return np.linalg.norm(points[..., start, :] - points[..., end, :], axis=-1)
+
+
 class Tracker(Protocol):
     """Finds hands. It need not know how far away they are, nor keep them in one order."""
 

@@ -14,8 +14,8 @@ from retarget.hand import Hand
 from retarget.identities import choose, in_view
 from retarget.keypoints import BONES, COUNT, seen
 from retarget.objects import items_of, watch
+from retarget.proportions import RIGID_WITHIN, misfit
 from retarget.reach import LEAD_IN_STEPS, reach
-from retarget.rigidity import RIGID_WITHIN, misfit
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, apply
 from wmbench.core.robot import kinematics
@@ -57,11 +57,7 @@ def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: 
 
 def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
     """Retarget a tracker's `keypoints` (N, hands, 21, 3) of `clip`. An arm that has no hand to follow stands still."""
-    return actions_of(read_hands(keypoints, clip, robots, surfaces), clip, robots, surfaces)
-
-
-def actions_of(reading: Reading, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Actions:
-    """Have the arms perform what was read."""
+    reading = read_hands(keypoints, clip, robots, surfaces)
     time, camera, estimates = clip.time, clip.camera, iter(reading.timeline.estimates)
     lead_in = time[0] + np.linspace(-LEAD_IN, -HAND.frame_gap, 2 * LEAD_IN_STEPS, endpoint=False)
     clock = np.append(time[0] - HAND.frame_gap, time[reading.frames])
@@ -99,11 +95,11 @@ def actions_of(reading: Reading, clip: Clip, robots: Sequence[Robot], surfaces: 
             measured |= {"contact_from": clock[first + 1], "contact_until": clock[last + 1]}
         notes |= {name + suffix: round(float(value), 4) for name, value in measured.items()}
         touched = [clock[[contact.start + 1, contact.end + 1]] for contact in one.contacts]
-        warnings += [
-            f"{label} was lost in the video from {start:.1f} to {end:.1f} s, {_meanwhile(end == time[-1])}."
-            for start, end in lost
-            if end - start > LONG_GAP and any(start < until and end > since for since, until in touched)
-        ]
+        for start, end in lost:
+            if end - start > LONG_GAP and any(start < until and end > since for since, until in touched):
+                gap = f"{label} was lost in the video from {start:.1f} to {end:.1f} s, while it held something"
+                meanwhile = "stopped where it was" if end == time[-1] else "took the straight way"
+                warnings.append(f"{gap}; the arm {meanwhile}.")
         if shortfall[:, arm].max() > OUT_OF_REACH:
             worst = int(np.argmax(shortfall[:, arm]))
             beyond = f"{100 * shortfall[worst, arm]:.0f} cm beyond the simulated arm's reach at {time[worst]:.1f} s"
@@ -126,7 +122,3 @@ def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:
     """The times of the sightings on either side of each gap in `found` (T,), or of the video's ends."""
     for first, after in np.flatnonzero(np.diff(~found, prepend=False, append=False)).reshape(-1, 2):
         yield float(time[max(first - 1, 0)]), float(time[min(after, len(time) - 1)])
-
-
-def _meanwhile(to_the_end: bool) -> str:
-    return "while it held something; the arm " + ("stopped where it was" if to_the_end else "took the straight way")

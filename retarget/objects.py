@@ -12,7 +12,6 @@ from retarget.config import STATES
 from retarget.hand import INDEX_TIP, THUMB_TIP, Hand, unit
 from retarget.heights import HeightMap
 from retarget.skin import Skin
-from retarget.smoothing import fill
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.scene import Body
@@ -111,7 +110,8 @@ def _follow(footage: Footage, item: Item, others: list[Array], pinches: Array, r
     found = follow_rigid(footage, start_pieces(thing), item.centre, silhouette(camera, others), pinches)
     if found is None or not found.seen.any():
         return item
-    sight = unit(filled(read, time, fill(camera.rays(found.pixels), found.seen)))
+    rays = filled(np.flatnonzero(found.seen), np.arange(len(read)), camera.rays(found.pixels)[found.seen])
+    sight = unit(filled(read, time, rays))
     seen = found.seen[np.searchsorted(read, nearest(read, time))]
     shift = np.linalg.norm(sight - sight[0], axis=1).max() * np.linalg.norm(item.centre - camera.position)
     if shift < STATES.moved and not found.seen[-1]:  # it may have gone, hidden in the hand

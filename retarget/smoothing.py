@@ -5,18 +5,9 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 from scipy.integrate import cumulative_trapezoid
-from scipy.interpolate import make_interp_spline
 from scipy.sparse.linalg import splu
 
 from wmbench.core.geometry import Array
-
-
-def fill(values: Array, known: Array) -> Array:
-    """`values` (T, ...) with the frames that are not `known` (T,) interpolated, and held before and after them all."""
-    frames = np.flatnonzero(known)
-    if len(frames) == 1:
-        return np.repeat(values[frames], len(values), axis=0)
-    return make_interp_spline(frames, values[frames], k=1)(np.clip(np.arange(len(values)), frames[0], frames[-1]))
 
 
 def smooth(values: Array, width: float) -> Array:

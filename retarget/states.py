@@ -62,9 +62,7 @@ def contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
     candidates: list[Item | None] = [None, *(item for item in items if item.moves is not False and not item.fixed)]
     odds = np.array([shared + _evidence(hand, item) - wide * (item is None or not item.moves) for item in candidates])
     # A hand that has gone from the picture holds nothing that is still in it.
-    stays = np.array(
-        [item is not None and (item.jointed or (item.seen is not None and item.seen[-1])) for item in candidates]
-    )
+    stays = [bool(item and (item.jointed or (item.seen is not None and item.seen[-1]))) for item in candidates]
     odds[stays, :, -1] -= 2 * STATES.opening * hand.gone
     found: list[Contact] = []
     for start, end in _best(odds.max(axis=0), between):

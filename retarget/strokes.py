@@ -48,15 +48,13 @@ def stroke(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> St
     heights, others = layout.maps[item.number], layout.without(item.number)
     if isinstance(item.thing, Cloth):
         grasp = fit_pinch(hand, contact.start, heights, layout.table, prior)
-        return _hold(hand, contact, grasp, layout) if grasp else None
+        return _hold(hand, contact, item, grasp, layout) if grasp else None
     start, grasp = _best_grasp(hand, contact.start, heights, others, prior)
-    push = fit_push(hand, contact.start, heights, others, prior, _way(hand, contact)) if item.moves else None
-    likelier = (
-        push and grasp and (hand.points(contact.start) or (item.jointed and push.cost + FIT.clash / 2 < grasp.cost))
-    )
-    if grasp and not likelier:
-        return _hold(hand, replace(contact, start=start), grasp, layout)
-    return _push(hand, contact, push, layout) if push else None
+    push = fit_push(hand, contact.start, heights, others, prior, _way(hand, contact, item)) if item.moves else None
+    pushes_joint = push and grasp and item.jointed and push.cost + FIT.clash / 2 < grasp.cost
+    if grasp and not (pushes_joint or (push and hand.points(contact.start))):
+        return _hold(hand, replace(contact, start=start), item, grasp, layout)
+    return _push(hand, contact, item, push, layout) if push else None
 
 
 def _best_grasp(
@@ -80,14 +78,10 @@ def press(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
     return Stroke("press", contact, transform([place] * count, rotation), np.zeros(count), np.full(count, push.size))
 
 
-def _hold(hand: Hand, contact: Contact, grasp: Grasp, layout: Layout) -> Stroke:
-    item, frames = contact.item, contact.frames
-    assert item is not None
-    others, travel = layout.without(item.number), hand.travel[frames]
-    tips = grasp.digits[frames]
-    turned = (
-        np.tile(STILL, (len(tips), 1, 1)) if item.jointed else turns(hand, frames, grasp.heading, abs(hidden(tips[0])))
-    )
+def _hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: Layout) -> Stroke:
+    frames = contact.frames
+    others, travel, tips = layout.without(item.number), hand.travel[frames], grasp.digits[frames]
+    turned = STILL.repeat(len(tips), 0) if item.jointed else turns(hand, frames, grasp.heading, abs(hidden(tips[0])))
     rays = pinch_rays(tips, turned)
     place = hand.eye + grasp.size * rays[0]
     if item.jointed:
@@ -97,9 +91,8 @@ def _hold(hand: Hand, contact: Contact, grasp: Grasp, layout: Layout) -> Stroke:
         carried = carry(hand, contact, rays, turned, grasp.size, layout)
     sizes, soft = carried.sizes, isinstance(item.thing, Cloth)
     heading = grasp.heading if soft else square_to_wall(layout.maps[item.number], place, grasp)
-    rotation = clearest(
-        [heading], place[None], grasp.opening, others if soft else layout, turned, GRIPPER.most_roll * (not soft)
-    )
+    obstacles, most_roll = (others, 0.0) if soft else (layout, GRIPPER.most_roll)
+    rotation = clearest([heading], place[None], grasp.opening, obstacles, turned, most_roll)
     # The index or a middle finger beside it may close further than the one that was fitted.
     fingers = np.concatenate([tips[:, 1:], hand.rays[frames][:, [INDEX_TIP, MIDDLE_TIP]]], axis=1)
     apart = np.abs(np.einsum("nfi,ni->nf", fingers - tips[:, :1], turned @ grasp.heading))
@@ -120,10 +113,8 @@ def squeezed(apertures: Array, travel: Array, size: float) -> Array:
     return np.clip(np.maximum(grip, apertures - wander) - squeeze, 0, MAX_OPENING)
 
 
-def _push(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
-    item, travel = contact.item, hand.travel[contact.frames]
-    assert item is not None
-    rays = hand.rays[contact.frames][:, push.tips].mean(axis=1)
+def _push(hand: Hand, contact: Contact, item: Item, push: Push, layout: Layout) -> Stroke:
+    travel, rays = hand.travel[contact.frames], hand.rays[contact.frames][:, push.tips].mean(axis=1)
     if item.jointed:
         sizes, moves = _along_joint(hand.eye, rays, travel, push.size, item)
     else:
@@ -142,10 +133,8 @@ def _push(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
     return Stroke("push", contact, poses, np.full(len(rays), opening), sizes, opening, opening, run_up, moves[-1])
 
 
-def _way(hand: Hand, contact: Contact) -> Callable[[Array], Array]:
+def _way(hand: Hand, contact: Contact, item: Item) -> Callable[[Array], Array]:
     """Make the function that gives the level directions (N, 3) in which places (N, 3) of the object set out."""
-    item = contact.item
-    assert item is not None
     if item.joint is not None:
         furthest = item.joint[np.argmax(np.abs(item.joint - item.joint[0]))]
         move = item.along_joint(item.joint[:1] + 1e-3 * np.sign(furthest - item.joint[0]))[0]

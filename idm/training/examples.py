@@ -59,14 +59,8 @@ def make_example(
     in_view = view.contains(pixels) & camera.contains(camera.project(layout.points))
     weight = (layout.clarity > TRAINABLE_CLARITY) & (picture.opening_known | ~keypoints.FINGERS)
     fingers_seen = picture.opening_known and in_view[keypoints.FINGERS].any()
-    return KeypointExample(
-        _spoil(rng, _occlude(rng, image, backgrounds)),
-        pixels.astype(np.float32),
-        in_view,
-        weight.astype(np.float32),
-        picture.opening,
-        float(fingers_seen and net == "hand"),
-    )
+    image, opening_weight = _spoil(rng, _occlude(rng, image, backgrounds)), float(fingers_seen and net == "hand")
+    return KeypointExample(image, pixels.astype(np.float32), in_view, 1.0 * weight, picture.opening, opening_weight)
 
 
 def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Backgrounds) -> FingerExample:
@@ -76,9 +70,8 @@ def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Ba
     view = _jostle(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
     image = _composite(rng, crops.resample(picture.pixels(), picture.camera, view), backgrounds)
     if rng.random() < 0.4:  # a video of low resolution
-        image = cv2.resize(
-            cv2.resize(image, [int(size * rng.uniform(0.4, 0.9))] * 2, interpolation=cv2.INTER_AREA), (size, size)
-        )
+        small = cv2.resize(image, [int(size * rng.uniform(0.4, 0.9))] * 2, interpolation=cv2.INTER_AREA)
+        image = cv2.resize(small, (size, size))
     if rng.random() < 0.1:  # the top edge of the frame
         image[: rng.integers(size // 2)] = 0
     if rng.random() < 0.3:

@@ -34,9 +34,8 @@ class Grasps:
         poses = {}
         if rng.random() < 0.4:
             name = pick(rng, list(self.objects))
-            spot = (
-                tool[:3, 3] + rng.normal(0, (0.1, 0.1, 0)) - (0, 0, self._bounds[name][1, 2] + rng.uniform(0.01, 0.1))
-            )
+            spot = tool[:3, 3] + rng.normal(0, (0.1, 0.1, 0))
+            spot[2] -= self._bounds[name][1, 2] + rng.uniform(0.01, 0.1)
             poses[name] = transform(spot, rotation_about_z(rng.uniform(0, 2 * np.pi)))
         kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
         if not kind:
@@ -55,9 +54,8 @@ class Grasps:
         shift = np.array([rng.normal(0, 0.007), sideways, height - rng.uniform(0.0, min(0.04, 0.75 * height))])
         if rng.random() < 0.2:
             shift += rng.normal((0, 0, 0.02), 0.018)  # about to be grasped, just dropped, or missed
-        return opening, poses | {
-            name: tool @ transform(shift, rotation_from_vector(rng.normal(0, 0.07, 3)) @ TOOL_DOWN)
-        }
+        poses[name] = tool @ transform(shift, rotation_from_vector(rng.normal(0, 0.07, 3)) @ TOOL_DOWN)
+        return opening, poses
 
 
 def _opening(rng: Generator, width: float) -> float:

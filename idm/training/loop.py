@@ -81,10 +81,8 @@ def train(
     done = _restore(checkpoint, plan, state) if checkpoint.exists() else 0
     # On a CPU the network needs every core; a GPU needs them all to feed it.
     workers = min((os.cpu_count() or 1) - 1, 15) if device.type == "cuda" else 0
-    batches = DataLoader(
-        _Batches(plan, sources, backgrounds), batch_size=None, sampler=range(done, plan.steps), num_workers=workers
-    )
-    saved = time.monotonic()
+    dataset, saved = _Batches(plan, sources, backgrounds), time.monotonic()
+    batches = DataLoader(dataset, batch_size=None, sampler=range(done, plan.steps), num_workers=workers)
     for step, batch in enumerate(batches, done + 1):
         loss = batch_loss(net, [t.to(device, torch.float32 if t.is_floating_point() else None) for t in batch])
         loss.backward()
@@ -123,9 +121,8 @@ def _restore(path: Path, plan: Plan, state: dict[str, torch.Tensor]) -> int:
     try:
         with safe_open(path, "pt") as file:
             if (file.metadata() or {}).get("plan") != _describe(plan):
-                raise WmbenchError(
-                    f"{path} belongs to a training with other data or settings. Choose another --out, or remove it."
-                )
+                cause = f"{path} belongs to a training with other data or settings"
+                raise WmbenchError(f"{cause}. Choose another --out, or remove it.")
             for name, tensor in state.items():
                 tensor.copy_(file.get_tensor(name))
             return int(file.metadata()["step"])

@@ -90,15 +90,11 @@ def arrange(rng: Generator, objects: dict[str, Model], tool: Array, opening: flo
     if rng.random() < 0.75:
         widths = {name: _grasp_width(model) for name, model in objects.items()}
         fitting = [name for name, width in widths.items() if width <= opening + 0.006]
-        name = str(rng.choice(fitting, p=_preference([opening - widths[name] for name in fitting])))
+        # Objects that fill the opening are picked more often, as they are in a real grasp.
+        odds = np.array([7 if opening - widths[name] < 0.006 else 1 for name in fitting])
+        name = str(rng.choice(fitting, p=odds / odds.sum()))
         poses[name] = tool @ _tool_from_held(rng, objects[name], max(opening - widths[name], 0))
     return poses
-
-
-def _preference(gaps: list[float]) -> Array:
-    """Objects that fill the opening are picked more often, as they are in a real grasp."""
-    weights = 1 + 6 * (np.array(gaps) < 0.006)
-    return weights / weights.sum()
 
 
 def _grasp_width(model: Model) -> float:

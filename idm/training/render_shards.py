@@ -17,6 +17,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import replacing
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 1
 JPEG_QUALITY = 90
@@ -77,10 +78,9 @@ def load_renders(folder: Path, kind: Kind) -> list[Picture]:
     for path in shards:
         try:
             with np.load(path) as shard:
-                if shard["format_version"] != FORMAT_VERSION:
-                    raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade, or render it again.")
+                check_format(path, shard["format_version"], FORMAT_VERSION)
                 pictures += _unpack(shard)
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise WmbenchError(f"{path} is not a shard of renders. Remove it and render again.") from error
     return pictures
 
@@ -99,12 +99,7 @@ def fingerprint(pictures: Sequence[Picture]) -> str:
     """Changes with any picture or label, so that a checkpoint is never resumed on other data."""
     digest = hashlib.sha256()
     for picture in pictures:
-        for values in (
-            picture.jpeg,
-            picture.joints,
-            picture.opening,
-            picture.camera.matrix,
-            picture.camera.world_from_camera,
-        ):
+        camera = picture.camera
+        for values in (picture.jpeg, picture.joints, picture.opening, camera.matrix, camera.world_from_camera):
             digest.update(np.asarray(values).tobytes())
     return digest.hexdigest()[:16]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -77,22 +77,12 @@ def _load(data: Path) -> tuple[Any, Any]:
             cause = f"HaMeR cannot be imported ({_one_line(error)})"
             raise WmbenchError(f"{cause}. Install it as docs/extractors.md says, {_OR_FILES}.") from error
         try:
-            with _data_folder(configs, data):
+            with patch.object(configs, "CACHE_DIR_HAMER", str(data)):  # or it looks for MANO under ./_DATA
                 return models.load_hamer(str(data / CHECKPOINT))
         except Exception as error:
             cause = f"HaMeR cannot load {data / CHECKPOINT} ({_one_line(error)})"
             way_out = _PICKLES if type(error).__name__ == "UnpicklingError" else "Check that its own demo.py runs here"
             raise WmbenchError(f"{cause}. {way_out}, {_OR_FILES}.") from error
-
-
-@contextmanager
-def _data_folder(configs: Any, data: Path) -> Iterator[None]:
-    """HaMeR looks for MANO under ./_DATA."""
-    folder, configs.CACHE_DIR_HAMER = configs.CACHE_DIR_HAMER, str(data)
-    try:
-        yield
-    finally:
-        configs.CACHE_DIR_HAMER = folder
 
 
 def _one_line(error: Exception) -> str:

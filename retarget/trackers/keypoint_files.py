@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from retarget.keypoints import BONES, COUNT, WRIST
+from retarget.keypoints import COUNT, WRIST, bone_lengths
 from retarget.trackers.lifting import box_centre, camera_from_crop, centred, lift, own_frame, turned
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -50,7 +50,7 @@ class KeypointFiles:
 def write_keypoints(path: Path, keypoints: Array, camera: Camera) -> None:
     """Save what a tracker found (T, N, 21, 3). Crop axes depend little on whether `camera` is the true one."""
     shape = keypoints - keypoints[..., WRIST, None, :]
-    metres = USUAL_BONES / _bones(shape)[..., None, None]
+    metres = USUAL_BONES / bone_lengths(shape).sum(axis=-1)[..., None, None]
     pixels = own_frame(camera).project(keypoints * metres)
     points = shape * metres @ camera_from_crop(pixels, camera)
     size = (camera.width, camera.height)
@@ -140,17 +140,12 @@ def _seen(pixels: Array, points: Array) -> Array:
     return seen
 
 
-def _bones(points: Array) -> Array:
-    start, end = np.transpose(BONES)
-    return np.linalg.norm(points[..., start, :] - points[..., end, :], axis=-1).sum(axis=-1)
-
-
 def _check_units(pixels: Array, points: Array, camera: Camera) -> None:
     if (across := np.median(np.ptp(pixels, axis=1).max(axis=1))) < SMALLEST_HAND:
         raise ValueError(f"has hands {across:.2g} px across, so `pixels` look normalised. Give pixels of the video.")
     if camera.contains(box_centre(pixels)).mean() < 0.5:
         raise ValueError("has most of its hands outside the picture. Give `pixels` as x, y in the whole video frame.")
-    if not PLAUSIBLE_BONES[0] < (bones := np.median(_bones(points))) < PLAUSIBLE_BONES[1]:
+    if not PLAUSIBLE_BONES[0] < (bones := np.median(bone_lengths(points).sum(axis=-1))) < PLAUSIBLE_BONES[1]:
         raise ValueError(f"has hands whose bones add up to {bones:.3g}, not about {USUAL_BONES}. Give `points` in m.")
 
 

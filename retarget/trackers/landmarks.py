@@ -69,6 +69,5 @@ class LandmarkModel:
             beliefs.append(float(belief[0]))
             right.append(1 - is_right[0] if mirrored else is_right[0])
         weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say
-        return Reading(
-            np.average(points, 0, weights), float(np.mean(beliefs)), float(np.average(right, 0, weights)), turn
-        )
+        mean_points, mean_right = np.average(points, 0, weights), float(np.average(right, 0, weights))
+        return Reading(mean_points, float(np.mean(beliefs)), mean_right, turn)

@@ -9,8 +9,8 @@ from typing import Any
 
 import cv2
 
+from retarget.trackers.interpolate import Look, keypoints_of
 from retarget.trackers.landmarks import LandmarkModel, Reading
-from retarget.trackers.looks import Look, keypoints_of
 from retarget.trackers.palms import PalmDetector
 from retarget.trackers.search import Search
 from wmbench.core.camera import Camera

@@ -24,6 +24,7 @@ VARIABLE = "WMBENCH_HAND_MODELS"
 REQUIREMENT = "mediapipe==0.10.21"  # current releases hold no model
 # The wheel is only unzipped, so every machine asks for the same one, whatever its own Python and processor.
 _WHEEL_TAGS = ("--platform=manylinux_2_28_x86_64", "--python-version=3.12", "--implementation=cp", "--abi=cp312")
+_FETCH = "Run `wmbench hands fetch --out {}`."
 _ELSEWHERE = "run `wmbench hands fetch --out DIR` on another machine and give a copy of DIR as --hand-models"
 
 
@@ -62,29 +63,24 @@ def cache_folder() -> Path:
 
 def find_models(folder: Path | None = None) -> tuple[Path, Path]:
     """The palm detector and the landmark model, checked: from a named folder, which is only read, or the cache."""
-    folder = named_folder(folder)
-    if folder is None:
-        return cached_models()
-    if not folder.is_dir():
-        raise NotFetchedError(f"The hand models are missing: there is no folder {folder}. {_way_to_fill(folder)}")
-    _refuse_damaged(folder)
-    if absent := [file.name for file in FILES if not (folder / file.name).exists()]:
-        raise NotFetchedError(f"{folder} lacks {' and '.join(absent)}. {_way_to_fill(folder)}")
-    return _paths(folder)
+    return _checked(named_folder(folder))
 
 
 def find_models_near(folder: Path | None) -> tuple[Path, Path]:
-    """The same, where a named folder is another tracker's and need not hold them."""
-    for named in (folder, named_folder()):
-        if named and any((named / file.name).exists() for file in FILES):
-            return find_models(named)
-    return cached_models()
+    """Find the two models where a named folder is another tracker's, and need not hold them."""
+    named = (one for one in (folder, named_folder()) if one and any((one / file.name).exists() for file in FILES))
+    return _checked(next(named, None))
 
 
-def cached_models() -> tuple[Path, Path]:
-    """The two files in the cache, fetched first if they are absent or damaged."""
-    fetch_models(cache_folder())
-    return _paths(cache_folder())
+def _checked(folder: Path | None) -> tuple[Path, Path]:
+    if folder is None:
+        fetch_models(folder := cache_folder())
+    if not folder.is_dir():
+        raise NotFetchedError(f"The hand models are missing: there is no folder {folder}. {_FETCH.format(folder)}")
+    _refuse_damaged(folder)
+    if absent := [file.name for file in FILES if not (folder / file.name).exists()]:
+        raise NotFetchedError(f"{folder} lacks {' and '.join(absent)}. {_FETCH.format(folder)}")
+    return folder / FILES[0].name, folder / FILES[1].name
 
 
 def fetch_models(folder: Path) -> bool:
@@ -108,20 +104,11 @@ def fetch_models(folder: Path) -> bool:
     return True
 
 
-def _paths(folder: Path) -> tuple[Path, Path]:
-    palm, landmarks = (folder / file.name for file in FILES)
-    return palm, landmarks
-
-
-def _way_to_fill(folder: Path) -> str:
-    return f"Run `wmbench hands fetch --out {folder}`."
-
-
 def _refuse_damaged(folder: Path) -> None:
     for file in FILES:
         if (folder / file.name).exists() and not file.is_in(folder):
             cause = f"is damaged, or is not the one in {REQUIREMENT} (its sha256 differs)"
-            raise WmbenchError(f"{folder / file.name} {cause}. Move it away. {_way_to_fill(folder)}")
+            raise WmbenchError(f"{folder / file.name} {cause}. Move it away. {_FETCH.format(folder)}")
 
 
 def _pip() -> list[str]:

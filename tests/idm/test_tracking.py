@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from idm import crops
-from idm.inference import frozen
+from idm.networks import frozen
 from idm.tracking import track
 from idm.weights import SHIPPED, load_weights
 from wmbench.core.robot.franka import SQUEEZING_BELOW
@@ -53,7 +53,7 @@ def test_reading_few_frames_gives_what_reading_all_does(networks, take):
     quick = track(networks, clip, robot)
     assert np.all(np.percentile(apart(quick.joints, slow.joints), [50, 100]) < [0.003, 0.006])
     assert np.sum((quick.gripper < SQUEEZING_BELOW) != (slow.gripper < SQUEEZING_BELOW)) <= 1
-    assert quick.actions().notes["arm_found"] == 1
+    assert quick.notes()["arm_found"] == 1
 
 
 def test_an_arm_that_darts_out_and_back_between_two_looks_is_followed(networks, take):

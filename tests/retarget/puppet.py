@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from retarget.motion import actions_from
-from retarget.size import RULER, RULER_LENGTH
+from retarget.proportions import RULER, RULER_LENGTH
 from wmbench.core.geometry import apply, invert, transform
 from wmbench.core.judge.verdict import judge
 from wmbench.core.scene.surfaces import Surfaces

@@ -18,8 +18,7 @@ import torch
 from scipy.spatial.transform import Rotation
 
 from retarget.trackers.choose import open_tracker
-from retarget.trackers.hamer import Hamer, steady_sides
-from retarget.trackers.hamer_crop import Crop
+from retarget.trackers.hamer import Crop, Hamer, steady_sides
 from retarget.trackers.hamer_network import CHECKPOINT, NEEDED, HamerNetwork, find_data
 from wmbench import WmbenchError
 from wmbench.cli import doctor

@@ -1,24 +1,48 @@
-"""Stage 2: adapting to real, unmasked videos with joint logs."""
+"""The two stages of training: on renders alone, and then on real, unmasked videos with joint logs."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from idm.lag import estimate_lag
 from idm.networks import Architecture, NetName, best_device
-from idm.recordings import Recording
+from idm.recordings import Recording, estimate_lag
 from idm.tracking import track
 from idm.training.backgrounds import Backgrounds
-from idm.training.imagenet import fresh_networks
 from idm.training.loop import Plan, Report, check_destination, checkpoint_path, train
 from idm.training.real_frames import backdrop, labelled_frames
 from idm.training.render_shards import fingerprint, kind_for, load_renders
-from idm.weights import History, load_weights, save_weights
+from idm.weights import History, fresh_networks, load_weights, save_weights
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import sha256
 
 ADAPTING_RATE = 0.2  # share of stage 1's; more would forget the poses and cameras that the recordings lack
+
+
+def pretrain(
+    renders: Path,
+    out: Path,
+    architecture: Architecture,
+    examples: Mapping[NetName, int],
+    report: Report,
+    *,
+    random_backgrounds: bool = True,
+    seed: int = 0,
+    backbone: Path | None = None,
+) -> None:
+    """Train each network on its number of `examples`, and write the weights to `out`."""
+    check_destination(out)
+    pictures = {kind: load_renders(renders, kind) for kind in sorted(set(map(kind_for, examples)))}
+    networks = fresh_networks(architecture, seed, backbone)
+    backgrounds = Backgrounds(seed, textured=random_backgrounds)
+    background = "random" if random_backgrounds else "blank"
+    for name, count in examples.items():
+        source = pictures[kind_for(name)]
+        plan = Plan(name, architecture, count, 1.0, seed, f"{fingerprint(source)} on {background}")
+        train(getattr(networks, name), plan, [source], backgrounds, checkpoint_path(out, name), report)
+    counts = {kind: len(source) for kind, source in pictures.items()}
+    record = {"stage": 1, "renders": counts, "background": background, "examples": dict(examples), "seed": seed}
+    save_weights(out, networks, [record])
 
 
 def adapt(

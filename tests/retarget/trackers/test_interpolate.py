@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from retarget.trackers.interpolate import Look, keypoints_of, without_zigzag
 from retarget.trackers.landmarks import Reading
-from retarget.trackers.looks import Look, keypoints_of, without_zigzag
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,10 +1,10 @@
-"""How large a hand shows in each frame, from which its distance follows."""
+"""A hand's bones: how large it shows in each frame, which tells its distance, and whether they keep their lengths."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from retarget.keypoints import BONES, INDEX, LITTLE, THUMB, WRIST
+from retarget.keypoints import BONES, FINGERS, INDEX, LITTLE, THUMB, WRIST, bone_lengths
 from wmbench.core.geometry import Array
 
 # The palm and thumb say how large a hand is. Fingers hide behind what they hold, and trackers then shorten them.
@@ -15,6 +15,9 @@ SPANS = np.array([*RULER, (THUMB[0], LITTLE[0]), (INDEX[0], LITTLE[0])])
 HALF_TRUST = np.radians(17)  # out of the picture's plane, at which a span counts half: trackers guess its depth
 LEAST_TRUST = 1e-3
 ROUNDS = 2
+PALM = 0.42  # m from the wrist to the base of each finger, all five together, for an adult
+LONGEST = np.array([0.115, 0.1, 0.11, 0.1, 0.08])  # m from base to tip of that hand's fingers, the thumb first
+RIGID_WITHIN = 0.02  # m; it leaves room for other people's proportions, and for other trackers
 
 
 def sizes(keypoints: Array) -> Array:
@@ -31,3 +34,13 @@ def sizes(keypoints: Array) -> Array:
         own = np.nansum(trust * lengths / size[:, None], axis=0) / np.nansum(trust, axis=0)
         size = (trust * lengths).sum(axis=1) / (trust * own).sum(axis=1)
     return size
+
+
+def misfit(keypoints: Array) -> Array:
+    """Measure the metres (T,) by which a finger of the hand (T, 21, 3) is too long for its palm; NaN if it is lost.
+
+    Only growth counts. Trackers shorten a finger that hides behind what it holds, by up to half, but lengthen none.
+    """
+    bones = bone_lengths(keypoints).reshape(len(keypoints), len(FINGERS), -1)
+    fingers = bones[..., 1:].sum(axis=2) * PALM / np.maximum(bones[..., 0].sum(axis=1, keepdims=True), 1e-9)
+    return np.maximum(fingers - LONGEST, 0).max(axis=1)
