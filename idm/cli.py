@@ -28,10 +28,7 @@ Videos = Annotated[Path, typer.Argument(help="A folder of real videos.")]
 Logs = Annotated[Path, typer.Argument(help="A folder of their joint logs, under the same names.")]
 SuiteOfRecordings = Annotated[str | None, typer.Option("--suite", help="The suite whose episodes the videos show.")]
 CameraFile = Annotated[Path | None, typer.Option("--camera", help="Instead of --suite: your camera's YAML file.")]
-LogRate = Annotated[
-    float | None,
-    typer.Option("--log-rate", min=0.1, help="Rows a second in the logs. Default: their own times, or 20."),
-]
+LogRate = Annotated[float | None, typer.Option(min=0.1, help="Rows a second in the logs. Default: their times, or 20.")]
 Lag = Annotated[float | None, typer.Option("--lag", help="Seconds by which videos trail logs. Default: estimated.")]
 WeightsOut = Annotated[Path, typer.Option("--out", help="The weights to write. Checkpoints go beside them.")]
 ArmExamples = Annotated[int, typer.Option("--arm-examples", min=0, help="Examples shown to the arm network.")]
@@ -46,14 +43,15 @@ def render(
     out: Annotated[Path, typer.Option(help="The folder of renders. An interrupted one is completed.")],
     count: Annotated[int, typer.Option(min=1, help="Pictures of the whole arm.")] = 20_000,
     close_ups: Annotated[int, typer.Option(min=1, help="Pictures of the fingers.")] = 60_000,
-    suite: Annotated[
-        str, typer.Option(help="Most pictures are taken from near this suite's cameras.")
-    ] = "robowm-robot",
-    camera: Annotated[Path | None, typer.Option(help="Instead of --suite: your camera's YAML file.")] = None,
+    suite: Annotated[str, typer.Option(help="Most pictures are from near this suite's cameras.")] = "robowm-robot",
+    camera: CameraFile = None,
     seed: Seed = 0,
     jobs: options.Jobs = options.JOBS,
 ) -> None:
-    """Render stage 1's training pictures. Needs EGL or OSMesa."""
+    """Render stage 1's training pictures. Needs EGL or OSMesa.
+
+    Example: wmbench idm render --out renders
+    """
     from idm.training.rendering import render_set
     from wmbench.inputs.suite.camera_file import read_camera
     from wmbench.inputs.suite.load import load_suite
@@ -68,7 +66,7 @@ def render(
 def pretrain(
     renders: Annotated[Path, typer.Argument(help="A folder made by `wmbench idm render`.")],
     out: WeightsOut,
-    size: Annotated[Size | None, typer.Option(help="Default: large with a GPU, else small.")] = None,
+    size: Annotated[Size | None, typer.Option(help="Of the networks. Default: large with a GPU, else small.")] = None,
     background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = "random",
     arm_examples: ArmExamples = 42_000,
     hand_examples: HandExamples = 128_000,
@@ -77,7 +75,10 @@ def pretrain(
     backbone: Backbone = None,
     device: options.Device = None,
 ) -> None:
-    """Stage 1: train on renders. Run the same command again to resume."""
+    """Stage 1: train on renders. Run the same command again to resume.
+
+    Example: wmbench idm pretrain renders --out stage1.safetensors
+    """
     from idm.networks import SIZES, best_device
     from idm.training.stages import pretrain as run
 
@@ -109,7 +110,10 @@ def adapt(
     backbone: Backbone = None,
     device: options.Device = None,
 ) -> None:
-    """Stage 2: adapt to real videos with joint logs. Run the same command again to resume."""
+    """Stage 2: adapt to real videos with joint logs. Run the same command again to resume.
+
+    Example: wmbench idm adapt videos logs --camera camera.yaml --out mine.safetensors
+    """
     from idm.networks import SIZES
     from idm.recordings import named
     from idm.training.stages import adapt as run
@@ -144,7 +148,10 @@ def evaluate(
     device: options.Device = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Measure tool-centre error, gripper timing and executed success against joint logs."""
+    """Measure tool-centre error, gripper timing and executed success against joint logs.
+
+    Example: wmbench idm eval videos logs --camera camera.yaml --weights mine.safetensors
+    """
     from idm.evaluate import evaluate as run
     from idm.recordings import named
     from idm.weights import SHIPPED

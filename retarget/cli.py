@@ -20,7 +20,10 @@ def fetch(
         typer.Option("--out", "--hand-models", help="Where to put them. Default: WMBENCH_HAND_MODELS, else the cache."),
     ] = None,
 ) -> None:
-    """Download MediaPipe's two hand models with pip. Scoring also does this when it first needs them."""
+    """Download MediaPipe's two hand models with pip. Scoring also does this when it first needs them.
+
+    Example: wmbench hands fetch --out hand-models
+    """
     from retarget.trackers import model_files
 
     folder = model_files.named_folder(out) or model_files.cache_folder()
@@ -40,7 +43,10 @@ def track(
     hand_models: options.HandModels = None,
     device: options.Device = None,
 ) -> None:
-    """Write a video's keypoints in the form that `--hand-tracker keypoints` reads."""
+    """Write a video's keypoints in the form that `--hand-tracker keypoints` reads.
+
+    Example: wmbench hands track video.mp4 --hands 2
+    """
     from retarget.trackers.export import export_keypoints
 
     with console(stderr=True).status("Tracking"):

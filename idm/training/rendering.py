@@ -4,14 +4,9 @@ from __future__ import annotations
 
 import colorsys
 import json
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.connection import Connection, wait
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import mujoco
@@ -32,12 +27,17 @@ from wmbench.core.scene.scene import Body, Model, Scene, Table
 from wmbench.render.gl import open_context
 from wmbench.render.renderer import Renderer
 from wmbench.render.visual_model import skin_name
+from wmbench.scoring.parallel.pools import ProcessPool
+from wmbench.scoring.parallel.worker import WorkerLost
+from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
+from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.sim.mujoco.model import COLLISION_GROUP, VISUAL_GROUP
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text, write_json
 
 RECIPE = "renders.json"
 SHARD = 500  # pictures
+LONGEST_SHARD = 86_400.0  # s; software rendering is slow, but not so slow
 SIZE = (640, 480)
 PIXELS_PER_METRE = 500
 CLOSE_UP_PIXELS, CLOSE_UP_SPAN = 176, 0.16  # px and m; larger and finer than the finger view that is cut from it
@@ -60,42 +60,32 @@ def render_set(
         write_json(folder / RECIPE, recipe)
     elif read_text(folder / RECIPE) != json.dumps(recipe, indent=2) + "\n":
         raise WmbenchError(f"{folder} holds renders of another count, seed or camera. Choose another --out.")
-    watched, held = multiprocessing.Pipe(duplex=False)
-    with watched, ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with, (watched,)) as pool, held:
-        pending = {}
-        for kind, count in counts.items():
-            for index, first in enumerate(range(0, count, SHARD)):
-                path, size = folder / f"{kind}_{index:04d}.npz", min(SHARD, count - first)
-                if not path.exists():
-                    pending[pool.submit(render_shard, path, kind, size, (seed, index), usual)] = size
-        total = sum(counts.values())
-        done = total - sum(pending.values())
-        progress(done, total)
-        for future in as_completed(pending):
-            try:
-                future.result()
-            except BrokenProcessPool as error:
-                cause = f"A process that renders into {folder} was killed, perhaps for lack of memory."
-                raise WmbenchError(f"{cause} Run the same command again, with fewer --jobs.") from error
-            done += pending[future]
-            progress(done, total)
+    shards = [
+        _Shard(folder / f"{kind}_{index:04d}.npz", kind, min(SHARD, count - first), (seed, index), usual)
+        for kind, count in counts.items()
+        for index, first in enumerate(range(0, count, SHARD))
+    ]
+    pending, total = [(shard.count, shard) for shard in shards if not shard.path.exists()], sum(counts.values())
+    progress(done := total - sum(count for count, _ in pending), total)
+    with closing(ProcessPool(jobs)) as pool:
+        for count, result in pool.run(pending, LONGEST_SHARD):
+            if isinstance(result, WorkerLost):
+                raise WmbenchError(f"A shard of {folder} was not rendered. {result.message} Fewer --jobs may help.")
+            progress(done := done + count, total)
 
 
-def _end_with(pipe: Connection) -> None:
-    """End this worker once the pipe's other end closes. A pool alone outlives its parent, or holds up its exit."""
+@dataclass(frozen=True, eq=False)
+class _Shard(WorkItem):
+    path: Path
+    kind: Kind
+    count: int
+    seed: Sequence[int]
+    usual_cameras: Sequence[Array]  # the `base_from_camera` poses to concentrate on
+    pipeline: Pipeline = field(default_factory=lambda: Pipeline("mujoco"))
 
-    def watch() -> None:
-        wait([pipe])
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # only the parent answers Ctrl-C
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def render_shard(path: Path, kind: Kind, count: int, seed: Sequence[int], usual_cameras: Sequence[Array]) -> None:
-    """Write `count` pictures. `usual_cameras` are the `base_from_camera` poses to concentrate on."""
-    pictures = _whole_arms if kind == "arm" else _close_ups
-    save_shard(path, list(pictures(np.random.default_rng(seed), count, usual_cameras)))
+    def run(self, context: WorkerContext) -> None:
+        pictures = _whole_arms if self.kind == "arm" else _close_ups
+        save_shard(self.path, list(pictures(np.random.default_rng(self.seed), self.count, self.usual_cameras)))
 
 
 def _whole_arms(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> Iterator[Picture]:

@@ -50,7 +50,7 @@ def assert_sigterm_ends_all(folder, arguments, child):
 @pytest.mark.gl
 def test_sigterm_ends_the_workers_of_idm_render(tmp_path):
     assert_sigterm_ends_all(
-        tmp_path, ["idm", "render", "--out", "renders", "--suite", "demo", "--jobs", "1"], "spawn_main"
+        tmp_path, ["idm", "render", "--out", "renders", "--suite", "demo", "--jobs", "1"], "popen_loky"
     )
 
 
