@@ -41,7 +41,7 @@ def replay(
 
     Example: wmbench replay runs/mine pick 3
     """
-    from wmbench.analysis.replay.playback import playback
+    from wmbench.analysis.replay.playback import load_playback
     from wmbench.analysis.replay.what_if import WhatIf
     from wmbench.cli import replay_tables
 
@@ -57,13 +57,13 @@ def replay(
 
         check_display()
     if writes or view or actions:
-        shown = playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
-        task, episode, sample = shown.subject.task, shown.subject.episode, shown.subject.sample
+        shown = load_playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
+        task, episode, sample = shown.selected.task, shown.selected.episode, shown.selected.sample
         result |= {"task": task, "episode": episode, "sample": sample}
     if shown and actions:
         result["what_if"], failed = asdict(WhatIf.of(shown)), verify and shown.changed
         if not as_json:
-            replay_tables.print_what_if(shown.subject.label, WhatIf.of(shown))
+            replay_tables.print_what_if(shown.selected.label, WhatIf.of(shown))
     elif verify:
         with progress_bar("Verifying") as progress:
             checks = wmbench.verify(run, task, episode, sample=sample, suite=suite, jobs=jobs, progress=progress)

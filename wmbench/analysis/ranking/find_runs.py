@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from wmbench.scoring.results.commit import FINISHING, INFO, RESULTS, UNFINISHED
 from wmbench.scoring.results.run_folder import Run, load_run
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import read_text
+from wmbench.utils.formats import read_versioned_json
 
 INDEX = "sweep.json"  # lists a sweep's runs; those of models that have left its config stay on disk, unlisted
 INDEX_VERSION = 1
@@ -28,13 +27,12 @@ def is_sweep(folder: Path) -> bool:
 
 
 def read_index(folder: Path) -> dict[str, Any]:
+    damaged = "does not describe a wmbench sweep."
+    index = read_versioned_json(folder / INDEX, INDEX_VERSION, damaged)
     try:
-        index = json.loads(read_text(folder / INDEX))
-        if index["format_version"] > INDEX_VERSION:
-            raise WmbenchError(f"{folder} was written by a newer wmbench. Upgrade to read it.")
         return {"config": index["config"], "runs": [folder / name for name in index["runs"]]}
-    except (ValueError, KeyError, TypeError) as error:
-        raise WmbenchError(f"{folder / INDEX} does not describe a wmbench sweep.") from error
+    except (KeyError, TypeError) as error:
+        raise WmbenchError(f"{folder / INDEX} {damaged}") from error
 
 
 def load_runs(folder: Path) -> list[Run]:

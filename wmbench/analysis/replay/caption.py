@@ -1,4 +1,4 @@
-"""What is written under a replay."""
+"""The caption under a replay."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wmbench.analysis.replay.playback import Playback
 from wmbench.core.geometry import Array
+from wmbench.utils.table import printable
 
 LINE, MARGIN, FONT_SIZE = 28, 12, 19  # px
 MESSAGE_LINES = 3
@@ -38,10 +39,10 @@ class Caption:
 
 
 def caption_at(playback: Playback, time: float) -> Caption:
-    """At a time on the video's clock."""
+    """Return the caption at a time on the video's clock."""
     verdict, settling = playback.verdict, time > playback.rollout.video_time[-1]
     phase = ", settling" if settling else ""
-    if not (playback.edited or playback.subject.setup.executed):
+    if not (playback.edited or playback.selected.setup.executed):
         phase = ", nothing was executed"
     steps = tuple((name, at is not None and at <= time) for name, at in verdict.steps.items())
     message = verdict.failure.message if verdict.failure and time >= failure_time(playback) else ""
@@ -49,27 +50,23 @@ def caption_at(playback: Playback, time: float) -> Caption:
 
 
 def failure_time(playback: Playback) -> float:
-    """A failure that has no time of its own is told when the motion ends."""
+    """Return when the failure is told: at its own time, or else when the motion ends."""
     failure = playback.verdict.failure
     return failure.time if failure and failure.time is not None else float(playback.rollout.video_time[-1])
 
 
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 @lru_cache(maxsize=1)
 def draw_caption(caption: Caption, width: int) -> Array:
-    """An RGB strip (HEIGHT, width, 3)."""
+    """Draw a caption as an RGB strip (HEIGHT, width, 3)."""
     image = Image.new("RGB", (width, HEIGHT), BACKGROUND)
     room = width - 2 * MARGIN
     after = [(f"  {caption.verdict}", GREEN if caption.success else RED), (f"   {caption.clock}", GREY)]
-    title = _shortened(caption.title, room - _length("".join(text for text, _ in after)))
+    title = _shorten(caption.title, room - _length("".join(text for text, _ in after)))
     steps = []
     for name, reached in caption.steps:
         mark, colour = ("✓", GREEN) if reached else ("▶", WHITE) if name == caption.current_step else ("○", GREY)
-        steps.append((f"{mark} {_shortened(printable(name), room / len(caption.steps) - 2 * LINE)}    ", colour))
-    lines = [[(title, WHITE), *after], steps, *([(line, RED)] for line in _wrapped(caption.failure, room))]
+        steps.append((f"{mark} {_shorten(printable(name), room / len(caption.steps) - 2 * LINE)}    ", colour))
+    lines = [[(title, WHITE), *after], steps, *([(line, RED)] for line in _wrap(caption.failure, room))]
     for number, pieces in enumerate(lines):
         left = float(MARGIN)
         for text, colour in pieces:
@@ -79,15 +76,15 @@ def draw_caption(caption: Caption, width: int) -> Array:
 
 
 def draw_heading(text: str, width: int) -> Array:
-    """An RGB strip (LINE, width, 3) to stand above a picture."""
+    """Draw an RGB strip (LINE, width, 3) to stand above a picture."""
     image = Image.new("RGB", (width, LINE), BACKGROUND)
-    ImageDraw.Draw(image).text((MARGIN, 3), _shortened(printable(text), width - 2 * MARGIN), GREY, _font())
+    ImageDraw.Draw(image).text((MARGIN, 3), _shorten(printable(text), width - 2 * MARGIN), GREY, _font())
     return np.asarray(image)
 
 
 @cache
 def _font() -> ImageFont.FreeTypeFont:
-    """matplotlib's, which has far more letters than Pillow's own."""
+    """Load matplotlib's font, which has far more letters than Pillow's own."""
     path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
     return ImageFont.truetype(str(path), FONT_SIZE)
 
@@ -96,7 +93,7 @@ def _length(text: str) -> float:
     return _font().getlength(text)
 
 
-def _shortened(text: str, room: float) -> str:
+def _shorten(text: str, room: float) -> str:
     text = text[: max(int(room), 1)]  # no letter is narrower than a pixel
     while len(text) > 1 and _length(text) > room:
         text = text[: min(len(text) - 2, int(len(text) * room / _length(text)) + 1)] + "…"
@@ -104,10 +101,10 @@ def _shortened(text: str, room: float) -> str:
 
 
 @lru_cache(maxsize=2)
-def _wrapped(text: str, room: int) -> list[str]:
+def _wrap(text: str, room: int) -> list[str]:
     lines = [""]
     for word in text.split():
         if len(lines) < MESSAGE_LINES and lines[-1] and _length(f"{lines[-1]} {word}") > room:
             lines.append("")
         lines[-1] = f"{lines[-1]} {word}".strip()
-    return [_shortened(line, room) for line in lines]
+    return [_shorten(line, room) for line in lines]

@@ -1,20 +1,21 @@
-"""Whether one episode's stored verdict is what its stored actions give."""
+"""Checking that an episode's stored verdict is what its stored actions give."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from wmbench.analysis.replay.episode import Subject, label, verdict_of
-from wmbench.analysis.replay.execution import executed
+from wmbench.analysis.replay.episode import Selected, label
+from wmbench.analysis.replay.execution import execute
 from wmbench.core.judge.verdict import Verdict, judge
-from wmbench.scoring.results.commit import RESULTS
+from wmbench.scoring.results.commit import EPISODES, RESULTS
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, StoredEpisode
 from wmbench.scoring.results.episode_setup import Setup
-from wmbench.scoring.results.run_folder import package_versions
+from wmbench.scoring.results.row import Row
+from wmbench.scoring.results.run_folder import Run, package_versions
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.resource_errors import explain_shortage
 
@@ -33,46 +34,55 @@ class Check:
     stored: Verdict | None = None
     executed: Verdict | None = None
     problems: tuple[str, ...] = ()  # sentences; with any, the check has failed
-    changes: tuple[str, ...] = ()  # beside problems: the packages, or the suite, that are not as they were
+    changes: tuple[str, ...] = ()  # beside problems: the packages that are not as they were
 
     @property
     def failed(self) -> bool:
         return bool(self.problems)
 
 
-def check(subject: Subject) -> Check:
-    """Damage to the episode's files is an outcome, not an error."""
-    row, blank = subject.row, Check(subject.task, subject.episode, subject.sample, "damaged")
+def check(selected: Selected) -> Check:
+    """Check one episode. Damage to its files is an outcome, not an error."""
+    row, blank = selected.row, Check(selected.task, selected.episode, selected.sample, "damaged")
     if row and row.status != "scored":
-        problems = tuple(differences(verdict_of(row), RESULTS, _NOTHING, f"any {row.status} row"))
+        problems = tuple(differences(_verdict_of(row), RESULTS, _NOTHING, f"any {row.status} row"))
         return replace(blank, outcome="different" if problems else row.status, problems=problems)
     try:
-        setup, files = subject.setup, subject.files
+        setup, files = selected.setup, selected.files
         actions = files.actions
-        rollout = executed(setup, actions, files.folder / ACTIONS) if setup.executed else None
+        rollout = execute(setup, actions, files.folder / ACTIONS) if setup.executed else None
     except WmbenchError as error:
         if shortage := explain_shortage(error):
             return replace(blank, outcome="error", problems=(shortage,))
         return replace(blank, problems=(str(error),))
     now = judge(rollout, setup.task) if rollout else _NOTHING
-    home, by = RESULTS if subject.rebuilt else SETUP, "this execution" if rollout else "an episode without motion"
-    found = [*differences(setup.verdict, home, now, by, STEP_TOLERANCE), *_edits(files)]
+    by = "this execution" if rollout else "an episode without motion"
+    found = [*differences(setup.verdict, SETUP, now, by, STEP_TOLERANCE), *_edits(files)]
     if row:
-        found += differences(verdict_of(row), RESULTS, setup.verdict, SETUP)
-        if (own := label(setup.task.name, setup.episode, setup.sample)) != subject.label:
+        found += differences(_verdict_of(row), RESULTS, setup.verdict, SETUP)
+        if (own := label(setup.task.name, setup.episode, setup.sample)) != selected.label:
             found.append(f"Its row names the actions of {own}.")
     outcome: Outcome = "different" if found else "reproduced" if rollout else "not_executed"
     result = replace(blank, outcome=outcome, stored=setup.verdict, executed=now if rollout else None)
-    return replace(result, problems=tuple(found), changes=changes(subject)) if found else result
+    return replace(result, problems=tuple(found), changes=_changed_packages(setup)) if found else result
 
 
-def unlisted(setup: Setup) -> Check:
+def check_unlisted(run: Run) -> list[Check]:
+    """Return a failed check for each episode that was scored into a run, and has no such row any more."""
+    scored = [row for row in run.rows if row.status == "scored"]
+    listed = {(row.task, row.episode, row.sample) for row in scored}
+    named = {(run.folder / row.actions).parent for row in scored if row.actions}
+    folders = sorted({path.parent for path in run.folder.glob(f"{EPISODES}/*/*/{SETUP}")} - named)
     problem = f"It was scored, but {RESULTS} has no scored row for it."
-    return Check(setup.task.name, setup.episode, setup.sample, "different", setup.verdict, problems=(problem,))
+    return [
+        Check(*place, "different", setup.verdict, problems=(problem,))
+        for setup in (StoredEpisode(folder).setup for folder in folders)
+        if setup and (place := (setup.task.name, setup.episode, setup.sample)) not in listed
+    ]
 
 
 def differences(first: Verdict, one: str, second: Verdict, other: str, tolerance: float = 0.0) -> Iterator[str]:
-    """`one` and `other` say where the verdicts are from. Failures are explanations, and are not compared."""
+    """Yield a sentence for each difference between the verdicts from `one` and `other`, their explanations aside."""
     pairs: dict[str, tuple[object, object]] = {}
     for name in ("success", "progress", "reference_success"):
         values = getattr(first, name), getattr(second, name)
@@ -86,15 +96,17 @@ def differences(first: Verdict, one: str, second: Verdict, other: str, tolerance
         yield f"{name} is {json.dumps(a_value)} in {one}, but {json.dumps(b_value)} in {other}."
 
 
-def changes(subject: Subject) -> tuple[str, ...]:
-    """What may explain a difference."""
-    now, then = package_versions(), subject.setup.versions
-    found = [f"{name} was {old} and is {now.get(name, 'absent')}" for name, old in then.items() if old != now.get(name)]
-    return (*found, "the suite's files have changed") if subject.suite_changed else (*found,)
+def _verdict_of(row: Row) -> Verdict:
+    return Verdict(**{field.name: getattr(row, field.name) for field in fields(Verdict)})
+
+
+def _changed_packages(setup: Setup) -> tuple[str, ...]:
+    now, then = package_versions(), setup.versions
+    return tuple(f"{one} was {old} and is {now.get(one, 'absent')}" for one, old in then.items() if old != now.get(one))
 
 
 def _edits(files: StoredEpisode) -> Iterator[str]:
-    """Even an edit that leaves the verdict as it is. The folder may come without its record."""
+    """Yield a sentence for each file that was edited, even harmlessly. A folder without its record has none."""
     try:
         recorded = json.loads((files.folder / RECORD).read_bytes())["files"]
         recorded = {name: recorded[name] for name in (ACTIONS, SETUP, EVIDENCE, MOTION) if name in recorded}

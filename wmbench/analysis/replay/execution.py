@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zipfile
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +13,21 @@ from wmbench.core.actions import FORMAT_VERSION, Actions
 from wmbench.core.rollout import Rollout
 from wmbench.inputs import plugins
 from wmbench.scoring.results.episode_setup import Setup
+from wmbench.sim.physx.backends import host_of, most_workers
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import check_format
 from wmbench.utils.limits import LONGEST_DURATION
 
 ARRAYS = ("time", "joints", "gripper")
 
 
 def read_edited(path: Path) -> Actions:
-    """Unlike a run's own file, it needs no `format_version`."""
+    """Read a user's actions file, which unlike a run's own needs no `format_version`."""
     try:
         with path.open("rb") as opened, np.lib.npyio.NpzFile(opened) as file:
             if lacking := [name for name in ARRAYS if name not in file]:
                 raise WmbenchError(f"{path} lacks the array '{lacking[0]}'. Actions have time, joints and gripper.")
-            if "format_version" in file and file["format_version"] > FORMAT_VERSION:
-                raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+            check_format(path, file.get("format_version", FORMAT_VERSION), FORMAT_VERSION)
             time, joints, gripper = (np.asarray(file[name], float) for name in ARRAYS)
         return Actions(time, joints, gripper)
     except OSError as error:
@@ -34,8 +36,16 @@ def read_edited(path: Path) -> Actions:
         raise WmbenchError(f"{path} is not a readable actions file: {error}.") from error
 
 
-def executed(setup: Setup, actions: Actions, origin: Path | str) -> Rollout:
-    """As scoring does it. `origin` names the actions in errors."""
+def count_workers(engines: Collection[str], wanted: int) -> int:
+    """Return how many workers can run these engines at once. Raises if one of them is not installed."""
+    for host in filter(None, map(host_of, engines)):
+        host.python()
+    local = any(plugins.find("engine", name).module == "__main__" for name in engines)  # no worker can import it
+    return 1 if local else most_workers(engines, max(wanted, 1))
+
+
+def execute(setup: Setup, actions: Actions, origin: Path | str) -> Rollout:
+    """Execute actions as scoring does. `origin` names them in errors."""
     arms, duration = actions.joints.shape[1], float(np.ptp([0, *actions.time]))
     if arms != len(setup.scene.robots):
         raise WmbenchError(f"{origin}: the number of arms is {arms}, but the scene's is {len(setup.scene.robots)}.")

@@ -33,7 +33,7 @@ MARK = "wmbench replay"  # the file's comment, by which a replay is told from a 
 
 
 def write_movie(playback: Playback, path: Path, progress: Callable[[int, int], None] | None = None) -> str:
-    """Returns the name of the renderer."""
+    """Write the MP4, and return the name of its renderer."""
     camera = panel_camera(playback.footage.camera)
     fps, times = frame_times(playback)
     shot, samples = playback.footage.shot, [playback.sample_at(time) for time in times]
@@ -41,17 +41,17 @@ def write_movie(playback: Playback, path: Path, progress: Callable[[int, int], N
     width = max(PANEL[0], len(headings) * camera.width)
     heading = np.hstack([draw_heading(text, width // len(headings)) for text in headings])
 
-    rtx = playback.subject.setup.engine == ISAAC_SIM.engine and ISAAC_SIM.installed()
+    rtx = playback.selected.setup.engine == ISAAC_SIM.engine and ISAAC_SIM.installed()
     film: Callable[..., Any] = rtx_film if rtx else _film
     if playback.looks and can_draw():
-        film = partial(_film_on_location, playback.looks)
+        film = partial(_film_with_splats, playback.looks)
     with film(playback.rollout, camera, samples) as (renderer, simulated):
 
         def frames() -> Iterator[Array]:
             pictures = _pictures(shot, times, camera) if shot else None
             for number, (time, drawn) in enumerate(zip(times, simulated, strict=True)):
                 panels = [*([next(pictures)] if pictures else []), drawn]
-                row = np.hstack([_padded(panel, width // len(panels)) for panel in panels])
+                row = np.hstack([_pad(panel, width // len(panels)) for panel in panels])
                 yield np.vstack([heading, row, draw_caption(caption_at(playback, time), width)])
                 if progress:
                     progress(number + 1, len(times))
@@ -62,7 +62,7 @@ def write_movie(playback: Playback, path: Path, progress: Callable[[int, int], N
 
 @contextmanager
 def _film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterator[tuple[str, Iterator[Array]]]:
-    """The renderer's name, and its picture of each sample."""
+    """Yield the renderer's name, and its picture of each sample."""
     wall = np.linspace(*WALL, camera.height).astype(np.uint8)[:, None]
     with open_renderer(rollout.scene, camera.width, camera.height) as renderer:
         drawn = (renderer.draw(camera, *state(rollout, sample)) for sample in samples)
@@ -70,7 +70,7 @@ def _film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterator[
 
 
 @contextmanager
-def _film_on_location(
+def _film_with_splats(
     looks: Looks, rollout: Rollout, camera: Camera, samples: Sequence[int]
 ) -> Iterator[tuple[str, Iterator[Array]]]:
     location, states = Location(rollout.scene, camera, looks), (state(rollout, sample) for sample in samples)
@@ -78,13 +78,13 @@ def _film_on_location(
 
 
 def panel_camera(camera: Camera) -> Camera:
-    """With even sides, as H.264 needs them."""
+    """Resize a camera to fit a panel, with the even sides that H.264 needs."""
     scale = min(PANEL[0] / camera.width, PANEL[1] / camera.height)
     return camera.resized(*(2 * max(1, round(side * scale / 2)) for side in (camera.width, camera.height)))
 
 
 def frame_times(playback: Playback) -> tuple[int, Array]:
-    """The rate, which is the video's own where that is a usual one, and each frame's time on the video's clock."""
+    """Return the frame rate, the video's own if that is a usual one, and each frame's time on the video's clock."""
     shot, (start, end) = playback.footage.shot, playback.span()
     rate = 1 / float(np.median(np.diff(shot.time))) if shot and len(shot.time) > 1 else DEFAULT_FPS
     fps = min(max(round(rate), LEAST_FPS), MOST_FPS)
@@ -92,12 +92,12 @@ def frame_times(playback: Playback) -> tuple[int, Array]:
 
 
 def _pictures(shot: Shot, times: Array, camera: Camera) -> Iterator[Array]:
-    """The video's frame that is nearest to each of `times`."""
+    """Yield the video's frame that is nearest to each of `times`."""
     indices, repeats = np.unique(np.searchsorted((shot.time[1:] + shot.time[:-1]) / 2, times), return_counts=True)
     for frame, count in zip(shot.pick(indices), repeats, strict=True):
         yield from [cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)] * count
 
 
-def _padded(picture: Array, width: int) -> Array:
+def _pad(picture: Array, width: int) -> Array:
     spare = width - picture.shape[1]
     return cv2.copyMakeBorder(picture, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=BACKGROUND)

@@ -31,9 +31,9 @@ def write_recording(playback: Playback, path: Path) -> None:
         stream = rr.RecordingStream(APPLICATION)
         try:
             stream.save(temporary, default_blueprint=_layout())
-            stream.send_recording_name(playback.subject.label)
+            stream.send_recording_name(playback.selected.label)
             stream.log("world", rr.ViewCoordinates.RIGHT_HAND_Z_UP, static=True)
-            for part in (_rigid_bodies, _soft_bodies, _camera, _sightings, _plots, _texts):
+            for part in (_log_rigid_bodies, _log_soft_bodies, _log_camera, _log_tracks, _log_plots, _log_texts):
                 part(stream, playback)
             stream.flush()
         except RuntimeError as error:
@@ -58,8 +58,8 @@ def _layout() -> rrb.Blueprint:
     )
 
 
-def _rigid_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
-    """The table, the arms' links and the objects: each one's meshes once, and its pose at every sample."""
+def _log_rigid_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
+    """Log the table, the arms' links and the objects: each one's meshes once, and its pose at every sample."""
     rollout = playback.rollout
     stage, positions, rotations = Stage(rollout.scene), [], []
     for sample in range(len(rollout.time)):
@@ -79,7 +79,7 @@ def _rigid_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
             stream.log(f"{entity}/{number}", _flat_mesh(mesh), static=True)
 
 
-def _soft_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
+def _log_soft_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
     scene, points = playback.rollout.scene, playback.rollout.points
     for sample, time in enumerate(playback.clock):
         stream.set_time(TIMELINE, duration=time)
@@ -91,7 +91,7 @@ def _soft_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
             stream.log(_path("world", "objects", name), balls)
 
 
-def _camera(stream: rr.RecordingStream, playback: Playback) -> None:
+def _log_camera(stream: rr.RecordingStream, playback: Playback) -> None:
     camera, shot = panel_camera(playback.footage.camera), playback.footage.shot
     size = camera.width, camera.height
     lens = rr.Pinhole(
@@ -109,9 +109,9 @@ def _camera(stream: rr.RecordingStream, playback: Playback) -> None:
         stream.log(f"{IMAGE}/video", rr.EncodedImage(contents=content, media_type="image/jpeg"))
 
 
-def _sightings(stream: rr.RecordingStream, playback: Playback) -> None:
-    """The keypoints of the arms or hands, and the objects' tracks. They are stored, and so need no video."""
-    evidence = playback.subject.files.evidence
+def _log_tracks(stream: rr.RecordingStream, playback: Playback) -> None:
+    """Log the keypoints of the arms or hands, and the objects' tracks. They are stored, and so need no video."""
+    evidence = playback.selected.files.evidence
     if evidence is None:
         return
     camera, trace = panel_camera(evidence.camera), evidence.trace
@@ -120,17 +120,17 @@ def _sightings(stream: rr.RecordingStream, playback: Playback) -> None:
         for time, keypoints in zip(trace.time, (trace.keypoints + 0.5) * scale, strict=True):
             bones = keypoints[:, trace.bones].reshape(-1, 2, 2)
             stream.set_time(TIMELINE, duration=time)
-            stream.log(f"{IMAGE}/keypoints", rr.Points2D(_seen(keypoints.reshape(-1, 2)), radii=2.5, colors=GREEN))
-            stream.log(f"{IMAGE}/bones", rr.LineStrips2D(list(_seen(bones)), radii=0.8, colors=GREEN))
+            stream.log(f"{IMAGE}/keypoints", rr.Points2D(_finite(keypoints.reshape(-1, 2)), radii=2.5, colors=GREEN))
+            stream.log(f"{IMAGE}/bones", rr.LineStrips2D(list(_finite(bones)), radii=0.8, colors=GREEN))
     for name, pixels in evidence.tracks.pixels.items():
         for time, pixel in zip(evidence.tracks.time, (pixels + 0.5) * scale, strict=True):
             stream.set_time(TIMELINE, duration=time)
-            stream.log(IMAGE + _path("tracks", name), rr.Points2D(_seen(pixel[None]), radii=4, colors=RED))
+            stream.log(IMAGE + _path("tracks", name), rr.Points2D(_finite(pixel[None]), radii=4, colors=RED))
 
 
-def _plots(stream: rr.RecordingStream, playback: Playback) -> None:
-    """All in metres. Heights are above the table."""
-    rollout, evidence = playback.rollout, playback.subject.files.evidence
+def _log_plots(stream: rr.RecordingStream, playback: Playback) -> None:
+    """Log the curves, in metres. Heights are above the table."""
+    rollout, evidence = playback.rollout, playback.selected.files.evidence
     curves = {("opening", f"arm{arm}"): (playback.clock, values) for arm, values in enumerate(rollout.opening.T)}
     for name in rollout.scene.names:
         curves["height", name] = playback.clock, rollout.centre(name)[:, 2] - rollout.scene.table.height
@@ -140,7 +140,7 @@ def _plots(stream: rr.RecordingStream, playback: Playback) -> None:
         stream.send_columns(_path("plots", *names), _times(times), rr.Scalars.columns(scalars=values))
 
 
-def _texts(stream: rr.RecordingStream, playback: Playback) -> None:
+def _log_texts(stream: rr.RecordingStream, playback: Playback) -> None:
     verdict, caption = playback.verdict, caption_at(playback, np.inf)
     lines = (f"{caption.title}: {caption.verdict}", caption.failure, playback.footage.note)
     stream.log("verdict", rr.TextDocument("\n".join(filter(None, lines)), media_type="text/plain"), static=True)
@@ -153,7 +153,7 @@ def _texts(stream: rr.RecordingStream, playback: Playback) -> None:
 
 
 def _flat_mesh(mesh: Mesh) -> rr.Mesh3D:
-    """Each face has its own vertices, so that edges stay sharp."""
+    """Give each face its own vertices, so that edges stay sharp."""
     corners, normals = mesh.triangles.reshape(-1, 3), np.repeat(mesh.face_normals, 3, axis=0)
     return rr.Mesh3D(vertex_positions=corners, vertex_normals=normals, albedo_factor=_rgb(mesh.colours[0]))
 
@@ -162,12 +162,12 @@ def _rgb(colour: Any) -> Array:
     return np.round(np.multiply(colour, 255)).astype(np.uint8)
 
 
-def _seen(pixels: Array) -> Array:
+def _finite(pixels: Array) -> Array:
     return pixels[np.isfinite(pixels).all(axis=tuple(range(1, pixels.ndim)))]
 
 
 def _path(*parts: str) -> str:
-    """Users' names are escaped."""
+    """Join an entity's path, escaping users' names."""
     return rr.new_entity_path([part for part in parts if part])
 
 

@@ -21,7 +21,7 @@ from wmbench.utils.errors import WmbenchError
 
 @contextmanager
 def rtx_film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterator[tuple[str, Iterator[Array]]]:
-    """The renderer's name, and its picture of each sample."""
+    """Yield the renderer's name, and its picture of each sample."""
     from wmbench.render.usd.export import write_stage
 
     with tempfile.TemporaryDirectory(prefix="wmbench-") as folder:

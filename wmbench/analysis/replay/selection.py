@@ -1,17 +1,19 @@
-"""From a path, a task and numbers to the episodes that they name."""
+"""Finding the episodes that a path, a task and numbers name."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wmbench.analysis.ranking.find_runs import is_sweep
-from wmbench.analysis.replay.episode import Source, Subject
+from wmbench.analysis.replay.episode import Selected
+from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.locate import built_in_suites
+from wmbench.inputs.suite.suite import Suite
 from wmbench.scoring.discovery.file_names import Names
 from wmbench.scoring.results.commit import EPISODES, FINISHING, INFO, UNFINISHED
-from wmbench.scoring.results.episode_folder import ACTIONS, SETUP, StoredEpisode
+from wmbench.scoring.results.episode_folder import SETUP, StoredEpisode
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run, load_run
 from wmbench.utils.errors import WmbenchError, unknown
@@ -19,44 +21,53 @@ from wmbench.utils.errors import WmbenchError, unknown
 Where = Run | Path | str  # a run, its folder, or an episode's folder
 
 
-def choose(
+def select(
     where: Where, task: str | None, episode: int | None, sample: int | None, suite: str | Path | None
-) -> tuple[Source | None, list[Subject]]:
-    """All that match; what is None matches any."""
+) -> list[Selected]:
+    """Select every sample that matches. What is None matches any."""
     if not isinstance(where, Run) and not _is_run(Path(where)):
-        source, subject = _in_folder(Path(where), suite)
-        if task not in (None, subject.task) or episode not in (None, subject.episode):
-            raise WmbenchError(f"{where} holds only {subject.label}. Leave the task and the episode out.")
-        if sample not in (None, subject.sample):
-            raise WmbenchError(f"{where} holds only sample {subject.sample}. Leave --sample out.")
-        return source, [subject]
-    source = Source(where if isinstance(where, Run) else load_run(where), suite)
-    rows, scope = list(source.run.rows), str(source.run.folder)
+        one = _open_folder(Path(where))
+        if task not in (None, one.task) or episode not in (None, one.episode):
+            raise WmbenchError(f"{where} holds only {one.label}. Leave the task and the episode out.")
+        if sample not in (None, one.sample):
+            raise WmbenchError(f"{where} holds only sample {one.sample}. Leave --sample out.")
+        return [one]
+    run = where if isinstance(where, Run) else load_run(where)
+    rows, scope = list(run.rows), str(run.folder)
     if task is not None:
-        task = _task_name(source, task)
+        task = _resolve_task(run, task, suite)
         rows, scope = [row for row in rows if row.task == task], f"{task} in {scope}"
     if episode is not None:
-        rows, scope = _numbered(rows, "episode", episode, scope), f"episode {episode} of {scope}"
+        rows, scope = _filter(rows, "episode", episode, scope), f"episode {episode} of {scope}"
     if sample is not None:
-        rows = _numbered(rows, "sample", sample, scope)
-    return source, [source.subject(row) for row in rows]
+        rows = _filter(rows, "sample", sample, scope)
+    return [Selected.from_row(run, row) for row in rows]
 
 
-def choose_one(
+def select_one(
     where: Where, task: str | None, episode: int | None, sample: int | None, suite: str | Path | None
-) -> tuple[Source | None, Subject]:
-    """Without `sample`, the first that was scored."""
-    source, subjects = choose(where, task, episode, sample, suite)
-    subjects = [subject for subject in subjects if subject.stored] or subjects
-    if len(tasks := {subject.task for subject in subjects}) > 1:
+) -> Selected:
+    """Select one sample of one episode: without `sample`, the first that was scored."""
+    matches = select(where, task, episode, sample, suite)
+    matches = [one for one in matches if one.stored] or matches
+    if len(tasks := {one.task for one in matches}) > 1:
         raise WmbenchError(f"Name a task and an episode. The tasks are: {', '.join(sorted(tasks))}.")
-    if len(numbers := {subject.episode for subject in subjects}) > 1:
-        raise WmbenchError(f"Name an episode of {subjects[0].task}. Choose from: {_listed(numbers)}.")
-    return source, min(subjects, key=lambda subject: subject.sample)
+    if len(numbers := {one.episode for one in matches}) > 1:
+        raise WmbenchError(f"Name an episode of {matches[0].task}. Choose from: {_join(numbers)}.")
+    return min(matches, key=lambda one: one.sample)
+
+
+def load_suite_of(run: Run, given: str | Path | None) -> Suite | None:
+    """Load the suite that a run was scored on: the `given` one, or else the built-in one of its name, if any."""
+    name = str(run.info["settings"].get("suite"))
+    suite = load_suite(path) if (path := given or built_in_suites().get(name)) else None
+    if suite and suite.name != name:
+        raise WmbenchError(f"{run.folder} was scored on the suite '{name}', but --suite is '{suite.name}'.")
+    return suite
 
 
 def enclosing_run(path: Path) -> Path | None:
-    """The folder of the run among whose episodes `path` lies."""
+    """Return the folder of the run among whose episodes `path` lies."""
     return next((up.parent for up in path.resolve().parents if up.name == EPISODES and _is_run(up.parent)), None)
 
 
@@ -64,43 +75,40 @@ def _is_run(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (INFO, UNFINISHED, FINISHING))
 
 
-def _in_folder(folder: Path, suite: str | Path | None) -> tuple[Source | None, Subject]:
-    """A folder that still lies in its run is taken with its row."""
+def _open_folder(folder: Path) -> Selected:
+    """Open an episode's folder, with its row if it still lies in its run."""
     if not folder.is_dir():
         raise WmbenchError(f"{folder} is a file, not a folder." if folder.exists() else f"There is no folder {folder}.")
     if is_sweep(folder):
         raise WmbenchError(f"{folder} is a sweep. Name one of the runs in it.")
     if above := enclosing_run(folder):
-        rows: Sequence[Row] = ()
         with suppress(WmbenchError):
-            source = Source(load_run(above), suite)
-            rows = source.run.rows
-        for row in rows:
-            if row.actions and (above / row.actions).parent == folder.resolve():
-                return source, source.subject(row)
+            run = load_run(above)
+            for row in run.rows:
+                if row.actions and (above / row.actions).parent == folder.resolve():
+                    return Selected.from_row(run, row)
     stored = StoredEpisode(folder)
     if stored.setup:
-        return None, Subject(stored.setup.task.name, stored.setup.episode, stored.setup.sample, stored, None)
-    if (folder / ACTIONS).exists():
-        raise WmbenchError(f"{folder} has no {SETUP}; earlier releases wrote none. Name its run, task and episode.")
+        return Selected(stored.setup.task.name, stored.setup.episode, stored.setup.sample, stored)
     raise WmbenchError(f"{folder} is neither a run, which has a {INFO}, nor an episode's folder, which has an {SETUP}.")
 
 
-def _task_name(source: Source, name: str) -> str:
-    tasks = {row.task for row in source.run.rows}
+def _resolve_task(run: Run, name: str, given_suite: str | Path | None) -> str:
+    tasks = {row.task for row in run.rows}
     if name in tasks:
         return name
-    if len(found := Names(tasks, source.aliases()).tasks_called(name) & tasks) == 1:
+    suite = load_suite_of(run, given_suite)
+    if len(found := Names(tasks, dict(suite.aliases) if suite else {}).tasks_called(name) & tasks) == 1:
         return next(iter(found))
-    raise unknown(f"task of {source.run.folder} called", name, tasks)
+    raise unknown(f"task of {run.folder} called", name, tasks)
 
 
-def _numbered(rows: list[Row], kind: str, number: int, scope: str) -> list[Row]:
+def _filter(rows: list[Row], kind: str, number: int, scope: str) -> list[Row]:
     if found := [row for row in rows if getattr(row, kind) == number]:
         return found
-    valid = _listed({getattr(row, kind) for row in rows})
+    valid = _join({getattr(row, kind) for row in rows})
     raise WmbenchError(f"There is no {kind} {number} of {scope}. Choose from: {valid}.")
 
 
-def _listed(numbers: set[int]) -> str:
+def _join(numbers: set[int]) -> str:
     return ", ".join(map(str, sorted(numbers)))

@@ -52,7 +52,7 @@ class Playhead:
 
 
 def check_display() -> None:
-    """MuJoCo's viewer hangs, or ends the process, if its window does not open. So that is tried first."""
+    """Raise if no window can be opened, since MuJoCo's viewer would then hang or end the process."""
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise WmbenchError(f"--view needs a display, and DISPLAY is not set. {_WAY_OUT}")
     if sys.platform == "darwin":
@@ -77,7 +77,7 @@ def check_display() -> None:
 
 
 def play(playback: Playback) -> None:
-    """In a loop, until the window is closed. Call `check_display` first."""
+    """Play an episode in a loop, until the window is closed. Call `check_display` first."""
     from mujoco.viewer import launch_passive
 
     stage, head, before = Stage(playback.rollout.scene), Playhead(*playback.span()), set(threading.enumerate())
@@ -104,7 +104,7 @@ def play(playback: Playback) -> None:
 
 
 def _aim(view: Any, camera: Camera, table_height: float) -> None:
-    """From where the camera stands, about the point of the table that it looks at. The viewer's camera cannot roll."""
+    """Aim the viewer from the camera's place at the point of the table that it looks at. It cannot roll."""
     forward = camera.rotation[:, 2]
     view.distance = np.clip((camera.position[2] - table_height) / max(-forward[2], 1e-3), 0.3, 2.0)
     view.lookat = camera.position + view.distance * forward
@@ -112,7 +112,7 @@ def _aim(view: Any, camera: Camera, table_height: float) -> None:
 
 
 def _overlay(playback: Playback, now: float) -> str:
-    """The viewer's font has only ASCII."""
+    """Write the caption in ASCII, which is all that the viewer's font has."""
     caption = caption_at(playback, now)
     steps = "  ".join(f"[{'x' if reached else ' '}] {name}" for name, reached in caption.steps)
     lines = [f"{caption.title}: {caption.verdict}", caption.clock, steps, *textwrap.wrap(caption.failure, 70)]

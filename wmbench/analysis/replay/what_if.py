@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from wmbench.analysis.replay.playback import Playback, playback
+from wmbench.analysis.replay.playback import Playback, load_playback
 from wmbench.analysis.replay.selection import Where
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import Verdict
@@ -31,5 +31,12 @@ def what_if(
     sample: int | None = None,
     suite: str | Path | None = None,
 ) -> WhatIf:
-    """Execute `actions` in the place of the episode's own. Nothing is written."""
-    return WhatIf.of(playback(run, task, episode, sample=sample, actions=actions, suite=suite))
+    """Execute other actions in an episode's scene, and write nothing.
+
+    The result has the `stored` and the `edited` verdict, and whether it `changed`.
+
+    Args:
+        run, task, episode, sample, suite: As in `write_replay`.
+        actions: `Actions`, or an .npz file with `time`, `joints` and `gripper`.
+    """
+    return WhatIf.of(load_playback(run, task, episode, sample=sample, actions=actions, suite=suite))

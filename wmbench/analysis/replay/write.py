@@ -12,7 +12,7 @@ import av
 
 from wmbench.analysis.replay import APPLICATION
 from wmbench.analysis.replay.movie import MARK, write_movie
-from wmbench.analysis.replay.playback import Playback, playback
+from wmbench.analysis.replay.playback import Playback, load_playback
 from wmbench.analysis.replay.selection import Where, enclosing_run
 from wmbench.core.actions import Actions
 from wmbench.inputs.video.readers.packets import open_input
@@ -46,10 +46,22 @@ def write_replay(
     suite: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Replay:
-    """An MP4, a Rerun recording or a USD stage, by the suffix of `out`. `run` may also be one episode's folder."""
+    """Write an episode's video beside its simulation.
+
+    The result has its `path`, and the `video` that it shows or else a `note` on why it shows none.
+
+    Args:
+        run: A run, its folder, or one episode's folder, which needs no `task` or `episode`.
+        task, episode, sample: Which to show. The sample is by default the first that was scored.
+        out: A .mp4, .rrd (Rerun) or USD file. By default it is an MP4 under the run's `replays`.
+        actions: `Actions` or an .npz file, to execute instead of the stored ones.
+        videos: Where the videos are now, if they have moved.
+        suite: Your own suite, for its tasks' aliases and its Gaussians.
+        progress: Called with the frames done and their total.
+    """
     if out is not None:
         check_out(Path(out))
-    shown = playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
+    shown = load_playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite)
     return write(shown, None if out is None else Path(out), progress)
 
 
@@ -66,7 +78,7 @@ def write(shown: Playback, out: Path | None, progress: Callable[[int, int], None
         if path.suffix.lower() in usd.SUFFIXES:
             from wmbench.render.usd.export import write_stage
 
-            write_stage(path, shown.rollout.scene, shown.subject.setup.camera, shown.rollout, shown.looks)
+            write_stage(path, shown.rollout.scene, shown.selected.setup.camera, shown.rollout, shown.looks)
             return Replay(path, None, None, None)
         footage = shown.footage
         if path.suffix.lower() == ".rrd":
@@ -81,16 +93,16 @@ def write(shown: Playback, out: Path | None, progress: Callable[[int, int], None
 
 
 def default_path(shown: Playback) -> Path:
-    """Beside a run's episodes, since scoring again replaces those. A folder without a run holds its own."""
-    folder, ending = shown.subject.files.folder, "-edited.mp4" if shown.edited else ".mp4"
-    run = shown.source.run.folder if shown.source else enclosing_run(folder)
+    """Choose a path beside a run's episodes, since scoring replaces those. A folder without a run holds its own."""
+    folder, ending = shown.selected.files.folder, "-edited.mp4" if shown.edited else ".mp4"
+    run = shown.selected.run.folder if shown.selected.run else enclosing_run(folder)
     if run is None:
         return folder / f"replay{ending}"
     return run / REPLAYS / folder.resolve().parent.name / (folder.resolve().name + ending)
 
 
 def check_out(path: Path) -> None:
-    """Only an earlier replay is overwritten."""
+    """Raise unless a replay can be written to `path`. Only an earlier replay is overwritten."""
     if path.suffix.lower() not in FORMATS:
         raise WmbenchError(f"Cannot write {path}. {unknown('replay format', path.suffix, FORMATS)}")
     if path.suffix.lower() == ".rrd" and find_spec("rerun") is None:

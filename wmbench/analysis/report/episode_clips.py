@@ -15,77 +15,73 @@ from wmbench.scoring.results.episode_folder import SETUP, StoredEpisode
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.source_video import find_video
-from wmbench.utils.digests import Digests
+from wmbench.utils import cache
 from wmbench.utils.errors import RejectedError, WmbenchError
 from wmbench.utils.resource_errors import shortage_of
 
+SUFFIXES = (".mp4", ".jpg", ".json")  # the clip, its thumbnail, and their entry in the cache
+NAMING = 1  # part of every name; with another, the clips of videos that are gone would be lost
 GONE = "The video was not found where it was scored. Give its folder with --videos."
 CHANGED = "The video has changed since it was scored, so it is not shown."
 UNREADABLE = "The video can no longer be read."
-LOST = (GONE, CHANGED, UNREADABLE)
-UNCHECKED = "The run does not record whether this is still the video that was scored."
+UNKNOWN = f"Its {SETUP} cannot be read, so the video that was scored cannot be recognised."
+LOST = (GONE, CHANGED, UNREADABLE, UNKNOWN)
 
 _MAKING: dict[str, threading.Lock] = {}  # by clip, since two rows may have the same video
 
 
 @dataclass(frozen=True)
-class Footage:
-    key: str | None = None  # of its clip and thumbnail
+class Preview:
+    name: str | None = None  # of its files, without their suffixes
     remark: str | None = None
 
 
-def footage(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path], folder: Path) -> Footage:
-    """Safe to call from several threads."""
-    sha256, fps = _scored_as(run, stored)
-    remark = None if sha256 else UNCHECKED
-    if sha256 and _is_made(folder, key := _key(row, sha256, fps)):
-        return Footage(key)
-    path = find_video(run, row, sha256, elsewhere)
-    if path is None:
-        return Footage(remark=CHANGED if find_video(run, row, None, elsewhere) else GONE)
-    if not (sha256 := sha256 or Digests().of(path)):
-        return Footage(remark=UNREADABLE)
-    key = _key(row, sha256, fps)
-    with _MAKING.setdefault(key, threading.Lock()):
-        try:
-            if not _is_made(folder, key):
-                transcode.write_clip(_source(path, fps, row, stored), folder / f"{key}.mp4", folder / f"{key}.jpg")
-        except RejectedError as error:
-            if shortage_of(error):
-                raise
-            return Footage(remark=UNREADABLE)
-    return Footage(key, remark)
+def make_clip(run: Run, row: Row, stored: StoredEpisode, elsewhere: Sequence[Path], folder: Path) -> Preview:
+    """Make a row's clip and thumbnail in `folder`, unless they are there. It is safe to call from several threads."""
+    if not (scored := _read_hash_and_fps(stored)):
+        return Preview(remark=UNKNOWN)
+    (sha256, fps), code = scored, cache.code_digest(Path(transcode.__file__))
+    name = _name(row, sha256, fps)
+    clip, thumbnail, record = (folder / f"{name}{suffix}" for suffix in SUFFIXES)
+    with _MAKING.setdefault(name, threading.Lock()):
+        if cache.lookup(record, code):
+            return Preview(name)
+        if path := find_video(run, row, sha256, elsewhere):
+            try:
+                transcode.write_clip(_source(path, fps, row, stored), clip, thumbnail)
+            except RejectedError as error:
+                if shortage_of(error):
+                    raise
+                return Preview(remark=UNREADABLE)
+        elif not (clip.is_file() and thumbnail.is_file()):  # one that other code made is better than none
+            return Preview(remark=CHANGED if find_video(run, row, None, elsewhere) else GONE)
+        cache.store(record, code, name, [clip, thumbnail])
+    return Preview(name)
 
 
 def last_copy(run: Run, row: Row, stored: StoredEpisode, folder: Path) -> str | None:
-    """The key of the row's clip, if that was made and its video is no longer where it was scored."""
-    sha256, fps = _scored_as(run, stored)
-    key = _key(row, sha256, fps)
-    return key if sha256 and _is_made(folder, key) and not find_video(run, row, sha256) else None
+    """Return the name of the row's clip, if that was made and its video is no longer where it was scored."""
+    if not (scored := _read_hash_and_fps(stored)):
+        return None
+    name = _name(row, *scored)
+    return name if (folder / f"{name}.mp4").is_file() and not find_video(run, row, scored[0]) else None
 
 
-def _key(row: Row, sha256: str | None, fps: float | None) -> str:
-    return key_of(
-        transcode.VERSION, sha256, fps, *(row.notes[name] for name in ("panel", "reversed_at") if name in row.notes)
-    )
+def _name(row: Row, sha256: str, fps: float | None) -> str:
+    return key_of(NAMING, sha256, fps, *(row.notes[name] for name in ("panel", "reversed_at") if name in row.notes))
 
 
-def _is_made(folder: Path, key: str) -> bool:
-    return all((folder / f"{key}{suffix}").is_file() for suffix in (".mp4", ".jpg"))
-
-
-def _scored_as(run: Run, stored: StoredEpisode) -> tuple[str | None, float | None]:
-    """The video's hash and rate. Building the whole scene for them would be most of a repeat's time."""
+def _read_hash_and_fps(stored: StoredEpisode) -> tuple[str, float | None] | None:
+    """Read the video's hash and rate alone. Building the whole scene for them would be most of a repeat's time."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         setup = json.loads((stored.folder / SETUP).read_bytes())
-        return setup["source_sha256"], setup["fps"] and float(setup["fps"])
-    return None, run.info["settings"].get("fps")
+        return str(setup["source_sha256"]), setup["fps"] and float(setup["fps"])
+    return None
 
 
 def _source(path: Path, fps: float | None, row: Row, stored: StoredEpisode) -> transcode.Source:
     with suppress(WmbenchError):
         if evidence := stored.evidence:
-            return transcode.Source(
-                path, fps, evidence.time if row.notes.get("camera_drift") == 0 else None, evidence.panel
-            )
+            still = row.notes.get("camera_drift") == 0
+            return transcode.Source(path, fps, evidence.time if still else None, evidence.panel)
     return transcode.Source(path, fps, None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,18 @@ import wmbench
 from wmbench.analysis.report.output_folder import key_of
 from wmbench.analysis.report.viewer_data import Parts, drawing
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
+from wmbench.utils.cache import code_digest
+from wmbench.utils.digests import Digests
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import sha256, write_text
+from wmbench.utils.files import write_text
 
 _FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MOTION}
 
 
 def write_data(stored: StoredEpisode, of_video: bool, folder: Path) -> str:
     """Returns its name in `folder`, without `.js`. One that is there already is kept."""
-    key = key_of(_code(), of_video, [_content(stored.folder / name) for name in _FILES.values()])
+    contents = [Digests().of(stored.folder / name) for name in _FILES.values()]
+    key = key_of(_code(), of_video, contents)
     if not (path := folder / f"{key}.js").is_file():
         content = json.dumps(_data(stored, of_video), separators=(",", ":"))
         write_text(path, f'wmbenchEpisode("{key}",{content});\n')
@@ -47,8 +49,7 @@ def _data(stored: StoredEpisode, of_video: bool) -> dict[str, Any]:
 
 def _absent(parts: Parts, of_video: bool, damaged: list[str]) -> list[str]:
     if not parts.setup:
-        earlier = f"It has no {SETUP}, as in runs of earlier releases. Score it again to see the executed motion."
-        return [] if SETUP in damaged else [earlier]
+        return [] if SETUP in damaged else [f"It has no {SETUP}. Score it again to see the executed motion."]
     lacks = {
         "Nothing was executed, since the video gave no motion to follow.": not parts.setup.executed,
         f"It has no {MOTION}, so the executed motion is not shown.": (
@@ -61,16 +62,6 @@ def _absent(parts: Parts, of_video: bool, damaged: list[str]) -> list[str]:
     return [sentence for sentence, true in lacks.items() if true]
 
 
-def _content(path: Path) -> str | None:
-    with suppress(OSError):
-        return sha256(path)
-    return None
-
-
 @cache
 def _code() -> list[str]:
-    here = Path(__file__)
-    return [
-        wmbench.__version__,
-        *(sha256(here.with_name(name)) for name in (here.name, "viewer_data.py", "outlines.py")),
-    ]
+    return [wmbench.__version__, code_digest(Path(__file__).parent)]

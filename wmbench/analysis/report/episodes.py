@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wmbench.analysis.report.episode_clips import Footage, footage, last_copy
+from wmbench.analysis.report.episode_clips import SUFFIXES, Preview, last_copy, make_clip
 from wmbench.analysis.report.episode_data import write_data
 from wmbench.analysis.report.failure_labels import mode_of
 from wmbench.analysis.report.leaderboards import Named
@@ -36,11 +36,11 @@ class Listing:
         discreet, listed = [Discreet(one.run) for one in runs], []
         pool = ThreadPoolExecutor(jobs)
         try:
-            pending = [pool.submit(self._footage, run, row) for _, run, row in rows]
+            pending = [pool.submit(self._preview, run, row) for _, run, row in rows]
             for (index, run, row), clip in zip(rows, pending, strict=True):
                 stored = stored_episode(run, row)
                 data = stored and write_data(stored, _has_videos(run), self.site.files)
-                files = {"data": data, "clip": clip.result().key, "clip_remark": clip.result().remark}
+                files = {"data": data, "clip": clip.result().name, "clip_remark": clip.result().remark}
                 entry = {"run": index, **_entry(row, discreet[index]), **files}
                 listed.append({key: value for key, value in entry.items() if value is not None and value != []})
                 if progress:
@@ -70,19 +70,19 @@ class Listing:
             "from_page": path is not None,
         }
 
-    def _footage(self, run: Run, row: Row) -> Footage:
+    def _preview(self, run: Run, row: Row) -> Preview:
         stored = stored_episode(run, row)
         if stored is None:
-            return Footage()
+            return Preview()
         if not _has_videos(run):
-            return Footage(remark="This is a joint log, so there is no video.")
+            return Preview(remark="This is a joint log, so there is no video.")
         if not self._wants(row):
-            return Footage(remark=f"The video was left out of this report by --clips {self.clips}.")
-        return footage(run, row, stored, self.elsewhere, self.site.files)
+            return Preview(remark=f"The video was left out of this report by --clips {self.clips}.")
+        return make_clip(run, row, stored, self.elsewhere, self.site.files)
 
 
 def files_of(episodes: Sequence[Data]) -> set[str]:
-    kinds = (("data", ".js"), ("clip", ".mp4"), ("clip", ".jpg"))
+    kinds = [("data", ".js"), *(("clip", suffix) for suffix in SUFFIXES)]
     return {episode[key] + suffix for episode in episodes for key, suffix in kinds if key in episode}
 
 

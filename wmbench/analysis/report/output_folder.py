@@ -20,7 +20,7 @@ from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_text
 
 _KEY_LENGTH = 20
-_OWN_FILE = re.compile(rf"[a-p]{{{_KEY_LENGTH}}}\.(js|mp4|jpg)")
+_OWN_FILE = re.compile(rf"[a-p]{{{_KEY_LENGTH}}}\.(js|json|mp4|jpg)")
 _LETTERS = str.maketrans("0123456789abcdef", "abcdefghijklmnop")
 
 

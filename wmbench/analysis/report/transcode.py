@@ -19,7 +19,6 @@ from wmbench.inputs.video.panels import Panel, cropped
 from wmbench.scoring.results.source_video import read_shot
 from wmbench.utils.files import replacing
 
-VERSION = 1  # raise it when clips that were made earlier must not be reused
 LONGER_SIDE, THUMBNAIL_SIDE = 640, 192  # px
 THUMBNAIL_AT = 0.6  # of the frames; by then the arm is at work
 TICK = Fraction(1, 1000)  # s

@@ -59,12 +59,12 @@ def write(audit: Audit, files: Mapping[str, Mapping[str, bytes]]) -> None:
 
 def film(folder: Path, finding: Finding) -> str | None:
     """Write its MP4, with its message as the caption. None if there is no motion to show."""
-    from wmbench.analysis.replay.playback import playback
+    from wmbench.analysis.replay.playback import load_playback
     from wmbench.analysis.replay.write import write as write_replay
 
     if not (folder / finding.folder / MOTION).exists():
         return None
-    shown = playback(folder / finding.folder)
+    shown = load_playback(folder / finding.folder)
     caption = Failure(finding.check, None, 0.0, finding.message)
     write_replay(replace(shown, verdict=replace(shown.verdict, failure=caption)), folder / finding.folder / REPLAY)
     return f"{finding.folder}/{REPLAY}"

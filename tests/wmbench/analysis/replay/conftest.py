@@ -85,8 +85,3 @@ def small_pictures(monkeypatch):
     monkeypatch.setattr("wmbench.analysis.replay.movie.PANEL", (320, 240))
     monkeypatch.setattr("wmbench.analysis.replay.movie.DEFAULT_FPS", 1)
     monkeypatch.setattr("wmbench.analysis.replay.movie.LEAST_FPS", 1)
-
-
-@pytest.fixture
-def earlier_run(tmp_path):
-    return Path(shutil.copytree(Path(__file__).parents[2] / "scoring/released_run", tmp_path / "earlier"))

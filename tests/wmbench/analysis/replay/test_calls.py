@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from wmbench.analysis.replay.selection import choose_one
+import wmbench
+from wmbench.analysis.replay.selection import select_one
 from wmbench.analysis.replay.viewer import FRAME, LEFT, SPACE, Playhead
 
 
@@ -43,7 +44,9 @@ def test_a_task_is_found_by_its_alias(run, edit_row):
     info["settings"]["suite"] = "robowm-robot"
     (run / "run.json").write_text(json.dumps(info))
     edit_row(1, task="push_button")
-    assert choose_one(run, "button", 0, None, None)[1].label == "push_button episode 0 sample 1"
+    assert select_one(run, "button", 0, None, None).label == "push_button episode 0 sample 1"
+    with pytest.raises(wmbench.WmbenchError, match="but --suite is 'demo'"):
+        select_one(run, "button", 0, None, "demo")
 
 
 def test_a_users_video_is_never_overwritten(cli, scored, run, tmp_path):

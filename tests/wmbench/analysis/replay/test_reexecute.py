@@ -53,14 +53,6 @@ def test_the_same_engine_gives_the_same_rows_and_only_errors_are_done_again(run,
     assert len(calls) == 3
 
 
-def test_a_run_of_the_first_release_is_executed_again(earlier_run, tmp_path):
-    rows, others = (
-        wmbench.load_run(earlier_run).rows,
-        wmbench.reexecute(earlier_run, engine="mujoco", out=tmp_path / "new").rows,
-    )
-    assert [(row.status, row.success) for row in others] == [(row.status, row.success) for row in rows]
-
-
 def test_it_neither_changes_its_run_nor_takes_edited_actions(cli, run, success):
     for out in (run, run / "episodes/new"):
         assert "would change" in cli("reexecute", run, "--engine", "mujoco", "--out", out).err

@@ -10,7 +10,7 @@ from pxr import Usd
 
 from wmbench.analysis.replay import caption
 from wmbench.analysis.replay.caption import Caption, caption_at, draw_caption
-from wmbench.analysis.replay.playback import playback
+from wmbench.analysis.replay.playback import load_playback
 from wmbench.analysis.replay.write import write_replay
 from wmbench.inputs.video.decode import read_frames
 from wmbench.scoring.results.run_folder import is_output
@@ -37,9 +37,9 @@ def test_the_video_and_the_simulation_run_in_step_and_on_through_the_settling(cl
         assert (codec.colorspace, codec.color_range) == (6, 1)  # BT.601, limited
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
-    shown = playback(run, "pick", 0)
+    shown = load_playback(run, "pick", 0)
     pictures = np.array(list(read_frames(path)))[:, caption.LINE : -caption.HEIGHT].astype(int)
-    assert (len(pictures) - 1) / 8 == pytest.approx(1.0 + shown.subject.setup.task.settle, abs=0.13)
+    assert (len(pictures) - 1) / 8 == pytest.approx(1.0 + shown.selected.setup.task.settle, abs=0.13)
     numbers = np.round(pictures[:, -12, 12, 0] / 25)
     assert numbers.tolist() == np.minimum(np.arange(len(pictures)), 8).tolist()
 
@@ -61,14 +61,15 @@ def test_without_the_video_the_simulation_is_shown_alone_and_may_be_written_agai
     assert write_replay(alone, videos=other).note == "The video that was scored is not in --videos."
 
 
-def test_a_log_of_the_earlier_release_is_executed_to_be_shown(earlier_run):
-    shown = playback(earlier_run, "pick", 0)
-    assert (shown.verdict.success, shown.footage.note) == (True, "This is a joint log, which has no video.")
+def test_an_episode_that_has_lost_its_motion_is_executed_to_be_shown(run, success):
+    (success / "motion.npz").unlink()
+    shown = load_playback(run, "pick", 0)
+    assert shown.verdict.success
     assert np.ptp(shown.rollout.centre("item")[:, 2]) > 0.1
 
 
 def test_the_caption_follows_the_steps_and_tells_the_failure_at_its_time(run):
-    passed, failed, still = (playback(run, "pick", 0, sample=sample) for sample in range(3))
+    passed, failed, still = (load_playback(run, "pick", 0, sample=sample) for sample in range(3))
     times = [0.0, passed.verdict.steps["contact"], passed.verdict.steps["lift"]]
     assert [caption_at(passed, time).current_step for time in times] == ["contact", "lift", None]
     failure = failed.verdict.failure
@@ -107,7 +108,7 @@ def test_a_recording_holds_the_motion_the_video_and_the_failure(scored, run, tmp
                 column = batch[name].cast("int64") if name == "video_time" else batch[name]
                 found[chunk.entity_path, name.rpartition(":")[2]] += column.to_pylist()
 
-    shown = playback(run, "pick", 0, sample=1)
+    shown = load_playback(run, "pick", 0, sample=1)
     rollout, failure = shown.rollout, shown.verdict.failure
     positions = np.array(found["/world/objects/item", "translation"])[:, 0]
     assert positions == pytest.approx(rollout.world_from_body["item"][:, :3, 3], abs=1e-5)

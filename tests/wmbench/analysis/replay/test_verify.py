@@ -99,23 +99,6 @@ def test_a_damaged_episode_fails_its_check(cli, run, success, name, content, sai
     assert said in outcome.out
 
 
-def test_a_run_of_the_earlier_release_is_verified_through_its_suite(cli, earlier_run, own_suite):
-    assert [check.outcome for check in verify(earlier_run)] == ["reproduced", "missing", "missing"]
-    edit_json(earlier_run / "run.json", lambda info: info["settings"].update(suite="mine"))
-    outcome = cli("replay", earlier_run, "--verify")
-    assert outcome.status == 2
-    assert "Give that suite's path as --suite" in outcome.err
-    assert "but --suite is 'demo'" in cli("replay", earlier_run, "--verify", "--suite", own_suite).err
-
-    header = own_suite / "suite.yaml"
-    header.write_text(header.read_text().replace("name: demo", "name: mine"))
-    with_open_fingers(path := earlier_run / "episodes/pick/episode_000000_seed0/actions.npz").save(path)
-    outcome = cli("replay", earlier_run, "--verify", "--suite", own_suite)
-    assert outcome.status == 1
-    assert "success is true in results.jsonl, but false in this execution." in outcome.out
-    assert "the suite's files have changed" in outcome.out
-
-
 def test_what_if_shows_both_verdicts_and_leaves_the_run_alone(cli, run, success, tmp_path):
     def contents():
         return {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}

@@ -16,8 +16,6 @@ from wmbench.inputs.video.decode import open_video
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.run_folder import is_output
 
-RELEASED = Path(__file__).parents[2] / "scoring/released_run"
-
 
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -104,23 +102,20 @@ def test_a_damaged_file_costs_only_what_it_held(study, listed, name, left):
     assert left in damaged["loaded"]
 
 
-def test_logs_and_a_run_of_the_earlier_release_show_what_they_have(log_run, listed, tmp_path):
+def test_logs_show_what_they_have(log_run, listed, tmp_path):
     log = listed(write_report(log_run.folder, out=tmp_path / "logs.html"))[0]
     assert "joint log" in log["clip_remark"]
     assert "motion" in log["loaded"]
-    old = listed(write_report(RELEASED, out=tmp_path / "old"))
-    assert [one["outcome"] for one in old] == ["success", "missing", "missing"]
-    assert "earlier releases" in old[0]["loaded"]["absent"][0]
-    assert old[0]["loaded"]["opening"]
-    assert old[0]["loaded"]["height"]
 
 
-def test_a_video_of_a_run_that_stored_only_actions_is_shown_unchecked(study, listed):
-    for name in ("episode.json", "evidence.npz", "motion.npz"):
-        (study.folder(1) / name).unlink()
-    old = listed(write_report(study.run, clips="failures"))[1]
-    assert old["clip_remark"] == episode_clips.UNCHECKED
-    assert open_video(study.run / f"report_files/{old['clip']}.mp4").time[-1] > 1
+def test_a_damaged_clip_is_made_again_and_one_without_a_record_outlives_its_video(study, listed):
+    clip = study.run / f"report_files/{listed(write_report(study.run))[0]['clip']}.mp4"
+    clip.write_bytes(clip.read_bytes()[:100])
+    write_report(study.run)
+    assert open_video(clip).time[-1] > 1
+    clip.with_suffix(".json").unlink()
+    shutil.rmtree(study.videos)
+    assert listed(write_report(study.run))[0]["clip"] == clip.stem
 
 
 def test_resuming_leaves_a_report_as_it_is(log_run, tmp_path):

@@ -4,7 +4,7 @@ const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("index").textContent);
 const modes = new Map(Object.entries(report.modes));
 const OUTCOMES = new Map([
-  ["success", "Success"], ["failure", "Failed"], ["rejected", "Rejected"], ["missing", "Missing"], ["error", "Error"],
+  ["success", "Success"], ["failure", "Failure"], ["rejected", "Rejected"], ["missing", "Missing"], ["error", "Error"],
 ]);
 
 function filled(node, attributes, children) {
@@ -26,7 +26,7 @@ function chipsOf(episode) {
   return [
     chip(OUTCOMES.get(episode.outcome), episode.outcome),
     episode.mode && episode.mode !== episode.outcome && ofMode(episode.mode),
-    onlyLooksDone(episode) && chip("Looks done", "doubt", "The video shows the task done, but its motion does not do it."),
+    onlyLooksDone(episode) && chip("Only looks done", "doubt", "The video shows the task done, but its motion does not do it."),
     episode.executed_only
       && chip("Only executes", "doubt", "The motion does the task, but the video shows a failure or something impossible."),
     ...(episode.flags ?? []).filter((flag) => flag !== episode.mode).map((flag) => ofMode(flag, "doubt")),
