@@ -68,7 +68,7 @@ def measure(videos: Path, suite: str, jobs: int, progress: Progress | None = Non
 
 
 def _duration(job: Job) -> float:
-    """Of a video, with the time for which its last frame is shown. Finding it decodes every frame once."""
+    """Decode a video once, and return its duration, with the time for which its last frame is shown."""
     try:
         stamps = open_video(job.path, job.fps).time
     except RejectedError:

@@ -14,7 +14,7 @@ _STALE = "is damaged, or older than its run. Run `wmbench probe score` again."
 
 
 def read_result(run: Run) -> dict[str, Any] | None:
-    """None for a run of plain episodes."""
+    """Read a run's probe scores. A run of plain episodes has None."""
     if not run.info.get("cases"):
         return None
     content = read_versioned_json(run.folder / FILE, FORMAT_VERSION, _STALE)

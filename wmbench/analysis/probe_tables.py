@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking.leaderboard_records import range_columns
 from wmbench.utils.table import NOTHING, Table
 
-Data = dict[str, Any]
 MOST_LISTED, POOR = 6, 0.5
 # Each score's label, and how its raw measurement reads.
 LABELS = {
@@ -52,20 +51,19 @@ def records(result: Data) -> Iterator[Data]:
 
 
 def sentences(case: Data) -> list[str]:
-    """What was measured in one case."""
+    """Say what was measured in one case."""
     found = [
         f"{LABELS[name][0].lstrip('12345 ')} scores {100 * one['score']:.0f}. {one['sentence']}"
         for name, one in case["measures"].items()
     ]
     if case["kind"] != "transfer":
-        found.insert(
-            0, f"The commands are of the kind '{case['kind']}', and {'do' if case['succeeds'] else 'fail'} the task."
-        )
+        outcome = "do" if case["succeeds"] else "fail"
+        found.insert(0, f"The commands are of the kind '{case['kind']}', and {outcome} the task.")
     return found
 
 
 def worst(result: Data) -> list[str]:
-    """A line for each of the lowest scores of a video, one of each kind first."""
+    """Write a line for each of the lowest scores of a video, one of each kind first."""
     poor = [
         (one["score"], case, name, one)
         for case in result["cases"]
@@ -77,9 +75,8 @@ def worst(result: Data) -> list[str]:
         for score, case, name, one in sorted(poor, key=lambda entry: -entry[0])
         if score < POOR
     }
-    return [f"{case['task']} {case['episode']}, {case['kind']}: {one['sentence']}" for case, one in firsts.values()][
-        :MOST_LISTED
-    ]
+    lines = [f"{case['task']} {case['episode']}, {case['kind']}: {one['sentence']}" for case, one in firsts.values()]
+    return lines[:MOST_LISTED]
 
 
 def _row(label: str, figure: Data | None, reading: str) -> list[str]:

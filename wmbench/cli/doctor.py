@@ -31,7 +31,7 @@ class Finding:
 
 
 def examine(assets: Path | None = None) -> Iterator[Finding]:
-    """Each check imports what it tests, so that a broken package is a finding and not a crash. None downloads."""
+    """Run every check, with no download. Each imports what it tests, so that a broken package is no crash."""
     checks: list[tuple[str, bool, Callable[[], str]]] = [
         ("packages", True, _packages),
         ("video decoding", True, _decoding),
@@ -57,11 +57,9 @@ def examine(assets: Path | None = None) -> Iterator[Finding]:
             finding = Finding(subject, False, False, str(error))
         except Exception as error:  # noqa: BLE001 (any failure is what we are here to report)
             finding = Finding(subject, False, required, str(error) or type(error).__name__)
-        yield (
-            replace(finding, detail=f"{finding.detail.rstrip('.')}. {UNRUN}")
-            if subject == "engine isaacsim"
-            else finding
-        )
+        if subject == "engine isaacsim":
+            finding = replace(finding, detail=f"{finding.detail.rstrip('.')}. {UNRUN}")
+        yield finding
 
 
 def _packages() -> str:
@@ -104,8 +102,7 @@ def _assets(suite: str, folder: Path | None) -> str:
 
 
 def _git() -> str:
-    path = shutil.which("git")
-    if path is None:
+    if not (path := shutil.which("git")):
         raise WmbenchError("not on the PATH")
     return path
 
@@ -165,7 +162,7 @@ def _usd() -> str:
 
 
 def _real2sim() -> str:
-    """pycolmap is not imported: it runs in a process of its own."""
+    """Check its packages, without importing pycolmap, which runs in a process of its own."""
     if missing := [name for name in ("numba", "pycolmap") if not is_installed(name)]:
         raise NotInstalledError(f"It needs {' and '.join(missing)}. {install_hint('real2sim')}")
     return f"pycolmap {version('pycolmap')}, numba {version('numba')}. Its GPU path has never been run"

@@ -14,7 +14,7 @@ BETWEEN_LINES = 30.0  # s
 
 @dataclass
 class LogProgress:
-    """Called with the files done and their total. Those that were done at the first call say nothing of the pace."""
+    """A callback for the files done and their total. Those done at the first call say nothing of the pace."""
 
     clock: Callable[[], float] = time.monotonic
     _first: tuple[float, int] | None = None

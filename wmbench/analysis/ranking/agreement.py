@@ -1,4 +1,4 @@
-"""How far two engines agree on the same actions."""
+"""The agreement of two engines on the same actions."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import combinations
-from typing import Any
+from functools import cache
+from itertools import chain, combinations
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import FORMAT_VERSION
-from wmbench.analysis.ranking.entries import as_run, model_of, tell_apart
+from wmbench.analysis.ranking.entries import make_entries, make_labels, model_of
 from wmbench.scoring.results import instrument
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
@@ -20,18 +21,20 @@ from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.stats.rates import LEVEL, wilson
 
-Data = dict[str, Any]
 Key = tuple[str, int, int]
 # Why a sample has no pair of verdicts.
 UNSHARED, UNSCORED, NO_MOTION, OTHER_ACTIONS = "in_one_run", "not_scored", "not_executed", "other_actions"
 
 
-def twins(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
-    """The pairs that differ only in their engine. There are none unless every run is in one."""
-    couples = [pair for pair in combinations(runs, 2) if instrument.differ_only_in_engine(*pair)]
-    hashes = {key: _hash_actions(run) for key, run in {id(run): run for pair in couples for run in pair}.items()}
-    couples = [(one, other) for one, other in couples if _alike(one, hashes[id(one)], other, hashes[id(other)])]
-    return couples if len({id(run) for pair in couples for run in pair}) == len(runs) else []
+def find_engine_pairs(runs: Sequence[Run]) -> list[tuple[Run, Run]]:
+    """Find the pairs of runs that differ only in their engine. There are none unless every run is in one."""
+    hashes = cache(lambda index: _hash_actions(runs[index]))
+    couples = [
+        (i, j)
+        for i, j in combinations(range(len(runs)), 2)
+        if instrument.differ_only_in_engine(runs[i], runs[j]) and _alike(runs[i], hashes(i), runs[j], hashes(j))
+    ]
+    return [(runs[i], runs[j]) for i, j in couples] if len({*chain(*couples)}) == len(runs) else []
 
 
 def agreement(couples: Sequence[tuple[Run, Run]], samples: int | None) -> Data:
@@ -40,13 +43,13 @@ def agreement(couples: Sequence[tuple[Run, Run]], samples: int | None) -> Data:
 
 
 def _alike(one: Run, ours: dict[Key, bytes], other: Run, theirs: dict[Key, bytes]) -> bool:
-    """Whether most of their actions are the same, whatever their names. Without those files, the model's name tells."""
+    """Tell whether most of two runs' actions are the same. Without those files, the model's name tells."""
     found = Counter(ours[key] == theirs[key] for key in ours if key in theirs)
     return found[True] > found[False] if found[True] or found[False] else model_of(one) == model_of(other)
 
 
 def _rows(run: Run, samples: int | None = None) -> dict[Key, Row]:
-    rows = [*as_run([run], samples)[0].rows, *(row for row in run.rows if row.example)]
+    rows = [*make_entries([run], samples)[0].rows, *(row for row in run.rows if row.example)]
     return {(row.task, row.episode, row.sample): row for row in rows}
 
 
@@ -72,14 +75,14 @@ def _pair(one: Run, other: Run, samples: int | None) -> Data:
             judged.append((ours[key], theirs[key]))
     if not judged:
         raise WmbenchError(f"{one.folder} and {other.folder} cannot be compared: no episode was executed in both.")
-    counts = _counts(judged)
-    names = tell_apart([str(run.info["settings"].get("engine")) for run in (one, other)], [one, other])
+    counts, tasks = _counts(judged), dict.fromkeys(a.task for a, _ in judged)
+    names = make_labels([str(run.info["settings"].get("engine")) for run in (one, other)], [one, other])
     return {
         **{"suite": one.rows[0].suite, "model": model_of(one)},
         **{"a": names[0], "b": names[1], "a_run": str(one.folder), "b_run": str(other.folder)},
         **counts,
         "interval": list(wilson(counts["agreement"], counts["verdicts"])),
-        "tasks": {task: _counts([pair for pair in judged if pair[0].task == task]) for task in _tasks(judged)},
+        "tasks": {task: _counts([pair for pair in judged if pair[0].task == task]) for task in tasks},
         "disagreements": [_disagreement(a, b) for a, b in judged if a.success != b.success],
         "not_compared": dict(+skipped),
         "notes": [f"Left out: {sentence}" for run in (one, other) for sentence in left_out(run.info)],
@@ -94,10 +97,6 @@ def _unpaired(ours: Row | None, theirs: Row | None, other_actions: bool) -> str 
     if not (ours.executed and theirs.executed):
         return NO_MOTION
     return OTHER_ACTIONS if other_actions else None
-
-
-def _tasks(judged: Sequence[tuple[Row, Row]]) -> list[str]:
-    return list(dict.fromkeys(a.task for a, _ in judged))
 
 
 def _counts(judged: Sequence[tuple[Row, Row]]) -> Data:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.utils.table import Table, percent, span
 
-Data = dict[str, Any]
 _COUNTS = ("verdicts", "both_pass", "both_fail", "only_a_passes", "only_b_passes")
 _REASONS = {
     "in_one_run": "in only one run",
@@ -29,7 +28,7 @@ def agreement_tables(result: Data) -> Iterator[Table]:
 
 
 def agreement_records(result: Data) -> Iterator[Data]:
-    """One for each task, whose last field lists the samples that differ, as episode/sample."""
+    """Yield a record for each task, whose last field lists the samples that differ, as episode/sample."""
     for pair in result["pairs"]:
         for task, counts in pair["tasks"].items():
             differ = [f"{one['episode']}/{one['sample']}" for one in pair["disagreements"] if one["task"] == task]

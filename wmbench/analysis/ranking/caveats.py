@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from wmbench.analysis.ranking.entries import Entry, are_uneven, as_run
+from wmbench.analysis import Data
+from wmbench.analysis.ranking.entries import Entry, are_uneven, make_entries
 from wmbench.scoring.ceilings.figures import sentences
 from wmbench.scoring.results.summary import summarise
 from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.table import count_text
 
 
-def on_ceiling(ceiling: dict[str, Any] | None) -> str:
+def on_ceiling(ceiling: Data | None) -> str:
     if ceiling is None:
         return "No ceiling: these runs executed joint logs, and used no extractor."
     return f"Ceiling of the extractor: {' '.join(sentences(ceiling)) or 'not measured as it is set up.'}"
 
 
 def on_entries(entries: Sequence[Entry]) -> list[str]:
-    """Why scores are partial, or are not of the whole suite."""
+    """Say why scores are partial, or are not of the whole suite."""
     tasks = {task for entry in entries for task in entry.tasks}
     omitted = sorted({task for entry in entries for task in entry.run.info.get("omitted_tasks", ())} - tasks)
     notes = []
@@ -30,12 +31,8 @@ def on_entries(entries: Sequence[Entry]) -> list[str]:
         )
     notes += sorted({f"Left out: {sentence}" for entry in entries for sentence in left_out(entry.run.info)})
     entries = sorted(entries, key=lambda entry: entry.label)
-    return [
-        *notes,
-        *(note for entry in entries for note in _on_entry(entry)),
-        *_on_uneven(entries),
-        *_on_seeds(entries),
-    ]
+    notes += [note for entry in entries for note in _on_entry(entry)]
+    return [*notes, *_on_uneven(entries), *_on_seeds(entries)]
 
 
 def on_fragility(entries: Sequence[Entry]) -> list[str]:
@@ -60,7 +57,7 @@ def _on_uneven(entries: Sequence[Entry]) -> list[str]:
 
 
 def _on_seeds(entries: Sequence[Entry]) -> list[str]:
-    """A sample that was left out shows only as a gap in numbers that all episodes and runs share."""
+    """Say if samples may have been left out, which shows only as a gap in seed numbers that all runs share."""
     doubt = "so wmbench cannot tell whether bad samples were left out"
     if loose := [entry.label for entry in entries if len(entry.seeds) > entry.samples]:
         return [f"Unchecked: the episodes of {', '.join(loose)} differ in their seed numbers, {doubt}."]
@@ -70,14 +67,14 @@ def _on_seeds(entries: Sequence[Entry]) -> list[str]:
 
 
 def _on_entry(entry: Entry) -> Iterator[str]:
-    rows, (own,) = entry.rows, as_run([entry.run])
-    missing, rejected, errors = (
-        sum(row.status == status for row in rows) for status in ("missing", "rejected", "error")
-    )
+    rows, (own,) = entry.rows, make_entries([entry.run])
+    statuses = Counter(row.status for row in rows)
+    missing, rejected, errors = statuses["missing"], statuses["rejected"], statuses["error"]
     if missing:
         yield f"Partial: {entry.label} lacks {missing} of {len(rows)} files, which count as failures."
     if entry.absent and own.rows and (rate := summarise(own.rows)["success_rate"]) is not None:
-        yield f"{entry.label} was run on {_less(own, entry)}. Its own summary.json, on only that, has {rate:.1%}."
+        less = _describe_shortfall(own, entry)
+        yield f"{entry.label} was run on {less}. Its own summary.json, on only that, has {rate:.1%}."
     elif entry.run.info.get("omitted_episodes"):
         yield f"Partial: {entry.label} was run on one episode."
     if own.samples > entry.samples:
@@ -93,7 +90,7 @@ def _on_entry(entry: Entry) -> Iterator[str]:
         yield f"Mixed: the files of {entry.label} are of several models: {', '.join(makers)}."
 
 
-def _less(own: Entry, owed: Entry) -> str:
+def _describe_shortfall(own: Entry, owed: Entry) -> str:
     episodes = [sum(len(entry.tasks[task]) for task in own.tasks) for entry in (own, owed)]
     counts = {
         "tasks": (len(own.tasks), len(owed.tasks)),

@@ -1,17 +1,18 @@
-"""Which models differ: paired differences on the episodes that two runs share."""
+"""The comparison of models, by paired differences on the episodes that two runs share."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import FORMAT_VERSION, caveats
-from wmbench.analysis.ranking.agreement import agreement, twins
+from wmbench.analysis.ranking.agreement import agreement, find_engine_pairs
 from wmbench.analysis.ranking.agreement_tables import agreement_records, agreement_tables
 from wmbench.analysis.ranking.comparison_tables import comparison_records, comparison_tables
-from wmbench.analysis.ranking.entries import Entry, are_uneven, evened
+from wmbench.analysis.ranking.entries import Entry, are_uneven, pad_samples
 from wmbench.analysis.ranking.export import check_targets, export
-from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, is_sweep, load_runs, of_episodes
+from wmbench.analysis.ranking.find_runs import Folders, as_paths, group_by_suite, is_sweep, load_runs, refuse_probe_runs
 from wmbench.analysis.ranking.pairs import compare_pairs
 from wmbench.scoring.ceilings import figures
 from wmbench.scoring.discovery.samples import check_samples
@@ -26,17 +27,19 @@ from wmbench.utils.table import ends_of
 _COPIED = ("success_rate", "ranges", "error", "fewest_samples", "most_samples", "uneven_samples")
 
 
-def compare(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> dict[str, Any]:
-    """Compare every two runs of a suite, from run folders or sweep folders, and write the result to each of `out`.
+def compare(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> Data:
+    """Compare every two runs of a suite, and return what `wmbench compare --json` prints.
 
-    With `samples`, every episode owes that many. Without, it counts once, as the mean of its own.
     Runs of the same actions in different engines give their agreement instead. Otherwise `WmbenchError` is raised if
     their suite, extractor or engine differ.
+
+    Args:
+        runs, samples, out: As in `leaderboard`.
     """
     check_samples(samples)
     swept, named = _load(runs)
     check_targets(as_paths(out))
-    if couples := twins([*swept, *named]):
+    if couples := find_engine_pairs([*swept, *named]):
         result = agreement(couples, samples)
         export(as_paths(out), result, agreement_tables, agreement_records)
         return result
@@ -53,24 +56,24 @@ def compare(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> 
 
 
 def _load(folders: Folders) -> tuple[list[Run], list[Run]]:
-    """The runs of the sweeps, and the others."""
+    """Load the runs of the sweeps, and apart from them the others."""
     swept: dict[Any, Run] = {}
     named: list[Run] = []
     for folder in as_paths(folders):
         if is_sweep(folder):
             swept |= {run.folder.resolve(): run for run in load_runs(folder)}
         else:
-            named += of_episodes(load_runs(folder))
+            named += refuse_probe_runs(load_runs(folder))
     return [*swept.values()], [run for run in named if run.folder.resolve() not in swept]
 
 
 def _groups(swept: list[Run], named: list[Run]) -> list[list[Run]]:
-    """The runs of each suite. Only a sweep may bring several suites, and a run named beside it must be of one."""
+    """Group the runs by suite. Only a sweep may bring several suites, and a run named beside it must be of one."""
     runs = [*swept, *named]
     if len(runs) < 2:
         raise WmbenchError("Give two or more runs to compare, or a sweep of two or more models.")
-    groups = by_suite(runs)
-    expected = by_suite(swept or runs[:1])
+    groups = group_by_suite(runs)
+    expected = group_by_suite(swept or runs[:1])
     for suite, group in groups.items():
         instrument.check_alike(group if suite in expected else [runs[0], *group])
     if all(len(group) == 1 for group in groups.values()):
@@ -78,8 +81,8 @@ def _groups(swept: list[Run], named: list[Run]) -> list[list[Run]]:
     return list(groups.values())
 
 
-def _compare_suite(runs: Sequence[Run], samples: int | None) -> dict[str, Any]:
-    entries = sorted(evened(runs, samples), key=lambda entry: entry.label)
+def _compare_suite(runs: Sequence[Run], samples: int | None) -> Data:
+    entries = sorted(pad_samples(runs, samples), key=lambda entry: entry.label)
     pairs = compare_pairs(entries, samples)
     models = [_model(entry, pairs) for entry in entries]
     ceiling = figures.ceiling(runs)
@@ -95,7 +98,7 @@ def _compare_suite(runs: Sequence[Run], samples: int | None) -> dict[str, Any]:
     }
 
 
-def _model(entry: Entry, pairs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _model(entry: Entry, pairs: Sequence[Data]) -> Data:
     summary, apart = summarise(entry.rows), [pair for pair in pairs if pair["told_apart"]]
     return {
         "label": entry.label,

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking.leaderboard_records import range_columns
 from wmbench.utils.table import NOTHING, Table, rate_text, span
 
-Data = dict[str, Any]
 MOST_PAIRS = 15  # that get a line each, which are those of six models
 _FLAT = ("a", "b", "a_rate", "b_rate", "difference")
 _COUNTS = ("told_apart", "samples", "episodes", "unshared_episodes", "a_wins", "b_wins", "uneven_samples")

@@ -1,27 +1,26 @@
-"""How well wmbench's scores agree with outside ones, such as a real robot's."""
+"""The correlation of wmbench's scores with outside ones, such as a real robot's."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import DIGITS, FORMAT_VERSION, scatter
 from wmbench.analysis.ranking.correlation_tables import correlation_records, correlation_tables
 from wmbench.analysis.ranking.export import check_targets, export
 from wmbench.analysis.ranking.external_scores import read_outside
-from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, load_distinct
+from wmbench.analysis.ranking.find_runs import Folders, as_paths, group_by_suite, load_distinct
 from wmbench.analysis.ranking.name_matching import match
-from wmbench.analysis.ranking.run_scores import own_scores
+from wmbench.analysis.ranking.run_scores import collect_scores
 from wmbench.scoring.results.run_folder import Run
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.stats import agreement
+from wmbench.utils.table import counted
 
 METRICS = {"success": "success_rate", "progress": "progress"}
 FEW_MODELS = 10  # below this, the 95% interval around a Pearson of 0.6 includes 0
-
-Data = dict[str, Any]
 
 
 def correlate(
@@ -35,23 +34,27 @@ def correlate(
     plot: Folders = (),
     out: Folders = (),
 ) -> Data:
-    """Pearson, Spearman and MMRV between the runs' scores and the outside scores in a CSV file.
+    """Correlate the runs' scores with outside ones, and return what `wmbench correlate --json` prints.
 
-    `metric` is `success` or `progress`. The scatter plot goes to each file in `plot`, and the result to `out`.
-    With `samples`, every episode owes that many. Without, it counts as the mean of its own.
+    Args:
+        runs, samples, out: As in `leaderboard`.
+        scores: A CSV file with `model`, perhaps `task`, and a score.
+        metric: `success`, or `progress` for the share of steps reached.
+        suite: The suite's name, if the runs are of several.
+        column: The scores' column, if the file has several.
+        plot: A .png, .pdf or .svg file for the scatter plot, or a list of them.
     """
     if metric not in METRICS:
         raise unknown("metric", metric, METRICS)
     path, loaded = Path(scores), load_distinct(runs)
     check_targets(as_paths(out), [path])
     check_targets(as_paths(plot), [path], scatter.SUFFIXES)
-    ours = own_scores(_of_one_suite(loaded, suite), METRICS[metric], samples)
+    ours = collect_scores(_of_one_suite(loaded, suite), METRICS[metric], samples)
     outside = read_outside(path, ours["suite"], ours["tasks"], column)
     points, unmatched = match(path, outside, ours, METRICS[metric])
     if len(points) < 2:
-        raise WmbenchError(
-            " ".join([f"{path} and the runs have fewer than two scores in common.", *_unmatched(unmatched)])
-        )
+        cause = f"{path} and the runs have fewer than two scores in common."
+        raise WmbenchError(" ".join([cause, *_unmatched(unmatched)]))
     models, shared = _means(points)
     tasks = sorted({point["task"] for point in points} - {None})
     result = {
@@ -73,7 +76,7 @@ def correlate(
 
 
 def _of_one_suite(runs: Sequence[Run], name: str | None) -> list[Run]:
-    suites = by_suite(runs)
+    suites = group_by_suite(runs)
     if name is None and len(suites) > 1:
         raise WmbenchError(f"These runs are of several suites: {', '.join(suites)}. Give --suite.")
     if name is not None and name not in suites:
@@ -82,15 +85,14 @@ def _of_one_suite(runs: Sequence[Run], name: str | None) -> list[Run]:
 
 
 def _means(points: Sequence[Data]) -> tuple[list[Data], list[str]]:
-    """One point a model, on both sides the mean over the tasks that every model has, and those tasks."""
+    """Return one point a model, on both sides the mean over the tasks that every model has, and those tasks."""
     models = {point["model"] for point in points}
     tasks = [point["task"] for point in points]
     shared = {task for task in tasks if tasks.count(task) == len(models)}
-    groups = [
-        [point for point in points if point["model"] == name and point["task"] in shared] for name in sorted(models)
-    ]
+    kept = [point for point in points if point["task"] in shared]
     means = [
-        {side: fmean(point[side] for point in group) for side in ("wmbench", "outside")} for group in groups if group
+        {side: fmean(point[side] for point in kept if point["model"] == name) for side in ("wmbench", "outside")}
+        for name in sorted({point["model"] for point in kept})
     ]
     return means, sorted(shared - {None})
 
@@ -118,7 +120,7 @@ def _cautions(result: Data) -> Iterator[str]:
         names = ", ".join(name for name, figures in groups.items() if figures["undefined"] == why)
         yield f"No correlation can be given for {names}: {why}."
     if (models := len({point["model"] for point in result["points"]})) < FEW_MODELS:
-        yield f"With only {models} model{'s' * (models > 1)}, a high correlation can be chance."
+        yield f"With only {counted(models, 'model')}, a high correlation can be chance."
     if result["tasks"]:
         yield (
             f"The models' row takes each one's mean over the {len(result['shared_tasks'])} tasks that all have on both "

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.utils.table import NOTHING, Table, percent
-
-Data = dict[str, Any]
 
 
 def correlation_tables(result: Data) -> Iterator[Table]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.utils.stats.rates import difference_interval
 
 CONFOUNDED = (
@@ -18,13 +18,13 @@ SAME_SCENES = (
 )
 
 
-def gaps(suites: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """For each human suite and robot suite of a leaderboard that have a model in common."""
+def find_gaps(suites: Sequence[Data]) -> list[Data]:
+    """Find the gap, human minus robot, for each two suites of a leaderboard that have a model in common."""
     human, robot = ([suite for suite in suites if suite["track"] == track] for track in ("human", "robot"))
     return [gap for pair in product(human, robot) if (gap := _between(*pair))["models"]]
 
 
-def _between(human: dict[str, Any], robot: dict[str, Any]) -> dict[str, Any]:
+def _between(human: Data, robot: Data) -> Data:
     shared = [task for task in human["tasks"] if task in robot["tasks"]]
     hands, arms = _named_once(human), _named_once(robot)
     models = [
@@ -52,12 +52,12 @@ def _between(human: dict[str, Any], robot: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _named_once(suite: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _named_once(suite: Data) -> dict[str, Data]:
     names = [one["model"] for one in suite["models"]]
     return {one["model"]: one for one in suite["models"] if names.count(one["model"]) == 1}
 
 
-def _gap(hand: dict[str, Any], arm: dict[str, Any]) -> dict[str, Any]:
+def _gap(hand: Data, arm: Data) -> Data:
     human, robot = hand["success_rate"], arm["success_rate"]
     if human is None or robot is None:
         return {"human": human, "robot": robot, "gap": None, "interval": None}

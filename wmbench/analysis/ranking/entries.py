@@ -50,8 +50,8 @@ def model_of(run: Run) -> str:
     return str(run.info["settings"].get("model") or run.rows[0].model)
 
 
-def grouped(rows: Iterable[Row]) -> dict[str, Episodes]:
-    """The rows by task and episode, each in order, without the examples."""
+def group_rows(rows: Iterable[Row]) -> dict[str, Episodes]:
+    """Group rows by task and episode, each in order, without the examples."""
     tasks: dict[str, Episodes] = {}
     for row in sorted(rows, key=attrgetter("task", "episode", "sample")):
         if not row.example:
@@ -72,36 +72,36 @@ def are_uneven(entries: Iterable[Entry]) -> bool:
     return len({count for entry in entries for count in entry.sample_range if count}) > 1
 
 
-def as_run(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
+def make_entries(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
     """Return each run with its own rows, or with only the first `samples` of each episode."""
     check_samples(samples)
     entries = []
-    for run, label in zip(runs, tell_apart([*map(model_of, runs)], runs), strict=True):
-        tasks = grouped(run.counted_rows)
+    for run, label in zip(runs, make_labels([*map(model_of, runs)], runs), strict=True):
+        tasks = group_rows(run.counted_rows)
         entries.append(Entry(run, label, _first(tasks, samples) if samples else tasks))
     return entries
 
 
-def evened(runs: Sequence[Run], samples: int | None) -> list[Entry]:
+def pad_samples(runs: Sequence[Run], samples: int | None) -> list[Entry]:
     """Return each run with its own episodes. With `samples`, each has so many: the first ones, or missing rows."""
-    return [_filled(entry, entry.rows, samples or 1) for entry in as_run(runs, samples)]
+    return [_pad(entry, entry.rows, samples or 1) for entry in make_entries(runs, samples)]
 
 
-def levelled(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
-    """Do the same, with missing rows for each episode that only another run has, so that leaving it out is no help."""
-    entries = as_run(runs, samples)
+def pad_episodes(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
+    """Pad the samples, and add missing rows for each episode that only another run has, so that omitting is no help."""
+    entries = make_entries(runs, samples)
     episodes = [rows[0] for entry in entries for task in entry.tasks.values() for rows in task.values()]
-    return [_filled(entry, episodes, samples or 1) for entry in entries]
+    return [_pad(entry, episodes, samples or 1) for entry in entries]
 
 
-def _filled(entry: Entry, episodes: Iterable[Row], owed: int) -> Entry:
-    """With `owed` rows for each episode that a row in `episodes` is of."""
+def _pad(entry: Entry, episodes: Iterable[Row], owed: int) -> Entry:
+    """Add missing rows until the entry has `owed` of each episode that a row in `episodes` is of."""
     added = []
     for (task, number), like in {(row.task, row.episode): row for row in episodes}.items():
         own = entry.tasks.get(task, {}).get(number, [])
         unused = own[-1].sample + 1 if own else 0
         added += [_missing(like, entry.label, unused + index) for index in range(owed - len(own))]
-    return Entry(entry.run, entry.label, grouped([*entry.rows, *added]), len(added))
+    return Entry(entry.run, entry.label, group_rows([*entry.rows, *added]), len(added))
 
 
 def _seeds(tasks: dict[str, Episodes]) -> dict[tuple[str, int], list[int]]:
@@ -113,7 +113,7 @@ def _seeds(tasks: dict[str, Episodes]) -> dict[tuple[str, int], list[int]]:
 
 
 def _first(tasks: dict[str, Episodes], samples: int) -> dict[str, Episodes]:
-    """The samples with the run's lowest numbers, as in a sweep: a later one does not stand in for a gap."""
+    """Keep the samples with the run's lowest numbers, as in a sweep: a later one does not stand in for a gap."""
     seeds = _seeds(tasks)
     owed = lowest(chain(*seeds.values()), samples)
     own = has_own_seeds(seeds) and len({*chain(*seeds.values())}) > max(map(len, seeds.values()), default=0)
@@ -134,7 +134,7 @@ def _missing(like: Row, model: str, sample: int) -> Row:
     return Row(model, like.suite, like.task, like.episode, sample, "missing", steps, reference_success=rule)
 
 
-def tell_apart(names: Sequence[str], runs: Sequence[Run]) -> list[str]:
+def make_labels(names: Sequence[str], runs: Sequence[Run]) -> list[str]:
     """Add to the names that runs share as few of their folders' last parts as differ, or else their numbers."""
     folders = [run.folder.resolve().parts[1:] for run in runs]
     endings = [[Path(*parts[-depth:]).as_posix() for parts in folders] for depth in range(1, DEEPEST_LABEL + 1)]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from statistics import fmean
-from typing import Any
 
-from wmbench.analysis.ranking.entries import Entry, Episodes, grouped, model_of, tallies
+from wmbench.analysis import Data
+from wmbench.analysis.ranking.entries import Entry, Episodes, group_rows, model_of, tallies
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import summarise
 from wmbench.utils.stats.bootstrap import suite_interval
@@ -23,11 +23,11 @@ _COPIED = (
 
 def score_interval(run: Run) -> Interval | None:
     """Return the 95% interval around the run's score, or around its range. It is None for a run of examples."""
-    tasks = grouped(run.counted_rows)
+    tasks = group_rows(run.counted_rows)
     return _suite_interval(tasks.values()) if tasks else None
 
 
-def standing(entry: Entry, most_samples: int) -> dict[str, Any]:
+def summarise_entry(entry: Entry, most_samples: int) -> Data:
     """Return an entry's figures. The rates are those of summary.json whenever the rows are."""
     summary, own = summarise(entry.rows), entry.run.summary
     ks = sorted({k for k in (*USUAL_K, most_samples) if k <= most_samples})
@@ -60,7 +60,7 @@ def _pass_at(k: int, episodes: Episodes) -> float | None:
     return pass_at(k, [(0, k) if none else tally for tally, none in zip(tallies(episodes), empty, strict=True)])
 
 
-def _task(episodes: Episodes, summary: dict[str, Any], ks: Sequence[int]) -> dict[str, Any]:
+def _task(episodes: Episodes, summary: Data, ks: Sequence[int]) -> Data:
     worst, best = (weigh_equally(tallies(episodes, passing)) for passing in (False, True))
     return {
         **{key: summary[key] for key in (*_COPIED, "step_rates", "step_ranges")},

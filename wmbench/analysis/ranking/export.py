@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking.find_runs import INDEX, is_sweep
 from wmbench.scoring.results.run_folder import INFO, RESULTS, SUMMARY
 from wmbench.utils import table_formats
@@ -20,8 +21,6 @@ SUFFIXES = (".md", ".csv", ".tex", ".json")
 LEDGER = ".wmbench-exports"  # beside the exports: a line for each, with its name and its hash
 SWEEP_STEM = "leaderboard"
 _PATHS = ("run", "a_run", "b_run", "file")
-
-Result = dict[str, Any]
 
 
 def check_targets(targets: Sequence[Path], inputs: Sequence[Path] = (), suffixes: Collection[str] = SUFFIXES) -> None:
@@ -38,10 +37,11 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path] = (), suffixes
 
 def export(
     targets: Sequence[Path],
-    result: Result,
-    tables: Callable[[Result], Iterable[Table]],
-    records: Callable[[Result], Iterable[dict[str, Any]]],
+    result: Data,
+    tables: Callable[[Data], Iterable[Table]],
+    records: Callable[[Data], Iterable[Data]],
 ) -> None:
+    """Write a result to each target: its `tables` as .md or .tex, its `records` as .csv, or itself as .json."""
     writers: dict[str, Callable[[], str]] = {
         ".md": lambda: table_formats.markdown(tables(result)),
         ".tex": lambda: table_formats.latex(tables(result)),

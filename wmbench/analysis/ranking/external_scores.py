@@ -34,24 +34,24 @@ class Outside:
     scores: list[Score]
 
 
-def loosely(name: str) -> str:
-    """One spelling of `Wan 2.2`, `wan2.2` and `wan_2_2`, which is not that of `wan22`."""
+def normalise_name(name: str) -> str:
+    """Give `Wan 2.2`, `wan2.2` and `wan_2_2` one spelling, which is not that of `wan22`."""
     return " ".join(re.findall(r"\d+|[^\W\d_]+|[^\w\s.-]", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def read_outside(path: Path, suite: str, tasks: Collection[str], column: str | None = None) -> Outside:
-    """The scores of `suite`. Columns that are named after `tasks` hold those tasks' scores."""
+    """Read the scores of `suite`. Columns that are named after `tasks` hold those tasks' scores."""
     header, rows = _table(path)
     model, task, of_suite = (_find(header, kind) for kind in _HEADERS)
     assert model is not None
     if of_suite is not None:
         named = {cells[of_suite] for _, cells in rows}
-        rows = [(line, cells) for line, cells in rows if loosely(cells[of_suite]) == loosely(suite)]
+        rows = [(line, cells) for line, cells in rows if normalise_name(cells[of_suite]) == normalise_name(suite)]
         if not rows:
             raise WmbenchError(f"{path} has no row of the suite {suite}. It has: {', '.join(sorted(named))}.")
     others = [index for index in range(len(header)) if index not in (model, task, of_suite)]
-    known = {loosely(name) for name in tasks}
-    wide = task is None and column is None and any(loosely(_bare(header[index])) in known for index in others)
+    known = {normalise_name(name) for name in tasks}
+    wide = task is None and column is None and any(normalise_name(_bare(header[index])) in known for index in others)
     columns = _numeric(others, header, rows) if wide else [_choose(path, others, header, rows, column)]
     cells = {(line, index): row[index] for line, row in rows for index in columns}
     in_percent = all(re.search(r"%|percent|\bpct\b", header[index], re.IGNORECASE) for index in columns)
@@ -67,7 +67,7 @@ def read_outside(path: Path, suite: str, tasks: Collection[str], column: str | N
 
 
 def _table(path: Path) -> tuple[list[str], list[Row]]:
-    """The header, which titles may stand above, and the rows below it, each as wide as it."""
+    """Read the header, which titles may stand above, and the rows below it, each as wide as it."""
     rows = read_rows(path)
     start = next((index for index, (_, cells) in enumerate(rows) if _is_header(cells)), None)
     if start is None:
@@ -95,7 +95,7 @@ def _width(header: Sequence[str]) -> int:
 
 
 def _find(header: Sequence[str], kind: str) -> int | None:
-    names = [loosely(name.lstrip("#")) for name in header]
+    names = [normalise_name(name.lstrip("#")) for name in header]
     return next((names.index(name) for name in _HEADERS[kind] if name in names), None)
 
 
@@ -104,7 +104,7 @@ def _bare(name: str) -> str:
 
 
 def _numeric(columns: Sequence[int], header: Sequence[str], rows: Sequence[Row]) -> list[int]:
-    """A column without a name is a spreadsheet's row numbers."""
+    """Keep the columns that hold scores. One without a name is a spreadsheet's row numbers."""
     return [index for index in columns if header[index] and any(is_score(cells[index]) for _, cells in rows)]
 
 
@@ -113,7 +113,7 @@ def _choose(path: Path, columns: Sequence[int], header: Sequence[str], rows: Seq
     found = _numeric(named, header, rows) or named
     if name is not None:
         found = [index for index in named if header[index] == name]
-        found = found or [index for index in named if loosely(header[index]) == loosely(name)]
+        found = found or [index for index in named if normalise_name(header[index]) == normalise_name(name)]
         if not found:
             raise WmbenchError(f"{path}: {unknown('column', name, (header[index] for index in named))}")
     if len(found) != 1:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.scoring.results.commit import FINISHING, INFO, RESULTS, UNFINISHED
 from wmbench.scoring.results.run_folder import Run, load_run
 from wmbench.utils.errors import WmbenchError
@@ -26,7 +26,7 @@ def is_sweep(folder: Path) -> bool:
     return (folder / INDEX).is_file()
 
 
-def read_index(folder: Path) -> dict[str, Any]:
+def read_index(folder: Path) -> Data:
     damaged = "does not describe a wmbench sweep."
     index = read_versioned_json(folder / INDEX, INDEX_VERSION, damaged)
     try:
@@ -36,7 +36,7 @@ def read_index(folder: Path) -> dict[str, Any]:
 
 
 def load_runs(folder: Path) -> list[Run]:
-    """The one run of a run folder, or all of a sweep's."""
+    """Load the one run of a run folder, or all of a sweep's."""
     if is_sweep(folder):
         listed = read_index(folder)["runs"]
         if absent := [path for path in listed if not (path / RESULTS).is_file()]:
@@ -52,14 +52,14 @@ def load_runs(folder: Path) -> list[Run]:
 
 
 def load_distinct(folders: Folders, of_cases: bool = False) -> list[Run]:
-    """Each run once, however often it is named. Those of `probe score` are refused, unless `of_cases`."""
+    """Load each run once, however often it is named. Those of `probe score` are refused, unless `of_cases`."""
     runs = {run.folder.resolve(): run for folder in as_paths(folders) for run in load_runs(folder)}
     if not runs:
         raise WmbenchError("Give at least one run folder or sweep folder.")
-    return list(runs.values()) if of_cases else of_episodes(list(runs.values()))
+    return list(runs.values()) if of_cases else refuse_probe_runs(list(runs.values()))
 
 
-def of_episodes(runs: list[Run]) -> list[Run]:
+def refuse_probe_runs(runs: list[Run]) -> list[Run]:
     for run in (run for run in runs if run.info.get("cases")):
         way_out = "Its scores are in its probes.json, and `wmbench report` shows several side by side."
         raise WmbenchError(f"{run.folder} is a run of `wmbench probe score`, which has no success rate. {way_out}")
@@ -79,6 +79,6 @@ def _load(folder: Path) -> Run:
     return run
 
 
-def by_suite(runs: Sequence[Run]) -> dict[str, list[Run]]:
+def group_by_suite(runs: Sequence[Run]) -> dict[str, list[Run]]:
     names = sorted({run.rows[0].suite for run in runs})
     return {name: [run for run in runs if run.rows[0].suite == name] for name in names}

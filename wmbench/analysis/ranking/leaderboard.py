@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import DIGITS, FORMAT_VERSION, caveats
-from wmbench.analysis.ranking.embodiment_gap import gaps
-from wmbench.analysis.ranking.entries import are_uneven, levelled
-from wmbench.analysis.ranking.entry_scores import standing
+from wmbench.analysis.ranking.embodiment_gap import find_gaps
+from wmbench.analysis.ranking.entries import are_uneven, pad_episodes
+from wmbench.analysis.ranking.entry_scores import summarise_entry
 from wmbench.analysis.ranking.export import check_targets, export
-from wmbench.analysis.ranking.find_runs import Folders, as_paths, by_suite, load_distinct
+from wmbench.analysis.ranking.find_runs import Folders, as_paths, group_by_suite, load_distinct
 from wmbench.analysis.ranking.leaderboard_records import board_records
 from wmbench.analysis.ranking.leaderboard_tables import board_tables
 from wmbench.scoring.ceilings import figures
@@ -21,11 +21,15 @@ from wmbench.utils.stats.rates import LEVEL
 from wmbench.utils.table import ends_of
 
 
-def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> dict[str, Any]:
-    """Rank the runs in run folders or sweep folders, suite by suite, and write the result to each file in `out`.
+def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ()) -> Data:
+    """Rank runs suite by suite, and return what `wmbench leaderboard --json` prints.
 
-    An episode counts once, as the mean of its own samples, or of `samples` of them. One that a run lacks and another
-    has counts as failed. A run with errors has a range, and no rank.
+    An episode that a run lacks and another has counts as failed. A run with errors has a range, and no rank.
+
+    Args:
+        runs: A run folder, a sweep folder, or a list of them.
+        samples: How many samples every episode owes; absent ones fail. By default it counts as the mean of its own.
+        out: A .md, .csv, .tex or .json file to write the result to, or a list of them.
     """
     loaded = load_distinct(runs)
     check_targets(as_paths(out))
@@ -34,25 +38,25 @@ def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = ())
     return board
 
 
-def rank(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any]:
-    suites = [rank_suite(group, samples) for group in by_suite(runs).values()]
+def rank(runs: Sequence[Run], samples: int | None = None) -> Data:
+    suites = [rank_suite(group, samples) for group in group_by_suite(runs).values()]
     return {
         "format_version": FORMAT_VERSION,
         "kind": "leaderboard",
         "level": LEVEL,
         "suites": suites,
-        "gaps": gaps(suites),
+        "gaps": find_gaps(suites),
         "errors": sum(row.status == "error" for run in runs for row in run.rows),
     }
 
 
-def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any]:
+def rank_suite(runs: Sequence[Run], samples: int | None = None) -> Data:
     instrument.check_alike(runs)
-    entries = levelled(runs, samples)
+    entries = pad_episodes(runs, samples)
     if not entries[0].tasks:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
     most = max(entry.samples for entry in entries)
-    standings = [standing(entry, most) for entry in entries]
+    standings = [summarise_entry(entry, most) for entry in entries]
     standings.sort(key=lambda one: (bool(one["error"]), -_order(one), one["label"]))
     ranked = [_order(one) for one in standings if not one["error"]]
     ceiling = figures.ceiling(runs)
@@ -72,5 +76,5 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> dict[str, Any
     }
 
 
-def _order(one: dict[str, Any]) -> float:
+def _order(one: Data) -> float:
     return float(round(ends_of(one)[0], DIGITS))

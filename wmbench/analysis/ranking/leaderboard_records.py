@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-Data = dict[str, Any]
+from wmbench.analysis import Data
+
 _SAMPLES = ("uneven_samples", "fewest_samples", "most_samples")
 _CEILING = ("successes", "trials", "held_out")
 _RENDERED_CEILING = (*_CEILING, "false_passes", "failures")
@@ -13,7 +14,7 @@ _GENERATED_CEILING = (*_RENDERED_CEILING, "about")
 
 
 def board_records(board: Data) -> Iterator[Data]:
-    """One figure a record."""
+    """Yield a record for each figure."""
     for suite in board["suites"]:
         real = suite["ceiling"] or {}
         ceiling = {f"ceiling_{key}": real.get(key) for key in _CEILING}

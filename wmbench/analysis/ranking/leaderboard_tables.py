@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from wmbench.analysis import Data
 from wmbench.scoring.ceilings.figures import marked
-from wmbench.utils.table import NOTHING, Table, percent, rate_text, samples_text, span, step_text
+from wmbench.utils.table import NOTHING, Table, counted, percent, rate_text, samples_text, span, step_text
 
-Data = dict[str, Any]
 SHOWN_K = 4  # pass@k columns, the highest of them always among these
-_LEGEND = "Score is the mean over tasks. A rank is not a finding: wmbench compare says which models differ."
+_LEGEND = (
+    "Score is the success rate when executed, as a mean over tasks. "
+    "A rank is not a finding: wmbench compare says which models differ."
+)
 
 
 def board_tables(board: Data) -> list[Table]:
@@ -21,13 +22,9 @@ def overview(board: Data) -> list[Table]:
 
 
 def details(board: Data) -> list[Table]:
-    tables = [table(suite) for suite in board["suites"] for table in (_by_task, _steps, _other_rates)]
-    looked_at = [suite for suite in board["suites"] if any(map(_looked_at, suite["models"]))]
-    return (
-        tables
-        + [*map(_disagreements, looked_at)]
-        + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
-    )
+    tables = [make(suite) for suite in board["suites"] for make in (_by_task, _steps, _other_rates)]
+    tables += [_disagreements(suite) for suite in board["suites"] if any(map(_looked_at, suite["models"]))]
+    return tables + [_shared_tasks(gap) for gap in board["gaps"] if gap["shared_tasks"]]
 
 
 def _name(one: Data) -> str:
@@ -44,14 +41,12 @@ def _ceiling(suite: Data) -> str:
 
 
 def _beside(suite: Data) -> list[str]:
-    """For the tables that have no column for it."""
+    """Return the note on the ceiling, for a table that has no column for it."""
     return suite["notes"][:1] if suite["ceiling"] else []
 
 
 def _scores(suite: Data) -> Table:
-    counts = ((len(suite["tasks"]), "task"), (suite["episodes"], "episode"))
-    size = ", ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
-    size += f", {samples_text(suite['models'])}"
+    size = counted(len(suite["tasks"]), "task"), counted(suite["episodes"], "episode"), samples_text(suite["models"])
     rows = [
         [
             *(str(one["rank"] or NOTHING), _name(one), rate_text(one), span(one["interval"])),
@@ -63,7 +58,7 @@ def _scores(suite: Data) -> Table:
     if any(one["fragility_tested"] for one in suite["models"]):
         notes.insert(2, "Fragile: verdicts that flip under offsets as large as the extractor's error, of those tried.")
     header = ["Rank", "Model", "Score", "95% interval", "Ceiling", "Fragile"]
-    return Table(f"{suite['suite']}: success in % ({size} each)", header, rows, notes, keys=2)
+    return Table(f"{suite['suite']}: success in % ({', '.join(size)} each)", header, rows, notes, keys=2)
 
 
 def _of_task(suite: Data, task: str) -> list[Data]:
@@ -124,9 +119,8 @@ def _disagreements(suite: Data) -> Table:
         "Only looks done: the video shows the task done, and the simulation fails. "
         "Only executes: the simulation succeeds, and the video shows a failure or something impossible."
     )
-    return Table(
-        f"{suite['suite']}: videos that disagree with their execution", ["Model", *keys.values()], rows, [note]
-    )
+    title = f"{suite['suite']}: videos that disagree with their execution"
+    return Table(title, ["Model", *keys.values()], rows, [note])
 
 
 def _gap_cells(figures: Data, digits: int) -> list[str]:

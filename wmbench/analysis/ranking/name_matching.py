@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from wmbench.analysis.ranking.external_scores import Outside, loosely
+from wmbench.analysis import Data
+from wmbench.analysis.ranking.external_scores import Outside, normalise_name
 from wmbench.utils.errors import WmbenchError
-
-Data = dict[str, Any]
 
 
 def match(path: Path, outside: Outside, suite: Data, key: str) -> tuple[list[Data], dict[str, list[str]]]:
-    """The points that have both scores, with ours taken from `key`, and the names of what has only one."""
+    """Return the points that have both scores, with ours taken from `key`, and the names of what has only one."""
     models = {one["label"]: one for one in suite["models"]}
     points: list[Data] = []
     lines: dict[tuple[str, str | None], int] = {}
@@ -50,12 +48,12 @@ def match(path: Path, outside: Outside, suite: Data, key: str) -> tuple[list[Dat
 def _named(path: Path, name: str, names: Sequence[str]) -> str | None:
     if name in names:
         return name
-    alike = [other for other in names if loosely(other) == loosely(name)]
+    alike = [other for other in names if normalise_name(other) == normalise_name(name)]
     if len(alike) > 1:
         raise WmbenchError(f"{path}: '{name}' could be any of {', '.join(alike)}. Spell it as one of them.")
     return alike[0] if alike else None
 
 
 def _refuse_namesakes(path: Path, name: str, models: Sequence[Data]) -> None:
-    if labels := [one["label"] for one in models if loosely(one["model"]) == loosely(name)]:
+    if labels := [one["label"] for one in models if normalise_name(one["model"]) == normalise_name(name)]:
         raise WmbenchError(f"{path}: '{name}' names several runs. Give one of them, or write: {', '.join(labels)}.")

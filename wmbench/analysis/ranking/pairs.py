@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import DIGITS
 from wmbench.analysis.ranking.entries import Entry, are_uneven, tallies
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.stats.paired import Rates, lower_ends
 from wmbench.utils.table import ends_of
 
-Data = dict[str, Any]
 Shared = tuple[tuple[str, tuple[int, ...]], ...]  # each task, and the numbers of its episodes
 
 
@@ -76,17 +75,15 @@ def _pair(a: Side, b: Side, shared: Shared, interval: tuple[float, float], sampl
     ranges = {"a_rate": a.ends, "b_rate": b.ends, "difference": difference}
     episodes = sum(len(numbers) for _, numbers in shared)
     owned = sum(len(task) for side in (a, b) for task in side.entry.tasks.values())
-    told_apart, basis = interval[0] > 0, _basis(a, b, samples)
-    one, other = a.entry.label, b.entry.label
+    one, other, told_apart = a.entry.label, b.entry.label, interval[0] > 0
+    verdict = f"{one} is better than {other}" if told_apart else f"{one} and {other} cannot be told apart"
     return {
         **{"a": one, "b": other, "a_run": str(a.entry.run.folder), "b_run": str(b.entry.run.folder)},
         **{key: low if low == high else None for key, (low, high) in ranges.items()},
         "ranges": {key: [low, high] for key, (low, high) in ranges.items() if low < high},
         "interval": [min(interval[0], difference[0]), max(interval[1], difference[1])],
         "told_apart": told_apart,
-        "verdict": f"{one} is better than {other}{basis}."
-        if told_apart
-        else f"{one} and {other} cannot be told apart{basis}.",
+        "verdict": verdict + _basis(a, b, samples) + ".",
         "samples": max(a.entry.samples, b.entry.samples),
         "uneven_samples": are_uneven([a.entry, b.entry]),
         "episodes": episodes,

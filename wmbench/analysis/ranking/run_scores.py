@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking import caveats
-from wmbench.analysis.ranking.entries import Entry, are_uneven, evened, model_of
+from wmbench.analysis.ranking.entries import Entry, are_uneven, model_of, pad_samples
 from wmbench.scoring.ceilings import figures
 from wmbench.scoring.results import instrument
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import summarise
 from wmbench.utils.errors import WmbenchError
 
-Data = dict[str, Any]
 
-
-def own_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
-    """The rate `key` of a suite's runs, on `samples` an episode, or else on each episode's own.
+def collect_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
+    """Return the rate `key` of a suite's runs, on `samples` an episode, or else on each episode's own.
 
     A task that a run did not run in whole, or that has an error, has None, and then so has the run.
     """
     instrument.check_alike(runs)
-    entries = evened(runs, samples)
+    entries = pad_samples(runs, samples)
     episodes: dict[str, set[int]] = {}
     for entry in entries:
         for task, own in entry.tasks.items():

@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.ranking.correlation_tables import coefficient, outside_label
 from wmbench.analysis.ranking.export import exporting
 from wmbench.utils.table import printable
@@ -23,7 +24,7 @@ _STYLE: Any = {
 }
 
 
-def draw(result: dict[str, Any], target: Path) -> None:
+def draw(result: Data, target: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -35,7 +36,7 @@ def draw(result: dict[str, Any], target: Path) -> None:
             figure.savefig(temporary, dpi=200, bbox_inches="tight")
 
 
-def _fill(axes: Any, result: dict[str, Any]) -> None:
+def _fill(axes: Any, result: Data) -> None:
     scale, by_task = 100 if result["shares"] else 1, bool(result["tasks"])
     models, handles = list(dict.fromkeys(point["model"] for point in result["points"])), []
     for index, model in enumerate(models):
@@ -45,8 +46,8 @@ def _fill(axes: Any, result: dict[str, Any]) -> None:
         handles.append(axes.scatter(x, y, s=45, color=f"C{index % 10}", marker=marker, alpha=0.75, zorder=2))
     if result["shares"]:
         axes.plot([0, 100], [0, 100], color="0.7", linestyle="--", linewidth=1, zorder=1)
-    axes.set(ylim=(-5, 105), xlabel=_wrapped(outside_label(result), 55))
-    axes.set_ylabel(_wrapped(f"{result['metric']} on {result['suite']} %", 55))
+    axes.set(ylim=(-5, 105), xlabel=_wrap(outside_label(result), 55))
+    axes.set_ylabel(_wrap(f"{result['metric']} on {result['suite']} %", 55))
     figures = result["pooled"] if by_task else result["models"]
     names = {"Pearson": "pearson", "Spearman": "spearman", "MMRV": "mmrv"}
     line = ", ".join(f"{name} {coefficient(figures[key])}" for name, key in names.items())
@@ -59,8 +60,8 @@ def _fill(axes: Any, result: dict[str, Any]) -> None:
         handles, ["model"] * len(models), loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, frameon=False
     )
     for text, model in zip(legend.get_texts(), models, strict=True):
-        text.set_text(_wrapped(model, 30))  # a label that starts with `_` would have been dropped
+        text.set_text(_wrap(model, 30))  # a label that starts with `_` would have been dropped
 
 
-def _wrapped(text: str, width: int) -> str:
+def _wrap(text: str, width: int) -> str:
     return textwrap.fill(printable(text), width)

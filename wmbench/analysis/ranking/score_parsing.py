@@ -22,7 +22,7 @@ def is_score(cell: str) -> bool:
 
 
 def read_scores(path: Path, cells: Mapping[Place, str], in_percent: bool) -> tuple[dict[Place, float], bool]:
-    """The values of the cells that are not blank, and whether they are shares of 1. Bare numbers stay as they are."""
+    """Parse the cells that are not blank, and tell whether they are shares of 1. Bare numbers stay as they are."""
     texts = {place: _plain(cell) for place, cell in cells.items() if _plain(cell) not in BLANKS}
     for place in texts:
         if not is_score(cells[place]):

@@ -9,7 +9,7 @@ from typing import Any
 
 import wmbench
 from wmbench.analysis.report.output_folder import key_of
-from wmbench.analysis.report.viewer_data import Parts, drawing
+from wmbench.analysis.report.viewer_data import Parts, make_drawing
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.utils.cache import code_digest
 from wmbench.utils.digests import Digests
@@ -20,7 +20,7 @@ _FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MO
 
 
 def write_data(stored: StoredEpisode, of_video: bool, folder: Path) -> str:
-    """Returns its name in `folder`, without `.js`. One that is there already is kept."""
+    """Write an episode's script into `folder`, unless it is there, and return its name without `.js`."""
     contents = [Digests().of(stored.folder / name) for name in _FILES.values()]
     key = key_of(_code(), of_video, contents)
     if not (path := folder / f"{key}.js").is_file():
@@ -41,10 +41,10 @@ def _data(stored: StoredEpisode, of_video: bool) -> dict[str, Any]:
     absent = [f"Its {name} cannot be read, so what that holds is not shown." for name in damaged]
     absent += _absent(parts, of_video, damaged)
     try:
-        return drawing(parts) | {"absent": absent}
+        return make_drawing(parts) | {"absent": absent}
     except (ValueError, LookupError, TypeError):
         sentence = "Its files do not belong together, so only its actions are shown."
-        return drawing(Parts(parts.actions, None, None, None)) | {"absent": [*absent, sentence]}
+        return make_drawing(Parts(parts.actions, None, None, None)) | {"absent": [*absent, sentence]}
 
 
 def _absent(parts: Parts, of_video: bool, damaged: list[str]) -> list[str]:

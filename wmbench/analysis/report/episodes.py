@@ -7,41 +7,41 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from wmbench.analysis import Data
 from wmbench.analysis.report.episode_clips import SUFFIXES, Preview, last_copy, make_clip
 from wmbench.analysis.report.episode_data import write_data
 from wmbench.analysis.report.failure_labels import mode_of
-from wmbench.analysis.report.leaderboards import Named
-from wmbench.analysis.report.output_folder import Site
-from wmbench.analysis.report.privacy import Discreet, name_of, seen_from, short_source
+from wmbench.analysis.report.leaderboards import LabelledRun
+from wmbench.analysis.report.output_folder import ReportFolder
+from wmbench.analysis.report.privacy import PathRedactor, name_of, seen_from, short_source
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.source_video import stored_episode
 
-Data = dict[str, Any]
-Progress = Callable[[int, int], None]
 CLIPS = ("all", "failures", "none")
 
 
 @dataclass(frozen=True)
 class Listing:
-    site: Site
+    report: ReportFolder
     clips: str  # one of CLIPS
     elsewhere: Sequence[Path]
 
-    def episodes(self, runs: Sequence[Named], jobs: int, progress: Progress | None) -> list[Data]:
-        """Clips are made by `jobs` threads. The rest stays in this one, since the arm's model cannot be shared."""
+    def episodes(
+        self, runs: Sequence[LabelledRun], jobs: int, progress: Callable[[int, int], None] | None
+    ) -> list[Data]:
+        """List the episodes. Clips are made by `jobs` threads, and the rest here: the arm's model cannot be shared."""
         rows = [(index, one.run, row) for index, one in enumerate(runs) for row in one.run.rows]
-        discreet, listed = [Discreet(one.run) for one in runs], []
+        redact, listed = [PathRedactor(one.run) for one in runs], []
         pool = ThreadPoolExecutor(jobs)
         try:
             pending = [pool.submit(self._preview, run, row) for _, run, row in rows]
             for (index, run, row), clip in zip(rows, pending, strict=True):
                 stored = stored_episode(run, row)
-                data = stored and write_data(stored, _has_videos(run), self.site.files)
+                data = stored and write_data(stored, _has_videos(run), self.report.files)
                 files = {"data": data, "clip": clip.result().name, "clip_remark": clip.result().remark}
-                entry = {"run": index, **_entry(row, discreet[index]), **files}
+                entry = {"run": index, **_entry(row, redact[index]), **files}
                 listed.append({key: value for key, value in entry.items() if value is not None and value != []})
                 if progress:
                     progress(len(listed), len(rows))
@@ -49,19 +49,19 @@ class Listing:
             pool.shutdown(cancel_futures=True)
         return listed
 
-    def last_copies(self, runs: Sequence[Named]) -> set[str]:
-        """The files of clips that could not be made again. They stay, even if the page leaves them out."""
+    def last_copies(self, runs: Sequence[LabelledRun]) -> set[str]:
+        """Name the files of clips that could not be made again. They stay, even if the page leaves them out."""
         rows = [(one.run, row) for one in runs for row in one.run.rows if not self._wants(row)]
         keys = (
-            last_copy(run, row, stored, self.site.files) for run, row in rows if (stored := stored_episode(run, row))
+            last_copy(run, row, stored, self.report.files) for run, row in rows if (stored := stored_episode(run, row))
         )
         return files_of([{"clip": key} for key in keys if key])
 
     def _wants(self, row: Row) -> bool:
         return self.clips == "all" or (self.clips == "failures" and not row.success)
 
-    def run(self, one: Named) -> Data:
-        path = seen_from(self.site.page.parent, one.run.folder)
+    def run(self, one: LabelledRun) -> Data:
+        path = seen_from(self.report.page.parent, one.run.folder)
         shown = path or name_of(one.run.folder)
         return {
             "suite": one.suite,
@@ -78,7 +78,7 @@ class Listing:
             return Preview(remark="This is a joint log, so there is no video.")
         if not self._wants(row):
             return Preview(remark=f"The video was left out of this report by --clips {self.clips}.")
-        return make_clip(run, row, stored, self.elsewhere, self.site.files)
+        return make_clip(run, row, stored, self.elsewhere, self.report.files)
 
 
 def files_of(episodes: Sequence[Data]) -> set[str]:
@@ -90,7 +90,7 @@ def _has_videos(run: Run) -> bool:
     return bool(run.info["settings"].get("command") != "execute")
 
 
-def _entry(row: Row, discreet: Discreet) -> Data:
+def _entry(row: Row, redact: PathRedactor) -> Data:
     failure = row.failure
     return {
         "task": row.task,
@@ -100,14 +100,14 @@ def _entry(row: Row, discreet: Discreet) -> Data:
         "outcome": row.status if row.status != "scored" else "success" if row.success else "failure",
         "steps": list(row.steps.items()),
         "mode": mode_of(row),
-        "message": failure and discreet(failure.message, row.source),
-        "unmet": discreet(row.unmet),
+        "message": failure and redact(failure.message, row.source),
+        "unmet": redact(row.unmet),
         "failed_at": failure and failure.time,
         "apparent": row.apparent_success,
-        "appearance": discreet(row.appearance),
+        "appearance": redact(row.appearance),
         "executed_only": row.executed_only or None,
         "flags": list(row.flags),
-        "warnings": [discreet(warning, row.source) for warning in row.warnings],
+        "warnings": [redact(warning, row.source) for warning in row.warnings],
         "source": row.source and short_source(row.source),
         "slowdown": row.slowdown,
         "reference": row.reference_success,

@@ -22,8 +22,8 @@ def mode_of(row: Row) -> str | None:
     return row.failure.mode if row.failure else "missing" if row.status == "missing" else None
 
 
-def described(name: str) -> dict[str, str]:
-    """A mode that is not known, such as a later release's, keeps its name."""
+def describe_mode(name: str) -> dict[str, str]:
+    """Return a failure mode's label, meaning and family. One that is not known keeps its name."""
     if mode := MODES.get(name):
         return {"label": mode.label.capitalize(), "meaning": mode.meaning, "family": mode.family}
     label, meaning = _OF_FILES.get(name, (name, ""))

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
 
 import wmbench
-from wmbench.analysis.ranking.embodiment_gap import gaps
-from wmbench.analysis.report.failure_labels import NOT_SCORED, described
-from wmbench.analysis.report.privacy import printable
+from wmbench.analysis import Data
+from wmbench.analysis.ranking.embodiment_gap import find_gaps
+from wmbench.analysis.report.failure_labels import NOT_SCORED, describe_mode
+from wmbench.analysis.report.privacy import escape_bytes
 from wmbench.scoring.ceilings.figures import marked
-from wmbench.utils.table import ends_of, rate_text, samples_text, step_text
+from wmbench.utils.table import counted, ends_of, rate_text, samples_text, step_text
 
-Data = dict[str, Any]
 SOURCES = Path(__file__).with_name("page")
 STYLES = ("base", "boards", "list", "viewer")
 SCRIPTS = ("dom", "state", "series", "overlay", "player", "timeline", "plots", "viewer", "list", "main")
@@ -39,48 +37,41 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": _percent, "counted": _counted, "ends": ends_of, "rate": rate_text}
+    environment.filters |= {"percent": _percent, "counted": counted, "ends": ends_of, "rate": rate_text}
     environment.filters |= {"samples": samples_text, "step": step_text}
     environment.globals |= {"link": _link, "marked": marked, "not_scored": NOT_SCORED}
     modes = {mode for one in episodes for mode in (one.get("mode"), *one.get("flags", ())) if mode}
-    index = {"files": files_url, "runs": runs, "episodes": episodes, "modes": {m: described(m) for m in sorted(modes)}}
+    index = {
+        "files": files_url,
+        "runs": runs,
+        "episodes": episodes,
+        "modes": {m: describe_mode(m) for m in sorted(modes)},
+    }
+    finite = json.loads(json.dumps(index), parse_constant=lambda _: None)  # a browser's JSON has no NaN
     ranked = [board for board in boards if board["models"]]
     page = environment.get_template("page.html").render(
         boards=boards,
         probes=probes,
-        gaps=gaps(ranked),
+        gaps=find_gaps(ranked),
         models=list(dict.fromkeys(run["model"] for run in runs)),
         suites=list(dict.fromkeys(run["suite"] for run in runs)),
         as_of=as_of,
         version=wmbench.__version__,
-        styles=_joined(STYLES, ".css"),
-        scripts=_joined(SCRIPTS, ".js"),
-        index=json.dumps(_finite(index), separators=(",", ":")).replace("<", "\\u003c"),
+        styles=_join(STYLES, ".css"),
+        scripts=_join(SCRIPTS, ".js"),
+        index=json.dumps(finite, separators=(",", ":")).replace("<", "\\u003c"),
     )
-    return printable(page)
+    return escape_bytes(page)
 
 
-def _joined(names: Sequence[str], suffix: str) -> str:
+def _join(names: Sequence[str], suffix: str) -> str:
     return "\n".join((SOURCES / f"{name}{suffix}").read_text(encoding="utf-8") for name in names)
-
-
-def _finite(value: Any) -> Any:
-    """Python's JSON has NaN, and a browser's has not."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _percent(share: float | None, digits: int = 0) -> str:
     return "\u2013" if share is None else f"{100 * share:.{digits}f}"
 
 
-def _counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}{'s' * (count != 1)}"
-
-
 def _link(**filters: str) -> str:
-    """To the list of episodes, filtered so."""
-    return "#" + urlencode({name: printable(value) for name, value in filters.items()})
+    """Return a link to the list of episodes, with these filters."""
+    return "#" + urlencode({name: escape_bytes(value) for name, value in filters.items()})

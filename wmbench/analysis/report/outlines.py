@@ -20,7 +20,7 @@ _BOX_LINES = ((0, 1, 3, 2, 0), (4, 5, 7, 6, 4), (0, 4), (1, 5), (2, 6), (3, 7))
 
 
 def arm_points(robot: Robot, joints: Array, opening: Array) -> tuple[Array, Array]:
-    """The points (T, 14, 3) that `ARM_LINES` join, and the tool centre (T, 3), in the world."""
+    """Return the points (T, 14, 3) that `ARM_LINES` join, and the tool centre (T, 3), in the world."""
     world_from_link = robot.world_from_base @ arm().link_poses(joints)
     palm = [(0, side * _PALM_HALF_WIDTH, _PALM) for side in (0, -1, 1)]
     on_hand = np.tile([*palm, *[(0, 0, _PALM), (0, 0, _FINGERTIP)] * 2, (0, 0, TOOL_OFFSET)], (len(joints), 1, 1))
@@ -30,7 +30,7 @@ def arm_points(robot: Robot, joints: Array, opening: Array) -> tuple[Array, Arra
 
 
 def part_outlines(part: Part) -> list[dict[str, Any]]:
-    """Convex pieces: `points` (N, 3) in the object's frame, and the `lines` through them that show its edges."""
+    """Split a part into convex pieces: `points` (N, 3) in the object's frame, and the `lines` that show its edges."""
     if isinstance(part, Box | Crate):
         corners = (np.array(list(np.ndindex(2, 2, 2))) - (0.5, 0.5, 0)) * part.size
         return [{"points": corners + part.at, "lines": _BOX_LINES}]

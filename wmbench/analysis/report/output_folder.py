@@ -25,17 +25,17 @@ _LETTERS = str.maketrans("0123456789abcdef", "abcdefghijklmnop")
 
 
 def key_of(*values: Any) -> str:
-    """A file's name from all that it is made of. It has no digits, so that it is never taken for an episode's."""
+    """Name a file after all that it is made of, without digits, so that it is never taken for an episode's."""
     return digest(*values)[:_KEY_LENGTH].translate(_LETTERS)
 
 
 @dataclass(frozen=True)
-class Site:
+class ReportFolder:
     page: Path
 
     @classmethod
-    def at(cls, out: Path, runs: Sequence[Run]) -> Site:
-        """`out` is the page, or its folder."""
+    def at(cls, out: Path, runs: Sequence[Run]) -> ReportFolder:
+        """Choose the page's path from `out`, which is the page or its folder."""
         named = out.suffix.lower() in (".html", ".htm") and not out.is_dir()
         if not named and (out.is_file() or (out.suffix.lower() in (".zip", ".pdf") and not out.is_dir())):
             raise WmbenchError(f"--out is {out}. Give a .html file or a folder; --zip adds an archive.")

@@ -11,19 +11,19 @@ from wmbench.scoring.results.run_folder import Run
 _PATH_SETTINGS = ("input", "suite", "weights", "hand_models")
 
 
-def printable(text: str) -> str:
-    """Names from the file system may hold bytes that are not UTF-8."""
+def escape_bytes(text: str) -> str:
+    """Spell out the bytes that are not UTF-8, which names from the file system may hold."""
     return text.encode(errors="backslashreplace").decode()
 
 
 def short_source(source: str) -> str:
-    """A row's file. One outside the scored folder keeps only its name."""
+    """Shorten a row's file to its name if it lies outside the scored folder."""
     path = PureWindowsPath(source)
-    return printable(path.name if path.anchor or is_alias(source) or ".." in path.parts else source)
+    return escape_bytes(path.name if path.anchor or is_alias(source) or ".." in path.parts else source)
 
 
-class Discreet:
-    """Rewrites a run's messages so that they name files without the folders above them."""
+class PathRedactor:
+    """A rewriter of a run's messages, so that they name files without the folders above them."""
 
     def __init__(self, run: Run) -> None:
         given = [PurePath(str(run.info["settings"].get(name) or "")) for name in _PATH_SETTINGS]
@@ -32,13 +32,13 @@ class Discreet:
 
     def __call__(self, text: str | None, source: str | None = None) -> str | None:
         if not text or not ("/" in text or "\\" in text):
-            return text and printable(text)
+            return text and escape_bytes(text)
         if source:
             text = self._as_typed(text, source).replace(source, short_source(source))
-        return printable(without_folders(text, self._known))
+        return escape_bytes(without_folders(text, self._known))
 
     def _as_typed(self, text: str, source: str) -> str:
-        """Without the scored folder, which a message may give relative to where the command ran."""
+        """Remove the scored folder, which a message may give relative to where the command ran."""
         for folder in (self._input, self._input.parent):
             for start in range(len(folder.parts)):
                 if (typed := str(PurePath(*folder.parts[start:], source))) in text:
@@ -47,12 +47,12 @@ class Discreet:
 
 
 def name_of(folder: Path) -> str:
-    return printable(folder.resolve().name)
+    return escape_bytes(folder.resolve().name)
 
 
 def seen_from(page_folder: Path, run_folder: Path) -> str | None:
-    """The run's path from the page, if that names no folder above both."""
+    """Return the run's path from the page, if that names no folder above both."""
     here, there = page_folder.resolve(), run_folder.resolve()
     if there.is_relative_to(here):
-        return printable(there.relative_to(here).as_posix())
+        return escape_bytes(there.relative_to(here).as_posix())
     return f"../{name_of(there)}" if there.parent == here.parent else None

@@ -34,7 +34,7 @@ class Source:
     panel: Panel | None = None
 
     def frames(self) -> tuple[Array, Iterator[Array]]:
-        """The scored frames, steadied, and their times. Raises `RejectedError`."""
+        """Return the scored frames' times, and the frames, stabilised. Raises `RejectedError`."""
         if self.still_times is not None:  # following the background again would take longer than all the rest
             video = cropped(open_video(self.path, self.fps, keep=True), self.panel)
             kept = np.flatnonzero(np.isin(video.time, self.still_times))
@@ -45,19 +45,19 @@ class Source:
 
 
 def write_clip(source: Source, clip: Path, thumbnail: Path) -> None:
-    """The clip appears last, and whole."""
+    """Write a thumbnail and then, atomically, the clip."""
     time, frames = source.frames()
     ticks = _ticks(time)
     with replacing(clip) as temporary, av.open(str(temporary), "w", "mp4", {"movflags": "faststart"}) as container:
         stream = container.add_stream("libx264", options=_H264, time_base=TICK)
         codec = stream.codec_context
         for index, (tick, frame) in enumerate(zip(ticks, frames, strict=True)):
-            small = _fitted(frame, LONGER_SIDE)
+            small = _shrink_to(frame, LONGER_SIDE)
             if index == 0:
                 set_format(codec, small)
                 codec.time_base = TICK
             if index == int(THUMBNAIL_AT * len(ticks)):
-                picture = cv2.cvtColor(_fitted(small, THUMBNAIL_SIDE), cv2.COLOR_RGB2BGR)
+                picture = cv2.cvtColor(_shrink_to(small, THUMBNAIL_SIDE), cv2.COLOR_RGB2BGR)
                 thumbnail.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
             encoded = to_yuv(small)
             encoded.pts, encoded.time_base = tick, TICK
@@ -66,13 +66,13 @@ def write_clip(source: Source, clip: Path, thumbnail: Path) -> None:
 
 
 def _ticks(time: Array) -> list[int]:
-    """Increasing, and from 0: after a fade-in, the first frame is held so that the player's clock is not shifted."""
+    """Return increasing ticks from 0: after a fade-in, the first frame is held so that the clock is not shifted."""
     ticks = np.floor(time / float(TICK)).astype(int)
     ticks[0] = 0
     steps = np.arange(len(ticks))
     return (np.maximum.accumulate(ticks - steps) + steps).tolist()
 
 
-def _fitted(frame: Array, side: int) -> Array:
+def _shrink_to(frame: Array, side: int) -> Array:
     size = np.array(frame.shape[1::-1])
     return shrunk(frame, np.maximum(2 * np.round(size * min(1, side / size.max()) / 2), 2).astype(int))

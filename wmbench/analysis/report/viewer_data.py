@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wmbench.analysis import Data
 from wmbench.analysis.report.outlines import ARM_LINES, arm_points, part_outlines
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
@@ -17,7 +18,6 @@ from wmbench.core.rollout import Rollout
 from wmbench.explain.evidence import Evidence
 from wmbench.scoring.results.episode_setup import Setup
 
-Data = dict[str, Any]
 MOST_SAMPLES = 300  # of a motion or a plot; the page interpolates between them
 MOST_PARTICLES, CLOTH_LINES = 48, 6
 PLOTTED_RISE = 0.01  # m; the height of an object that moves less is not plotted
@@ -34,7 +34,7 @@ class Parts:
     motion: Rollout | None
 
 
-def drawing(parts: Parts) -> Data:
+def make_drawing(parts: Parts) -> Data:
     actions, setup, evidence, motion = parts.actions, parts.setup, parts.evidence, parts.motion
     camera = evidence.camera if evidence else setup.camera if setup else None
     shown = evidence.time if evidence else actions.time if actions else np.zeros(1)
@@ -55,13 +55,12 @@ def drawing(parts: Parts) -> Data:
 
 
 def _read_heights(actions: Actions, setup: Setup | None) -> Array:
-    """Above the table, or without a scene above the arm's base."""
+    """Return the commanded tools' heights above the table, or without a scene above the arm's base."""
     tools = arm().tool_pose(actions.joints)[..., :3, 3]
     if not setup:
         return tools[..., 2]
-    return (
-        apply(np.array([one.world_from_base for one in setup.scene.robots]), tools)[..., 2] - setup.scene.table.height
-    )
+    bases = np.array([one.world_from_base for one in setup.scene.robots])
+    return apply(bases, tools)[..., 2] - setup.scene.table.height
 
 
 def _add_motion(data: Data, motion: Rollout, camera: Camera) -> None:
@@ -71,8 +70,8 @@ def _add_motion(data: Data, motion: Rollout, camera: Camera) -> None:
     pixel_from_world = camera.matrix @ invert(camera.world_from_camera)[:3]
     data["end"] = max(data["end"], float(clock[-1]))
     data["motion"] = {
-        "time": _listed(clock, 3),
-        "pixel_from_world": _listed(pixel_from_world, 4),
+        "time": _to_lists(clock, 3),
+        "pixel_from_world": _to_lists(pixel_from_world, 4),
         "arm_lines": ARM_LINES,
         "arms": [_pixels(camera.project(points)) for points, _ in arms],
         "table": [[x, y, scene.table.height] for x in scene.table.x for y in scene.table.y],
@@ -87,14 +86,14 @@ def _add_motion(data: Data, motion: Rollout, camera: Camera) -> None:
 
 def _add_evidence(data: Data, evidence: Evidence) -> None:
     tracks, trace = evidence.tracks, evidence.trace
-    data["frames"] = _listed(evidence.time, 4)
+    data["frames"] = _to_lists(evidence.time, 4)
     data["tracks"] = {
-        "time": _listed(tracks.time, 4),
+        "time": _to_lists(tracks.time, 4),
         "objects": [{"name": name, "pixels": _pixels(pixels)} for name, pixels in tracks.pixels.items()],
     }
     if trace:
         data["trace"] = {
-            "time": _listed(trace.time, 4),
+            "time": _to_lists(trace.time, 4),
             "subject": trace.subject,
             "bones": trace.bones.tolist(),
             "keypoints": [_pixels(points) for points in trace.keypoints.swapaxes(0, 1)],
@@ -104,12 +103,12 @@ def _add_evidence(data: Data, evidence: Evidence) -> None:
 
 
 def _clock(motion: Rollout) -> Array:
-    """The video's clock stands still while the scene settles. The page's runs on."""
+    """Return the times on the page's clock, which unlike the video's runs on while the scene settles."""
     return motion.video_time + np.maximum(motion.time - motion.actions_end, 0)
 
 
 def _object_heights(motion: Rollout, evidence: Evidence | None) -> list[Data]:
-    """Of the objects that rise or fall, in the simulation or in the video."""
+    """Make a series for each object that rises or falls, in the simulation or in the video."""
     found = []
     for name in motion.scene.names:
         both = [(f"{name}, executed", "object", _clock(motion), motion.centre(name)[:, 2])]
@@ -124,8 +123,8 @@ def _body(motion: Rollout, name: str, kept: Array) -> Data:
     poses = np.round(motion.world_from_body[name][kept, :3].reshape(-1, 12), 4)
     pieces = [piece for part in motion.scene.bodies[name].model.parts for piece in part_outlines(part)]
     return {
-        "pieces": [piece | {"points": _listed(piece["points"], 4)} for piece in pieces],
-        "poses": _listed(poses if np.ptp(poses, axis=0).max() > 1e-3 else poses[:1], 4),
+        "pieces": [piece | {"points": _to_lists(piece["points"], 4)} for piece in pieces],
+        "poses": _to_lists(poses if np.ptp(poses, axis=0).max() > 1e-3 else poses[:1], 4),
     }
 
 
@@ -145,9 +144,9 @@ def _per_arm(label: str, role: str, time: Array, metres: Array) -> list[Data]:
 
 
 def _series(label: str, role: str, time: Array, metres: Array) -> Data:
-    """`role` gives it the colour that the same thing has over the video."""
+    """Make a plot's series. `role` gives it the colour that the same thing has over the video."""
     kept = _spread(len(time), 2 * MOST_SAMPLES)
-    return {"label": label, "role": role, "time": _listed(time[kept], 3), "values": _listed(metres[kept] * MM, 1)}
+    return {"label": label, "role": role, "time": _to_lists(time[kept], 3), "values": _to_lists(metres[kept] * MM, 1)}
 
 
 def _spread(count: int, most: int) -> Array:
@@ -155,12 +154,12 @@ def _spread(count: int, most: int) -> Array:
 
 
 def _pixels(pixels: Array) -> list[Any]:
-    """(T, ..., 2) as T flat lists of whole pixels."""
-    return _listed(pixels.reshape(len(pixels), -1), 0)
+    """Round pixels (T, ..., 2) into T flat lists."""
+    return _to_lists(pixels.reshape(len(pixels), -1), 0)
 
 
-def _listed(values: Array, digits: int) -> list[Any]:
-    """With None for what is not finite."""
+def _to_lists(values: Array, digits: int) -> list[Any]:
+    """Round an array into lists, with None for what is not finite."""
     known = np.isfinite(values)
     rounded = np.round(np.where(known, values, 0).astype(float), digits)
     listed = (rounded if digits else rounded.astype(int)).astype(object)

@@ -31,7 +31,7 @@ class Plan:
     runs: list[Prepared]
 
     def listing(self) -> dict[str, Any]:
-        """What `--dry-run --json` prints."""
+        """Return what `--dry-run --json` prints."""
         runs = [
             {
                 **{key: run.settings[key] for key in ("suite", "model", "input", "fragility")},
@@ -117,7 +117,7 @@ def _load(entry: SuiteEntry, base: Path) -> Suite:
 
 
 def _videos(given: str | dict[str, str], suites: list[str], base: Path, sweep: Path, model: str) -> dict[str, Path]:
-    """By suite. One folder serves two suites only through a folder for each: their tasks may share names."""
+    """Find a model's videos by suite. One folder for several needs a folder for each: their tasks may share names."""
     if isinstance(given, dict):
         if strangers := given.keys() - {*suites}:
             raise unknown("suite in `suites` called", min(strangers), suites)

@@ -27,9 +27,13 @@ def sweep(
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Score every model of a config file on its suites, write the leaderboard's four files, and return it.
+    """Score every model of a config file on its suites, and write and return their leaderboard.
 
-    The arguments are those of `wmbench sweep`. What an earlier call has stored is not done again.
+    Args:
+        config: A YAML file with `format: 1`, `suites` and `models`.
+        out: The sweep's folder. A sweep in it is resumed. By default it is `runs/<config's name>`.
+        assets: A clone of RoboWM-Bench, instead of the config's.
+        cache, prune, jobs, cluster, timeout, progress: As in `score`. All runs share the workers.
     """
     plan = make_plan(Path(config), Path(out) if out else None, Path(assets) if assets else None, cache, prune)
     return run_plan(plan, progress, jobs=jobs, cluster=cluster, timeout=timeout)

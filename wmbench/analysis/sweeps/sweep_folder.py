@@ -21,15 +21,12 @@ LONGEST_NAME = 60  # characters of a model's name in its folder's
 
 
 def choose_folder(config: Path, out: Path | None) -> Path:
-    """Always the same for one config, so that a second call resumes. Raises if anything there would be lost."""
+    """Choose the same folder for one config every time, so that it resumes. Raise if anything there would be lost."""
     folder = out or DEFAULT_PARENT / folder_name(config.stem)
     if is_sweep(folder):
         earlier = read_index(folder)["config"]
-        if (
-            out is None
-            and earlier != portable(config.resolve(), folder)
-            and (folder / earlier).resolve() != config.resolve()
-        ):
+        same = earlier == portable(config.resolve(), folder) or (folder / earlier).resolve() == config.resolve()
+        if out is None and not same:
             raise WmbenchError(f"{folder} holds the sweep of another config, {earlier}. Give --out.")
     elif (folder / INFO).exists():
         raise WmbenchError(f"{folder} holds a run, not a sweep. Choose another --out.")
@@ -41,7 +38,7 @@ def choose_folder(config: Path, out: Path | None) -> Path:
 
 
 def folder_name(name: str) -> str:
-    """`name` if every disk keeps it apart from other names, and else its safe letters with a hash of the whole."""
+    """Return `name` if every disk keeps it apart from others, and else its safe letters with a hash of the whole."""
     if re.fullmatch(r"[a-z0-9]([a-z0-9_.-]*[a-z0-9])?", name) and len(name) <= LONGEST_NAME:
         return name
     letters = re.sub(r"[^A-Za-z0-9_.-]+", "_", name).strip("._-")[:LONGEST_NAME] or "model"
@@ -53,9 +50,7 @@ def exports(folder: Path) -> list[Path]:
 
 
 def write_index(folder: Path, config: Path, runs: Sequence[Path]) -> None:
-    names = [run.relative_to(folder).as_posix() for run in runs]
+    index = {"format_version": INDEX_VERSION, "config": portable(config.resolve(), folder)}
     if is_sweep(folder) and read_index(folder)["runs"] != list(runs):
         withdraw_report(folder)
-    write_json(
-        folder / INDEX, {"format_version": INDEX_VERSION, "config": portable(config.resolve(), folder), "runs": names}
-    )
+    write_json(folder / INDEX, index | {"runs": [run.relative_to(folder).as_posix() for run in runs]})
