@@ -6,13 +6,12 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wmbench.analysis.ranking.export import check_targets
-from wmbench.analysis.sweeps.config import FORMAT_VERSION, Config, SuiteEntry, read_config
+from wmbench.analysis.sweeps.config import FORMAT_VERSION, SuiteEntry, read_config
 from wmbench.analysis.sweeps.sweep_folder import choose_folder, exports, folder_name
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import built_in_suites
@@ -67,36 +66,19 @@ def make_plan(
         with _about(f"{path}: {model}"):
             videos[model] = _videos(given, names, path.parent, folder, model)
     check_targets(exports(folder), [path, *(source for own in videos.values() for source in own.values())])
-    shared = {"assets": assets or _path(config.assets, path.parent), "cache": cache, "prune": prune}
+    shared = ScoreConfig(engine=config.engine, fragility=config.fragility, samples=config.samples)
+    shared = replace(shared, assets=assets or _path(config.assets, path.parent), cache=cache, prune=prune)
     runs = []
     for entry, suite in suites:
-        sources = {model: own[suite.name] for model, own in videos.items() if suite.name in own}
-        if not sources:
+        if not (sources := {model: own[suite.name] for model, own in videos.items() if suite.name in own}):
             raise WmbenchError(f"{path}: no model has videos for {suite.name}. Add them, or take it out of `suites`.")
-        runs += _prepare_suite(path, config, entry, suite, sources, folder / suite.name, shared)
+        weights, models = _path(entry.weights, path.parent), _path(entry.hand_models, path.parent)
+        base = replace(shared, tasks=entry.tasks, weights=weights, hand_tracker=entry.hand_tracker, hand_models=models)
+        for model, source in sources.items():
+            with _about(f"{path}: {model} on {suite.name}"):
+                own = replace(base, model=model, fps=config.fps.get(model), panel=config.panel.get(model))
+                runs.append(prepare(source, suite, replace(own, out=folder / suite.name / folder_name(model))))
     return Plan(path, folder, runs)
-
-
-def _prepare_suite(
-    path: Path,
-    config: Config,
-    entry: SuiteEntry,
-    suite: Suite,
-    sources: dict[str, Path],
-    folder: Path,
-    shared: dict[str, Any],
-) -> list[Prepared]:
-    parts = {"weights": _path(entry.weights, path.parent), "hand_models": _path(entry.hand_models, path.parent)}
-    call = partial(ScoreConfig, tasks=entry.tasks, engine=config.engine, fragility=config.fragility)
-
-    def one(model: str) -> Prepared:
-        own = {"out": folder / folder_name(model), "model": model, "fps": config.fps.get(model)}
-        own |= {"panel": config.panel.get(model)}
-        with _about(f"{path}: {model} on {suite.name}"):
-            given: dict[str, Any] = {"hand_tracker": entry.hand_tracker, **parts, **shared, **own}
-            return prepare(sources[model], suite, call(samples=config.samples, **given))
-
-    return [one(model) for model in sources]
 
 
 def _samples(run: Prepared) -> int:
