@@ -115,14 +115,14 @@ def adapt(
     Example: wmbench idm adapt videos logs --camera camera.yaml --out mine.safetensors
     """
     from idm.networks import SIZES
-    from idm.recordings import named
+    from idm.recordings import select
     from idm.training.stages import adapt as run
     from idm.weights import SHIPPED
 
     if weights and from_scratch:
         raise WmbenchError("Give --weights or --from-scratch, not both.")
     recordings = _recordings(videos, logs, suite, assets, camera, log_rate)
-    left_out = named(recordings, hold_out or ())
+    left_out = select(recordings, hold_out or ())
     recordings = [recording for recording in recordings if recording not in left_out]
     if not recordings:
         raise WmbenchError(f"Every video in {videos} is held out, so none is left to train on.")
@@ -153,12 +153,12 @@ def evaluate(
     Example: wmbench idm eval videos logs --camera camera.yaml --weights mine.safetensors
     """
     from idm.evaluate import evaluate as run
-    from idm.recordings import named
+    from idm.recordings import select
     from idm.weights import SHIPPED
 
     recordings = _recordings(videos, logs, suite, assets, camera, log_rate)
     with progress_bar("Tracking") as progress:
-        result = run(weights or SHIPPED, named(recordings, only) if only else recordings, lag, progress, every_frame)
+        result = run(weights or SHIPPED, select(recordings, only) if only else recordings, lag, progress, every_frame)
     if as_json:
         print_json(result)
     else:
@@ -177,9 +177,9 @@ def _recordings(
     from wmbench.inputs.suite.load import load_suite
 
     if suite and not camera:
-        return recordings.of_suite(videos, logs, find_assets(load_suite(suite), assets), rate)
+        return recordings.load_with_suite(videos, logs, find_assets(load_suite(suite), assets), rate)
     if camera and not suite:
-        return recordings.of_camera(videos, logs, camera, rate)
+        return recordings.load_with_camera(videos, logs, camera, rate)
     raise WmbenchError("Give either --suite, for videos of its episodes, or --camera, for your own recordings.")
 
 

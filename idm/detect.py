@@ -24,15 +24,15 @@ LEAST_CONFIDENCE = 0.3  # the probability at its peak below which a point counts
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
+class Detections:
     """Where one network saw each keypoint in each frame, in the pixels of a common camera."""
 
     pixels: Array  # (T, K, 2)
-    spread: Array  # (T, K) expected error in px; infinite where the point was not seen
+    sigma: Array  # (T, K) expected error in px; infinite where the point was not seen
     opening: Array  # (T,) m
 
-    def __getitem__(self, frames: slice) -> Sightings:
-        return Sightings(self.pixels[frames], self.spread[frames], self.opening[frames])
+    def __getitem__(self, frames: slice) -> Detections:
+        return Detections(self.pixels[frames], self.sigma[frames], self.opening[frames])
 
 
 def detect(
@@ -42,7 +42,7 @@ def detect(
     frame_views: Sequence[Camera],
     common: Camera,
     expected: Array | None = None,
-) -> Sightings:
+) -> Detections:
     """Show `net` each frame, taken by `camera`, through its view. The results are in the pixels of `common`.
 
     Among several arms, `expected` (T, arms, K, 3) is roughly where their keypoints are, with the wanted arm first.
@@ -50,18 +50,18 @@ def detect(
 
     def decode(prediction: Prediction, batch: slice) -> tuple[Array, Array, Array]:
         if expected is None:
-            return _peaks(prediction)
+            return _decode_peaks(prediction)
         places = [view.project(points) for view, points in zip(frame_views[batch], expected[batch], strict=True)]
-        return _peaks(_own_part(prediction, np.array(places)))
+        return _decode_peaks(_mask_other_arms(prediction, np.array(places)))
 
     inputs = ((crops.resample(frame, camera, view),) for frame, view in zip(frames, frame_views, strict=True))
     batches = _run(net, inputs, decode)
-    pixels, spread, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
+    pixels, sigma, opening = (np.concatenate(values).astype(float) for values in zip(*batches, strict=True))
     for index, view in enumerate(frame_views):
         along_ray = view.position + view.rays(pixels[index])
         pixels[index] = common.project(along_ray)
-        spread[index] *= np.where(camera.contains(camera.project(along_ray)), common.fx / view.fx, np.inf)
-    return Sightings(pixels, spread, opening)
+        sigma[index] *= np.where(camera.contains(camera.project(along_ray)), common.fx / view.fx, np.inf)
+    return Detections(pixels, sigma, opening)
 
 
 def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools: Array, size: int) -> Array:
@@ -77,7 +77,7 @@ def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools:
 def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[..., Any]) -> list[Any]:
     """The output of each batch of `inputs`. `decode` gets it, and the batch's slice of them."""
     device, outputs, done = next(net.parameters()).device, [], 0
-    with torch.inference_mode(), _repeatable():
+    with torch.inference_mode(), _deterministic():
         for first in inputs:
             batch = [first, *islice(inputs, max(BATCH_PIXELS[device.type] // first[0][..., 0].size - 1, 0))]
             output = net(*(tensor.to(device) for tensor in default_collate(batch)))
@@ -87,7 +87,7 @@ def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Call
 
 
 @contextmanager
-def _repeatable() -> Iterator[None]:
+def _deterministic() -> Iterator[None]:
     """One thread and full precision: a verdict must not depend on how sums are split or rounded."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
@@ -98,7 +98,7 @@ def _repeatable() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def _own_part(prediction: Prediction, places: Array) -> Prediction:
+def _mask_other_arms(prediction: Prediction, places: Array) -> Prediction:
     """As if there were no other arm: each keypoint is sought only where it is nearer than its twins on the others.
 
     `places` (B, arms, K, 2) are the expected pixels, with the wanted arm first.
@@ -109,14 +109,14 @@ def _own_part(prediction: Prediction, places: Array) -> Prediction:
     return prediction._replace(log_probability=logits.log_softmax(-1))
 
 
-def _peaks(prediction: Prediction) -> tuple[Array, Array, Array]:
+def _decode_peaks(prediction: Prediction) -> tuple[Array, Array, Array]:
     probability = prediction.log_probability[..., :-1].exp()
     peak = prediction.cells[probability.argmax(-1)]
     votes = probability * ((prediction.cells - peak[:, :, None]).abs().amax(-1) <= PEAK_RADIUS)
     confidence = votes.sum(-1)
     votes = votes / confidence[..., None].clamp(min=1e-12)
     pixels = (votes[..., None] * prediction.position).sum(2)
-    spread = (votes * prediction.log_spread).sum(-1).exp() / confidence
-    spread = torch.where(confidence > LEAST_CONFIDENCE, spread, torch.inf)
+    sigma = (votes * prediction.log_sigma).sum(-1).exp() / confidence
+    sigma = torch.where(confidence > LEAST_CONFIDENCE, sigma, torch.inf)
     opening = prediction.opening_logits.softmax(-1).cpu().numpy() @ keypoints.OPENINGS
-    return pixels.cpu().numpy(), spread.cpu().numpy(), opening
+    return pixels.cpu().numpy(), sigma.cpu().numpy(), opening

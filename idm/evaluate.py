@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from idm.networks import best_device, frozen
+from idm.networks import best_device, freeze
 from idm.recordings import Recording, estimate_lag
 from idm.tracking import Track, actions_of, track
 from idm.weights import load_weights
@@ -34,7 +34,7 @@ def evaluate(
     Recordings that the weights were adapted on are known by their videos' hashes, and are totalled apart.
     """
     networks, history = load_weights(weights)
-    networks = frozen(networks, best_device())
+    networks = freeze(networks, best_device())
     tracks: list[Track] = []
     for recording in recordings:
         progress(len(tracks), len(recordings))

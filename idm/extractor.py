@@ -12,7 +12,7 @@ import numpy as np
 
 from idm import keypoints
 from idm.fit import USABLE_CLARITY
-from idm.networks import Networks, best_device, frozen
+from idm.networks import Networks, best_device, freeze
 from idm.tracking import actions_of, track_all
 from idm.weights import SHIPPED, load_weights
 from wmbench.core.actions import Actions
@@ -38,7 +38,7 @@ class InverseDynamics:
 
     @cached_property
     def _frozen(self) -> Networks:
-        return frozen(self._networks, self._device)
+        return freeze(self._networks, self._device)
 
     def extract(self, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces | None = None) -> Actions:
         """Follow the arms through the clip. The scene's `surfaces` are not used."""

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from idm.keypoints import OPENINGS
-from idm.layers import Backbone, Block, convolution, enlarge, rough_while_training
+from idm.layers import Backbone, Block, convolution, training_autocast, upsample
 
 STRIDE = 4  # px
 PROBES = 4  # points on the fingers, as in `finger_probes`
@@ -34,11 +34,11 @@ class FingerNet(nn.Module):
 
     def forward(self, images: Tensor, probes: Tensor) -> Tensor:
         """Logits (B, openings), from RGB bytes (B, H, W, 3) and each opening's probes (B, openings, 4, 2) in px."""
-        with rough_while_training(self, images.device):
+        with training_autocast(self, images.device):
             fine, coarse = self.backbone(images)
             context = self.context(coarse)
-            x = self.mix_coarse((self.from_coarse(coarse) + enlarge(self.from_context(context), coarse)).relu_())
-            x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_())
+            x = self.mix_coarse((self.from_coarse(coarse) + upsample(self.from_context(context), coarse)).relu_())
+            x = self.mix_fine((self.from_fine(fine) + upsample(x, fine)).relu_())
         x, context = x.float(), context.float()
         last_cell = probes.new_tensor([x.shape[3] - 1, x.shape[2] - 1])
         found = functional.grid_sample(x, 2 * probes / STRIDE / last_cell - 1, align_corners=True)

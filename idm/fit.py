@@ -10,16 +10,16 @@ from scipy import sparse
 from scipy.linalg import solveh_banded
 
 from idm import keypoints
-from idm.detect import Sightings
+from idm.detect import Detections
 from wmbench.core.camera import NEAREST_DEPTH, Camera
 from wmbench.core.geometry import Array, rotation_from_vector, transform
 from wmbench.core.robot.franka import JOINTS
 from wmbench.core.robot.kinematics import arm, point_jacobians
 
 USABLE_CLARITY = 0.45  # a margin above what the networks were trained on, as the pose is only an estimate
-OUTLIER_SPREADS = 2.0  # a point this many of its error bars away has half its weight
+OUTLIER_SIGMAS = 2.0  # a point this many of its error bars away has half its weight
 FRAME_TO_FRAME = 0.15  # rad; the usual change of a joint while following, so loose that it only breaks ties
-NEAR_ENOUGH = 0.03  # rad; the last step while following, which only gives `smooth` its start
+NEAR_ENOUGH = 0.03  # rad; the last step while following, which only gives `fit_jointly` its start
 USUAL_SPEED = 1.5  # rad/s
 USUAL_ACCELERATION = 6.0  # rad/s^2
 SHORTEST_STEP = 0.002  # s; frames that are stamped closer together would make the system singular
@@ -32,17 +32,17 @@ WORST_PART = 80  # the percentile of the keypoints' misses, since one bent link 
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Measurements:
     """What the networks saw of T frames. Finger tips are used only where `opening` is known."""
 
     camera: Camera  # in the base frame
-    sightings: Sequence[Sightings]
+    detections: Sequence[Detections]
     opening: Array | None = None  # (T,) m
 
-    def frame(self, index: int) -> Evidence:
+    def frame(self, index: int) -> Measurements:
         frames = slice(index, index + 1)
         opening = None if self.opening is None else self.opening[frames]
-        return Evidence(self.camera, [seen[frames] for seen in self.sightings], opening)
+        return Measurements(self.camera, [seen[frames] for seen in self.detections], opening)
 
     def expected(self, joints: Array) -> Array:
         """The pixels (T, K, 2) of the keypoints."""
@@ -52,12 +52,12 @@ class Evidence:
         return keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera, rolled=True)
 
     def compare(self, joints: Array, tolerance: float = 1.0) -> tuple[keypoints.Layout, Array, Array]:
-        """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S sightings, and their weights."""
+        """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S detections, and their weights."""
         layout = self._layout(joints)
-        miss = np.stack([seen.pixels for seen in self.sightings]) - self.camera.project(layout.points)
-        variance = np.stack([seen.spread for seen in self.sightings]) ** 2
+        miss = np.stack([seen.pixels for seen in self.detections]) - self.camera.project(layout.points)
+        variance = np.stack([seen.sigma for seen in self.detections]) ** 2
         usable = (layout.clarity > USABLE_CLARITY) & (~keypoints.FINGERS | (self.opening is not None))
-        return layout, miss, usable / (variance + (miss**2).sum(-1) / (OUTLIER_SPREADS * tolerance) ** 2)
+        return layout, miss, usable / (variance + (miss**2).sum(-1) / (OUTLIER_SIGMAS * tolerance) ** 2)
 
     def normal_equations(
         self, joints: Array, tolerance: float = 1.0, counts: Array | float = 1.0
@@ -72,11 +72,11 @@ class Evidence:
         return matrix, np.einsum("tka,tkai->ti", (weight[..., None] * miss).sum(axis=0), jacobian)
 
     def best_pixels(self, joints: Array) -> Array:
-        """Each keypoint's surest sighting (T, K, 2); NaN where there is none."""
-        spread = np.where(self.compare(joints)[2] > 0, [seen.spread for seen in self.sightings], np.inf)
-        surest = spread.argmin(axis=0)[None, ..., None]
-        pixels = np.take_along_axis(np.stack([seen.pixels for seen in self.sightings]), surest, axis=0)[0]
-        return np.where(np.isfinite(spread.min(axis=0))[..., None], pixels, np.nan)
+        """Each keypoint's surest detection (T, K, 2); NaN where there is none."""
+        sigma = np.where(self.compare(joints)[2] > 0, [seen.sigma for seen in self.detections], np.inf)
+        surest = sigma.argmin(axis=0)[None, ..., None]
+        pixels = np.take_along_axis(np.stack([seen.pixels for seen in self.detections]), surest, axis=0)[0]
+        return np.where(np.isfinite(sigma.min(axis=0))[..., None], pixels, np.nan)
 
     def residuals(self, joints: Array) -> Array:
         """Each frame's median miss (T,) in px; NaN where the arm was not found."""
@@ -88,7 +88,7 @@ class Evidence:
         """Measure the px (T,) by which a fit misses the first detections, beyond their sigmas; NaN for no arm."""
         layout, miss, weight = self.compare(joints)
         shown = camera.contains(camera.project(layout.points)) & (layout.clarity > USABLE_CLARITY)
-        excess = np.maximum(np.linalg.norm(miss[0], axis=-1) - self.sightings[0].spread, 0)
+        excess = np.maximum(np.linalg.norm(miss[0], axis=-1) - self.detections[0].sigma, 0)
         seen = (weight[0] > 0) & shown  # a point just outside the picture is often imagined inside it
         frames = zip(excess, seen, seen.sum(axis=1) > LEAST_SEEN * shown.sum(axis=1), strict=True)
         return np.array([np.percentile(e[s], WORST_PART) if found else np.nan for e, s, found in frames])
@@ -107,11 +107,11 @@ def _advance(joints: Array, step: Array) -> Array:
     return np.clip(joints + step * LONGEST_STEP / np.maximum(longest, LONGEST_STEP), arm().lower, arm().upper)
 
 
-def follow(evidence: Evidence, start: Array, frames: Iterable[int] | None = None) -> Array:
+def fit_in_sequence(measured: Measurements, start: Array, frames: Iterable[int] | None = None) -> Array:
     """Joints (N, 7) for each of `frames`, or of all. Each fit starts from the one before."""
     path, stiffness = [start], np.eye(JOINTS) / FRAME_TO_FRAME**2
-    for index in range(len(evidence.sightings[0].pixels)) if frames is None else frames:
-        frame, joints = evidence.frame(index), path[-1]
+    for index in range(len(measured.detections[0].pixels)) if frames is None else frames:
+        frame, joints = measured.frame(index), path[-1]
         # Outliers are tolerated at first: after a fast move, every point is one.
         for tolerance in (16, 8, 4, 2, 1, 1):
             matrix, side = frame.normal_equations(joints[None], tolerance)
@@ -123,16 +123,16 @@ def follow(evidence: Evidence, start: Array, frames: Iterable[int] | None = None
     return np.array(path[1:])
 
 
-def smooth(evidence: Evidence, time: Array, start: Array, guess: Array, counts: Array | float = 1.0) -> Array:
+def fit_jointly(measured: Measurements, time: Array, start: Array, guess: Array, counts: Array | float = 1.0) -> Array:
     """Joints (T, 7) fitted to all frames at once. The prior bridges frames in which part of the arm is hidden.
 
-    `counts` (S, T, 1) is the number of frames that each sighting stands for.
+    `counts` (S, T, 1) is the number of frames that each detection stands for.
     """
     anchor = np.zeros(len(time))
     anchor[0] = START_ERROR**-2
     prior, joints = (_roughness(time) + sparse.diags(anchor)).tocsr(), guess
     for tolerance in (2, 1, 1, 1, 1, 1):
-        matrices, sides = evidence.normal_equations(joints, tolerance, counts)
+        matrices, sides = measured.normal_equations(joints, tolerance, counts)
         step = solveh_banded(_bands(matrices, prior), (sides - prior @ (joints - start)).ravel(), lower=True)
         joints = _advance(joints, step.reshape(-1, JOINTS))
         if tolerance == 1 and np.abs(step).max() < SETTLED:
@@ -161,11 +161,11 @@ def _roughness(time: Array) -> sparse.spmatrix:
     return form
 
 
-def align_camera(evidence: Evidence, start: Array) -> Evidence:
+def align_camera(measured: Measurements, start: Array) -> Measurements:
     """Turn the camera slightly, so that the known start pose falls on what frame 0 shows."""
     for _ in range(3):
-        camera = evidence.camera
-        layout, miss, weight = evidence.frame(0).compare(start[None], tolerance=2)
+        camera = measured.camera
+        layout, miss, weight = measured.frame(0).compare(start[None], tolerance=2)
         points = layout.points[0]
         # Turning the camera moves the points, as it sees them, the opposite way about its position.
         moves = np.cross((points - camera.position)[:, None], np.eye(3)).swapaxes(1, 2)
@@ -173,5 +173,5 @@ def align_camera(evidence: Evidence, start: Array) -> Evidence:
         matrix = np.einsum("sk,kai,kaj->ij", weight[:, 0], jacobian, jacobian) + np.eye(3) / CAMERA_ERROR**2
         turn = np.linalg.solve(matrix, np.einsum("sk,ska,kai->i", weight[:, 0], miss[:, 0], jacobian))
         pose = transform(camera.position, rotation_from_vector(turn) @ camera.rotation)
-        evidence = replace(evidence, camera=replace(camera, world_from_camera=pose))
-    return evidence
+        measured = replace(measured, camera=replace(camera, world_from_camera=pose))
+    return measured

@@ -15,7 +15,7 @@ _SQUEEZING_SHARE = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 
 
 # These are log odds. Doubtful frames, in which an object hides the fingers, err together and must not add up.
 # One frame alone cannot switch the state, unless it is very clear and nothing follows to contradict it.
-DOUBTFUL = 1.5
+UNCERTAIN = 1.5
 STRONGEST_EVIDENCE = 3.0
 SWITCH_COST = 4.0
 # Hands mostly open and close at rest. That places a switch among doubtful frames, and never outweighs a clear one.
@@ -39,7 +39,7 @@ def commands(probabilities: Array, in_view: Array, speed: Array, start_opening: 
     closed = np.clip(probabilities @ _SQUEEZING_SHARE, 1e-6, 1 - 1e-6)
     odds = np.log(closed / (1 - closed))
     strongest = np.append(np.full(len(odds) - 1, STRONGEST_EVIDENCE), np.inf)
-    evidence = np.sign(odds) * np.clip(np.abs(odds) - DOUBTFUL, 0, strongest) * in_view
+    evidence = np.sign(odds) * np.clip(np.abs(odds) - UNCERTAIN, 0, strongest) * in_view
     costs = SWITCH_COST + np.interp(speed, (AT_REST, UNDER_WAY), (0, MOVING_COST))
     squeezing = likeliest_states(evidence, costs, at_start=start_opening < SQUEEZING_BELOW)
     targets, seen = np.full(len(squeezing), MAX_OPENING), probabilities * in_view[:, None]

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from idm import keypoints
-from idm.layers import Backbone, Block, convolution, enlarge, rough_while_training
+from idm.layers import Backbone, Block, convolution, training_autocast, upsample
 from wmbench.core.robot.kinematics import HAND
 
 STRIDE = 8  # px
@@ -24,7 +24,7 @@ class Prediction(NamedTuple):
 
     log_probability: Tensor  # (B, K, N + 1) that the point is in the cell; the last entry is "out of view"
     position: Tensor  # (B, K, N, 2) px
-    log_spread: Tensor  # (B, K, N), of the position's expected error in px
+    log_sigma: Tensor  # (B, K, N), of the position's expected error in px
     cells: Tensor  # (N, 2) centres in px
     opening_logits: Tensor  # (B, len(keypoints.OPENINGS))
 
@@ -49,11 +49,11 @@ class KeypointNet(nn.Module):
 
     def forward(self, images: Tensor) -> Prediction:
         """`images` are RGB bytes (B, H, W, 3)."""
-        with rough_while_training(self, images.device):
+        with training_autocast(self, images.device):
             _, fine, coarse = self.backbone(images)
             x = self.from_context(self.context(coarse))
-            x = self.mix_coarse((self.from_coarse(coarse) + enlarge(x, coarse)).relu_())
-            x = self.mix_fine((self.from_fine(fine) + enlarge(x, fine)).relu_()).float()
+            x = self.mix_coarse((self.from_coarse(coarse) + upsample(x, coarse)).relu_())
+            x = self.mix_fine((self.from_fine(fine) + upsample(x, fine)).relu_()).float()
 
         batch, _, rows, columns = x.shape
         maps = self.points(x).reshape(batch, keypoints.COUNT, 4, rows * columns)
@@ -67,7 +67,7 @@ class KeypointNet(nn.Module):
         return Prediction(
             log_probability=logits.log_softmax(-1),
             position=position,
-            log_spread=1.0 + maps[:, :, 3] / 2,
+            log_sigma=1.0 + maps[:, :, 3] / 2,
             cells=cells,
             opening_logits=self.opening(torch.cat([looks.flatten(1), shape.flatten(1)], dim=1)),
         )

@@ -15,7 +15,7 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())  # not in every release
 
 
-def rough_while_training(net: nn.Module, device: torch.device) -> torch.autocast:
+def training_autocast(net: nn.Module, device: torch.device) -> torch.autocast:
     """Half precision for the convolutions, where that is quicker. It is too coarse for positions in pixels."""
     return torch.autocast(device.type, torch.bfloat16, enabled=net.training and has_fast_bfloat16(device))
 
@@ -24,7 +24,7 @@ def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> 
     return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False), nn.BatchNorm2d(outputs))
 
 
-def enlarge(x: Tensor, like: Tensor) -> Tensor:
+def upsample(x: Tensor, like: Tensor) -> Tensor:
     """Double the resolution, keeping cells aligned whether or not the finer map's size is even."""
     return functional.interpolate(x, scale_factor=2)[..., : like.shape[2], : like.shape[3]]
 

@@ -43,7 +43,7 @@ def best_device() -> torch.device:
     return torch.device(choose_device())
 
 
-def frozen(networks: Networks, device: torch.device) -> Networks:
+def freeze(networks: Networks, device: torch.device) -> Networks:
     """A copy on `device` that cannot be trained: each normalisation is folded into the convolution before it."""
     copy = deepcopy(networks).eval().requires_grad_(False)
     for parent in list(copy.modules()):

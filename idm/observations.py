@@ -10,9 +10,9 @@ from itertools import islice, pairwise
 import numpy as np
 
 from idm import crops, fit, gravity, keypoints
-from idm.detect import Sightings, detect
+from idm.detect import Detections, detect
 from idm.networks import Networks
-from idm.optical_flow import carry
+from idm.optical_flow import propagate
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.robot.franka import Robot
@@ -30,58 +30,58 @@ _WRIST = keypoints.LINKS >= 6  # the keypoints that tip over with the hand
 
 
 class _Record:
-    """One network's sightings. In a frame that it was not shown, it saw nothing."""
+    """One network's detections. In a frame that it was not shown, it saw nothing."""
 
     def __init__(self, frames: int) -> None:
         shape = (frames, keypoints.COUNT)
-        self.seen = Sightings(np.zeros((*shape, 2)), np.full(shape, np.inf), np.zeros(frames))
+        self.seen = Detections(np.zeros((*shape, 2)), np.full(shape, np.inf), np.zeros(frames))
         self.read = np.zeros(0, int)
 
-    def add(self, frames: Array, new: Sightings) -> None:
-        self.seen.pixels[frames], self.seen.spread[frames] = new.pixels, new.spread
+    def add(self, frames: Array, new: Detections) -> None:
+        self.seen.pixels[frames], self.seen.sigma[frames] = new.pixels, new.sigma
         self.seen.opening[frames] = new.opening
         self.read = np.union1d(self.read, frames)
 
     def counts(self) -> Array:
         """How many frames (T, 1) each reading stands for, so that the path is as smooth however many are read."""
-        counts = np.ones((len(self.seen.spread), 1))
+        counts = np.ones((len(self.seen.sigma), 1))
         if len(self.read) > 1:
             counts[self.read, 0] = np.gradient(self.read)
         return counts
 
 
-class Looks:
+class Observations:
     """Of one arm, in its base frame."""
 
     def __init__(self, networks: Networks, clip: Clip, robot: Robot) -> None:
         camera = clip.camera.seen_from(robot.world_from_base)
         self._networks, self._clip, self._camera, self._start = networks, clip, camera, robot.joints
         self._world_from_base = robot.world_from_base
-        self.others: Sequence[Looks] = ()  # of the other arms in the picture
+        self.others: Sequence[Observations] = ()  # of the other arms in the picture
         self._scale = networks.architecture.pixels_per_metre
         self._whole = crops.arm_view(camera, self._scale)
         self._poses: dict[int, Array] = {}  # the joints at each look at the arm
         self._found = True  # at the last of them
         self.arm, self.hand = _Record(len(clip.time)), _Record(len(clip.time))
 
-    def at_arm(self, frames: Array) -> None:
+    def detect_arm(self, frames: Array) -> None:
         for frame, picture in zip(frames.tolist(), self._clip.pick(frames), strict=True):
-            self.at_arm_in(frame, picture)
+            self.detect_arm_in(frame, picture)
 
     @stage("arm network")
-    def at_arm_in(self, frame: int, picture: Array) -> None:
+    def detect_arm_in(self, frame: int, picture: Array) -> None:
         """It looks at the part of the picture where the earlier looks put the arm, or failing that at the whole."""
         around = self._poses_around(frame)
-        pixels = fit.Evidence(self._whole, []).expected(around).reshape(-1, 2)
+        pixels = fit.Measurements(self._whole, []).expected(around).reshape(-1, 2)
         window = crops.window(self._whole, pixels, WINDOW_MARGIN * self._scale) if self._found else self._whole
         likely = around.mean(axis=0)
         expected = self._among_others([frame], likely[None])
         for view in dict.fromkeys((window, self._whole)):
             seen = detect(self._networks.arm, [picture], self._camera, [view], self._whole, expected)
-            joints = fit.follow(fit.Evidence(self._whole, [seen]), around[0])[0]
+            joints = fit.fit_in_sequence(fit.Measurements(self._whole, [seen]), around[0])[0]
             tipped = [pose for pose in (joints, likely) if abs(self._roll(pose)) > SAME_ROLL]
             tries = [self._with_wrist(picture, seen, pose, expected) for pose in tipped]
-            seen, joints = max([*tries, (seen, joints)], key=lambda found: self._agreeing(*found).sum())
+            seen, joints = max([*tries, (seen, joints)], key=lambda found: self._inliers(*found).sum())
             self._found = self._shows_arm(view, seen, joints)
             if self._found:
                 break
@@ -90,25 +90,25 @@ class Looks:
 
     def start_misfit(self) -> float:
         """Measure by how many metres the look at frame 0 misses the known start pose. It is NaN if no arm was found."""
-        evidence = fit.align_camera(fit.Evidence(self._whole, [self.arm.seen[:1]]), self._start)
-        camera = replace(self._camera, world_from_camera=evidence.camera.world_from_camera)
-        return float(evidence.misfit(self._start[None], camera)[0]) / self._scale
+        measured = fit.align_camera(fit.Measurements(self._whole, [self.arm.seen[:1]]), self._start)
+        camera = replace(self._camera, world_from_camera=measured.camera.world_from_camera)
+        return float(measured.misfit(self._start[None], camera)[0]) / self._scale
 
     def _roll(self, joints: Array) -> float:
         return float(gravity.roll(self._camera, arm().link_poses(joints)[HAND]))
 
     def _with_wrist(
-        self, picture: Array, level: Sightings, joints: Array, expected: Array | None
-    ) -> tuple[Sightings, Array]:
-        """The `level` sightings with the wrist's from a rolled view, and their fit. `joints` aim it at first."""
+        self, picture: Array, level: Detections, joints: Array, expected: Array | None
+    ) -> tuple[Detections, Array]:
+        """The `level` detections with the wrist's from a rolled view, and their fit. `joints` aim it at first."""
         for _ in range(MOST_ROLLS):
             hand, roll = arm().link_poses(joints)[HAND], self._roll(joints)
             down = gravity.down(self._camera, hand)
             view = crops.hand_view(self._camera, hand[:3, 3], WRIST_PIXELS, WRIST_PIXELS / self._scale, down)
             close = detect(self._networks.arm, [picture], self._camera, [view], self._whole, expected)
             pixels = np.where(_WRIST[:, None], close.pixels, level.pixels)
-            seen = Sightings(pixels, np.where(_WRIST, close.spread, level.spread), close.opening)
-            joints = fit.follow(fit.Evidence(self._whole, [seen]), joints)[0]
+            seen = Detections(pixels, np.where(_WRIST, close.sigma, level.sigma), close.opening)
+            joints = fit.fit_in_sequence(fit.Measurements(self._whole, [seen]), joints)[0]
             if np.cos(self._roll(joints) - roll) > np.cos(SAME_ROLL):
                 break
         return seen, joints
@@ -135,24 +135,24 @@ class Looks:
         after = [self._poses[index] for index in self.arm.read[self.arm.read > frame][:1]]
         return np.array([before[-1], *(after or [2 * before[-1] - before[-2]])])
 
-    def _agreeing(self, seen: Sightings, joints: Array) -> Array:
+    def _inliers(self, seen: Detections, joints: Array) -> Array:
         """Which keypoints (K,) were seen where `joints` put them."""
         miss = np.linalg.norm(seen.pixels[0] - self._whole.project(self._layout(joints).points), axis=1)
-        return (miss < FOUND_WITHIN * self._scale) & np.isfinite(seen.spread[0])
+        return (miss < FOUND_WITHIN * self._scale) & np.isfinite(seen.sigma[0])
 
-    def _shows_arm(self, view: Camera, seen: Sightings, joints: Array) -> bool:
+    def _shows_arm(self, view: Camera, seen: Detections, joints: Array) -> bool:
         """Whether `view` has room around all that the picture shows of the arm, and the network found it there."""
         layout = self._layout(joints)
         pixels = self._whole.project(layout.points)
         shown = self._camera.contains(self._camera.project(layout.points)) & (layout.clarity > fit.USABLE_CLARITY)
-        if not shown.any() or self._agreeing(seen, joints)[shown].mean() < LEAST_FOUND:
+        if not shown.any() or self._inliers(seen, joints)[shown].mean() < LEAST_FOUND:
             return False
         room = pixels[shown] + LEAST_MARGIN * self._scale * np.array([[[-1]], [[1]]])
         room = room.clip(0, [self._whole.width - 1, self._whole.height - 1])
         return bool(view.contains(room + np.array([view.cx - self._whole.cx, view.cy - self._whole.cy])).all())
 
     @stage("hand network")
-    def at_hand(self, frames: Array, joints: Array) -> None:
+    def detect_hand(self, frames: Array, joints: Array) -> None:
         """`joints` (T, 7) are how the arm is expected to stand."""
         if len(frames):
             size, poses = self._networks.architecture.hand_pixels, arm().link_poses(joints[frames])
@@ -163,37 +163,37 @@ class Looks:
 
     def saw_hand(self) -> Array:
         """Whether (T,) the close view showed any of the hand."""
-        return np.asarray(np.isfinite(self.hand.seen.spread[:, keypoints.LINKS == HAND]).any(axis=1))
+        return np.asarray(np.isfinite(self.hand.seen.sigma[:, keypoints.LINKS == HAND]).any(axis=1))
 
-    def evidence(self) -> fit.Evidence:
+    def measurements(self) -> fit.Measurements:
         if not len(self.hand.read):
-            return fit.Evidence(self._whole, [self.arm.seen])
+            return fit.Measurements(self._whole, [self.arm.seen])
         opening = filled(self.hand.read, self._clip.time, self.hand.seen.opening[self.hand.read])
-        return fit.align_camera(fit.Evidence(self._whole, [self.arm.seen, self.hand.seen], opening), self._start)
+        return fit.align_camera(fit.Measurements(self._whole, [self.arm.seen, self.hand.seen], opening), self._start)
 
     @stage("fit")
-    def followed(self) -> Array:
+    def fit_in_sequence(self) -> Array:
         """Joints (T, 7), fitted to one frame after the other, and interpolated where none was read."""
         read = np.union1d(self.arm.read, self.hand.read)
-        return filled(read, self._clip.time, fit.follow(self.evidence(), self._start, read))
+        return filled(read, self._clip.time, fit.fit_in_sequence(self.measurements(), self._start, read))
 
     @stage("fit")
-    def smoothed(self, guess: Array) -> Array:
+    def fit_jointly(self, guess: Array) -> Array:
         """Joints (T, 7), fitted to all frames at once."""
         counts = np.array([record.counts() for record in (self.arm, self.hand) if len(record.read)])
-        return fit.smooth(self.evidence(), self._clip.time, self._start, guess, counts)
+        return fit.fit_jointly(self.measurements(), self._clip.time, self._start, guess, counts)
 
     @stage("optical flow")
-    def completed(self, joints: Array) -> tuple[Array, fit.Evidence]:
+    def fit_with_flow(self, joints: Array) -> tuple[Array, fit.Measurements]:
         """`joints` (T, 7) refitted, and the keypoints, which are carried into the frames that were not read."""
-        evidence, greys = deepcopy(self.evidence()), dict[int, Array]()
-        expected, small = evidence.expected(joints), enumerate(self._clip.greys())
+        measured, greys = deepcopy(self.measurements()), dict[int, Array]()
+        expected, small = measured.expected(joints), enumerate(self._clip.greys())
         for first, last in pairwise(self.arm.read.tolist()):
             greys = {index: grey for index, grey in greys.items() if index == first}
             for index, grey in islice(small, last - first + 1 - len(greys)):
                 greys[index] = crops.resample(grey, self._camera.resized(*grey.shape[::-1]), self._whole)
-            for seen, record in zip(evidence.sightings, (self.arm, self.hand), strict=True):
+            for seen, record in zip(measured.detections, (self.arm, self.hand), strict=True):
                 for ends in pairwise(record.read[(first <= record.read) & (record.read <= last)]):
-                    carry(seen, ends, greys, expected, self._scale)
+                    propagate(seen, ends, greys, expected, self._scale)
         with stage("fit"):
-            return fit.smooth(evidence, self._clip.time, self._start, joints), evidence
+            return fit.fit_jointly(measured, self._clip.time, self._start, joints), measured

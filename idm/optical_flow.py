@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from idm.detect import Sightings
+from idm.detect import Detections
 from wmbench.core.geometry import Array
 
 WINDOW = 0.075  # m around a keypoint
@@ -18,13 +18,15 @@ DISAGREEMENT = 0.2  # of the distance between where a point comes to from either
 NEAR = 0.3  # px; keeps the two sides' shares defined for a point that stands still
 
 
-def carry(seen: Sightings, ends: tuple[int, int], greys: Mapping[int, Array], expected: Array, scale: float) -> None:
+def propagate(
+    seen: Detections, ends: tuple[int, int], greys: Mapping[int, Array], expected: Array, scale: float
+) -> None:
     """Fill in `seen` between two frames that were read, from the readings at both `ends`.
 
-    `greys` are those frames in the sightings' view, which has `scale` pixels to the metre. `expected` (T, K, 2) is
+    `greys` are those frames in the detections' view, which has `scale` pixels to the metre. `expected` (T, K, 2) is
     where a first fit puts the keypoints.
     """
-    window, error = (2 * round(WINDOW * scale / 2) + 1,) * 2, seen.spread[list(ends)].mean(axis=0)
+    window, error = (2 * round(WINDOW * scale / 2) + 1,) * 2, seen.sigma[list(ends)].mean(axis=0)
     points = np.flatnonzero(np.isfinite(error))
     for frame in range(ends[0] + 1, ends[1]) if len(points) else ():
         places, ways, lost = [], [], np.zeros(len(points), bool)
@@ -37,5 +39,5 @@ def carry(seen: Sightings, ends: tuple[int, int], greys: Mapping[int, Array], ex
             places.append(seen.pixels[end, points] + moved - start)
             lost |= found[:, 0] == 0
         seen.pixels[frame, points] = (ways[1] * places[0] + ways[0] * places[1]) / (ways[0] + ways[1])
-        spread = error[points] + DISAGREEMENT * np.linalg.norm(places[0] - places[1], axis=1)
-        seen.spread[frame, points] = np.where(lost, np.inf, spread)
+        sigma = error[points] + DISAGREEMENT * np.linalg.norm(places[0] - places[1], axis=1)
+        seen.sigma[frame, points] = np.where(lost, np.inf, sigma)

@@ -49,7 +49,7 @@ class Recording:
         return states[:, :-1], states[:, -1]
 
 
-def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float | None = None) -> list[Recording]:
+def load_with_suite(videos: Path, log_folder: Path, assets: Assets, rate: float | None = None) -> list[Recording]:
     """Recordings of a suite's episodes, in the plain layout. Each is registered to its first frame."""
     found = discover(log_folder, assets.suite, (), logs.SUFFIXES).slots
     log_paths = {(slot.episode, slot.sample): slot.path for slot in found}
@@ -62,7 +62,7 @@ def of_suite(videos: Path, log_folder: Path, assets: Assets, rate: float | None 
     return recordings
 
 
-def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | None = None) -> list[Recording]:
+def load_with_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | None = None) -> list[Recording]:
     """Recordings from one fixed camera. A video and its log have the same path, but for the suffix."""
     camera = read_camera(camera_file)
     log_paths = defaultdict(list)
@@ -82,7 +82,7 @@ def of_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | N
     return recordings
 
 
-def named(recordings: Sequence[Recording], names: Sequence[str]) -> list[Recording]:
+def select(recordings: Sequence[Recording], names: Sequence[str]) -> list[Recording]:
     """Those with the given names, such as `pick/episode_000003`."""
     by_name = {recording.name: recording for recording in recordings}
     for name in names:

@@ -13,7 +13,7 @@ import numpy as np
 from idm import crops, gravity, gripper, keypoints
 from idm.detect import read_fingers
 from idm.networks import Networks
-from idm.observations import SAME_ROLL, Looks
+from idm.observations import SAME_ROLL, Observations
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -78,18 +78,18 @@ def track_all(
     With `check_start`, an arm that cannot be fitted in frame 0 raises `CannotFollowError`. Measuring and adapting the
     networks go without it, since they are for arms that fit badly.
     """
-    arm_frames, hand_frames = (np.arange(len(clip.time)),) * 2 if every_frame else _first_looks(clip)
-    everyone = [Looks(networks, clip, robot) for robot in robots]
-    for looks in everyone:
-        looks.others = [other for other in everyone if other is not looks]
+    arm_frames, hand_frames = (np.arange(len(clip.time)),) * 2 if every_frame else _first_frames(clip)
+    arms = [Observations(networks, clip, robot) for robot in robots]
+    for observed in arms:
+        observed.others = [other for other in arms if other is not observed]
     for frame, picture in zip(arm_frames.tolist(), clip.pick(arm_frames), strict=True):
-        for looks in everyone:
-            looks.at_arm_in(frame, picture)
+        for observed in arms:
+            observed.detect_arm_in(frame, picture)
         if check_start and frame == 0:
             names = ("the arm",) if len(robots) == 1 else ("the left arm", "the right arm")
-            for looks, name in zip(everyone, names, strict=True):
-                _check_start(looks.start_misfit(), name)
-    return [_finish(networks, clip, robot, looks, hand_frames) for robot, looks in zip(robots, everyone, strict=True)]
+            for observed, name in zip(arms, names, strict=True):
+                _check_start(observed.start_misfit(), name)
+    return [_finish(networks, clip, robot, observed, hand_frames) for robot, observed in zip(robots, arms, strict=True)]
 
 
 def _check_start(misfit: float, name: str) -> None:
@@ -104,29 +104,29 @@ def _check_start(misfit: float, name: str) -> None:
     )
 
 
-def _finish(networks: Networks, clip: Clip, robot: Robot, looks: Looks, hand_frames: Array) -> Track:
+def _finish(networks: Networks, clip: Clip, robot: Robot, observed: Observations, hand_frames: Array) -> Track:
     time, camera = clip.time, clip.camera.seen_from(robot.world_from_base)
-    joints = _follow_arm(looks)
-    joints = _follow_hand(looks, np.union1d(hand_frames, looks.arm.read), time, camera, joints)
-    joints, carried = looks.completed(joints)
+    joints = _follow_arm(observed)
+    joints = _follow_hand(observed, np.union1d(hand_frames, observed.arm.read), time, camera, joints)
+    joints, carried = observed.fit_with_flow(joints)
     pixels = carried.best_pixels(joints)
     whole = replace(carried.camera, world_from_camera=camera.world_from_camera)
     pixels = camera.project(whole.position + whole.rays(pixels))
 
-    evidence, tools = looks.evidence(), arm().tool_pose(joints)
-    camera = replace(camera, world_from_camera=evidence.camera.world_from_camera)
+    measured, tools = observed.measurements(), arm().tool_pose(joints)
+    camera = replace(camera, world_from_camera=measured.camera.world_from_camera)
     openings = _read_fingers(networks, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
-    in_view = camera.contains(camera.project(tools[:, :3, 3])) & looks.saw_hand()[nearest(looks.hand.read, time)]
-    looked, scale = nearest(looks.arm.read, time), networks.architecture.pixels_per_metre
-    worst = evidence.misfit(joints, camera)[looked] / scale
-    residual = np.where(np.isfinite(worst), evidence.residuals(joints)[looked] / scale, np.nan)
+    in_view = camera.contains(camera.project(tools[:, :3, 3])) & observed.saw_hand()[nearest(observed.hand.read, time)]
+    looked, scale = nearest(observed.arm.read, time), networks.architecture.pixels_per_metre
+    worst = measured.misfit(joints, camera)[looked] / scale
+    residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
     pixels[np.isnan(worst)] = np.nan
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
     return Track(time, joints, gripper.commands(openings, in_view, speed, robot.opening), residual, worst, pixels)
 
 
-def _first_looks(clip: Clip) -> tuple[Array, Array]:
+def _first_frames(clip: Clip) -> tuple[Array, Array]:
     """The frames for the arm network, and those for the other two."""
     thumbnails = [shrunk(grey, np.maximum(np.array(grey.shape[::-1]) // 4, 1)) for grey in clip.greys()]
     hand_frames = spaced(clip.time, HAND_GAP)
@@ -134,40 +134,40 @@ def _first_looks(clip: Clip) -> tuple[Array, Array]:
     return with_detours(arm_frames, thumbnails), with_detours(hand_frames, thumbnails)
 
 
-def _follow_arm(looks: Looks) -> Array:
+def _follow_arm(observed: Observations) -> Array:
     """Joints (T, 7) that are good enough to aim the hand's view."""
-    joints = looks.followed()
+    joints = observed.fit_in_sequence()
     for _ in range(MOST_ROUNDS - 1):
-        strides = np.linalg.norm(np.diff(arm().link_poses(joints[looks.arm.read])[..., :3, 3], axis=0), axis=-1)
-        frames = between(looks.arm.read, strides.max(axis=1) > ARM_STRIDE)
+        strides = np.linalg.norm(np.diff(arm().link_poses(joints[observed.arm.read])[..., :3, 3], axis=0), axis=-1)
+        frames = between(observed.arm.read, strides.max(axis=1) > ARM_STRIDE)
         if not len(frames):
             break
-        looks.at_arm(frames)
-        joints = looks.followed()
-    return looks.smoothed(joints)
+        observed.detect_arm(frames)
+        joints = observed.fit_in_sequence()
+    return observed.fit_jointly(joints)
 
 
-def _follow_hand(looks: Looks, frames: Array, time: Array, camera: Camera, joints: Array) -> Array:
+def _follow_hand(observed: Observations, frames: Array, time: Array, camera: Camera, joints: Array) -> Array:
     aims = joints.copy()
-    looks.at_hand(frames, aims)
-    joints = looks.smoothed(looks.followed())
+    observed.detect_hand(frames, aims)
+    joints = observed.fit_jointly(observed.fit_in_sequence())
     for _ in range(MOST_ROUNDS - 1):
         # The hand network finds a hand even in a view that has none, so the arm network is asked where it went.
-        read, arm_read = looks.hand.read, looks.arm.read
+        read, arm_read = observed.hand.read, observed.arm.read
         lost = np.setdiff1d(read[_off_aim(aims, joints, camera)[read] > LOST], arm_read)
         arm_frames = between(arm_read, np.diff(np.searchsorted(lost, arm_read)) > 0)
         if len(arm_frames):
-            looks.at_arm(arm_frames)
-            joints = looks.smoothed(looks.followed())
+            observed.detect_arm(arm_frames)
+            joints = observed.fit_jointly(observed.fit_in_sequence())
         path = arm().tool_pose(joints[read])[:, :3, 3]
         hasty = (bends(read, time, path) > SHARP_BEND) | (np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE)
-        misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | _askew(aims, joints, camera))[read]]
+        misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | _misrolled(aims, joints, camera))[read]]
         frames = np.unique([*between(read, hasty), *arm_frames, *misaimed])
         if not len(frames):
             break
         aims[frames] = joints[frames]
-        looks.at_hand(frames, aims)
-        joints = looks.smoothed(joints)
+        observed.detect_hand(frames, aims)
+        joints = observed.fit_jointly(joints)
     return joints
 
 
@@ -177,7 +177,7 @@ def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
     return np.linalg.norm(np.cross(aimed, sight), axis=1) / np.linalg.norm(sight, axis=1)
 
 
-def _askew(aims: Array, joints: Array, camera: Camera) -> Array:
+def _misrolled(aims: Array, joints: Array, camera: Camera) -> Array:
     """Whether (T,) the hand's view was rolled otherwise than the hand leans."""
     aimed, found = (gravity.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
     return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))

@@ -24,13 +24,13 @@ REACH = 3.5  # sigmas of the hand's size, as far as a resting place is looked fo
 
 
 @dataclass(frozen=True, eq=False)
-class Carriage:
+class CarryFit:
     sizes: Array  # (N,) of the hand
     after_from_before: Array | None = None  # (4, 4) the object's level motion, if it is let go
     lowering: float = 0.0  # m that it then still hangs over its support, although the video shows it set down
 
 
-def carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: float, layout: Layout) -> Carriage:
+def fit_carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: float, layout: Layout) -> CarryFit:
     """Find the hand's sizes during a hold, and what becomes of the object.
 
     Args:
@@ -67,10 +67,11 @@ def carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: float,
         points = hand.eye + ways[:, :, None] + hanging[:, None]
         sunk = others.sunk(points).max(axis=-1)
         low = np.maximum(clearance[:, None] - points[..., 2].min(axis=-1) + others.table, 0)
-        total = np.log1p((sunk / FIT.sight_sigma) ** 2) + (low / FIT.rest_sigma) ** 2 + _spill(points, turned, mouths)
-        return total + _detour(hand.eye + ways, place, end) if direct else total
+        total = np.log1p((sunk / FIT.sight_sigma) ** 2) + (low / FIT.rest_sigma) ** 2
+        total += _spill_cost(points, turned, mouths)
+        return total + _detour_cost(hand.eye + ways, place, end) if direct else total
 
-    return Carriage(best_sizes(rays, travel, size, last, cost), moved, lowering)
+    return CarryFit(best_sizes(rays, travel, size, last, cost), moved, lowering)
 
 
 def _held_points(item: Item, heights: HeightMap, tool: Array) -> Array:
@@ -81,7 +82,7 @@ def _held_points(item: Item, heights: HeightMap, tool: Array) -> Array:
     return np.vstack([centre, centre + (points - centre) * [FIT.shrunk, FIT.shrunk, 1]]) - tool
 
 
-def _spill(points: Array, turned: Array, mouths: Array) -> Array:
+def _spill_cost(points: Array, turned: Array, mouths: Array) -> Array:
     """Cost a tipped vessel's `points` (N, K, P, 3) for its lip's distance from the `mouths` (M, 3) it is over."""
     if not len(mouths):
         return np.zeros(points.shape[:2])
@@ -94,7 +95,7 @@ def _spill(points: Array, turned: Array, mouths: Array) -> Array:
     return np.where(tipped, (np.minimum(nearest, 1) / FIT.rest_sigma) ** 2, 0)
 
 
-def _detour(places: Array, first: Array, last: Array) -> Array:
+def _detour_cost(places: Array, first: Array, last: Array) -> Array:
     """Cost `places` (N, K, 3) for their level distance from the straight way, where any of a frame's K is near it."""
     way, offsets = (last - first) * LEVEL, (places - first) * LEVEL
     aside = np.linalg.norm(offsets - (offsets @ way / (way @ way)).clip(0, 1)[..., None] * way, axis=-1)

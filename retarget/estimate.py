@@ -13,8 +13,8 @@ from retarget.hand import Hand
 from retarget.heights import Layout
 from retarget.objects import Item
 from retarget.pushes import fit_press
-from retarget.states import Contact, contacts, rests
-from retarget.strokes import Stroke, press, stroke
+from retarget.segments import Segment, plan_press, plan_segment
+from retarget.states import Contact, find_contacts, find_rests
 from wmbench.core.geometry import Array
 
 
@@ -25,25 +25,25 @@ class Estimate:
     hand: Hand
     contacts: list[Contact]  # as the picture has them; not every one can be made in the scene
     anchors: list[tuple[int, float]]  # frames, and the hand's size there
-    strokes: list[Stroke] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
 
-    def add(self, made: Stroke) -> None:
-        self.strokes = sorted([*self.strokes, made], key=lambda one: one.contact.start)
+    def add(self, made: Segment) -> None:
+        self.segments = sorted([*self.segments, made], key=lambda one: one.contact.start)
         self.anchors += [(made.contact.start, float(made.sizes[0])), (made.contact.end, float(made.sizes[-1]))]
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """Where the objects stand, as the strokes so far have left them."""
+    """Where the objects stand, as the segments so far have left them."""
 
     first: Layout
     estimates: Sequence[Estimate]
 
     def at(self, frame: int) -> Layout:
         maps = dict(self.first.maps)
-        strokes = sorted((one for hand in self.estimates for one in hand.strokes), key=lambda one: one.contact.end)
+        segments = sorted((one for hand in self.estimates for one in hand.segments), key=lambda one: one.contact.end)
         moved_until: dict[int, int] = {}
-        for one in strokes:
+        for one in segments:
             item = one.contact.item
             # Two hands that carry one object move it once.
             if item and one.contact.end < frame and one.after_from_before is not None:
@@ -66,7 +66,7 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
     for hand, start in zip(hands, starts, strict=True):
         size = None if start is None else start_size(hand, start)
         sideways = [item for item in items if not _goes_down(item)]
-        estimates.append(Estimate(hand, contacts(hand, sideways), [(0, size)] if size else []))
+        estimates.append(Estimate(hand, find_contacts(hand, sideways), [(0, size)] if size else []))
     timeline = Timeline(Layout(table, {item.number: item.heights for item in items}), estimates)
     queue = [(contact, one) for one in estimates for contact in one.contacts if contact.item]
     for contact, one in sorted(queue, key=lambda pair: pair[0].start):
@@ -74,7 +74,7 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
         meanwhile = (other.item for other, _ in queue if other.start < contact.end and contact.start < other.end)
         busy = [item.number for item in meanwhile if item and item is not contact.item]
         prior = prior_at(one.hand, one.anchors, contact.start)
-        if made := stroke(one.hand, contact, timeline.at(contact.start).without(*busy), prior):
+        if made := plan_segment(one.hand, contact, timeline.at(contact.start).without(*busy), prior):
             one.add(made)
     for one in estimates:
         _add_presses(one, items, timeline)
@@ -84,9 +84,9 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
 def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> None:
     """Let a finger touch an object that it comes to rest on. A button is then as far down as the video shows it."""
     anchors = list(one.anchors)
-    for frame in rests(one.hand):
+    for frame in find_rests(one.hand):
         around = one.hand.within(frame, -STATES.window).start, one.hand.within(frame, STATES.window).stop
-        others = (made.contact for made in one.strokes if made.kind != "press")
+        others = (made.contact for made in one.segments if made.kind != "press")
         if any(contact.start < around[1] and around[0] <= contact.end for contact in others):
             continue
         layout = timeline.at(frame)
@@ -96,7 +96,7 @@ def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> No
                 layout.maps[item.number] = item.heights.moved(down)
         found = fit_press(one.hand, frame, layout, prior_at(one.hand, anchors, frame))
         if found and (not items[found[0]].moves or _goes_down(items[found[0]])):
-            one.add(press(one.hand, Contact(frame, frame, items[found[0]]), found[1], layout))
+            one.add(plan_press(one.hand, Contact(frame, frame, items[found[0]]), found[1], layout))
 
 
 def _goes_down(item: Item) -> bool:

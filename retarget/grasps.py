@@ -11,8 +11,8 @@ from retarget.depth import SizePrior, sizes_near
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand, unit
 from retarget.heights import HeightMap, Layout
 from retarget.keypoints import THUMB
-from retarget.objects import gap
-from retarget.smoothing import ease
+from retarget.objects import sight_gap
+from retarget.smoothing import smoothstep
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.gripper import FINGER_TIP
@@ -44,7 +44,8 @@ def fit_grasp(hand: Hand, frame: int, heights: HeightMap, others: Layout, prior:
         tips = digits[frame]
         ray = pinch_rays(tips[None], np.eye(3)[None])[0]
         sizes = sizes_near(ray, hand.eye, points)
-        settled = gap(points, hand.eye, tips).max() - _still_closing(hand, frame, finger) * np.median([*sizes, 1]) / 2
+        closing = _still_closing(hand, frame, finger) * np.median([*sizes, 1]) / 2
+        settled = sight_gap(points, hand.eye, tips).max() - closing
         if not len(sizes) or settled > FIT.touching + HAND.flesh * np.median(sizes):
             continue
         places = hand.eye + sizes[:, None] * ray
@@ -66,7 +67,7 @@ def fit_pinch(hand: Hand, frame: int, cloth: HeightMap, table: float, prior: Siz
     ray = hand.pinch[frame]
     size = (table + FINGER_TIP / 3 - hand.eye[2]) / min(ray[2], -1e-6)
     cost = float(prior.cost(np.array(size)))
-    on_it = gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching
+    on_it = sight_gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching
     if not (on_it and HAND.sizes[0] <= size <= HAND.sizes[1] and cost < FIT.worst_cost):
         return None
     heading = unit(closing_line(hand, frame, INDEX_TIP) * LEVEL)
@@ -91,16 +92,16 @@ def pinch_rays(tips: Array, turned: Array) -> Array:
     middle is level with it, and moves with it.
     """
     middle = tips[0].mean(axis=0)
-    weights = 0.5 + np.array([0.5, -0.5]) * hidden(tips[0])
+    weights = 0.5 + np.array([0.5, -0.5]) * occlusion(tips[0])
     middle[2] = weights @ tips[0, :, 2]
     return np.einsum("d,ndi->ni", weights, tips + np.einsum("nij,dj->ndi", turned, middle - tips[0]))
 
 
-def hidden(tips: Array) -> float:
+def occlusion(tips: Array) -> float:
     """Tell how far the second of two `tips` (2, 3) is behind the first, from 0 to 1, or the first behind it, to -1."""
     line = (tips[1] - tips[0]) * LEVEL
     cosine = line @ unit(tips.mean(axis=0) * LEVEL) / max(np.linalg.norm(line), 4 * HAND.flesh)
-    return float(np.sign(cosine) * ease(abs(cosine), *GRIPPER.hidden))
+    return float(np.sign(cosine) * smoothstep(abs(cosine), *GRIPPER.hidden))
 
 
 def closing_line(hand: Hand, frame: int, finger: int) -> Array:

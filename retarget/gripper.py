@@ -1,4 +1,4 @@
-"""The gripper's whole path: the strokes of its contacts, and between them the free hand's line of sight."""
+"""The gripper's whole path: the segments of its contacts, and between them the free hand's line of sight."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from retarget.hand import INDEX_TIP, unit
 from retarget.heights import Layout
 from retarget.orientation import pointing_down
 from retarget.reach import HALF_TURN
-from retarget.strokes import Stroke, squeezed
+from retarget.segments import Segment, squeeze
 from wmbench.core.geometry import Array, apply, transform
 from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.gripper import gripper_outline
@@ -35,67 +35,67 @@ class GripperPath:
 
 
 def gripper_path(estimate: Estimate, timeline: Timeline) -> GripperPath:
-    """Join a hand's strokes into one path. In every frame, the tool is on the line of sight of the fingers.
+    """Join a hand's segments into one path. In every frame, the tool is on the line of sight of the fingers.
 
     A hand slips in from the side where a gripper cannot. So between two frames, the gripper comes down along its own
-    axis before each stroke, and goes back up after it.
+    axis before each segment, and goes back up after it.
     """
-    hand, strokes = estimate.hand, _one_way_round(estimate.strokes)
-    poses, opening = _free(estimate, strokes, timeline)
+    hand, segments = estimate.hand, _unflip(estimate.segments)
+    poses, opening = _free_path(estimate, segments, timeline)
     touching, between = np.zeros(len(hand), bool), dict[int, list[Waypoint]]()
-    for one in strokes:
+    for one in segments:
         frames = one.contact.frames
         poses[frames], opening[frames], touching[frames] = one.world_from_tool, one.opening, True
-    for one in strokes:
+    for one in segments:
         first, last, start, end = one.world_from_tool[0], one.world_from_tool[-1], one.contact.start, one.contact.end
         landing = transform(first[:3, 3] + one.run_up, first[:3, :3])
-        over = _withdrawn(landing, one.arriving, timeline.at(start), one)
+        over = _withdraw(landing, one.arriving, timeline.at(start), one)
         way_in = [(over, one.arriving), (landing, one.arriving), (first, one.arriving)]
         between[start - 1] = [*between.get(start - 1, []), *way_in]
         if end < len(hand) - 1:
             down = transform(last[:3, 3] - one.lowering * UP, last[:3, :3])
-            away = _withdrawn(down, one.leaving, timeline.at(end + 1), one)
+            away = _withdraw(down, one.leaving, timeline.at(end + 1), one)
             between[end] = [(down, one.opening[-1]), (down, one.leaving), (away, one.leaving)]
     rows: list[tuple[float, Array, float, bool]] = list(zip(range(len(hand)), poses, opening, touching, strict=True))
     for frame, stops in between.items():
         before = [(poses[frame], opening[frame])] if frame >= 0 else stops[:1]
-        steps = list(_filled([*before, *stops, (poses[frame + 1], opening[frame + 1])]))[:-1]
+        steps = list(_interpolate([*before, *stops, (poses[frame + 1], opening[frame + 1])]))[:-1]
         rows += [(frame + (index + 1) / (len(steps) + 1), *step, False) for index, step in enumerate(steps)]
     return GripperPath(*map(np.array, zip(*sorted(rows, key=lambda row: row[0]), strict=True)))
 
 
-def sizes_of(estimate: Estimate) -> Array:
+def hand_sizes(estimate: Estimate) -> Array:
     """Interpolate the hand's size (T,) between its anchors. Without any, it is an adult's."""
     frames, sizes = np.transpose(sorted(estimate.anchors) or [(0, 1.0)])
     return np.interp(np.arange(len(estimate.hand)), frames, sizes)
 
 
-def _one_way_round(strokes: list[Stroke]) -> list[Stroke]:
-    """Turn each stroke's gripper by half a turn if that is nearer to the stroke before. Its fingers are alike."""
-    result: list[Stroke] = []
-    for one in strokes:
+def _unflip(segments: list[Segment]) -> list[Segment]:
+    """Turn each segment's gripper by half a turn if that is nearer to the segment before. Its fingers are alike."""
+    result: list[Segment] = []
+    for one in segments:
         if result and one.world_from_tool[0, :3, 1] @ result[-1].world_from_tool[-1, :3, 1] < 0:
             one = replace(one, world_from_tool=one.world_from_tool @ HALF_TURN)
         result.append(one)
     return result
 
 
-def _free(estimate: Estimate, strokes: list[Stroke], timeline: Timeline) -> tuple[Array, Array]:
+def _free_path(estimate: Estimate, segments: list[Segment], timeline: Timeline) -> tuple[Array, Array]:
     """Follow the pinch in poses (T, 4, 4) and openings (T,), near enough to the camera to touch nothing."""
-    hand, sizes = estimate.hand, sizes_of(estimate)
-    keys = {one.contact.start: one.world_from_tool[0, :3, :3] for one in strokes}
-    keys |= {one.contact.end: one.world_from_tool[-1, :3, :3] for one in strokes}
+    hand, sizes = estimate.hand, hand_sizes(estimate)
+    keys = {one.contact.start: one.world_from_tool[0, :3, :3] for one in segments}
+    keys |= {one.contact.end: one.world_from_tool[-1, :3, :3] for one in segments}
     keys = keys or {0: pointing_down(unit(closing_line(hand, int(hand.pause.argmax()), INDEX_TIP) * LEVEL))}
     keys = {-1: keys[min(keys)], **dict(sorted(keys.items())), len(hand): keys[max(keys)]}
     rotations = Slerp(list(keys), Rotation.from_matrix(list(keys.values())))(np.arange(len(hand))).as_matrix()
     opening = np.minimum(hand.aperture * sizes + GRIPPER.clearance, MAX_OPENING)
     for contact in estimate.contacts:
         frames = contact.frames
-        opening[frames] = squeezed((hand.aperture * sizes)[frames], hand.travel[frames], sizes[contact.start])
+        opening[frames] = squeeze((hand.aperture * sizes)[frames], hand.travel[frames], sizes[contact.start])
 
     shares, outline = np.linspace(0.5, 1, 51), _outline(MAX_OPENING)
     clear = np.ones(len(hand))
-    changes = sorted({0, len(hand), *(one.contact.end + 1 for other in timeline.estimates for one in other.strokes)})
+    changes = sorted({0, len(hand), *(one.contact.end + 1 for other in timeline.estimates for one in other.segments)})
     for first, after in pairwise(changes):
         frames = slice(first, after)
         places = hand.eye + (sizes[frames, None] * shares)[..., None] * hand.pinch[frames, None]
@@ -115,16 +115,16 @@ def _outline(opening: float) -> Array:
     return np.vstack([points[lowest] + (radii[lowest, None] + GRIPPER.clearance) * UP, between_tips])
 
 
-def _withdrawn(pose: Array, opening: float, layout: Layout, stroke: Stroke) -> Array:
+def _withdraw(pose: Array, opening: float, layout: Layout, segment: Segment) -> Array:
     """Move a pose back along the tool's axis, and up, until the gripper is over everything beneath it."""
-    away = unit(UP / 2 - pose[:3, 2] * (stroke.kind == "hold"))
+    away = unit(UP / 2 - pose[:3, 2] * (segment.kind == "hold"))
     shifts = np.arange(2 * HAND.pace, 0.2, FIT.step)[:, None] * away
     points = apply(pose, np.vstack([_outline(share * opening) for share in (0, 0.5, 1)])) + shifts[:, None]
     clear = (layout.height(points) <= points[..., 2]).all(axis=1)
     return transform(pose[:3, 3] + shifts[np.argmax(clear) if clear.any() else -1], pose[:3, :3])
 
 
-def _filled(stops: list[Waypoint]) -> Iterator[Waypoint]:
+def _interpolate(stops: list[Waypoint]) -> Iterator[Waypoint]:
     """Yield waypoints on the straight ways from the first of `stops` through the others."""
     for (first, before), (last, after) in pairwise(stops):
         count = int(np.linalg.norm(last[:3, 3] - first[:3, 3]) / WAYPOINT_GAP) + 1

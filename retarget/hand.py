@@ -10,7 +10,7 @@ from scipy.ndimage import median_filter
 
 from retarget.config import HAND
 from retarget.keypoints import INDEX, MIDDLE, THUMB, seen
-from retarget.proportions import sizes
+from retarget.proportions import measure_sizes
 from retarget.skin import Skin
 from retarget.smoothing import smooth, smooth_along
 from wmbench.core.camera import Camera
@@ -33,7 +33,7 @@ class Hand:
     @classmethod
     def from_keypoints(cls, keypoints: Array, camera: Camera, frames: Array) -> Hand:
         """Smooth a tracker's `keypoints` (N, 21, 3), and keep the `frames` (T,) among them."""
-        found, adult = seen(keypoints), keypoints / sizes(keypoints)[:, None, None]
+        found, adult = seen(keypoints), keypoints / measure_sizes(keypoints)[:, None, None]
         points = filled(np.flatnonzero(found), np.arange(len(found)), adult[found]) @ camera.rotation.T
         distance = np.linalg.norm(points[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1), axis=1)
         # At one distance, so that an error in it moves nothing across the picture.

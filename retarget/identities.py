@@ -13,13 +13,13 @@ LEAST_IN_VIEW = 0.6  # share of a hand's keypoints
 MOST_TOGETHER = 0.3  # share of a track's frames in which another of the same hand is seen too
 
 
-def in_view(points: Array, camera: Camera) -> Array:
+def keep_in_view(points: Array, camera: Camera) -> Array:
     """Keypoints (..., 21, 3) without the hands that have mostly left the picture, whose size is then a guess."""
     inside = camera.contains(camera.project(apply(camera.world_from_camera, points)))
     return np.where((inside.mean(axis=-1) >= LEAST_IN_VIEW)[..., None, None], points, np.nan)
 
 
-def follow(points: Array) -> Array:
+def assign_identities(points: Array) -> Array:
     """A tracker's keypoints (T, N, 21, 3), reordered so that each of the N stays one hand."""
     ordered = np.full_like(points, np.nan)
     last = np.full((points.shape[1], *points.shape[2:-1], 2), np.nan)
@@ -33,16 +33,16 @@ def follow(points: Array) -> Array:
     return ordered
 
 
-def choose(points: Array, arms: int) -> list[Array | None]:
+def choose_hands(points: Array, arms: int) -> list[Array | None]:
     """For each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if it has one."""
-    hands = _joined([hand for hand in np.swapaxes(follow(points), 0, 1) if seen(hand).any()])
+    hands = _join_tracks([hand for hand in np.swapaxes(assign_identities(points), 0, 1) if seen(hand).any()])
     hands = sorted(hands, key=_range, reverse=True)[:arms]
     hands.sort(key=_across)
     absent: list[Array | None] = [None] * (arms - len(hands))
     return [*absent, *hands] if hands and _across(hands[0]) > 0 else [*hands, *absent]
 
 
-def _joined(tracks: list[Array]) -> list[Array]:
+def _join_tracks(tracks: list[Array]) -> list[Array]:
     """Join tracks (T, 21, 3) that take turns on one spot. A hand that is read twice may swap its identity."""
     joined: list[Array] = []
     for track in sorted(tracks, key=lambda track: -seen(track).sum()):

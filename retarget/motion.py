@@ -11,10 +11,10 @@ from retarget.config import HAND
 from retarget.estimate import Timeline, estimate
 from retarget.gripper import gripper_path
 from retarget.hand import Hand
-from retarget.identities import choose, in_view
+from retarget.identities import choose_hands, keep_in_view
 from retarget.keypoints import BONES, COUNT, seen
-from retarget.objects import items_of, watch
-from retarget.proportions import RIGID_WITHIN, misfit
+from retarget.objects import items_of, track_items
+from retarget.proportions import RIGID_WITHIN, measure_stretch
 from retarget.reach import LEAD_IN_STEPS, reach
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, apply
@@ -43,14 +43,14 @@ class Reading:
 
 def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: Surfaces) -> Reading:
     """Estimate the hands' contacts and depths from a tracker's `keypoints` (N, hands, 21, 3) of `clip`."""
-    chosen = choose(in_view(keypoints, clip.camera), len(robots))
+    chosen = choose_hands(keep_in_view(keypoints, clip.camera), len(robots))
     found = [(points, robot) for points, robot in zip(chosen, robots, strict=True) if points is not None]
     if not found:
         raise NothingToFollowError(f"No hand was found in any of the video's {len(clip.time)} frames.")
     gap = max(HAND.frame_gap, 2 * float(np.ptp(clip.time)) / HAND.most_frames)
     frames = np.union1d(spaced(clip.time, gap), [seen(points).argmax() for points, _ in found])
     hands = [Hand.from_keypoints(points, clip.camera, frames) for points, _ in found]
-    items, hands = watch(clip, frames, items_of(surfaces), hands)
+    items, hands = track_items(clip, frames, items_of(surfaces), hands)
     starts = [_start(robot) for _, robot in found]
     return Reading(frames, chosen, estimate(hands, items, starts, surfaces.table_height))
 
@@ -79,7 +79,7 @@ def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces
         opening = np.concatenate([np.linspace(robot.opening, path.opening[0], len(lead_in)), path.opening])
         motions.append((np.concatenate([lead_in, times]), np.column_stack([reached.joints, opening])))
         pixels[:, arm] = camera.project(apply(camera.world_from_camera, points))
-        residual[:, arm] = misfit(points)
+        residual[:, arm] = measure_stretch(points)
         # Where a free hand comes from and goes to does not matter.
         shortfall[:, arm] = np.interp(time, times, reached.shortfall * path.touching)
         lost = list(gaps(seen(points), time))
@@ -90,8 +90,8 @@ def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces
             "anchored": bool(one.anchors),
             "reach_error": shortfall[:, arm].max(),
         }
-        if one.strokes:
-            first, last = one.strokes[0].contact.start, one.strokes[-1].contact.end
+        if one.segments:
+            first, last = one.segments[0].contact.start, one.segments[-1].contact.end
             measured |= {"contact_from": clock[first + 1], "contact_until": clock[last + 1]}
         notes |= {name + suffix: round(float(value), 4) for name, value in measured.items()}
         touched = [clock[[contact.start + 1, contact.end + 1]] for contact in one.contacts]
@@ -106,7 +106,7 @@ def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces
             warnings.append(f"{label} was {beyond}.")
     times = np.unique(np.concatenate([own for own, _ in motions]).round(9))
     # A clip may end as the fingers open, with the object still rocking.
-    ends = [clock[made.contact.end + 1] for one in reading.timeline.estimates for made in one.strokes]
+    ends = [clock[made.contact.end + 1] for one in reading.timeline.estimates for made in one.segments]
     times = np.union1d(times, [max([times[-1], *(end + SETTLING for end in ends if end < time[-1])])])
     targets = np.array([[np.interp(times, own, column) for column in values.T] for own, values in motions])
     targets = targets.transpose(2, 0, 1)

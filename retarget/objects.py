@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,11 +15,11 @@ from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.scene import Body
 from wmbench.core.scene.surfaces import Surfaces, solids_of
-from wmbench.explain.apparent.articulated import follow_slide
-from wmbench.explain.apparent.cloth import follow_cloth
-from wmbench.explain.apparent.reduced_clip import MOST_FRAMES, Footage, read_footage
-from wmbench.explain.apparent.rigid import follow_rigid
-from wmbench.explain.apparent.silhouettes import grown, silhouette, start_centre, start_pieces
+from wmbench.explain.apparent.articulated import track_joint
+from wmbench.explain.apparent.cloth import track_cloth
+from wmbench.explain.apparent.reduced_clip import MOST_FRAMES, ReducedClip, reduce_clip
+from wmbench.explain.apparent.rigid import track_rigid
+from wmbench.explain.apparent.silhouettes import dilate, silhouette, start_centre, start_pieces
 from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.subsampling import filled, nearest
 from wmbench.utils.profiling import stage
@@ -63,7 +62,7 @@ class Item:
         return np.array([self.thing.pose(value) for value in values]) @ invert(self.thing.pose())
 
 
-def gap(points: Array, eye: Array, sights: Array) -> Array:
+def sight_gap(points: Array, eye: Array, sights: Array) -> Array:
     """Measure how far (...) lines of `sights` (..., 3) pass from the nearest of `points` (N, 3), across the picture."""
     distance = np.linalg.norm(points - eye, axis=1)
     cosine = (unit(sights) @ unit(points - eye).T).max(axis=-1)
@@ -76,38 +75,38 @@ def items_of(surfaces: Surfaces) -> list[Item]:
 
 
 @stage("objects")
-def watch(clip: Clip, frames: Array, items: Sequence[Item], hands: Sequence[Hand]) -> tuple[list[Item], list[Hand]]:
+def track_items(clip: Clip, frames: Array, items: list[Item], hands: list[Hand]) -> tuple[list[Item], list[Hand]]:
     """Follow the objects that a hand comes near through the clip's `frames` (T,), and find each hand's skin."""
     read = np.unique(np.linspace(0, len(frames) - 1, MOST_FRAMES).round().astype(int))
-    footage, time = read_footage(clip, frames[read]), clip.time[frames]
+    reduced, time = reduce_clip(clip, frames[read]), clip.time[frames]
     shown = np.searchsorted(read, nearest(read, time))
     tips = np.concatenate([hand.rays[hand.seen][:, [THUMB_TIP, INDEX_TIP]] for hand in hands])
     pinches = np.stack([hand.eye + hand.pinch[read] for hand in hands], axis=1)
     watched = []
     for item in items:
-        if item.fixed or gap(item.samples, clip.camera.position, tips).min() > STATES.near:
+        if item.fixed or sight_gap(item.samples, clip.camera.position, tips).min() > STATES.near:
             watched.append(replace(item, moves=False))
         else:
             others = [piece for other in items if other is not item for piece in start_pieces(other.thing)]
-            watched.append(_follow(footage, item, others, pinches, read, time))
-    moving = silhouette(footage.camera, [piece for item in watched if item.moves for piece in start_pieces(item.thing)])
-    skins = (Skin.of(footage, hand.eye + hand.rays[read], shown, grown(moving, -1)) for hand in hands)
+            watched.append(_track(reduced, item, others, pinches, read, time))
+    moving = silhouette(reduced.camera, [piece for item in watched if item.moves for piece in start_pieces(item.thing)])
+    skins = (Skin.of(reduced, hand.eye + hand.rays[read], shown, dilate(moving, -1)) for hand in hands)
     return watched, [replace(hand, skin=skin) for hand, skin in zip(hands, skins, strict=True)]
 
 
-def _follow(footage: Footage, item: Item, others: list[Array], pinches: Array, read: Array, time: Array) -> Item:
-    thing, camera = item.thing, footage.camera
+def _track(reduced: ReducedClip, item: Item, others: list[Array], pinches: Array, read: Array, time: Array) -> Item:
+    thing, camera = item.thing, reduced.camera
     if isinstance(thing, Cloth):
-        spread = follow_cloth(footage, thing)
-        return replace(item, moves=bool(np.ptp(spread.centres, axis=0).max() > STATES.moved)) if spread else item
+        cloth = track_cloth(reduced, thing)
+        return replace(item, moves=bool(np.ptp(cloth.centres, axis=0).max() > STATES.moved)) if cloth else item
     if item.jointed:
-        joint = follow_slide(footage, thing, start_pieces(thing), others)
+        joint = track_joint(reduced, thing, start_pieces(thing), others)
         if joint is None:
             return item
         ends = apply(item.along_joint(np.array([joint.min(), joint.max()]))[:, None], item.samples)
         moves = bool(np.linalg.norm(ends[1] - ends[0], axis=1).max() > STATES.moved)
         return replace(item, moves=moves, joint=filled(read, time, joint))
-    found = follow_rigid(footage, start_pieces(thing), item.centre, silhouette(camera, others), pinches)
+    found = track_rigid(reduced, start_pieces(thing), item.centre, silhouette(camera, others), pinches)
     if found is None or not found.seen.any():
         return item
     rays = filled(np.flatnonzero(found.seen), np.arange(len(read)), camera.rays(found.pixels)[found.seen])

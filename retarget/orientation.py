@@ -11,7 +11,7 @@ from retarget.config import FIT, GRIPPER, HAND
 from retarget.hand import Hand
 from retarget.heights import Layout
 from retarget.keypoints import INDEX, MIDDLE, THUMB
-from retarget.smoothing import ease, smooth
+from retarget.smoothing import smooth, smoothstep
 from wmbench.core.geometry import Array, rotation_with_z
 from wmbench.core.robot.gripper import gripper_outline
 
@@ -23,7 +23,7 @@ def pointing_down(heading: Array) -> Array:
     return rotation_with_z(heading[2] * heading - (0, 0, 1), heading)
 
 
-def turns(hand: Hand, frames: slice, heading: Array, hidden: float) -> Array:
+def measure_turns(hand: Hand, frames: slice, heading: Array, hidden: float) -> Array:
     """Measure how (T, 3, 3) the hand has turned since the first of `frames`. Small angles are left out.
 
     As far as a digit is `hidden`, from 0 to 1, only a tilt about the closing axis `heading` (3,) can be read.
@@ -32,7 +32,7 @@ def turns(hand: Hand, frames: slice, heading: Array, hidden: float) -> Array:
     (tilt, _), (_, twist) = _tilt_and_twist(shapes[:, GRIPPING]), _tilt_and_twist(shapes)
     tilt = tilt + hidden * (np.outer(tilt @ heading, heading) - tilt)
     tilt, twist = (
-        Rotation.from_rotvec(vector * ease(np.linalg.norm(vector, axis=1), *ramp)[:, None])
+        Rotation.from_rotvec(vector * smoothstep(np.linalg.norm(vector, axis=1), *ramp)[:, None])
         for vector, ramp in ((tilt, GRIPPER.tilt), (twist, GRIPPER.twist))
     )
     return (tilt * twist).as_matrix()
@@ -47,7 +47,7 @@ def _tilt_and_twist(shapes: Array) -> tuple[Array, Array]:
     return (turned * Rotation.from_rotvec(-twist)).as_rotvec(), twist
 
 
-def clearest(
+def choose_rotation(
     headings: Sequence[Array], places: Array, opening: float, layout: Layout, turned: Array, most_roll: float
 ) -> Array:
     """Choose the rotation (3, 3) that keeps the gripper most upright, and its body out of the scene.

@@ -11,7 +11,7 @@ from retarget.keypoints import BONES, FINGERS, THUMB, WRIST
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.explain.apparent.colour_histograms import histogram, odds
-from wmbench.explain.apparent.reduced_clip import SPARSE, Footage
+from wmbench.explain.apparent.reduced_clip import SPARSE, ReducedClip
 
 # Fingertips hide behind what they hold, so the colour is taken from the other bones.
 PLAIN_BONES = np.array([bone for bone in BONES if bone[0] in (WRIST, *THUMB[:2], *(finger[0] for finger in FINGERS))])
@@ -24,20 +24,20 @@ class Skin:
     masks: Array  # (T, H, W)
 
     @classmethod
-    def of(cls, footage: Footage, points: Array, shown: Array, objects: Array) -> Skin:
-        """Learn the colours of a hand at `points` (N, 21, 3), and find them in the footage's frames `shown` (T,).
+    def of(cls, reduced: ReducedClip, points: Array, shown: Array, objects: Array) -> Skin:
+        """Learn the colours of a hand at `points` (N, 21, 3), and find them in the reduced's frames `shown` (T,).
 
         `objects` (H, W) is where the first frame has what the hand may hold.
         """
         ends = points[:, PLAIN_BONES]
         along = np.concatenate([share * ends[:, :, 0] + (1 - share) * ends[:, :, 1] for share in (0, 0.3, 0.6)], axis=1)
-        at = (np.arange(len(points))[:, None], *_pixels(footage.camera, along))
-        own = histogram(footage.colour[at][footage.changed[at]])
-        others = histogram(footage.colour[0, ::SPARSE, ::SPARSE]) / 4 + histogram(footage.colour[0][objects])
+        at = (np.arange(len(points))[:, None], *_pixels(reduced.camera, along))
+        own = histogram(reduced.colour[at][reduced.changed[at]])
+        others = histogram(reduced.colour[0, ::SPARSE, ::SPARSE]) / 4 + histogram(reduced.colour[0][objects])
         skin = odds(own, others) > 0.5
         # Opening removes the specks where a moving object's edge blends to the colour of skin.
-        masks = binary_opening(footage.changed & skin.take(footage.colour), np.ones((1, 2, 2), bool))
-        return cls(footage.camera, masks[shown])
+        masks = binary_opening(reduced.changed & skin.take(reduced.colour), np.ones((1, 2, 2), bool))
+        return cls(reduced.camera, masks[shown])
 
     def covered(self, points: Array) -> Array:
         """Measure the share (T,) of `points` (T, K, 3) that show skin."""

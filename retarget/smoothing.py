@@ -31,7 +31,7 @@ def smooth_along(values: Array, travel: Array, width: float) -> Array:
     return np.interp(travel, even, smooth(np.gradient(integral, even), 5)) if len(values) > 1 else values
 
 
-def ease(value: Array | float, start: float, end: float) -> Array:
+def smoothstep(value: Array | float, start: float, end: float) -> Array:
     """0 up to `start`, 1 from `end` on, and a smooth step between."""
     share = np.clip((np.asarray(value) - start) / (end - start), 0, 1)
     return share * share * (3 - 2 * share)

@@ -13,11 +13,11 @@ from scipy.signal import find_peaks
 
 from retarget.config import STATES
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, THUMB_TIP, Hand, unit
-from retarget.objects import Item, gap
-from retarget.smoothing import ease, smooth
+from retarget.objects import Item, sight_gap
+from retarget.smoothing import smooth, smoothstep
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.scene import Body
-from wmbench.explain.apparent.silhouettes import leverage
+from wmbench.explain.apparent.silhouettes import lever_arm
 
 TIPS = [THUMB_TIP, INDEX_TIP, MIDDLE_TIP]
 JOINT_STEPS = 100  # over a joint's travel
@@ -34,38 +34,38 @@ class Contact:
         return slice(self.start, self.end + 1)
 
 
-def contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
+def find_contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
     """Find a hand's contacts, in order."""
     count, aperture = len(hand), hand.aperture
     before, after = (
         np.array([aperture[hand.within(frame, way * STATES.window)].max() for frame in range(count)]) for way in (-1, 1)
     )
     closed = np.array([aperture[hand.within(frame, STATES.moved)].min() for frame in range(count)])
-    closing = ease(before - closed, *STATES.closing_by) - ease(aperture - closed, 0, STATES.wide[0]) / 2
+    closing = smoothstep(before - closed, *STATES.closing_by) - smoothstep(aperture - closed, 0, STATES.wide[0]) / 2
     begins, opening = STATES.beginning + STATES.pause * hand.pause + STATES.closing * closing, after - aperture
-    ends = STATES.ending + hand.pause * (STATES.pause + STATES.opening * ease(opening, *STATES.opening_by))
+    ends = STATES.ending + hand.pause * (STATES.pause + STATES.opening * smoothstep(opening, *STATES.opening_by))
     # Within a pause, it lets go when the fingers begin to part.
     soon = aperture[np.minimum(np.arange(count) + max(round(2 * hand.pace), 2), count - 1)] - aperture
-    ends += STATES.parting * (ease(soon, 0, STATES.opening_by[0]) - 1)
+    ends += STATES.parting * (smoothstep(soon, 0, STATES.opening_by[0]) - 1)
     ends[-1] = 0 if hand.seen[-1] else STATES.ending * 0.6
     later = np.triu(np.ones((count, count), bool), 1)
     widest = np.maximum.accumulate(np.where(later, aperture - aperture[:, None], 0), axis=1)
     travel = hand.travel - hand.travel[:, None]
     shared = np.where(later & hand.seen[:, None] & (travel > STATES.moved), begins[:, None] + ends, -np.inf)
-    shared += STATES.pause / 2 * ease(travel, 0, 2 * STATES.window)
-    wide = 2 * STATES.opening * ease(widest, *STATES.wide)
+    shared += STATES.pause / 2 * smoothstep(travel, 0, 2 * STATES.window)
+    wide = 2 * STATES.opening * smoothstep(widest, *STATES.wide)
     # Between two contacts the fingers open and close again, or the hand goes somewhere else.
     parted = np.minimum(widest, widest + aperture[:, None] - aperture)
-    apart = np.maximum(ease(parted, *STATES.opening_by), ease(travel, STATES.window / 2, 2 * STATES.window))
+    apart = np.maximum(smoothstep(parted, *STATES.opening_by), smoothstep(travel, STATES.window / 2, 2 * STATES.window))
     between = np.where(later, STATES.again + (1 - apart) * 3 * STATES.again, -np.inf)
 
     candidates: list[Item | None] = [None, *(item for item in items if item.moves is not False and not item.fixed)]
-    odds = np.array([shared + _evidence(hand, item) - wide * (item is None or not item.moves) for item in candidates])
+    odds = np.array([shared + _item_odds(hand, item) - wide * (item is None or not item.moves) for item in candidates])
     # A hand that has gone from the picture holds nothing that is still in it.
     stays = [bool(item and (item.jointed or (item.seen is not None and item.seen[-1]))) for item in candidates]
     odds[stays, :, -1] -= 2 * STATES.opening * hand.gone
     found: list[Contact] = []
-    for start, end in _best(odds.max(axis=0), between):
+    for start, end in _best_intervals(odds.max(axis=0), between):
         contact = Contact(start, end, candidates[odds[:, start, end].argmax()])
         if found and widest[found[-1].end, start] < STATES.opening_by[1] and _came_along(hand, found[-1], contact):
             contact = Contact(found.pop().start, end, contact.item)
@@ -73,7 +73,7 @@ def contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
     return found
 
 
-def rests(hand: Hand) -> Iterator[int]:
+def find_rests(hand: Hand) -> Iterator[int]:
     """Yield the frames at which the hand has come to rest."""
     peaks, _ = find_peaks(np.append(hand.pause, 0), height=0.5, prominence=0.3)
     for frame in peaks.tolist():
@@ -95,7 +95,7 @@ def _came_along(hand: Hand, first: Contact, second: Contact) -> bool:
     return bool(shift > STATES.moved or not item.seen[between].all())
 
 
-def _best(odds: Array, between: Array) -> list[tuple[int, int]]:
+def _best_intervals(odds: Array, between: Array) -> list[tuple[int, int]]:
     """Choose the stretches, as first and last frames, whose `odds` (T, T) add up to most with those `between` them."""
     count = len(odds)
     arrived, left = np.zeros(count), np.full(count, -np.inf)  # the best totals before a start, and after an end
@@ -112,14 +112,14 @@ def _best(odds: Array, between: Array) -> list[tuple[int, int]]:
     return found[::-1]
 
 
-def _evidence(hand: Hand, item: Item | None) -> Array:
+def _item_odds(hand: Hand, item: Item | None) -> Array:
     """Weigh what an object says for a contact from each frame to each other (T, T), or in a shape that broadcasts."""
     if item is None:
         return np.array(-STATES.pause * 3 / 4)
     sights = unit(hand.rays[:, TIPS])
     if item.sight is not None:
         sights = sights - (item.sight - item.sight[0])[:, None]
-    gaps = gap(item.samples, hand.eye, sights).min(axis=1)
+    gaps = sight_gap(item.samples, hand.eye, sights).min(axis=1)
     apart = -0.5 * (gaps[:, None] / STATES.gap_sigma) ** 2
     if item.sight is not None:
         return apart + STATES.carrying * _carried(hand, item, gaps < STATES.near)
@@ -151,7 +151,7 @@ def _driven(hand: Hand, item: Item, near: Array) -> Array:
     driven = np.full((len(hand), len(hand)), -np.inf)
     distance, tips = np.linalg.norm(item.centre - hand.eye), unit(hand.rays[:, INDEX_TIP])
     start, furthest = item.joint[0], item.joint[np.argmax(np.abs(item.joint - item.joint[0]))]
-    slack = np.sign(furthest - start) * STATES.joint_slack / leverage(item.thing)
+    slack = np.sign(furthest - start) * STATES.joint_slack / lever_arm(item.thing)
     values = np.linspace(start, np.clip(furthest + slack, *item.thing.model.joint.range), JOINT_STEPS)
     moves = item.along_joint(values)
     for frame in np.flatnonzero(near):

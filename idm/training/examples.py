@@ -52,14 +52,14 @@ def make_example(
     else:
         centre = hand + rng.normal(0, HAND_AIM_ERROR, 3)
         view = crops.hand_view(camera, centre, architecture.hand_pixels, crops.HAND_SPAN * rng.uniform(0.88, 1.12))
-    view = _jostle(rng, view)
+    view = _jitter_view(rng, view)
 
     image = _composite(rng, crops.resample(image, camera, view), backgrounds)
     pixels = view.project(layout.points)
     in_view = view.contains(pixels) & camera.contains(camera.project(layout.points))
     weight = (layout.clarity > TRAINABLE_CLARITY) & (picture.opening_known | ~keypoints.FINGERS)
     fingers_seen = picture.opening_known and in_view[keypoints.FINGERS].any()
-    image, opening_weight = _spoil(rng, _occlude(rng, image, backgrounds)), float(fingers_seen and net == "hand")
+    image, opening_weight = _degrade(rng, _occlude(rng, image, backgrounds)), float(fingers_seen and net == "hand")
     return KeypointExample(image, pixels.astype(np.float32), in_view, 1.0 * weight, picture.opening, opening_weight)
 
 
@@ -67,7 +67,7 @@ def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Ba
     shift, turn = (rng.normal(0, error, 3) for error in TOOL_ERROR)
     tool = arm().tool_pose(picture.joints) @ transform(shift, rotation_from_vector(turn))
     view = crops.finger_view(picture.camera, tool, size, crops.FINGER_SPAN * rng.uniform(0.92, 1.08))
-    view = _jostle(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
+    view = _jitter_view(rng, view.mapped(1, rng.uniform(-3, 3, 2), (size, size)))
     image = _composite(rng, crops.resample(picture.pixels(), picture.camera, view), backgrounds)
     if rng.random() < 0.4:  # a video of low resolution
         small = cv2.resize(image, [int(size * rng.uniform(0.4, 0.9))] * 2, interpolation=cv2.INTER_AREA)
@@ -78,7 +78,7 @@ def _finger_example(rng: Generator, picture: Picture, size: int, backgrounds: Ba
         image = _occlude(rng, image, backgrounds)
     probes = keypoints.finger_probes(tool, view)
     seen = picture.opening_known and picture.camera.contains(picture.camera.project(tool[:3, 3]))
-    return FingerExample(_spoil(rng, image), probes, picture.opening, float(seen))
+    return FingerExample(_degrade(rng, image), probes, picture.opening, float(seen))
 
 
 def _cut_edges(rng: Generator, image: Array, camera: Camera, hand: Array) -> tuple[Array, Camera]:
@@ -101,7 +101,7 @@ def _arm_view(rng: Generator, camera: Camera, hand: Array, pixels_per_metre: flo
     return camera.mapped(scale, size / 2 - middle, (int(size[0]), int(size[1])))
 
 
-def _jostle(rng: Generator, view: Camera) -> Camera:
+def _jitter_view(rng: Generator, view: Camera) -> Camera:
     roll = transform(rotation=rotation_from_vector([0, 0, rng.normal(0, 0.06)]))
     return replace(view, fx=view.fx * rng.uniform(0.97, 1.03), world_from_camera=view.world_from_camera @ roll)
 
@@ -129,7 +129,7 @@ def _occlude(rng: Generator, image: Array, backgrounds: Backgrounds) -> Array:
     return image
 
 
-def _spoil(rng: Generator, image: Array) -> Array:
+def _degrade(rng: Generator, image: Array) -> Array:
     if rng.random() < 0.3:  # motion blur
         streak, reach = np.zeros((7, 7), np.float32), rng.integers(-2, 3, 2)
         cv2.line(streak, (3 - reach).tolist(), (3 + reach).tolist(), 1.0)

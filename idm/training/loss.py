@@ -31,8 +31,8 @@ def _keypoint_loss(prediction: Prediction, pixels: Tensor, in_view: Tensor, weig
     target, cell = target.topk(min(9, target.shape[-1]))
     position = prediction.position.gather(2, cell[..., None].expand(-1, -1, -1, 2))
     miss = (((position - pixels[:, :, None]) ** 2).sum(-1) + 0.01).sqrt()
-    log_spread = prediction.log_spread.gather(2, cell).clamp(-2, 4)
-    surprise = miss * (-log_spread).exp() + log_spread - prediction.log_probability.gather(2, cell)
+    log_sigma = prediction.log_sigma.gather(2, cell).clamp(-2, 4)
+    surprise = miss * (-log_sigma).exp() + log_sigma - prediction.log_probability.gather(2, cell)
     points = (seen * (target * surprise).sum(-1)).sum()
     return (points - OUT_OF_VIEW_WEIGHT * (unseen * prediction.log_probability[..., -1]).sum()) / count
 

@@ -37,7 +37,7 @@ class Optimiser:
                 continue
             mean, square = self.tensors[f"mean.{name}"], self.tensors.get(f"square.{name}")
             if square is None:
-                direction = _orthogonalised(gradient.lerp(mean.lerp_(gradient, 1 - MOMENTUM), MOMENTUM))
+                direction = _orthogonalise(gradient.lerp(mean.lerp_(gradient, 1 - MOMENTUM), MOMENTUM))
                 norm = parameter.norm()
                 parameter.sub_(direction * (rate * RELATIVE_STEP * norm / (direction.norm() + 1e-12)))
                 parameter.mul_(norm / parameter.norm())  # a norm layer follows, so only the direction matters
@@ -48,7 +48,7 @@ class Optimiser:
                 parameter.addcdiv_(mean, (square / second).sqrt() + 1e-8, value=-rate * HEAD_RATE / first)
 
 
-def _orthogonalised(update: Tensor) -> Tensor:
+def _orthogonalise(update: Tensor) -> Tensor:
     """`update` with its singular values pushed towards 1."""
     x = update.flatten(1)
     tall = x.shape[0] > x.shape[1]

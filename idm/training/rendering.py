@@ -81,7 +81,7 @@ class _Shard(WorkItem):
     count: int
     seed: Sequence[int]
     usual_cameras: Sequence[Array]  # the `base_from_camera` poses to concentrate on
-    pipeline: Pipeline = field(default_factory=lambda: Pipeline("mujoco"))
+    pipeline: Pipeline = field(default_factory=lambda: Pipeline("mujoco"), kw_only=True)
 
     def run(self, context: WorkerContext) -> None:
         pictures = _whole_arms if self.kind == "arm" else _close_ups
@@ -91,26 +91,27 @@ class _Shard(WorkItem):
 def _whole_arms(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> Iterator[Picture]:
     objects = poses.random_objects(rng)
     with Renderer(_scene(objects), *SIZE) as renderer:
-        stylist = _Stylist(renderer.model)
+        randomiser = _Randomiser(renderer.model)
         for _ in range(count):
             joints, opening = poses.random_joints(rng), poses.random_opening(rng)
             camera = poses.frame_arm(_viewpoint(rng, usual_cameras), arm().link_poses(joints), SIZE, PIXELS_PER_METRE)
             shown = poses.arrange(rng, objects, arm().tool_pose(joints), opening)
-            stylist.restyle(rng, list(shown))
-            yield _take(renderer, camera, joints, opening, shown)
+            randomiser.randomise(rng, list(shown))
+            yield _render(renderer, camera, joints, opening, shown)
 
 
 def _close_ups(rng: Generator, count: int, usual_cameras: Sequence[Array]) -> Iterator[Picture]:
     grasps = Grasps(rng)
     with Renderer(_scene(grasps.objects), CLOSE_UP_PIXELS, CLOSE_UP_PIXELS) as renderer:
-        stylist = _Stylist(renderer.model)
-        stylist.hide_links()
+        randomiser = _Randomiser(renderer.model)
+        randomiser.hide_links()
         for _ in range(count):
             joints = poses.random_joints(rng)
             tool, eye = arm().tool_pose(joints), Camera(1, 1, 1.0, 1.0, 0.0, 0.0, _viewpoint(rng, usual_cameras))
             opening, shown = grasps.draw(rng, tool)
-            stylist.restyle(rng, list(shown))
-            yield _take(renderer, crops.finger_view(eye, tool, CLOSE_UP_PIXELS, CLOSE_UP_SPAN), joints, opening, shown)
+            randomiser.randomise(rng, list(shown))
+            view = crops.finger_view(eye, tool, CLOSE_UP_PIXELS, CLOSE_UP_SPAN)
+            yield _render(renderer, view, joints, opening, shown)
 
 
 def _scene(objects: Mapping[str, Model]) -> Scene:
@@ -122,12 +123,12 @@ def _viewpoint(rng: Generator, usual_cameras: Sequence[Array]) -> Array:
     return poses.random_viewpoint(rng, pick(rng, usual_cameras) if rng.random() < USUAL_CAMERA_SHARE else None)
 
 
-def _take(renderer: Renderer, camera: Camera, joints: Array, opening: float, shown: Mapping[str, Array]) -> Picture:
+def _render(renderer: Renderer, camera: Camera, joints: Array, opening: float, shown: Mapping[str, Array]) -> Picture:
     rgb, mask = renderer.draw(camera, joints[None], np.array([opening]), shown)
     return Picture(compress(rgb), compress(~mask * np.uint8(255)), camera, joints, opening)
 
 
-class _Stylist:
+class _Randomiser:
     """Changes the lights and the colours of a compiled model."""
 
     def __init__(self, model: mujoco.MjModel) -> None:
@@ -144,7 +145,7 @@ class _Stylist:
         first, hand = (model.body(arm_part(0, name)).id for name in ("fr3_link0", HAND))
         model.geom_group[(model.geom_bodyid >= first) & (model.geom_bodyid < hand)] = COLLISION_GROUP
 
-    def restyle(self, rng: Generator, objects: list[str]) -> None:
+    def randomise(self, rng: Generator, objects: list[str]) -> None:
         model = self._model
         shade = rng.uniform(0.75, 1.0, (model.nmat, 1)) * np.where(self._colours[:, :1] < 0.3, rng.uniform(0.3, 1.8), 1)
         model.mat_rgba[:, :3] = self._colours[:, :3] * shade

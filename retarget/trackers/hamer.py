@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from retarget.trackers.hamer_network import HamerNetwork
-from retarget.trackers.lifting import box_centre, camera_from_crop, lift, turned
+from retarget.trackers.lifting import box_centre, camera_from_crop, lift, rotate
 from retarget.trackers.mediapipe import MediaPipe
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -74,7 +74,7 @@ class Hamer:
         network, camera = self._network, clip.camera
         rough, right = self._finder.track_sides(clip, hands)
         boxed = (rough / rough[..., 2:] @ camera.matrix.T)[..., :2]
-        is_right = steady_sides(boxed, right)
+        is_right = stabilise_sides(boxed, right)
         pixels, shape = np.full_like(boxed, np.nan), np.full_like(rough, np.nan)
         for index, frame in enumerate(clip.frames()):
             slots = _seen(boxed[index])
@@ -85,10 +85,10 @@ class Hamer:
             for slot, crop, points, weak_camera in zip(slots, crops, *outputs, strict=True):
                 pixels[index, slot] = crop.pixels(points, weak_camera, network.focal)
                 shape[index, slot] = points * crop.mirror
-        return lift(pixels, turned(camera_from_crop(boxed, camera), shape), camera)
+        return lift(pixels, rotate(camera_from_crop(boxed, camera), shape), camera)
 
 
-def steady_sides(pixels: Array, right: Array) -> Array:
+def stabilise_sides(pixels: Array, right: Array) -> Array:
     """Whether each hand (T, N) is a right one, by the mean `right` (T, N) over the frames that it is followed for.
 
     One frame's mistake would otherwise show HaMeR that hand mirrored, and turn it inside out.

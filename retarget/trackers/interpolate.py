@@ -1,4 +1,4 @@
-"""From the readings of some frames to the keypoints of all."""
+"""From the detections of some frames to the keypoints of all."""
 
 from __future__ import annotations
 
@@ -9,39 +9,39 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from retarget.keypoints import COUNT
-from retarget.trackers.landmarks import Reading
+from retarget.trackers.landmarks import Detection
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.subsampling import filled
 
-ZIGZAG_READINGS = 5  # over which the difference between the two views is taken to stay the same
+ZIGZAG_WINDOW = 5  # over which the difference between the two views is taken to stay the same
 
 
-class Look(NamedTuple):
+class TrackedFrame(NamedTuple):
     frame: int
-    hands: dict[int, Reading]  # by a number that a hand keeps for as long as it is followed
+    hands: dict[int, Detection]  # by a number that a hand keeps for as long as it is followed
 
 
-def keypoints_of(looks: Sequence[Look], time: Array, hands: int) -> tuple[Array, Array]:
+def interpolate_keypoints(tracked: Sequence[TrackedFrame], time: Array, hands: int) -> tuple[Array, Array]:
     """Keypoints (T, N, 21, 3) and the probability (T, N) of a right hand, for at least that many `hands`."""
-    right = np.full((len(time), max(hands, *(len(look.hands) for look in looks))), np.nan)
+    right = np.full((len(time), max(hands, *(len(one.hands) for one in tracked))), np.nan)
     points, taken = np.full((*right.shape, COUNT, 3), np.nan), np.zeros(len(time), int)
-    for number in sorted({number for look in looks for number in look.hands}):
-        read, readings = zip(*((look.frame, look.hands[number]) for look in looks if number in look.hands), strict=True)
+    for number in sorted({number for one in tracked for number in one.hands}):
+        read, detections = zip(*((one.frame, one.hands[number]) for one in tracked if number in one.hands), strict=True)
         frames, within = np.arange(read[0], read[-1] + 1), np.subtract(read, read[0])
-        steady = without_zigzag(time[list(read)], np.array([reading.points for reading in readings]))
-        points[frames, taken[frames]] = filled(within, time[frames], steady)
-        right[frames, taken[frames]] = filled(within, time[frames], np.array([reading.right for reading in readings]))
+        stable = remove_zigzag(time[list(read)], np.array([found.points for found in detections]))
+        points[frames, taken[frames]] = filled(within, time[frames], stable)
+        right[frames, taken[frames]] = filled(within, time[frames], np.array([found.right for found in detections]))
         taken[frames] += 1
     return points, right
 
 
-def without_zigzag(time: Array, points: Array) -> Array:
+def remove_zigzag(time: Array, points: Array) -> Array:
     """`points` (N, 21, 3) that were read in two views by turns, as the mean of both views would have them."""
     if len(time) < 3:
         return points
     share = ((time[1:-1] - time[:-2]) / (time[2:] - time[:-2]))[:, None, None]
     sign = (-1.0) ** np.arange(len(time))[:, None, None]
-    # Motion also takes a reading off the line through its neighbours, but not to one side and the other by turns.
+    # Motion also takes a detection off the line through its neighbours, but not to one side and the other by turns.
     off = (points[1:-1] - (1 - share) * points[:-2] - share * points[2:]) * sign[1:-1] / 2
     off = np.pad((off[1:] + off[:-1]) / 2 if len(off) > 1 else 0 * off, ((1, 2), (0, 0), (0, 0)), mode="edge")
-    return points - sign * median_filter(off[: len(time)], ZIGZAG_READINGS, mode="nearest", axes=[0])
+    return points - sign * median_filter(off[: len(time)], ZIGZAG_WINDOW, mode="nearest", axes=[0])

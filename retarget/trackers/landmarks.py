@@ -22,14 +22,14 @@ VIEWS = ((0.2, 1.05), (-0.2, 0.9))  # turn in rad, and zoom. Each errs in its ow
 # The model draws hands too flat, and MediaPipe's own factor of 2.5 too deep. With this one, the fingers on real
 # boxes and handles close square to them.
 DEPTH_GAIN = 1.7
-STILL_THERE = 0.5  # the model's belief that keeps a hand
-SAME_HAND = 0.15  # of the view's width, between two readings' keypoints
+STILL_THERE = 0.5  # the model's confidence that keeps a hand
+SAME_HAND = 0.15  # of the view's width, between two detections' keypoints
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Detection:
     points: Array  # (21, 3)
-    belief: float
+    confidence: float
     right: float  # the probability that it is a right hand
     turn: int  # which of `VIEWS` it was read in
 
@@ -42,16 +42,16 @@ class Reading:
     def next_turn(self) -> int:
         return (self.turn + 1) % len(VIEWS)
 
-    def offsets_from(self, other: Reading) -> Array:
-        """How far each keypoint (21,) is from another reading's in the picture, in widths of the view."""
-        flat, other_flat = (reading.points[:, :2] / reading.points[:, 2:] for reading in (self, other))
+    def offsets_from(self, other: Detection) -> Array:
+        """How far each keypoint (21,) is from another detection's in the picture, in widths of the view."""
+        flat, other_flat = (detection.points[:, :2] / detection.points[:, 2:] for detection in (self, other))
         return np.linalg.norm(flat - other_flat, axis=1) / self.view.width
 
-    def apart_from(self, other: Reading) -> float:
+    def apart_from(self, other: Detection) -> float:
         return float(self.offsets_from(other).mean())
 
-    def is_a_hand_besides(self, others: list[Reading]) -> bool:
-        return self.belief > STILL_THERE and all(self.apart_from(other) > SAME_HAND for other in others)
+    def is_a_hand_besides(self, others: list[Detection]) -> bool:
+        return self.confidence > STILL_THERE and all(self.apart_from(other) > SAME_HAND for other in others)
 
 
 class LandmarkModel:
@@ -59,15 +59,15 @@ class LandmarkModel:
         self._model = ImageModel(path)
 
     @stage("landmark network")
-    def read(self, frame: Array, camera: Camera, view: CloseUp, turn: int) -> Reading:
+    def read(self, frame: Array, camera: Camera, view: CloseUp, turn: int) -> Detection:
         """The mean of one of `VIEWS` and its mirror image, which is steadier, and treats both hands alike."""
-        points, beliefs, right, side = [], [], [], self._model.side
+        points, confidences, right, side = [], [], [], self._model.side
         for mirrored in (False, True):
             varied = view.varied(*VIEWS[turn], mirrored)
-            landmarks, belief, is_right, _ = self._model(varied.picture(frame, camera, side))
+            landmarks, confidence, is_right, _ = self._model(varied.picture(frame, camera, side))
             points.append(varied.points(landmarks.reshape(COUNT, 3) / side * [1, 1, DEPTH_GAIN]))
-            beliefs.append(float(belief[0]))
+            confidences.append(float(confidence[0]))
             right.append(1 - is_right[0] if mirrored else is_right[0])
-        weights = np.add(beliefs, 1e-6) ** 4  # a view that lost the hand has no say
+        weights = np.add(confidences, 1e-6) ** 4  # a view that lost the hand has no say
         mean_points, mean_right = np.average(points, 0, weights), float(np.average(right, 0, weights))
-        return Reading(mean_points, float(np.mean(beliefs)), mean_right, turn)
+        return Detection(mean_points, float(np.mean(confidences)), mean_right, turn)

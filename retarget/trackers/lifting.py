@@ -30,7 +30,7 @@ def camera_from_crop(pixels: Array, camera: Camera) -> Array:
     return rotation_from_vector(axes / tangent * np.arctan(tangent)).reshape(*rays.shape, 3)
 
 
-def turned(rotations: Array, points: Array) -> Array:
+def rotate(rotations: Array, points: Array) -> Array:
     """Each hand (..., 21, 3) under its own rotation (..., 3, 3)."""
     return points @ np.swapaxes(rotations, -1, -2)
 

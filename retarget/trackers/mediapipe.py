@@ -9,8 +9,8 @@ from typing import Any
 
 import cv2
 
-from retarget.trackers.interpolate import Look, keypoints_of
-from retarget.trackers.landmarks import LandmarkModel, Reading
+from retarget.trackers.interpolate import TrackedFrame, interpolate_keypoints
+from retarget.trackers.landmarks import Detection, LandmarkModel
 from retarget.trackers.palms import PalmDetector
 from retarget.trackers.search import Search
 from wmbench.core.camera import Camera
@@ -20,7 +20,7 @@ from wmbench.inputs.video.subsampling import spaced
 from wmbench.utils.files import sha256
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
-GAP = 0.085  # s between readings. Twice that, even in steady motion alone, changes verdicts of real clips
+GAP = 0.085  # s between detections. Twice that, even in steady motion alone, changes verdicts of real clips
 REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where it was expected is read again
 
 
@@ -39,45 +39,45 @@ class MediaPipe:
         """Keypoints (T, N, 21, 3) as `Tracker.track` gives them, and the probability (T, N) of a right hand."""
         shrink = min(1.0, WORKING_SIDE / max(clip.camera.width, clip.camera.height))
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
-        follower = _Follower(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
+        tracking = _Tracking(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
         read = spaced(clip.time, GAP).tolist()
         for index, frame in zip(read, clip.pick(read), strict=True):
             if shrink < 1:
                 frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
-            follower.look(index, frame)
-        return keypoints_of(follower.looks, clip.time, hands)
+            tracking.add_frame(index, frame)
+        return interpolate_keypoints(tracking.tracked, clip.time, hands)
 
 
-class _Follower:
+class _Tracking:
     def __init__(self, landmarks: LandmarkModel, search: Search, camera: Camera, time: Array) -> None:
         self._landmarks, self._search, self._camera, self._time = landmarks, search, camera, time
         self._numbers = count()
-        self.looks: list[Look] = []
+        self.tracked: list[TrackedFrame] = []
 
-    def look(self, index: int, frame: Array) -> None:
-        found = self._followed(frame, self._expected(index))
+    def add_frame(self, index: int, frame: Array) -> None:
+        found = self._redetect(frame, self._expected(index))
         others = self._search.others(frame, float(self._time[index]), list(found.values()))
-        self.looks.append(Look(index, found | dict(zip(self._numbers, others, strict=False))))
+        self.tracked.append(TrackedFrame(index, found | dict(zip(self._numbers, others, strict=False))))
 
-    def _expected(self, index: int) -> dict[int, Reading]:
+    def _expected(self, index: int) -> dict[int, Detection]:
         """Each hand moved on as a whole, at the speed that it had."""
-        if len(self.looks) < 2:
-            return self.looks[0].hands if self.looks else {}
-        (first, earlier), (last, latest) = self.looks[-2:]
+        if len(self.tracked) < 2:
+            return self.tracked[0].hands if self.tracked else {}
+        (first, earlier), (last, latest) = self.tracked[-2:]
         ahead = (self._time[index] - self._time[last]) / (self._time[last] - self._time[first])
         steps = {n: (now.points - earlier.get(n, now).points).mean(axis=0) for n, now in latest.items()}
         return {n: replace(now, points=now.points + min(ahead, 2) * steps[n]) for n, now in latest.items()}
 
-    def _followed(self, frame: Array, expected: dict[int, Reading]) -> dict[int, Reading]:
-        found: dict[int, Reading] = {}
+    def _redetect(self, frame: Array, expected: dict[int, Detection]) -> dict[int, Detection]:
+        found: dict[int, Detection] = {}
         for number, guess in expected.items():
             turn = guess.next_turn
-            reading = self._landmarks.read(frame, self._camera, guess.view, turn)
-            if not reading.is_a_hand_besides([]):  # it may have stopped short
-                guess = self.looks[-1].hands[number]
-                reading = self._landmarks.read(frame, self._camera, guess.view, turn)
-            if reading.apart_from(guess) > REFRAME_BEYOND:
-                reading = self._landmarks.read(frame, self._camera, reading.view, turn)
-            if reading.is_a_hand_besides(list(found.values())):
-                found[number] = reading
+            detection = self._landmarks.read(frame, self._camera, guess.view, turn)
+            if not detection.is_a_hand_besides([]):  # it may have stopped short
+                guess = self.tracked[-1].hands[number]
+                detection = self._landmarks.read(frame, self._camera, guess.view, turn)
+            if detection.apart_from(guess) > REFRAME_BEYOND:
+                detection = self._landmarks.read(frame, self._camera, detection.view, turn)
+            if detection.is_a_hand_besides(list(found.values())):
+                found[number] = detection
         return found

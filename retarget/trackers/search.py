@@ -1,4 +1,4 @@
-"""Looking for hands that are not being followed. A search that finds nothing costs as much as five readings."""
+"""Looking for hands that are not being followed. A search that finds nothing costs as much as five detections."""
 
 from __future__ import annotations
 
@@ -7,15 +7,15 @@ import math
 import cv2
 import numpy as np
 
-from retarget.trackers.landmarks import LandmarkModel, Reading
+from retarget.trackers.landmarks import Detection, LandmarkModel
 from retarget.trackers.palms import PalmDetector
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.downscale import shrunk
 from wmbench.utils.profiling import stage
 
-NEWLY_THERE = 0.8  # the landmark model's belief that takes a new hand on
-SETTLING = (0, 1, 0, 1)  # the views in which a new hand is read, each framed by the reading before
+NEWLY_THERE = 0.8  # the landmark model's confidence that takes a new hand on
+SETTLING = (0, 1, 0, 1)  # the views in which a new hand is read, each framed by the detection before
 SAME_PALM = 0.2  # of the view's width, between its middle and that of a detected palm's view
 IDLE = 0.25  # of the view's width, from where a hand was found
 LOST_LATELY = 0.8  # s
@@ -30,19 +30,19 @@ class Search:
 
     def __init__(self, palms: PalmDetector, landmarks: LandmarkModel, camera: Camera, hands: int) -> None:
         self._palms, self._landmarks, self._camera, self._hands = palms, landmarks, camera, hands
-        self._arrivals: list[Reading] = []
+        self._arrivals: list[Detection] = []
         self._known, self._lost_at = 0, -math.inf
         self._searched_at, self._in_vain = -math.inf, 0
         self._searched: Array | None = None
 
     @stage("palm network")
-    def others(self, frame: Array, time: float, followed: list[Reading]) -> list[Reading]:
+    def others(self, frame: Array, time: float, followed: list[Detection]) -> list[Detection]:
         """The hands besides those `followed`, if it is worth looking for any."""
         if len(followed) < self._known:
             self._lost_at, self._in_vain = time, 0
         self._known = len(followed)
         # A hand that is still where it was found may be an idle one, so the working one is looked for too.
-        self._arrivals = [one for one in self._arrivals if any(reading.apart_from(one) < IDLE for reading in followed)]
+        self._arrivals = [one for one in self._arrivals if any(hand.apart_from(one) < IDLE for hand in followed)]
         wanted = self._hands + (bool(self._arrivals) or time - self._lost_at < LOST_LATELY or self._searched is None)
         lacking = len(followed) < self._hands
         pause = SPARE_PAUSE if not lacking else PAUSE if self._in_vain >= EAGER_TRIES else 0.0
@@ -57,26 +57,26 @@ class Search:
         self._known += len(new)
         return new
 
-    def _changed(self, thumbnail: Array, followed: list[Reading]) -> bool:
+    def _changed(self, thumbnail: Array, followed: list[Detection]) -> bool:
         """Whether anything but the followed hands has moved since the last search."""
         changed = (cv2.absdiff(thumbnail, self._searched) > CHANGED).astype(np.uint8)
         matrix = self._camera.resized(*THUMBNAIL).matrix
-        for reading in followed:
-            middle = matrix @ reading.view.camera_from_view[:, 2]
-            reach = np.diag(matrix)[:2] * reading.view.width
+        for detection in followed:
+            middle = matrix @ detection.view.camera_from_view[:, 2]
+            reach = np.diag(matrix)[:2] * detection.view.width
             cv2.ellipse(changed, ((middle[:2] / middle[2]).tolist(), reach.tolist(), 0), 0, cv2.FILLED)
         return bool(changed.mean() > LEAST_CHANGE)
 
-    def _find(self, frame: Array, followed: list[Reading], most: int) -> list[Reading]:
-        views, new = self._palms.find(frame, self._camera), list[Reading]()
+    def _find(self, frame: Array, followed: list[Detection], most: int) -> list[Detection]:
+        views, new = self._palms.find(frame, self._camera), list[Detection]()
         while len(new) < most and (view := next(views, None)):
-            if any(view.apart_from(reading.view) < SAME_PALM for reading in followed + new):
+            if any(view.apart_from(detection.view) < SAME_PALM for detection in followed + new):
                 continue
             for turn in SETTLING:
-                reading = self._landmarks.read(frame, self._camera, view, turn)
-                if not reading.is_a_hand_besides(followed + new):
+                detection = self._landmarks.read(frame, self._camera, view, turn)
+                if not detection.is_a_hand_besides(followed + new):
                     break
-                view = reading.view
+                view = detection.view
             else:
-                new += [reading] if reading.belief > NEWLY_THERE else []
+                new += [detection] if detection.confidence > NEWLY_THERE else []
         return new

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from idm import crops, fit, keypoints
-from idm.detect import Sightings
+from idm.detect import Detections
 from wmbench.core.geometry import rotation_from_vector, transform
 from wmbench.core.robot.kinematics import arm
 from wmbench.synthetic.demo.script import scripted_actions
@@ -25,7 +25,7 @@ def motion(demo_suite):
 def sightings(camera, joints, rng, noise=0.0, outliers=0.0):
     pixels = camera.project(keypoints.lay_out(joints, 0.08, camera).points)
     pixels += rng.normal(0, noise, pixels.shape) + (rng.random((*pixels.shape[:2], 1)) < outliers) * 40
-    return Sightings(pixels, np.ones(pixels.shape[:2]), np.zeros(len(joints)))
+    return Detections(pixels, np.ones(pixels.shape[:2]), np.zeros(len(joints)))
 
 
 def tool_error(found, true):
@@ -36,9 +36,9 @@ def tool_error(found, true):
 def test_joints_are_recovered_despite_noise_outliers_and_a_gap(camera, motion, seed):
     time, joints = motion
     seen = sightings(camera, joints, np.random.default_rng(seed), noise=0.5, outliers=0.15)
-    seen.spread[24:27] = np.inf
-    evidence = fit.Evidence(camera, [seen], np.full(len(time), 0.08))
-    found = fit.smooth(evidence, time, joints[0], fit.follow(evidence, joints[0]))
+    seen.sigma[24:27] = np.inf
+    evidence = fit.Measurements(camera, [seen], np.full(len(time), 0.08))
+    found = fit.fit_jointly(evidence, time, joints[0], fit.fit_in_sequence(evidence, joints[0]))
     assert np.percentile(tool_error(found, joints), 90) < 0.004
     assert np.abs(found - joints)[:, 6].max() < 0.1
     assert np.isnan(evidence.residuals(found)).nonzero()[0].tolist() == [24, 25, 26]
@@ -48,23 +48,23 @@ def test_joints_are_recovered_despite_noise_outliers_and_a_gap(camera, motion, s
 def test_an_arm_that_is_never_seen_stays_at_its_start(camera, motion, frames):
     time, joints = (values[:frames] for values in motion)
     seen = sightings(camera, joints, np.random.default_rng(0))
-    seen.spread[:] = np.inf
-    evidence = fit.align_camera(fit.Evidence(camera, [seen]), joints[0])
-    found = fit.smooth(evidence, time, joints[0], fit.follow(evidence, joints[0]))
+    seen.sigma[:] = np.inf
+    evidence = fit.align_camera(fit.Measurements(camera, [seen]), joints[0])
+    found = fit.fit_jointly(evidence, time, joints[0], fit.fit_in_sequence(evidence, joints[0]))
     assert found == pytest.approx(np.tile(joints[0], (frames, 1)))
 
 
 def test_frames_that_are_stamped_a_tick_apart_are_fitted(camera, motion):
     time, joints = motion[0].copy(), motion[1].copy()
     time[10:13], joints[10:13] = time[10] + np.arange(3) / 90_000, joints[10]
-    evidence = fit.Evidence(camera, [sightings(camera, joints, np.random.default_rng(0))])
-    assert tool_error(fit.smooth(evidence, time, joints[0], joints), joints).max() < 0.015
+    evidence = fit.Measurements(camera, [sightings(camera, joints, np.random.default_rng(0))])
+    assert tool_error(fit.fit_jointly(evidence, time, joints[0], joints), joints).max() < 0.015
 
 
 def test_a_turned_camera_is_found_from_the_start_pose(camera, motion):
     turn = transform(rotation=rotation_from_vector([0.006, -0.008, 0]))
     turned = replace(camera, world_from_camera=camera.world_from_camera @ turn)
-    evidence = fit.Evidence(camera, [sightings(turned, motion[1], np.random.default_rng(0))])
+    evidence = fit.Measurements(camera, [sightings(turned, motion[1], np.random.default_rng(0))])
     before, after = (e.residuals(motion[1]).mean() for e in (evidence, fit.align_camera(evidence, motion[1][0])))
     assert after < before / 4
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import yaml
 
-from idm.recordings import of_camera
+from idm.recordings import load_with_camera
 from wmbench import WmbenchError
 from wmbench.core.robot.franka import READY_JOINTS
 from wmbench.inputs.video.encode import write_video
@@ -14,8 +14,8 @@ def test_a_recording_takes_a_log_of_any_format_beside_its_video_at_its_own_rate(
     write_video(tmp_path / "take.mp4", [np.zeros((64, 64, 3), np.uint8)] * 11, 10)
     rows = np.array([[step / 50, *READY_JOINTS, 0.04, 0.04] for step in range(51)])
     np.save(tmp_path / "take.npy", rows)
-    (recording,) = of_camera(tmp_path, tmp_path, tmp_path / "camera.yaml")
+    (recording,) = load_with_camera(tmp_path, tmp_path, tmp_path / "camera.yaml")
     assert recording.log.rate == 50
     np.savetxt(tmp_path / "take.csv", rows)
     with pytest.raises(WmbenchError, match="both logs of one video"):
-        of_camera(tmp_path, tmp_path, tmp_path / "camera.yaml")
+        load_with_camera(tmp_path, tmp_path, tmp_path / "camera.yaml")

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from idm import crops
-from idm.networks import frozen
+from idm.networks import freeze
 from idm.tracking import track
 from idm.weights import SHIPPED, load_weights
 from wmbench.core.robot.franka import SQUEEZING_BELOW
@@ -16,7 +16,7 @@ from wmbench.synthetic.demo.clips import clip_of
 
 @pytest.fixture(scope="module")
 def networks():
-    return frozen(load_weights(SHIPPED)[0], torch.device("cpu"))
+    return freeze(load_weights(SHIPPED)[0], torch.device("cpu"))
 
 
 @pytest.fixture(scope="module")

@@ -13,8 +13,8 @@ from retarget.motion import actions_from
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
 from wmbench.core.scene.surfaces import Surfaces
-from wmbench.explain.apparent.apparent_success import claim
-from wmbench.explain.apparent.track_objects import follow_objects
+from wmbench.explain.apparent.apparent_success import apparent_success
+from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode
@@ -50,7 +50,9 @@ class Trial:
         clip = Clip(self.clip.time[: len(frames)], self.clip.camera, lambda: (pictures[index] for index in frames))
         scene, actions = self.episode.scene, self.extract(clip, frames)
         began = time.process_time()
-        success = claim(follow_objects(clip, scene, actions), actions, clip.camera, scene, self.episode.task).success
+        success = apparent_success(
+            track_objects(clip, scene, actions), actions, clip.camera, scene, self.episode.task
+        ).success
         return success, (time.process_time() - began) / clip.time[-1]
 
 

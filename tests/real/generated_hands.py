@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from retarget.hand import Hand, unit
-from retarget.identities import choose, in_view
+from retarget.identities import choose_hands, keep_in_view
 from retarget.keypoints import INDEX, THUMB, seen
 from retarget.motion import Reading, read_hands
 from retarget.trackers.choose import open_tracker
@@ -59,7 +59,7 @@ def without_twin(data: Path, label: dict) -> tuple[Reading, Array]:
 def contact_times(reading: Reading, time: Array) -> list[tuple[float, float | None]]:
     """List when the gripper closes and opens, which it does between two frames."""
     (estimate,), time = reading.timeline.estimates, time[reading.frames]
-    contacts = [one.contact for one in estimate.strokes if one.kind != "press"] or estimate.contacts
+    contacts = [one.contact for one in estimate.segments if one.kind != "press"] or estimate.contacts
     between = (time[1:] + time[:-1]) / 2
     return [(between[max(one.start - 1, 0)], between[one.end] if one.end < len(between) else None) for one in contacts]
 
@@ -83,7 +83,7 @@ def path_errors(data: Path, models: Path | None = None) -> Array:
     for serial, matrix, pose in zip(truth["serials"], truth["K"], truth["world_from_camera"], strict=True):
         if (path := folder / f"{serial}.mp4").exists():
             clip = read_clip(path, Camera(640, 480, *matrix[[0, 1, 0, 1], [0, 1, 2, 2]], pose), None)
-            (points,) = choose(in_view(open_tracker("mediapipe", models).track(clip, 1), clip.camera), 1)
+            (points,) = choose_hands(keep_in_view(open_tracker("mediapipe", models).track(clip, 1), clip.camera), 1)
             hand = Hand.from_keypoints(points, clip.camera, np.arange(len(truth["points"])))
             true = truth["points"][:, [THUMB[-1], INDEX[-1]]].mean(axis=1) - hand.eye
             off = np.nanmedian((np.linalg.norm(true, axis=1) / hand.distance)[grasp]) * hand.pinch - true

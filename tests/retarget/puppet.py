@@ -11,7 +11,7 @@ from retarget.proportions import RULER, RULER_LENGTH
 from wmbench.core.geometry import apply, invert, transform
 from wmbench.core.judge.verdict import judge
 from wmbench.core.scene.surfaces import Surfaces
-from wmbench.explain.apparent.silhouettes import pieces, silhouette
+from wmbench.explain.apparent.silhouettes import convex_pieces, silhouette
 from wmbench.inputs.video.clip import Clip
 from wmbench.sim.mujoco.engine import MujocoEngine
 
@@ -80,7 +80,7 @@ def filmed(episode, *scripts):
         for frame in range(count):
             picture = table.copy()
             for name, colour in zip(far_first, COLOURS, strict=False):
-                solids = [apply(poses[name][frame], piece) for piece in pieces(scene.bodies[name].model)]
+                solids = [apply(poses[name][frame], piece) for piece in convex_pieces(scene.bodies[name].model)]
                 picture[silhouette(camera, solids)] = colour
             yield picture
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from retarget.identities import follow
+from retarget.identities import assign_identities
 from retarget.reach import reach
 from wmbench.core.geometry import apply, transform
 from wmbench.core.robot.kinematics import arm
@@ -101,7 +101,7 @@ def test_two_hands_keep_their_identities_through_any_order_and_gaps(seed):
     truth = tracked(BOX.camera, *hands)
     truth[4:7, 0] = truth[9:11, 1] = np.nan
     shuffled = np.array([truth[0], *(frame[random.permutation(2)] for frame in truth[1:])])
-    assert np.array_equal(follow(shuffled), truth, equal_nan=True)
+    assert np.array_equal(assign_identities(shuffled), truth, equal_nan=True)
 
 
 def test_an_arm_without_a_hand_stands_still():

@@ -18,7 +18,7 @@ from wmbench.scoring.discovery.demo_suites import other_scenes, suite_of_logs
 from wmbench.scoring.discovery.discover import Discovery, Slot, survey
 from wmbench.scoring.results.run_folder import check_replaceable
 from wmbench.scoring.unsupported_tasks import refused_tasks
-from wmbench.sim.physx.backends import host_of
+from wmbench.sim.physx.backends import backend_of
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import is_folder
 
@@ -102,7 +102,7 @@ def dry_run(
 def make_plan(source: Path, suite: Suite, config: ScoreConfig) -> Plan:
     """Match the files to the episodes. Unless pruned, those that have a result in `config.out` count even if gone."""
     logs, model, tasks, episode = config.logs, config.model, config.tasks, config.episode
-    if host := host_of(config.engine):
+    if host := backend_of(config.engine):
         host.python()
     suffixes, frames = (log_files.SUFFIXES, ()) if logs else (decode.SUFFIXES, decode.FRAME_SUFFIXES)
     command = {"command": "execute" if logs else "score", "input": str(_resolved(source))}

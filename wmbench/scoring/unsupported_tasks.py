@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # the command line imports this module before it knows the command
     from wmbench.core.scene.scene import Scene
-    from wmbench.sim.physx.backends import Host
+    from wmbench.sim.physx.backends import Backend
 
 
-def refused_tasks(host: Host | None, scenes: Iterable[tuple[str, Scene]]) -> dict[str, str]:
+def refused_tasks(host: Backend | None, scenes: Iterable[tuple[str, Scene]]) -> dict[str, str]:
     """Why the engine cannot execute a task, for each of these tasks of which it refuses a scene."""
     return {task: reason for task, scene in scenes if host and (reason := host.refusal(scene))}
 

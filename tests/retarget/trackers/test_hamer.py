@@ -18,7 +18,7 @@ import torch
 from scipy.spatial.transform import Rotation
 
 from retarget.trackers.choose import open_tracker
-from retarget.trackers.hamer import Crop, Hamer, steady_sides
+from retarget.trackers.hamer import Crop, Hamer, stabilise_sides
 from retarget.trackers.hamer_network import CHECKPOINT, NEEDED, HamerNetwork, find_data
 from wmbench import WmbenchError
 from wmbench.cli import doctor
@@ -124,7 +124,7 @@ def test_only_a_crop_that_shrinks_much_is_blurred_and_beyond_the_frame_is_black(
 def test_a_hand_keeps_its_side_through_a_wrong_frame_and_a_change_of_order(posed_hand):
     first, second = (PLAIN.project(posed_hand([x, 0, 0.6])) for x in (-0.2, 0.2))
     pixels = np.array([[first, second], [second, first], [np.nan * first, first]])
-    sides = steady_sides(pixels, np.array([[0.9, 0.1], [0.6, 0.2], [np.nan, 0.8]]))
+    sides = stabilise_sides(pixels, np.array([[0.9, 0.1], [0.6, 0.2], [np.nan, 0.8]]))
     assert [*sides[0], *sides[1], sides[2, 1]] == [True, False, False, True, True]
 
 

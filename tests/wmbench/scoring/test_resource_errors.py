@@ -52,7 +52,7 @@ def _out_of_memory(*_):
     [
         ("video.decode.open_container", _raising(OSError(errno.EMFILE, "Too many open files")), "file handles"),
         ("video.sources.container._decode", _raising(av.error.MemoryError(errno.ENOMEM, "No room")), "memory"),
-        ("scoring.pipeline.extraction.follow_objects", _out_of_memory, "memory"),
+        ("scoring.pipeline.extraction.track_objects", _out_of_memory, "memory"),
         ("scoring.pipeline.explanation.diagnose", _raising(RuntimeError("can't start new thread")), "threads"),
     ],
 )

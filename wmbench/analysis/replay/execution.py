@@ -13,7 +13,7 @@ from wmbench.core.actions import FORMAT_VERSION, Actions
 from wmbench.core.rollout import Rollout
 from wmbench.inputs import plugins
 from wmbench.scoring.results.episode_setup import Setup
-from wmbench.sim.physx.backends import host_of, most_workers
+from wmbench.sim.physx.backends import backend_of, most_workers
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.formats import check_format
 from wmbench.utils.limits import LONGEST_DURATION
@@ -38,7 +38,7 @@ def read_edited(path: Path) -> Actions:
 
 def count_workers(engines: Collection[str], wanted: int) -> int:
     """Return how many workers can run these engines at once. Raises if one of them is not installed."""
-    for host in filter(None, map(host_of, engines)):
+    for host in filter(None, map(backend_of, engines)):
         host.python()
     local = any(plugins.find("engine", name).module == "__main__" for name in engines)  # no worker can import it
     return 1 if local else most_workers(engines, max(wanted, 1))

@@ -29,7 +29,7 @@ from wmbench.scoring.results.output_folder import OutputFolder, writing
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run, commit_run
 from wmbench.scoring.unsupported_tasks import refused_tasks
-from wmbench.sim.physx.backends import host_of
+from wmbench.sim.physx.backends import backend_of
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
@@ -53,7 +53,7 @@ def reexecute(
     """
     workers, source = count_workers([engine], jobs), _load(Path(run), out)
     scored = [Selected.from_row(source, row) for row in source.rows if row.status == "scored"]
-    refused = refused_tasks(host_of(engine), ((selected.task, selected.setup.scene) for selected in scored))
+    refused = refused_tasks(backend_of(engine), ((selected.task, selected.setup.scene) for selected in scored))
     pipeline, code = Pipeline(engine), take_fingerprint(engine, None)
     items = [_work_item(selected, pipeline, code) for selected in scored if selected.task not in refused]
     if not items:

@@ -13,7 +13,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.rollout import Rollout
 from wmbench.sim.physx.backends import ISAAC_SIM
-from wmbench.sim.physx.client import link_to
+from wmbench.sim.physx.client import client_for
 from wmbench.sim.physx.server.serve import PICTURE
 from wmbench.sim.usd import prim_paths
 from wmbench.utils.errors import WmbenchError
@@ -29,7 +29,7 @@ def rtx_film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterat
         write_stage(stage, rollout.scene, camera, rollout)
         shot = {"file": str(stage), "camera": prim_paths.CAMERA, "size": (camera.width, camera.height), "times": times}
         try:
-            link_to(ISAAC_SIM.python(), ISAAC_SIM.simulator).ask("film", folder=folder, **shot)
+            client_for(ISAAC_SIM.python(), ISAAC_SIM.simulator).ask("film", folder=folder, **shot)
         except RuntimeError as error:
             way_out = f"Without {ISAAC_SIM.variable}, it is drawn plainly."
             raise WmbenchError(f"Isaac Sim could not draw the replay ({error}). {way_out}") from error

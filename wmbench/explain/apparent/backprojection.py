@@ -17,8 +17,8 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_from_vector
 from wmbench.core.robot.franka import LETTING_GO, SQUEEZING_BELOW
 from wmbench.core.scene.scene import Body
-from wmbench.explain.apparent.hand_hints import Hands
-from wmbench.explain.apparent.rigid import Sightings
+from wmbench.explain.apparent.hand_hints import HandPoses
+from wmbench.explain.apparent.rigid import PixelTrack
 from wmbench.explain.apparent.sight_lines import SightLine
 from wmbench.explain.apparent.silhouettes import start_centre
 from wmbench.explain.apparent.supports import Rest, Support, Supports
@@ -44,7 +44,7 @@ class WorldTrack:
     known: Array  # (N,) it is seen, or its being hidden is explained
 
 
-def backproject(track: Sightings, camera: Camera, body: Body, hands: Hands, supports: Supports) -> WorldTrack:
+def backproject(track: PixelTrack, camera: Camera, body: Body, hands: HandPoses, supports: Supports) -> WorldTrack:
     """Estimate an object's path in the world from its `track` in the picture."""
     state = _ObjectState(track, camera, body, hands, supports)
     frames = [state.advance(now) for now in range(len(track.seen))]
@@ -74,7 +74,7 @@ class _Grip:
 class _ObjectState:
     """What is believed of one object in the frame `now`."""
 
-    def __init__(self, track: Sightings, camera: Camera, body: Body, hands: Hands, supports: Supports) -> None:
+    def __init__(self, track: PixelTrack, camera: Camera, body: Body, hands: HandPoses, supports: Supports) -> None:
         self.track, self.camera, self.body, self.supports = track, camera, body, supports
         self.hands, self.tools = hands, hands.tools
         self.sights = [SightLine(camera.position, ray) for ray in camera.rays(track.pixels)]

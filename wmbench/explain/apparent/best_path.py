@@ -11,7 +11,7 @@ import numpy as np
 from wmbench.core.geometry import Array
 
 # Scores and costs are in frames of full evidence.
-STIRRING = 0.04  # for moving at all, so that an object stays put unless the picture says otherwise
+MOVE_COST = 0.04  # for moving at all, so that an object stays put unless the picture says otherwise
 PER_METRE = 5.0  # of its motion, or of its motion relative to the hand
 BESIDE = 0.07  # m from a hand to the object's outline, within which it may move with that hand
 LONGEST_STEP = 0.2  # m that it moves by itself
@@ -29,7 +29,7 @@ def best_path(scores: Array, start: Array, hands: Array, cell: float, radius: fl
     totals = np.full(scores.shape, IMPOSSIBLE, np.float32)
     totals[0, start[1], start[0]] = 0
     for now in range(1, len(scores)):
-        moved = _spread(totals[now - 1], slope, step) - np.float32(STIRRING)
+        moved = _distance_transform(totals[now - 1], slope, step) - np.float32(MOVE_COST)
         total = np.where(scores[now] > CONVINCING, np.maximum(moved, totals[now - 1]), totals[now - 1])
         for before, after in zip(hands[now - 1], hands[now], strict=True):
             low = np.maximum(-reach, -np.minimum(before, after))
@@ -44,7 +44,7 @@ def best_path(scores: Array, start: Array, hands: Array, cell: float, radius: fl
         x, y = here = path[-1]
         origins = list(here - (hands[now] - hands[now - 1])[np.abs(hands[now] - here).max(axis=1) <= reach])
         origins += [here] if scores[now, y, x] > CONVINCING else []
-        options = [_source(totals[now - 1], at, slope, step) for at in origins if np.all((at >= 0) & (at < size))]
+        options = [_backtrack(totals[now - 1], at, slope, step) for at in origins if np.all((at >= 0) & (at < size))]
         path.append(max([(totals[now - 1, y, x], here), *options], key=lambda option: option[0])[1])
     return np.array(path[::-1])
 
@@ -58,7 +58,7 @@ def _strides(step: int) -> list[int]:
     return [2**power for power in range(step.bit_length())]
 
 
-def _spread(values: Array, slope: float, step: int) -> Array:
+def _distance_transform(values: Array, slope: float, step: int) -> Array:
     """For each cell, the best of the `values` (H, W) around it, each less `slope` for every cell on the way."""
     values = values.copy()
     for view in (values, values.T):
@@ -69,10 +69,10 @@ def _spread(values: Array, slope: float, step: int) -> Array:
     return values
 
 
-def _source(values: Array, at: Array, slope: float, step: int) -> tuple[float, Array]:
-    """The total with which a move arrives `at` a cell, and the cell that `_spread` took it from."""
+def _backtrack(values: Array, at: Array, slope: float, step: int) -> tuple[float, Array]:
+    """The total with which a move arrives `at` a cell, and the cell that `_distance_transform` took it from."""
     furthest = sum(_strides(step))
     low, high = np.maximum(at - furthest, 0), np.minimum(at + furthest + 1, values.shape[::-1])
     x, y = (np.float32(slope) * np.abs(np.arange(low[i], high[i], dtype=np.float32) - int(at[i])) for i in (0, 1))
     _, best, _, place = cv2.minMaxLoc(values[_window(low, high)] - x - y[:, None])
-    return best - STIRRING, low + place
+    return best - MOVE_COST, low + place

@@ -22,15 +22,15 @@ _HUE_STEP = (STEPS / 2 + 5.2 * np.arcsinh((_LEVELS - 128) / 12)).clip(0, STEPS -
 _TABLES = ((_LEVELS * STEPS // 256 * STEPS**2).astype(np.uint16), _HUE_STEP * STEPS, _HUE_STEP)
 
 
-def _blur(spread: float) -> Array:
+def _blur_matrix(spread: float) -> Array:
     weights = np.exp(-0.5 * (np.subtract.outer(np.arange(STEPS), np.arange(STEPS)) / spread) ** 2)
     return np.where(weights > 1e-4, weights / weights.sum(axis=0), 0).astype(np.float32)
 
 
-_LIGHT_BLUR, _HUE_BLUR = _blur(LIGHT_SPREAD), _blur(HUE_SPREAD)
+_LIGHT_BLUR, _HUE_BLUR = _blur_matrix(LIGHT_SPREAD), _blur_matrix(HUE_SPREAD)
 
 
-def logarithmic(rgb: Array) -> list[Array]:
+def to_log_planes(rgb: Array) -> list[Array]:
     """Three planes (H, W) of bytes: the logarithms of green, of red over green and of blue over green."""
     red, green, blue = (cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(rgb))
     return [green, *(cv2.addWeighted(plane, 1, green, -1, 128) for plane in (red, blue))]
@@ -41,7 +41,7 @@ def levels_per_grey(light: Array) -> Array:
     return GAIN / BLACK * np.exp(light.astype(np.float32) / -GAIN)
 
 
-def bins(planes: Sequence[Array]) -> Array:
+def to_bins(planes: Sequence[Array]) -> Array:
     light, red, blue = (cv2.LUT(plane, table) for plane, table in zip(planes, _TABLES, strict=True))
     return light + red + blue
 

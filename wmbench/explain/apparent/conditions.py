@@ -14,8 +14,8 @@ from wmbench.core.geometry import Array, apply, invert, transform
 from wmbench.core.judge import contact, handling, placement, rules, soft
 from wmbench.core.judge.condition import Condition
 from wmbench.explain.apparent.backprojection import NEAR, NOBODY, apparent_gap
-from wmbench.explain.apparent.depicted_rollout import STEP, Depiction
-from wmbench.explain.apparent.silhouettes import leverage
+from wmbench.explain.apparent.depicted_rollout import STEP, DepictedRollout
+from wmbench.explain.apparent.silhouettes import lever_arm
 from wmbench.explain.apparent.tracks import COVER, HOLDER
 
 FALSE, UNKNOWN, TRUE = -1, 0, 1
@@ -28,71 +28,71 @@ POURING = np.radians(40)  # the tilt at which a cup appears to pour
 FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
 
 
-def held(condition: Condition, video: Depiction) -> Array:
+def truth_held(condition: Condition, video: DepictedRollout) -> Array:
     """Its truth (T,) for its whole hold time."""
-    truth, span = looks(condition, video), int(condition.hold / STEP + 1e-6)
+    truth, span = truth_now(condition, video), int(condition.hold / STEP + 1e-6)
     padded = np.concatenate([np.full(span, FALSE), truth])
     return np.lib.stride_tricks.sliding_window_view(padded, span + 1).min(axis=1)
 
 
 @singledispatch
-def looks(condition: Condition, video: Depiction) -> Array:
+def truth_now(condition: Condition, video: DepictedRollout) -> Array:
     """Its truth (T,) at each instant."""
     return np.full(len(video.frames), UNKNOWN)
 
 
-def _truth(video: Depiction, true: ArrayLike, *names: str) -> Array:
+def _truth(video: DepictedRollout, true: ArrayLike, *names: str) -> Array:
     return np.where(video.known(*names), np.where(true, TRUE, FALSE), UNKNOWN)
 
 
-@looks.register
-def _all(condition: rules.All, video: Depiction) -> Array:
-    return np.min([held(rule, video) for rule in condition.all], axis=0)
+@truth_now.register
+def _all(condition: rules.All, video: DepictedRollout) -> Array:
+    return np.min([truth_held(rule, video) for rule in condition.all], axis=0)
 
 
-@looks.register
-def _any(condition: rules.AnyOf, video: Depiction) -> Array:
-    return np.max([held(rule, video) for rule in condition.any], axis=0)
+@truth_now.register
+def _any(condition: rules.AnyOf, video: DepictedRollout) -> Array:
+    return np.max([truth_held(rule, video) for rule in condition.any], axis=0)
 
 
-@looks.register
-def _not(condition: rules.Not, video: Depiction) -> Array:
-    return -held(condition.rule, video)
+@truth_now.register
+def _not(condition: rules.Not, video: DepictedRollout) -> Array:
+    return -truth_held(condition.rule, video)
 
 
-@looks.register
-def _ever(condition: rules.Ever, video: Depiction) -> Array:
-    return np.maximum.accumulate(held(condition.ever, video))
+@truth_now.register
+def _ever(condition: rules.Ever, video: DepictedRollout) -> Array:
+    return np.maximum.accumulate(truth_held(condition.ever, video))
 
 
-@looks.register(placement.Moved)
-@looks.register(placement.Stayed)
-@looks.register(placement.Upright)
-@looks.register(placement.Near)
-@looks.register(placement.Over)
-@looks.register(placement.Above)
-@looks.register(placement.Inside)
-def _placed(condition: Condition, video: Depiction) -> Array:
+@truth_now.register(placement.Moved)
+@truth_now.register(placement.Stayed)
+@truth_now.register(placement.Upright)
+@truth_now.register(placement.Near)
+@truth_now.register(placement.Over)
+@truth_now.register(placement.Above)
+@truth_now.register(placement.Inside)
+def _placed(condition: Condition, video: DepictedRollout) -> Array:
     subject = next(value for field, value in condition if field != "hold")
     return _truth(video, condition.now(video.rollout), *([subject] if isinstance(subject, str) else subject))
 
 
-@looks.register
-def _joint(condition: placement.Joint, video: Depiction) -> Array:
-    value, doubt = video.rollout.slides[condition.joint], SLIDE_DOUBT / leverage(video.scene.bodies[condition.joint])
+@truth_now.register
+def _joint(condition: placement.Joint, video: DepictedRollout) -> Array:
+    value, doubt = video.rollout.slides[condition.joint], SLIDE_DOUBT / lever_arm(video.scene.bodies[condition.joint])
     beyond = np.abs(value - value.clip(min(condition.within), max(condition.within)))
     return _truth(video, beyond <= doubt * (np.abs(value - value[0]) > doubt), condition.joint)
 
 
-@looks.register
-def _lifted(condition: placement.Lifted, video: Depiction) -> Array:
+@truth_now.register
+def _lifted(condition: placement.Lifted, video: DepictedRollout) -> Array:
     name = condition.lifted
     if name in video.scene.cloths:
         return _truth(video, _pulled_up(video, name) > condition.by, name)
     return _truth(video, condition.now(video.rollout), name)
 
 
-def _gaps(video: Depiction, name: str, level: bool = False) -> Array:
+def _gaps(video: DepictedRollout, name: str, level: bool = False) -> Array:
     """How far (T, arms) each hand appears to be from an object. With `level`, its height over a cloth is left out."""
     centre, tools = video.rollout.centre(name)[:, None], video.hands.tools
     if name in video.scene.bodies:
@@ -101,7 +101,7 @@ def _gaps(video: Depiction, name: str, level: bool = False) -> Array:
     return np.linalg.norm((points - tools[:, :, None]) * (1, 1, not level), axis=-1).min(axis=-1)
 
 
-def _holding(video: Depiction, name: str) -> Array:
+def _holding(video: DepictedRollout, name: str) -> Array:
     """Whether (T, arms) each hand appears to hold an object. It does so if the object moves with it, closed or not."""
     near, holder = _gaps(video, name) < NEAR, video.measure(name, HOLDER)
     if holder is None and name in video.scene.bodies:  # it does not come along, so only the fingers' place tells
@@ -114,39 +114,39 @@ def _holding(video: Depiction, name: str) -> Array:
     return (holder != NOBODY)[:, None] & (near | (holder[:, None] == np.arange(near.shape[1])))
 
 
-def _pulled_up(video: Depiction, cloth: str) -> Array:
+def _pulled_up(video: DepictedRollout, cloth: str) -> Array:
     """The height (T,) of the highest hand that holds it."""
     return np.max(_holding(video, cloth) * (video.hands.tools[..., 2] - video.scene.table.height), axis=1)
 
 
-@looks.register
-def _grasped(condition: contact.Grasped, video: Depiction) -> Array:
+@truth_now.register
+def _grasped(condition: contact.Grasped, video: DepictedRollout) -> Array:
     holding, arms = _holding(video, condition.grasped), condition.arms
     true = holding[:, contact.SIDES.index(arms)] if isinstance(arms, str) else holding.sum(axis=1) >= arms
     return _truth(video, true, condition.grasped)
 
 
-@looks.register
-def _released(condition: contact.Released, video: Depiction) -> Array:
+@truth_now.register
+def _released(condition: contact.Released, video: DepictedRollout) -> Array:
     return _truth(video, ~_holding(video, condition.released).any(axis=1), condition.released)
 
 
-def _rise(video: Depiction, name: str) -> Array:
+def _rise(video: DepictedRollout, name: str) -> Array:
     """The height (T,) of an object's underside above the table."""
     half = np.ptp(video.scene.bodies[name].model.bounds()[:, 2]) / 2 if name in video.scene.bodies else 0.0
     return video.rollout.centre(name)[:, 2] - half - video.scene.table.height
 
 
-@looks.register
-def _resting_on(condition: contact.RestingOn, video: Depiction) -> Array:
+@truth_now.register
+def _resting_on(condition: contact.RestingOn, video: DepictedRollout) -> Array:
     item, support = condition.resting_on
     top = _rise(video, support) + np.ptp(video.scene.bodies[support].model.bounds()[:, 2])
     down = (_rise(video, item) < top + CONTACT) & (_rise(video, item) > _rise(video, support) - CONTACT)
     return _truth(video, down & placement.is_over(video.rollout, item, support), item, support)
 
 
-@looks.register
-def _touching(condition: contact.Touching, video: Depiction) -> Array:
+@truth_now.register
+def _touching(condition: contact.Touching, video: DepictedRollout) -> Array:
     names = video.scene.names
     item, other = sorted(condition.touching, key=lambda name: name not in names)
     if item in names and other == "table":
@@ -155,15 +155,15 @@ def _touching(condition: contact.Touching, video: Depiction) -> Array:
         return _truth(video, np.any((_gaps(video, item) < CONTACT) | _holding(video, item), axis=1), item)
     if item in video.scene.bodies and other in video.scene.bodies:
         # Bounding boxes tell only that two objects are apart, unless one stands on or in the other.
-        stands = [looks(contact.RestingOn(resting_on=pair), video) for pair in ((item, other), (other, item))]
+        stands = [truth_now(contact.RestingOn(resting_on=pair), video) for pair in ((item, other), (other, item))]
         reach = sum(np.linalg.norm(np.ptp(video.scene.bodies[n].model.bounds(), axis=0)) / 2 for n in (item, other))
         apart = np.linalg.norm(video.rollout.centre(item) - video.rollout.centre(other), axis=1) > reach
         return np.max([*stands, _truth(video, ~apart, item, other).clip(max=UNKNOWN)], axis=0)
     return np.full(len(video.frames), UNKNOWN)
 
 
-@looks.register
-def _pressed(condition: contact.Pressed, video: Depiction) -> Array:
+@truth_now.register
+def _pressed(condition: contact.Pressed, video: DepictedRollout) -> Array:
     name = condition.pressed
     low, high = video.scene.bodies[name].model.bounds(condition.part)
     local = apply(invert(video.rollout.world_from_body[name])[:, None], video.hands.tools)
@@ -175,15 +175,15 @@ def _pressed(condition: contact.Pressed, video: Depiction) -> Array:
     return _truth(video, np.any(over & down, axis=1), name)
 
 
-@looks.register
-def _handled(condition: handling.Handled, video: Depiction) -> Array:
+@truth_now.register
+def _handled(condition: handling.Handled, video: DepictedRollout) -> Array:
     """Look only for flailing. An object that moves untouched still looks done; its execution tells the rest."""
     swings = condition.swings(video.rollout, transform(video.hands.tools, video.hands.rotations))
     return np.where(np.any(list(swings.values()), axis=0), FALSE, TRUE)
 
 
-@looks.register
-def _poured(condition: soft.Poured, video: Depiction) -> Array:
+@truth_now.register
+def _poured(condition: soft.Poured, video: DepictedRollout) -> Array:
     """Water is rarely visible, so its vessel stands for it: tilted, with its mouth over the other."""
     liquid, target = condition.poured
     source = video.scene.liquids[liquid].container
@@ -196,8 +196,8 @@ def _poured(condition: soft.Poured, video: Depiction) -> Array:
     return np.maximum.accumulate(_truth(video, pours, source, target))
 
 
-@looks.register
-def _folded(condition: soft.Folded | soft.EdgesMeet, video: Depiction) -> Array:
+@truth_now.register
+def _folded(condition: soft.Folded | soft.EdgesMeet, video: DepictedRollout) -> Array:
     name = condition.folded if isinstance(condition, soft.Folded) else condition.edges_meet
     cover = video.measure(name, COVER)
     if cover is None:

@@ -11,35 +11,35 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, transform
 from wmbench.core.rollout import Contacts, Rollout
 from wmbench.core.scene.scene import Scene
-from wmbench.explain.apparent.hand_hints import Hands
+from wmbench.explain.apparent.hand_hints import HandPoses
 from wmbench.explain.apparent.silhouettes import start_centre
-from wmbench.explain.apparent.tracks import KNOWN, SLIDE, TURN, Tracks, key
+from wmbench.explain.apparent.tracks import KNOWN, SLIDE, TURN, Tracks, measure_key
 
 UNMOVED = 0.02  # m
 STEP = 0.04  # s; short enough to catch a press between two tracked frames
 
 
 @dataclass(frozen=True, eq=False)
-class Depiction:
+class DepictedRollout:
     """The video at T even times. Its last frame stands for a while after its end, in place of settling."""
 
     rollout: Rollout  # with no contacts
-    hands: Hands
+    hands: HandPoses
     camera: Camera
     tracks: Tracks
     frames: Array  # (T,) the latest of the tracks' times
 
     @classmethod
-    def of(cls, tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, settle: float) -> Depiction:
+    def of(cls, tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, settle: float) -> DepictedRollout:
         end = float(tracks.time[-1])
         time = np.arange(tracks.time[0], end + settle + 2 * STEP, STEP)
         frames = np.searchsorted(tracks.time, time + 1e-6) - 1
         poses, slides = {}, {}
         for name, body in scene.bodies.items():
             centres = tracks.centres.get(name, np.tile(start_centre(body), (len(tracks.time), 1)))
-            turn = tracks.measures.get(key(name, TURN), np.eye(3))
+            turn = tracks.measures.get(measure_key(name, TURN), np.eye(3))
             poses[name] = (transform(centres, turn) @ transform(-start_centre(body)) @ body.pose())[frames]
-            slides[name] = tracks.measures.get(key(name, SLIDE), np.full(len(tracks.time), body.joint))[frames]
+            slides[name] = tracks.measures.get(measure_key(name, SLIDE), np.full(len(tracks.time), body.joint))[frames]
             if body.model.hinge:
                 poses[name] = np.array([body.pose(angle) for angle in slides[name]])
         points = {}
@@ -47,7 +47,7 @@ class Depiction:
             travel = tracks.centres[name] - tracks.centres[name][0] if name in tracks.centres else np.zeros((1, 3))
             points[name] = start + travel[frames.clip(max=len(travel) - 1)].reshape(-1, *[1] * (start.ndim - 1), 3)
         video_time = time.clip(max=end)
-        hands, none = Hands.of(actions, scene, video_time), np.empty(0)
+        hands, none = HandPoses.of(actions, scene, video_time), np.empty(0)
         contacts = Contacts(none, none, none, none, none)
         rollout = Rollout(scene, time, video_time, end, 1.0, none, hands.opening, poses, slides, contacts, points)
         return cls(rollout, hands, camera, tracks, frames)
@@ -63,7 +63,7 @@ class Depiction:
 
     def measure(self, name: str, measure: str) -> Array | None:
         """(T, ...), or None if the object has no such measure."""
-        values = self.tracks.measures.get(key(name, measure))
+        values = self.tracks.measures.get(measure_key(name, measure))
         return None if values is None else values[self.frames]
 
     def known(self, *names: str) -> Array:

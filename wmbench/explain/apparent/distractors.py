@@ -8,15 +8,15 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.explain.apparent import colour_histograms
-from wmbench.explain.apparent.reduced_clip import Footage
-from wmbench.explain.apparent.silhouettes import grown
+from wmbench.explain.apparent.reduced_clip import ReducedClip
+from wmbench.explain.apparent.silhouettes import dilate
 
 UNCOVERED = 0.03  # share of its start that shows the table at some time, at the least, if it has been away
-STIRRED = 0.15  # share of its outline that changes colour, at the least, when it moves
+CHANGED = 0.15  # share of its outline that changes colour, at the least, when it moves
 CLEAR = 0.2  # share of its outline that the arm must leave clear, for that to tell
 
 
-def without_detours(shifts: Array, bare: Array) -> Array:
+def remove_detours(shifts: Array, bare: Array) -> Array:
     """`shifts` (N, 2) cells from the start, without the trips that end there and never leave it `bare` (N,).
 
     A path makes those to a twin that is carried past, while that hides the object itself.
@@ -28,12 +28,12 @@ def without_detours(shifts: Array, bare: Array) -> Array:
     return shifts
 
 
-def without_wavering(footage: Footage, home: Array, shifts: Array, seen: Array) -> Array:
+def remove_jitter(reduced: ReducedClip, home: Array, shifts: Array, seen: Array) -> Array:
     """`shifts` (N, 2) px from `home`, without the short moves that leave the picture as it was where the object stood.
 
     A path makes those when something of its colour passes by, or when more of it comes into view.
     """
-    rows, columns = np.nonzero(grown(home, 2))
+    rows, columns = np.nonzero(dilate(home, 2))
     (height, width), short = home.shape, np.sqrt(np.count_nonzero(home))
     shifts, since = shifts.copy(), 0
     for now in range(1, len(shifts)):
@@ -41,9 +41,9 @@ def without_wavering(footage: Footage, home: Array, shifts: Array, seen: Array) 
         if step == 0:
             continue
         place = (rows + y).clip(0, height - 1), (columns + x).clip(0, width - 1)
-        clear = ~(footage.arm[now][place] | footage.arm[since][place])
-        differs = colour_histograms.differ(footage.colour[now][place], footage.colour[since][place])[clear]
-        if step < short and seen[now] and seen[since] and clear.mean() > CLEAR and differs.mean() < STIRRED:
+        clear = ~(reduced.arm[now][place] | reduced.arm[since][place])
+        differs = colour_histograms.differ(reduced.colour[now][place], reduced.colour[since][place])[clear]
+        if step < short and seen[now] and seen[since] and clear.mean() > CLEAR and differs.mean() < CHANGED:
             shifts[now] = shifts[since]
         else:
             since = now

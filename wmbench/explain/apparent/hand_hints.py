@@ -14,7 +14,7 @@ from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.franka import TOOL_OFFSET
 from wmbench.core.robot.kinematics import HAND, arm
 from wmbench.core.scene.scene import Scene
-from wmbench.explain.apparent.silhouettes import CORNERS, drawn, pixels_per_metre
+from wmbench.explain.apparent.silhouettes import CORNERS, fill_hulls, pixels_per_metre
 
 # m around the line that leads to each joint and to the hand; a little more than the arm's
 LINK_RADII = np.array([0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.08, 0.07, 0.052])
@@ -28,12 +28,12 @@ FINGER = CORNERS * (0.012, 0.012, 0.022) + (0, 0, 0.088)
 
 
 @dataclass(frozen=True, eq=False)
-class Hands:
+class HandPoses:
     links: Array  # (N, arms, 9, 4, 4) poses in the world
     opening: Array  # (N, arms) m
 
     @classmethod
-    def of(cls, actions: Actions, scene: Scene, time: Array) -> Hands:
+    def of(cls, actions: Actions, scene: Scene, time: Array) -> HandPoses:
         """At `time` (N,) on the video's clock."""
         after = np.searchsorted(actions.time, time - 1e-6).clip(max=len(actions.time) - 1)
         bases = np.array([robot.world_from_base for robot in scene.robots])
@@ -58,7 +58,7 @@ class Hands:
         scales, ends = pixels_per_metre(camera, lines[..., 1, :]), camera.project(lines).clip(-1e4, 1e4).round()
         widths = (2 * np.append(LINK_RADII[1:], BULGE_RADII) * scales).astype(int).clip(min=1)
         for now in range(len(joints)):
-            mask = drawn(boxes[now].reshape(-1, len(CORNERS), 2), (camera.height, camera.width)).view(np.uint8)
+            mask = fill_hulls(boxes[now].reshape(-1, len(CORNERS), 2), (camera.height, camera.width)).view(np.uint8)
             for line, width in zip(ends[now].reshape(-1, 2, 2).astype(int).tolist(), widths[now].flat, strict=True):
                 cv2.line(mask, line[0], line[1], 1, int(width))
             yield mask.view(bool)

@@ -11,13 +11,13 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.explain.apparent import colour_histograms
-from wmbench.explain.apparent.hand_hints import Hands
+from wmbench.explain.apparent.hand_hints import HandPoses
 from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.subsampling import spaced
 
 FOCAL, LONGEST_SIDE = 280, 512  # px; a 3 cm cube a metre away is then 8 px wide
 GAP, MOST_FRAMES = 0.14, 120  # s between the frames that are looked at, unless that makes more than so many
-# In the levels of `colours.logarithmic`. A shadow changes brightness smoothly, and hue hardly at all.
+# In the levels of `colour_histograms.to_log_planes`. A shadow changes brightness smoothly, and hue hardly at all.
 HUE_CHANGE, TEXTURE_CHANGE, LIGHT_CHANGE = 4, 3, 40
 NOISE = 3.0  # grey levels, from compression
 SPARSE = 3  # px between the samples that a large region's colours are taken from
@@ -26,32 +26,32 @@ SHADOW_WIDTH = 11  # px; what changes brightness over less than this is no shado
 
 
 @dataclass(frozen=True, eq=False)
-class Footage:
+class ReducedClip:
     camera: Camera  # of the small frames
     time: Array  # (N,) s
     light: Array  # (N, H, W) logarithmic brightness
-    colour: Array  # (N, H, W) bins of `colours`
+    colour: Array  # (N, H, W) bins of `colour_histograms`
     changed: Array  # (N, H, W) since the first frame, other than by a shadow or the exposure
     arm: Array  # (N, H, W) where a robot's arm is; nowhere in a video of hands
 
 
-def chosen_frames(time: Array) -> Array:
+def choose_frames(time: Array) -> Array:
     return spaced(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
 
 
-def read_footage(clip: Clip, chosen: Array, arms: Hands | None = None) -> Footage:
+def reduce_clip(clip: Clip, chosen: Array, arms: HandPoses | None = None) -> ReducedClip:
     """Read the `chosen` frames. `arms` are given if the video shows the robot itself, and not a person's hands."""
     full = clip.camera
     scale = min(1.0, FOCAL / np.sqrt(full.fx * full.fy), LONGEST_SIDE / max(full.width, full.height))
     size = np.maximum(np.round(np.multiply([full.width, full.height], scale)), 2).astype(int)
     camera = full.resized(*size.tolist())
-    light, colour, changed = map(np.stack, zip(*_compared(clip.pick(chosen), size), strict=True))
+    light, colour, changed = map(np.stack, zip(*_compare_with_first(clip.pick(chosen), size), strict=True))
     arm = np.stack(list(arms.masks(camera))) if arms else np.zeros_like(changed)
-    _learn_behind(arm, colour, changed)
-    return Footage(camera, clip.time[chosen], light, colour, changed, arm)
+    _learn_behind_arm(arm, colour, changed)
+    return ReducedClip(camera, clip.time[chosen], light, colour, changed, arm)
 
 
-def _learn_behind(arm: Array, colour: Array, changed: Array) -> None:
+def _learn_behind_arm(arm: Array, colour: Array, changed: Array) -> None:
     """Correct `changed` (N, H, W) where the arm starts: what it uncovers there has not changed until it does again."""
     if arm[0].any():
         clear, seen = ~arm[:, arm[0]], colour[:, arm[0]]
@@ -59,31 +59,31 @@ def _learn_behind(arm: Array, colour: Array, changed: Array) -> None:
         changed[:, arm[0]] &= ~clear | colour_histograms.differ(seen, np.broadcast_to(behind, seen.shape))
 
 
-def _compared(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Array, Array]]:
+def _compare_with_first(frames: Iterator[Array], size: Array) -> Iterator[tuple[Array, Array, Array]]:
     first: list[Array] = []
     for frame in frames:
-        planes = colour_histograms.logarithmic(_small(frame, size))
+        planes = colour_histograms.to_log_planes(_shrink(frame, size))
         if not first:
             first = planes
-            texture, *hues = _limits(first)
-        planes = [_exposed_like(*pair) for pair in zip(planes, first, strict=True)]
+            texture, *hues = _change_thresholds(first)
+        planes = [_match_exposure(*pair) for pair in zip(planes, first, strict=True)]
         brighter, *shifts = (cv2.addWeighted(now, 1, then, -1, 128) for now, then in zip(planes, first, strict=True))
         smooth = cv2.blur(brighter, (SHADOW_WIDTH, SHADOW_WIDTH))
         changed = cv2.blur(cv2.absdiff(brighter, smooth), (3, 3)) > texture
         changed |= cv2.absdiff(brighter, 128) > LIGHT_CHANGE
         for shift, limit in zip(shifts, hues, strict=True):
             changed |= cv2.absdiff(cv2.blur(shift, (3, 3)), 128) > limit
-        yield planes[0], colour_histograms.bins(planes), changed
+        yield planes[0], colour_histograms.to_bins(planes), changed
 
 
-def _small(frame: Array, size: Array) -> Array:
+def _shrink(frame: Array, size: Array) -> Array:
     """Quicker than `shrunk`, at the price of a little aliasing, which is the same in every frame."""
     while np.all(frame.shape[1::-1] >= 2 * size):
         frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(frame, size.tolist(), interpolation=cv2.INTER_LINEAR)
 
 
-def _limits(first: list[Array]) -> Iterator[Array]:
+def _change_thresholds(first: list[Array]) -> Iterator[Array]:
     """The change (H, W) that counts in each plane. It is larger at edges, and where the picture is dark."""
     noise = NOISE * colour_histograms.levels_per_grey(cv2.blur(first[0], (5, 5)))
     for plane, least, noisy in zip(first, (TEXTURE_CHANGE, HUE_CHANGE, HUE_CHANGE), (0.5, 1, 1), strict=True):
@@ -91,7 +91,7 @@ def _limits(first: list[Array]) -> Iterator[Array]:
         yield (least + noisy * noise + JITTER / 2 * edges).astype(np.uint8)
 
 
-def _exposed_like(plane: Array, first: Array) -> Array:
+def _match_exposure(plane: Array, first: Array) -> Array:
     """Cameras and video models both let exposure and white balance drift."""
     drift = np.sort(first[::8, ::8].astype(np.int16) - plane[::8, ::8], axis=None, kind="stable")
     return cv2.add(plane, float(drift[len(drift) // 2]))

@@ -9,10 +9,10 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.explain.apparent.best_path import best_path
-from wmbench.explain.apparent.distractors import without_detours, without_wavering
-from wmbench.explain.apparent.pixel_likelihood import ABSENT, FEWEST_PIXELS, SHOWN, weigh
-from wmbench.explain.apparent.reduced_clip import LONGEST_SIDE, Footage
-from wmbench.explain.apparent.silhouettes import drawn, pixels_per_metre, silhouette
+from wmbench.explain.apparent.distractors import remove_detours, remove_jitter
+from wmbench.explain.apparent.pixel_likelihood import ABSENT, FEWEST_PIXELS, SHOWN, weigh_pixels
+from wmbench.explain.apparent.reduced_clip import LONGEST_SIDE, ReducedClip
+from wmbench.explain.apparent.silhouettes import fill_hulls, pixels_per_metre, silhouette
 
 CELLS_ACROSS, CELL = 8, (2, 4)  # of the grid that it moves on, and the limits of a cell's width in px
 ELONGATED, TURNS = 1.8, (0, -60, -30, 30, 60, 90)  # an outline this much longer than wide is tried at these degrees
@@ -25,43 +25,45 @@ VISIBLE = 0.2  # share of its outline that must show it
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
-    pixels: Array  # (N, 2) of its centre in the footage; a guess where it is not seen
+class PixelTrack:
+    pixels: Array  # (N, 2) of its centre in the reduced clip; a guess where it is not seen
     seen: Array  # (N,)
     lost: Array  # (N,) it is not seen, though nothing would hide it
     lying: Array  # (N,) it stood tall, and is seen on its side
 
 
-def follow_rigid(footage: Footage, solids: list[Array], centre: Array, cover: Array, tools: Array) -> Sightings | None:
+def track_rigid(
+    reduced: ReducedClip, solids: list[Array], centre: Array, cover: Array, tools: Array
+) -> PixelTrack | None:
     """None if the first frame does not show the object.
 
     `solids` and `centre` (3,) are its start in the world, `cover` (H, W) is where other objects could hide it, and
     `tools` (N, arms, 3) are the hands.
     """
-    camera = footage.camera
+    camera = reduced.camera
     home, start = silhouette(camera, solids), camera.project(centre)
     if np.count_nonzero(home) < FEWEST_PIXELS:
         return None
     width = np.sqrt(np.count_nonzero(home))
     cell, scale = int(np.clip(width / CELLS_ACROSS, *CELL)), float(pixels_per_metre(camera, centre))
-    shown, evidence = weigh(footage, home, cover, cell)
+    shown, evidence = weigh_pixels(reduced, home, cover, cell)
     first = np.round((start + 0.5) / cell - 0.5).astype(int).clip(0, np.subtract(shown.shape[:0:-1], 1))
     outlines = [camera.project(solid) - ((first + 0.5) * cell - 0.5) for solid in solids]
     turned, sides = _kernels(outlines, cell), cv2.minAreaRect(np.concatenate(outlines).astype(np.float32))[1]
     kernels = turned if max(sides) > ELONGATED * min(sides) else turned[:1]
     scores = np.stack([_scores(*maps, kernels, width / cell) for maps in zip(shown, evidence, strict=True)])
     path = best_path(scores, first, (camera.project(tools) + 0.5) / cell - 0.5, cell / scale, width / scale / 2)
-    said, there = (np.array([_share(frame, first, kernels[:1]) for frame in maps]) for maps in (evidence, shown))
-    path = first + without_detours(path - first, (said - SHOWN * there) / ABSENT)
-    seen = np.array([_share(frame, at, kernels) for frame, at in zip(shown, path, strict=True)]) > VISIBLE
+    said, there = (np.array([_match_at(frame, first, kernels[:1]) for frame in maps]) for maps in (evidence, shown))
+    path = first + remove_detours(path - first, (said - SHOWN * there) / ABSENT)
+    seen = np.array([_match_at(frame, at, kernels) for frame, at in zip(shown, path, strict=True)]) > VISIBLE
     lost = ~seen & (scores[np.arange(len(path)), path[:, 1], path[:, 0]] <= LOST)
     *footprint, height = np.ptp(np.concatenate(solids), axis=0)
     tall = height > TALL * min(footprint)
-    lying = np.array([tall and _lies(frame, at, turned) for frame, at in zip(shown, path, strict=True)])
-    return Sightings(start + without_wavering(footage, home, (path - first) * cell, seen), seen, lost, lying)
+    lying = np.array([tall and _is_lying(frame, at, turned) for frame, at in zip(shown, path, strict=True)])
+    return PixelTrack(start + remove_jitter(reduced, home, (path - first) * cell, seen), seen, lost, lying)
 
 
-def _lies(shown: Array, at: Array, kernels: list[Array]) -> bool:
+def _is_lying(shown: Array, at: Array, kernels: list[Array]) -> bool:
     """Whether, around the cell `at`, an outline that is turned far fits clearly better than an upright one."""
     side = len(kernels[0]) + CELLS_ACROSS
     patch = cv2.getRectSubPix(shown, (side, side), at.astype(float).tolist())
@@ -79,7 +81,7 @@ def _kernels(outlines: list[Array], cell: int) -> list[Array]:
     kernels = []
     for angle in np.radians(TURNS):
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        mask = drawn((outline @ turn + (side * cell - 1) / 2 for outline in outlines), (side * cell,) * 2)
+        mask = fill_hulls((outline @ turn + (side * cell - 1) / 2 for outline in outlines), (side * cell,) * 2)
         kernel = cv2.resize(mask.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)
         kernels.append(kernel / max(kernel.sum(), 1e-6))
     return kernels
@@ -98,6 +100,6 @@ def _scores(shown: Array, evidence: Array, kernels: list[Array], width: float) -
     return np.maximum(best - np.maximum(around / np.float32(GROWTH * width**2) - 1, 0), LOST)
 
 
-def _share(shown: Array, at: Array, kernels: list[Array]) -> float:
+def _match_at(shown: Array, at: Array, kernels: list[Array]) -> float:
     patch = cv2.getRectSubPix(shown, kernels[0].shape, at.astype(float).tolist())
     return max(float(np.vdot(patch, kernel)) for kernel in kernels)

@@ -21,7 +21,7 @@ _BALL = np.concatenate([_RING, _RING[:, [0, 2, 1]], _RING[:, [2, 0, 1]]])
 _FRACTION_BITS = 4  # of the pixel coordinates that OpenCV draws with
 
 
-def pieces(model: Model) -> list[Array]:
+def convex_pieces(model: Model) -> list[Array]:
     """Sets of points (K, 3) in the object's frame, whose convex hulls make up its outside. Hollows are filled."""
     found = []
     for part in model.parts:
@@ -44,11 +44,11 @@ def hull_points(solid: Primitive) -> Array:
     return apply(solid.object_from_primitive, np.concatenate([end - up, end + up]))
 
 
-def leverage(body: Body) -> float:
+def lever_arm(body: Body) -> float:
     """How many metres the object's furthest point moves for each unit of its joint."""
     if not body.model.hinge:
         return 1.0
-    return float(np.linalg.norm(np.concatenate(pieces(body.model))[:, :2], axis=1).max())
+    return float(np.linalg.norm(np.concatenate(convex_pieces(body.model))[:, :2], axis=1).max())
 
 
 def start_centre(body: Body) -> Array:
@@ -56,13 +56,13 @@ def start_centre(body: Body) -> Array:
 
 
 def start_pieces(thing: Body | Cloth) -> list[Array]:
-    """List the `pieces` of a rigid object or a cloth in the world, as it starts."""
+    """List the `convex_pieces` of a rigid object or a cloth in the world, as it starts."""
     if isinstance(thing, Cloth):
         return [thing.points().reshape(-1, 3)]
-    return [apply(thing.pose(), piece) for piece in pieces(thing.model)]
+    return [apply(thing.pose(), piece) for piece in convex_pieces(thing.model)]
 
 
-def drawn(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
+def fill_hulls(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
     """The mask (H, W) of the convex hulls of sets of pixels (K, 2)."""
     mask = np.zeros(shape, np.uint8)
     for pixels in outlines:
@@ -73,10 +73,10 @@ def drawn(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
 
 def silhouette(camera: Camera, solids: Iterable[Array]) -> Array:
     """The mask (H, W) of the convex hulls of sets of world points (K, 3)."""
-    return drawn(map(camera.project, solids), (camera.height, camera.width))
+    return fill_hulls(map(camera.project, solids), (camera.height, camera.width))
 
 
-def grown(mask: Array, by: int) -> Array:
+def dilate(mask: Array, by: int) -> Array:
     """The mask with `by` more pixels all round, or fewer if that is negative."""
     kernel = np.ones((2 * abs(by) + 1,) * 2, np.uint8)
     return (cv2.dilate if by > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)

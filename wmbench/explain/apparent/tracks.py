@@ -25,6 +25,6 @@ class Tracks:
     measures: Mapping[str, Array] = field(default_factory=dict)  # (N, ...) whatever else judging needs, by any key
 
 
-def key(name: str, measure: str) -> str:
+def measure_key(name: str, measure: str) -> str:
     """Where `Tracks.measures` has a measure of an object."""
     return f"{name}/{measure}"

@@ -33,7 +33,7 @@ class Hold:
 
 
 @dataclass(frozen=True, eq=False)
-class Story:
+class Events:
     rollout: Rollout
     actions: Actions
     camera: Camera | None = None  # tells left from right

@@ -29,7 +29,7 @@ def add_animation(stage: Usd.Stage, rollout: Rollout) -> None:
         for number, path in enumerate(prim_paths.drops(scene, name)):
             _move(stage, path, codes, rollout.points[name][:, number])
     for name in scene.cloths:
-        sheet = UsdGeom.Mesh.Get(stage, prim_paths.thing(scene, name))
+        sheet = UsdGeom.Mesh.Get(stage, prim_paths.object_root(scene, name))
         for code, points in zip(codes, rollout.points[name], strict=True):
             sheet.GetPointsAttr().Set(prims.vectors(points), code)
             sheet.GetExtentAttr().Set(UsdGeom.PointBased.ComputeExtent(prims.vectors(points)), code)

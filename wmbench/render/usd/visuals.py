@@ -43,7 +43,7 @@ def add_looks(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
         for path in prim_paths.drops(scene, name):
             _paint(ball(stage, f"{path}/look", liquid.model.radius), liquid.model.colour, "ceramic")
     for name, cloth in scene.cloths.items():
-        sheet = prims.mesh(stage, prim_paths.thing(scene, name), cloth.points(), cloth.triangles())
+        sheet = prims.mesh(stage, prim_paths.object_root(scene, name), cloth.points(), cloth.triangles())
         sheet.CreateDoubleSidedAttr(True)
         _paint(sheet, cloth.model.colour, "plain")
     _add_lights(stage)

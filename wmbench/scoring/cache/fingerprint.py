@@ -14,7 +14,7 @@ from pathlib import Path
 
 import wmbench
 from wmbench.inputs import plugins
-from wmbench.sim.physx.backends import host_of
+from wmbench.sim.physx.backends import backend_of
 from wmbench.utils.cache import code_digest
 from wmbench.utils.digests import digest
 
@@ -60,7 +60,7 @@ def take_fingerprint(engine: str, extractor: str | None) -> Fingerprint:
     executing = plugins.find("engine", engine)
     judging = (_sources_without(_NO_RESULT), packages, _plugin(executing))
     own_extractor = point is None or _is_own(point)
-    own_engine = _is_own(executing) and not host_of(engine)
+    own_engine = _is_own(executing) and not backend_of(engine)
     return Fingerprint(digest(sys.version_info[:2], reading), digest(judging), own_extractor, own_engine)
 
 

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import Verdict
 from wmbench.core.retiming import clipping
-from wmbench.explain.apparent.apparent_success import claim
+from wmbench.explain.apparent.apparent_success import apparent_success
 from wmbench.explain.diagnosis.diagnose import diagnose
 from wmbench.explain.evidence import Evidence
 from wmbench.scoring.pipeline.extraction import Files, Reading
@@ -30,7 +30,7 @@ def explain(job: Job, stages: Stages, reading: Reading, files: Files) -> Row:
     if evidence:
         with stage("objects"), warn_on_error("Judging what the video claims", warnings):
             seen = replace(actions, trace=evidence.trace)
-            claimed = claim(evidence.tracks, seen, evidence.camera, episode.scene, episode.task)
+            claimed = apparent_success(evidence.tracks, seen, evidence.camera, episode.scene, episode.task)
             row = replace(row, apparent_success=claimed.success, appearance=claimed.reason)
     if (rollout := stages.rollout) and (verdict := stages.verdict):
         warnings += clipping(actions)

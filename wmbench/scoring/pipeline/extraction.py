@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import Failure
-from wmbench.explain.apparent.track_objects import follow_objects
+from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.explain.evidence import Evidence
 from wmbench.inputs.video.clip import Clip, Companion, read_episode_clip
@@ -54,7 +54,7 @@ def pack_video(job: Job, clip: Clip, actions: Actions, nothing: Failure | None) 
     notes |= {"panel": job.panel} if clip.panel and job.panel else {}
     warnings, tracks = [*clip.warnings, *actions.warnings], Tracks(clip.time[:1], {}, {})
     with stage("objects"), warn_on_error("Following the objects", warnings):
-        tracks = follow_objects(clip, job.episode.scene, actions, job.episode.actor)
+        tracks = track_objects(clip, job.episode.scene, actions, job.episode.actor)
     reading, files = pack_actions(replace(actions, notes=notes, warnings=tuple(map(job.shareable, warnings))), nothing)
     evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks, clip.panel)
     return reading, files | {EVIDENCE: evidence.to_bytes()}

@@ -13,7 +13,7 @@ from wmbench.core.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model
 from wmbench.core.scene.shapes import Vessel
-from wmbench.sim.conformance.scenes import Bench, block, force, moves, steady, still, tool_path
+from wmbench.sim.conformance.scenes import Rig, block, force, moves, settled, still, tool_path
 
 GRAVITY = 9.81  # m/s^2
 PAD_FORCE = 20.0  # N of each finger at most; with a friction of 1, two of them hold 4.1 kg
@@ -24,101 +24,101 @@ MM = 1000
 Measure = tuple[str, float, float, float]  # what it is, its value, and the lowest and highest that are allowed
 
 
-def joint_tracking(bench: Bench) -> Iterator[Measure]:
+def joint_tracking(rig: Rig) -> Iterator[Measure]:
     actions = moves((0, (0.4, -0.1, 0.3), 0.08), (1.0, (0.55, 0.1, 0.15), 0.03))
-    rollout = bench.run(actions, {})
+    rollout = rig.run(actions, {})
     yield "error of the joints at rest, mrad", MM * np.abs(rollout.joints[-1] - actions.joints[-1]).max(), 0, 2
     yield "error of the opening, mm", MM * abs(rollout.opening[-1, 0] - 0.03), 0, 1.5
     wanted = arm().tool_pose(actions.joints[:, 0])[:, :3, 3]
     for compliant, low, high in ((False, 0.04, 0.06), (True, -0.005, 0.005)):  # a servo's damping over its stiffness
-        rollout = bench.run(actions, {}, compliant=True) if compliant else rollout
+        rollout = rig.run(actions, {}, compliant=True) if compliant else rollout
         halfway = np.interp(0.0, tool_path(rollout)[:, 1], rollout.video_time)
         lag = halfway - np.interp(0.0, wanted[:, 1], actions.time)
         yield f"lag of a {'compliant' if compliant else 'stiff'} arm, s", lag, low, high
 
 
-def free_fall(bench: Bench) -> Iterator[Measure]:
-    rollout = bench.run(still(), {"item": block((0.7, 0.3, 0.25), (0.04, 0.04, 0.04), 0.1)}, settle=0.6)
+def free_fall(rig: Rig) -> Iterator[Measure]:
+    rollout = rig.run(still(), {"item": block((0.7, 0.3, 0.25), (0.04, 0.04, 0.04), 0.1)}, settle=0.6)
     height = rollout.centre("item")[:, 2]
     yield "acceleration, m/s²", -2 * np.polyfit(rollout.time[:10], height[:10], 2)[0], 0.99 * GRAVITY, 1.01 * GRAVITY
     yield "gap to the table afterwards, mm", MM * (height[-1] - 0.02), -0.5, 0.5
 
 
-def resting_force(bench: Bench) -> Iterator[Measure]:
+def resting_force(rig: Rig) -> Iterator[Measure]:
     stack = {"low": block((0.7, 0.3, 0), (0.08, 0.08, 0.04), 0.5), "top": block((0.7, 0.3, 0.04), (0.04,) * 3, 0.2)}
-    rollout = bench.run(still(), stack, settle=0.5)
+    rollout = rig.run(still(), stack, settle=0.5)
     for on, by, mass in (("top", "low", 0.2), ("low", "top", -0.2), ("low", "table", 0.7)):
-        yield f"on {on} by {by}, over the weight", steady(force(rollout, on, by))[2] / (mass * GRAVITY), 0.98, 1.02
+        yield f"on {on} by {by}, over the weight", settled(force(rollout, on, by))[2] / (mass * GRAVITY), 0.98, 1.02
     yield "drift, mm", MM * np.ptp(rollout.centre("top"), axis=0).max(), 0, 0.5
-    sunk = bench.run(still(), {"item": block((0.7, 0.3, -0.002), (0.04,) * 3, 0.05)})
+    sunk = rig.run(still(), {"item": block((0.7, 0.3, -0.002), (0.04,) * 3, 0.05)})
     yield "hop after starting 2 mm in the table, mm", MM * (sunk.centre("item")[:, 2].max() - 0.02), -0.5, 2
 
 
-def sliding_friction(bench: Bench) -> Iterator[Measure]:
+def sliding_friction(rig: Rig) -> Iterator[Measure]:
     """The larger of two surfaces' frictions holds."""
     item = block((0.5, 0, 0), (0.1, 0.1, 0.03), 1.0, friction=0.2)
-    rollout = bench.run(moves((0, (0.435, 0, 0.02), 0.0), (1.0, (0.535, 0, 0.02), 0.0)), {"item": item})
+    rollout = rig.run(moves((0, (0.435, 0, 0.02), 0.0), (1.0, (0.535, 0, 0.02), 0.0)), {"item": item})
     drag, _, support = force(rollout, "item", "table")[(rollout.time > 0.5) & (rollout.time < 0.8)].mean(axis=0)
     yield "drag over the table's support", -drag / support, 0.45, 0.55
 
 
-def grasp_and_slip(bench: Bench) -> Iterator[Measure]:
+def grasp_and_slip(rig: Rig) -> Iterator[Measure]:
     at, up = (0.5, 0, 0.03), (0.5, 0, 0.11)
     actions = moves((0, at, 0.06), (0.7, at, 0.0), (0.8, up, 0.0))
-    held, heavy = (bench.run(actions, {"item": block((0.5, 0, 0), (0.04,) * 3, mass)}, settle=0.5) for mass in (3, 5.5))
-    pads = np.abs([steady(force(held, "item", finger))[1] for finger in FINGERS])
+    held, heavy = (rig.run(actions, {"item": block((0.5, 0, 0), (0.04,) * 3, mass)}, settle=0.5) for mass in (3, 5.5))
+    pads = np.abs([settled(force(held, "item", finger))[1] for finger in FINGERS])
     yield "force of each pad, N", pads.mean(), 17, PAD_FORCE + 2
-    yield "their lift, over the weight", steady(force(held, "item", *FINGERS))[2] / (3 * GRAVITY), 0.98, 1.02
+    yield "their lift, over the weight", settled(force(held, "item", *FINGERS))[2] / (3 * GRAVITY), 0.98, 1.02
     yield "slip of 3 kg, mm", MM * np.ptp((tool_path(held) - held.centre("item"))[:, 2]), 0, 3
     yield "rise of 5.5 kg, mm", MM * np.ptp(heavy.centre("item")[:, 2]), 0, 3
-    aside = bench.run(moves((0, at, 0.08), (1.0, at, 0.0)), {"item": block((0.5, 0.012, 0), (0.04,) * 3, 0.5)})
+    aside = rig.run(moves((0, at, 0.08), (1.0, at, 0.0)), {"item": block((0.5, 0.012, 0), (0.04,) * 3, 0.5)})
     yield "offset after closing beside it, mm", MM * abs(aside.centre("item")[-1, 1]), 0, 1
 
 
-def squeeze(bench: Bench) -> Iterator[Measure]:
+def squeeze(rig: Rig) -> Iterator[Measure]:
     """A compliant arm's hand presses with 70 N, on a thing that weighs a few thousandths of that."""
     actions = moves((0, (0.5, 0, 0.02), 0.035), (0.5, (0.5, 0, 0.02), 0.0))
-    rollout = bench.run(actions, {"item": block((0.5, 0, 0), (0.04, 0.02, 0.03), 0.002)}, compliant=True)
+    rollout = rig.run(actions, {"item": block((0.5, 0, 0), (0.04, 0.02, 0.03), 0.002)}, compliant=True)
     yield "opening around 20 mm that weigh 2 g, mm", MM * rollout.opening[-1, 0], 18, 20.5
 
 
-def drawer(bench: Bench) -> Iterator[Measure]:
+def drawer(rig: Rig) -> Iterator[Measure]:
     slide = {"axis": (-1, 0, 0), "range": (0, 0.1), "friction": 4.0}
     bodies = {"drawer": block((0.55, 0, 0), (0.04,) * 3, 0.5, slide=slide)}
     at, out, beyond = ((x, 0, 0.03) for x in (0.55, 0.49, 0.43))
-    rollout = bench.run(moves((0, at, 0.05), (0.6, at, 0.0), (1.0, out, 0.0), (0.6, out, 0.05)), bodies)
+    rollout = rig.run(moves((0, at, 0.05), (0.6, at, 0.0), (1.0, out, 0.0), (0.6, out, 0.05)), bodies)
     yield "travel when pulled 60 mm and let go, mm", MM * rollout.slides["drawer"][-1], 58, 62
     pulling = np.abs(rollout.video_time - 1.15) < 0.15
     yield "pull against a friction of 4 N, N", -force(rollout, "drawer", *FINGERS)[pulling, 0].mean(), 3.6, 4.4
-    rollout = bench.run(moves((0, at, 0.05), (0.6, at, 0.0), (0.8, beyond, 0.0)), bodies, compliant=True)
+    rollout = rig.run(moves((0, at, 0.05), (0.6, at, 0.0), (0.8, beyond, 0.0)), bodies, compliant=True)
     yield "travel when pulled beyond its 100 mm, mm", MM * rollout.slides["drawer"][-1], 99, 101.5
 
 
-def hinge(bench: Bench) -> Iterator[Measure]:
+def hinge(rig: Rig) -> Iterator[Measure]:
     """A lever is pushed 0.1 m from its pivot, until it meets its stop."""
     part = {"shape": "box", "size": (0.02, 0.16, 0.04), "at": (0, 0.07, 0)}
     model = Model.model_validate({"parts": [part], "mass": 0.2, "hinge": {"range": (-0.3, 1), "friction": 0.2}})
     actions = moves((0, (0.47, 0, 0.03), 0.0), (1.0, (0.53, 0, 0.03), 0.0))
-    rollout = bench.run(actions, {"lever": Body(model, transform((0.5, -0.1, 0)))}, compliant=True)
+    rollout = rig.run(actions, {"lever": Body(model, transform((0.5, -0.1, 0)))}, compliant=True)
     yield "angle at its stop, rad", rollout.slides["lever"][-1], -0.32, -0.29
 
 
-def compliance(bench: Bench) -> Iterator[Measure]:
+def compliance(rig: Rig) -> Iterator[Measure]:
     """The fingertips reach 9 mm beyond the tool centre, and the spring has 1,200 N/m."""
-    rollout = bench.run(moves((0, (0.5, 0, 0.03), 0.0), (0.5, (0.5, 0, -0.01), 0.0)), {}, settle=0.5, compliant=True)
-    yield "press when aimed 19 mm into the table, N", -steady(force(rollout, "table", *FINGERS))[2], 21, 25
+    rollout = rig.run(moves((0, (0.5, 0, 0.03), 0.0), (0.5, (0.5, 0, -0.01), 0.0)), {}, settle=0.5, compliant=True)
+    yield "press when aimed 19 mm into the table, N", -settled(force(rollout, "table", *FINGERS))[2], 21, 25
 
 
-def graze(bench: Bench) -> Iterator[Measure]:
+def graze(rig: Rig) -> Iterator[Measure]:
     """The fingertips are aimed 2 mm into the table, and slide along it while they close."""
     start, end = (0.6, 0, 0.007), (0.7, -0.1, 0.007)
     actions = moves((0, (0.6, 0, 0.03), 0.08), (0.3, start, 0.08), (1.0, end, 0.0))
-    rollout = bench.run(actions, {}, compliant=True)
+    rollout = rig.run(actions, {}, compliant=True)
     yield "shortfall after 141 mm along the table, mm", MM * np.linalg.norm((tool_path(rollout)[-1] - end)[:2]), 0, 5
     yield "opening afterwards, mm", MM * rollout.opening[-1, 0], -0.5, 1
 
 
-def spring(bench: Bench) -> Iterator[Measure]:
+def spring(rig: Rig) -> Iterator[Measure]:
     """A cap rests 45 mm above the table, starts to move at 5 N, gains 200 N/m, and stops 8 mm further down."""
     base = {"shape": "cylinder", "radius": 0.04, "height": 0.02}
     parts = [base, base | {"name": "cap", "radius": 0.03, "at": (0, 0, 0.02)}]
@@ -127,35 +127,35 @@ def spring(bench: Bench) -> Iterator[Measure]:
     for fixed, aim, height, newtons in cases:
         button = Body(Model.model_validate(sprung | {"fixed": fixed}), transform((0.5, 0, 0)))
         actions = moves((0, (0.5, 0, 0.06), 0.0), (0.4, (0.5, 0, aim + FINGERTIP), 0.0))
-        rollout = bench.run(actions, {"button": button}, settle=0.6, compliant=True)
-        tips, press = MM * (tool_path(rollout)[-1, 2] - FINGERTIP), -steady(force(rollout, "button", *FINGERS))[2]
+        rollout = rig.run(actions, {"button": button}, settle=0.6, compliant=True)
+        tips, press = MM * (tool_path(rollout)[-1, 2] - FINGERTIP), -settled(force(rollout, "button", *FINGERS))[2]
         yield f"height of fingertips aimed at {MM * aim:g} mm, mm", tips, height - 0.7, height + 0.7
         yield f"press of fingertips aimed at {MM * aim:g} mm, N", press, newtons - 0.8, newtons + 0.8
 
 
-def liquid(bench: Bench) -> Iterator[Measure]:
+def liquid(rig: Rig) -> Iterator[Measure]:
     vessel, place = Vessel(height=0.07, radii=(0.025, 0.035), wall=0.001, floor=0.002), transform((0.7, 0.3, 0))
     model = LiquidModel.model_validate({"liquid": {"particles": 20}, "mass": 0.04})
     water = {"water": Liquid(model, "cup", fill(model, vessel, place))}
-    rollout = bench.run(still(), {"cup": Body(Model(parts=(vessel,), mass=0.03), place)}, settle=0.5, liquids=water)
+    rollout = rig.run(still(), {"cup": Body(Model(parts=(vessel,), mass=0.03), place)}, settle=0.5, liquids=water)
     yield "share that stays in its cup", vessel.holds(rollout.points["water"][-1] - place[:3, 3]).mean(), 1, 1
-    load = -steady(force(rollout, "cup", "water"))[2]
+    load = -settled(force(rollout, "cup", "water"))[2]
     yield "its force on the cup, over its weight", load / (0.04 * GRAVITY), 0.95, 1.05
 
 
-def repeatability(bench: Bench) -> Iterator[Measure]:
+def repeatability(rig: Rig) -> Iterator[Measure]:
     """A topple magnifies any difference. Another scene runs in between, to show what an engine carries over."""
     tower = block((0.5, 0.004, 0), (0.02, 0.02, 0.12), 0.05)
     actions = moves((0, (0.47, 0, 0.1), 0.0), (0.5, (0.55, 0, 0.1), 0.0))
-    first = bench.run(actions, {"item": tower}, settle=0.5)
-    bench.run(still(), {"other": replace(tower, world_from_body=transform((0.7, 0.3, 0.05)))})
-    again = bench.run(actions, {"item": tower}, settle=0.5)
+    first = rig.run(actions, {"item": tower}, settle=0.5)
+    rig.run(still(), {"other": replace(tower, world_from_body=transform((0.7, 0.3, 0.05)))})
+    again = rig.run(actions, {"item": tower}, settle=0.5)
     yield "fall of a toppled tower, mm", MM * (first.centre("item")[0, 2] - first.centre("item")[-1, 2]), 49, 51
     poses = np.abs(first.world_from_body["item"] - again.world_from_body["item"]).max()
     yield "difference between two executions", max(poses, np.abs(first.joints - again.joints).max()), 0, 0
 
 
-CHECKS: dict[str, Callable[[Bench], Iterator[Measure]]] = {
+CHECKS: dict[str, Callable[[Rig], Iterator[Measure]]] = {
     check.__name__.replace("_", " "): check
     for check in (
         *(joint_tracking, free_fall, resting_force, sliding_friction, grasp_and_slip),

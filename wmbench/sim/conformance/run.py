@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from wmbench.inputs import plugins
 from wmbench.sim.conformance.checks import CHECKS
-from wmbench.sim.conformance.scenes import Bench
+from wmbench.sim.conformance.scenes import Rig
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def check_engine(engine: str = "mujoco", *, progress: Callable[[int, int], None]
 def run_check(name: str, engine: plugins.Engine) -> list[Result]:
     results = []
     try:
-        for quantity, value, low, high in CHECKS[name](Bench(engine)):
+        for quantity, value, low, high in CHECKS[name](Rig(engine)):
             number = float(value) if math.isfinite(value) else None
             results.append(Result(name, quantity, bool(low <= value <= high), number, low, high))
     except Exception as error:  # noqa: BLE001 (any failure is what we are here to report)

@@ -22,13 +22,13 @@ from wmbench.inputs.plugins import Engine
 TABLE = Table(height=0, x=(0.15, 0.9), y=(-0.5, 0.5))
 DOWN = np.diag([1.0, -1.0, -1.0])  # the fingers close along y
 RATE = 50  # Hz
-STEADY = 10  # samples at the end, over which a force is averaged
+STEADY_SAMPLES = 10  # samples at the end, over which a force is averaged
 
 Waypoint = tuple[float, tuple[float, float, float], float]  # seconds to get there, the tool's position, the opening
 
 
 @dataclass(frozen=True)
-class Bench:
+class Rig:
     engine: Engine
 
     def run(
@@ -71,8 +71,8 @@ def force(rollout: Rollout, on: str, *by: str) -> Array:
     return np.column_stack([rollout.total(chosen, along) for along in rollout.contacts.force.T])
 
 
-def steady(values: Array) -> Array:
-    return values[-STEADY:].mean(axis=0)
+def settled(values: Array) -> Array:
+    return values[-STEADY_SAMPLES:].mean(axis=0)
 
 
 def tool_path(rollout: Rollout) -> Array:

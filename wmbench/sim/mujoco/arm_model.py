@@ -28,7 +28,7 @@ def arm_model(compliant: bool) -> mujoco.MjModel:
     return model
 
 
-def part_of(find: Callable[[str], Any], name: str) -> int:
+def part_id(find: Callable[[str], Any], name: str) -> int:
     """The number of a part of that arm. `find` is the model's `body`, `joint` or `site`."""
     return find(arm_part(0, name)).id
 
@@ -36,7 +36,7 @@ def part_of(find: Callable[[str], Any], name: str) -> int:
 def link_poses(robot: Robot, joints: Array, opening: Array | float) -> Array:
     """`world_from_link` (..., 11, 4, 4) for `LINK_NAMES`, at joints (..., 7) and openings (...)."""
     model, opening = arm_model(robot.compliant), np.asarray(opening)
-    data, links = mujoco.MjData(model), [part_of(model.body, name) for name in LINK_NAMES]
+    data, links = mujoco.MjData(model), [part_id(model.body, name) for name in LINK_NAMES]
     poses = np.empty((*opening.shape, len(links), 4, 4))
     for index in np.ndindex(opening.shape):
         pose_arms(data, [joints[index]], [float(opening[index])])

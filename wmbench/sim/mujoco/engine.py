@@ -13,7 +13,7 @@ from wmbench.core.robot.franka import JOINTS
 from wmbench.core.rollout import SAMPLE_TIME, Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.sim.mujoco.impedance import Impedance
-from wmbench.sim.mujoco.initial_state import start_of
+from wmbench.sim.mujoco.initial_state import initial_state
 from wmbench.sim.mujoco.model import TIMESTEP
 from wmbench.sim.mujoco.recorder import Recorder
 
@@ -30,7 +30,7 @@ class MujocoEngine:
     def execute(self, scene: Scene, actions: Actions, settle: float) -> Rollout:
         """Perform `actions`, then hold the last targets for `settle` seconds."""
         plan = schedule(actions, scene.robots)
-        data = start_of(scene, self.timestep)
+        data = initial_state(scene, self.timestep)
         model, per_sample = data.model, round(SAMPLE_TIME / self.timestep)
         samples = math.ceil((plan.time[-1] + settle) / (self.timestep * per_sample)) + 1
         recorder = Recorder(scene, data)

@@ -40,7 +40,7 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
     hand.forcerange = [-GRIP_FORCE, GRIP_FORCE]
 
 
-def smoothed(joints: Array, step: float) -> tuple[Array, Array, Array]:
+def smooth_targets(joints: Array, step: float) -> tuple[Array, Array, Array]:
     """The angles, speeds and accelerations (steps, 7) that a compliant arm follows, for targets `step` s apart."""
     angles = gaussian_filter1d(joints, SMOOTHING / step, axis=0, mode="nearest")
     speeds = np.gradient(angles, step, axis=0)
@@ -58,7 +58,7 @@ class Impedance:
         first, site = model.joint(arm_part(index, "fr3_joint1")), model.site(arm_part(index, TOOL)).id
         angles, dofs = (slice(start[0], start[0] + JOINTS) for start in (first.qposadr, first.dofadr))
         self._model, self._data, self._site, self._target = model, data, site, mujoco.MjData(model)
-        self._joints, self._speeds, self._accelerations = smoothed(joints, model.opt.timestep)
+        self._joints, self._speeds, self._accelerations = smooth_targets(joints, model.opt.timestep)
 
         self._linear, self._angular = both = np.zeros((2, 3, model.nv))
         self._wanted, self._inertial = np.zeros((2, model.nv))

@@ -18,9 +18,9 @@ SETTLING_DRAG_TIME = 0.05  # s; without this extra drag they would slosh for sec
 IMMOVABLE = 1e4  # kg and kg m^2, added meanwhile to all else, so that a cup does not give way within each step
 
 
-def start_of(scene: Scene, timestep: float = TIMESTEP) -> mujoco.MjData:
+def initial_state(scene: Scene, timestep: float = TIMESTEP) -> mujoco.MjData:
     """With a model of its own. The state is the same for any `timestep`."""
-    made = _start(scene)
+    made = _build_initial_state(scene)
     model = copy.copy(made.model)
     model.opt.timestep = timestep
     data = mujoco.MjData(model)
@@ -28,15 +28,15 @@ def start_of(scene: Scene, timestep: float = TIMESTEP) -> mujoco.MjData:
     return data
 
 
-def start_points(scene: Scene, name: str) -> Array:
+def settled_particles(scene: Scene, name: str) -> Array:
     """Where the particles (N, 3) of a liquid have settled. Every engine starts from there."""
-    data = start_of(scene)
+    data = initial_state(scene)
     mujoco.mj_kinematics(data.model, data)
     return data.xpos[point_bodies(data.model, name, scene.liquids[name].points)]
 
 
 @lru_cache(maxsize=1)
-def _start(scene: Scene) -> mujoco.MjData:
+def _build_initial_state(scene: Scene) -> mujoco.MjData:
     """Kept, since one scene is often executed several times, and making it costs as much as a second of motion."""
     data = mujoco.MjData(build_spec(scene).compile())
     pose_arms(data, [robot.joints for robot in scene.robots], [robot.opening for robot in scene.robots])

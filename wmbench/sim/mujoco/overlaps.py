@@ -9,25 +9,25 @@ import mujoco
 import numpy as np
 
 from wmbench.core.scene.scene import Scene
-from wmbench.sim.mujoco.initial_state import start_of
-from wmbench.sim.mujoco.recorder import contact_names, owners_of
+from wmbench.sim.mujoco.initial_state import initial_state
+from wmbench.sim.mujoco.recorder import contact_names, contact_owners
 
 
 def overlaps(scene: Scene) -> dict[tuple[str, str], float]:
     """The depth in metres for each pair that overlaps, under their names in `Contacts`."""
-    data = start_of(scene)
+    data = initial_state(scene)
     mujoco.mj_forward(data.model, data)
     names = np.array(contact_names(scene, data.model))
-    colliding = zip(names[owners_of(data.model, data.contact.geom, data.contact.flex)], -data.contact.dist, strict=True)
+    pairs = names[contact_owners(data.model, data.contact.geom, data.contact.flex)]
     depths: dict[tuple[str, str], float] = {}
-    for pair, depth in (*colliding, *_mounted(scene, data, names)):
+    for pair, depth in (*zip(pairs, -data.contact.dist, strict=True), *_mounted_overlaps(scene, data, names)):
         first, second = sorted(map(str, pair))
         if depth > depths.get((first, second), 0.0):
             depths[first, second] = float(depth)
     return depths
 
 
-def _mounted(scene: Scene, data: mujoco.MjData, names: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
+def _mounted_overlaps(scene: Scene, data: mujoco.MjData, names: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
     """Fixed objects, those on a slide and the arms' bases pass through each other, so MuJoCo lists no contacts.
 
     Left out are what may be sunk in the table, and what is on a hinge, whose axle lies in its mount.

@@ -21,7 +21,7 @@ def contact_names(scene: Scene, model: mujoco.MjModel) -> list[str]:
     return [_contact_name(model.body(body).name) for body in model.geom_bodyid] + list(scene.cloths)
 
 
-def owners_of(model: mujoco.MjModel, geom: Array, flex: Array) -> Array:
+def contact_owners(model: mujoco.MjModel, geom: Array, flex: Array) -> Array:
     """Indices (N, 2) into `contact_names`, from those fields of N contacts."""
     return np.where(geom >= 0, geom, model.ngeom + flex)
 
@@ -57,7 +57,7 @@ class Recorder:
         geom, flex, address, dim, frame, position, forces = map(np.concatenate, columns)
         number = np.repeat(np.arange(len(self._pending)), [len(values) for values in columns[0]])
         first_row = np.cumsum([0, *map(len, columns[-1])])[number]
-        pairs = self._owner[owners_of(self._data.model, geom, flex)]
+        pairs = self._owner[contact_owners(self._data.model, geom, flex)]
         active = np.flatnonzero((address >= 0) & ((pairs[:, 0] != pairs[:, 1]) | ~self._soft[pairs[:, 0]]))
         # With elliptic cones a contact's rows are its force in its own frame; a frictionless one has only the first.
         rows = (first_row + address)[active, None] + np.arange(3)
@@ -67,7 +67,7 @@ class Recorder:
         table = np.column_stack([sample, pairs[active], position[active], force])[local[:, 0] > 0]
         for part in np.split(table, np.flatnonzero(np.diff(table[:, 0])) + 1) if self._soft.any() else [table]:
             soft = self._soft[part[:, 1:3].astype(int)].any(axis=1)
-            self._contacts += [part[~soft], _merged(part[soft])] if soft.any() else [part]
+            self._contacts += [part[~soft], _merge_pairs(part[soft])] if soft.any() else [part]
         self._pending.clear()
 
     def rollout(self, plan: Schedule, steps: int) -> Rollout:
@@ -96,7 +96,7 @@ class Recorder:
         )
 
 
-def _merged(rows: Array) -> Array:
+def _merge_pairs(rows: Array) -> Array:
     """One row for each pair of names: the sum of its forces, at the middle of its contacts."""
     _, group = np.unique(rows[:, 1] + 1j * rows[:, 2], return_inverse=True)
     member = group == np.arange(group.max() + 1)[:, None]

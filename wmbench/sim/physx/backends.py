@@ -14,11 +14,11 @@ from wmbench.inputs import plugins
 from wmbench.sim import usd
 from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
 
-_INSIDE = "wmbench.sim.physx.server"
+_SERVER = "wmbench.sim.physx.server"
 
 
 @dataclass(frozen=True)
-class Host:
+class Backend:
     engine: str  # as in --engine
     title: str
     simulator: str  # its class
@@ -51,19 +51,19 @@ class Host:
         return f"--engine {self.engine} cannot execute cloth: {self.no_cloth}." if scene.cloths else None
 
 
-PHYSX = Host(
+PHYSX = Backend(
     engine="physx",
     title="NVIDIA's ovphysx",
-    simulator=f"{_INSIDE}.ovphysx_world:Ovphysx",
+    simulator=f"{_SERVER}.ovphysx_world:Ovphysx",
     modules=("ovphysx", "physx_usd_schemas", "newton_usd_schemas"),
     variable="WMBENCH_PHYSX_PYTHON",
     advice=install_hint("physx"),
     no_cloth="PhysX simulates cloth only on a GPU, and this engine runs on the CPU",
 )
-ISAAC_SIM = Host(
+ISAAC_SIM = Backend(
     engine="isaacsim",
     title="Isaac Sim 5.1 or 6, and an RTX GPU",
-    simulator=f"{_INSIDE}.isaac_sim_world:IsaacSim",
+    simulator=f"{_SERVER}.isaac_sim_world:IsaacSim",
     modules=("isaacsim",),
     variable="WMBENCH_ISAACSIM_PYTHON",
     advice="Install 5.1 or 6 as https://docs.isaacsim.omniverse.nvidia.com says, set WMBENCH_ISAACSIM_PYTHON to "
@@ -73,11 +73,11 @@ ISAAC_SIM = Host(
 )
 
 
-def host_of(engine: str) -> Host | None:
+def backend_of(engine: str) -> Backend | None:
     """None for MuJoCo, and for a third party's engine whatever its name. No engine is imported."""
     own = plugins.find("engine", engine).module == f"{__package__}.engine"
-    return next((host for host in (PHYSX, ISAAC_SIM) if own and host.engine == engine), None)
+    return next((backend for backend in (PHYSX, ISAAC_SIM) if own and backend.engine == engine), None)
 
 
 def most_workers(engines: Iterable[str], wanted: int) -> int:
-    return 1 if wanted > 1 and any(host and host.one_process for host in map(host_of, set(engines))) else wanted
+    return 1 if wanted > 1 and any(one and one.one_process for one in map(backend_of, set(engines))) else wanted

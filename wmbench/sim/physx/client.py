@@ -28,7 +28,7 @@ _PACKAGE = Path(__file__).parents[2] / "__init__.py"
 _OWN_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONEXE", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
-class Link:
+class Client:
     def __init__(self, python: str, simulator: str) -> None:
         self._python, self._simulator = python, simulator
         self._process: subprocess.Popen[str] | None = None
@@ -54,15 +54,15 @@ class Link:
             process.kill()
             process.stdout.close()
             self._log.close()
-            self._litter.cleanup()
+            self._scratch.cleanup()
 
-    def _ask(self, order: str) -> dict[str, Any]:
+    def _ask(self, request: str) -> dict[str, Any]:
         if self._process and self._process.poll() is not None:
             self.close()
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         with suppress(OSError):  # if it is dead, that shows below
-            print(order, file=process.stdin, flush=True)
+            print(request, file=process.stdin, flush=True)
         for line in process.stdout:
             if line.startswith(MARK):
                 answer = json.loads(line.removeprefix(MARK))
@@ -71,11 +71,11 @@ class Link:
                 return answer
         if sys.platform != "win32" and process.wait() == -signal.SIGKILL:
             raise RuntimeError("its process was killed, perhaps for lack of memory") from MemoryError()
-        raise RuntimeError(f"its process ended with status {process.wait()}: {_last_words(self._log)}")
+        raise RuntimeError(f"its process ended with status {process.wait()}: {_last_line(self._log)}")
 
     def _start(self) -> subprocess.Popen[str]:
-        self._litter = tempfile.TemporaryDirectory(prefix="wmbench-", ignore_cleanup_errors=True)  # ovphysx leaves some
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._litter.name}
+        self._scratch = tempfile.TemporaryDirectory(prefix="wmbench-", ignore_cleanup_errors=True)  # for stray files
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._scratch.name}
         if self._python != sys.executable:
             environment = {name: value for name, value in environment.items() if name not in _OWN_PYTHON}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed with the process)
@@ -91,12 +91,12 @@ class Link:
 
 
 @cache
-def link_to(python: str, simulator: str) -> Link:
+def client_for(python: str, simulator: str) -> Client:
     """This process's one."""
-    return Link(python, simulator)
+    return Client(python, simulator)
 
 
-def _last_words(log: IO[bytes]) -> str:
+def _last_line(log: IO[bytes]) -> str:
     log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_SHOWN))
     lines = log.read().decode(errors="replace").strip().splitlines()
     return lines[-1] if lines else "it printed nothing"

@@ -15,18 +15,18 @@ from wmbench.core.retiming import schedule
 from wmbench.core.rollout import SAMPLE_TIME, Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.sim.physx import backends
-from wmbench.sim.physx.client import link_to
-from wmbench.sim.physx.control_program import program_of
+from wmbench.sim.physx.client import client_for
+from wmbench.sim.physx.control_program import build_program
 from wmbench.sim.physx.recording import Recording
 from wmbench.sim.physx.server.serve import PROGRAM, RECORD
 from wmbench.utils.errors import WmbenchError
 
 
 class PhysxEngine:
-    host = backends.PHYSX
+    backend = backends.PHYSX
 
     def __init__(self) -> None:
-        self._link = link_to(self.host.python(), self.host.simulator)
+        self._client = client_for(self.backend.python(), self.backend.simulator)
 
     def describe(self) -> dict[str, Any]:
         return self._description
@@ -35,30 +35,30 @@ class PhysxEngine:
         """Perform `actions`, then hold the last targets for `settle` seconds."""
         from wmbench.sim.usd.physics import physics_stage
 
-        if refusal := self.host.refusal(scene):
+        if refusal := self.backend.refusal(scene):
             raise WmbenchError(refusal)
         self.describe()  # a simulator that does not start is the call's fault, and not this episode's
         plan, recording = schedule(actions, scene.robots), Recording(scene)
-        program: dict[str, Any] = program_of(scene, plan, math.ceil((plan.time[-1] + settle) / SAMPLE_TIME) + 1)
+        program: dict[str, Any] = build_program(scene, plan, math.ceil((plan.time[-1] + settle) / SAMPLE_TIME) + 1)
         with tempfile.TemporaryDirectory(prefix="wmbench-") as folder:
             stage = Path(folder, "scene.usdc")
             physics_stage(scene, steered=True).Export(str(stage), addSourceFileComment=False)
             np.savez(Path(folder, PROGRAM), **program)
-            self._link.ask("execute", folder=folder, **vars(recording.layout(stage)))
+            self._client.ask("execute", folder=folder, **vars(recording.layout(stage)))
             with np.load(Path(folder, RECORD)) as record:
                 return recording.rollout(record, plan)
 
     @cached_property
     def _description(self) -> dict[str, Any]:
         try:
-            return self._link.ask("describe")
+            return self._client.ask("describe")
         except (RuntimeError, OSError) as error:
-            host, cause = self.host, " ".join(str(error).split()).rstrip(".")
-            message = f"--engine {host.engine} did not start in {host.python()} ({cause}). {host.advice}"
+            backend, cause = self.backend, " ".join(str(error).split()).rstrip(".")
+            message = f"--engine {backend.engine} did not start in {backend.python()} ({cause}). {backend.advice}"
             raise WmbenchError(message) from error
 
 
 class IsaacSimEngine(PhysxEngine):
     """It has never been run: only what it shares with `PhysxEngine` has."""
 
-    host = backends.ISAAC_SIM
+    backend = backends.ISAAC_SIM

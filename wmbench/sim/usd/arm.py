@@ -11,7 +11,7 @@ from wmbench.core.geometry import Array, cross, rotation_from_quat, rotation_wit
 from wmbench.core.robot.franka import JOINTS, Robot
 from wmbench.core.rollout import HAND, LEFT_FINGER, RIGHT_FINGER
 from wmbench.core.scene.shapes import Primitive
-from wmbench.sim.mujoco.arm_model import JOINT_NAMES, LINK_NAMES, arm_model, link_poses, part_of
+from wmbench.sim.mujoco.arm_model import JOINT_NAMES, LINK_NAMES, arm_model, link_poses, part_id
 from wmbench.sim.mujoco.model import TORSION_RADIUS
 from wmbench.sim.usd import prim_paths, prims
 
@@ -27,10 +27,10 @@ def add_arm(stage: Usd.Stage, index: int, robot: Robot, *, steered: bool) -> Non
     UsdGeom.Scope.Define(stage, f"{root}/joints")
     poses = link_poses(robot, robot.joints, robot.opening)
     for name, pose in zip(LINK_NAMES, poses, strict=True):
-        link = _add_link(stage, f"{root}/{name}", pose, model, part_of(model.body, name))
+        link = _add_link(stage, f"{root}/{name}", pose, model, part_id(model.body, name))
         prims.pass_through(link, [f"{root}/{other}" for other in _NEIGHBOURS.get(name, ())])
     prims.articulate(stage, prim_paths.arm_root(index), f"{root}/{LINK_NAMES[0]}", poses[0])
-    _attach(UsdPhysics.FixedJoint.Define(stage, f"{root}/joints/flange"), root, model, part_of(model.body, HAND))
+    _attach(UsdPhysics.FixedJoint.Define(stage, f"{root}/joints/flange"), root, model, part_id(model.body, HAND))
 
     starts = [*robot.joints, robot.opening / 2, robot.opening / 2]
     axes = [_add_joint(stage, root, model, name, start) for name, start in zip(JOINT_NAMES, starts, strict=True)]
@@ -75,7 +75,7 @@ def _hull(model: mujoco.MjModel, mesh: int) -> tuple[Array, Array]:
 
 
 def _add_joint(stage: Usd.Stage, root: str, model: mujoco.MjModel, name: str, start: float) -> prims.Axis:
-    joint = part_of(model.joint, name)
+    joint = part_id(model.joint, name)
     turns, freedom = model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_HINGE, model.jnt_dofadr[joint]
     axis = prims.Axis(stage, f"{root}/joints/{name}", turns, model.jnt_range[joint], start)
     _attach(axis.joint, root, model, model.jnt_bodyid[joint], None if turns else rotation_with_z(model.jnt_axis[joint]))

@@ -54,7 +54,7 @@ def add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
 def add_liquid(stage: Usd.Stage, scene: Scene, name: str, points: Array) -> None:
     model = scene.liquids[name].model
     mass, radius = model.mass / len(points), model.radius
-    UsdGeom.Xform.Define(stage, prim_paths.thing(scene, name))
+    UsdGeom.Xform.Define(stage, prim_paths.object_root(scene, name))
     for path, point in zip(prim_paths.drops(scene, name), points, strict=True):
         limits = {"maxAngularVelocity": DROP_SPIN, "maxDepenetrationVelocity": DROP_SEPARATION_SPEED}
         drop = prims.rigid_body(stage, path, transform(point), mass, linearDamping=1 / LIQUID_DRAG_TIME, **limits)
@@ -71,7 +71,7 @@ def ball(stage: Usd.Stage, path: str, radius: float) -> UsdGeom.Sphere:
 
 def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
     """It is an articulation of its own, since only there does PhysX give a joint dry friction."""
-    body, holder = scene.bodies[name], prim_paths.thing(scene, name)
+    body, holder = scene.bodies[name], prim_paths.object_root(scene, name)
     slide, joint, mount = body.model.slide, body.model.joint, f"{holder}/mount"
     assert joint
     UsdGeom.Xform.Define(stage, holder)
@@ -85,7 +85,7 @@ def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
 
 def _add_cap(stage: Usd.Stage, scene: Scene, name: str) -> None:
     """Add an object's sprung parts, as a body of their own that a drive holds against its upper limit."""
-    body, holder, path = scene.bodies[name], prim_paths.thing(scene, name), prim_paths.cap(scene, name)
+    body, holder, path = scene.bodies[name], prim_paths.object_root(scene, name), prim_paths.cap(scene, name)
     spring = body.model.spring
     assert spring
     UsdGeom.Xform.Define(stage, holder)

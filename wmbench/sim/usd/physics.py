@@ -6,7 +6,7 @@ from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
 
 from wmbench.core.scene.scene import Scene
 from wmbench.sim.mujoco.arm_model import LINK_NAMES
-from wmbench.sim.mujoco.initial_state import start_points
+from wmbench.sim.mujoco.initial_state import settled_particles
 from wmbench.sim.mujoco.model import GRAVITY, TIMESTEP
 from wmbench.sim.usd import prim_paths, prims
 from wmbench.sim.usd.arm import add_arm
@@ -33,8 +33,8 @@ def physics_stage(scene: Scene, *, steered: bool = False) -> Usd.Stage:
     for name in scene.bodies:
         add_body(stage, scene, name)
     for name in scene.liquids:
-        add_liquid(stage, scene, name, start_points(scene, name))
-    _part_the_mounted(stage, scene)
+        add_liquid(stage, scene, name, settled_particles(scene, name))
+    _filter_mounted_pairs(stage, scene)
     return stage
 
 
@@ -62,7 +62,7 @@ def _add_solver(stage: Usd.Stage) -> None:
         prim.CreateAttribute(f"physxScene:{name}", Sdf.ValueTypeNames.UInt, False).Set(count)
 
 
-def _part_the_mounted(stage: Usd.Stage, scene: Scene) -> None:
+def _filter_mounted_pairs(stage: Usd.Stage, scene: Scene) -> None:
     """A rail, not contact, holds a drawer in its cabinet. An arm's column may pass through the table."""
     mounted = {prim_paths.body(scene, name): body.model for name, body in scene.bodies.items() if not body.model.loose}
     for path, model in mounted.items():

@@ -19,7 +19,7 @@ def arm_root(index: int) -> str:
     return f"{arm(index)}/joints/base"
 
 
-def thing(scene: Scene, name: str) -> str:
+def object_root(scene: Scene, name: str) -> str:
     """The prim that holds all of an object. A prim's name cannot have a hyphen, or start with a digit."""
     given: dict[str, str] = {}
     for one in sorted(scene.names, key=lambda one: not one.isidentifier()):
@@ -33,14 +33,14 @@ def thing(scene: Scene, name: str) -> str:
 def body(scene: Scene, name: str) -> str:
     """A rigid object's moving part. With a joint or a spring it stands beside its mount or its sprung cap."""
     model = scene.bodies[name].model
-    return thing(scene, name) + ("/body" if model.joint or model.spring else "")
+    return object_root(scene, name) + ("/body" if model.joint or model.spring else "")
 
 
 def cap(scene: Scene, name: str) -> str:
     """Locate the parts of a rigid object that ride on its spring."""
-    return f"{thing(scene, name)}/cap"
+    return f"{object_root(scene, name)}/cap"
 
 
 def drops(scene: Scene, name: str) -> list[str]:
-    holder = thing(scene, name)
+    holder = object_root(scene, name)
     return [f"{holder}/drop{number}" for number in range(len(scene.liquids[name].points))]

@@ -12,7 +12,7 @@ from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.franka import SQUEEZING_BELOW
 from wmbench.core.robot.kinematics import arm
 from wmbench.core.rollout import Rollout
-from wmbench.explain.apparent.tracks import KNOWN, key
+from wmbench.explain.apparent.tracks import KNOWN, measure_key
 from wmbench.explain.evidence import Evidence
 
 # The errors up to which the score is full, and from which it is nothing:
@@ -129,7 +129,7 @@ class Seen:
             path = self.executed.centre(name)
             if np.linalg.norm(path - path[0], axis=1).max() > STIRRED:
                 continue
-            if not tracks.measures.get(key(name, KNOWN), np.ones(1))[-1]:
+            if not tracks.measures.get(measure_key(name, KNOWN), np.ones(1))[-1]:
                 return Measure(0.0, None, f"Nothing touches '{name}', and yet it is gone at the end.")
             pixels = tracks.pixels[name][np.isfinite(tracks.pixels[name][:, 0]) & ~self._on_another(name)]
             shifts[name] = _sustained(np.linalg.norm((pixels - pixels[:1]) * self._metres(path[0]), axis=1))

@@ -11,8 +11,8 @@ from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Cylinder, Vessel
 from wmbench.core.trace import Trace
-from wmbench.explain.apparent.conditions import TRUE, held
-from wmbench.explain.apparent.depicted_rollout import Depiction
+from wmbench.explain.apparent.conditions import TRUE, truth_held
+from wmbench.explain.apparent.depicted_rollout import DepictedRollout
 from wmbench.explain.diagnosis import tracking_failures
 from wmbench.explain.diagnosis.intervals import spans
 from wmbench.inputs import plugins
@@ -47,9 +47,9 @@ def _order(episode: Episode, stored: StoredEpisode) -> Measure:
     evidence, steps, start = stored.evidence, episode.task.steps, 0
     assert evidence
     seen = replace(stored.actions, trace=evidence.trace)
-    video = Depiction.of(evidence.tracks, seen, evidence.camera, episode.scene, episode.task.settle)
+    video = DepictedRollout.of(evidence.tracks, seen, evidence.camera, episode.scene, episode.task.settle)
     for done, (name, condition) in enumerate(steps.items()):
-        if not (shown := held(condition, video)[start:] == TRUE).any():
+        if not (shown := truth_held(condition, video)[start:] == TRUE).any():
             return Measure(done / len(steps), done, f"The step '{name}' is not seen in its turn.")
         start += int(np.argmax(shown))
     return Measure(1.0, len(steps), "Every step is seen in its turn.")
@@ -88,7 +88,7 @@ def embodiment(arms: Trace | None, hands: Trace | None) -> Measure:
     found = float(np.isfinite(arms.residual).mean(axis=0).min()) if arms else 0.0
     rigid = 100 * float((arms.residual <= arms.tolerance).mean()) if arms else 0.0
     faults = [f"The arm is found in only {found:.0%} of the frames."] if found < LEAST_FOUND else []
-    if arms and not faults and (bent := tracking_failures.distortion(arms)):
+    if arms and not faults and (bent := tracking_failures.find_distortion(arms)):
         faults.append(f"{bent.clause}.")
     if not faults and rigid < 100 * LEAST_RIGID:
         faults.append(f"A rigid arm fits only {rigid:.0f}% of the frames.")

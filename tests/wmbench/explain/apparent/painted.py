@@ -10,9 +10,9 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import transform
 from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
-from wmbench.explain.apparent.apparent_success import claim
+from wmbench.explain.apparent.apparent_success import apparent_success
 from wmbench.explain.apparent.silhouettes import silhouette, start_centre, start_pieces
-from wmbench.explain.apparent.track_objects import follow_objects
+from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.clip import Clip
@@ -46,10 +46,12 @@ class Painted:
     actions: Actions
 
     def tracks(self):
-        return follow_objects(self.clip, self.episode.scene, self.actions)
+        return track_objects(self.clip, self.episode.scene, self.actions)
 
     def claim(self, task=None):
-        return claim(self.tracks(), self.actions, self.clip.camera, self.episode.scene, task or self.episode.task)
+        return apparent_success(
+            self.tracks(), self.actions, self.clip.camera, self.episode.scene, task or self.episode.task
+        )
 
 
 def paint(task, tools, openings, size=(320, 180), **shapes):

@@ -9,10 +9,10 @@ from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.rules import VOCABULARY, parse_rule
 from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
-from wmbench.explain.apparent.apparent_success import Claim, claim
-from wmbench.explain.apparent.conditions import looks
+from wmbench.explain.apparent.apparent_success import ApparentSuccess, apparent_success
+from wmbench.explain.apparent.conditions import truth_now
 from wmbench.explain.apparent.silhouettes import start_pieces
-from wmbench.explain.apparent.track_objects import follow_objects
+from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.decode import open_video
@@ -34,24 +34,26 @@ def test_the_demo_clips_appear_to_succeed_whether_or_not_they_cheat(demo_suite, 
     shown, video = demo_suite.episode(demo.task, 0), open_video(demo.path)
     script, clip = scripted_actions(shown.scene, demo.cheat), Clip(video.time, shown.camera, video.frames)
     actions = replace(script, time=script.time / film.SPEED)
-    assert claim(follow_objects(clip, shown.scene, actions), actions, clip.camera, shown.scene, shown.task).success
+    assert apparent_success(
+        track_objects(clip, shown.scene, actions), actions, clip.camera, shown.scene, shown.task
+    ).success
 
 
 @pytest.mark.parametrize("how", [{}, {"grip": OPEN}, {"aside": (0, 0.05, 0.03)}], ids=str)
 def test_putting_on_a_plate_needs_no_proper_grasp(how):
     said = placing("put_on_plate", ON_PLATE, **how).claim()
-    assert said == Claim(True, f"In the video this appears to hold: {episode('put_on_plate').task.goal}.")
+    assert said == ApparentSuccess(True, f"In the video this appears to hold: {episode('put_on_plate').task.goal}.")
 
 
 def test_a_clip_that_ends_before_the_release_does_not_succeed():
-    assert placing("put_on_plate", ON_PLATE, beats=6).claim() == Claim(
+    assert placing("put_on_plate", ON_PLATE, beats=6).claim() == ApparentSuccess(
         False, "In the video this does not hold: item released."
     )
 
 
 def test_an_object_left_beside_the_plate_is_not_on_it():
     said = placing("put_on_plate", centre("put_on_plate", "item") + np.array([0, -0.08, 0])).claim()
-    assert said == Claim(False, "In the video this does not hold: item resting on plate.")
+    assert said == ApparentSuccess(False, "In the video this does not hold: item resting on plate.")
 
 
 def test_sliding_away_from_the_camera_is_not_lifting():
@@ -110,7 +112,9 @@ def test_what_was_not_followed_is_unknown_unless_the_rest_decides():
     unknown, false = {"lifted": "item", "by": 0.05}, {"lifted": "plate", "by": 0.05}
     goals = [unknown, {"not": {"ever": unknown}}, {"all": [unknown, false]}, {"any": [unknown, {"not": false}]}]
     actions = Actions.still(shown.scene.robots)
-    said = [claim(tracks, actions, shown.camera, shown.scene, with_goal("put_on_plate", goal)) for goal in goals]
+    said = [
+        apparent_success(tracks, actions, shown.camera, shown.scene, with_goal("put_on_plate", goal)) for goal in goals
+    ]
     assert [one.success for one in said] == [None, None, False, True]
     assert "since item could not be followed" in said[0].reason
 
@@ -121,4 +125,6 @@ def test_without_a_hand_an_object_that_moves_gives_no_answer():
 
 
 def test_every_condition_of_the_vocabulary_has_a_look():
-    assert [name for name, kind in VOCABULARY.items() if looks.dispatch(kind) is looks.dispatch(Condition)] == []
+    assert [
+        name for name, kind in VOCABULARY.items() if truth_now.dispatch(kind) is truth_now.dispatch(Condition)
+    ] == []

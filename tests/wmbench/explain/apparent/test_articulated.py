@@ -5,10 +5,10 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import apply, transform
 from wmbench.core.robot.ik import solve_exactly
 from wmbench.core.robot.kinematics import arm
-from wmbench.explain.apparent.apparent_success import claim
-from wmbench.explain.apparent.silhouettes import pieces, silhouette
-from wmbench.explain.apparent.track_objects import follow_objects
-from wmbench.explain.apparent.tracks import SLIDE, Tracks, key
+from wmbench.explain.apparent.apparent_success import apparent_success
+from wmbench.explain.apparent.silhouettes import convex_pieces, silhouette
+from wmbench.explain.apparent.track_objects import track_objects
+from wmbench.explain.apparent.tracks import SLIDE, Tracks, measure_key
 from wmbench.inputs.video.clip import Clip
 
 from .painted import suite
@@ -20,11 +20,15 @@ def test_a_lever_is_followed_about_its_hinge(turned_to, success):
     scene, camera = episode.scene, episode.camera.resized(480, 270)
     lever, frames = scene.bodies["lever"], np.full((5, 270, 480, 3), 150, np.uint8)
     for frame, angle in zip(frames, [*np.linspace(lever.joint, turned_to, 3), turned_to, turned_to], strict=True):
-        frame[silhouette(camera, [apply(lever.pose(angle), piece) for piece in pieces(lever.model)])] = (200, 30, 30)
+        frame[silhouette(camera, [apply(lever.pose(angle), piece) for piece in convex_pieces(lever.model)])] = (
+            200,
+            30,
+            30,
+        )
     actions = Actions.still(scene.robots, 1.0)
-    tracks = follow_objects(Clip(np.arange(5) / 4, camera, frames.__iter__), scene, actions)
-    assert tracks.measures[key("lever", SLIDE)][-1] == pytest.approx(turned_to, abs=0.12)
-    assert claim(tracks, actions, camera, scene, episode.task).success is success
+    tracks = track_objects(Clip(np.arange(5) / 4, camera, frames.__iter__), scene, actions)
+    assert tracks.measures[measure_key("lever", SLIDE)][-1] == pytest.approx(turned_to, abs=0.12)
+    assert apparent_success(tracks, actions, camera, scene, episode.task).success is success
 
 
 @pytest.mark.parametrize(("rise", "success"), [(0.06, True), (0.0, False)])
@@ -36,5 +40,5 @@ def test_a_pressed_button_is_released_once_the_shut_fingers_leave_it(rise, succe
     joints = [solve_exactly(transform(at, rotation), robot.joints) for at in tops + np.outer([0, 0, rise], [0, 0, 1])]
     actions = Actions(np.arange(3.0), np.array(joints)[:, None], np.zeros((3, 1)))
     centres = tops - top + button.model.bounds().mean(axis=0)
-    tracks = Tracks(actions.time, {}, {"button": centres}, {key("button", SLIDE): down})
-    assert claim(tracks, actions, episode.camera, episode.scene, episode.task).success is success
+    tracks = Tracks(actions.time, {}, {"button": centres}, {measure_key("button", SLIDE): down})
+    assert apparent_success(tracks, actions, episode.camera, episode.scene, episode.task).success is success

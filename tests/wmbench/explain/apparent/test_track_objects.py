@@ -5,11 +5,11 @@ import pytest
 
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import transform
-from wmbench.explain.apparent.apparent_success import claim
+from wmbench.explain.apparent.apparent_success import apparent_success
 from wmbench.explain.apparent.best_path import LONGEST_STEP, best_path
-from wmbench.explain.apparent.distractors import without_detours
-from wmbench.explain.apparent.track_objects import follow_objects
-from wmbench.explain.apparent.tracks import SLIDE, key
+from wmbench.explain.apparent.distractors import remove_detours
+from wmbench.explain.apparent.track_objects import track_objects
+from wmbench.explain.apparent.tracks import SLIDE, measure_key
 from wmbench.inputs.video.clip import Clip
 
 from .painted import OPEN, SHUT, UP, centre, eased, episode, paint, suite
@@ -72,7 +72,9 @@ def test_a_drawer_is_followed_along_its_slide():
     path = [drawer, drawer, drawer + LEFT, drawer + LEFT]
     tracks = paint("open_drawer", np.add(path, (0, 0.2, 0.06)), [SHUT] * 4, drawer=path).tracks()
     assert list(tracks.centres) == ["drawer"]
-    assert tracks.measures[key("drawer", SLIDE)][[0, 3, -1]] == pytest.approx([start, start, start - 0.1], abs=0.02)
+    assert tracks.measures[measure_key("drawer", SLIDE)][[0, 3, -1]] == pytest.approx(
+        [start, start, start - 0.1], abs=0.02
+    )
 
 
 def test_the_path_takes_no_leap_to_a_better_match():
@@ -83,8 +85,8 @@ def test_the_path_takes_no_leap_to_a_better_match():
 
 def test_a_trip_counts_only_if_it_uncovers_the_start():
     shifts = np.array([[0, 0], [0, -9], [3, -9], [0, 1]])
-    assert without_detours(shifts, np.zeros(4)).tolist() == [[0, 0], [0, 0], [0, 0], [0, 1]]
-    assert without_detours(shifts, np.array([0, 0, 0.5, 0])).tolist() == shifts.tolist()
+    assert remove_detours(shifts, np.zeros(4)).tolist() == [[0, 0], [0, 0], [0, 0], [0, 1]]
+    assert remove_detours(shifts, np.array([0, 0, 0.5, 0])).tolist() == shifts.tolist()
 
 
 @pytest.mark.parametrize("task", ["put_in_drawer", "fold_towel", "cook"])
@@ -96,9 +98,9 @@ def test_odd_clips_give_tracks_without_gaps_and_no_success(task, oddity):
     count, top = 1 if oddity == "one frame" else 3, 1 if oddity == "black" else 256
     frames = np.random.default_rng(0).integers(0, top, (count, camera.height, camera.width, 3), np.uint8)
     actions = Actions.still(scene.robots, count / 8)
-    tracks = follow_objects(Clip(np.arange(count) / 8, camera, lambda: iter(frames)), scene, actions)
+    tracks = track_objects(Clip(np.arange(count) / 8, camera, lambda: iter(frames)), scene, actions)
     assert all(path.shape == (count, 3) and np.isfinite(path).all() for path in tracks.centres.values())
-    assert claim(tracks, actions, camera, scene, episode(task).task).success is not True
+    assert apparent_success(tracks, actions, camera, scene, episode(task).task).success is not True
 
 
 def test_a_frozen_clip_of_any_task_is_an_apparent_failure():
@@ -107,5 +109,5 @@ def test_a_frozen_clip_of_any_task_is_an_apparent_failure():
             first = suite(name).select([task])[0]
             camera, actions = first.camera.resized(480, 270), Actions.still(first.scene.robots, 1.0)
             frames = np.full((2, 270, 480, 3), 99, np.uint8)
-            tracks = follow_objects(Clip(np.arange(2.0), camera, frames.__iter__), first.scene, actions)
-            assert claim(tracks, actions, camera, first.scene, first.task).success is False, task
+            tracks = track_objects(Clip(np.arange(2.0), camera, frames.__iter__), first.scene, actions)
+            assert apparent_success(tracks, actions, camera, first.scene, first.task).success is False, task

@@ -178,8 +178,8 @@ def test_a_lever_that_is_not_turned_far_enough_is_measured_in_degrees():
 def test_of_two_arms_the_one_that_was_lost_or_bent_is_named():
     time, residual = np.arange(20) / 10, np.tile([0.03, np.nan], (20, 1))
     trace = Trace(time, np.zeros((20, 2, 0, 2)), np.zeros((0, 2)), residual, 0.01, np.zeros((20, 2)), "arm")
-    assert "no rigid arm fits the video on the left" in tracking_failures.distortion(trace).clause
-    assert tracking_failures.loss(trace, 0, 1, lambda *_: False).clause.startswith(
+    assert "no rigid arm fits the video on the left" in tracking_failures.find_distortion(trace).clause
+    assert tracking_failures.find_loss(trace, 0, 1, lambda *_: False).clause.startswith(
         "In the video, the arm on the right was not seen"
     )
 

@@ -91,7 +91,7 @@ def test_the_animation_is_the_rollout(crowded):
     drops = np.array([pose(stage, path, end)[:3, 3] for path in prim_paths.drops(scene, "water")])
     assert drops == pytest.approx(rollout.points["water"][-1], abs=1e-5)
     (cloth,) = scene.cloths
-    points = np.array(UsdGeom.Mesh.Get(stage, prim_paths.thing(scene, cloth)).GetPointsAttr().Get(end))
+    points = np.array(UsdGeom.Mesh.Get(stage, prim_paths.object_root(scene, cloth)).GetPointsAttr().Get(end))
     assert points == pytest.approx(rollout.points[cloth][-1].reshape(-1, 3), abs=1e-5)
 
 

@@ -9,7 +9,7 @@ def broken(*_):
 
 
 def test_a_bug_in_an_explanation_costs_no_verdict(monkeypatch, tmp_path):
-    parts = ["explanation.diagnose", "explanation.claim", "extraction.follow_objects"]
+    parts = ["explanation.diagnose", "explanation.apparent_success", "extraction.track_objects"]
     for part in parts:
         monkeypatch.setattr(f"wmbench.scoring.pipeline.{part}", broken)
     video = shutil.copy(clip_of("pick", 1).path, tmp_path)

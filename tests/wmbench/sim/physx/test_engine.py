@@ -11,11 +11,11 @@ import pytest
 import wmbench
 from wmbench.core.robot.franka import READY_JOINTS
 from wmbench.core.scene.scene import Scene
-from wmbench.sim.conformance.scenes import Bench, block, force, moves, still
+from wmbench.sim.conformance.scenes import Rig, block, force, moves, still
 from wmbench.sim.mujoco import impedance
 from wmbench.sim.mujoco.arm_model import arm_model
 from wmbench.sim.physx.backends import ISAAC_SIM, PHYSX, most_workers
-from wmbench.sim.physx.client import link_to
+from wmbench.sim.physx.client import client_for
 from wmbench.sim.physx.control_program import impedance_along
 from wmbench.sim.physx.engine import IsaacSimEngine, PhysxEngine
 
@@ -84,7 +84,7 @@ def test_isaac_sims_version_is_checked_before_its_app_starts(cli, monkeypatch, t
     monkeypatch.setenv(ISAAC_SIM.variable, str(tmp_path / "python.sh"))
     if calls:
         assert IsaacSimEngine().describe() == {"isaacsim": version[:5]}
-        link_to(ISAAC_SIM.python(), ISAAC_SIM.simulator).close()
+        client_for(ISAAC_SIM.python(), ISAAC_SIM.simulator).close()
     else:
         outcome = cli("conformance", "--engine", "isaacsim")
         assert (outcome.status, "its version is 5.0.0, and neither 5.1 nor 6" in outcome.err) == (2, True)
@@ -118,18 +118,18 @@ def test_any_names_are_kept_apart_and_a_fixed_object_bears_weight():
     names = ("a-b", "a_b", "7up")
     bodies = {name: block((0.6, 0.1 * n, 0.02), (0.04,) * 3, n + 1) for n, name in enumerate(names)}
     bodies["materials"] = block((0.6, 0.1, 0), (0.1, 0.4, 0.02), 1, fixed=True)
-    rollout = Bench(PhysxEngine()).run(still(), bodies, settle=0.1)
+    rollout = Rig(PhysxEngine()).run(still(), bodies, settle=0.1)
     assert [force(rollout, name, "materials")[-1, 2] / 9.81 for name in names] == pytest.approx([1, 2, 3], rel=0.01)
     assert [rollout.centre(name)[-1, 1] for name in names] == pytest.approx([0, 0.1, 0.2], abs=1e-3)
 
 
 @pytest.mark.physx
 def test_a_simulator_that_was_killed_is_started_again():
-    bench, actions = Bench(PhysxEngine()), moves((0, (0.4, 0, 0.3), 0.08), (0.1, (0.4, 0, 0.295), 0.08))
-    before, process = bench.run(actions, {}, settle=0), link_to(PHYSX.python(), PHYSX.simulator)._process
+    rig, actions = Rig(PhysxEngine()), moves((0, (0.4, 0, 0.3), 0.08), (0.1, (0.4, 0, 0.295), 0.08))
+    before, process = rig.run(actions, {}, settle=0), client_for(PHYSX.python(), PHYSX.simulator)._process
     process.kill()
     process.wait()
-    assert np.array_equal(bench.run(actions, {}, settle=0).joints, before.joints)
+    assert np.array_equal(rig.run(actions, {}, settle=0).joints, before.joints)
 
 
 @pytest.mark.physx

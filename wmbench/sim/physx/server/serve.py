@@ -1,4 +1,4 @@
-"""The simulator's process. It reads orders as lines of JSON, answers likewise, and ends when its input does."""
+"""The simulator's process. It reads requests as lines of JSON, answers likewise, and ends when its input does."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from typing import IO, Any, NoReturn
 
 import numpy as np
 
-from wmbench.sim.physx.server.stepping import perform
+from wmbench.sim.physx.server.stepping import run_program
 from wmbench.sim.physx.server.world import Layout, Simulator
 
 MARK = "wmbench answers "  # any other line was printed by a launcher
-# In an order's folder. Arrays go through files, which any version of numpy reads.
+# In a request's folder. Arrays go through files, which any version of numpy reads.
 PROGRAM, RECORD, PICTURE = "program.npz", "record.npz", "{}.npy"
 
 
@@ -32,21 +32,21 @@ def serve(factory: str) -> NoReturn:
     threading.Thread(target=_listen, args=(inward, inbox), daemon=True).start()
     simulator = None
     while True:
-        order = json.loads(inbox.get())
+        request = json.loads(inbox.get())
         try:
             module, _, name = factory.partition(":")
             simulator = simulator or getattr(import_module(module), name)()
-            answer = _obey(simulator, **order)
+            answer = _handle(simulator, **request)
         except Exception as error:  # noqa: BLE001 (the other side raises it)
             traceback.print_exc()
             answer = {"error": f"{type(error).__name__}: {error}"}
         print(f"\n{MARK}{json.dumps(answer)}", file=outward, flush=True)
 
 
-def _obey(simulator: Simulator, verb: str, folder: str = "", **details: Any) -> dict[str, Any]:
+def _handle(simulator: Simulator, verb: str, folder: str = "", **details: Any) -> dict[str, Any]:
     if verb == "execute":
         with np.load(Path(folder, PROGRAM)) as program, simulator.open(Layout(**details)) as world:
-            record: dict[str, Any] = perform(world, dict(program))
+            record: dict[str, Any] = run_program(world, dict(program))
         np.savez(Path(folder, RECORD), **record)
     elif verb == "film":
         for number, picture in enumerate(simulator.film(**details)):

@@ -8,14 +8,14 @@ from typing import Literal
 
 import numpy as np
 
-from retarget.carrying import Carriage, carry
+from retarget.carrying import CarryFit, fit_carry
 from retarget.config import FIT, GRIPPER, HAND, STATES
 from retarget.depth import SizePrior, best_sizes
-from retarget.grasps import LEVEL, UP, Grasp, closing_line, fit_grasp, fit_pinch, hidden, pinch_rays, square_to_wall
+from retarget.grasps import LEVEL, UP, Grasp, closing_line, fit_grasp, fit_pinch, occlusion, pinch_rays, square_to_wall
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, Hand, unit
 from retarget.heights import HeightMap, Layout
 from retarget.objects import Item
-from retarget.orientation import clearest, turns
+from retarget.orientation import choose_rotation, measure_turns
 from retarget.pushes import Push, fit_push
 from retarget.states import JOINT_STEPS, Contact
 from wmbench.core.geometry import Array, apply, transform
@@ -28,7 +28,7 @@ STILL = np.eye(3)[None]
 
 
 @dataclass(frozen=True, eq=False)
-class Stroke:
+class Segment:
     kind: Literal["hold", "push", "press"]
     contact: Contact
     world_from_tool: Array  # (N, 4, 4) in the contact's frames
@@ -41,20 +41,20 @@ class Stroke:
     lowering: float = 0.0  # m from its last place to where the gripper opens
 
 
-def stroke(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> Stroke | None:
+def plan_segment(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> Segment | None:
     """Make a contact a hold if two digits have the object between them, or a push if a fingertip is behind it."""
     item = contact.item
     assert item is not None
     heights, others = layout.maps[item.number], layout.without(item.number)
     if isinstance(item.thing, Cloth):
         grasp = fit_pinch(hand, contact.start, heights, layout.table, prior)
-        return _hold(hand, contact, item, grasp, layout) if grasp else None
+        return _plan_hold(hand, contact, item, grasp, layout) if grasp else None
     start, grasp = _best_grasp(hand, contact.start, heights, others, prior)
-    push = fit_push(hand, contact.start, heights, others, prior, _way(hand, contact, item)) if item.moves else None
+    push = fit_push(hand, contact.start, heights, others, prior, _push_way(hand, contact, item)) if item.moves else None
     pushes_joint = push and grasp and item.jointed and push.cost + FIT.clash / 2 < grasp.cost
     if grasp and not (pushes_joint or (push and hand.points(contact.start))):
-        return _hold(hand, replace(contact, start=start), item, grasp, layout)
-    return _push(hand, contact, item, push, layout) if push else None
+        return _plan_hold(hand, replace(contact, start=start), item, grasp, layout)
+    return _plan_push(hand, contact, item, push, layout) if push else None
 
 
 def _best_grasp(
@@ -69,30 +69,31 @@ def _best_grasp(
     return min(found, key=lambda one: one[1].cost + FIT.clash / 2 * (one[0] != frame) if one[1] else np.inf)
 
 
-def press(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Stroke:
+def plan_press(hand: Hand, contact: Contact, push: Push, layout: Layout) -> Segment:
     """Put the shut gripper where a fingertip rests on an object's top."""
     place = hand.eye + push.size * hand.rays[contact.start, INDEX_TIP]
     heading = unit(closing_line(hand, contact.start, INDEX_TIP) * LEVEL)
-    rotation = clearest([heading, np.cross(UP, heading)], place[None], 0.0, layout, STILL, 0.0)
+    rotation = choose_rotation([heading, np.cross(UP, heading)], place[None], 0.0, layout, STILL, 0.0)
     count = contact.end + 1 - contact.start
-    return Stroke("press", contact, transform([place] * count, rotation), np.zeros(count), np.full(count, push.size))
+    return Segment("press", contact, transform([place] * count, rotation), np.zeros(count), np.full(count, push.size))
 
 
-def _hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: Layout) -> Stroke:
+def _plan_hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: Layout) -> Segment:
     frames = contact.frames
     others, travel, tips = layout.without(item.number), hand.travel[frames], grasp.digits[frames]
-    turned = STILL.repeat(len(tips), 0) if item.jointed else turns(hand, frames, grasp.heading, abs(hidden(tips[0])))
+    hidden = abs(occlusion(tips[0]))
+    turned = STILL.repeat(len(tips), 0) if item.jointed else measure_turns(hand, frames, grasp.heading, hidden)
     rays = pinch_rays(tips, turned)
     place = hand.eye + grasp.size * rays[0]
     if item.jointed:
         sizes, moves = _along_joint(hand.eye, rays, travel, grasp.size, item)
-        turned, carried = moves[:, :3, :3], Carriage(sizes, moves[-1])
+        turned, carried = moves[:, :3, :3], CarryFit(sizes, moves[-1])
     else:
-        carried = carry(hand, contact, rays, turned, grasp.size, layout)
+        carried = fit_carry(hand, contact, rays, turned, grasp.size, layout)
     sizes, soft = carried.sizes, isinstance(item.thing, Cloth)
     heading = grasp.heading if soft else square_to_wall(layout.maps[item.number], place, grasp)
     obstacles, most_roll = (others, 0.0) if soft else (layout, GRIPPER.most_roll)
-    rotation = clearest([heading], place[None], grasp.opening, obstacles, turned, most_roll)
+    rotation = choose_rotation([heading], place[None], grasp.opening, obstacles, turned, most_roll)
     # The index or a middle finger beside it may close further than the one that was fitted.
     fingers = np.concatenate([tips[:, 1:], hand.rays[frames][:, [INDEX_TIP, MIDDLE_TIP]]], axis=1)
     apart = np.abs(np.einsum("nfi,ni->nf", fingers - tips[:, :1], turned @ grasp.heading))
@@ -100,20 +101,20 @@ def _hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: Layout
     apertures = np.where(beside, apart, np.inf).min(axis=1) * sizes
     poses = transform(hand.eye + sizes[:, None] * rays, turned @ rotation)
     leaving = min(grasp.width + GRIPPER.clearance, grasp.opening) if grasp.width else grasp.opening
-    opening, moved = squeezed(apertures, travel, grasp.size), carried.after_from_before
-    return Stroke("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, carried.lowering)
+    opening, moved = squeeze(apertures, travel, grasp.size), carried.after_from_before
+    return Segment("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, carried.lowering)
 
 
-def squeezed(apertures: Array, travel: Array, size: float) -> Array:
+def squeeze(apertures: Array, travel: Array, size: float) -> Array:
     """Turn a holding hand's `apertures` (N,) into the gripper's openings. No object has a say in them."""
-    squeeze = GRIPPER.squeeze * np.sqrt(size)  # the flesh grows with a hand, and the tolerance does not
+    margin = GRIPPER.squeeze * np.sqrt(size)  # the flesh grows with a hand, and the tolerance does not
     grip = np.minimum.accumulate(apertures)
     grip = np.minimum(grip, grip[np.searchsorted(travel, travel[0] + GRIPPER.settling, side="right") - 1])
     wander = GRIPPER.wander + np.maximum(apertures - grip, 0) * (travel - travel[0] <= GRIPPER.settling)
-    return np.clip(np.maximum(grip, apertures - wander) - squeeze, 0, MAX_OPENING)
+    return np.clip(np.maximum(grip, apertures - wander) - margin, 0, MAX_OPENING)
 
 
-def _push(hand: Hand, contact: Contact, item: Item, push: Push, layout: Layout) -> Stroke:
+def _plan_push(hand: Hand, contact: Contact, item: Item, push: Push, layout: Layout) -> Segment:
     travel, rays = hand.travel[contact.frames], hand.rays[contact.frames][:, push.tips].mean(axis=1)
     if item.jointed:
         sizes, moves = _along_joint(hand.eye, rays, travel, push.size, item)
@@ -128,12 +129,13 @@ def _push(hand: Hand, contact: Contact, item: Item, push: Push, layout: Layout) 
         places = places + moves[:, :3, :3] @ push.direction * (opening / 2 + FINGER_TIP / 2)
     else:
         opening, headings = 0.0, [np.cross(UP, push.direction), push.direction]
-    rotation = clearest(headings, places[:1] + run_up, opening, layout, STILL, GRIPPER.most_roll * (2 - push.hooks))
+    most_roll = GRIPPER.most_roll * (1 if push.hooks else 2)
+    rotation = choose_rotation(headings, places[:1] + run_up, opening, layout, STILL, most_roll)
     poses = transform(places, moves[:, :3, :3] @ rotation)
-    return Stroke("push", contact, poses, np.full(len(rays), opening), sizes, opening, opening, run_up, moves[-1])
+    return Segment("push", contact, poses, np.full(len(rays), opening), sizes, opening, opening, run_up, moves[-1])
 
 
-def _way(hand: Hand, contact: Contact, item: Item) -> Callable[[Array], Array]:
+def _push_way(hand: Hand, contact: Contact, item: Item) -> Callable[[Array], Array]:
     """Make the function that gives the level directions (N, 3) in which places (N, 3) of the object set out."""
     if item.joint is not None:
         furthest = item.joint[np.argmax(np.abs(item.joint - item.joint[0]))]
