@@ -43,7 +43,7 @@ def diagnose(
     roles = Roles.of(task, rollout.scene)
     sparse = tracking.describe_frame_gaps(events, evidence, roles.handled[0]) if evidence and roles.handled else None
     moved: dict[str, Movement] = {}
-    impossible = [found] if evidence and evidence.trace and (found := tracking.find_distortion(evidence.trace)) else []
+    impossible = [bent] if evidence and evidence.trace and (bent := tracking.find_distortion(evidence.trace)) else []
     for name in roles.handled:
         if evidence and not sparse and name not in roles.pressed and (one := find_movement(events, evidence, name)):
             moved[name] = one
