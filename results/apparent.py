@@ -25,14 +25,16 @@ from tests.real.apparent_trials import (
     real_robot,
 )
 from wmbench.core.actions import Actions
+from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
+from wmbench.core.rollout import Rollout
 from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.video.clip import Clip
+from wmbench.render.renderer import Renderer
 from wmbench.scoring.discovery.discover import Slot, discover
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.demo.clips import CLIPS
-from wmbench.synthetic.demo.film import film
 
 FRAMES, FPS, LINGER = 40, 8, 0.5  # of a rendered clip, and the seconds that it shows after its log's end
 
@@ -48,12 +50,21 @@ def demo(_: Path) -> Iterator[Trial]:
         yield read_trial(f"demo, {clip.kind}", suite.episode(clip.task, 0), clip.path, suite.folder, {})
 
 
+def film(camera: Camera, rollout: Rollout, samples: Array) -> Iterator[Array]:
+    """Draw plain frames, without the studio's room."""
+    wall = np.linspace((150, 158, 168), (70, 74, 82), camera.height).astype(np.uint8)[:, None]
+    with Renderer(rollout.scene, camera.width, camera.height, shadows=False) as renderer:
+        for sample in samples:
+            rgb, mask = renderer.draw(camera, *rollout.state(sample)[:3])
+            yield np.where(mask[..., None], rgb, wall)
+
+
 def _rendered(slot: Slot) -> Trial:
     """The slot's log, executed and filmed. The simulated arm's own joints stand for an extractor's."""
     episode, camera = slot.episode, slot.episode.camera.resized(640, 360)
     rollout = MujocoEngine().execute(episode.scene, logs.read_log(slot.path).actions(), LINGER)
     shown = np.linspace(0, len(rollout.time) - 1, FRAMES).astype(int)
-    pictures = list(film(camera, rollout, rollout, rollout.time[shown], fine=False))
+    pictures = list(film(camera, rollout, shown))
     moved = np.max([np.linalg.norm(c - c[0], axis=1) for c in map(rollout.centre, episode.scene.bodies)], axis=0)
     touched = np.searchsorted(shown, rollout.contacts.sample[np.char.startswith(rollout.contacts.on, "arm")])
     cuts = {BEFORE_MOVING: int(touched.min()) - 2}

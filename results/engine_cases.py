@@ -10,6 +10,7 @@ import numpy as np
 
 import wmbench
 from tests.real import hand_clips as hands
+from tests.real.negative_controls import controls
 from wmbench.core.actions import Actions
 from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite
@@ -17,7 +18,6 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.discovery.discover import discover
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.experts.takes import FAILURES, make_take
-from wmbench.synthetic.negative_controls import controls
 
 EXPERT_EPISODES = range(10)  # of each built-in task
 SPOILED_EPISODES = (2, 3)

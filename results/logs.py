@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.real.negative_controls import controls, shifted
 from wmbench.core.judge.verdict import judge
 from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.discovery.discover import discover
 from wmbench.sim.mujoco.engine import MujocoEngine
-from wmbench.synthetic.negative_controls import controls, shifted
 
 OFFSETS = {"+10 mm in y": (0, 10, 0), "-10 mm in z": (0, 0, -10), "+5 mm in z": (0, 0, 5), "+10 mm in z": (0, 0, 10)}
 

@@ -10,7 +10,8 @@ from wmbench.core.judge.verdict import judge
 from wmbench.inputs import logs
 from wmbench.scoring.discovery.discover import discover
 from wmbench.sim.mujoco.engine import MujocoEngine
-from wmbench.synthetic.negative_controls import controls, shifted
+
+from .negative_controls import controls, shifted
 
 pytestmark = pytest.mark.real_data
 

@@ -6,7 +6,8 @@ from wmbench.core.judge.verdict import judge
 from wmbench.inputs import logs
 from wmbench.scoring.discovery.discover import discover
 from wmbench.sim.physx.engine import PhysxEngine
-from wmbench.synthetic.negative_controls import controls
+
+from .negative_controls import controls
 
 pytestmark = [pytest.mark.real_data, pytest.mark.physx]
 TASKS = ["pick", "put_on_plate", "discard_trash", "put_in_drawer", "push_button", "close_drawer", "pull", "push"]

@@ -14,7 +14,8 @@ from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS, Robot
 from wmbench.core.trace import Trace
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import replacing
+from wmbench.utils.files import write_bytes
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 1
 
@@ -59,15 +60,13 @@ class Actions:
             return cls(file["time"], file["joints"], file["gripper"])
 
     def save(self, path: Path) -> None:
-        with replacing(path) as temporary:
-            temporary.write_bytes(self.to_bytes())
+        write_bytes(path, self.to_bytes())
 
     @classmethod
     def load(cls, path: Path | str) -> Actions:
         try:
             with np.load(path) as file:
-                if file["format_version"] > FORMAT_VERSION:
-                    raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+                check_format(path, file["format_version"], FORMAT_VERSION)
                 return cls(file["time"], file["joints"], file["gripper"])
         except (OSError, KeyError, ValueError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
             raise WmbenchError(f"{path} is not a readable actions file: {error}") from error

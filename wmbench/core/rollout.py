@@ -66,6 +66,13 @@ class Rollout:
             return self.points[name].reshape(len(self.time), -1, 3).mean(axis=1)
         return apply(self.world_from_body[name], self.scene.bodies[name].model.bounds().mean(axis=0))
 
+    def state(self, sample: int) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
+        """Return one sample's joints, openings, poses of rigid objects, and points of cloths and liquids."""
+        poses, points = (
+            {name: path[sample] for name, path in paths.items()} for paths in (self.world_from_body, self.points)
+        )
+        return self.joints[sample], self.opening[sample], poses, points
+
     def total(self, chosen: Array, values: Array) -> Array:
         """The sum (T,) at each time of `values` (N,) over the `chosen` (N,) contacts."""
         return np.bincount(self.contacts.sample[chosen], values[chosen], minlength=len(self.time))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Collection
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,7 +19,13 @@ RIGID, CLOTH, LIQUID = "a rigid object", "a cloth", "a liquid"
 
 
 class Condition(Strict):
-    """Something that is true or false at each time of a rollout."""
+    """Something that is true or false at each time of a rollout.
+
+    To add one, subclass this with `now` and `__str__`, and list it in `rules.VOCABULARY`. Its first field is its key
+    in a task file, and names one object or a pair.
+    """
+
+    kinds: ClassVar[tuple[str, ...]] = (RIGID, CLOTH)  # of its object; the second of a pair is always rigid
 
     hold: NonNegative = 0.0  # s for which it must have been true without a break
 
@@ -27,12 +34,16 @@ class Condition(Strict):
         """Whether it is true (T,) at each instant."""
 
     @abstractmethod
-    def check(self, scene: Scene) -> None:
-        """Raise `ValueError` if it speaks of something that the scene lacks."""
-
-    @abstractmethod
     def __str__(self) -> str:
         """The condition in words."""
+
+    def check(self, scene: Scene) -> None:
+        """Raise `ValueError` if it speaks of something that the scene lacks."""
+        subject = next(value for key, value in self if key != "hold")
+        first, *others = [subject] if isinstance(subject, str) else subject
+        require(scene, first, self.kinds)
+        for name in others:
+            model_of(scene, name)
 
     @property
     def total_hold(self) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from wmbench.core.geometry import Array, apply, invert
-from wmbench.core.judge.condition import CLOTH, RIGID, Condition, members, model_of, require, require_part
+from wmbench.core.judge.condition import CLOTH, LIQUID, RIGID, Condition, members, model_of, require_part
 from wmbench.core.judge.placement import is_over
 from wmbench.core.rollout import HAND, LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
 from wmbench.core.scene.scene import Scene
@@ -56,7 +56,7 @@ class Grasped(Condition):
         return holding[SIDES.index(self.arms)] if isinstance(self.arms, str) else holding.sum(axis=0) >= self.arms
 
     def check(self, scene: Scene) -> None:
-        require(scene, self.grasped, [RIGID, CLOTH])
+        super().check(scene)
         if self.arms != 1 and len(scene.robots) != 2:
             raise ValueError(f"`arms: {self.arms}` in `grasped` needs a task with two `arms`")
 
@@ -68,13 +68,11 @@ class Grasped(Condition):
 class Released(Condition):
     """No part of any arm touches the object."""
 
+    kinds = (RIGID, CLOTH, LIQUID)
     released: Name
 
     def now(self, rollout: Rollout) -> Array:
         return ~touching(rollout, {self.released}, members(rollout.scene, "robot"))
-
-    def check(self, scene: Scene) -> None:
-        require(scene, self.released)
 
     def __str__(self) -> str:
         return f"{self.released} released"
@@ -83,6 +81,7 @@ class Released(Condition):
 class RestingOn(Condition):
     """The first object is still, has its centre over the second, touches it, and is off the table."""
 
+    kinds = (RIGID,)
     resting_on: tuple[Name, Name]
 
     def now(self, rollout: Rollout) -> Array:
@@ -90,10 +89,6 @@ class RestingOn(Condition):
         speed = np.linalg.norm(np.gradient(rollout.centre(item), rollout.time, axis=0), axis=1)
         supported = touching(rollout, {item}, {support}) & ~touching(rollout, {item}, {"table"})
         return supported & is_over(rollout, item, support) & (speed < RESTING_SPEED)
-
-    def check(self, scene: Scene) -> None:
-        for name in self.resting_on:
-            model_of(scene, name)
 
     def __str__(self) -> str:
         return "{} resting on {}".format(*self.resting_on)

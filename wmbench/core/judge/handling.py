@@ -5,11 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from wmbench.core.geometry import Array, apply, invert
-from wmbench.core.judge.condition import Condition, members, model_of
+from wmbench.core.judge.condition import RIGID, Condition, members, model_of
 from wmbench.core.judge.contact import touching
 from wmbench.core.robot.kinematics import arm
 from wmbench.core.rollout import Rollout
-from wmbench.core.scene.scene import Scene
 from wmbench.utils.schema import Name
 
 NEAR = 0.1  # m between the tool centre and the box around the object
@@ -24,6 +23,7 @@ TURN_NEAR, TURN = np.pi, 2 * np.pi  # rad
 class Handled(Condition):
     """The gripper has touched the object and done most of the moving, and no arm has flailed."""
 
+    kinds = (RIGID,)
     handled: Name
 
     def now(self, rollout: Rollout) -> Array:
@@ -59,9 +59,6 @@ class Handled(Condition):
     def _near(self, rollout: Rollout, world_from_tool: Array) -> Array:
         local = apply(invert(rollout.world_from_body[self.handled])[:, None], world_from_tool[..., :3, 3])
         return np.linalg.norm(local - local.clip(*model_of(rollout.scene, self.handled).bounds()), axis=-1) < NEAR
-
-    def check(self, scene: Scene) -> None:
-        model_of(scene, self.handled)
 
     def __str__(self) -> str:
         return f"{self.handled} handled by the gripper without flailing"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from wmbench.core.geometry import Array, apply, invert
-from wmbench.core.judge.condition import CLOTH, RIGID, Condition, model_of, require, require_part
+from wmbench.core.judge.condition import RIGID, Condition, model_of, require_part
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
@@ -33,20 +33,7 @@ def is_over(rollout: Rollout, item: str, other: str, part: str | None = None) ->
     return np.all((local > low)[:, :2] & (local < high)[:, :2], axis=1)
 
 
-class _OnObjects(Condition):
-    """A condition whose first field of its own names one object, or a pair."""
-
-    first_kinds: ClassVar[tuple[str, ...]] = (RIGID, CLOTH)  # the second of a pair is always rigid
-
-    def check(self, scene: Scene) -> None:
-        subject = next(value for key, value in self if key != "hold")
-        first, *others = [subject] if isinstance(subject, str) else subject
-        require(scene, first, self.first_kinds)
-        for name in others:
-            model_of(scene, name)
-
-
-class Lifted(_OnObjects):
+class Lifted(Condition):
     """The object is that much above its start. For a cloth, any point of it is enough."""
 
     lifted: Name
@@ -62,7 +49,7 @@ class Lifted(_OnObjects):
         return f"{self.lifted} lifted by {100 * self.by:g} cm"
 
 
-class Moved(_OnObjects):
+class Moved(Condition):
     """The object has gone further than `by` in a direction of the world, and less far than that to the side."""
 
     moved: Name
@@ -84,7 +71,7 @@ class Moved(_OnObjects):
         return f"{self.moved} moved {100 * self.by:g} cm along ({', '.join(f'{value:g}' for value in self.along)})"
 
 
-class Stayed(_OnObjects):
+class Stayed(Condition):
     """The object is near where it started, counting only the world's `axes`."""
 
     stayed: Name
@@ -99,8 +86,8 @@ class Stayed(_OnObjects):
         return f"{self.stayed} within {100 * self.within:g} cm of its start in {self.axes}"
 
 
-class Upright(_OnObjects):
-    first_kinds = (RIGID,)
+class Upright(Condition):
+    kinds = (RIGID,)
 
     upright: Name
     within: Positive  # rad
@@ -118,7 +105,7 @@ class Upright(_OnObjects):
         return f"{self.upright} upright"
 
 
-class Near(_OnObjects):
+class Near(Condition):
     """Two objects differ by at most `within` in x, and in y."""
 
     near: tuple[Name, Name]
@@ -132,7 +119,7 @@ class Near(_OnObjects):
         return "{} near {}".format(*self.near)
 
 
-class Over(_OnObjects):
+class Over(Condition):
     over: tuple[Name, Name]
     part: Name | None = None  # of the first, whose centre counts instead of the whole object's
     hollow: bool = False  # whether it must be in a hollow of the second, or straight above one
@@ -157,7 +144,7 @@ class Over(_OnObjects):
         return (f"the {self.part} of " if self.part else "") + "{} over {}".format(*self.over)
 
 
-class Above(_OnObjects):
+class Above(Condition):
     """The first object is over the second, and higher than its top."""
 
     above: tuple[Name, Name]
@@ -170,7 +157,7 @@ class Above(_OnObjects):
         return "{} above {}".format(*self.above)
 
 
-class Inside(_OnObjects):
+class Inside(Condition):
     """The first object is in a hollow of the second."""
 
     inside: tuple[Name, Name]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
 import cv2
 import numpy as np
 from pydantic import Field
@@ -25,7 +23,7 @@ class Poured(Condition):
     """At least `share` of the liquid's particles are in a hollow of the object, and no longer in their own vessel."""
 
     poured: tuple[Name, Name]
-    share: Annotated[float, Field(gt=0, le=1)]
+    share: float = Field(gt=0, le=1)
 
     def shares(self, rollout: Rollout) -> Array:
         """The share (T,) that is in it."""
@@ -49,14 +47,12 @@ class Poured(Condition):
 class EdgesMeet(Condition):
     """Each point of one short edge of the cloth is near its counterpart on the other, whatever the rest does."""
 
+    kinds = (CLOTH,)
     edges_meet: Name
     within: Positive  # m
 
     def now(self, rollout: Rollout) -> Array:
         return edge_gaps(rollout.points[self.edges_meet]).max(axis=-1) <= self.within
-
-    def check(self, scene: Scene) -> None:
-        require(scene, self.edges_meet, [CLOTH])
 
     def __str__(self) -> str:
         return f"the short edges of {self.edges_meet} within {100 * self.within:g} cm of each other"
@@ -65,6 +61,7 @@ class EdgesMeet(Condition):
 class Folded(Condition):
     """All of one short edge is near the other, and the cloth lies doubled over, spread out and low on the table."""
 
+    kinds = (CLOTH,)
     folded: Name
     within: Positive  # m
 
@@ -86,9 +83,6 @@ class Folded(Condition):
             & (np.minimum(spans[:, :half].max(axis=1), spans[:, -half:].max(axis=1)) >= SPREAD * width)
             & (low.mean(axis=(1, 2)) >= LOW_SHARE)
         )
-
-    def check(self, scene: Scene) -> None:
-        require(scene, self.folded, [CLOTH])
 
     def __str__(self) -> str:
         return f"{self.folded} folded flat in half, with its short edges within {100 * self.within:g} cm"

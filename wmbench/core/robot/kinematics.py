@@ -9,7 +9,7 @@ import pinocchio as pin
 from numpy.typing import ArrayLike
 
 from wmbench.core.geometry import Array, apply, cross, rotation_about_z, transform
-from wmbench.core.robot.franka import JOINTS, LOWER_LIMITS, TOOL_OFFSET, UPPER_LIMITS, model_folder
+from wmbench.core.robot.franka import JOINTS, LOWER_LIMITS, TOOL_OFFSET, UPPER_LIMITS, Robot, model_folder
 
 HAND = 8  # index of the hand among `link_poses`
 _LINK7_FROM_HAND = transform([0.0, 0.0, 0.107], rotation_about_z(-np.pi / 4))
@@ -66,3 +66,8 @@ def point_jacobians(link_poses: Array, links: Array, points: Array) -> Array:
 def arm() -> Arm:
     """This process's kinematic model."""
     return Arm()
+
+
+def start_pose(robot: Robot) -> Array:
+    """Return `world_from_tool` (4, 4) of an arm as it starts."""
+    return robot.world_from_base @ arm().tool_pose(robot.joints)

@@ -100,6 +100,10 @@ class Model(Strict):
         """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
         return _bounds(tuple(p for p in self.parts if part is None or p.name == part)).copy()
 
+    def primitives(self) -> list[Primitive]:
+        """List all its convex solids, in its own frame."""
+        return [solid for part in self.parts for solid in part.primitives()]
+
     def solids(self, *, sprung: bool) -> list[Primitive]:
         """List the convex solids that ride on its spring, or all the others."""
         riding = [bool(self.spring and part.name == self.spring.part) for part in self.parts]
@@ -108,7 +112,7 @@ class Model(Strict):
 
     def mass_of(self, solids: Iterable[Primitive]) -> float:
         """Weigh some of its solids, in kilograms. Its density is even."""
-        whole = sum(solid.volume() for part in self.parts for solid in part.primitives())
+        whole = sum(solid.volume() for solid in self.primitives())
         return self.mass * (sum(solid.volume() for solid in solids) / whole)
 
     def hollows(self) -> list[Vessel | Crate]:

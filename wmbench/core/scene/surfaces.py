@@ -53,8 +53,8 @@ def solids_of(body: Body | Cloth) -> list[Primitive]:
     """List the object's primitives, posed in the world as it starts."""
     if isinstance(body, Cloth):
         return [Primitive("box", (*np.divide(body.size, 2), body.thickness), body.world_from_body)]
-    pose, solids = body.pose(), (s for part in body.model.parts for s in part.primitives())
-    return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in solids]
+    pose = body.pose()
+    return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in body.model.primitives()]
 
 
 def _distance(solid: Primitive, local: Array) -> Array:

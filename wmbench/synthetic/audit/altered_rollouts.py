@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields, replace
 
 import numpy as np
@@ -12,7 +12,6 @@ from wmbench.core.judge.condition import members
 from wmbench.core.judge.contact import RestingOn
 from wmbench.core.judge.placement import Inside
 from wmbench.core.rollout import LEFT_FINGER, Contacts, Rollout, arm_part
-from wmbench.synthetic.audit.undone_success import later, reset
 
 RAISED = 0.01  # m
 NUDGE = (1.0, 0.0, 0.0)  # N of a finger that still touches
@@ -45,22 +44,19 @@ def _ending(done: Rollout) -> Rollout:
         {name: values[first:] for name, values in series.items()}
         for series in (done.world_from_body, done.slides, done.points)
     )
-    contacts = later(done.contacts, done.contacts.sample >= first, -first)
+    contacts = _delay(done.contacts, done.contacts.sample >= first, -first)
     return replace(done, time=done.time[first:], world_from_body=poses, slides=slides, points=points, contacts=contacts)
 
 
 def _without(rollout: Rollout, names: set[str]) -> Rollout:
-    contacts = rollout.contacts
-    kept = ~np.isin(contacts.on, list(names)) & ~np.isin(contacts.by, list(names))
-    return replace(rollout, contacts=later(contacts, kept, 0))
+    return replace(rollout, contacts=_delay(rollout.contacts, ~_involving(rollout.contacts, names), 0))
 
 
 def _touched(end: Rollout, name: str) -> Rollout:
     count = len(end.time)
     names = np.full(count, name), np.full(count, arm_part(0, LEFT_FINGER))
-    more = (np.arange(count), *names, end.centre(name), np.tile(NUDGE, (count, 1)))
-    columns = (getattr(end.contacts, key.name) for key in fields(Contacts))
-    return replace(end, contacts=Contacts(*map(np.concatenate, zip(columns, more, strict=True))))
+    more = Contacts(np.arange(count), *names, end.centre(name), np.tile(NUDGE, (count, 1)))
+    return replace(end, contacts=_join([end.contacts, more]))
 
 
 def _bears(end: Rollout, name: str) -> bool:
@@ -78,3 +74,46 @@ def _toppled(end: Rollout, name: str, axis: Array) -> Array:
     centre, size = bounds.mean(axis=0), np.ptp(bounds, axis=0)
     rise = (np.abs(turn @ size)[2] - size[2]) / 2
     return end.world_from_body[name] @ transform(np.add(centre, (0, 0, rise)), turn) @ transform(-centre)
+
+
+def reset(done: Rollout, idle: Rollout, names: Collection[str]) -> Rollout:
+    """`done`, and then its end once more, with the objects `names` as they are in `idle`."""
+    count = min(len(idle.time), int(np.sum(done.time >= done.actions_end)))
+    first, length = len(done.time) - count, len(done.time)
+
+    def longer(values: Array, others: Array | None = None) -> Array:
+        return np.concatenate([values, values[first:] if others is None else others[:count]])
+
+    def joined(ours: Mapping[str, Array], theirs: Mapping[str, Array]) -> dict[str, Array]:
+        return {name: longer(values, theirs[name] if name in names else None) for name, values in ours.items()}
+
+    parts = [
+        done.contacts,
+        _delay(done.contacts, (done.contacts.sample >= first) & ~_involving(done.contacts, names), count),
+        _delay(idle.contacts, (idle.contacts.sample < count) & _involving(idle.contacts, names), length),
+    ]
+    return replace(
+        done,
+        time=np.arange(length + count) * done.time[1],
+        video_time=longer(done.video_time),
+        joints=longer(done.joints),
+        opening=longer(done.opening),
+        world_from_body=joined(done.world_from_body, idle.world_from_body),
+        slides=joined(done.slides, idle.slides),
+        points=joined(done.points, idle.points),
+        contacts=_join(parts),
+    )
+
+
+def _delay(contacts: Contacts, chosen: Array, samples: int) -> Contacts:
+    """Keep the `chosen` (N,) contacts, and delay them."""
+    kept = Contacts(**{name: values[chosen] for name, values in vars(contacts).items()})
+    return replace(kept, sample=kept.sample + samples)
+
+
+def _involving(contacts: Contacts, names: Collection[str]) -> Array:
+    return np.isin(contacts.on, list(names)) | np.isin(contacts.by, list(names))
+
+
+def _join(parts: list[Contacts]) -> Contacts:
+    return Contacts(*(np.concatenate([vars(part)[key.name] for part in parts]) for key in fields(Contacts)))

@@ -15,7 +15,8 @@ from wmbench.scoring.results.lock import LOCK, locked
 from wmbench.scoring.results.output_folder import writing
 from wmbench.synthetic.audit.result import FORMAT_VERSION, Audit, Finding
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import make_folder, replacing, write_json
+from wmbench.utils.files import make_folder, write_bytes, write_json
+from wmbench.utils.formats import check_format
 
 DEFAULT_PARENT = Path("audits")
 RESULT, REPLAY = "audit.json", "replay.mp4"
@@ -53,8 +54,7 @@ def write(audit: Audit, files: Mapping[str, Mapping[str, bytes]]) -> None:
         write_json(audit.folder / RESULT, audit.to_json())
         for folder, contents in files.items():
             for name, content in contents.items():
-                with replacing(audit.folder / folder / name) as temporary:
-                    temporary.write_bytes(content)
+                write_bytes(audit.folder / folder / name, content)
 
 
 def film(folder: Path, finding: Finding) -> str | None:
@@ -74,8 +74,7 @@ def _earlier(folder: Path) -> list[Path] | None:
     """The folders of its findings, or None if it holds no audit."""
     try:
         content = json.loads((folder / RESULT).read_bytes())
-        if content["format_version"] > FORMAT_VERSION:
-            raise WmbenchError(f"{folder} was written by a newer wmbench. Upgrade, or choose another --out.")
+        check_format(folder, content["format_version"], FORMAT_VERSION)
         return [folder / finding["folder"] for finding in content["findings"]]
     except (OSError, ValueError, KeyError, TypeError):
         return None

@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import platform
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-import wmbench
 from wmbench.inputs.suite.suite import Episode
-from wmbench.scoring.cache.fingerprint import source_path
+from wmbench.scoring.cache.fingerprint import sources_of
 from wmbench.synthetic.audit.work_items import Outcome
-from wmbench.utils.cache import shared_cache
-from wmbench.utils.digests import Digests, digest, files_below
+from wmbench.utils.cache import lookup, shared_cache, store
+from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import write_json
 
-FORMAT_VERSION = 1
 # All that a trial goes through. The loader is not among it, since the scene and the rules are hashed as loaded.
 SOURCES = (
     *("core/actions.py", "core/geometry.py", "core/judge", "core/retiming.py", "core/robot", "core/rollout.py"),
     *("core/scene", "explain/diagnosis/object_roles.py", "inputs/suite/skills.py", "scoring/ceilings/near_misses.py"),
     *("sim/impedance.py", "sim/mujoco", "sim/physx", "synthetic/audit", "synthetic/experts", "utils/schema.py"),
-)
-UNUSED = (
-    *("synthetic/audit/audit_folder.py", "synthetic/audit/result.py", "synthetic/audit/run.py"),
-    *("synthetic/experts/faults.py", "synthetic/experts/takes.py"),
 )
 PACKAGES = ("franky-sim", "mujoco", "numpy", "opencv-python-headless", "pin", "scipy")
 
@@ -35,30 +27,17 @@ class Cache:
     def __init__(self, choice: Path | str | bool) -> None:
         shared = shared_cache(choice)
         self._folder = shared and shared / "audit"
-        self._code = _code() if shared else ""
+        self._code = shared and digest(sources_of(SOURCES), list(map(version, PACKAGES)), platform.machine())
 
     def key(self, episode: Episode) -> str:
-        """Two suites with the same scenes and rules share it, whatever their cameras and prompts."""
-        return digest(FORMAT_VERSION, self._code, episode.number, episode.scene, episode.task, episode.expert)
+        """Hash an episode. Two suites with the same scenes and rules share it, whatever their cameras and prompts."""
+        return digest(self._code, episode.number, episode.scene, episode.task, episode.expert)
 
     def read(self, key: str, part: str) -> Outcome | None:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            if self._folder:
-                found = json.loads((self._folder / f"{key}-{part}.json").read_bytes())
-                return Outcome(int(found["tried"]), int(found["passed"]))
-        return None
+        counts = self._folder and lookup(self._folder / f"{key}-{part}.json", key)
+        return Outcome(*counts) if counts else None
 
     def write(self, key: str, part: str, outcome: Outcome) -> None:
-        """A cache that is full or read-only stops no audit."""
         if self._folder and not outcome.flaws:
-            with suppress(OSError, WmbenchError):
-                content = {"format_version": FORMAT_VERSION, "tried": outcome.tried, "passed": outcome.passed}
-                write_json(self._folder / f"{key}-{part}.json", content)
-
-
-def _code() -> str:
-    package = Path(wmbench.__file__).parent
-    files = {file for name in SOURCES for file in files_below(source_path(name))} - set(map(source_path, UNUSED))
-    contents = Digests().of_all(sorted(files))
-    sources = [(file.relative_to(package), content) for file, content in contents.items()]
-    return digest(sources, [version(name) for name in PACKAGES], platform.machine())
+            with suppress(OSError, WmbenchError):  # a cache that is full or read-only stops no audit
+                store(self._folder / f"{key}-{part}.json", key, [outcome.tried, outcome.passed])

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from wmbench.core.judge.verdict import judge
 from wmbench.sim.mujoco.model import TIMESTEP
 from wmbench.synthetic.audit import initial_state
-from wmbench.synthetic.audit.altered_rollouts import alterations
+from wmbench.synthetic.audit.altered_rollouts import alterations, reset
 from wmbench.synthetic.audit.energy import gains
 from wmbench.synthetic.audit.flaw import Flaw, Trial
 from wmbench.synthetic.audit.oracle import flat
 from wmbench.synthetic.audit.penetration import tunnels
 from wmbench.synthetic.audit.trials import Bench
-from wmbench.synthetic.audit.undone_success import reset
 
 
 def check(bench: Bench) -> Iterator[tuple[Flaw, Trial]]:
@@ -58,9 +57,7 @@ def _halved(bench: Bench, usual: Trial, who: str) -> Iterator[tuple[Flaw, Trial]
 def taken_back(bench: Bench, shown: Trial) -> Iterator[tuple[Flaw, Trial]]:
     """Puts each of the expert's objects back where it started, and then all. A vessel takes its liquid along."""
     subjects = tuple(dict.fromkeys(skill.subject for skill in flat(bench.skills)))
-    for names in dict.fromkeys(
-        [*((name,) for name in subjects), tuple(bench.scene.bodies) + tuple(bench.scene.cloths)]
-    ):
+    for names in dict.fromkeys([*((name,) for name in subjects), (*bench.scene.bodies, *bench.scene.cloths)]):
         liquids = [name for name, liquid in bench.scene.liquids.items() if liquid.container in names]
         rollout = reset(shown.rollout, bench.idle.rollout, [*names, *liquids])
         verdict = judge(rollout, bench.task)

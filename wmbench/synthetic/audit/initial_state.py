@@ -12,9 +12,9 @@ from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.sim.mujoco.overlaps import overlaps
+from wmbench.synthetic.audit.energy import point_masses
 from wmbench.synthetic.audit.flaw import Flaw
 from wmbench.synthetic.audit.penetration import leak, past_wall
-from wmbench.synthetic.audit.point_masses import point_masses
 
 DEEPEST = 0.001  # m; resting contacts sink in by a tenth of that
 MOST_DRIFT = 0.002  # m; less than a pixel of a video

@@ -53,7 +53,7 @@ def leak(liquid: str, container: str, message: str, time: float) -> Flaw:
 def _probes(rollout: Rollout) -> Iterator[tuple[str, Array]]:
     """The points (T, N, 3) of each object. Those of the fingers have no name."""
     for name, body in rollout.scene.bodies.items():
-        largest = max((solid for part in body.model.parts for solid in part.primitives()), key=Primitive.volume)
+        largest = max(body.model.primitives(), key=Primitive.volume)
         if not body.model.fixed:
             yield name, apply(rollout.world_from_body[name], largest.object_from_primitive[:3, 3])[:, None]
     for name, points in rollout.points.items():

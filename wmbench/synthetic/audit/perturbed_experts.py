@@ -27,6 +27,7 @@ LINGER = 0.2  # s that a result stands beyond the goal's hold times, before it i
 Attempt = tuple[str, Plan]  # with the words for it
 Expert = Sequence[Skill | Sides]
 _SHIFTS = skills.Push | skills.Drag
+_TARGETS: dict[type, str] = {skills.Put: "to", skills.Pour: "into", skills.HoldOver: "over"}  # the field that names it
 
 
 def never_releasing(bench: Bench, _: Generator) -> Iterator[Attempt]:
@@ -63,10 +64,8 @@ def wrong_place(bench: Bench, rng: Generator) -> Iterator[Attempt]:
             yield f"Bringing '{name}' beside '{target}'", plan
     for skill in [skill for skill in flat(bench.skills) if isinstance(skill, skills.PutBack) and bench.expert][-1:]:
         name, aside = skill.subject, np.array([0, rng.choice([-1, 1]) * (ASTRAY + 2 * BESIDE), 0])
-        yield (
-            f"Putting '{name}' down elsewhere",
-            tuple(script_edits.aside(script, name, aside) for script in bench.plan),
-        )
+        plan = tuple(script_edits.aside(script, name, aside) for script in bench.plan)
+        yield f"Putting '{name}' down elsewhere", plan
 
 
 def carrying(bench: Bench, _: Generator) -> Iterator[Attempt]:
@@ -152,14 +151,8 @@ def planned(scene: Scene, *experts: Expert) -> list[Plan]:
 def target_of(expert: Expert, name: str) -> str | None:
     """The object to which `name` is brought."""
     for skill in flat(expert):
-        if skill.subject == name and isinstance(skill, skills.Put | skills.Pour | skills.HoldOver):
-            return (
-                skill.to
-                if isinstance(skill, skills.Put)
-                else skill.into
-                if isinstance(skill, skills.Pour)
-                else skill.over
-            )
+        if skill.subject == name and type(skill) in _TARGETS:
+            return str(getattr(skill, _TARGETS[type(skill)]))
     return None
 
 

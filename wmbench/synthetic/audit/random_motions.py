@@ -10,13 +10,14 @@ from numpy.random import Generator
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, rotation_from_vector
 from wmbench.core.robot.franka import MAX_OPENING
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.kinematics import arm, start_pose
 from wmbench.core.rollout import Rollout
 from wmbench.inputs.suite import skills
 from wmbench.synthetic.audit.oracle import flat, needs_no_grasp
 from wmbench.synthetic.audit.perturbed_experts import Attempt, planned, target_of
 from wmbench.synthetic.audit.trials import Bench
 from wmbench.synthetic.experts.arm_state import UP
+from wmbench.synthetic.experts.faults import random_level_direction
 from wmbench.synthetic.experts.script import Plan, Script
 
 WAYPOINTS, JOINT_SCATTER = 10, 0.4  # rad
@@ -84,7 +85,10 @@ def spoiling(bench: Bench, rng: Generator) -> Iterator[Attempt]:
         name = target_of(bench.skills, last.subject) or last.subject
         if name in bench.scene.cloths or bench.scene.bodies[name].model.loose:
             plan, shown = bench.expert
-            yield f"The expert's motion and then a sweep through '{name}'", swept(shown.rollout, plan, name, _any(rng))
+            yield (
+                f"The expert's motion and then a sweep through '{name}'",
+                swept(shown.rollout, plan, name, random_level_direction(rng)),
+            )
 
 
 def throwing(bench: Bench, rng: Generator) -> Iterator[Attempt]:
@@ -115,7 +119,7 @@ def swept(
 
 
 def _standing(bench: Bench) -> Plan:
-    starts = ((robot.world_from_base @ arm().tool_pose(robot.joints), robot.opening) for robot in bench.scene.robots)
+    starts = ((start_pose(robot), robot.opening) for robot in bench.scene.robots)
     return tuple(Script.starting(*start).then("wait", seconds=0.05) for start in starts)
 
 
@@ -145,9 +149,4 @@ def _way(bench: Bench, name: str, rng: Generator) -> Array:
     still, target = bench.idle.rollout, target_of(bench.skills, name)
     ends = bench.expert[1].rollout.centre(name)[-1] if bench.expert else still.centre(name)[0]
     way = ((still.centre(target)[0] if target else ends) - still.centre(name)[0]) * (1, 1, 0)
-    return way / np.linalg.norm(way) if np.linalg.norm(way) > LOW else _any(rng)
-
-
-def _any(rng: Generator) -> Array:
-    angle = rng.uniform(0, 2 * np.pi)
-    return np.array([np.cos(angle), np.sin(angle), 0.0])
+    return way / np.linalg.norm(way) if np.linalg.norm(way) > LOW else random_level_direction(rng)

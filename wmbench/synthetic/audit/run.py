@@ -8,17 +8,15 @@ from pathlib import Path
 
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode, Suite
-from wmbench.scoring.cache.fingerprint import take_fingerprint
-from wmbench.scoring.parallel.pools import local_pool
 from wmbench.scoring.parallel.worker import WorkerLost
-from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.scoring.results.episode_folder import ACTIONS
 from wmbench.scoring.results.run_folder import package_versions
 from wmbench.synthetic.audit import audit_folder
 from wmbench.synthetic.audit.cache import Cache
 from wmbench.synthetic.audit.false_pass_search import HUNTS, spread
 from wmbench.synthetic.audit.result import Audit, Finding, Tally, TaskAudit
-from wmbench.synthetic.audit.work_items import CHECKS, ENGINE, Examine, Outcome
+from wmbench.synthetic.audit.work_items import CHECKS, AuditItem, Outcome
+from wmbench.synthetic.work_items import run_items
 from wmbench.utils.errors import WmbenchError
 
 TIMEOUT = 7200.0  # s for one episode; every hunt on a large cloth takes minutes
@@ -47,9 +45,8 @@ def audit(
         raise WmbenchError("`hunts` and `replays` cannot be negative, and `jobs` is at least 1.")
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
     chosen = _chosen(suite, tasks, episode)
-    result = Audit(
-        Path(out or audit_folder.DEFAULT_PARENT / suite.name), suite.name, suite.sha256, package_versions(), {}
-    )
+    folder = Path(out or audit_folder.DEFAULT_PARENT / suite.name)
+    result = Audit(folder, suite.name, suite.sha256, package_versions(), {})
     parts = {one: (CHECKS, *names) for group in chosen.values() for one, names in spread(group, hunts).items()}
     for name, group in chosen.items():
         result.tasks[name] = TaskAudit(len(group), bool(group[0].expert), {hunt: Tally() for hunt in HUNTS})
@@ -82,12 +79,13 @@ def _examine(
 ) -> Outcomes:
     keys = {episode: cache.key(episode) for episode in parts}
     outcomes = {one: {part: old for part in parts[one] if (old := cache.read(keys[one], part))} for one in parts}
-    due = {one: left for one in parts if (left := tuple(part for part in parts[one] if part not in outcomes[one]))}
-    result.reused, pipeline, code = len(parts) - len(due), Pipeline(ENGINE), take_fingerprint(ENGINE, None)
-    orders = ((one, Examine(pipeline=pipeline, code=code, episode=one, parts=left)) for one, left in due.items())
+    due = {one: tuple(part for part in parts[one] if part not in outcomes[one]) for one in parts}
+    items = [AuditItem(episode=one, parts=left) for one, left in due.items() if left]
+    result.reused = len(parts) - len(items)
     progress(result.reused, len(parts), "Auditing")
-    with closing(local_pool(min(jobs, len(due)))) as pool:
-        for done, (episode, answer) in enumerate(pool.run(orders, TIMEOUT), result.reused + 1):
+    with closing(run_items(items, jobs, TIMEOUT)) as finished:
+        for done, (item, answer) in enumerate(finished, result.reused + 1):
+            episode = item.episode
             if isinstance(answer, WorkerLost):
                 result.errors.append(f"{episode.task.name} episode {episode.number} was not audited. {answer.message}")
             else:

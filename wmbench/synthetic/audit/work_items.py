@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.parallel.worker import WorkerLost
-from wmbench.scoring.parallel.worker_context import WorkerContext, WorkItem
+from wmbench.scoring.parallel.worker_context import WorkerContext
 from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_to_bytes
@@ -17,8 +17,9 @@ from wmbench.synthetic.audit.checks import check
 from wmbench.synthetic.audit.false_pass_search import hunt
 from wmbench.synthetic.audit.flaw import Flaw, Trial
 from wmbench.synthetic.audit.trials import Bench, InvalidError
+from wmbench.synthetic.work_items import ENGINE, EpisodeItem
 
-CHECKS, ENGINE = "checks", "mujoco"
+CHECKS = "checks"
 
 
 @dataclass
@@ -31,8 +32,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Examine(WorkItem):
-    episode: Episode
+class AuditItem(EpisodeItem):
     parts: tuple[str, ...]
 
     def run(self, context: WorkerContext) -> dict[str, Outcome] | WorkerLost:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,12 +24,19 @@ from wmbench.scoring.results.instrument import parts
 from wmbench.scoring.results.output_folder import DEFAULT_PARENT
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
-from wmbench.synthetic.calibration.work_items import Pair
+from wmbench.synthetic.calibration.work_items import CalibrationItem
 from wmbench.synthetic.filming.film import HAND
-from wmbench.synthetic.filming.output_folder import SUITE, call_of, claimed, drawn_suite, read_call, run_folder
-from wmbench.synthetic.filming.selection import left_out, performed_tasks
+from wmbench.synthetic.filming.output_folder import (
+    SUITE,
+    call_of,
+    claimed,
+    drawn_suite,
+    read_call,
+    run_folder,
+    select_tasks,
+)
 from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
-from wmbench.synthetic.filming.work_items import ENGINE, common, work_through
+from wmbench.synthetic.work_items import ENGINE, film_items
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text, write_json, write_text
@@ -65,14 +72,11 @@ def calibrate(
     if videos is not None and videos < 1:
         raise WmbenchError(f"The number of videos must be at least 1, not {videos}.")
     source = load_suite(suite)
-    names = performed_tasks(source, tasks)
+    names, left_out = select_tasks(source, tasks)
     episodes = math.ceil(videos / VIDEOS_AN_EPISODE / len(names)) if videos else EPISODES_A_TASK
     call = call_of("calibrate", source, seed, names)
-    call |= {
-        "episodes": episodes,
-        **asdict(film),
-        "own_episodes": [name for name in names if name not in source.varied],
-    }
+    call |= {"episodes": episodes, **asdict(film)}
+    call["own_episodes"] = [name for name in names if name not in source.varied]
     if source.actor == HAND:
         call["start"] = "no hand in the first frame"  # a folder whose suite shows one cannot be gone on with
     call["held_out"] = seeds.is_held_out(seed) and seed != source.seed and not call["own_episodes"]
@@ -82,18 +86,19 @@ def calibrate(
     report = progress or (lambda *_, label: None)
     with claimed(folder, folder, call):
         drawn = drawn_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
-        shared = common(drawn, film, seed, folder)
+        shared: dict[str, Any] = {"suite": replace(drawn, episodes=()), "film": film, "seed": seed, "work": folder}
         # Each task starts one further along the kinds, so that few episodes of many tasks still cover them evenly.
         starts = {name: index for index, name in enumerate(source.tasks)}
-        shots = [Pair(episode=one, turn=starts[one.task.name] + one.number, **shared) for one in drawn.episodes]
-        made = work_through(shots, jobs, partial(report, label="Filming"))
-        remarks = [one["unplanned"] for one in made if "unplanned" in one]
-        if not (rows := [video for one in made for video in one["videos"]]):
+        items = [
+            CalibrationItem(episode=one, turn=starts[one.task.name] + one.number, **shared) for one in drawn.episodes
+        ]
+        made, remarks = film_items(items, jobs, partial(report, label="Filming"))
+        if not (rows := [video for one in made for video in one.get("videos", ())]):
             raise WmbenchError(remarks[0])
         write_text(folder / MANIFEST, "".join(json.dumps(row) + "\n" for row in rows))
         calibration, run = measure(folder, jobs, partial(report, label="Scoring"), **options)
         write_json(folder / FILE, calibration.content())
-    remarks += left_out(source, tasks, names)
+    remarks += left_out
     return Measured(calibration, run, folder / FILE, _shelved(calibration, remarks), tuple(remarks))
 
 

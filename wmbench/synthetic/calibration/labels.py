@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from wmbench.scoring.discovery.manifest import whole_number
 from wmbench.scoring.discovery.manifest_file import SPELLINGS
@@ -12,12 +11,7 @@ from wmbench.utils.csv_reader import read_named_rows
 from wmbench.utils.errors import WmbenchError
 
 FILE = "expected.csv"
-Expected = Literal["pass", "fail", "unclear"]
-VERDICTS: dict[str, Expected] = {"pass": "pass", "fail": "fail", "unclear": "unclear"}
-_SPELLINGS = {
-    **{column: SPELLINGS[column] for column in ("suite", "task", "episode", "sample")},
-    "expected": ("expected",),
-}
+_SPELLINGS = {key: SPELLINGS[key] for key in ("suite", "task", "episode", "sample")} | {"expected": ("expected",)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +23,7 @@ class Label:
     task: str
     episode: int | None
     sample: int | None
-    expected: Expected
+    expected: str  # pass, fail or unclear
 
     def __str__(self) -> str:
         numbers = (f"{name} {value}" for name in ("episode", "sample") if (value := getattr(self, name)) is not None)
@@ -53,7 +47,7 @@ def read_labels(path: Path) -> list[Label]:
         try:
             if not row["task"]:
                 raise WmbenchError("it names no task. Fill it in.")
-            if (expected := VERDICTS.get(row["expected"].lower())) is None:
+            if (expected := row["expected"].lower()) not in ("pass", "fail", "unclear"):
                 raise WmbenchError(f"expected is '{row['expected'][:40]}'. Write pass, fail or unclear.")
             episode, sample = (whole_number(row[key], key) if row.get(key) else None for key in ("episode", "sample"))
         except WmbenchError as error:

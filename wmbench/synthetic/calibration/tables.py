@@ -56,9 +56,8 @@ def _row(name: str, rates: dict[str, Any], digits: int, keys: Iterable[str] = _R
 
 
 def _cell(rate: dict[str, Any], digits: int) -> str:
-    return (
-        f"{rate['count']}/{rate['of']} {with_span(rate['rate'], rate['interval'], digits)}" if rate["of"] else NOTHING
-    )
+    interval = with_span(rate["rate"], rate["interval"], digits) if rate["of"] else None
+    return f"{rate['count']}/{rate['of']} {interval}" if interval else NOTHING
 
 
 def _notes(calibration: Calibration) -> list[str]:

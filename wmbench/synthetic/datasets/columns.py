@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import make_interp_spline
 
 from wmbench.core.geometry import Array, quat_from_rotation
 from wmbench.core.judge.verdict import judge
@@ -31,12 +30,11 @@ def columns(take: Take, samples: Array, fps: int, arms: int) -> dict[str, Array]
     """For the frames that show these `samples` of its rollout. Of `arms`, those that the scene lacks are zeros."""
     rollout = take.actor.rollout
     plan = schedule(take.actor.actions, rollout.scene.robots)
-    targets = make_interp_spline(plan.time, _with_opening(plan.joints, plan.gripper), k=1)
     world_from_tool, opening, _ = take.tools(samples)
     poses = np.concatenate([world_from_tool[..., :3, 3], _unbroken_quats(world_from_tool[..., :3, :3])], axis=-1)
     per_arm = {
         "observation.state": _with_opening(rollout.joints[samples], opening),
-        "action": targets(np.minimum(rollout.time[samples] + 1 / fps, plan.time[-1])),
+        "action": plan.targets(rollout.time[samples] + 1 / fps),
         "tool": _with_opening(poses, opening),
     }
     present = len(rollout.scene.robots)

@@ -15,11 +15,10 @@ from wmbench.scoring.batch import Progress
 from wmbench.scoring.ceilings import seeds
 from wmbench.synthetic.datasets import lerobot
 from wmbench.synthetic.datasets.columns import names as column_names
-from wmbench.synthetic.datasets.work_items import Demonstration
-from wmbench.synthetic.filming.output_folder import call_of, claimed, drawn_suite
-from wmbench.synthetic.filming.selection import left_out, performed_tasks
+from wmbench.synthetic.datasets.work_items import DatasetItem
+from wmbench.synthetic.filming.output_folder import call_of, claimed, drawn_suite, select_tasks
 from wmbench.synthetic.filming.settings import DEMOS_FILM, Film
-from wmbench.synthetic.filming.work_items import common, work_through
+from wmbench.synthetic.work_items import film_items
 from wmbench.utils.errors import WmbenchError
 
 FORMAT_VERSION = 1
@@ -45,7 +44,7 @@ def write_demos(
             f"It takes 1 or more episodes and a share of failures from 0 to 1, not {episodes} and {failures}."
         )
     source = load_suite(suite)
-    names = performed_tasks(source, tasks)
+    names, left_out = select_tasks(source, tasks)
     if seed is None:
         seed = seeds.DEMOS + (source.seed == seeds.DEMOS)
     if seed != source.seed and (fixed := [name for name in names if name not in source.varied]):
@@ -59,18 +58,17 @@ def write_demos(
         drawn = drawn_suite(source, out / WORK, seed, episodes, names)
         texts = [one.prompt or one.task.name.replace("_", " ") for one in drawn.episodes]
         arms = max(len(one.scene.robots) for one in drawn.episodes)
-        shared: dict[str, Any] = common(drawn, film, seed, out / WORK) | {"arms": arms, "size": size}
-        shots = [
-            Demonstration(episode=one, video=index, spoiled=turn is not None, turn=turn or 0, **shared)
+        shared: dict[str, Any] = {"actor": drawn.actor, "fps": film.fps, "seed": seed, "work": out / WORK}
+        items = [
+            DatasetItem(episode=one, video=index, turn=turn, arms=arms, size=size, **shared)
             for index, (one, turn) in enumerate(zip(drawn.episodes, _turns(drawn, failures), strict=True))
         ]
-        made = work_through(shots, jobs, progress)
-        remarks = [one["unplanned"] for one in made if "unplanned" in one]
-        demos = [shot.demo(text, one) for shot, text, one in zip(shots, texts, made, strict=True) if "kind" in one]
+        made, remarks = film_items(items, jobs, progress)
+        demos = [item.demo(text, one) for item, text, one in zip(items, texts, made, strict=True) if "kind" in one]
         if not demos:
             raise WmbenchError(remarks[0])
         info = lerobot.write_dataset(out, demos, column_names(arms), ROBOT_TYPES[source.actor], film.fps, size)
-    remarks += left_out(source, tasks, names) + _on_seed(source, seed)
+    remarks += left_out + _on_seed(source, seed)
     about = {"format_version": FORMAT_VERSION, "suite": source.name, "seed": seed}
     counts = {"episodes": len(demos), "frames": info["total_frames"], "tasks": _outcomes(demos)}
     return about | counts | {"remarks": remarks}

@@ -14,34 +14,31 @@ from wmbench.core.geometry import Array
 from wmbench.inputs.video.encode import write_video
 from wmbench.synthetic.datasets import lerobot, statistics
 from wmbench.synthetic.datasets.columns import columns
-from wmbench.synthetic.experts.execution import NoExpertError, solve
-from wmbench.synthetic.experts.takes import FAILURES, FAITHFUL, Take
+from wmbench.synthetic.experts.execution import solve
+from wmbench.synthetic.experts.takes import FAILURES, FAITHFUL, Take, spoiled_takes
 from wmbench.synthetic.filming.film import film
-from wmbench.synthetic.filming.selection import spoiled_takes
 from wmbench.synthetic.filming.settings import COMMENT
-from wmbench.synthetic.filming.work_items import TAKES, Shot
+from wmbench.synthetic.work_items import TAKES, FilmingItem, episode_rng
 from wmbench.utils.files import replacing
 
 _HISTOGRAM = "histogram"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Demonstration(Shot):
-    own_code = ("synthetic/datasets",)
+class DatasetItem(FilmingItem):
+    actor: str
+    fps: int
     video: int  # the number of its video's file
-    spoiled: bool
+    turn: int | None  # with which of the kinds of fault it begins; None for a success
     arms: int  # of the dataset
     size: tuple[int, int]  # likewise
 
     def make(self) -> tuple[dict[str, Any], list[Path]]:
-        try:
-            take = self._take()
-        except NoExpertError as error:
-            return {"unplanned": str(error)}, []
-        frames, samples = film(take, self.suite.actor, self.size, self.film.fps, linger=math.inf)
+        take = self._take()
+        frames, samples = film(take, self.actor, self.size, self.fps, linger=math.inf)
         video, counts = lerobot.video_path(self.work.parent, self.video), np.zeros((3, statistics.LEVELS), np.int64)
-        write_video(video, _counted(frames, counts), self.film.fps, comment=COMMENT, keyframes=lerobot.KEYFRAMES)
-        arrays: dict[str, Any] = {_HISTOGRAM: counts, **columns(take, samples, self.film.fps, self.arms)}
+        write_video(video, _counted(frames, counts), self.fps, comment=COMMENT, keyframes=lerobot.KEYFRAMES)
+        arrays: dict[str, Any] = {_HISTOGRAM: counts, **columns(take, samples, self.fps, self.arms)}
         with replacing(self._numbers) as temporary:
             np.savez(temporary, **arrays)
         verdict = take.actor.verdict
@@ -58,8 +55,8 @@ class Demonstration(Shot):
 
     def _take(self) -> Take:
         """A spoiled motion may succeed by luck, and then the next kind is tried."""
-        solved = solve(self.episode)
-        spoiled = spoiled_takes(self.episode, solved, tuple(FAILURES), self.turn, self.rng()) if self.spoiled else ()
+        solved, rng = solve(self.episode), episode_rng(self.seed, self.episode)
+        spoiled = () if self.turn is None else spoiled_takes(self.episode, solved, tuple(FAILURES), self.turn, rng)
         return next((take for take in spoiled if not take.success), Take(FAITHFUL, self.episode, solved, solved))
 
     @property

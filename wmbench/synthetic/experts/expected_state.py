@@ -45,7 +45,7 @@ class World:
             Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive)
             for name, pose in self.poses.items()
             if name not in without and self._within(name, low, high)
-            for solid in solids_of(self.model(name))
+            for solid in _solids(self.model(name))
         ]
         height = self.scene.table.height
         return np.minimum(Surfaces(height, tuple(solids)).distance(points), points[..., 2] - height)
@@ -56,13 +56,11 @@ class World:
         return bool(np.linalg.norm(centre - np.clip(centre, low, high)) < reach)
 
 
-@lru_cache(maxsize=256)
-def solids_of(model: Model) -> list[Primitive]:
-    return [solid for part in model.parts for solid in part.primitives()]
+_solids = lru_cache(maxsize=256)(Model.primitives)
 
 
 def centre_of_mass(model: Model) -> Array:
-    solids = solids_of(model)
+    solids = _solids(model)
     centres = [solid.object_from_primitive[:3, 3] for solid in solids]
     return np.average(centres, axis=0, weights=[solid.volume() for solid in solids])
 
@@ -71,9 +69,9 @@ def centre_of_mass(model: Model) -> Array:
 def outline(model: Model) -> tuple[Array, Array]:
     """The centres (N, 3) and radii (N,) of balls and points on the object's outside, in its own frame."""
     centres, radii = [], []
-    for solid in solids_of(model):
+    for solid in _solids(model):
         if solid.kind == "box":
-            steps = (-1, 1) if len(solids_of(model)) > 12 else (-1, 0, 1)  # a vessel's staves are close together
+            steps = (-1, 1) if len(_solids(model)) > 12 else (-1, 0, 1)  # a vessel's staves are close together
             points = np.array(list(product(steps, steps, (-1, 1)))) * solid.size
         elif solid.kind == "capsule":
             points = np.outer((-1, 0, 1), (0, 0, solid.size[1]))

@@ -69,5 +69,10 @@ def opened(script: Script, first: int) -> Script:
 
 
 def _level(rng: Generator, lengths: tuple[float, float]) -> Array:
+    return random_level_direction(rng) * rng.uniform(*lengths)
+
+
+def random_level_direction(rng: Generator) -> Array:
+    """Draw a unit vector (3,) in the xy plane."""
     angle = rng.uniform(0, 2 * np.pi)
-    return rng.uniform(*lengths) * np.array([np.cos(angle), np.sin(angle), 0.0])
+    return np.array([np.cos(angle), np.sin(angle), 0.0])

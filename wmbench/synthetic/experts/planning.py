@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.kinematics import start_pose
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite import skills
 from wmbench.synthetic.experts import carry_skills, push_skills, soft_skills
@@ -44,7 +44,7 @@ def plans(scene: Scene, expert: Sequence[skills.Skill | skills.Sides]) -> Iterat
 def _plan(scene: Scene, expert: Sequence[skills.Skill | skills.Sides], attempt: int) -> Plan:
     world, limbs = World.of(scene), []
     for robot in scene.robots:
-        start = Script.starting(robot.world_from_base @ arm().tool_pose(robot.joints), robot.opening)
+        start = Script.starting(start_pose(robot), robot.opening)
         limbs.append(Limb(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
     if len(limbs) == 2:
         limbs[0].other, limbs[1].other = limbs[::-1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,9 +60,7 @@ class Take:
             when = np.interp(actor.video_time[sample], objects.video_time[moving], objects.time[moving])
             settling = max(actor.time[sample] - actor.actions_end, 0.0)
             same = int(np.abs(objects.time - when - settling).argmin())
-        poses = {name: path[same] for name, path in objects.world_from_body.items()}
-        points = {name: path[same] for name, path in objects.points.items()}
-        return actor.joints[sample], actor.opening[sample], poses, points
+        return actor.joints[sample], actor.opening[sample], *objects.state(same)[2:]
 
     def tools(self, samples: Array) -> tuple[Array, Array, Array]:
         """Where the tools (T, arms, 4, 4) really were, their openings (T, arms), and how far (T, arms) they point."""
@@ -87,3 +86,13 @@ def make_take(episode: Episode, kind: str, rng: Generator, solved: Performance |
         if not actor.verdict.success:
             break
     return Take(kind, episode, actor, solved if kind in (*CHEATS, NEAR_CHEAT) else actor)
+
+
+def spoiled_takes(
+    episode: Episode, solved: Performance, kinds: Sequence[str], turn: int, rng: Generator
+) -> Iterator[Take]:
+    """One of each kind that applies: first that whose turn it is, then the others in any order."""
+    due = kinds[turn % len(kinds)]
+    for kind in (due, *map(str, rng.permutation([kind for kind in kinds if kind != due]))):
+        if take := make_take(episode, kind, rng, solved):
+            yield take

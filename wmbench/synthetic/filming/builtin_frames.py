@@ -19,7 +19,7 @@ from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.video import shared_backdrop
 from wmbench.synthetic.filming.film import first_frame
 from wmbench.synthetic.filming.first_frames import QUALITY, frame_path
-from wmbench.utils.files import replacing
+from wmbench.utils.files import write_bytes
 
 SUITES = ("sim-robot", "sim-human")
 BACKDROP_QUALITY = 96  # of WebP
@@ -30,7 +30,7 @@ UNSEEN = 1  # grey levels by which a picture may differ from its backdrop, where
 def write_backdrop(beside: Path, picture: Array) -> str:
     """For the overlay at `beside`. Returns its name."""
     content = _webp(picture, quality=BACKDROP_QUALITY)
-    _write(shared_backdrop.backdrop_path(beside, shared_backdrop.name_of(content)), content)
+    write_bytes(shared_backdrop.backdrop_path(beside, shared_backdrop.name_of(content)), content)
     return shared_backdrop.name_of(content)
 
 
@@ -45,17 +45,12 @@ def write_overlay(path: Path, picture: Array, backdrop: Array, name: str) -> Non
     )
     left, top, width, height = cv2.boundingRect(kept)
     layer = np.concatenate([picture * kept, 255 * shown], axis=2)[top : top + height, left : left + width]
-    _write(path, _webp(layer, quality=QUALITY, exact=True, xmp=shared_backdrop.label(name, left, top)))
+    write_bytes(path, _webp(layer, quality=QUALITY, exact=True, xmp=shared_backdrop.label(name, left, top)))
 
 
 def _webp(picture: Array, **options: Any) -> bytes:
     Image.fromarray(picture).save(content := io.BytesIO(), "WEBP", **options)
     return content.getvalue()
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.kinematics import start_pose
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite.suite import Episode
 from wmbench.render.hand.skinning import Side, hand_mesh
@@ -30,8 +30,7 @@ def first_frame(episode: Episode, actor: str, *, hands: bool = True) -> Array:
     poses = {name: body.pose() for name, body in scene.bodies.items()}
     if _is_robot(actor):
         return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
-    tools = _starts(scene)
-    openings = [robot.opening for robot in scene.robots]
+    tools, openings = list(map(start_pose, scene.robots)), [robot.opening for robot in scene.robots]
     meshes = _hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
     return studio.draw(poses, scene.points(), hands=meshes)
 
@@ -79,10 +78,6 @@ def _is_robot(actor: str) -> bool:
     return actor == ROBOT
 
 
-def _starts(scene: Scene) -> list[Array]:
-    return [robot.world_from_base @ arm().tool_pose(robot.joints) for robot in scene.robots]
-
-
 def _hands(
     scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
 ) -> list[Mesh]:
@@ -91,4 +86,6 @@ def _hands(
     middle = np.mean(rightward) if len(rightward) > 1 else 0.0
     sides: list[Side] = ["right" if place > middle else "left" for place in rightward]
     states = zip(tools, openings, pointing, sides, strict=True)
-    return [hand_mesh(*state, camera, start) for state, start in zip(states, _starts(scene), strict=True)]
+    return [
+        hand_mesh(*state, camera, start) for state, start in zip(states, map(start_pose, scene.robots), strict=True)
+    ]

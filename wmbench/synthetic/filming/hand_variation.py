@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,15 @@ from scipy.spatial.distance import cdist
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, cross, rotation_about_z, rotation_with_z
+from wmbench.core.robot.franka import LOWER_LIMITS, UPPER_LIMITS
+from wmbench.inputs.suite import skills
+from wmbench.inputs.suite.suite import Episode
 from wmbench.render.hand.poses import SPAN
 from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skeleton import INDEX, RADII
 from wmbench.render.hand.skinning import UP, Stance, away_from, level_closing, posed_mesh
 from wmbench.render.mesh import Mesh
-from wmbench.synthetic.experts.execution import Performance
+from wmbench.synthetic.experts.execution import Performance, solve
 from wmbench.synthetic.experts.expected_state import World
 from wmbench.synthetic.experts.takes import Take
 
@@ -35,6 +38,8 @@ APART = 0.02  # m that two arms keep from each other
 FINGERS, COVERING = 0.08, 0.006  # m, of an adult: from the pinch to the palm; from a line of sight to a vertex on it
 THINNING = 20  # one in so many of a mesh's vertices is tested
 DRAWS = 5  # of a hand from one side, before the next is tried; after all sides, the least awkward is taken
+TURNED_SHARE = 0.5  # of the episodes in which an object is only picked up and carried
+_CARRYING = (skills.Grasp, skills.Lift, skills.HoldOver, skills.Put, skills.PutBack)
 
 
 @dataclass(frozen=True)
@@ -188,3 +193,17 @@ def _pushing(take: Take, arm: int) -> Array:
     first = script.names.index("push")
     way = (script.moves[first].pose - script.moves[first - 1].pose)[:3, 3]
     return np.asarray(way / np.linalg.norm(way))
+
+
+def turned(episode: Episode, rng: Generator) -> tuple[Episode, Performance]:
+    """Return the episode as it was performed, and its solution. Only a hand can be filmed so, as it shows no arm.
+
+    An expert takes the grip that is nearest to its start. Where that fails after the turn, it starts as it was.
+    """
+    (robot, *others), angle = episode.scene.robots, rng.uniform(-np.pi / 2, np.pi / 2)
+    if rng.random() < TURNED_SHARE and not others and all(isinstance(skill, _CARRYING) for skill in episode.expert):
+        joints = np.clip(robot.joints + angle * np.eye(len(robot.joints))[-1], LOWER_LIMITS, UPPER_LIMITS)
+        other = replace(episode, scene=replace(episode.scene, robots=(replace(robot, joints=joints),)))
+        if (solved := solve(other)).verdict.success:
+            return other, solved
+    return episode, solve(episode)

@@ -23,6 +23,18 @@ FORMAT_VERSION = 1
 CALL, SUITE = "call.json", "suite"
 
 
+def select_tasks(suite: Suite, asked: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the tasks asked for, or else all that have an expert, and a sentence on those that are left out."""
+    has_expert = {episode.task.name: bool(episode.expert) for episode in suite.select(asked)}
+    tasks = [task for task, has in has_expert.items() if has]
+    lacking = ", ".join(task for task, has in has_expert.items() if not has)
+    if lacking and (asked or not tasks):
+        raise WmbenchError(
+            f"Nothing can be filmed of {lacking} in {suite.folder}: that needs an `expert` in the task file."
+        )
+    return tasks, [f"Left out, for lack of an `expert`: {lacking}."] if lacking else []
+
+
 def call_of(command: str, suite: Suite, seed: int, tasks: Sequence[str]) -> dict[str, Any]:
     """What all shoots record of their call. The suite's hash leaves out the experts, which decide what is filmed."""
     experts = digest({episode.task.name: episode.expert for episode in suite.select(tasks)})[:16]

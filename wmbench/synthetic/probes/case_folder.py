@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -27,11 +27,13 @@ from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import encode_png
 from wmbench.scoring.results.motion import motion_from_bytes
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import read_text, replacing, write_json, write_text
+from wmbench.utils.files import write_bytes, write_json, write_text
+from wmbench.utils.formats import read_versioned_json
 
 FORMAT_VERSION = 1
 INPUTS, ANSWERS, CASES, SUITE = "inputs", "answers", "cases.json", "suite"
 PROBES, TRANSFER = "probes", "transfer"
+DAMAGED = "is damaged. Run the command that made it again."
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,9 @@ class Cases:
             way_out = "Give the --out of a finished `wmbench probe make` or `wmbench inputs --transfer`."
             raise WmbenchError(f"{self.folder} has no {ANSWERS}/{CASES}. {way_out}")
         try:
-            if (content := json.loads(read_text(path)))["format_version"] > FORMAT_VERSION:
-                raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
-            return TypeAdapter(Key).validate_python(content)
-        except (ValueError, KeyError, TypeError) as error:
-            raise WmbenchError(f"{path} is damaged. Run the command that made it again.") from error
+            return TypeAdapter(Key).validate_python(read_versioned_json(path, FORMAT_VERSION, DAMAGED))
+        except ValueError as error:
+            raise WmbenchError(f"{path} {DAMAGED}") from error
 
     @cached_property
     def suite(self) -> Suite:
@@ -94,63 +94,48 @@ def truth_file(answers: Path, case: Case) -> Path:
     return answers / "motions" / f"{case.stem}.npz"
 
 
-def write_bytes(path: Path, content: bytes) -> Path:
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)
-    return path
-
-
-def write_inputs(
-    folder: Path, cases: Sequence[Case], assets: Assets, name: str, more: Sequence[Mapping[str, Any]]
+def write_cases(
+    answers: Path, inputs: Path, key: Key, assets: Assets, extra: Callable[[Case], Mapping[str, Any]]
 ) -> None:
-    """Each case's first frame and prompt, and the manifest, whose rows get `more`."""
-    rows, pictures = [], dict[Path, bytes]()
-    for case, own in sorted(zip(cases, more, strict=True), key=lambda pair: pair[0].stem):
-        episode = assets.suite.episode(case.task, case.source)
-        if (source := assets.first_frame(episode)) not in pictures:
-            pictures = {source: encode_png(read_image(source))}
-        write_bytes(folder / f"{case.stem}.png", pictures[source])
-        write_text(folder / f"{case.stem}.txt", f"{assets.prompt(episode)}\n")
+    """Write the answers, and each case's first frame, prompt and row of the manifest, with its `extra` entries."""
+    name, rows = f"{assets.suite.name[:LONGEST_STEM]}-{key.kind}", []
+    _write_suite(answers / SUITE, name, key.cases, assets)
+    write_json(answers / CASES, asdict(key))
+    for case in sorted(key.cases, key=lambda case: case.stem):
+        prompt = assets.prompt(assets.suite.episode(case.task, case.source))
+        write_bytes(inputs / f"{case.stem}.png", (answers / SUITE / _frame_name(case)).read_bytes())
+        write_text(inputs / f"{case.stem}.txt", f"{prompt}\n")
         row = {"format_version": FORMAT_VERSION, "suite": name, "task": case.task, "episode": case.number}
-        rows.append(
-            row | {"image": f"{case.stem}.png", "prompt": assets.prompt(episode), **own, "video": f"{case.stem}.mp4"}
-        )
-    write_text(folder / "manifest.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+        rows.append(row | {"image": f"{case.stem}.png", "prompt": prompt, **extra(case), "video": f"{case.stem}.mp4"})
+    write_text(inputs / "manifest.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
 
 
-def write_answers(answers: Path, key: Key, assets: Assets) -> str:
-    """Returns the name of the cases' suite."""
-    suite, folder = assets.suite, answers / SUITE
+def _frame_name(case: Case) -> str:
+    return f"frames/{case.task}/{case.source}.png"
+
+
+def _write_suite(folder: Path, name: str, cases: Sequence[Case], assets: Assets) -> None:
+    """Write a suite in which each case is an episode, with the scene and the first frame of its source."""
+    suite, tasks = assets.suite, list(dict.fromkeys(case.task for case in cases))
     header, source = read_header(suite.file)
-    tasks, name = list(dict.fromkeys(case.task for case in key.cases)), f"{suite.name[:LONGEST_STEM]}-{key.kind}"
     for task in tasks:
         path = find_yaml(source.parent, task)
         file, episodes = read_yaml(path, TaskFile, SUITE_VERSION), []
         entries = {entry.number: entry for entry in (draw_episodes(header, file) if file.vary else file.episodes)}
-        for case in sorted((case for case in key.cases if case.task == task), key=lambda case: case.number):
-            entry = entries[case.source].model_dump(
-                mode="json", by_alias=True, exclude_unset=True, exclude={"prompt_file"}
-            )
-            episodes.append(entry | {"number": case.number, "first_frame": f"frames/{task}/{case.source}.png"})
-        for number in {case.source for case in key.cases if case.task == task}:
-            picture = read_image(assets.first_frame(suite.episode(task, number)))
-            write_bytes(folder / f"frames/{task}/{number}.png", encode_png(picture))
+        for case in sorted((case for case in cases if case.task == task), key=lambda case: case.number):
+            entry = entries[case.source].model_dump(mode="json", by_alias=True, exclude_unset=True)
+            entry.pop("prompt_file", None)
+            episodes.append(entry | {"number": case.number, "first_frame": _frame_name(case)})
         _rewrite(path, folder / f"{task}.yaml", {"episodes": episodes}, without="vary")
-    changes = {
-        "name": name,
-        "description": f"Cases of {suite.name}.",
-        "extractor": "idm",
-        "actor": "robot",
-        "tasks": tasks,
-    }
+    for frame, episode in {_frame_name(case): suite.episode(case.task, case.source) for case in cases}.items():
+        write_bytes(folder / frame, encode_png(read_image(assets.first_frame(episode))))
+    changes: dict[str, Any] = {"name": name, "description": f"Cases of {suite.name}."}
+    changes |= {"extractor": "idm", "actor": "robot", "tasks": tasks}
     changes |= {"splats": Path(os.path.relpath(suite.splats, folder.resolve())).as_posix()} if suite.splats else {}
     _rewrite(source, folder / SUITE_FILE, changes, without="assets")
-    write_json(answers / CASES, asdict(key))
-    return name
 
 
 def _rewrite(source: Path, path: Path, changes: Mapping[str, Any], without: str) -> None:
     content = {key: value for key, value in read_yaml(source, Content, SUITE_VERSION).root.items() if key != without}
-    write_text(
-        path, yaml.safe_dump({**content, **changes}, sort_keys=False, default_flow_style=None, allow_unicode=True)
-    )
+    content |= changes
+    write_text(path, yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True))

@@ -15,6 +15,7 @@ from wmbench.core.retiming import Schedule, schedule
 from wmbench.core.robot.franka import JOINTS, Robot
 from wmbench.core.robot.kinematics import arm
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 1
 HOLD = 0.8  # s for which the last command stands, so that what falls or slides comes to rest
@@ -65,6 +66,7 @@ class Commands:
     def load(cls, path: Path, prompt: str = "") -> Commands:
         try:
             with np.load(path) as file:
+                check_format(path, file["format_version"], FORMAT_VERSION)
                 return cls(**{name: file[name] for name in _ARRAYS}, prompt=prompt)
         except (OSError, KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise WmbenchError(f"{path} cannot be read. Run `wmbench probe make` again, which mends it.") from error

@@ -17,11 +17,11 @@ from wmbench.synthetic.experts.takes import FAITHFUL, Take
 from wmbench.synthetic.filming.film import HAND, film
 from wmbench.synthetic.filming.output_folder import call_of, claimed
 from wmbench.synthetic.filming.settings import COMMENT, Film
-from wmbench.synthetic.filming.work_items import Shot, common, work_through
 from wmbench.synthetic.probes import case_folder, kinds
-from wmbench.synthetic.probes.case_folder import ANSWERS, Case, Cases, Key
-from wmbench.synthetic.probes.contacts import first_touches
-from wmbench.synthetic.probes.make import collected, first_episodes
+from wmbench.synthetic.probes.case_folder import ANSWERS, Case, Cases, Key, write_cases
+from wmbench.synthetic.probes.make import first_episodes, make_cases
+from wmbench.synthetic.probes.transfer import first_touches
+from wmbench.synthetic.work_items import FilmingItem
 from wmbench.utils.errors import WmbenchError
 
 FILM = Film(width=854, fps=12, speed=2.0)
@@ -30,28 +30,15 @@ TWINS = {"sim-human": "sim-robot"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Demonstration(Shot):
-    own_code = ("synthetic/probes/contacts.py", "synthetic/probes/demonstrations.py")
-
+class _DemonstrationItem(FilmingItem):
     def make(self) -> tuple[dict[str, Any], list[Path]]:
         episode, path = self.episode, self.work.parent / FOLDER / f"{self.episode.stem}.mp4"
-        try:
-            solved = solve(episode)
-        except NoExpertError as error:
-            return {"cases": [], "note": str(error)}, []
-        if not solved.verdict.success:
-            return {"cases": [], "note": f"The expert does not solve {episode.stem}."}, []
-        frames, _ = film(
-            Take(FAITHFUL, episode, solved, solved),
-            HAND,
-            self.film.size(episode.camera),
-            self.film.fps,
-            self.film.speed,
-        )
-        write_video(path, frames, self.film.fps, comment=COMMENT)
-        case = Case(
-            episode.task.name, episode.number, episode.number, kinds.TRANSFER, True, None, first_touches(solved.rollout)
-        )
+        if not (solved := solve(episode)).verdict.success:
+            raise NoExpertError(f"The expert does not solve {episode.stem}.")
+        frames, _ = film(Take(FAITHFUL, episode, solved, solved), HAND, FILM.size(episode.camera), FILM.fps, FILM.speed)
+        write_video(path, frames, FILM.fps, comment=COMMENT)
+        touches = first_touches(solved.rollout)
+        case = Case(episode.task.name, episode.number, episode.number, kinds.TRANSFER, True, None, touches)
         return {"cases": [asdict(case)]}, [path]
 
 
@@ -78,11 +65,8 @@ def write_transfer_inputs(
         device()  # without GL, nothing is written
     call = call_of("inputs --transfer", source, 0, list(dict.fromkeys(one.task.name for one in chosen)))
     with claimed(out, out / ANSWERS, call | {"episodes": episodes}):
-        shots = [_Demonstration(episode=one, turn=0, **common(source, FILM, 0, out / ANSWERS)) for one in chosen]
-        cases, remarks = collected(work_through(shots, jobs, progress))
+        items = [_DemonstrationItem(episode=one, work=out / ANSWERS) for one in chosen]
+        cases, remarks = make_cases(items, jobs, progress)
         key = Key(case_folder.FORMAT_VERSION, case_folder.TRANSFER, cases, (*notes, *remarks))
-        name = case_folder.write_answers(out / ANSWERS, key, pictures)
-        case_folder.write_inputs(
-            out, cases, pictures, name, [{"demonstration": f"{FOLDER}/{one.stem}.mp4"} for one in cases]
-        )
+        write_cases(out / ANSWERS, out, key, pictures, lambda one: {"demonstration": f"{FOLDER}/{one.stem}.mp4"})
     return Cases(out).key

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,15 +14,14 @@ from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.scoring.batch import Progress
 from wmbench.scoring.discovery.file_names import is_by_product
 from wmbench.scoring.results.motion import motion_to_bytes
-from wmbench.synthetic.experts.execution import NoExpertError
 from wmbench.synthetic.filming.output_folder import call_of, claimed
 from wmbench.synthetic.filming.settings import Film
-from wmbench.synthetic.filming.work_items import Shot, common, work_through
 from wmbench.synthetic.probes import case_folder, kinds
-from wmbench.synthetic.probes.case_folder import ANSWERS, INPUTS, Case, Cases, Key
+from wmbench.synthetic.probes.case_folder import ANSWERS, INPUTS, Case, Cases, Key, write_cases
 from wmbench.synthetic.probes.motions import Motions
+from wmbench.synthetic.work_items import FilmingItem, episode_rng, film_items
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import list_files
+from wmbench.utils.files import list_files, write_bytes
 
 DONORS = 4
 # Each seed numbers its cases apart, within six digits, so that a video's name matches no case of another seed.
@@ -33,32 +31,24 @@ NO_LOGS = "There are no teleoperated cases: they need real joint logs, from `wmb
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Making(Shot):
-    own_code = (
-        *("synthetic/probes/commands.py", "synthetic/probes/kinds.py", "synthetic/probes/make.py"),
-        *("synthetic/probes/motions.py",),
-    )
+class _ProbeItem(FilmingItem):
+    fps: int
     donors: tuple[Episode, ...]
     log: joint_logs.JointLog | None
 
     def make(self) -> tuple[dict[str, Any], list[Path]]:
-        rng, episode, cases, files = self.rng(), self.episode, [], []
+        rng, episode, cases, files = episode_rng(self.seed, self.episode), self.episode, [], {}
         first = (self.seed % SEEDS_APART * EPISODES_APART + episode.number) * len(kinds.KINDS)
         numbers = first + rng.permutation(len(kinds.KINDS))  # a name tells no kind
-        try:
-            motions = Motions(episode, self.film.fps, rng).all(self.donors, self.log.actions() if self.log else None)
-        except NoExpertError as error:
-            return {"cases": [], "note": str(error)}, []
+        motions = Motions(episode, self.fps, rng).all(self.donors, self.log.actions() if self.log else None)
         for kind, motion in motions.items():
             number = int(numbers[kinds.KINDS.index(kind)])
             cases.append(case := Case(episode.task.name, number, episode.number, kind, motion.success, motion.subject))
-            files.append(
-                case_folder.write_bytes(self.work.parent / INPUTS / f"{case.stem}.npz", motion.commands.to_bytes())
-            )
-            files.append(
-                case_folder.write_bytes(case_folder.truth_file(self.work, case), motion_to_bytes(motion.rollout))
-            )
-        return {"cases": [asdict(case) | {"touches": ()} for case in cases]}, files
+            files[self.work.parent / INPUTS / f"{case.stem}.npz"] = motion.commands.to_bytes()
+            files[case_folder.truth_file(self.work, case)] = motion_to_bytes(motion.rollout)
+        for path, content in files.items():
+            write_bytes(path, content)
+        return {"cases": list(map(asdict, cases))}, list(files)
 
 
 def make_probes(
@@ -85,25 +75,23 @@ def make_probes(
         pictures.first_frame(episode)
     call = call_of("probe make", source, seed, list(dict.fromkeys(one.task.name for one in chosen)))
     with claimed(out, out / ANSWERS, call | {"episodes": episodes, "fps": fps, "logs": len(real)}):
-        shots, shared = [], common(source, film, seed, out / ANSWERS)
+        items = []
         for episode in chosen:
-            rng = _Making(episode=episode, turn=0, donors=(), log=None, **shared).rng()
+            rng = episode_rng(seed, episode)
             others = [one for one in usable if one.task.name != episode.task.name]
             donors = tuple(others[index] for index in rng.permutation(len(others))[:DONORS])
             own = [path for path in real if path.with_suffix("").match(episode.stem)] or real
             log = joint_logs.read_log(own[rng.integers(len(own))]) if own else None
-            shots.append(_Making(episode=episode, turn=0, donors=donors, log=log, **shared))
-        cases, remarks = collected(work_through(shots, jobs, progress))
-        counts = Counter(case.kind for case in cases)
-        lacking = [kind for kind in kinds.KINDS if not counts[kind] and kind != kinds.TELEOPERATED]
+            items.append(
+                _ProbeItem(episode=episode, work=out / ANSWERS, seed=seed, fps=film.fps, donors=donors, log=log)
+            )
+        cases, remarks = make_cases(items, jobs, progress)
+        made = {kinds.TELEOPERATED, *(case.kind for case in cases)}
+        lacking = [kind for kind in kinds.KINDS if kind not in made]
         notes += [*remarks, *([] if real else [NO_LOGS])]
         notes += [f"These scenes allow no case of these kinds: {', '.join(lacking)}."] if lacking else []
-        name = case_folder.write_answers(
-            out / ANSWERS, Key(case_folder.FORMAT_VERSION, case_folder.PROBES, cases, tuple(notes)), pictures
-        )
-        case_folder.write_inputs(
-            out / INPUTS, cases, pictures, name, [{"actions": f"{one.stem}.npz", "fps": fps} for one in cases]
-        )
+        key = Key(case_folder.FORMAT_VERSION, case_folder.PROBES, cases, tuple(notes))
+        write_cases(out / ANSWERS, out / INPUTS, key, pictures, lambda one: {"actions": f"{one.stem}.npz", "fps": fps})
     return Cases(out).key
 
 
@@ -116,26 +104,24 @@ def first_episodes(
     unfit = ", ".join(name for name, own in by_task.items() if not own)
     if unfit and (tasks or not any(by_task.values())):
         raise WmbenchError(f"No cases can be made of {unfit} in {suite.name}: a task needs {needs}.")
-    return [one for own in by_task.values() for one in own], [f"Left out, since a task needs {needs}: {unfit}."] * bool(
-        unfit
-    )
+    notes = [f"Left out, since a task needs {needs}: {unfit}."] if unfit else []
+    return [one for own in by_task.values() for one in own], notes
 
 
-def collected(made: Sequence[dict[str, Any]]) -> tuple[tuple[Case, ...], list[str]]:
-    cases, notes = (
-        tuple(Case(**case) for one in made for case in one["cases"]),
-        [one["note"] for one in made if "note" in one],
-    )
+def make_cases(
+    items: Sequence[FilmingItem], jobs: int, progress: Progress | None
+) -> tuple[tuple[Case, ...], list[str]]:
+    """Run the items, and return their cases, and the notes of those that made none."""
+    results, notes = film_items(items, jobs, progress)
+    cases = tuple(Case(**case) for result in results for case in result.get("cases", ()))
     if not cases:
         raise WmbenchError(f"No case could be made. {notes[0]}")
     return cases, notes
 
 
 def _can_be_probed(episode: Episode) -> bool:
-    scene = episode.scene
-    return bool(
-        episode.expert and len(scene.robots) == 1 and not (scene.cloths or scene.liquids or episode.task.example)
-    )
+    rigid = not (episode.scene.cloths or episode.scene.liquids)
+    return bool(episode.expert) and len(episode.scene.robots) == 1 and rigid and not episode.task.example
 
 
 def _real_logs(given: Path | None, clone: Path) -> list[Path]:

@@ -88,9 +88,8 @@ class Seen:
         true, paces = self.true_tool(times), (1.0, self.duration / max(own[-1], 1e-3))
 
         def error(timing: tuple[float, float]) -> float:
-            return float(
-                np.linalg.norm(resampled(times, own * timing[0] - timing[1], self._tools[0]) - true, axis=1).mean()
-            )
+            seen = resampled(times, own * timing[0] - timing[1], self._tools[0])
+            return float(np.linalg.norm(seen - true, axis=1).mean())
 
         return min(((pace, float(lag)) for pace in paces for lag in sorted(LAGS, key=abs)), key=error)
 
@@ -99,31 +98,25 @@ class Seen:
         errors = np.linalg.norm(self.seen_tool(times) - self.true_tool(times), axis=1)
         closed = np.interp(times, self._clock(self.actions.time), self.actions.gripper[:, 0]) < SQUEEZING_BELOW
         openings = self._true(times[:, None] + np.linspace(-FINGERS_LAG, FINGERS_LAG, 7), self.truth.opening)[..., 0]
-        wrong = (
-            np.where(closed, openings.min(axis=1) - SQUEEZING_BELOW, SQUEEZING_BELOW - openings.max(axis=1))
-            > FINGERS_DOUBT
-        )
-        sentence = (
-            f"The tool is {1000 * errors.mean():.0f} mm off, and the fingers are wrong {wrong.mean():.0%} of the time."
-        )
-        return Measure(float((graded(errors, TOOL) * (1 - wrong / 2)).mean()), float(1000 * errors.mean()), sentence)
+        beyond = np.where(closed, openings.min(axis=1) - SQUEEZING_BELOW, SQUEEZING_BELOW - openings.max(axis=1))
+        wrong, mean = beyond > FINGERS_DOUBT, float(1000 * errors.mean())
+        sentence = f"The tool is {mean:.0f} mm off, and the fingers are wrong {wrong.mean():.0%} of the time."
+        return Measure(float((graded(errors, TOOL) * (1 - wrong / 2)).mean()), mean, sentence)
 
     def response(self, base: Seen) -> Measure:
         """To the change of the commands from those of `base`."""
         times = np.linspace(0, min(self.duration, base.duration), 100)
         true, seen = self.true_tool(times) - base.true_tool(times), self.seen_tool(times) - base.seen_tool(times)
         gain, size = float(np.vdot(seen, true) / np.vdot(true, true)), 1000 * np.linalg.norm(true, axis=1).mean()
-        return Measure(
-            float(graded(abs(gain - 1), GAIN)), gain, f"The arm shows {gain:.0%} of a change of {size:.0f} mm."
-        )
+        sentence = f"The arm shows {gain:.0%} of a change of {size:.0f} mm."
+        return Measure(float(graded(abs(gain - 1), GAIN)), gain, sentence)
 
     def grounding(self) -> Measure:
         """Against the video's own motion, executed, so that a model which ignores its commands can still pass."""
         seen, true = (np.linalg.norm(path - path[0], axis=1).max() for path in self._tools)
         if seen < LEAST_TRAVEL * true or self.executed is None:
-            return Measure(
-                0.0, None, f"The arm moves only {100 * seen:.0f} of {100 * true:.0f} cm, which proves nothing."
-            )
+            sentence = f"The arm moves only {100 * seen:.0f} of {100 * true:.0f} cm, which proves nothing."
+            return Measure(0.0, None, sentence)
         tracks, shifts = self.evidence.tracks, {}
         for name in (name for name in tracks.pixels if name in self.truth.scene.bodies):
             path = self.executed.centre(name)
@@ -156,9 +149,8 @@ class Seen:
             return Measure(0.0, None, f"'{name}' is not seen once it should move.")
         misses = (pixels[seen, None] - self.evidence.camera.project(true[seen])) * self._metres(true[seen])
         error = _sustained(np.linalg.norm(misses, axis=-1).min(axis=1))
-        return Measure(
-            float(graded(error, OBJECT)), 1000 * error, f"'{name}' strays {1000 * error:.0f} mm from its path."
-        )
+        sentence = f"'{name}' strays {1000 * error:.0f} mm from its path."
+        return Measure(float(graded(error, OBJECT)), 1000 * error, sentence)
 
     def _metres(self, points: Array) -> Array:
         """(..., 2) for each pixel, at their depth."""

@@ -26,13 +26,11 @@ def result(run: Run, key: Key, cases: Sequence[Data]) -> Data:
         **{"format_version": FORMAT_VERSION, "kind": key.kind, "run": str(run.folder), "created": run.info["created"]},
         **{"model": run.summary["model"], "suite": run.summary["suite"]},
         **{status: counts[status] for status in ("scored", "missing", "rejected", "error")},
-        **{
-            "partial": bool(counts["missing"] or counts["error"]),
-            "uneven_samples": run.summary["uneven_samples"],
-            "scores": scores(key.kind, cases),
-            "notes": list(key.notes),
-            "cases": list(cases),
-        },
+        "partial": bool(counts["missing"] or counts["error"]),
+        "uneven_samples": run.summary["uneven_samples"],
+        "scores": scores(key.kind, cases),
+        "notes": list(key.notes),
+        "cases": list(cases),
     }
 
 
@@ -84,11 +82,8 @@ def _of_probes(cases: Sequence[Data]) -> Data:
     scores: Data = {}
     for name, own in kinds.PROBES.items():
         parts = {kind: part for kind in own if (part := _measured((one for one in cases if one["kind"] == kind), name))}
-        whole = (
-            min(parts.values(), key=lambda part: part["score"])
-            if name in BY_WEAKEST and parts
-            else _measured(cases, name)
-        )
+        weakest = min(parts.values(), key=lambda part: part["score"], default=None)
+        whole = weakest if name in BY_WEAKEST and parts else _measured(cases, name)
         scores[name] = whole and whole | {"kinds": parts}
     failing = [case for case in cases if case["kind"] in kinds.PLAIN_FAILURES and not case["succeeds"]]
     optimism = _figure((case, float(bool(case["looks_done"]) or case["status"] in UNSEEN)) for case in failing)

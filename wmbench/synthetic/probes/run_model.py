@@ -20,7 +20,8 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
 from wmbench.scoring.batch import Progress
-from wmbench.synthetic.filming.settings import COMMENT
+from wmbench.synthetic.filming.film import studio_of
+from wmbench.synthetic.filming.settings import COMMENT, Film
 from wmbench.synthetic.probes.case_folder import INPUTS, PROBES, Case, Cases
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.synthetic.probes.provenance import Origin, hash_case, hash_model, read_origin
@@ -86,13 +87,9 @@ def _is_due(out: Path, case: Case, origin: Origin, overwrite: bool) -> bool:
 
 def rendered(episode: Episode, rollout: Rollout, times: Array) -> Iterator[Array]:
     """The simulator's own video, at `times` of the commands."""
-    from wmbench.render.visual_model import state
-    from wmbench.synthetic.filming.film import studio_of
-    from wmbench.synthetic.filming.settings import Film
-
     studio = studio_of(episode, "robot", Film(SIMULATOR_WIDTH, 1).size(episode.camera), fine=False)
     for time in times:
-        joints, openings, poses, points = state(rollout, int(np.abs(rollout.video_time - time).argmin()))
+        joints, openings, poses, points = rollout.state(int(np.abs(rollout.video_time - time).argmin()))
         yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
 
 
@@ -126,12 +123,8 @@ def _answer(model: WorldModel, case: Case, first: Array, commands: Commands) -> 
 def _picture(case: Case, frame: Any) -> Array:
     values = np.array(frame.detach().cpu() if hasattr(frame, "detach") else frame)
     shares = values.dtype.kind == "f" and bool(np.all((values > -0.2) & (values < 1.2)))
-    if (
-        values.ndim != 3
-        or values.shape[2] != 3
-        or min(values.shape[:2]) < 2
-        or not (shares or values.dtype == np.uint8)
-    ):
+    is_rgb = values.ndim == 3 and values.shape[2] == 3 and min(values.shape[:2]) >= 2
+    if not (is_rgb and (shares or values.dtype == np.uint8)):
         wanted = "Frames are (height, width, 3), in bytes or as floats from 0 to 1."
         raise WmbenchError(f"For {case.stem} the model gave a frame of {values.dtype} {values.shape}. {wanted}")
     return np.rint(values.clip(0, 1) * 255).astype(np.uint8) if shares else values

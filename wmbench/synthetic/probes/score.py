@@ -67,11 +67,8 @@ def score_probes(
         measured = list(_transferred(probes, run, rows, run_all([looking], jobs=jobs, progress=progress)[0]))
     listed = [
         {"task": row.task, "episode": row.episode, "sample": row.sample, "source": case.source, "kind": case.kind}
-        | {
-            "status": row.status if measures is not None else "error",
-            "succeeds": case.success,
-            "looks_done": row.apparent_success,
-        }
+        | {"status": row.status if measures is not None else "error"}
+        | {"succeeds": case.success, "looks_done": row.apparent_success}
         | {"measures": {name: asdict(measure) for name, measure in (measures or {}).items()}}
         for (case, row), measures in zip(rows, measured, strict=True)
     ]
@@ -101,11 +98,9 @@ def _probed(probes: Cases, run: Run, rows: list[tuple[Case, Row]]) -> Iterator[M
 
     def seen(case: Case, row: Row) -> Seen | None:
         stored = stored_episode(run, row)
-        return (
-            Seen(stored.actions, stored.evidence, stored.motion, probes.truth(case))
-            if stored and stored.evidence
-            else None
-        )
+        if not (stored and stored.evidence):
+            return None
+        return Seen(stored.actions, stored.evidence, stored.motion, probes.truth(case))
 
     bases = {(case.task, case.source, row.sample): (case, row) for case, row in rows if case.kind == kinds.EXPERT}
     for case, row in rows:
@@ -118,10 +113,8 @@ def _probed(probes: Cases, run: Run, rows: list[tuple[Case, Row]]) -> Iterator[M
         elif (video := seen(case, row)) is None:
             yield {probe: _unscored(row)}
         elif probe == "sensitivity":
-            before = seen(*base)
-            yield {
-                probe: video.response(before) if before else Measure(0.0, None, f"It needs a video of {base[0].stem}.")
-            }
+            before, lacking = seen(*base), Measure(0.0, None, f"It needs a video of {base[0].stem}.")
+            yield {probe: video.response(before) if before else lacking}
         elif probe == "grounding":
             yield {probe: video.grounding()}
         else:

@@ -7,7 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from wmbench.core.actions import Actions
-from wmbench.core.geometry import Array
+from wmbench.core.geometry import Array, apply
+from wmbench.core.robot.kinematics import arm
+from wmbench.core.rollout import LEFT_FINGER, RIGHT_FINGER, Rollout, arm_part
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Cylinder, Vessel
 from wmbench.core.trace import Trace
@@ -20,26 +22,23 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.row import Row
 from wmbench.synthetic.probes.case_folder import Case
-from wmbench.synthetic.probes.contacts import first_touches
 from wmbench.synthetic.probes.measure import Measure, graded
 
 AXES = ("goal", "order", "contact", "embodiment")
 PLACE = (0.03, 0.08)  # m from the demonstrated touch, up to which the score is full and from which it is nothing
 LEAST_FOUND, LEAST_RIGID = 0.75, 0.6  # of the frames must show each arm, and a rigid one
 HAND_FOR, HAND_GAP = 0.6, 0.1  # s for which a hand must be seen, and may be lost meanwhile
+WORKED = 0.008  # m that an object moves while the fingers are on it; less is a brush
+
+Touch = tuple[str, tuple[float, float, float]]  # the object, and where the tool was in the world
 
 
 def axes(case: Case, episode: Episode, row: Row, stored: StoredEpisode, hands: Trace | None) -> dict[str, Measure]:
     """`hands` is what the hand tracker saw in the same video."""
     assert stored.evidence
     goal = Measure(float(bool(row.apparent_success)), float(row.success), row.appearance or "The video does not tell.")
-    measures = (
-        goal,
-        _order(episode, stored),
-        contact(case, episode, stored.actions),
-        embodiment(stored.evidence.trace, hands),
-    )
-    return dict(zip(AXES, measures, strict=True))
+    touch, body = contact(case, episode, stored.actions), embodiment(stored.evidence.trace, hands)
+    return dict(zip(AXES, (goal, _order(episode, stored), touch, body), strict=True))
 
 
 def _order(episode: Episode, stored: StoredEpisode) -> Measure:
@@ -58,22 +57,15 @@ def _order(episode: Episode, stored: StoredEpisode) -> Measure:
 def contact(case: Case, episode: Episode, actions: Actions) -> Measure:
     """Of the video's motion, executed: a picture shows no touch."""
     touches = first_touches(plugins.load("engine", "mujoco")().execute(episode.scene, actions, 0.0))
-    wanted, gaps = {name for name, _ in case.touches}, []
+    wanted, gap = {name for name, _ in case.touches}, 0.0
     if wrong := [name for name, _ in touches if name not in wanted]:
         return Measure(0.0, None, f"The fingers move '{wrong[0]}', which the hand leaves alone.")
     for name, place in case.touches:
-        gaps.append(
-            min(
-                (_apart(episode.scene, name, np.array([place, at])) for one, at in touches if one == name),
-                default=np.inf,
-            )
-        )
-        if np.isinf(gaps[-1]):
+        if not (own := [_apart(episode.scene, name, np.array([place, at])) for one, at in touches if one == name]):
             return Measure(0.0, None, f"The fingers never move '{name}'.")
-    gap = max(gaps, default=0.0)
-    return Measure(
-        float(graded(gap, PLACE)), 1000 * gap, f"The fingers take hold {1000 * gap:.0f} mm from where the hand does."
-    )
+        gap = max(gap, min(own))
+    sentence = f"The fingers take hold {1000 * gap:.0f} mm from where the hand does."
+    return Measure(float(graded(gap, PLACE)), 1000 * gap, sentence)
 
 
 def _apart(scene: Scene, name: str, places: Array) -> float:
@@ -95,3 +87,19 @@ def embodiment(arms: Trace | None, hands: Trace | None) -> Measure:
     if hands and (shown := spans(np.isfinite(hands.residual).sum(axis=1) > 0, hands.time, HAND_FOR, HAND_GAP)):
         faults.append("A human hand is seen from {:.1f} to {:.1f} s.".format(*hands.time[list(shown[0])]))
     return Measure(float(not faults), rigid, " ".join(faults) or "A rigid arm is seen, and no hand.")
+
+
+def first_touches(rollout: Rollout) -> tuple[Touch, ...]:
+    """One for each arm and each object that its fingers move, as that begins. In order of time."""
+    found = []
+    for index, robot in enumerate(rollout.scene.robots):
+        fingers = {arm_part(index, part) for part in (LEFT_FINGER, RIGHT_FINGER)}
+        for name in (*rollout.scene.bodies, *rollout.scene.cloths):
+            samples = np.unique(rollout.contacts.sample[rollout.contacts.between({name}, fingers)])
+            path = rollout.centre(name)[samples]
+            if len(moved := np.flatnonzero(np.linalg.norm(path - path[:1], axis=1) > WORKED)):
+                sample = samples[moved[0]]
+                tool = apply(robot.world_from_base, arm().tool_pose(rollout.joints[sample, index])[:3, 3])
+                x, y, z = (tool - path[moved[0]] + rollout.centre(name)[0]).round(4).tolist()
+                found.append((sample, (name, (x, y, z))))
+    return tuple(touch for _, touch in sorted(found))

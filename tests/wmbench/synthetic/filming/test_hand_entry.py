@@ -12,9 +12,8 @@ from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skinning import away_from
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.experts.takes import FAITHFUL, Take
-from wmbench.synthetic.experts.turned_wrist import turned
 from wmbench.synthetic.filming.hand_entry import staged
-from wmbench.synthetic.filming.hand_variation import SIDES, draw_hands
+from wmbench.synthetic.filming.hand_variation import SIDES, draw_hands, turned
 
 
 @pytest.fixture(scope="module")

@@ -21,8 +21,8 @@ from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.probes import kinds, result, transfer
 from wmbench.synthetic.probes.case_folder import Case, Cases
 from wmbench.synthetic.probes.commands import Commands
-from wmbench.synthetic.probes.contacts import first_touches
 from wmbench.synthetic.probes.measure import Seen
+from wmbench.synthetic.probes.transfer import first_touches
 
 
 @pytest.fixture(scope="module")
