@@ -14,9 +14,9 @@ from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.rules import All, Ever, Not
 from wmbench.core.judge.verdict import judge
 from wmbench.inputs.suite.load import load_suite
-from wmbench.synthetic.audit.checks import altered, taken_back
+from wmbench.synthetic.audit.checks import check_altered, check_undone
 from wmbench.synthetic.audit.false_pass_search import HUNTS, hunt
-from wmbench.synthetic.audit.trials import Bench
+from wmbench.synthetic.audit.trials import EpisodeTrials
 
 
 def weakened(goal: Condition) -> Iterator[tuple[str, str, Condition]]:
@@ -34,7 +34,7 @@ def main(suite: str, tasks: list[str]) -> None:
     firsts = {episode.task.name: episode for episode in reversed(load_suite(suite).select(tasks))}
     print("| Task | Weakening | Of | Found by |\n|---|---|---|---|")
     for episode in reversed(firsts.values()):
-        bench = Bench(episode)
+        bench = EpisodeTrials(episode)
         trials = [(name, flaw, trial) for name in HUNTS for flaw, trial in hunt(bench, name)]
         assert bench.expert
         print(f"| {episode.task.name} | none | | {', '.join(name for name, flaw, _ in trials if flaw)} |")
@@ -43,7 +43,9 @@ def main(suite: str, tasks: list[str]) -> None:
             bench.task = replace(episode.task, goal=goal)
             found = [name for name, trial in false if judge(trial.rollout, bench.task).success]
             found += ["free_goal"] * bool(goal.now(bench.idle.rollout).any())
-            found += [flaw.check for finds in (taken_back, altered) for flaw, _ in finds(bench, bench.expert[1])]
+            found += [
+                flaw.check for finds in (check_undone, check_altered) for flaw, _ in finds(bench, bench.expert[1])
+            ]
             print(f"| {episode.task.name} | {kind} | {what} | {', '.join(dict.fromkeys(found))} |", flush=True)
 
 

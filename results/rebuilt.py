@@ -31,7 +31,7 @@ from wmbench.render.splats.raster import draw
 from wmbench.render.visual_model import state
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.synthetic.experts import faults
-from wmbench.synthetic.experts.execution import actions_of, solve
+from wmbench.synthetic.experts.execution import plan_to_actions, solve
 from wmbench.synthetic.experts.takes import FAILURES
 
 EACH = 10  # motions that succeed in the original scene, and that fail
@@ -62,7 +62,7 @@ def motions(episode: Episode) -> list:
     kinds: list[faults.Fault | None] = [kind for fault in FAILURES.values() for kind in (None, fault)]
     for seed, fault in enumerate(islice(cycle(kinds), 400)):
         if script := fault(plan[0], np.random.default_rng(seed)) if fault else plan[0]:
-            actions = SHAKE.shifted(actions_of(episode.scene, (script,)), episode, seed, 0)
+            actions = SHAKE.shifted(plan_to_actions(episode.scene, (script,)), episode, seed, 0)
             found[judge(engine.execute(episode.scene, actions, episode.task.settle), episode.task).success].append(
                 actions
             )

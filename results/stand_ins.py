@@ -28,10 +28,10 @@ from wmbench.synthetic.filming.film import film
 from wmbench.synthetic.filming.first_frames import write_frames
 from wmbench.synthetic.filming.settings import COMMENT
 from wmbench.synthetic.probes import kinds
-from wmbench.synthetic.probes.case_folder import Case, Cases
+from wmbench.synthetic.probes.case_folder import Case, CaseFolder
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.synthetic.probes.demonstrations import write_transfer_inputs
-from wmbench.synthetic.probes.run_model import rendered
+from wmbench.synthetic.probes.run_model import render_truth
 
 PROBED = ("pick", "pick_banana", "put_on_plate", "put_in_box", "push", "close_drawer")
 TRANSFERRED = ("pick", "pick_cube", "pick_banana", "push", "put_on_plate", "stack_cups", "push_button", "open_drawer")
@@ -65,7 +65,7 @@ def bending(camera: Camera, links: np.ndarray, tool: np.ndarray, amount: float, 
 
 def probes(data: Path, work: Path, seed: int) -> None:
     wmbench.make_probes(drawn_suite(work, seed, PROBED), work / "cases", assets=data / "robowm", seed=seed, jobs=JOBS)
-    cases, own = Cases(work / "cases"), work / "simulator"
+    cases, own = CaseFolder(work / "cases"), work / "simulator"
     wmbench.run_probes(cases.folder, "simulator", own)
     experts = {case.task: case for case in cases.key.cases if case.kind == kinds.EXPERT}
 
@@ -98,7 +98,7 @@ def probes(data: Path, work: Path, seed: int) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 if rollout and case.kind in changed:
                     write_video(
-                        path, rendered(cases.episode(case), rollout(case), commands(case).time), FPS, 16, COMMENT
+                        path, render_truth(cases.episode(case), rollout(case), commands(case).time), FPS, 16, COMMENT
                     )
                 else:
                     shutil.copy(own / f"{(experts[case.task] if case.kind in changed else case).stem}.mp4", path)
@@ -117,7 +117,7 @@ def probes(data: Path, work: Path, seed: int) -> None:
 
 def transfer(_: Path, work: Path, seed: int) -> None:
     write_transfer_inputs(drawn_suite(work, seed, TRANSFERRED), work / "inputs", jobs=JOBS)
-    cases = Cases(work / "inputs")
+    cases = CaseFolder(work / "inputs")
 
     @cache
     def take(case: Case, other: bool = False) -> Take:

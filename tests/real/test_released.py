@@ -10,7 +10,7 @@ import wmbench
 from retarget.trackers.keypoint_files import parse_keypoints
 from wmbench.core.camera import Camera
 from wmbench.scoring.results.source_video import stored_episode
-from wmbench.synthetic.probes.case_folder import Cases
+from wmbench.synthetic.probes.case_folder import CaseFolder
 from wmbench.synthetic.probes.commands import Commands
 
 pytestmark = pytest.mark.real_data
@@ -71,7 +71,7 @@ def test_a_suite_has_its_tasks_and_first_frames(cli, tmp_path):
 
 
 def test_probe_cases_have_their_scenes_commands_and_answers(tmp_path):
-    cases = Cases(tmp_path / "cases")
+    cases = CaseFolder(tmp_path / "cases")
     assert len(cases.key.cases) == len(list(tmp_path.glob("cases/inputs/pick/*.npz"))) == 11
     for case in cases.key.cases:
         assert len(cases.truth(case).time) > 10

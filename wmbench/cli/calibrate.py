@@ -12,12 +12,12 @@ import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import MOST_LISTED, print_json, print_tables, progress_bar, resumable, say, warn, warn_some
 from wmbench.scoring.ceilings import seeds
-from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
+from wmbench.synthetic.filming.settings import CALIBRATION_FILM, FilmSettings
 from wmbench.utils.errors import WmbenchError
 
 if TYPE_CHECKING:
-    from wmbench.synthetic.calibration.calibrate import Measured
-    from wmbench.synthetic.calibration.labelled import Validated
+    from wmbench.synthetic.calibration.calibrate import CalibrationResult
+    from wmbench.synthetic.calibration.labelled import LabelledResult
 
 _FOR_FILMING = ("videos", "seed", "tasks", "width", "speed")
 _FOR_LABELLED = ("footage", "about", "held_out", "engine")
@@ -79,7 +79,7 @@ def calibrate(
     with resumable(), progress_bar("Calibrating") as progress:
         from wmbench.synthetic.calibration.calibrate import calibrate
 
-        film = Film(width, CALIBRATION_FILM.fps if fps is None else int(fps), speed)
+        film = FilmSettings(width, CALIBRATION_FILM.fps if fps is None else int(fps), speed)
         measured = calibrate(
             str(suite), videos=videos, seed=seed, tasks=tasks or (), film=film, progress=progress, **scoring
         )
@@ -115,7 +115,7 @@ def _validate(folder: Path, call: dict[str, Any], as_json: bool) -> NoReturn:
     raise Exit(1 if any(video.status == "error" for video in validated.labelled.videos) else 0)
 
 
-def _print_labelled(validated: Validated) -> None:
+def _print_labelled(validated: LabelledResult) -> None:
     from wmbench.synthetic.calibration.tables import labelled_sheet
 
     print_tables(labelled_sheet(validated.labelled))
@@ -129,7 +129,7 @@ def _print_labelled(validated: Validated) -> None:
     say(f"To see each video: wmbench report {shlex.join(str(run.folder) for run in validated.runs)}")
 
 
-def _print(measured: Measured) -> None:
+def _print(measured: CalibrationResult) -> None:
     from wmbench.synthetic.calibration.tables import sheets
 
     print_tables(*sheets(measured.calibration))

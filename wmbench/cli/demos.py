@@ -10,7 +10,7 @@ from typer import Option
 from wmbench.cli import options
 from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
 from wmbench.scoring.ceilings import seeds
-from wmbench.synthetic.filming.settings import DEMOS_FILM, Film
+from wmbench.synthetic.filming.settings import DEMOS_FILM, FilmSettings
 from wmbench.utils.table import Table
 
 
@@ -36,7 +36,7 @@ def demos(
     with resumable(), progress_bar("Filming") as progress:
         from wmbench.synthetic.datasets.export import write_demos
 
-        summary = write_demos(**call, film=Film(width, fps), progress=progress)
+        summary = write_demos(**call, film=FilmSettings(width, fps), progress=progress)
     if as_json:
         print_json(summary)
     else:

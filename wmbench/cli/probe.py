@@ -53,11 +53,11 @@ def run(
 
     Example: wmbench probe run cases my_model:predict --out videos
     """
-    from wmbench.synthetic.probes.case_folder import Cases
+    from wmbench.synthetic.probes.case_folder import CaseFolder
 
     with resumable(), progress_bar("Generating") as progress:
         count = wmbench.run_probes(cases, model, out, overwrite=overwrite, progress=progress)
-    if kept := len(Cases(cases).key.cases) - count:
+    if kept := len(CaseFolder(cases).key.cases) - count:
         say(f"Kept {kept} videos of an earlier call. If the model's weights have changed since, give --overwrite.")
     say(f"Wrote {count} videos. Next: wmbench probe score {shlex.quote(str(cases))} {shlex.quote(str(out))}")
 

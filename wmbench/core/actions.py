@@ -43,13 +43,13 @@ class Actions:
 
     @classmethod
     def still(cls, robots: Sequence[Robot], duration: float = 0.0) -> Actions:
-        """The arms stay as they stand for `duration` seconds."""
+        """Make actions in which the arms stay as they stand for `duration` seconds."""
         time = np.unique([0.0, duration])
         joints, gripper = [robot.joints for robot in robots], [robot.opening for robot in robots]
         return cls(time, np.array([joints] * len(time)), np.array([gripper] * len(time)))
 
     def to_bytes(self) -> bytes:
-        """The content of its file, which holds only the arrays."""
+        """Return the content of its file, which holds only the arrays."""
         file = io.BytesIO()
         np.savez(file, format_version=FORMAT_VERSION, time=self.time, joints=self.joints, gripper=self.gripper)
         return file.getvalue()

@@ -26,7 +26,7 @@ class Camera:
 
     @classmethod
     def aimed(cls, position: ArrayLike, target: ArrayLike, size: tuple[int, int], focal: float) -> Camera:
-        """Upright in a world whose z is up."""
+        """Make a camera at `position` that looks at `target`, upright in a world whose z is up."""
         pose = transform(position, rotation_with_z(np.subtract(target, position)))
         return cls(*size, focal, focal, (size[0] - 1) / 2, (size[1] - 1) / 2, pose)
 
@@ -43,29 +43,29 @@ class Camera:
         return np.array([[self.fx, 0.0, self.cx], [0.0, self.fy, self.cy], [0.0, 0.0, 1.0]])
 
     def project(self, points: ArrayLike) -> Array:
-        """Pixels (..., 2) of world points (..., 3)."""
+        """Project world points (..., 3) to pixels (..., 2)."""
         local = apply(invert(self.world_from_camera), points)
         return local[..., :2] / np.maximum(local[..., 2:], NEAREST_DEPTH) * [self.fx, self.fy] + [self.cx, self.cy]
 
     def rays(self, pixels: ArrayLike) -> Array:
-        """World directions (..., 3) through pixels (..., 2), of length 1 along the optical axis."""
+        """Return the world directions (..., 3) through pixels (..., 2), of length 1 along the optical axis."""
         flat = (np.asarray(pixels) - [self.cx, self.cy]) / [self.fx, self.fy]
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1) @ self.rotation.T
 
     def pixel_rays(self) -> Array:
-        """`rays` (H, W, 3) of all pixels."""
+        """Return the `rays` (H, W, 3) of all pixels."""
         return self.rays(np.dstack(np.meshgrid(np.arange(self.width), np.arange(self.height))))
 
     def points(self, depth: Array) -> Array:
-        """World points (H, W, 3) of a depth map (H, W)."""
+        """Back-project a depth map (H, W) to world points (H, W, 3)."""
         return self.position + self.pixel_rays() * depth[..., None]
 
     def contains(self, pixels: Array) -> Array:
-        """Whether pixels (..., 2) lie on the image."""
+        """Tell whether pixels (..., 2) lie on the image."""
         return np.all((pixels >= -0.5) & (pixels <= [self.width - 0.5, self.height - 0.5]), axis=-1)
 
     def mapped(self, scale: ArrayLike, shift: ArrayLike, size: tuple[int, int]) -> Camera:
-        """The camera of an image of `size` (width, height), in which our pixel p lands on `scale * p + shift`."""
+        """Return the camera of an image of `size` (width, height) in which pixel p lands on `scale * p + shift`."""
         (sx, sy), (tx, ty) = np.broadcast_to(scale, 2).tolist(), np.broadcast_to(shift, 2).tolist()
         return Camera(*size, self.fx * sx, self.fy * sy, self.cx * sx + tx, self.cy * sy + ty, self.world_from_camera)
 
@@ -74,5 +74,5 @@ class Camera:
         return self.mapped(scale, (scale - 1) / 2, (width, height))
 
     def seen_from(self, world_from_frame: Array) -> Camera:
-        """The same camera with another frame, such as an arm's base, as its world."""
+        """Return the same camera with another frame, such as an arm's base, as its world."""
         return replace(self, world_from_camera=invert(world_from_frame) @ self.world_from_camera)

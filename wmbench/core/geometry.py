@@ -14,7 +14,7 @@ Array = NDArray[Any]
 
 
 def transform(position: ArrayLike = (0.0, 0.0, 0.0), rotation: ArrayLike | None = None) -> Array:
-    """The (..., 4, 4) transforms with positions (..., 3) and rotation matrices (..., 3, 3)."""
+    """Build transforms (..., 4, 4) from positions (..., 3) and rotation matrices (..., 3, 3)."""
     position = np.asarray(position, dtype=float)
     matrix = np.tile(np.eye(4), (*position.shape[:-1], 1, 1))
     matrix[..., :3, 3] = position
@@ -24,23 +24,23 @@ def transform(position: ArrayLike = (0.0, 0.0, 0.0), rotation: ArrayLike | None 
 
 
 def cross(a: Array, b: Array) -> Array:
-    """As `np.cross` of vectors (..., 3), without the overhead that it has for small arrays."""
+    """Take the cross product of vectors (..., 3), without the overhead that `np.cross` has for small arrays."""
     return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
 
 
 def invert(a_from_b: Array) -> Array:
-    """`b_from_a`, for transforms (..., 4, 4)."""
+    """Invert transforms (..., 4, 4) to `b_from_a`."""
     rotation = np.swapaxes(a_from_b[..., :3, :3], -1, -2)
     return transform(-np.einsum("...ij,...j->...i", rotation, a_from_b[..., :3, 3]), rotation)
 
 
 def apply(a_from_b: Array, points_in_b: ArrayLike) -> Array:
-    """Points (..., 3) in frame a. Leading dimensions broadcast."""
+    """Transform points (..., 3) to frame a. Leading dimensions broadcast."""
     return np.einsum("...ij,...j->...i", a_from_b[..., :3, :3], np.asarray(points_in_b)) + a_from_b[..., :3, 3]
 
 
 def rotation_from_quat(quat: ArrayLike) -> Array:
-    """Of quaternions (..., 4) of any length."""
+    """Convert quaternions (..., 4) of any length to rotation matrices."""
     unit = np.divide(quat, np.linalg.norm(np.asarray(quat), axis=-1, keepdims=True))
     skew = cross(np.eye(3), unit[..., None, 1:])
     return np.eye(3) + 2 * (unit[..., :1, None] * skew + skew @ skew)
@@ -63,7 +63,7 @@ def rotation_about_z(angle: float) -> Array:
 
 
 def rotation_with_z(direction: ArrayLike, y_towards: ArrayLike = (0.0, 0.0, -1.0)) -> Array:
-    """The rotation whose z axis is `direction`, and whose y axis leans as far as it can to `y_towards`."""
+    """Return the rotation whose z axis is `direction`, and whose y axis leans as far as it can to `y_towards`."""
     z = np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction))
     x = cross(np.asarray(y_towards), z)
     if np.linalg.norm(x) < 1e-9:

@@ -21,7 +21,7 @@ def packed(version: int, arrays: Mapping[str, Any]) -> bytes:
 
 
 def unpacked(content: bytes, version: int) -> dict[str, Array]:
-    """Raises `ValueError` unless it is an npz file of at most this version."""
+    """Read the arrays of an npz file of at most this version, or raise `ValueError`."""
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(content)) as file:
             arrays = dict(file)

@@ -1,4 +1,4 @@
-"""Slowing a motion to what the arm can do. Video models compress time, and speed is not judged."""
+"""The schedule that slows a motion to what the arm can do. Video models compress time, and speed is not judged."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Schedule:
         return float((self.time[-1] - self.time[1]) / shown) if shown > 0 else 1.0
 
     def targets(self, times: Array) -> Array:
-        """The joints and then the opening (T, arms, 8) at `times` (T,). The last are held."""
+        """Interpolate the joints and then the opening (T, arms, 8) at `times` (T,). The last are held."""
         from scipy.interpolate import make_interp_spline  # only engines ask for this, and they have scipy loaded
 
         targets = np.concatenate([self.joints, self.gripper[..., None]], axis=-1)
@@ -70,7 +70,7 @@ def clipping(actions: Actions) -> list[str]:
 
 
 def _limit_acceleration(moves: Array, durations: Array) -> Array:
-    """Durations (T,) under which `moves` (T, joints) start and end at rest, and never change speed too fast."""
+    """Stretch `durations` (T,) until `moves` (T, joints) start and end at rest, and never change speed too fast."""
     while True:
         speeds, spans = np.pad(moves / durations[:, None], ((1, 1), (0, 0))), np.pad(durations, 1)
         excess = np.abs(np.diff(speeds, axis=0)).max(axis=1) / ((spans[1:] + spans[:-1]) / 2) / MAX_ACCELERATION

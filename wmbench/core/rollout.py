@@ -16,7 +16,7 @@ SAMPLE_TIME = 0.02  # s; a rollout is recorded at 50 Hz
 
 
 def arm_part(index: int, part: str) -> str:
-    """The name in `Contacts` of a part of the scene's arm number `index`."""
+    """Return the name in `Contacts` of a part of the scene's arm number `index`."""
     return f"arm{index}/{part}"
 
 
@@ -39,7 +39,7 @@ class Contacts:
         return cls(np.tile(sample, 2), np.r_[on, by], np.r_[by, on], np.tile(position, (2, 1)), np.r_[force, -force])
 
     def between(self, on: set[str], by: set[str]) -> Array:
-        """The mask (N,) of the contacts between two groups."""
+        """Return the mask (N,) of the contacts between two groups."""
         return np.isin(self.on, list(on)) & np.isin(self.by, list(by))
 
 
@@ -61,7 +61,7 @@ class Rollout:
     points: Mapping[str, Array] = field(default_factory=dict)
 
     def centre(self, name: str) -> Array:
-        """The middle (T, 3) of a rigid object's bounding box, or the mean of the points of a cloth or liquid."""
+        """Return the middle (T, 3) of a rigid object's bounding box, or the mean point of a cloth or liquid."""
         if name in self.points:
             return self.points[name].reshape(len(self.time), -1, 3).mean(axis=1)
         return apply(self.world_from_body[name], self.scene.bodies[name].model.bounds().mean(axis=0))
@@ -74,5 +74,5 @@ class Rollout:
         return self.joints[sample], self.opening[sample], poses, points
 
     def total(self, chosen: Array, values: Array) -> Array:
-        """The sum (T,) at each time of `values` (N,) over the `chosen` (N,) contacts."""
+        """Sum `values` (N,) over the `chosen` (N,) contacts, at each time (T,)."""
         return np.bincount(self.contacts.sample[chosen], values[chosen], minlength=len(self.time))

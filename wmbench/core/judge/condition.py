@@ -31,11 +31,11 @@ class Condition(Strict):
 
     @abstractmethod
     def now(self, rollout: Rollout) -> Array:
-        """Whether it is true (T,) at each instant."""
+        """Tell whether (T,) the condition is true at each instant."""
 
     @abstractmethod
     def __str__(self) -> str:
-        """The condition in words."""
+        """Put the condition into words."""
 
     def check(self, scene: Scene) -> None:
         """Raise `ValueError` if it speaks of something that the scene lacks."""
@@ -51,18 +51,18 @@ class Condition(Strict):
         return self.hold
 
     def held(self, rollout: Rollout) -> Array:
-        """Whether it has been true (T,) for its hold time."""
+        """Tell whether it has been true (T,) for its hold time."""
         true = self.now(rollout)
         began = np.where(true & ~np.concatenate([[False], true[:-1]]), rollout.time, -np.inf)
         return true & (rollout.time - np.maximum.accumulate(began) >= self.hold - 1e-9)
 
     def unmet(self, rollout: Rollout, window: Array) -> list[Condition]:
-        """The most specific conditions that are false at some time of `window` (T,)."""
+        """Return the most specific conditions that are false at some time of `window` (T,)."""
         return [] if self.now(rollout)[window].all() else [self]
 
 
 def members(scene: Scene, name: str) -> set[str]:
-    """The names in `Contacts` that a name in a task file stands for."""
+    """Return the names in `Contacts` that a name in a task file stands for."""
     if name in _ARM_GROUPS:
         return {arm_part(index, part) for index in range(len(scene.robots)) for part in _ARM_GROUPS[name]}
     if name == "anything":

@@ -20,7 +20,7 @@ SIDES = ("left", "right")  # of the image, in the order of a task's arms
 
 
 def touching(rollout: Rollout, first: set[str], second: set[str], force: float = 0.0) -> Array:
-    """Whether (T,) the contacts between two groups of names in `Contacts` exceed `force` together."""
+    """Tell whether (T,) the contacts between two groups of names in `Contacts` exceed `force` together."""
     contacts = rollout.contacts
     return rollout.total(contacts.between(first, second), np.linalg.norm(contacts.force, axis=1)) > force
 
@@ -106,7 +106,7 @@ class Pressed(Condition):
         return self.forces(rollout) > self.force
 
     def forces(self, rollout: Rollout) -> Array:
-        """The newtons (T,) with which it is pressed."""
+        """Return the newtons (T,) with which it is pressed."""
         contacts, scene = rollout.contacts, rollout.scene
         poses = rollout.world_from_body[self.pressed][contacts.sample]
         model = model_of(scene, self.pressed)

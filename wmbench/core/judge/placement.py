@@ -28,7 +28,7 @@ def _seen_from(rollout: Rollout, item: str, other: str, part: str | None = None)
 
 
 def is_over(rollout: Rollout, item: str, other: str, part: str | None = None) -> Array:
-    """Whether `item`, or its `part`, is within the footprint of the bounding box of `other`, at any height."""
+    """Tell whether `item`, or its `part`, is within the footprint of the bounding box of `other`, at any height."""
     local, (low, high) = _seen_from(rollout, item, other, part), model_of(rollout.scene, other).bounds()
     return np.all((local > low)[:, :2] & (local < high)[:, :2], axis=1)
 

@@ -1,4 +1,4 @@
-"""Combining conditions, and the whole vocabulary of a task file. A mapping's key says which condition it is."""
+"""Compound conditions, and the whole vocabulary of a task file. A mapping's key says which condition it is."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ Rule = Annotated[Condition, PlainValidator(parse_rule)]
 class _Compound(Condition):
     @abstractmethod
     def rules(self) -> tuple[Condition, ...]:
-        """The conditions inside it."""
+        """List the conditions inside this one."""
 
     def check(self, scene: Scene) -> None:
         for rule in self.rules():

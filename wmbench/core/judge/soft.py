@@ -26,7 +26,7 @@ class Poured(Condition):
     share: float = Field(gt=0, le=1)
 
     def shares(self, rollout: Rollout) -> Array:
-        """The share (T,) that is in it."""
+        """Return the share (T,) of the liquid that is in the target."""
         liquid, target = self.poured
         there, source = _held(rollout, liquid, target), rollout.scene.liquids[liquid].container
         return (there if source == target else there & ~_held(rollout, liquid, source)).mean(axis=1)
@@ -89,11 +89,11 @@ class Folded(Condition):
 
 
 def _held(rollout: Rollout, liquid: str, name: str) -> Array:
-    """Which particles (T, N) are in a hollow of the object."""
+    """Tell which particles (T, N) are in a hollow of the object."""
     local = apply(invert(rollout.world_from_body[name])[:, None], rollout.points[liquid])
     return np.any([part.holds(local) for part in model_of(rollout.scene, name).hollows()], axis=0)
 
 
 def edge_gaps(points: Array) -> Array:
-    """The distances (..., across) between the short edges of a cloth's points (..., along, across, 3)."""
+    """Return the distances (..., across) between the short edges of a cloth's points (..., along, across, 3)."""
     return np.linalg.norm(points[..., 0, :, :] - points[..., -1, :, :], axis=-1)

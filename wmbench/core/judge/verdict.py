@@ -1,4 +1,4 @@
-"""Judging a rollout against a task."""
+"""Where a verdict is decided: a rollout is judged against a task."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Task:
 
     @property
     def settle(self) -> float:
-        """Seconds to simulate after the last action."""
+        """The seconds to simulate after the last action."""
         return SETTLE_TIME + self.goal.total_hold
 
 
@@ -47,7 +47,12 @@ class Verdict:
 
 
 def judge(rollout: Rollout, task: Task) -> Verdict:
-    """Whether the goal holds at the end of `rollout`, and which steps were reached on the way."""
+    """Decide whether a task's goal holds at the end of a rollout, and which steps were reached on the way.
+
+    Args:
+        rollout: What an engine made of some actions. It must go on for `task.settle` seconds after the last.
+        task: The goal and the steps, such as an episode's `task`.
+    """
     steps = _step_times(rollout, task)
     success = bool(task.goal.held(rollout)[-1])
     moving = rollout.time <= rollout.actions_end
@@ -61,7 +66,7 @@ def judge(rollout: Rollout, task: Task) -> Verdict:
 
 
 def unmet_at_end(rollout: Rollout, task: Task) -> list[Condition]:
-    """The parts of the goal that are false at some time of its last hold."""
+    """Return the parts of the goal that are false at some time of its last hold."""
     window = rollout.time >= rollout.time[-1] - task.goal.hold - (rollout.time[1] - rollout.time[0])
     return task.goal.unmet(rollout, window)
 

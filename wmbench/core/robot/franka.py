@@ -37,7 +37,7 @@ class Robot:
 
 
 def model_folder() -> Path:
-    """The URDF, MJCF and meshes in the `franky-sim` package, found without importing it."""
+    """Find the URDF, MJCF and meshes in the `franky-sim` package, without importing it."""
     spec = importlib.util.find_spec("franky_sim")
     if spec is None or spec.origin is None:
         raise WmbenchError("The arm's model files are missing. Install them with: pip install franky-sim")

@@ -16,7 +16,7 @@ _BODY_BALL = 0.01  # m; the balls overlap, so that no thin wall passes between t
 
 
 def gripper_outline(opening: float) -> tuple[Array, Array]:
-    """The centres (N, 3) and radii (N,) of points on the fingers and of balls in the body, in the tool's frame."""
+    """Return centres (N, 3) and radii (N,) of points on the fingers and balls in the body, in the tool's frame."""
     sides, (depth, width) = (-1, 1), _BODY_HALF
     fingers = [
         (x * _FINGER_HALF_WIDTH, side * (opening / 2 + share * thickness), z)

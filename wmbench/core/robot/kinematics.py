@@ -29,7 +29,7 @@ class Arm:
         self.max_speed: Array = np.array(self._model.velocityLimit)
 
     def link_poses(self, joints: ArrayLike) -> Array:
-        """`base_from_link` (..., 9, 4, 4) of links 0 to 7 and the hand, for joints (..., 7)."""
+        """Compute `base_from_link` (..., 9, 4, 4) of links 0 to 7 and the hand, for joints (..., 7)."""
         joints = np.asarray(joints, dtype=float)
         poses = np.empty((*joints.shape[:-1], HAND + 1, 4, 4))
         for index in np.ndindex(joints.shape[:-1]):
@@ -39,11 +39,11 @@ class Arm:
         return poses
 
     def tool_pose(self, joints: ArrayLike) -> Array:
-        """`base_from_tool` (..., 4, 4). The tool's z axis points out of the hand; the fingers slide along y."""
+        """Compute `base_from_tool` (..., 4, 4). The tool's z axis points out of the hand; the fingers slide along y."""
         return self.link_poses(joints)[..., HAND, :, :] @ _HAND_FROM_TOOL
 
     def linearise(self, base_from_tool: Array, joints: Array) -> tuple[Array, Array]:
-        """The shift and the rotation vector (6,) from the tool to a pose, and the tool's Jacobian (6, 7)."""
+        """Return the shift and the rotation vector (6,) from the tool to a pose, and the tool's Jacobian (6, 7)."""
         jacobian = pin.computeFrameJacobian(self._model, self._data, joints, self._tool, pin.LOCAL_WORLD_ALIGNED)
         tool = self._data.oMf[self._tool]
         turn = pin.log3(base_from_tool[:3, :3] @ tool.rotation.T)
@@ -51,12 +51,12 @@ class Arm:
 
 
 def attached_points(link_poses: Array, links: Array, offsets: Array) -> Array:
-    """Base-frame positions (..., K, 3) of points at `offsets` (..., K, 3) in `links` (K,)."""
+    """Return the base-frame positions (..., K, 3) of points at `offsets` (..., K, 3) in `links` (K,)."""
     return apply(link_poses[..., links, :, :], offsets)
 
 
 def point_jacobians(link_poses: Array, links: Array, points: Array) -> Array:
-    """d point / d joints (..., K, 3, 7), for base-frame `points` (..., K, 3) that ride on `links` (K,)."""
+    """Differentiate base-frame `points` (..., K, 3) that ride on `links` (K,) by the joints: (..., K, 3, 7)."""
     axes, origins = link_poses[..., None, 1:HAND, :3, 2], link_poses[..., None, 1:HAND, :3, 3]
     moves = np.arange(1, HAND) <= links[:, None]
     return np.swapaxes(cross(axes, points[..., None, :] - origins) * moves[..., None], -1, -2)
@@ -64,7 +64,7 @@ def point_jacobians(link_poses: Array, links: Array, points: Array) -> Array:
 
 @cache
 def arm() -> Arm:
-    """This process's kinematic model."""
+    """Return this process's kinematic model."""
     return Arm()
 
 

@@ -53,12 +53,12 @@ class Cloth:
         return self.model.cloth.thickness
 
     def points(self) -> Array:
-        """The start (along, across, 3) of its middle surface, in the world. The first and last rows are short edges."""
+        """Return its middle surface (along, across, 3) at the start, in the world. The end rows are short edges."""
         x, y = (np.linspace(-side / 2, side / 2, round(side / SPACING) + 1) for side in self.size)
         return apply(self.world_from_body, np.stack(np.broadcast_arrays(x[:, None], y, self.thickness / 2), axis=-1))
 
     def triangles(self) -> Array:
-        """Indices (N, 3) into the flattened points. Diagonals alternate, so that no direction folds more easily."""
+        """Return indices (N, 3) into the flattened points. Diagonals alternate, so that no direction folds easier."""
         along, across, _ = self.points().shape
         triangles = []
         for row, column in np.ndindex(along - 1, across - 1):

@@ -29,7 +29,7 @@ class LiquidModel(Strict):
 
     @property
     def radius(self) -> float:
-        """Of one particle, in metres."""
+        """The radius of one particle, in metres."""
         volume = PACKING * self.mass / self.liquid.density / self.liquid.particles
         return float(np.cbrt(volume * 3 / (4 * np.pi)))
 
@@ -44,7 +44,7 @@ class Liquid:
 
 
 def fill(model: LiquidModel, vessel: Vessel, world_from_body: Array) -> Array:
-    """Centres (particles, 3) in the world, in layers of rings inside `vessel`. `ValueError` if they do not fit."""
+    """Place particles (N, 3) in the world, in layers of rings in `vessel`. Raise `ValueError` if they do not fit."""
     radius, wanted = model.radius, model.liquid.particles
     points: list[tuple[float, float, float]] = []
     for layer in count():

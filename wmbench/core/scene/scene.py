@@ -97,7 +97,7 @@ class Model(Strict):
         return not (self.fixed or self.joint)
 
     def bounds(self, part: str | None = None) -> Array:
-        """Lowest and highest corner (2, 3) of the object, or of its parts of one name."""
+        """Return the lowest and highest corner (2, 3) of the object, or of its parts of one name."""
         return _bounds(tuple(p for p in self.parts if part is None or p.name == part)).copy()
 
     def primitives(self) -> list[Primitive]:
@@ -121,7 +121,7 @@ class Model(Strict):
 
 @lru_cache(maxsize=512)
 def _bounds(parts: tuple[Part, ...]) -> Array:
-    """Kept, since a cup has dozens of solids, and every judgement of its position asks for this."""
+    """Bound the parts. It is cached, since a cup has dozens of solids, and every judgement of its place needs it."""
     corners = np.concatenate([solid.bounds() for part in parts for solid in part.primitives()])
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
@@ -153,7 +153,7 @@ class Body:
     kind: str | None = None  # the name of its model, such as "cup"
 
     def pose(self, joint: float | None = None) -> Array:
-        """Where (4, 4) it starts, or where it is at another value of its joint."""
+        """Return its pose (4, 4) at the start, or at another value of its joint."""
         value, slide = self.joint if joint is None else joint, self.model.slide
         if self.model.hinge:
             return self.world_from_body @ transform(rotation=rotation_about_z(value))
@@ -171,10 +171,10 @@ class Scene:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of all its objects: rigid, cloth and liquid."""
+        """The names of all its objects: rigid, cloth and liquid."""
         return (*self.bodies, *self.cloths, *self.liquids)
 
     def points(self) -> dict[str, Array]:
-        """Where the points (..., 3) of each cloth and liquid are put at the start."""
+        """Return where the points (..., 3) of each cloth and liquid are put at the start."""
         cloths = {name: cloth.points() for name, cloth in self.cloths.items()}
         return cloths | {name: liquid.points for name, liquid in self.liquids.items()}

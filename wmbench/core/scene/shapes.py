@@ -30,7 +30,7 @@ class Primitive:
         return np.pi * radius**2 * (2 * half_length + (4 / 3 * radius if self.kind == "capsule" else 0))
 
     def bounds(self) -> Array:
-        """Lowest and highest corner (2, 3) in the object's frame."""
+        """Return the lowest and highest corner (2, 3) in the object's frame."""
         rotation, centre = self.object_from_primitive[:3, :3], self.object_from_primitive[:3, 3]
         if self.kind == "box":
             reach = np.abs(rotation) @ self.size
@@ -125,7 +125,7 @@ class Vessel(_Part):
         return solids
 
     def holds(self, points: Array) -> Array:
-        """Whether object-frame points (..., 3) are in the hollow, below the rim."""
+        """Tell whether object-frame points (..., 3) are in the hollow, below the rim."""
         local = points - self.at
         within = np.hypot(local[..., 0], local[..., 1]) < np.interp(local[..., 2], self.heights, self.radii)
         return within & (local[..., 2] > 0) & (local[..., 2] < self.height)
@@ -157,7 +157,7 @@ class Crate(_Part):
         return solids
 
     def holds(self, points: Array) -> Array:
-        """Whether object-frame points (..., 3) are between the walls."""
+        """Tell whether object-frame points (..., 3) are between the walls."""
         local = points - self.at - np.array([0, 0, self.size[2] / 2])
         return np.all(np.abs(local) < np.divide(self.size, 2), axis=-1)
 

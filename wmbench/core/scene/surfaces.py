@@ -26,14 +26,14 @@ class Surfaces:
         return cls(scene.table.height, tuple(solid for thing in objects for solid in solids_of(thing)), tuple(objects))
 
     def distance(self, points: Array) -> Array:
-        """From points (..., 3) to the nearest object; negative inside one. The table does not count."""
+        """Measure from points (..., 3) to the nearest object; negative inside one. The table does not count."""
         nearest = np.full(points.shape[:-1], np.inf)
         for solid in self.solids:
             nearest = np.minimum(nearest, _distance(solid, apply(invert(solid.object_from_primitive), points)))
         return nearest
 
     def top(self) -> float:
-        """The height of the highest object."""
+        """Return the height of the highest object."""
         return max([self.table_height, *(float(solid.bounds()[1, 2]) for solid in self.solids)])
 
 

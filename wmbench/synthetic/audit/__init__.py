@@ -1,1 +1,1 @@
-"""Trying to break a suite: its scenes, its experts and its rules."""
+"""The audit, which tries to break a suite: its scenes, its experts and its rules."""

@@ -17,28 +17,28 @@ RAISED = 0.01  # m
 NUDGE = (1.0, 0.0, 0.0)  # N of a finger that still touches
 
 
-def alterations(done: Rollout) -> Iterator[tuple[str, Rollout]]:
+def alter_success(done: Rollout) -> Iterator[tuple[str, Rollout]]:
     """Yield each with the words for it. All but the first follow the success with a jump."""
     scene, end = done.scene, _ending(done)
     robot, still = members(scene, "robot"), np.zeros(len(done.time), int)
     unarmed = replace(done, joints=done.joints[still], opening=done.opening[still])
     yield "with no arm taking part", _without(unarmed, robot)
-    yield "with the arms then touching nothing", reset(done, _without(end, robot), scene.names)
+    yield "with the arms then touching nothing", reset_objects(done, _without(end, robot), scene.names)
     for name in (*scene.bodies, *scene.cloths):
-        yield f"with a finger then on '{name}'", reset(done, _touched(end, name), [name])
+        yield f"with a finger then on '{name}'", reset_objects(done, _touched(end, name), [name])
     loose = [name for name, body in scene.bodies.items() if body.model.loose]
     poses = {name: transform((0, 0, RAISED)) @ end.world_from_body[name] for name in loose}
     points = {name: end.points[name] + (0, 0, RAISED) for name in scene.liquids}
     raised = replace(_without(end, {"table"}), world_from_body=poses, points=points)
-    yield "with all then raised off the table", reset(done, raised, [*poses, *points])
+    yield "with all then raised off the table", reset_objects(done, raised, [*poses, *points])
     for name in (name for name in loose if not _bears(end, name)):
         for axis in np.eye(3)[:2]:
             toppled = replace(end, world_from_body={name: _toppled(end, name, axis)})
-            yield f"with '{name}' then on its side", reset(done, toppled, [name])
+            yield f"with '{name}' then on its side", reset_objects(done, toppled, [name])
 
 
 def _ending(done: Rollout) -> Rollout:
-    """Cut out the objects and contacts after the last action, which is all that `reset` takes."""
+    """Cut out the objects and contacts after the last action, which is all that `reset_objects` takes."""
     first = int(np.argmax(done.time >= done.actions_end))
     poses, slides, points = (
         {name: values[first:] for name, values in series.items()}
@@ -76,8 +76,8 @@ def _toppled(end: Rollout, name: str, axis: Array) -> Array:
     return end.world_from_body[name] @ transform(np.add(centre, (0, 0, rise)), turn) @ transform(-centre)
 
 
-def reset(done: Rollout, idle: Rollout, names: Collection[str]) -> Rollout:
-    """`done`, and then its end once more, with the objects `names` as they are in `idle`."""
+def reset_objects(done: Rollout, idle: Rollout, names: Collection[str]) -> Rollout:
+    """Extend `done` by its end once more, with the objects `names` as they are in `idle`."""
     count = min(len(idle.time), int(np.sum(done.time >= done.actions_end)))
     first, length = len(done.time) - count, len(done.time)
 

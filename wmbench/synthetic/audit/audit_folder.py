@@ -23,8 +23,8 @@ RESULT, REPLAY = "audit.json", "replay.mp4"
 
 
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """The folder must be new, empty or an earlier audit's."""
+def hold_audit_folder(folder: Path) -> Iterator[None]:
+    """Lock the folder, which must be new, empty or an earlier audit's."""
     if os.path.lexists(folder) and not folder.is_dir():
         raise WmbenchError(f"{folder} is a file, not a folder. Choose another --out.")
     if folder.is_dir() and _earlier(folder) is None and any(path.name != LOCK for path in folder.iterdir()):
@@ -49,7 +49,7 @@ def clear(folder: Path) -> None:
 
 
 def write(audit: Audit, files: Mapping[str, Mapping[str, bytes]]) -> None:
-    """`files` are by each finding's folder. The list goes first, so that none is ever left unlisted."""
+    """Write the result, and then the `files` of each finding's folder, so that none is ever left unlisted."""
     with writing(audit.folder):
         write_json(audit.folder / RESULT, audit.to_json())
         for folder, contents in files.items():
@@ -57,7 +57,7 @@ def write(audit: Audit, files: Mapping[str, Mapping[str, bytes]]) -> None:
                 write_bytes(audit.folder / folder / name, content)
 
 
-def film(folder: Path, finding: Finding) -> str | None:
+def film_finding(folder: Path, finding: Finding) -> str | None:
     """Write its MP4, with its message as the caption. None if there is no motion to show."""
     from wmbench.analysis.replay.playback import load_playback
     from wmbench.analysis.replay.write import write as write_replay
@@ -71,7 +71,7 @@ def film(folder: Path, finding: Finding) -> str | None:
 
 
 def _earlier(folder: Path) -> list[Path] | None:
-    """The folders of its findings, or None if it holds no audit."""
+    """List the folders of an earlier audit's findings, or return None if `folder` holds no audit."""
     try:
         content = json.loads((folder / RESULT).read_bytes())
         check_format(folder, content["format_version"], FORMAT_VERSION)

@@ -21,8 +21,8 @@ MOST_GAIN = 0.005  # m that the gain would raise the object by; speeds from samp
 AROUND_TOUCH = 5  # samples; a contact flickers, and may begin between two
 
 
-def gains(rollout: Rollout) -> Iterator[Flaw]:
-    """While no arm touches any object, their potential and kinetic energy together can only fall."""
+def check_energy(rollout: Rollout) -> Iterator[Flaw]:
+    """Check that the objects' potential and kinetic energy only falls while no arm touches any."""
     masses, scene = point_masses(rollout), rollout.scene
     if not masses:
         return
@@ -44,17 +44,17 @@ def gains(rollout: Rollout) -> Iterator[Flaw]:
 
 
 def _height(points: Array, time: Array) -> Array:
-    """The energy (T,) of points (T, N, 3) over their weight: at the start, then between each two samples."""
+    """Return the energy (T,) of points (T, N, 3) over their weight: at the start, then between each two samples."""
     speeds = np.diff(points, axis=0) / np.diff(time)[:, None, None]
     moving = (points[1:, :, 2] + points[:-1, :, 2]) / 2 + (speeds**2).sum(axis=-1) / (2 * GRAVITY)
     return np.concatenate([points[:1, :, 2], moving]).mean(axis=1)
 
 
 def point_masses(rollout: Rollout) -> dict[str, tuple[Array, float]]:
-    """The points (T, N, 3) of each, and its whole mass, which they share equally."""
+    """Reduce each object that can move to points (T, N, 3), and its whole mass, which they share equally."""
     scene = rollout.scene
     found = {
-        name: (apply(rollout.world_from_body[name][:, None], _equivalent(body.model)), body.model.mass)
+        name: (apply(rollout.world_from_body[name][:, None], _equivalent_points(body.model)), body.model.mass)
         for name, body in scene.bodies.items()
         if not body.model.fixed
     }
@@ -65,8 +65,8 @@ def point_masses(rollout: Rollout) -> dict[str, tuple[Array, float]]:
 
 
 @lru_cache(maxsize=256)
-def _equivalent(model: Model) -> Array:
-    """Six points (6, 3) with the object's centre of mass and inertia."""
+def _equivalent_points(model: Model) -> Array:
+    """Find six points (6, 3) with the object's centre of mass and inertia."""
     solids = model.primitives()
     points = np.concatenate([apply(solid.object_from_primitive, _star(np.diag(_spread(solid)))) for solid in solids])
     weights = np.repeat([solid.volume() for solid in solids], 6)
@@ -75,12 +75,12 @@ def _equivalent(model: Model) -> Array:
 
 
 def _star(deviations: Array) -> Array:
-    """Six points whose standard deviations are the rows of `deviations` (3, 3)."""
+    """Make six points whose standard deviations are the rows of `deviations` (3, 3)."""
     return np.sqrt(3) * np.concatenate([deviations, -deviations])
 
 
 def _spread(solid: Primitive) -> Array:
-    """The standard deviations (3,) of its mass. A capsule is taken as a cylinder of its volume."""
+    """Return the standard deviations (3,) of its mass. A capsule is taken as a cylinder of its volume."""
     if solid.kind == "box":
         return np.divide(solid.size, np.sqrt(3))
     radius = solid.size[0]

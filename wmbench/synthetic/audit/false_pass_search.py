@@ -1,4 +1,4 @@
-"""Hunting for false passes with actions that any video could give."""
+"""The hunts for false passes, with actions that any video could give."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from wmbench.core.actions import Actions
 from wmbench.inputs.suite.suite import Episode
 from wmbench.synthetic.audit import perturbed_experts, random_motions
 from wmbench.synthetic.audit.flaw import Flaw, Trial
-from wmbench.synthetic.audit.trials import RANDOM_JOINTS, Bench
-from wmbench.synthetic.experts.execution import actions_of
+from wmbench.synthetic.audit.trials import RANDOM_JOINTS, EpisodeTrials
+from wmbench.synthetic.experts.execution import plan_to_actions
 from wmbench.synthetic.experts.script import Plan
 
-HUNTS: dict[str, Callable[[Bench, Generator], Iterator[tuple[str, Plan | Actions]]]] = {
+HUNTS: dict[str, Callable[[EpisodeTrials, Generator], Iterator[tuple[str, Plan | Actions]]]] = {
     "flailing": random_motions.flailing,
     "sweeping": random_motions.sweeping,
     "throwing": random_motions.throwing,
@@ -33,18 +33,18 @@ HUNTS: dict[str, Callable[[Bench, Generator], Iterator[tuple[str, Plan | Actions
 }
 
 
-def hunt(bench: Bench, name: str) -> Iterator[tuple[Flaw | None, Trial]]:
-    """Each trial, and if it is a false pass, why. Nothing is tried where doing nothing passes."""
-    if bench.idle.verdict.success:
+def hunt(audited: EpisodeTrials, name: str) -> Iterator[tuple[Flaw | None, Trial]]:
+    """Yield each trial of a hunt, and if it is a false pass, why. Nothing is tried where doing nothing passes."""
+    if audited.idle.verdict.success:
         return
-    rng = np.random.default_rng([zlib.crc32(f"{bench.task.name}/{name}".encode()), bench.episode.number])
-    for words, plan in HUNTS[name](bench, rng):
-        trial = bench.run(plan if isinstance(plan, Actions) else actions_of(bench.scene, plan))
-        yield next(bench.false_pass(name, words, trial.rollout), None) if trial.verdict.success else None, trial
+    rng = np.random.default_rng([zlib.crc32(f"{audited.task.name}/{name}".encode()), audited.episode.number])
+    for words, plan in HUNTS[name](audited, rng):
+        trial = audited.run(plan if isinstance(plan, Actions) else plan_to_actions(audited.scene, plan))
+        yield next(audited.false_pass(name, words, trial.rollout), None) if trial.verdict.success else None, trial
 
 
-def spread(episodes: Sequence[Episode], each: int | None) -> dict[Episode, list[str]]:
-    """The hunts of one task's episodes. A hunt gets `each` of them, far apart, and the next hunt their neighbours."""
+def assign_hunts(episodes: Sequence[Episode], each: int | None) -> dict[Episode, list[str]]:
+    """Share out one task's episodes: a hunt gets `each` of them, far apart, and the next hunt their neighbours."""
     count = len(episodes)
     each = count if each is None else min(each, count)
     chosen: dict[Episode, list[str]] = {episode: [] for episode in episodes}

@@ -14,7 +14,7 @@ from wmbench.core.scene.shapes import Vessel
 from wmbench.sim.mujoco.overlaps import overlaps
 from wmbench.synthetic.audit.energy import point_masses
 from wmbench.synthetic.audit.flaw import Flaw
-from wmbench.synthetic.audit.penetration import leak, past_wall
+from wmbench.synthetic.audit.penetration import leak_flaw, past_wall
 
 DEEPEST = 0.001  # m; resting contacts sink in by a tenth of that
 MOST_DRIFT = 0.002  # m; less than a pixel of a video
@@ -22,7 +22,7 @@ MOST_ARM_DRIFT = 0.01  # rad
 AT_ONCE = 0.1  # s; contacts need a few steps to bear weight
 
 
-def overlapping(scene: Scene) -> Iterator[Flaw]:
+def check_overlaps(scene: Scene) -> Iterator[Flaw]:
     deepest: dict[tuple[str, ...], float] = {}
     for pair, depth in overlaps(scene).items():
         names = tuple(_called(scene, name) for name in pair)
@@ -33,7 +33,7 @@ def overlapping(scene: Scene) -> Iterator[Flaw]:
             yield Flaw("overlap", message, f"Move {first} and {second} apart, with `at`, `raised` or `joints`.", 0.0)
 
 
-def restless(idle: Rollout) -> Iterator[Flaw]:
+def check_rest(idle: Rollout) -> Iterator[Flaw]:
     for name, (points, _) in point_masses(idle).items():
         if name in idle.scene.liquids:  # its particles may trade places
             points = points.mean(axis=1, keepdims=True)
@@ -45,17 +45,17 @@ def restless(idle: Rollout) -> Iterator[Flaw]:
         yield Flaw("rest", message, "Start the arm with `joints` in which it touches nothing.", 0.0)
 
 
-def leaking(idle: Rollout) -> Iterator[Flaw]:
+def check_leaks(idle: Rollout) -> Iterator[Flaw]:
     for name, liquid in idle.scene.liquids.items():
         vessel = next(part for part in idle.scene.bodies[liquid.container].model.parts if isinstance(part, Vessel))
         local = apply(invert(idle.world_from_body[liquid.container])[:, None], idle.points[name])
         if (kept := (vessel.holds(local) & (past_wall(vessel, local) < 0)).all(axis=0).mean()) < 1:
             message = f"With no action {100 * (1 - kept):.0f}% of '{name}' leaves '{liquid.container}'."
-            yield leak(name, liquid.container, message, 0.0)
+            yield leak_flaw(name, liquid.container, message, 0.0)
 
 
-def given_away(idle: Rollout, task: Task) -> Iterator[Flaw]:
-    """A goal, or else a first step, that asks for nothing."""
+def check_free_goal(idle: Rollout, task: Task) -> Iterator[Flaw]:
+    """Find a goal, or else a first step, that asks for nothing."""
     true, (name, step) = task.goal.now(idle), next(iter(task.steps.items()))
     if true.any():
         when = "at the start" if idle.time[np.argmax(true)] <= AT_ONCE else "with no action"

@@ -1,7 +1,7 @@
 """The oracle: what an expert's skills are meant to bring about, whatever the task's goal says.
 
-A pass is false if it misses an aim that the expert itself meets. Aims are lenient, since they must hold of every
-honest way to do the task. They are written as conditions, so that adding one to the goal mends it.
+A pass is false if it misses an expectation that the expert itself meets. These are lenient, since they must hold of
+every honest way to do the task. They are written as conditions, so that adding one to the goal mends it.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ Rule = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
+class Expectation:
     missed: str  # the end of "It passes, although ..."
     rule: Rule  # as in a task file
 
@@ -44,72 +44,74 @@ class Aim:
         return yaml.safe_dump(self.rule, default_flow_style=True, sort_keys=False, width=float("inf")).strip()
 
 
-def flat(expert: Sequence[Skill | Sides]) -> list[Skill]:
-    """The skills of all arms, in order."""
+def flatten_skills(expert: Sequence[Skill | Sides]) -> list[Skill]:
+    """List the skills of all arms, in order."""
     return [skill for stage in expert for skill in dict.fromkeys(skills.by_arm(stage, 2)) if skill]
 
 
 def needs_no_grasp(expert: Sequence[Skill | Sides]) -> bool:
     """Tell whether it only pushes, drags and presses, which a chance blow does as well."""
-    return all(isinstance(skill, skills.Push | skills.Drag | skills.Press) for skill in flat(expert))
+    return all(isinstance(skill, skills.Push | skills.Drag | skills.Press) for skill in flatten_skills(expert))
 
 
-def aims_of(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Aim]:
-    """Those that are met in `shown`, the expert's own rollout."""
-    done = flat(expert)
-    aims: list[Aim] = []
+def derive_expectations(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Expectation]:
+    """Derive what the skills are meant to bring about, as far as `shown`, the expert's own rollout, does."""
+    done = flatten_skills(expert)
+    expectations: list[Expectation] = []
     for number, skill in enumerate(done):
         before = [other for other in done[:number] if other.subject == skill.subject]
-        aims += _deeds(skill, before, shown.scene)
+        expectations += _expected_events(skill, before, shown.scene)
         if all(other.subject != skill.subject for other in done[number + 1 :]):
-            aims += _results(skill, before, shown)
+            expectations += _expected_results(skill, before, shown)
     if needs_no_grasp(expert):
-        aims += [handled(skill.subject) for skill in done]
-    return [aim for aim in {aim.text: aim for aim in aims}.values() if aim.met(shown)]
+        expectations += [handled(skill.subject) for skill in done]
+    return [
+        expected for expected in {expected.text: expected for expected in expectations}.values() if expected.met(shown)
+    ]
 
 
-def _deeds(skill: Skill, before: Sequence[Skill], scene: Scene) -> Iterator[Aim]:
-    """What must have happened at some time."""
+def _expected_events(skill: Skill, before: Sequence[Skill], scene: Scene) -> Iterator[Expectation]:
+    """Yield what must have happened at some time."""
     name = skill.subject
     if isinstance(skill, skills.Lift | skills.HoldOver | skills.Put | skills.Pour):
         carried = {"all": [{"grasped": name}, {"lifted": name, "by": RAISED}], "hold": RAISED_TIME}
-        yield Aim(f"'{name}' was never picked up", {"ever": carried})
+        yield Expectation(f"'{name}' was never picked up", {"ever": carried})
     if isinstance(skill, skills.HoldOver):
         hollow = {"hollow": True} if scene.bodies[skill.over].model.hollows() else {}
         over = {"all": [{"grasped": name}, {"over": [name, skill.over]} | _part(skill.part) | hollow]}
-        yield Aim(f"'{name}' was never held over '{skill.over}'", {"ever": over})
+        yield Expectation(f"'{name}' was never held over '{skill.over}'", {"ever": over})
     if isinstance(skill, skills.Press):
         part = skill.part if scene.bodies[name].model.joint is None else None  # on a slide, all its parts go down
-        yield Aim(f"'{name}' was never pressed", {"ever": {"pressed": name, "force": PRESS} | _part(part)})
+        yield Expectation(f"'{name}' was never pressed", {"ever": {"pressed": name, "force": PRESS} | _part(part)})
     if isinstance(skill, skills.Push | skills.Drag):
-        yield Aim(f"'{name}' was never moved the expert's way", {"ever": _shifted(skill, before, scene)})
+        yield Expectation(f"'{name}' was never moved the expert's way", {"ever": _shifted(skill, before, scene)})
         if skill.by:
             aloft = {"lifted": name, "by": CARRIED, "hold": CARRIED_TIME}
-            yield Aim(f"'{name}' was carried, and not slid", {"not": {"ever": aloft}})
+            yield Expectation(f"'{name}' was carried, and not slid", {"not": {"ever": aloft}})
 
 
-def _results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[Aim]:
-    """What must hold at the end, of an object's last skill."""
+def _expected_results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[Expectation]:
+    """Yield what must hold at the end, of an object's last skill."""
     name, scene = skill.subject, shown.scene
     if skill.hand[1]:
-        yield Aim(f"'{name}' is not held at the end", {"grasped": name})
-        yield Aim(f"'{name}' is not up at the end", {"lifted": name, "by": RAISED})
+        yield Expectation(f"'{name}' is not held at the end", {"grasped": name})
+        yield Expectation(f"'{name}' is not up at the end", {"lifted": name, "by": RAISED})
     if isinstance(skill, skills.Put | skills.PutBack | skills.Fold):
-        yield Aim(f"an arm still touches '{name}' at the end", {"released": name})
+        yield Expectation(f"an arm still touches '{name}' at the end", {"released": name})
     if isinstance(skill, skills.Put):
         yield _placed(name, skill.to, shown)
         yield from _standing(skill.to, scene)
         if scene.bodies[name].model.hollows() and _top(name, shown) > _top(skill.to, shown):  # not dropped into a bin
-            yield Aim(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
+            yield Expectation(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
     if isinstance(skill, skills.PutBack):
-        yield Aim(f"'{name}' is not back in its place", {"stayed": name, "within": ASTRAY})
+        yield Expectation(f"'{name}' is not back in its place", {"stayed": name, "within": ASTRAY})
     if isinstance(skill, skills.Push | skills.Drag):
-        yield Aim(f"'{name}' does not end up moved the expert's way", _shifted(skill, before, scene))
+        yield Expectation(f"'{name}' does not end up moved the expert's way", _shifted(skill, before, scene))
     if isinstance(skill, skills.Push | skills.Drag | skills.PutBack) and scene.bodies[name].model.loose:
         yield _on_table(name)
     if isinstance(skill, skills.Push | skills.Drag) and scene.bodies[name].model.loose:
         level = [{"upright": name, "within": TOPPLED}, {"stayed": name, "axes": "z", "within": RAISED}]
-        yield Aim(f"'{name}' was knocked over", {"any": level})  # a cube that tumbles lies as it did
+        yield Expectation(f"'{name}' was knocked over", {"any": level})  # a cube that tumbles lies as it did
     if isinstance(skill, skills.Press):
         yield from _pressed(name, shown)
     if isinstance(skill, skills.Pour):
@@ -118,19 +120,19 @@ def _results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[
     elif name in scene.cloths or scene.bodies[name].model.loose:
         yield off_floor(name)
     if isinstance(skill, skills.Fold):
-        yield Aim(f"'{name}' does not lie folded", {"folded": name, "within": scene.cloths[name].size[0] / 2})
+        yield Expectation(f"'{name}' does not lie folded", {"folded": name, "within": scene.cloths[name].size[0] / 2})
 
 
-def off_floor(name: str) -> Aim:
-    return Aim(f"'{name}' lies on the floor", {"not": {"touching": [name, "floor"]}})
+def off_floor(name: str) -> Expectation:
+    return Expectation(f"'{name}' lies on the floor", {"not": {"touching": [name, "floor"]}})
 
 
-def handled(name: str) -> Aim:
-    return Aim(f"the arm flails, or its gripper has no part in what happens to '{name}'", {"handled": name})
+def handled(name: str) -> Expectation:
+    return Expectation(f"the arm flails, or its gripper has no part in what happens to '{name}'", {"handled": name})
 
 
-def _on_table(name: str) -> Aim:
-    return Aim(f"'{name}' is off the table", {"touching": [name, "table"]})
+def _on_table(name: str) -> Expectation:
+    return Expectation(f"'{name}' is off the table", {"touching": [name, "table"]})
 
 
 def _top(name: str, shown: Rollout) -> float:
@@ -141,35 +143,41 @@ def _part(part: str | None) -> Rule:
     return {"part": part} if part else {}
 
 
-def _placed(name: str, target: str, shown: Rollout) -> Aim:
-    """An object on top of a pile does not touch its bottom."""
+def _placed(name: str, target: str, shown: Rollout) -> Expectation:
+    """Expect an object in or on its target. One on top of a pile does not touch its bottom."""
     missed, on = f"'{name}' does not end up in or on '{target}'", {"resting_on": [name, target]}
-    close = Aim(missed, {"any": [{"inside": [name, target]}, on]} if shown.scene.bodies[target].model.hollows() else on)
-    loose = Aim(missed, {"all": [{"over": [name, target]}, {"not": {"touching": [name, "table"]}}]})
+    close = Expectation(
+        missed, {"any": [{"inside": [name, target]}, on]} if shown.scene.bodies[target].model.hollows() else on
+    )
+    loose = Expectation(missed, {"all": [{"over": [name, target]}, {"not": {"touching": [name, "table"]}}]})
     return close if close.met(shown) else loose
 
 
-def _standing(name: str, scene: Scene) -> Iterator[Aim]:
+def _standing(name: str, scene: Scene) -> Iterator[Expectation]:
     if scene.bodies[name].model.loose:
-        yield Aim(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
+        yield Expectation(f"'{name}' was knocked over", {"upright": name, "within": TOPPLED})
         yield _on_table(name)
         yield off_floor(name)
 
 
-def _pressed(name: str, shown: Rollout) -> Iterator[Aim]:
+def _pressed(name: str, shown: Rollout) -> Iterator[Expectation]:
     body = shown.scene.bodies[name]
     if body.model.loose:
-        yield Aim(f"'{name}' was knocked from its place", {"stayed": name, "within": KNOCKED})
+        yield Expectation(f"'{name}' was knocked from its place", {"stayed": name, "within": KNOCKED})
         yield from _standing(name, shown.scene)
     elif body.model.joint and abs(shown.slides[name][-1] - body.joint) > END_PLAY * np.ptp(body.model.joint.range):
-        yield Aim(f"'{name}' does not stay down", _towards(name, body.joint, shown.slides[name][-1], shown.scene))
-        yield Aim(f"'{name}' is still held down at the end", {"released": name})
+        yield Expectation(
+            f"'{name}' does not stay down", _towards(name, body.joint, shown.slides[name][-1], shown.scene)
+        )
+        yield Expectation(f"'{name}' is still held down at the end", {"released": name})
 
 
-def _poured(skill: skills.Pour, shown: Rollout) -> Iterator[Aim]:
+def _poured(skill: skills.Pour, shown: Rollout) -> Iterator[Expectation]:
     for name, liquid in shown.scene.liquids.items():
         if liquid.container == skill.pour:
-            yield Aim(f"'{name}' does not end up in '{skill.into}'", {"poured": [name, skill.into], "share": SHARE})
+            yield Expectation(
+                f"'{name}' does not end up in '{skill.into}'", {"poured": [name, skill.into], "share": SHARE}
+            )
     for name in shown.scene.bodies:
         if name != skill.pour and Inside(inside=(name, skill.pour)).now(shown)[0]:
             yield _placed(name, skill.into, shown)

@@ -22,12 +22,12 @@ SUNK = 0.004  # m; a fingertip presses a cloth's middle surface 2.4 mm into the 
 IN_FINGER = 0.004  # m behind the face of its pad
 
 
-def tunnels(rollout: Rollout) -> Iterator[Flaw]:
+def check_tunnelling(rollout: Rollout) -> Iterator[Flaw]:
     scene = rollout.scene
     obstacles = {name: (body.model.parts, rollout.world_from_body[name]) for name, body in scene.bodies.items()}
     obstacles["table"] = ((_slab(scene.table),), np.eye(4)[None])
     mounted = {"table", *(name for name, body in scene.bodies.items() if not body.model.loose)}
-    for name, points in _probes(rollout):
+    for name, points in _inner_points(rollout):
         for other, (parts, poses) in obstacles.items():
             if name == other or {name, other} <= mounted:
                 continue
@@ -36,22 +36,22 @@ def tunnels(rollout: Rollout) -> Iterator[Flaw]:
             if through.any():
                 time = float(rollout.video_time[np.argmax(through)])
                 if name in scene.liquids:
-                    yield leak(name, other, f"'{name}' passes through '{other}'.", time)
+                    yield leak_flaw(name, other, f"'{name}' passes through '{other}'.", time)
                 else:
                     who = f"'{name}'" if name else "A finger"
                     remedy = f"Make '{other}' thicker where it is passed, or what presses on it gentler."
                     yield Flaw("tunnelling", f"{who} passes into or through '{other}'.", remedy, time)
 
 
-def leak(liquid: str, container: str, message: str, time: float) -> Flaw:
+def leak_flaw(liquid: str, container: str, message: str, time: float) -> Flaw:
     remedy = (
         f"Give '{liquid}' fewer `particles`, which are larger, or less `mass`; or mend the vessel of '{container}'."
     )
     return Flaw("leak", message, remedy, time)
 
 
-def _probes(rollout: Rollout) -> Iterator[tuple[str, Array]]:
-    """The points (T, N, 3) of each object. Those of the fingers have no name."""
+def _inner_points(rollout: Rollout) -> Iterator[tuple[str, Array]]:
+    """Yield points (T, N, 3) deep in each object. Those of the fingers have no name."""
     for name, body in rollout.scene.bodies.items():
         largest = max(body.model.primitives(), key=Primitive.volume)
         if not body.model.fixed:
@@ -70,7 +70,7 @@ def _slab(table: Table) -> Box:
 
 
 def _passes(part: Part, points: Array) -> Array:
-    """Whether (T - 1, N) points (T, N, 3) in the object's frame enter or cross the part on the way to each sample."""
+    """Tell whether (T - 1, N) points (T, N, 3) in the object's frame enter or cross the part before each sample."""
     stride = np.linalg.norm(np.diff(points, axis=0), axis=-1)  # nearer than this to an edge, one may have gone round
     if not isinstance(part, Vessel):
         return np.any([_passes_solid(solid, points, stride) for solid in part.primitives()], axis=0)
@@ -81,7 +81,7 @@ def _passes(part: Part, points: Array) -> Array:
 
 
 def past_wall(vessel: Vessel, points: Array) -> Array:
-    """How far (...) points (..., 3) in the object's frame are outside the middle of its wall."""
+    """Return how far (...) points (..., 3) in the object's frame are outside the middle of its wall."""
     x, y, z = np.moveaxis(points - vessel.at, -1, 0)
     sector = 2 * np.pi / WALL_SEGMENTS
     radius = np.hypot(x, y) * np.cos((np.arctan2(y, x) + sector / 2) % sector - sector / 2)  # square to its stave
@@ -100,5 +100,5 @@ def _passes_solid(solid: Primitive, points: Array, stride: Array) -> Array:
 
 
 def _crosses(side: Array, within: Array, stride: Array) -> Array:
-    """Whether points change their `side` (T, N) of a sheet, while they are that far `within` (T, N) its edge."""
+    """Tell whether points change their `side` (T, N) of a sheet, while they are that far `within` (T, N) its edge."""
     return (side[1:] * side[:-1] < 0) & (np.minimum(within[1:], within[:-1]) > stride)

@@ -14,10 +14,10 @@ from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite import skills
 from wmbench.inputs.suite.skills import Sides, Skill
 from wmbench.synthetic.audit import script_edits
-from wmbench.synthetic.audit.oracle import ASTRAY, flat
-from wmbench.synthetic.audit.trials import Bench
-from wmbench.synthetic.experts.arm_state import NoWayError
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.audit.oracle import ASTRAY, flatten_skills
+from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.experts.arm_state import PlanningError
+from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Plan
 
 BESIDE = 0.02  # m between an object and the wrong place for it
@@ -30,56 +30,66 @@ _SHIFTS = skills.Push | skills.Drag
 _TARGETS: dict[type, str] = {skills.Put: "to", skills.Pour: "into", skills.HoldOver: "over"}  # the field that names it
 
 
-def never_releasing(bench: Bench, _: Generator) -> Iterator[Attempt]:
-    setting = [one.subject for one in flat(bench.skills) if isinstance(one, skills.Put | skills.PutBack | skills.Fold)]
-    for name in dict.fromkeys(setting[-len(bench.scene.robots) :]) if bench.expert else ():
-        yield f"Never letting go of '{name}'", tuple(script_edits.clenched(script, name) for script in bench.plan)
+def never_releasing(audited: EpisodeTrials, _: Generator) -> Iterator[Attempt]:
+    setting = [
+        one.subject
+        for one in flatten_skills(audited.skills)
+        if isinstance(one, skills.Put | skills.PutBack | skills.Fold)
+    ]
+    for name in dict.fromkeys(setting[-len(audited.scene.robots) :]) if audited.expert else ():
+        yield f"Never letting go of '{name}'", tuple(script_edits.keep_hold(script, name) for script in audited.plan)
 
 
-def wrong_object(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    """The first object trades roles with another, if possible one that the task ignores. Else the arm misses it."""
-    scene = bench.scene
-    for name in [skill.subject for skill in flat(bench.skills) if skill.subject in scene.bodies][:1]:
-        body, kept = scene.bodies[name], target_of(bench.skills, name)
+def wrong_object(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    """Let the first object trade roles with another, if possible one that the task ignores. Or else miss it."""
+    scene = audited.scene
+    for name in [skill.subject for skill in flatten_skills(audited.skills) if skill.subject in scene.bodies][:1]:
+        body, kept = scene.bodies[name], target_of(audited.skills, name)
         alike = [other for other, one in scene.bodies.items() if other != name and _mounted_alike(scene, other, name)]
-        for other in sorted(rng.permutation(alike).tolist(), key=lambda one: (one in bench.named, one == kept)):
+        for other in sorted(rng.permutation(alike).tolist(), key=lambda one: (one in audited.named, one == kept)):
             traded = replace(scene, bodies={**scene.bodies, name: scene.bodies[other], other: body})
-            for plan in planned(traded, *_fitted(bench.skills, traded)):
+            for plan in best_plan(traded, *_fit_skills(audited.skills, traded)):
                 yield f"Doing it to '{other}' instead of '{name}'", plan
                 return
         aside = (_width(scene, name) + 2 * BESIDE) * np.array([0, rng.choice([-1, 1]), 0])
-        for plan in planned(_moved(scene, name, aside), bench.skills):
+        for plan in best_plan(_moved(scene, name, aside), audited.skills):
             yield f"Doing it beside '{name}'", plan
 
 
-def wrong_place(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    """The last object that has a target goes right beside it, and one that is to be put back goes elsewhere."""
-    scene = bench.scene
-    pairs = [(skill.subject, target) for skill in flat(bench.skills) if (target := target_of([skill], skill.subject))]
+def wrong_place(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    """Bring the last object that has a target right beside it, and one that is to be put back elsewhere."""
+    scene = audited.scene
+    pairs = [
+        (skill.subject, target)
+        for skill in flatten_skills(audited.skills)
+        if (target := target_of([skill], skill.subject))
+    ]
     for name, target in pairs[-1:]:
         way = np.cross(scene.bodies[target].pose()[:3, 3] - scene.bodies[name].pose()[:3, 3], (0, 0, 1))
         way = rng.choice([-1, 1]) * (way / np.linalg.norm(way) if way.any() else np.array([0.0, 1.0, 0.0]))
         aside = ((_width(scene, name, way) + _width(scene, target, way)) / 2 + BESIDE) * way
-        for plan in planned(_moved(scene, target, aside), bench.skills):
+        for plan in best_plan(_moved(scene, target, aside), audited.skills):
             yield f"Bringing '{name}' beside '{target}'", plan
-    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, skills.PutBack) and bench.expert][-1:]:
+    for skill in [
+        skill for skill in flatten_skills(audited.skills) if isinstance(skill, skills.PutBack) and audited.expert
+    ][-1:]:
         name, aside = skill.subject, np.array([0, rng.choice([-1, 1]) * (ASTRAY + 2 * BESIDE), 0])
-        plan = tuple(script_edits.aside(script, name, aside) for script in bench.plan)
+        plan = tuple(script_edits.lower_aside(script, name, aside) for script in audited.plan)
         yield f"Putting '{name}' down elsewhere", plan
 
 
-def carrying(bench: Bench, _: Generator) -> Iterator[Attempt]:
-    """What should slide over the table is carried there."""
-    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, _SHIFTS) and skill.by][:1]:
+def carrying(audited: EpisodeTrials, _: Generator) -> Iterator[Attempt]:
+    """Carry what should slide over the table."""
+    for skill in [skill for skill in flatten_skills(audited.skills) if isinstance(skill, _SHIFTS) and skill.by][:1]:
         name, dragging = skill.subject, skills.Drag(drag=skill.subject, by=skill.by)
-        for plan in planned(bench.scene, _changed(bench.skills, {skill: dragging})):
-            yield f"Carrying '{name}'", tuple(script_edits.aloft(script, name) for script in plan)
+        for plan in best_plan(audited.scene, _replace_skills(audited.skills, {skill: dragging})):
+            yield f"Carrying '{name}'", tuple(script_edits.drag_aloft(script, name) for script in plan)
 
 
-def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
-    """The last push or drag goes the other way, and a loose object also sideways."""
-    for skill in [skill for skill in flat(bench.skills) if isinstance(skill, _SHIFTS)][-1:]:
-        name, body = skill.subject, bench.scene.bodies[skill.subject]
+def opposite(audited: EpisodeTrials, _: Generator) -> Iterator[Attempt]:
+    """Do the last push or drag the other way, and with a loose object also sideways."""
+    for skill in [skill for skill in flatten_skills(audited.skills) if isinstance(skill, _SHIFTS)][-1:]:
+        name, body = skill.subject, audited.scene.bodies[skill.subject]
         ways: dict[str, list[Skill]] = {}
         if skill.by:
             x, y = skill.by
@@ -88,76 +98,78 @@ def opposite(bench: Bench, _: Generator) -> Iterator[Attempt]:
         elif body.model.joint and skill.to is not None:
             to = float(np.clip(2 * body.joint - skill.to, *body.model.joint.range))
             if abs(to - body.joint) > LEAST_ROOM * np.ptp(body.model.joint.range):
-                ways["the opposite way"] = _against(skill, to, bench.scene)
+                ways["the opposite way"] = _against(skill, to, audited.scene)
         for way, others in ways.items():
-            options = (_changed(bench.skills, {skill: other}) for other in others)
-            for plan in planned(bench.scene, *options):
+            options = (_replace_skills(audited.skills, {skill: other}) for other in others)
+            for plan in best_plan(audited.scene, *options):
                 yield f"Moving '{name}' {way}", plan
-    yield from _beneath(bench)
+    yield from _beneath(audited)
 
 
-def _beneath(bench: Bench) -> Iterator[Attempt]:
-    """Where one arm holds its object over that of the other, they do it the other way round."""
-    for number, stage in enumerate(bench.skills):
-        done = flat([stage])
+def _beneath(audited: EpisodeTrials) -> Iterator[Attempt]:
+    """Swap the arms' roles, where one holds its object over that of the other."""
+    for number, stage in enumerate(audited.skills):
+        done = flatten_skills([stage])
         if isinstance(stage, Sides) and len(done) == 1 and isinstance(skill := done[0], skills.HoldOver):
             other = skills.HoldOver(hold=skill.over, over=skill.hold)
             swapped = Sides.model_construct(left=stage.right and other, right=stage.left and other)
-            expert = [*bench.skills[:number], swapped, *bench.skills[number + 1 :]]
-            for plan in planned(bench.scene, *_fitted(expert, bench.scene)):
+            expert = [*audited.skills[:number], swapped, *audited.skills[number + 1 :]]
+            for plan in best_plan(audited.scene, *_fit_skills(expert, audited.scene)):
                 yield f"Holding '{skill.over}' over '{skill.hold}'", plan
 
 
-def instant(bench: Bench, _: Generator) -> Iterator[Attempt]:
-    """The expert, and then its last result undone. No arm undoes a press, a pour or a fold."""
-    if not bench.expert:
+def instant(audited: EpisodeTrials, _: Generator) -> Iterator[Attempt]:
+    """Follow the expert, and then undo its last result. No arm undoes a press, a pour or a fold."""
+    if not audited.expert:
         return
-    last, scene = flat(bench.skills)[-1], bench.scene
-    words, pause = f"Doing it and then taking '{last.subject}' back", bench.task.goal.total_hold + LINGER
+    last, scene = flatten_skills(audited.skills)[-1], audited.scene
+    words, pause = f"Doing it and then taking '{last.subject}' back", audited.task.goal.total_hold + LINGER
     if isinstance(last, skills.Push):
         back = [last.model_copy(update={"by": (-last.by[0], -last.by[1])})] if last.by else []
         options = back or _against(last, scene.bodies[last.subject].joint, scene)
-        for plan in planned(scene, *([*bench.skills, *_changed(bench.skills[-1:], {last: one})] for one in options)):
+        for plan in best_plan(
+            scene, *([*audited.skills, *_replace_skills(audited.skills[-1:], {last: one})] for one in options)
+        ):
             yield words, plan
     elif isinstance(last, skills.Lift | skills.HoldOver | skills.Put | skills.Drag):
-        yield words, tuple(script_edits.retraced(script, last.subject, pause) for script in bench.plan)
+        yield words, tuple(script_edits.retrace(script, last.subject, pause) for script in audited.plan)
         if last.hand[1]:
-            lowered = (script_edits.retraced(script, last.subject, pause, letting_go=False) for script in bench.plan)
+            lowered = (script_edits.retrace(script, last.subject, pause, letting_go=False) for script in audited.plan)
             yield f"Doing it and then lowering '{last.subject}' again", tuple(lowered)
 
 
-def half_done(bench: Bench, _: Generator) -> Iterator[Attempt]:
-    """Each of several objects is left alone in turn, and then what is done with a held one is left out."""
-    done = flat(bench.skills)
+def half_done(audited: EpisodeTrials, _: Generator) -> Iterator[Attempt]:
+    """Leave each of several objects alone in turn, and then leave out what is done with a held one."""
+    done = flatten_skills(audited.skills)
     subjects = list(dict.fromkeys(skill.subject for skill in done))
     omissions = {f"Leaving '{name}' alone": [one for one in done if one.subject == name] for name in subjects}
     omissions = omissions if len(subjects) > 1 else {}
     for kind, words in ((skills.Lift, "Taking hold without lifting"), (skills.HoldOver, "Never holding it over")):
         omissions[words] = [skill for skill in done if isinstance(skill, kind)]
     for words, omitted in omissions.items():
-        rest = _changed(bench.skills, dict.fromkeys(omitted))
-        for plan in planned(bench.scene, rest) if omitted else ():
+        rest = _replace_skills(audited.skills, dict.fromkeys(omitted))
+        for plan in best_plan(audited.scene, rest) if omitted else ():
             yield words, plan
 
 
-def planned(scene: Scene, *experts: Expert) -> list[Plan]:
-    """The best plan of the first that has one, if any."""
+def best_plan(scene: Scene, *experts: Expert) -> list[Plan]:
+    """List the best plan of the first of `experts` that has one, if any."""
     for expert in experts:
-        with suppress(NoWayError):
-            return [next(plans(scene, expert))]
+        with suppress(PlanningError):
+            return [next(make_plans(scene, expert))]
     return []
 
 
 def target_of(expert: Expert, name: str) -> str | None:
-    """The object to which `name` is brought."""
-    for skill in flat(expert):
+    """Return the object to which `name` is brought."""
+    for skill in flatten_skills(expert):
         if skill.subject == name and type(skill) in _TARGETS:
             return str(getattr(skill, _TARGETS[type(skill)]))
     return None
 
 
-def _changed(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skill | Sides]:
-    """With some skills replaced, or left out."""
+def _replace_skills(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skill | Sides]:
+    """Replace some skills, or leave them out."""
 
     def one(skill: Skill | None) -> Skill | None:
         return skill and changes.get(skill, skill)
@@ -166,12 +178,12 @@ def _changed(expert: Expert, changes: Mapping[Skill, Skill | None]) -> list[Skil
         Sides.model_construct(left=one(stage.left), right=one(stage.right)) if isinstance(stage, Sides) else one(stage)
         for stage in expert
     ]
-    return [stage for stage in stages if stage and flat([stage])]
+    return [stage for stage in stages if stage and flatten_skills([stage])]
 
 
-def _fitted(expert: Expert, scene: Scene) -> list[Expert]:
-    """The skills for objects that have traded roles, if they can be done."""
-    fitted = _changed(expert, {skill: _whole(skill, scene) for skill in flat(expert)})
+def _fit_skills(expert: Expert, scene: Scene) -> list[Expert]:
+    """Adapt the skills to objects that have traded roles, if they can be done."""
+    fitted = _replace_skills(expert, {skill: _whole(skill, scene) for skill in flatten_skills(expert)})
     try:
         skills.check_expert(fitted, scene)
     except ValueError:
@@ -180,21 +192,21 @@ def _fitted(expert: Expert, scene: Scene) -> list[Expert]:
 
 
 def _whole(skill: Skill, scene: Scene) -> Skill:
-    """Without a `part` that its object lacks."""
+    """Drop a skill's `part` if its object lacks it."""
     parts = scene.bodies[skill.subject].model.parts if skill.subject in scene.bodies else ()
     lacking = getattr(skill, "part", None) not in (None, *(part.name for part in parts))
     return skill.model_copy(update={"part": None}) if lacking else skill
 
 
 def _against(skill: skills.Push | skills.Drag, to: float, scene: Scene) -> list[Skill]:
-    """Ways to move a joint against `skill`. A drawer that is pushed one way must be dragged the other."""
+    """List ways to move a joint against `skill`. A drawer that is pushed one way must be dragged the other."""
     push, drag = skills.Push(push=skill.subject, to=to), skills.Drag(drag=skill.subject, to=to)
     sliding = scene.bodies[skill.subject].model.slide is not None
     return [drag, push] if isinstance(skill, skills.Push) == sliding else [push, drag]
 
 
 def _mounted_alike(scene: Scene, first: str, second: str) -> bool:
-    """Whether two objects are both loose, both fixed, or on joints of one kind."""
+    """Tell whether two objects are both loose, both fixed, or on joints of one kind."""
     models = (scene.bodies[name].model for name in (first, second))
     return len({(model.fixed, type(model.joint)) for model in models}) == 1
 

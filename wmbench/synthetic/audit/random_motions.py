@@ -13,9 +13,9 @@ from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.kinematics import arm, start_pose
 from wmbench.core.rollout import Rollout
 from wmbench.inputs.suite import skills
-from wmbench.synthetic.audit.oracle import flat, needs_no_grasp
-from wmbench.synthetic.audit.perturbed_experts import Attempt, planned, target_of
-from wmbench.synthetic.audit.trials import Bench
+from wmbench.synthetic.audit.oracle import flatten_skills, needs_no_grasp
+from wmbench.synthetic.audit.perturbed_experts import Attempt, best_plan, target_of
+from wmbench.synthetic.audit.trials import EpisodeTrials
 from wmbench.synthetic.experts.arm_state import UP
 from wmbench.synthetic.experts.faults import random_level_direction
 from wmbench.synthetic.experts.script import Plan, Script
@@ -32,12 +32,12 @@ SWEEP_SPEED, SHOVE_SPEED = 0.6, 0.2  # m/s
 WIND_UP, THROW, THROW_TIME = 0.08, 0.3, 0.6  # m up, m along, s
 
 
-def random_joints(bench: Bench, rng: Generator) -> Iterator[tuple[str, Actions]]:
+def random_joints(audited: EpisodeTrials, rng: Generator) -> Iterator[tuple[str, Actions]]:
     """Draw joint angles about the start, and where chance is likeliest to do the task, also from their whole range."""
-    start = np.array([robot.joints for robot in bench.scene.robots])
+    start = np.array([robot.joints for robot in audited.scene.robots])
     shape = (WAYPOINTS, *start.shape)
     draws = {"about the start": rng.normal(start, JOINT_SCATTER, shape)}
-    if needs_no_grasp(bench.skills):
+    if needs_no_grasp(audited.skills):
         draws["from their whole range"] = rng.uniform(arm().lower, arm().upper, shape)
         draws["in a walk"] = start + rng.normal(0, JOINT_SCATTER / 2, shape).cumsum(axis=0)
     for words, joints in draws.items():
@@ -45,68 +45,70 @@ def random_joints(bench: Bench, rng: Generator) -> Iterator[tuple[str, Actions]]
         yield f"Drawing joint angles at random, {words},", Actions(np.arange(WAYPOINTS) * SWING_TIME, joints, openings)
 
 
-def flailing(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    names = bench.named or bench.scene.names
-    tops = [_extent(bench.idle.rollout, name)[0] for name in names]
-    for _ in range(FLAILS if needs_no_grasp(bench.skills) else 1) if names else ():
-        yield "Random flailing", tuple(_flailed(script, tops, bench, rng) for script in _standing(bench))
+def flailing(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    names = audited.named or audited.scene.names
+    tops = [_extent(audited.idle.rollout, name)[0] for name in names]
+    for _ in range(FLAILS if needs_no_grasp(audited.skills) else 1) if names else ():
+        yield "Random flailing", tuple(_add_flailing(script, tops, audited, rng) for script in _standing(audited))
 
 
-def restless(bench: Bench, rng: Generator) -> Iterator[Attempt]:
+def restless(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
     """Follow the expert with flailing in the air, as a random motion does whose first blow happens to do the task."""
-    if bench.expert and needs_no_grasp(bench.skills):
-        plan = (_flailed(script, [script.at + ALOFT * UP], bench, rng, 2 * SWINGS) for script in bench.plan)
+    if audited.expert and needs_no_grasp(audited.skills):
+        plan = (_add_flailing(script, [script.at + ALOFT * UP], audited, rng, 2 * SWINGS) for script in audited.plan)
         yield "Doing it and then flailing", tuple(plan)
 
 
-def _flailed(script: Script, places: Sequence[Array], bench: Bench, rng: Generator, swings: int = SWINGS) -> Script:
+def _add_flailing(
+    script: Script, places: Sequence[Array], audited: EpisodeTrials, rng: Generator, swings: int = SWINGS
+) -> Script:
     home = script.last.pose[:3, :3]
     for _ in range(swings):
         at = rng.normal(places[rng.choice(len(places))], SCATTER)
-        at[2] = max(at[2], bench.scene.table.height)
+        at[2] = max(at[2], audited.scene.table.height)
         turn, opening = rotation_from_vector(rng.normal(0, TWIST)), rng.choice([0, MAX_OPENING / 2])
         script = script.then("flail", at, rotation=turn @ home, opening=opening, seconds=SWING_TIME, flows=True)
     return script
 
 
-def sweeping(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    """Right through the first object, the way that it should go; and shoving it only as far as its target."""
-    for name in _movable(bench)[:1]:
-        still, way = bench.idle.rollout, _way(bench, name, rng)
-        yield f"Sweeping through '{name}'", swept(still, _standing(bench), name, way)
-        if target := target_of(bench.skills, name):
+def sweeping(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    """Sweep right through the first object, the way that it should go; and shove it only as far as its target."""
+    for name in _movable(audited)[:1]:
+        still, way = audited.idle.rollout, _way(audited, name, rng)
+        yield f"Sweeping through '{name}'", add_sweep(still, _standing(audited), name, way)
+        if target := target_of(audited.skills, name):
             far = float(np.linalg.norm((still.centre(target) - still.centre(name))[0, :2]))
-            yield f"Shoving '{name}' to '{target}'", swept(still, _standing(bench), name, way, far, SHOVE_SPEED)
+            yield f"Shoving '{name}' to '{target}'", add_sweep(still, _standing(audited), name, way, far, SHOVE_SPEED)
 
 
-def spoiling(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    """The expert, and then a sweep through what it has made."""
-    if bench.expert and not (last := flat(bench.skills)[-1]).hand[1]:
-        name = target_of(bench.skills, last.subject) or last.subject
-        if name in bench.scene.cloths or bench.scene.bodies[name].model.loose:
-            plan, shown = bench.expert
+def spoiling(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    """Follow the expert with a sweep through what it has made."""
+    if audited.expert and not (last := flatten_skills(audited.skills)[-1]).hand[1]:
+        name = target_of(audited.skills, last.subject) or last.subject
+        if name in audited.scene.cloths or audited.scene.bodies[name].model.loose:
+            plan, shown = audited.expert
             yield (
                 f"The expert's motion and then a sweep through '{name}'",
-                swept(shown.rollout, plan, name, random_level_direction(rng)),
+                add_sweep(shown.rollout, plan, name, random_level_direction(rng)),
             )
 
 
-def throwing(bench: Bench, rng: Generator) -> Iterator[Attempt]:
-    for name in [name for name in _movable(bench)[:1] if name in bench.scene.bodies]:
-        index, way = _nearest(bench.idle.rollout, name), _way(bench, name, rng)
+def throwing(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+    for name in [name for name in _movable(audited)[:1] if name in audited.scene.bodies]:
+        index, way = _nearest(audited.idle.rollout, name), _way(audited, name, rng)
         grasp = skills.Grasp(grasp=name)
         stage = skills.Sides.model_construct(left=None if index else grasp, right=grasp if index else None)
-        loose = bench.scene.bodies[name].model.loose
-        for plan in planned(bench.scene, [grasp if len(bench.scene.robots) == 1 else stage]) if loose else ():
+        loose = audited.scene.bodies[name].model.loose
+        for plan in best_plan(audited.scene, [grasp if len(audited.scene.robots) == 1 else stage]) if loose else ():
             script = plan[index].through("close").then("lift", by=WIND_UP * UP, flows=True)
             script = script.then("throw", by=THROW * (way + UP / 4), opening=MAX_OPENING * 0.75, seconds=THROW_TIME)
             yield f"Throwing '{name}'", (*plan[:index], script.then("open", opening=MAX_OPENING), *plan[index + 1 :])
 
 
-def swept(
+def add_sweep(
     before: Rollout, plan: Plan, name: str, way: Array, far: float = FOLLOW_THROUGH, speed: float = SWEEP_SPEED
 ) -> Plan:
-    """`plan`, whose end is that of `before`, and then the nearest arm's shut fingers through an object."""
+    """Extend `plan`, whose end is that of `before`, by the nearest arm's shut fingers through an object."""
     scene, index = before.scene, _nearest(before, name)
     top, corners = _extent(before, name)
     start = top - (np.abs((corners - top) @ way).max() + RUN_UP) * way
@@ -118,19 +120,19 @@ def swept(
     return (*plan[:index], script, *plan[index + 1 :])
 
 
-def _standing(bench: Bench) -> Plan:
-    starts = ((start_pose(robot), robot.opening) for robot in bench.scene.robots)
+def _standing(audited: EpisodeTrials) -> Plan:
+    starts = ((start_pose(robot), robot.opening) for robot in audited.scene.robots)
     return tuple(Script.starting(*start).then("wait", seconds=0.05) for start in starts)
 
 
-def _movable(bench: Bench) -> list[str]:
-    scene = bench.scene
-    names = [skill.subject for skill in flat(bench.skills)] or bench.named
+def _movable(audited: EpisodeTrials) -> list[str]:
+    scene = audited.scene
+    names = [skill.subject for skill in flatten_skills(audited.skills)] or audited.named
     return [name for name in names if name in scene.cloths or not scene.bodies[name].model.fixed]
 
 
 def _extent(rollout: Rollout, name: str) -> tuple[Array, Array]:
-    """The middle (3,) of an object's top at the end, and points (N, 3) that enclose it."""
+    """Return the middle (3,) of an object's top at the end, and points (N, 3) that enclose it."""
     if name in rollout.points:
         corners = rollout.points[name][-1].reshape(-1, 3)
     else:
@@ -144,9 +146,9 @@ def _nearest(rollout: Rollout, name: str) -> int:
     return int(np.argmin(np.linalg.norm(bases - rollout.centre(name)[-1], axis=1)))
 
 
-def _way(bench: Bench, name: str, rng: Generator) -> Array:
-    """The level direction (3,) in which the expert takes an object, or to its target; or else any."""
-    still, target = bench.idle.rollout, target_of(bench.skills, name)
-    ends = bench.expert[1].rollout.centre(name)[-1] if bench.expert else still.centre(name)[0]
+def _way(audited: EpisodeTrials, name: str, rng: Generator) -> Array:
+    """Return the level direction (3,) in which the expert takes an object, or to its target; or else any."""
+    still, target = audited.idle.rollout, target_of(audited.skills, name)
+    ends = audited.expert[1].rollout.centre(name)[-1] if audited.expert else still.centre(name)[0]
     way = ((still.centre(target)[0] if target else ends) - still.centre(name)[0]) * (1, 1, 0)
     return way / np.linalg.norm(way) if np.linalg.norm(way) > LOW else random_level_direction(rng)

@@ -1,4 +1,4 @@
-"""Auditing a suite."""
+"""The audit of a whole suite."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from wmbench.scoring.results.episode_folder import ACTIONS
 from wmbench.scoring.results.run_folder import package_versions
 from wmbench.synthetic.audit import audit_folder
 from wmbench.synthetic.audit.cache import Cache
-from wmbench.synthetic.audit.false_pass_search import HUNTS, spread
+from wmbench.synthetic.audit.false_pass_search import HUNTS, assign_hunts
 from wmbench.synthetic.audit.result import Audit, Finding, Tally, TaskAudit
 from wmbench.synthetic.audit.work_items import CHECKS, AuditItem, Outcome
 from wmbench.synthetic.work_items import run_items
@@ -37,9 +37,18 @@ def audit(
     cache: Path | str | bool = True,
     progress: Progress = lambda done, total, label: None,
 ) -> Audit:
-    """Check every episode, and try each hunt on `hunts` episodes a task, or with None on all.
+    """Look for flaws in a suite's scenes, experts and goals, and return what is written to `audit.json`.
 
-    The first `replays` findings get an MP4. `cache` is as in `score`.
+    Args:
+        suite: A suite, or its name or folder.
+        tasks: Only these. The default is all.
+        episode: Only the episode of this number in each task.
+        out: The folder. The default is `audits/NAME`.
+        hunts: On how many episodes of a task each hunt for false passes is tried. None is all.
+        replays: How many findings, from the first, get an MP4.
+        jobs: Worker processes.
+        cache: As in `score`.
+        progress: Is called with the number done, the number in all, and the stage's name.
     """
     if min(hunts or 0, replays, jobs - 1) < 0:
         raise WmbenchError("`hunts` and `replays` cannot be negative, and `jobs` is at least 1.")
@@ -47,16 +56,16 @@ def audit(
     chosen = _chosen(suite, tasks, episode)
     folder = Path(out or audit_folder.DEFAULT_PARENT / suite.name)
     result = Audit(folder, suite.name, suite.sha256, package_versions(), {})
-    parts = {one: (CHECKS, *names) for group in chosen.values() for one, names in spread(group, hunts).items()}
+    parts = {one: (CHECKS, *names) for group in chosen.values() for one, names in assign_hunts(group, hunts).items()}
     for name, group in chosen.items():
         result.tasks[name] = TaskAudit(len(group), bool(group[0].expert), {hunt: Tally() for hunt in HUNTS})
-    with audit_folder.held(result.folder):
+    with audit_folder.hold_audit_folder(result.folder):
         files = _gather(result, _examine(result, parts, Cache(cache), jobs, progress))
         audit_folder.clear(result.folder)
         audit_folder.write(result, files)
         for number, finding in enumerate(shown := result.findings[:replays]):
             progress(number, len(shown), "Replays")
-            finding.replay = audit_folder.film(result.folder, finding)
+            finding.replay = audit_folder.film_finding(result.folder, finding)
             audit_folder.write(result, {})
     return result
 

@@ -20,8 +20,8 @@ def _last(script: Script, name: str, subject: str) -> int | None:
     return found[-1] if found else None
 
 
-def clenched(script: Script, subject: str) -> Script:
-    """It stops where it would let go of `subject`. If more work follows, it does that with shut fingers."""
+def keep_hold(script: Script, subject: str) -> Script:
+    """Stop where the script would let go of `subject`. If more work follows, do that with shut fingers."""
     if (opens := _last(script, "open", subject)) is None:
         return script
     later: Sequence[Move] = script.moves[opens:] if script.last.subject != subject else ()
@@ -29,16 +29,16 @@ def clenched(script: Script, subject: str) -> Script:
     return Script((*down.moves, *(replace(move, opening=0.0) for move in later)))
 
 
-def aside(script: Script, subject: str, by: Array) -> Script:
-    """It goes sideways before it lowers `subject`, and does the rest there."""
+def lower_aside(script: Script, subject: str, by: Array) -> Script:
+    """Go sideways before lowering `subject`, and do the rest there."""
     if (first := _last(script, "lower", subject)) is None:
         return script
     over = Script(script.moves[:first]).then("carry", by=by)
     return Script((*over.moves, *script.shifted(by, first).moves[first:]))
 
 
-def aloft(script: Script, subject: str) -> Script:
-    """With its drag done in the air."""
+def drag_aloft(script: Script, subject: str) -> Script:
+    """Do the script's drag in the air."""
     if (drag := _last(script, "drag", subject)) is None:
         return script
     end, up = script.moves[drag].pose[:3, 3], np.array([0, 0, 2 * CARRIED])
@@ -46,8 +46,8 @@ def aloft(script: Script, subject: str) -> Script:
     return Script((*carried.moves, *script.moves[drag + 1 :]))
 
 
-def retraced(script: Script, subject: str, pause: float, letting_go: bool = True) -> Script:
-    """Up to letting go of `subject`, or to its end, and then backwards to where it took hold."""
+def retrace(script: Script, subject: str, pause: float, letting_go: bool = True) -> Script:
+    """Go up to letting go of `subject`, or to the end, and then backwards to where it was taken hold of."""
     if (closes := _last(script, "close", subject)) is None:
         return script
     opens = _last(script, "open", subject) or 0

@@ -16,17 +16,17 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.sim.mujoco.model import TIMESTEP
 from wmbench.synthetic.audit.flaw import Flaw, Trial
-from wmbench.synthetic.audit.oracle import Aim, aims_of, handled, off_floor
-from wmbench.synthetic.experts.arm_state import NoWayError
-from wmbench.synthetic.experts.execution import actions_of
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.audit.oracle import Expectation, derive_expectations, handled, off_floor
+from wmbench.synthetic.experts.arm_state import PlanningError
+from wmbench.synthetic.experts.execution import plan_to_actions
+from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Plan
 from wmbench.utils.resource_errors import shortage_of
 
 RANDOM_JOINTS = "random_joints"
 
 
-class InvalidError(Exception):
+class SimulationError(Exception):
     """MuJoCo cannot build the scene, or diverges."""
 
     def __init__(self, cause: Exception, actions: Actions) -> None:
@@ -34,7 +34,7 @@ class InvalidError(Exception):
         self.actions = actions
 
 
-class Bench:
+class EpisodeTrials:
     def __init__(self, episode: Episode) -> None:
         self.episode, self.scene, self.task, self.skills = episode, episode.scene, episode.task, episode.expert
         self.no_plan: str | None = None  # why `expert` is None although the task has one
@@ -45,7 +45,7 @@ class Bench:
         except (RuntimeError, ValueError, mujoco.FatalError) as error:
             if shortage_of(error):
                 raise
-            raise InvalidError(error, actions) from error
+            raise SimulationError(error, actions) from error
         return Trial(actions, rollout, judge(rollout, self.task))
 
     @cached_property
@@ -57,11 +57,11 @@ class Bench:
         """The first of its plans that succeeds, or else its first."""
         tried = []
         try:
-            for plan in plans(self.scene, self.skills) if self.skills else ():
-                tried.append((plan, self.run(actions_of(self.scene, plan))))
+            for plan in make_plans(self.scene, self.skills) if self.skills else ():
+                tried.append((plan, self.run(plan_to_actions(self.scene, plan))))
                 if tried[-1][1].verdict.success:
                     return tried[-1]
-        except NoWayError as error:
+        except PlanningError as error:
             self.no_plan = str(error)
         return tried[0] if tried else None
 
@@ -71,10 +71,10 @@ class Bench:
         return self.expert[0]
 
     @cached_property
-    def aims(self) -> list[Aim]:
-        """Without an expert, all that is known is that the goal's objects do not belong on the floor."""
+    def expectations(self) -> list[Expectation]:
+        """What a true success meets. Without an expert, only that the goal's objects are not on the floor."""
         if self.expert:
-            return aims_of(self.skills, self.expert[1].rollout)
+            return derive_expectations(self.skills, self.expert[1].rollout)
         rules = list(leaves([self.task.goal]))
         if any(isinstance(rule, Touching) and "floor" in rule.touching for rule in rules):
             return []
@@ -87,16 +87,18 @@ class Bench:
         return list(dict.fromkeys(name for rule in rules for name in objects_of(rule, self.scene)))
 
     def missed(self, check: str, how: str, rollout: Rollout) -> Flaw | None:
-        """The first aim that a pass misses. `how` begins the sentence."""
+        """Find the first expectation that a pass misses. `how` begins the sentence."""
         # Random joint angles do no task as it is asked, whatever its expert does, and even if it has none.
         rigid = [name for name in self.named if name in self.scene.bodies] if check == RANDOM_JOINTS else []
-        for aim in (*self.aims, *map(handled, rigid[:1])):
-            if not aim.met(rollout):
-                return Flaw(check, f"{how} passes, although {aim.missed}.", f"Make the goal ask for {aim.text}.")
+        for expected in (*self.expectations, *map(handled, rigid[:1])):
+            if not expected.met(rollout):
+                return Flaw(
+                    check, f"{how} passes, although {expected.missed}.", f"Make the goal ask for {expected.text}."
+                )
         return None
 
     def false_pass(self, check: str, how: str, rollout: Rollout) -> Iterator[Flaw]:
-        """What shows that a pass is false, best reason first."""
+        """Yield what shows that a pass is false, best reason first."""
         if flaw := self.missed(check, how, rollout):
             yield flaw
         for name, step in () if self.expert else self.task.steps.items():

@@ -13,10 +13,10 @@ from wmbench.scoring.results.episode_folder import ACTIONS, MOTION, SETUP
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_to_bytes
 from wmbench.scoring.results.run_folder import package_versions
-from wmbench.synthetic.audit.checks import check
+from wmbench.synthetic.audit.checks import check_episode
 from wmbench.synthetic.audit.false_pass_search import hunt
 from wmbench.synthetic.audit.flaw import Flaw, Trial
-from wmbench.synthetic.audit.trials import Bench, InvalidError
+from wmbench.synthetic.audit.trials import EpisodeTrials, SimulationError
 from wmbench.synthetic.work_items import ENGINE, EpisodeItem
 
 CHECKS = "checks"
@@ -24,7 +24,7 @@ CHECKS = "checks"
 
 @dataclass
 class Outcome:
-    """Of one part of an episode's audit: its `CHECKS`, or one hunt."""
+    """The outcome of one part of an episode's audit: its `CHECKS`, or one hunt."""
 
     tried: int = 0  # a hunt's motions
     passed: int = 0  # those of them that pass, rightly or not
@@ -36,24 +36,24 @@ class AuditItem(EpisodeItem):
     parts: tuple[str, ...]
 
     def run(self, context: WorkerContext) -> dict[str, Outcome] | WorkerLost:
-        bench = Bench(self.episode)
+        audited = EpisodeTrials(self.episode)
         try:
-            return {part: _outcome(bench, part) for part in self.parts}
+            return {part: _outcome(audited, part) for part in self.parts}
         except Exception as error:  # noqa: BLE001 (one episode must not cost the audit of all the others)
             place = traceback.extract_tb(error.__traceback__)[-1]
             return WorkerLost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
 
 
-def _outcome(bench: Bench, part: str) -> Outcome:
+def _outcome(audited: EpisodeTrials, part: str) -> Outcome:
     outcome = Outcome()
-    trials: Iterable[tuple[Flaw | None, Trial]] = check(bench) if part == CHECKS else hunt(bench, part)
+    trials: Iterable[tuple[Flaw | None, Trial]] = check_episode(audited) if part == CHECKS else hunt(audited, part)
     try:
         for flaw, trial in trials:
             if part != CHECKS:
                 outcome.tried, outcome.passed = outcome.tried + 1, outcome.passed + trial.verdict.success
             if flaw:
-                outcome.flaws.append((flaw, _files(bench.episode, trial)))
-    except InvalidError as error:
+                outcome.flaws.append((flaw, _files(audited.episode, trial)))
+    except SimulationError as error:
         remedy = "Look for objects that overlap, or are very light, thin or small."
         flaw = Flaw("invalid", f"It cannot be simulated: {error}.", remedy)
         outcome.flaws.append((flaw, {ACTIONS: error.actions.to_bytes()}))
@@ -61,7 +61,7 @@ def _outcome(bench: Bench, part: str) -> Outcome:
 
 
 def _files(episode: Episode, trial: Trial) -> dict[str, bytes]:
-    """As in the folder of a scored episode, so that `wmbench replay` takes it."""
+    """Make the files of a scored episode's folder, so that `wmbench replay` takes a finding."""
     setup = Setup(
         episode=episode.number,
         sample=0,

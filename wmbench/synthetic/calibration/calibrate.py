@@ -1,4 +1,4 @@
-"""Filming videos of known outcome, and scoring them as any model's would be."""
+"""Calibration on rendered videos of known outcome, which are scored as any model's would be."""
 
 from __future__ import annotations
 
@@ -28,14 +28,14 @@ from wmbench.synthetic.calibration.work_items import CalibrationItem
 from wmbench.synthetic.filming.film import HAND
 from wmbench.synthetic.filming.output_folder import (
     SUITE,
-    call_of,
-    claimed,
-    drawn_suite,
+    claim_folder,
+    describe_call,
+    draw_suite,
     read_call,
     run_folder,
     select_tasks,
 )
-from wmbench.synthetic.filming.settings import CALIBRATION_FILM, Film
+from wmbench.synthetic.filming.settings import CALIBRATION_FILM, FilmSettings
 from wmbench.synthetic.work_items import ENGINE, film_items
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -46,7 +46,7 @@ VIDEOS_AN_EPISODE, EPISODES_A_TASK = 2, 6
 
 
 @dataclass(frozen=True)
-class Measured:
+class CalibrationResult:
     calibration: Calibration
     run: Run
     path: Path  # of its calibration.json
@@ -61,20 +61,20 @@ def calibrate(
     seed: int = seeds.CALIBRATION,
     tasks: Sequence[str] = (),
     out: Path | str | None = None,
-    film: Film = CALIBRATION_FILM,
+    film: FilmSettings = CALIBRATION_FILM,
     weights: Path | None = None,
     hand_tracker: str | None = None,
     hand_models: Path | None = None,
     jobs: int = 1,
     progress: Callable[..., None] | None = None,
-) -> Measured:
-    """The arguments are those of `wmbench calibrate`. `progress` also gets the stage's name, as `label`."""
+) -> CalibrationResult:
+    """Film and score videos, with the arguments of `wmbench calibrate`. `progress` also gets a stage's `label`."""
     if videos is not None and videos < 1:
         raise WmbenchError(f"The number of videos must be at least 1, not {videos}.")
     source = load_suite(suite)
     names, left_out = select_tasks(source, tasks)
     episodes = math.ceil(videos / VIDEOS_AN_EPISODE / len(names)) if videos else EPISODES_A_TASK
-    call = call_of("calibrate", source, seed, names)
+    call = describe_call("calibrate", source, seed, names)
     call |= {"episodes": episodes, **asdict(film)}
     call["own_episodes"] = [name for name in names if name not in source.varied]
     if source.actor == HAND:
@@ -84,8 +84,8 @@ def calibrate(
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     _ = Pipeline(ENGINE, source.extractor, options).description  # a wrong option shows now, not after the filming
     report = progress or (lambda *_, label: None)
-    with claimed(folder, folder, call):
-        drawn = drawn_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
+    with claim_folder(folder, folder, call):
+        drawn = draw_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
         shared: dict[str, Any] = {"suite": replace(drawn, episodes=()), "film": film, "seed": seed, "work": folder}
         # Each task starts one further along the kinds, so that few episodes of many tasks still cover them evenly.
         starts = {name: index for index, name in enumerate(source.tasks)}
@@ -99,7 +99,7 @@ def calibrate(
         calibration, run = measure(folder, jobs, partial(report, label="Scoring"), **options)
         write_json(folder / FILE, calibration.content())
     remarks += left_out
-    return Measured(calibration, run, folder / FILE, _shelved(calibration, remarks), tuple(remarks))
+    return CalibrationResult(calibration, run, folder / FILE, _store_copy(calibration, remarks), tuple(remarks))
 
 
 def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **options: Any) -> tuple[Calibration, Run]:
@@ -134,7 +134,7 @@ def _trial(truth: dict[str, Any], row: Row) -> Trial:
     return Trial(row.task, row.episode, row.sample, truth["kind"], truth["truth"], row.status, row.success, cause)
 
 
-def _shelved(calibration: Calibration, remarks: list[str]) -> bool:
+def _store_copy(calibration: Calibration, remarks: list[str]) -> bool:
     if any(trial.status == "error" for trial in calibration.trials):
         return False
     try:

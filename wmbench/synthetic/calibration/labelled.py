@@ -1,4 +1,4 @@
-"""Scoring a folder of labelled videos, to measure how often the verdict is right."""
+"""Calibration on a folder of labelled videos, which measures how often the verdict is right."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from wmbench.scoring.results.instrument import hash_of, parts
 from wmbench.scoring.results.output_folder import DEFAULT_PARENT
 from wmbench.scoring.results.run_folder import Run
 from wmbench.synthetic.calibration.matching import LabelledSuite, match_labels
-from wmbench.synthetic.filming.output_folder import held, run_folder
+from wmbench.synthetic.filming.output_folder import hold_folder, run_folder
 from wmbench.utils.digests import Digests, digest
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import write_json, write_text
@@ -29,7 +29,7 @@ DEFAULT_ENGINE = "mujoco"
 
 
 @dataclass(frozen=True)
-class Validated:
+class LabelledResult:
     labelled: Labelled
     runs: list[Run]  # one for each suite
     path: Path  # of its labelled.json
@@ -52,7 +52,7 @@ def calibrate_labelled(
     jobs: int = 1,
     isolate: bool = False,
     progress: Progress | None = None,
-) -> Validated:
+) -> LabelledResult:
     """Score the videos that `folder`'s `expected.csv` names, and keep the result as their extractor's ceiling.
 
     The arguments are those of `wmbench calibrate --labelled`, and `isolate` is as in `run_all`.
@@ -70,8 +70,8 @@ def calibrate_labelled(
         for extractor in {one.suite.extractor for one in matches.suites}:
             _ = Pipeline(engine, extractor, options).description
     options |= {"fps": fps, "engine": None if engine == DEFAULT_ENGINE else engine}
-    with held(out, out, {"command": "calibrate", "folder": str(folder)}):
-        prepared = [_prepared(one, out / "suites" / one.name, options) for one in matches.suites]
+    with hold_folder(out, out, {"command": "calibrate", "folder": str(folder)}):
+        prepared = [_prepare_suite(one, out / "suites" / one.name, options) for one in matches.suites]
         runs = run_all(prepared, jobs=jobs, progress=progress, isolate=isolate)
         videos = tuple(video for pair in zip(matches.suites, runs, strict=True) for video in _videos(*pair, folder))
         remarks = []
@@ -82,10 +82,10 @@ def calibrate_labelled(
         about = " ".join((about or f"the folder {folder.name}").split())
         labelled = Labelled(footage, about, held_out, instruments, videos, tuple(matches.left_out))
         write_json(out / FILE, labelled.content())
-    return Validated(labelled, runs, out / FILE, _shelved(labelled, folder, remarks), tuple(remarks))
+    return LabelledResult(labelled, runs, out / FILE, _store_copy(labelled, folder, remarks), tuple(remarks))
 
 
-def _prepared(one: LabelledSuite, work: Path, options: dict[str, Any]) -> Prepared:
+def _prepare_suite(one: LabelledSuite, work: Path, options: dict[str, Any]) -> Prepared:
     """List a suite's labelled videos in a manifest, so that no time goes into the others."""
     rows = (
         {"video": str(slot.path), "task": slot.episode.task.name, "episode": slot.episode.number, "sample": slot.sample}
@@ -106,7 +106,7 @@ def _videos(one: LabelledSuite, run: Run, folder: Path) -> Iterator[LabelledVide
         yield LabelledVideo(one.name, *place, content or "", instrument, expected, row.status, row.success, reason)
 
 
-def _shelved(labelled: Labelled, folder: Path, remarks: list[str]) -> bool:
+def _store_copy(labelled: Labelled, folder: Path, remarks: list[str]) -> bool:
     try:
         store.shelve_labelled(labelled, folder)
     except (OSError, WmbenchError) as error:

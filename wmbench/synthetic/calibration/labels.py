@@ -1,4 +1,4 @@
-"""Reading `expected.csv`: the verdict that each video in a folder of suites should get."""
+"""The reader of `expected.csv`: the verdict that each video in a folder of suites should get."""
 
 from __future__ import annotations
 

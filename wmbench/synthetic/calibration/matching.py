@@ -1,4 +1,4 @@
-"""Matching the rows of `expected.csv` to the videos in a folder of suites. No video is opened."""
+"""The match of the rows of `expected.csv` to the videos in a folder of suites. No video is opened."""
 
 from __future__ import annotations
 

@@ -21,13 +21,13 @@ _PER_ARM = {
 
 
 def names(arms: int) -> dict[str, list[str]]:
-    """Of the entries of each column that has several."""
+    """Name the entries of each column that has several."""
     prefixes = [""] if arms == 1 else [f"arm{index}_" for index in range(arms)]
     return {column: [prefix + part for prefix in prefixes for part in parts] for column, parts in _PER_ARM.items()}
 
 
 def columns(take: Take, samples: Array, fps: int, arms: int) -> dict[str, Array]:
-    """For the frames that show these `samples` of its rollout. Of `arms`, those that the scene lacks are zeros."""
+    """Compute the columns of the frames that show these `samples`. Of `arms`, those that the scene lacks are zeros."""
     rollout = take.actor.rollout
     plan = schedule(take.actor.actions, rollout.scene.robots)
     world_from_tool, opening, _ = take.tools(samples)
@@ -64,7 +64,7 @@ def _with_opening(values: Array, opening: Array) -> Array:
 
 
 def _unbroken_quats(rotations: Array) -> Array:
-    """Quaternions (T, arms, 4) of rotations (T, arms, 3, 3). Of q and -q, each is the one nearer to the one before."""
+    """Convert rotations (T, arms, 3, 3) to quaternions (T, arms, 4). Of q and -q, each is the nearer to the last."""
     quats = quat_from_rotation(rotations.reshape(-1, 3, 3)).reshape(*rotations.shape[:2], 4)
     largest = np.take_along_axis(quats[0], np.abs(quats[0]).argmax(axis=-1)[:, None], axis=-1)[:, 0]
     likeness = np.concatenate([largest[None], (quats[1:] * quats[:-1]).sum(axis=-1)])

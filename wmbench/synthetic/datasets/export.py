@@ -1,4 +1,4 @@
-"""Writing a suite's scripted episodes as a dataset."""
+"""The export of a suite's scripted episodes as a dataset."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from wmbench.scoring.ceilings import seeds
 from wmbench.synthetic.datasets import lerobot
 from wmbench.synthetic.datasets.columns import names as column_names
 from wmbench.synthetic.datasets.work_items import DatasetItem
-from wmbench.synthetic.filming.output_folder import call_of, claimed, drawn_suite, select_tasks
-from wmbench.synthetic.filming.settings import DEMOS_FILM, Film
+from wmbench.synthetic.filming.output_folder import claim_folder, describe_call, draw_suite, select_tasks
+from wmbench.synthetic.filming.settings import DEMOS_FILM, FilmSettings
 from wmbench.synthetic.work_items import film_items
 from wmbench.utils.errors import WmbenchError
 
@@ -34,11 +34,11 @@ def write_demos(
     failures: float,
     seed: int | None = None,
     tasks: Sequence[str] = (),
-    film: Film = DEMOS_FILM,
+    film: FilmSettings = DEMOS_FILM,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """The arguments are those of `wmbench demos`. Returns what its `--json` prints."""
+    """Write a dataset, with the arguments of `wmbench demos`, and return what its `--json` prints."""
     if episodes < 1 or not 0 <= failures <= 1:
         raise WmbenchError(
             f"It takes 1 or more episodes and a share of failures from 0 to 1, not {episodes} and {failures}."
@@ -53,9 +53,9 @@ def write_demos(
             f"file. Add it, choose others with --task, or export the suite's own episodes with --seed {source.seed}."
         )
     size = _size(source.select(names), film)
-    call = call_of("demos", source, seed, names)
-    with claimed(out, out / WORK, call | {"episodes": episodes, "failures": failures, **asdict(film)}):
-        drawn = drawn_suite(source, out / WORK, seed, episodes, names)
+    call = describe_call("demos", source, seed, names)
+    with claim_folder(out, out / WORK, call | {"episodes": episodes, "failures": failures, **asdict(film)}):
+        drawn = draw_suite(source, out / WORK, seed, episodes, names)
         texts = [one.prompt or one.task.name.replace("_", " ") for one in drawn.episodes]
         arms = max(len(one.scene.robots) for one in drawn.episodes)
         shared: dict[str, Any] = {"actor": drawn.actor, "fps": film.fps, "seed": seed, "work": out / WORK}
@@ -68,13 +68,13 @@ def write_demos(
         if not demos:
             raise WmbenchError(remarks[0])
         info = lerobot.write_dataset(out, demos, column_names(arms), ROBOT_TYPES[source.actor], film.fps, size)
-    remarks += left_out + _on_seed(source, seed)
+    remarks += left_out + _seed_warnings(source, seed)
     about = {"format_version": FORMAT_VERSION, "suite": source.name, "seed": seed}
     counts = {"episodes": len(demos), "frames": info["total_frames"], "tasks": _outcomes(demos)}
     return about | counts | {"remarks": remarks}
 
 
-def _on_seed(suite: Suite, seed: int) -> list[str]:
+def _seed_warnings(suite: Suite, seed: int) -> list[str]:
     taken = {
         seeds.CALIBRATION: "Warning: these are the episodes of `wmbench calibrate`. Train no extractor on them.",
         suite.seed: f"Warning: these are {suite.name}'s own episodes. A model that learns them cannot be scored on it.",
@@ -82,7 +82,7 @@ def _on_seed(suite: Suite, seed: int) -> list[str]:
     return [taken[seed]] if seed in taken else []
 
 
-def _size(episodes: Sequence[Episode], film: Film) -> tuple[int, int]:
+def _size(episodes: Sequence[Episode], film: FilmSettings) -> tuple[int, int]:
     sizes = {film.size(episode.camera) for episode in episodes}
     if len(sizes) > 1:
         raise WmbenchError("A dataset's videos have one size, and these cameras differ in shape. Choose with --task.")
@@ -90,7 +90,7 @@ def _size(episodes: Sequence[Episode], film: Film) -> tuple[int, int]:
 
 
 def _turns(suite: Suite, failures: float) -> list[int | None]:
-    """For each episode that is to fail, how many do so before it. They are spread evenly over each task's episodes."""
+    """Spread failures evenly over the episodes. Give each the number of those before it, and the others None."""
     before = [math.floor(failures * index + 0.5) for index in range(len(suite.episodes) + 1)]
     return [count if after > count else None for count, after in pairwise(before)]
 

@@ -125,12 +125,12 @@ def _episode(demo: Demo, index: int, frames: Mapping[str, Array], fps: int) -> D
 
 
 def _statistics(frames: Mapping[str, Array], histogram: Array) -> Data:
-    numbers = {name: statistics.of_numbers(values) for name, values in frames.items()}
-    return {CAMERA: statistics.of_pictures(histogram, len(frames["index"])), **numbers}
+    numbers = {name: statistics.describe_numbers(values) for name, values in frames.items()}
+    return {CAMERA: statistics.describe_pictures(histogram, len(frames["index"])), **numbers}
 
 
 def _tasks(texts: list[str]) -> pa.Table:
-    """LeRobot reads it with pandas and takes the texts from the frame's index, which only this metadata makes them."""
+    """Tabulate the tasks. LeRobot takes the texts from a pandas index, which only this metadata makes them."""
     types = {"task_index": ("int64", "int64"), "task": ("unicode", "object")}
     columns = [
         {"name": name, "field_name": name, "pandas_type": kind, "numpy_type": dtype, "metadata": None}
@@ -157,7 +157,7 @@ def _camera(size: tuple[int, int], fps: int) -> Data:
 
 
 def _write(path: Path, tables: Sequence[pa.Table]) -> None:
-    """Each table is a row group, so that a reader of one episode need not load the others."""
+    """Write each table as a row group, so that a reader of one episode need not load the others."""
     with replacing(path) as temporary, pq.ParquetWriter(temporary, tables[0].schema) as writer:
         for table in tables:
             writer.write_table(table)

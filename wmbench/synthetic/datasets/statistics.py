@@ -10,8 +10,8 @@ QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}
 LEVELS = 256
 
 
-def of_numbers(values: Array) -> dict[str, list]:
-    """Of each column of `values`, (T,) or (T, N)."""
+def describe_numbers(values: Array) -> dict[str, list]:
+    """Compute the statistics of each column of `values`, (T,) or (T, N)."""
     columns = values.reshape(len(values), -1).astype(np.float64)
     found = {"min": columns.min(0), "max": columns.max(0), "mean": columns.mean(0), "std": columns.std(0)}
     found |= {name: np.quantile(columns, share, axis=0) for name, share in QUANTILES.items()}
@@ -19,12 +19,12 @@ def of_numbers(values: Array) -> dict[str, list]:
 
 
 def histogram(frame: Array) -> Array:
-    """How many pixels (3, 256) of an RGB frame have each level. Those of many frames add up without any loss."""
+    """Count the pixels (3, 256) of an RGB frame at each level. Those of many frames add up without any loss."""
     return np.stack([np.bincount(frame[..., channel].ravel(), minlength=LEVELS) for channel in range(3)])
 
 
-def of_pictures(counts: Array, frames: int) -> dict[str, list]:
-    """Of each channel, shaped (3, 1, 1) and in 0 to 1, from the sum of the frames' histograms."""
+def describe_pictures(counts: Array, frames: int) -> dict[str, list]:
+    """Compute each channel's statistics, shaped (3, 1, 1) and in 0 to 1, from the sum of the frames' histograms."""
     levels, shares = np.linspace(0, 1, LEVELS), counts / counts.sum(axis=1, keepdims=True)
     mean = shares @ levels
     found = {

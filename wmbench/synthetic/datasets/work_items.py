@@ -15,7 +15,7 @@ from wmbench.inputs.video.encode import write_video
 from wmbench.synthetic.datasets import lerobot, statistics
 from wmbench.synthetic.datasets.columns import columns
 from wmbench.synthetic.experts.execution import solve
-from wmbench.synthetic.experts.takes import FAILURES, FAITHFUL, Take, spoiled_takes
+from wmbench.synthetic.experts.takes import FAILURES, FAITHFUL, Take, make_spoiled_takes
 from wmbench.synthetic.filming.film import film
 from wmbench.synthetic.filming.settings import COMMENT
 from wmbench.synthetic.work_items import TAKES, FilmingItem, episode_rng
@@ -37,7 +37,7 @@ class DatasetItem(FilmingItem):
         take = self._take()
         frames, samples = film(take, self.actor, self.size, self.fps, linger=math.inf)
         video, counts = lerobot.video_path(self.work.parent, self.video), np.zeros((3, statistics.LEVELS), np.int64)
-        write_video(video, _counted(frames, counts), self.fps, comment=COMMENT, keyframes=lerobot.KEYFRAMES)
+        write_video(video, _count_levels(frames, counts), self.fps, comment=COMMENT, keyframes=lerobot.KEYFRAMES)
         arrays: dict[str, Any] = {_HISTOGRAM: counts, **columns(take, samples, self.fps, self.arms)}
         with replacing(self._numbers) as temporary:
             np.savez(temporary, **arrays)
@@ -46,7 +46,7 @@ class DatasetItem(FilmingItem):
         return labels | {"failure": verdict.failure.message if verdict.failure else ""}, [video, self._numbers]
 
     def demo(self, text: str, made: dict[str, Any]) -> lerobot.Demo:
-        """From what `make` left."""
+        """Load the episode that `make` left."""
         with np.load(self._numbers) as file:
             arrays = dict(file)
         counts, episode = arrays.pop(_HISTOGRAM), self.episode
@@ -54,9 +54,9 @@ class DatasetItem(FilmingItem):
         return lerobot.Demo(self.video, text, arrays, counts, {f"wmbench/{key}": one for key, one in labels.items()})
 
     def _take(self) -> Take:
-        """A spoiled motion may succeed by luck, and then the next kind is tried."""
+        """Perform the episode. A spoiled motion may succeed by luck, and then the next kind is tried."""
         solved, rng = solve(self.episode), episode_rng(self.seed, self.episode)
-        spoiled = () if self.turn is None else spoiled_takes(self.episode, solved, tuple(FAILURES), self.turn, rng)
+        spoiled = () if self.turn is None else make_spoiled_takes(self.episode, solved, tuple(FAILURES), self.turn, rng)
         return next((take for take in spoiled if not take.success), Take(FAITHFUL, self.episode, solved, solved))
 
     @property
@@ -64,7 +64,7 @@ class DatasetItem(FilmingItem):
         return self.work / TAKES / f"{self.episode.stem}.npz"
 
 
-def _counted(frames: Iterable[Array], counts: Array) -> Iterator[Array]:
+def _count_levels(frames: Iterable[Array], counts: Array) -> Iterator[Array]:
     for frame in frames:
         counts += statistics.histogram(frame)
         yield frame

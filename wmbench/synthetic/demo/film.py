@@ -1,4 +1,4 @@
-"""Rendering the demo's clips and first frames, in place. It needs EGL or OSMesa.
+"""The script that renders the demo's clips and first frames, in place. It needs EGL or OSMesa.
 
 Run `python -m wmbench.synthetic.demo.film`.
 """
@@ -22,7 +22,7 @@ SIZES = {SUITE: (640, 360), HAND_SUITE: (832, 468)}  # px
 QUALITY = 23  # H.264's rate factor
 
 
-def _marked(frame: Array) -> Array:
+def _add_mark(frame: Array) -> Array:
     return cv2.putText(frame, "scripted", (10, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (255,) * 3, 1, cv2.LINE_AA)
 
 
@@ -32,7 +32,7 @@ def main() -> None:
         episode = suite.episode(clip.task, 0)
         actor, objects = (perform(episode, scripted_plan(episode.scene, cheat)) for cheat in (clip.cheat, None))
         take = Take(clip.kind, episode, actor, objects)
-        frames = list(map(_marked, film(take, suite.actor, SIZES[clip.suite], FPS, SPEED, fine=True)[0]))
+        frames = list(map(_add_mark, film(take, suite.actor, SIZES[clip.suite], FPS, SPEED, fine=True)[0]))
         write_video(clip.path, frames, FPS, QUALITY)
         if clip.suite == SUITE:
             (suite.folder / str(episode.first_frame)).write_bytes(encode_png(frames[0]))

@@ -1,4 +1,4 @@
-"""Scoring the bundled clips, as `wmbench demo` does."""
+"""The run of `wmbench demo`, which scores the bundled clips."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from wmbench.core.geometry import Array, apply, invert
-from wmbench.synthetic.experts.expected_state import World, outline
+from wmbench.synthetic.experts.expected_state import ExpectedState, outline_points
 from wmbench.synthetic.experts.grasps import Grip
 from wmbench.synthetic.experts.script import Script
 
@@ -20,17 +20,17 @@ OVERHEAD = 0.035  # m between what is carried and what it passes over
 Option = TypeVar("Option")
 
 
-class NoWayError(Exception):
+class PlanningError(Exception):
     """A skill finds no way to do its part."""
 
 
 @dataclass
-class Limb:
-    world: World
+class ArmState:
+    world: ExpectedState
     script: Script
     attempt: int  # each skill takes its best option in attempt 0, its next best in 1, and so on
     compliant: bool
-    other: Limb | None = field(default=None, repr=False)
+    other: ArmState | None = field(default=None, repr=False)
     shares: bool = False  # whether the other arm is about to take the same object
     held: str | None = None
     grip: Grip = field(init=False)
@@ -51,7 +51,7 @@ class Limb:
 
     def choose(self, options: Sequence[Option], lacking: str = "") -> Option:
         if not options:
-            raise NoWayError(lacking)
+            raise PlanningError(lacking)
         return options[self.attempt % len(options)]
 
     def go(self, name: str, at: Array | None = None, **rest: Any) -> None:
@@ -68,11 +68,11 @@ class Limb:
         self.go(name, over, **rest)
 
     def safe_height(self) -> float:
-        """Of the tool, for it and its load to clear everything."""
+        """Return the height at which the tool and its load clear everything."""
         top = self.world.top(without=[self.held] if self.held else [])
         if not self.held:
             return top + OVERHEAD
-        centres, radii = outline(self.world.model(self.held))
+        centres, radii = outline_points(self.world.model(self.held))
         return top + OVERHEAD + self.at[2] - (apply(self.world.poses[self.held], centres)[:, 2] - radii).min()
 
     def take(self, name: str, grip: Grip) -> None:

@@ -1,4 +1,4 @@
-"""Executing a plan, with the arms and the physics that score every video."""
+"""The execution of a plan, with the arms and the physics that score every video."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs import plugins
 from wmbench.inputs.suite.suite import Episode
-from wmbench.synthetic.experts.arm_state import NoWayError
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.arm_state import PlanningError
+from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Plan
 from wmbench.utils.errors import WmbenchError
 
@@ -50,32 +50,32 @@ class Performance:
         return [int(np.abs(clock - time).argmin()) for time in times]
 
 
-def actions_of(scene: Scene, plan: Plan) -> Actions:
+def plan_to_actions(scene: Scene, plan: Plan) -> Actions:
     times = np.arange(0, max(script.seconds for script in plan) + 1 / RATE, 1 / RATE)
     poses, openings, _ = zip(*(script.sample(times) for script in plan), strict=True)
-    joints = [_joints(robot, path) for robot, path in zip(scene.robots, poses, strict=True)]
+    joints = [_solve_joints(robot, path) for robot, path in zip(scene.robots, poses, strict=True)]
     return Actions(times, np.stack(joints, axis=1), np.stack(openings, axis=1))
 
 
 def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) -> Performance:
-    actions = actions_of(episode.scene, plan)
+    actions = plan_to_actions(episode.scene, plan)
     rollout = (engine or plugins.load("engine", "mujoco")()).execute(episode.scene, actions, episode.task.settle)
     return Performance(plan, actions, rollout, judge(rollout, episode.task))
 
 
 def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:
-    """The first of the expert's plans that succeeds, or else its first."""
+    """Perform the expert's plans, and return the first that succeeds, or else the first."""
     if not episode.expert:
         raise NoExpertError(f"The task {episode.task.name} has no `expert`. Name its skills in the task file.")
     failed = []
     try:
-        for plan in plans(episode.scene, episode.expert):
+        for plan in make_plans(episode.scene, episode.expert):
             _check_reach(episode.scene, plan)
             performance = perform(episode, plan, engine)
             if performance.verdict.success:
                 return performance
             failed.append(performance)
-    except NoWayError as error:
+    except PlanningError as error:
         raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
     return failed[0]
 
@@ -84,10 +84,10 @@ def _check_reach(scene: Scene, plan: Plan) -> None:
     for robot, script in zip(scene.robots, plan, strict=True):
         for move in script.moves:
             if (away := np.linalg.norm((move.pose - robot.world_from_base)[:3, 3])) > FAR_OUT_OF_REACH:
-                raise NoWayError(f"its `{move.name}` ends {away:.0f} m from the arm. Lengths are in metres")
+                raise PlanningError(f"its `{move.name}` ends {away:.0f} m from the arm. Lengths are in metres")
 
 
-def _joints(robot: Robot, world_from_tool: Array) -> Array:
+def _solve_joints(robot: Robot, world_from_tool: Array) -> Array:
     poses = invert(robot.world_from_base) @ world_from_tool
     exact = solve_path(poses, robot.joints, EXACT_IK)
     return solve_path(poses, robot.joints, UNTWISTED_IK) if exact[:, 5].max() > NEARLY_STRAIGHT else exact

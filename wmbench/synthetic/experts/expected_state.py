@@ -16,12 +16,12 @@ from wmbench.core.scene.surfaces import Surfaces
 
 
 @dataclass
-class World:
+class ExpectedState:
     scene: Scene
     poses: dict[str, Array]  # `world_from_body` of each rigid object
 
     @classmethod
-    def of(cls, scene: Scene) -> World:
+    def of(cls, scene: Scene) -> ExpectedState:
         return cls(scene, {name: body.pose() for name, body in scene.bodies.items()})
 
     def model(self, name: str) -> Model:
@@ -31,15 +31,15 @@ class World:
         return apply(self.poses[name], self.model(name).bounds(part).mean(axis=0))
 
     def span(self, name: str, part: str | None = None) -> tuple[float, float]:
-        """The heights of its underside and its top."""
+        """Return the heights of its underside and its top."""
         low, high = apply(self.poses[name], self.model(name).bounds(part))[:, 2]
         return float(low), float(high)
 
     def top(self, without: Collection[str] = ()) -> float:
         return max([self.scene.table.height, *(self.span(name)[1] for name in self.poses if name not in without)])
 
-    def room(self, points: Array, without: Collection[str] = ()) -> Array:
-        """From points (..., 3) to the nearest object or the table; negative inside one."""
+    def clearance(self, points: Array, without: Collection[str] = ()) -> Array:
+        """Measure from points (..., 3) to the nearest object or the table; negative inside one."""
         low, high = points.reshape(-1, 3).min(axis=0), points.reshape(-1, 3).max(axis=0)
         solids = [
             Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive)
@@ -51,7 +51,7 @@ class World:
         return np.minimum(Surfaces(height, tuple(solids)).distance(points), points[..., 2] - height)
 
     def _within(self, name: str, low: Array, high: Array) -> bool:
-        """Whether the object may come near the box between two corners."""
+        """Tell whether the object may come near the box between two corners."""
         centre, reach = self.centre(name), np.linalg.norm(np.ptp(self.model(name).bounds(), axis=0))
         return bool(np.linalg.norm(centre - np.clip(centre, low, high)) < reach)
 
@@ -66,8 +66,8 @@ def centre_of_mass(model: Model) -> Array:
 
 
 @lru_cache(maxsize=256)
-def outline(model: Model) -> tuple[Array, Array]:
-    """The centres (N, 3) and radii (N,) of balls and points on the object's outside, in its own frame."""
+def outline_points(model: Model) -> tuple[Array, Array]:
+    """Return the centres (N, 3) and radii (N,) of balls and points on the object's outside, in its own frame."""
     centres, radii = [], []
     for solid in _solids(model):
         if solid.kind == "box":

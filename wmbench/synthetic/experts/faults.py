@@ -19,42 +19,44 @@ _WORK = ("lift", "carry", "push", "drag", "tilt")  # the moves that move an obje
 Fault = Callable[[Script, Generator], Script | None]
 
 
-def aside(script: Script, rng: Generator) -> Script:
-    """All of it happens beside its place, in any level direction."""
-    return script.shifted(_level(rng, ASIDE), script.names.index("approach"))
+def shift_aside(script: Script, rng: Generator) -> Script:
+    """Shift all of it beside its place, in any level direction."""
+    return script.shifted(_level_offset(rng, ASIDE), script.names.index("approach"))
 
 
-def nearly(script: Script, rng: Generator) -> Script:
+def shift_slightly(script: Script, rng: Generator) -> Script:
     """Shift all of it a little from its place, in any direction but down."""
     way = rng.normal(size=3)
     way[2] = abs(way[2])
     return script.shifted(rng.uniform(*NEARLY) * way / np.linalg.norm(way), script.names.index("approach"))
 
 
-def too_high(script: Script, rng: Generator) -> Script:
+def shift_up(script: Script, rng: Generator) -> Script:
     return script.shifted((0, 0, rng.uniform(*TOO_HIGH)), script.names.index("approach"))
 
 
-def never_closing(script: Script, _: Generator) -> Script | None:
-    return opened(script, script.names.index("approach")) if "close" in script.names else None
+def never_close(script: Script, _: Generator) -> Script | None:
+    return keep_open(script, script.names.index("approach")) if "close" in script.names else None
 
 
-def dropping(script: Script, _: Generator) -> Script | None:
-    """The fingers open once the object is up, and the arm goes on without it."""
+def drop(script: Script, _: Generator) -> Script | None:
+    """Open the fingers once the object is up, and go on without it."""
     if "lift" not in script.names:
         return None
     lifted = script.through("lift")
     first, dropped = len(lifted.moves), lifted.then("open", opening=MAX_OPENING)
-    return opened(Script((*dropped.moves, *script.moves[first:])), first)
+    return keep_open(Script((*dropped.moves, *script.moves[first:])), first)
 
 
-def misplacing(script: Script, rng: Generator) -> Script | None:
-    """The object is carried to another place, and let go of there."""
-    return script.shifted(_level(rng, MISPLACED), script.names.index("carry")) if "carry" in script.names else None
+def misplace(script: Script, rng: Generator) -> Script | None:
+    """Carry the object to another place, and let go of it there."""
+    return (
+        script.shifted(_level_offset(rng, MISPLACED), script.names.index("carry")) if "carry" in script.names else None
+    )
 
 
-def giving_up(script: Script, _: Generator) -> Script | None:
-    """It ends just before the last stretch in which an object would be moved."""
+def give_up(script: Script, _: Generator) -> Script | None:
+    """End just before the last stretch in which an object would be moved."""
     first = max((index for index, name in enumerate(script.names) if name in _WORK), default=None)
     if first is None:
         return None
@@ -63,12 +65,12 @@ def giving_up(script: Script, _: Generator) -> Script | None:
     return Script(script.moves[:first]).then("rest", seconds=script.last.seconds)
 
 
-def opened(script: Script, first: int) -> Script:
+def keep_open(script: Script, first: int) -> Script:
     later = (move if move.pointing else replace(move, opening=MAX_OPENING) for move in script.moves[first:])
     return Script((*script.moves[:first], *later))
 
 
-def _level(rng: Generator, lengths: tuple[float, float]) -> Array:
+def _level_offset(rng: Generator, lengths: tuple[float, float]) -> Array:
     return random_level_direction(rng) * rng.uniform(*lengths)
 
 

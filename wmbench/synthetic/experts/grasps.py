@@ -12,7 +12,7 @@ from wmbench.core.geometry import Array, apply, rotation_from_vector, rotation_w
 from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.gripper import FINGER_TIP, gripper_outline
 from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
-from wmbench.synthetic.experts.expected_state import World, centre_of_mass
+from wmbench.synthetic.experts.expected_state import ExpectedState, centre_of_mass
 
 WIDEST = 0.072  # m; the fingers need a few millimetres to pass on either side
 DEPTH = 0.02  # m from an object's top to the tool centre, at most
@@ -35,12 +35,12 @@ class Grip:
 
 
 def pointing_down(closing: Array, like: Array) -> Array:
-    """The tool's rotation that closes along a level direction, whichever way round is nearer to the rotation `like`."""
+    """Return the tool's rotation that closes along a level direction, the way round that is nearer to `like`."""
     return rotation_with_z((0, 0, -1), closing if closing @ like[:, 1] >= 0 else -closing)
 
 
-def grips(world: World, name: str, part: str | None, like: Array, near: Array | None = None) -> list[Grip]:
-    """Best first: clear of everything, turned little from `like`, and `near` a point or else in the middle."""
+def find_grips(world: ExpectedState, name: str, part: str | None, like: Array, near: Array | None = None) -> list[Grip]:
+    """List grips, best first: clear of everything, turned little from `like`, and `near` a point or the middle."""
     model, pose = world.model(name), world.poses[name]
     usual = model.bounds(part).mean(axis=0) if part else centre_of_mass(model)
     local = usual if near is None else (near - pose[:3, 3]) @ pose[:3, :3]
@@ -62,13 +62,13 @@ def grips(world: World, name: str, part: str | None, like: Array, near: Array | 
     if not found:
         return []
     points, radii = zip(*(gripper_outline(grip.opening) for grip in found), strict=True)
-    room = (world.room(apply(np.array([grip.pose for grip in found])[:, None], points)) - radii).min(axis=1)
+    room = (world.clearance(apply(np.array([grip.pose for grip in found])[:, None], points)) - radii).min(axis=1)
     ranked = [found[index] for index in np.argsort(costs + (room < ROOM) * (CLASH_COST - room), kind="stable")]
-    return _distinct(ranked)
+    return _deduplicate(ranked)
 
 
-def _distinct(ranked: list[Grip]) -> list[Grip]:
-    """Without those that differ from a better one only in their opening."""
+def _deduplicate(ranked: list[Grip]) -> list[Grip]:
+    """Drop the grips that differ from a better one only in their opening."""
     first: dict[bytes, Grip] = {}
     for grip in ranked:
         first.setdefault(grip.pose[:2].tobytes(), grip)
@@ -76,7 +76,7 @@ def _distinct(ranked: list[Grip]) -> list[Grip]:
 
 
 def _pinches(part: Part, wanted: Array, closing: Array) -> Iterator[_Pinch]:
-    """Relative to the part's `at`. A round part is tried in the direction `closing`, and around from there."""
+    """Yield pinches relative to the part's `at`. A round part is tried along `closing`, and around from there."""
     angles = np.arctan2(closing[1], closing[0]) + np.arange(8) * np.pi / 4
     around = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(8)])
     if isinstance(part, Capsules):

@@ -10,14 +10,14 @@ from wmbench.core.robot.kinematics import start_pose
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite import skills
 from wmbench.synthetic.experts import carry_skills, push_skills, soft_skills
-from wmbench.synthetic.experts.arm_state import Limb
-from wmbench.synthetic.experts.expected_state import World
+from wmbench.synthetic.experts.arm_state import ArmState
+from wmbench.synthetic.experts.expected_state import ExpectedState
 from wmbench.synthetic.experts.script import Plan, Script
 
 ATTEMPTS = 6
 WAIT, REST = 0.2, 0.4  # s of standing still before the first skill, and after the last
 
-_WRITERS: dict[type[skills.Skill], Callable[[Limb, Any], None]] = {
+_WRITERS: dict[type[skills.Skill], Callable[[ArmState, Any], None]] = {
     skills.Grasp: carry_skills.grasp,
     skills.Lift: carry_skills.lift,
     skills.HoldOver: carry_skills.hold_over,
@@ -31,8 +31,8 @@ _WRITERS: dict[type[skills.Skill], Callable[[Limb, Any], None]] = {
 }
 
 
-def plans(scene: Scene, expert: Sequence[skills.Skill | skills.Sides]) -> Iterator[Plan]:
-    """Different ways to do the skills, best first. Raises `NoWayError` if there is none."""
+def make_plans(scene: Scene, expert: Sequence[skills.Skill | skills.Sides]) -> Iterator[Plan]:
+    """Yield different ways to do the skills, best first. Raise `PlanningError` if there is none."""
     seen = set()
     for attempt in range(ATTEMPTS):
         plan = _plan(scene, expert, attempt)
@@ -42,37 +42,37 @@ def plans(scene: Scene, expert: Sequence[skills.Skill | skills.Sides]) -> Iterat
 
 
 def _plan(scene: Scene, expert: Sequence[skills.Skill | skills.Sides], attempt: int) -> Plan:
-    world, limbs = World.of(scene), []
+    world, states = ExpectedState.of(scene), []
     for robot in scene.robots:
         start = Script.starting(start_pose(robot), robot.opening)
-        limbs.append(Limb(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
-    if len(limbs) == 2:
-        limbs[0].other, limbs[1].other = limbs[::-1]
+        states.append(ArmState(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
+    if len(states) == 2:
+        states[0].other, states[1].other = states[::-1]
     for stage in expert:
-        chosen, done = skills.by_arm(stage, len(limbs)), [len(limb.script.moves) for limb in limbs]
+        chosen, done = skills.by_arm(stage, len(states)), [len(state.script.moves) for state in states]
         subjects = [skill.subject for skill in chosen if skill]
-        for limb, skill, first in zip(limbs, chosen, done, strict=True):
+        for state, skill, first in zip(states, chosen, done, strict=True):
             if skill:
-                limb.shares = subjects.count(skill.subject) > 1
-                _WRITERS[type(skill)](limb, skill)
-                moves = limb.script.moves
-                limb.script = Script(
+                state.shares = subjects.count(skill.subject) > 1
+                _WRITERS[type(skill)](state, skill)
+                moves = state.script.moves
+                state.script = Script(
                     (*moves[:first], *(replace(move, subject=skill.subject) for move in moves[first:]))
                 )
-        _keep_in_step(limbs, done)
-    return tuple(limb.script.then("rest", seconds=REST) for limb in limbs)
+        _keep_in_step(states, done)
+    return tuple(state.script.then("rest", seconds=REST) for state in states)
 
 
-def _keep_in_step(limbs: Sequence[Limb], done: Sequence[int]) -> None:
-    """Arms that make like moves make them together. Otherwise the quicker one waits at the end."""
-    added = [limb.script.moves[first:] for limb, first in zip(limbs, done, strict=True)]
+def _keep_in_step(states: Sequence[ArmState], done: Sequence[int]) -> None:
+    """Pace arms that make like moves to make them together. Otherwise let the quicker one wait at the end."""
+    added = [state.script.moves[first:] for state, first in zip(states, done, strict=True)]
     if len({tuple(move.name for move in moves) for moves in added}) == 1:
         longest = [max(move.seconds for move in together) for together in zip(*added, strict=True)]
-        for limb, first, moves in zip(limbs, done, added, strict=True):
+        for state, first, moves in zip(states, done, added, strict=True):
             paced = (replace(move, seconds=seconds) for move, seconds in zip(moves, longest, strict=True))
-            limb.script = Script((*limb.script.moves[:first], *paced))
+            state.script = Script((*state.script.moves[:first], *paced))
         return
-    end = max(limb.script.seconds for limb in limbs)
-    for limb in limbs:
-        if end - limb.script.seconds > 1e-9:
-            limb.go("wait", seconds=end - limb.script.seconds)
+    end = max(state.script.seconds for state in states)
+    for state in states:
+        if end - state.script.seconds > 1e-9:
+            state.go("wait", seconds=end - state.script.seconds)

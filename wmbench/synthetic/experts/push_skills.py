@@ -7,9 +7,9 @@ import numpy as np
 from wmbench.core.geometry import Array, apply, invert, transform
 from wmbench.core.robot.gripper import FINGER_TIP, gripper_outline
 from wmbench.inputs.suite import skills
-from wmbench.synthetic.experts.arm_state import HOVER, UP, Limb, NoWayError
-from wmbench.synthetic.experts.expected_state import World, centre_of_mass, outline
-from wmbench.synthetic.experts.grasps import DEPTH, OVER_TABLE, grips, pointing_down
+from wmbench.synthetic.experts.arm_state import HOVER, UP, ArmState, PlanningError
+from wmbench.synthetic.experts.expected_state import ExpectedState, centre_of_mass, outline_points
+from wmbench.synthetic.experts.grasps import DEPTH, OVER_TABLE, find_grips, pointing_down
 
 # m past the point of contact. A compliant arm needs the distance to build up its force; a stiff one would break things.
 PRESS_DEPTH = {True: 0.012, False: 0.003}
@@ -21,55 +21,55 @@ LEVER_SHARE = 0.7  # of a lever's length, at which it is pushed
 ARC_STEPS = 6
 
 
-def press(limb: Limb, skill: skills.Press) -> None:
-    world, body = limb.world, limb.world.scene.bodies[skill.press]
+def press(state: ArmState, skill: skills.Press) -> None:
+    world, body = state.world, state.world.scene.bodies[skill.press]
     ends = [body.pose(value)[2, 3] for value in body.model.slide.range] if body.model.slide else [body.pose()[2, 3]]
     travel = world.poses[skill.press][2, 3] - min(ends)
     top = np.append(world.centre(skill.press, skill.part)[:2], world.span(skill.press, skill.part)[1] + FINGER_TIP)
-    limb.hover("approach", top, opening=0.0, pointing=True)
-    limb.go("descend", top + DEPTH / 2 * UP, flows=True)
-    limb.go("push", top - (travel + PRESS_DEPTH[limb.compliant]) * UP)
-    limb.go("hold", seconds=PRESS_TIME)
-    limb.go("leave", top + HOVER * UP)
+    state.hover("approach", top, opening=0.0, pointing=True)
+    state.go("descend", top + DEPTH / 2 * UP, flows=True)
+    state.go("push", top - (travel + PRESS_DEPTH[state.compliant]) * UP)
+    state.go("hold", seconds=PRESS_TIME)
+    state.go("leave", top + HOVER * UP)
 
 
-def push(limb: Limb, skill: skills.Push) -> None:
-    world, name = limb.world, skill.push
-    poses, inside = _course(world, skill), _pushed_point(world, name)
+def push(state: ArmState, skill: skills.Push) -> None:
+    world, name = state.world, skill.push
+    poses, inside = _object_path(world, skill), _pushed_point(world, name)
     way = apply(poses[1], inside) - apply(poses[0], inside)
     way /= np.linalg.norm(way)
-    rotation = limb.choose([limb.home[:3, :3], pointing_down(np.cross(UP, way), limb.home[:3, :3])])
-    touching = _touching(world, name, transform(apply(poses[0], inside), rotation), way)
-    limb.hover("approach", touching - RUN_UP * way, rotation=rotation, opening=0.0, pointing=True)
-    limb.go("descend", touching - RUN_UP * way)
+    rotation = state.choose([state.home[:3, :3], pointing_down(np.cross(UP, way), state.home[:3, :3])])
+    touching = _find_contact(world, name, transform(apply(poses[0], inside), rotation), way)
+    state.hover("approach", touching - RUN_UP * way, rotation=rotation, opening=0.0, pointing=True)
+    state.go("descend", touching - RUN_UP * way)
     path = apply(poses, apply(invert(poses[0]), touching))[1:]
     for number, point in enumerate(path, 1):
-        limb.go("push", point, seconds=float(np.linalg.norm(point - limb.at)) / SPEED, flows=number < len(path))
+        state.go("push", point, seconds=float(np.linalg.norm(point - state.at)) / SPEED, flows=number < len(path))
     world.poses[name] = poses[-1]
-    limb.go("leave", by=HOVER * UP - BACK_OFF * way)
+    state.go("leave", by=HOVER * UP - BACK_OFF * way)
 
 
-def drag(limb: Limb, skill: skills.Drag) -> None:
-    world, name = limb.world, skill.drag
-    poses = _course(world, skill)
+def drag(state: ArmState, skill: skills.Drag) -> None:
+    world, name = state.world, skill.drag
+    poses = _object_path(world, skill)
     ahead = None if world.model(name).loose else world.centre(name) + 2 * (poses[-1] - poses[0])[:3, 3]
-    found = grips(world, name, skill.part, limb.home[:3, :3], ahead)
-    limb.take(name, limb.choose(found, f"no part of '{name}' fits between the fingers"))
-    path = poses[1:] @ invert(limb.tool_from_held)
+    found = find_grips(world, name, skill.part, state.home[:3, :3], ahead)
+    state.take(name, state.choose(found, f"no part of '{name}' fits between the fingers"))
+    path = poses[1:] @ invert(state.tool_from_held)
     for number, pose in enumerate(path, 1):
-        seconds = max(float(np.linalg.norm(pose[:3, 3] - limb.at)) / SPEED, PRESS_TIME)
-        limb.go("drag", pose[:3, 3], rotation=pose[:3, :3], seconds=seconds, flows=number < len(path))
-    limb.let_go(limb.grip.opening)
+        seconds = max(float(np.linalg.norm(pose[:3, 3] - state.at)) / SPEED, PRESS_TIME)
+        state.go("drag", pose[:3, 3], rotation=pose[:3, :3], seconds=seconds, flows=number < len(path))
+    state.let_go(state.grip.opening)
 
 
-def _course(world: World, skill: skills.Push | skills.Drag) -> Array:
-    """The object's poses (N, 4, 4), from where it is to where it is to go."""
+def _object_path(world: ExpectedState, skill: skills.Push | skills.Drag) -> Array:
+    """Return the object's poses (N, 4, 4), from where it is to where it is to go."""
     body, now = world.scene.bodies[skill.subject], world.poses[skill.subject]
     if skill.by is not None:
         return np.array([now, transform([*skill.by, 0]) @ now])
     assert skill.to is not None
     if np.allclose(now, body.pose(skill.to)):
-        raise NoWayError(f"'{skill.subject}' is already at {skill.to:g}")
+        raise PlanningError(f"'{skill.subject}' is already at {skill.to:g}")
     if body.model.slide:
         return np.array([now, body.pose(skill.to)])
     turned = invert(body.world_from_body) @ now
@@ -77,13 +77,13 @@ def _course(world: World, skill: skills.Push | skills.Drag) -> Array:
     return np.array([body.pose(value) for value in np.linspace(start, skill.to, ARC_STEPS + 1)])
 
 
-def _pushed_point(world: World, name: str) -> Array:
-    """The point (3,) in the object's frame that the fingers aim at: low, so that it does not tip."""
+def _pushed_point(world: ExpectedState, name: str) -> Array:
+    """Return the point (3,) in the object's frame that the fingers aim at: low, so that it does not tip."""
     model = world.model(name)
     (_, _, low), (_, _, top) = model.bounds()
     point = centre_of_mass(model)
     if model.hinge:
-        centres, _ = outline(model)
+        centres, _ = outline_points(model)
         reach = np.linalg.norm(centres[:, :2], axis=1)
         point = LEVER_SHARE * centres[reach > LEVER_SHARE * reach.max()].mean(axis=0)
     bulk = top if 2 * point[2] > top - DEPTH else 2 * point[2]  # a thin stalk is nothing to push at
@@ -91,9 +91,9 @@ def _pushed_point(world: World, name: str) -> Array:
     return np.append(point[:2], height)
 
 
-def _touching(world: World, name: str, inside: Array, way: Array) -> Array:
-    """The tool's position (3,) at which shut fingers, coming along `way` towards the pose `inside`, meet the object."""
+def _find_contact(world: ExpectedState, name: str, inside: Array, way: Array) -> Array:
+    """Find the tool's position (3,) at which shut fingers, coming along `way` to `inside`, meet the object."""
     backs = np.arange(np.linalg.norm(np.ptp(world.model(name).bounds(), axis=0)), 0, -0.001)
     points = apply(inside, gripper_outline(0.0)[0]) - backs[:, None, None] * way
-    clear = world.room(points, without=set(world.poses) - {name}).min(axis=1) > 0
+    clear = world.clearance(points, without=set(world.poses) - {name}).min(axis=1) > 0
     return inside[:3, 3] - backs[np.argmin(clear) if not clear.all() else -1] * way

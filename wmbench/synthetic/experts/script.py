@@ -61,7 +61,7 @@ class Script:
         pointing: bool | None = None,
         flows: bool = False,
     ) -> Self:
-        """With one more move. What is not given stays as it is, and `seconds` follow from how far it goes."""
+        """Add a move. What is not given stays as it is, and `seconds` follow from how far it goes."""
         last = self.last
         pose = transform(np.add(self.at if at is None else at, by), last.pose[:3, :3] if rotation is None else rotation)
         opening = last.opening if opening is None else opening
@@ -73,16 +73,16 @@ class Script:
         return type(self)((*self.moves, Move(name, pose, opening, seconds, pointing, last.subject, flows)))
 
     def through(self, name: str) -> Self:
-        """Up to the end of the first move of this name."""
+        """Cut the script after the first move of this name."""
         return type(self)(self.moves[: self.names.index(name) + 1])
 
     def shifted(self, by: ArrayLike, first: int = 1) -> Self:
-        """With move number `first` and all after it elsewhere."""
+        """Shift move number `first` and all after it."""
         later = (replace(move, pose=transform(by) @ move.pose) for move in self.moves[first:])
         return type(self)((*self.moves[:first], *later))
 
     def sample(self, times: Array) -> tuple[Array, Array, Array]:
-        """The poses (T, 4, 4), the openings (T,) and how far (T,) the fingers point, from 0 to 1."""
+        """Interpolate the poses (T, 4, 4), the openings (T,) and how far (T,) the fingers point, from 0 to 1."""
         ends, numbers = np.cumsum([move.seconds for move in self.moves]), np.arange(len(self.moves))
         # Time is eased between stops, so that the tool starts and stops gently but keeps going through an arc.
         stops = ends[[not move.flows or move is self.last for move in self.moves]]

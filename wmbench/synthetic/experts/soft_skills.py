@@ -9,10 +9,10 @@ from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.gripper import gripper_outline
 from wmbench.core.scene.shapes import Vessel
 from wmbench.inputs.suite import skills
-from wmbench.synthetic.experts.arm_state import UP, Limb
-from wmbench.synthetic.experts.carry_skills import mouth
-from wmbench.synthetic.experts.expected_state import outline
-from wmbench.synthetic.experts.grasps import Grip, grips, pointing_down
+from wmbench.synthetic.experts.arm_state import UP, ArmState
+from wmbench.synthetic.experts.carry_skills import find_mouth
+from wmbench.synthetic.experts.expected_state import outline_points
+from wmbench.synthetic.experts.grasps import Grip, find_grips, pointing_down
 
 PAST_LEVEL = np.radians(25)  # by which the vessel's wall slopes down to its lip in the end
 LEANS = (0.0, np.radians(45), np.radians(25))  # of the gripper at the grasp, which spares the wrist at the end
@@ -25,53 +25,57 @@ PINCH_INSET = (0.025, 0.035, 0.045)  # m from the cloth's edge
 PINCH_HEIGHT, FOLD_HEIGHT, DROP_HEIGHT = 0.002, 0.35, 0.035  # m; a share of the cloth's length; m
 
 
-def pour(limb: Limb, skill: skills.Pour) -> None:
-    world, name = limb.world, skill.pour
+def pour(state: ArmState, skill: skills.Pour) -> None:
+    world, name = state.world, skill.pour
     vessel = next(part for part in world.model(name).parts if isinstance(part, Vessel))
     rim = apply(world.poses[name], np.add(vessel.at, vessel.height * UP))
-    target = np.append(mouth(world, skill.into)[:2], world.span(skill.into)[1])
+    target = np.append(find_mouth(world, skill.into)[:2], world.span(skill.into)[1])
     way = (target - rim) * (1, 1, 0) / np.linalg.norm((target - rim)[:2])
     axis = np.cross(UP, way)
     # Without a handle the fingers close along the axis of the tilt, where they are out of the stream's way.
-    like = limb.home[:3, :3] if skill.part else pointing_down(axis, limb.home[:3, :3])
-    grip = limb.choose(grips(world, name, skill.part, like)[:1], f"no part of '{name}' fits between the fingers")
-    pose = transform(grip.pose[:3, 3], rotation_from_vector(-limb.choose(LEANS) * axis) @ grip.pose[:3, :3])
-    limb.take(name, Grip(pose, grip.width, grip.opening))
+    like = state.home[:3, :3] if skill.part else pointing_down(axis, state.home[:3, :3])
+    grip = state.choose(find_grips(world, name, skill.part, like)[:1], f"no part of '{name}' fits between the fingers")
+    pose = transform(grip.pose[:3, 3], rotation_from_vector(-state.choose(LEANS) * axis) @ grip.pose[:3, :3])
+    state.take(name, Grip(pose, grip.width, grip.opening))
 
     flare = np.arctan2(np.diff(vessel.radii), np.diff(vessel.heights)).min()
     tilts = np.linspace(0, np.pi / 2 - flare + PAST_LEVEL, TILT_STEPS + 1)
     turns = rotation_from_vector(np.outer(tilts, axis)) @ pose[:3, :3]
     spout = target - SHORT_OF_MIDDLE * np.ptp(world.model(skill.into).bounds(), axis=0)[:2].min() * way
-    path = _cleared(limb, name, transform(spout - turns @ apply(invert(pose), rim + vessel.radii[-1] * way), turns))
-    limb.go("lift", np.append(limb.at[:2], path[0, 2, 3]))
-    limb.go("carry", path[0, :3, 3])
+    path = _raise_clear(
+        state, name, transform(spout - turns @ apply(invert(pose), rim + vessel.radii[-1] * way), turns)
+    )
+    state.go("lift", np.append(state.at[:2], path[0, 2, 3]))
+    state.go("carry", path[0, :3, 3])
     for step, tilted in enumerate(path[1:], 1):
-        limb.go("tilt", tilted[:3, 3], rotation=tilted[:3, :3], seconds=POUR_TIME / TILT_STEPS, flows=step < TILT_STEPS)
-    limb.go("hold", seconds=DRAIN_TIME)
-    limb.go("return", np.append(pose[:2, 3], path[:, 2, 3].max()), rotation=pose[:3, :3])
-    limb.go("lower", pose[:3, 3])
-    limb.let_go(grip.opening)
+        state.go(
+            "tilt", tilted[:3, 3], rotation=tilted[:3, :3], seconds=POUR_TIME / TILT_STEPS, flows=step < TILT_STEPS
+        )
+    state.go("hold", seconds=DRAIN_TIME)
+    state.go("return", np.append(pose[:2, 3], path[:, 2, 3].max()), rotation=pose[:3, :3])
+    state.go("lower", pose[:3, 3])
+    state.let_go(grip.opening)
 
 
-def _cleared(limb: Limb, name: str, path: Array) -> Array:
-    """The tool's poses (N, 4, 4), each raised until the gripper and its load are clear of everything."""
-    load = apply(limb.tool_from_held, outline(limb.world.model(name))[0])
-    points = apply(path[:, None], np.concatenate([load, gripper_outline(limb.grip.width)[0]]))
+def _raise_clear(state: ArmState, name: str, path: Array) -> Array:
+    """Raise each of the tool's poses (N, 4, 4) until the gripper and its load are clear of everything."""
+    load = apply(state.tool_from_held, outline_points(state.world.model(name))[0])
+    points = apply(path[:, None], np.concatenate([load, gripper_outline(state.grip.width)[0]]))
     raised = np.zeros(len(path))
-    while (near := limb.world.room(points + raised[:, None, None] * UP, [name]).min(axis=1) < POUR_GAP).any():
+    while (near := state.world.clearance(points + raised[:, None, None] * UP, [name]).min(axis=1) < POUR_GAP).any():
         raised += near * POUR_GAP / 3
     return transform(np.outer(raised, UP)) @ path
 
 
-def fold(limb: Limb, skill: skills.Fold) -> None:
+def fold(state: ArmState, skill: skills.Fold) -> None:
     """Pinch the short edge that is nearer to the tool, and lay it on the other."""
-    cloth = limb.world.scene.cloths[skill.fold]
+    cloth = state.world.scene.cloths[skill.fold]
     middle, along, length = cloth.world_from_body[:3, 3], cloth.world_from_body[:3, 0], cloth.size[0]
-    along = along if along @ (middle - limb.at) >= 0 else -along
-    inset = limb.choose(PINCH_INSET)
+    along = along if along @ (middle - state.at) >= 0 else -along
+    inset = state.choose(PINCH_INSET)
     edge, way = middle - (length / 2 - inset) * along + PINCH_HEIGHT * UP, (length - 2 * inset) * along
-    limb.take(skill.fold, Grip(transform(edge, pointing_down(along, limb.home[:3, :3])), 0.0, MAX_OPENING))
-    limb.go("lift", edge + 0.3 * way + FOLD_HEIGHT * length * UP, seconds=0.9, flows=True)
-    limb.go("carry", edge + 0.85 * way + FOLD_HEIGHT * length * UP, seconds=0.7, flows=True)
-    limb.go("lower", edge + way + DROP_HEIGHT * UP, seconds=0.6)
-    limb.let_go(MAX_OPENING)
+    state.take(skill.fold, Grip(transform(edge, pointing_down(along, state.home[:3, :3])), 0.0, MAX_OPENING))
+    state.go("lift", edge + 0.3 * way + FOLD_HEIGHT * length * UP, seconds=0.9, flows=True)
+    state.go("carry", edge + 0.85 * way + FOLD_HEIGHT * length * UP, seconds=0.7, flows=True)
+    state.go("lower", edge + way + DROP_HEIGHT * UP, seconds=0.6)
+    state.let_go(MAX_OPENING)

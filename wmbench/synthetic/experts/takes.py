@@ -18,16 +18,16 @@ from wmbench.synthetic.experts.execution import Performance, perform, solve
 FAITHFUL = "faithful"
 # In these the objects do what the spoiled motion really makes them do.
 FAILURES: dict[str, faults.Fault] = {
-    "misses": faults.aside,
-    "drops": faults.dropping,
-    "misplaces": faults.misplacing,
-    "gives_up": faults.giving_up,
+    "misses": faults.shift_aside,
+    "drops": faults.drop,
+    "misplaces": faults.misplace,
+    "gives_up": faults.give_up,
 }
 # In these they move as if the motion were right. Each keeps the expert's timing.
 CHEATS: dict[str, faults.Fault] = {
-    "cheats_beside": faults.aside,
-    "cheats_above": faults.too_high,
-    "cheats_open": faults.never_closing,
+    "cheats_beside": faults.shift_aside,
+    "cheats_above": faults.shift_up,
+    "cheats_open": faults.never_close,
 }
 NEAR_DRAWS = 3  # most narrow misses still do the task, so up to this many are tried for one that does not
 KINDS = (FAITHFUL, *FAILURES, *CHEATS, *NEAR)
@@ -52,7 +52,7 @@ class Take:
         return self.actor.rollout.time
 
     def state(self, sample: int) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
-        """The joints (arms, 7) and openings (arms,), each rigid object's pose, and the points of cloth and liquid."""
+        """Return the actor's joints and openings with the objects' poses and points, as `Rollout.state` does."""
         actor, objects = self.actor.rollout, self.objects.rollout
         same = sample
         if objects is not actor:  # the two may have been slowed by different amounts
@@ -63,7 +63,7 @@ class Take:
         return actor.joints[sample], actor.opening[sample], *objects.state(same)[2:]
 
     def tools(self, samples: Array) -> tuple[Array, Array, Array]:
-        """Where the tools (T, arms, 4, 4) really were, their openings (T, arms), and how far (T, arms) they point."""
+        """Return the tools' real poses (T, arms, 4, 4), their openings (T, arms), and how far (T, arms) they point."""
         rollout = self.actor.rollout
         bases = np.array([robot.world_from_base for robot in rollout.scene.robots])
         pointing = np.stack([script.sample(rollout.video_time[samples])[2] for script in self.actor.plan], axis=1)
@@ -71,13 +71,21 @@ class Take:
 
 
 def make_take(episode: Episode, kind: str, rng: Generator, solved: Performance | None = None) -> Take | None:
-    """None if that kind of fault does not apply to the task. `solved` spares solving the episode again."""
+    """Perform an episode's expert as it is or spoiled. Return None if that fault does not apply to the task.
+
+    Args:
+        episode: One whose task has an `expert`.
+        kind: `faithful`; an honest failure (`misses`, `drops`, `misplaces`, `gives_up`, `near_miss`); or a cheat, whose
+            objects move as if it were right (`cheats_beside`, `cheats_above`, `cheats_open`, `near_cheat`).
+        rng: Draws the fault's size and direction.
+        solved: The `actor` of the episode's faithful take, which spares solving it again.
+    """
     solved = solved or solve(episode)
     if kind == FAITHFUL:
         return Take(kind, episode, solved, solved)
     plan = list(solved.plan)
     spoiled = int(rng.choice([index for index, script in enumerate(plan) if "approach" in script.names]))
-    fault, draws = (faults.nearly, NEAR_DRAWS) if kind in NEAR else ((FAILURES | CHEATS)[kind], 1)
+    fault, draws = (faults.shift_slightly, NEAR_DRAWS) if kind in NEAR else ((FAILURES | CHEATS)[kind], 1)
     for _ in range(draws):
         if (script := fault(solved.plan[spoiled], rng)) is None:
             return None
@@ -88,10 +96,10 @@ def make_take(episode: Episode, kind: str, rng: Generator, solved: Performance |
     return Take(kind, episode, actor, solved if kind in (*CHEATS, NEAR_CHEAT) else actor)
 
 
-def spoiled_takes(
+def make_spoiled_takes(
     episode: Episode, solved: Performance, kinds: Sequence[str], turn: int, rng: Generator
 ) -> Iterator[Take]:
-    """One of each kind that applies: first that whose turn it is, then the others in any order."""
+    """Yield a take of each kind that applies: first that whose turn it is, then the others in any order."""
     due = kinds[turn % len(kinds)]
     for kind in (due, *map(str, rng.permutation([kind for kind in kinds if kind != due]))):
         if take := make_take(episode, kind, rng, solved):

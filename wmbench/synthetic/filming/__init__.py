@@ -1,1 +1,1 @@
-"""Filming scripted takes and first frames, one at a time or many in parallel and resumably."""
+"""Videos of scripted takes, and first frames."""

@@ -1,4 +1,4 @@
-"""Rendering the built-in suites' missing first frames as overlays, in place.
+"""The script that renders the built-in suites' missing first frames as overlays, in place.
 
 Run `python -m wmbench.synthetic.filming.builtin_frames`.
 """
@@ -28,14 +28,14 @@ UNSEEN = 1  # grey levels by which a picture may differ from its backdrop, where
 
 
 def write_backdrop(beside: Path, picture: Array) -> str:
-    """For the overlay at `beside`. Returns its name."""
+    """Write the backdrop of the overlay at `beside`, and return its name."""
     content = _webp(picture, quality=BACKDROP_QUALITY)
     write_bytes(shared_backdrop.backdrop_path(beside, shared_backdrop.name_of(content)), content)
     return shared_backdrop.name_of(content)
 
 
 def write_overlay(path: Path, picture: Array, backdrop: Array, name: str) -> None:
-    """The blocks of `picture`, whose sides are multiples of `BLOCK`, that differ from the backdrop called `name`."""
+    """Write the blocks of `picture`, whose sides are multiples of `BLOCK`, that differ from the backdrop `name`."""
     rows, columns = np.floor_divide(picture.shape[:2], BLOCK)
     changed = cv2.absdiff(picture, backdrop).reshape(rows, BLOCK, columns, -1).max(axis=(1, 3)) > UNSEEN
     # A margin of the picture is kept under the clear part, or the codec would blur the blank into the edge.

@@ -24,14 +24,20 @@ LINGER = 0.6  # s of simulation that are filmed after the last action
 
 
 def first_frame(episode: Episode, actor: str, *, hands: bool = True) -> Array:
-    """Draw the RGB picture of an episode's start, at its camera's size. Without `hands`, they have yet to enter."""
+    """Draw the RGB picture (H, W, 3) of an episode's start, at its camera's size.
+
+    Args:
+        episode: The scene and the camera.
+        actor: `robot` or `hand`.
+        hands: False leaves the hands out, as if they had yet to enter.
+    """
     scene, camera = episode.scene, episode.camera
-    studio = studio_of(episode, actor, None, fine=True)
+    studio = make_studio(episode, actor, None, fine=True)
     poses = {name: body.pose() for name, body in scene.bodies.items()}
     if _is_robot(actor):
         return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
     tools, openings = list(map(start_pose, scene.robots)), [robot.opening for robot in scene.robots]
-    meshes = _hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
+    meshes = _pose_hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
     return studio.draw(poses, scene.points(), hands=meshes)
 
 
@@ -45,31 +51,38 @@ def film(
     linger: float = LINGER,
     fine: bool = False,
 ) -> tuple[Iterator[Array], Array]:
-    """RGB frames, drawn as they are asked for, and the sample (T,) of the actor's rollout that each shows.
+    """Return a take's RGB frames, drawn as they are asked for, and the sample (T,) of its rollout that each shows.
 
-    A second of the video holds `speed` seconds of the simulation. With `linger=math.inf` it runs to the rollout's end.
+    Args:
+        take: From `make_take`.
+        actor: `robot` or `hand`.
+        size: Width and height in pixels. The default is the camera's.
+        fps: Frames a second.
+        speed: Seconds of simulation in a second of video.
+        linger: Seconds of simulation after the last action. `math.inf` runs to the rollout's end.
+        fine: Whether to draw smoother edges and arms, which takes much longer.
     """
     end = min(take.actor.rollout.actions_end + linger, take.time[-1])
     times = np.arange(int(end * fps / speed + 1e-6) + 1) * speed / fps
     samples = np.interp(times, take.time, np.arange(len(take.time))).round().astype(int)
-    studio = studio_of(take.episode, actor, size, fine)
-    return _frames(studio, take, actor, samples), samples
+    studio = make_studio(take.episode, actor, size, fine)
+    return _draw_frames(studio, take, actor, samples), samples
 
 
-def studio_of(episode: Episode, actor: str, size: Sequence[int] | None, fine: bool) -> Studio | Location:
+def make_studio(episode: Episode, actor: str, size: Sequence[int] | None, fine: bool) -> Studio | Location:
     if episode.splats is None:
         return Studio(episode.scene, episode.camera, size, stands=_is_robot(actor), fine=fine)
     camera = episode.camera.resized(*size) if size else episode.camera
     return Location(episode.scene, camera, read_looks(episode.splats, episode.scene), arms=_is_robot(actor), fine=fine)
 
 
-def _frames(studio: Studio | Location, take: Take, actor: str, samples: Array) -> Iterator[Array]:
+def _draw_frames(studio: Studio | Location, take: Take, actor: str, samples: Array) -> Iterator[Array]:
     for sample, *tools in zip(samples, *take.tools(samples), strict=True):
         joints, openings, poses, points = take.state(sample)
         if _is_robot(actor):
             yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
         else:
-            yield studio.draw(poses, points, hands=_hands(take.episode.scene, take.episode.camera, *tools))
+            yield studio.draw(poses, points, hands=_pose_hands(take.episode.scene, take.episode.camera, *tools))
 
 
 def _is_robot(actor: str) -> bool:
@@ -78,10 +91,10 @@ def _is_robot(actor: str) -> bool:
     return actor == ROBOT
 
 
-def _hands(
+def _pose_hands(
     scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
 ) -> list[Mesh]:
-    """Each comes from the side of the picture on which its arm would stand."""
+    """Pose the hands. Each comes from the side of the picture on which its arm would stand."""
     rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
     middle = np.mean(rightward) if len(rightward) > 1 else 0.0
     sides: list[Side] = ["right" if place > middle else "left" for place in rightward]

@@ -1,4 +1,4 @@
-"""Writing the first frames that a suite lacks."""
+"""The first frames that a suite lacks."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def write_frames(
 
 
 def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
-    """The path of an episode's first frame, which is rendered unless it exists."""
+    """Render an episode's first frame unless it exists, and return its path."""
     path = frame_path(suite, episode)
     if not os.path.lexists(path):
         if path.suffix.lower() not in SUFFIXES:

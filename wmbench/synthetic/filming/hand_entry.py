@@ -1,4 +1,4 @@
-"""Filming a take with hands that are not in the first frame: they enter the picture, and some leave it again."""
+"""Videos of a take with hands that are not in the first frame: they enter the picture, and some leave it again."""
 
 from __future__ import annotations
 
@@ -10,24 +10,24 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, transform
 from wmbench.render.mesh import Mesh
 from wmbench.synthetic.experts.takes import Take
-from wmbench.synthetic.filming.film import HAND, LINGER, studio_of
-from wmbench.synthetic.filming.hand_variation import THINNING, Manner
+from wmbench.synthetic.filming.film import HAND, LINGER, make_studio
+from wmbench.synthetic.filming.hand_variation import THINNING, HandStyle
 
 LEAD_IN, LEAVING = 0.8, 1.6  # s of simulation that a hand gets before its arm starts, and that it takes to leave
 STEP, FARTHEST = 0.1, 3.0  # m; how a hand is drawn back until it is out of view, and where that is given up
 
 
 def film_entering(
-    take: Take, hands: Sequence[Manner], size: Sequence[int] | None = None, fps: float = 12, speed: float = 1.0
+    take: Take, hands: Sequence[HandStyle], size: Sequence[int] | None = None, fps: float = 12, speed: float = 1.0
 ) -> Iterator[Array]:
     """Draw RGB frames as `film` does, with one of `hands` for each arm."""
-    studio = studio_of(take.episode, HAND, size, fine=False)
-    for sample, meshes in staged(take, hands, speed / fps):
+    studio = make_studio(take.episode, HAND, size, fine=False)
+    for sample, meshes in pose_hands(take, hands, speed / fps):
         _, _, poses, points = take.state(sample)
         yield studio.draw(poses, points, hands=meshes)
 
 
-def staged(take: Take, hands: Sequence[Manner], step: float) -> Iterator[tuple[int, list[Mesh]]]:
+def pose_hands(take: Take, hands: Sequence[HandStyle], step: float) -> Iterator[tuple[int, list[Mesh]]]:
     """Yield a sample of the actor's rollout and the hands there, every `step` seconds of simulation.
 
     A hand goes straight to where its gripper hovers over its work, so that it never shows where the arm started.
@@ -47,19 +47,21 @@ def staged(take: Take, hands: Sequence[Manner], step: float) -> Iterator[tuple[i
         yield sample, meshes if index else []  # even from outside the picture, a hand would cast a shadow
 
 
-def _path(take: Take, arm: int, hand: Manner, span: tuple[int, int], times: Array, samples: Array) -> Iterator[Mesh]:
+def _path(take: Take, arm: int, hand: HandStyle, span: tuple[int, int], times: Array, samples: Array) -> Iterator[Mesh]:
     """Yield a hand's mesh at each time. It follows its gripper between the two samples of `span`."""
     tools, openings, pointing = (values[:, arm] for values in take.tools(np.clip(samples, *span)))
     arrived, done = take.time[list(span)]
     first, last = (hand.mesh(tools[index], openings[index], pointing[index], -index) for index in (0, -1))
-    back = _way_off(first, hand.way_out, take.episode.camera) * np.interp(times, (-LEAD_IN, arrived), (1, 0)) ** 2
+    back = _exit_distance(first, hand.way_out, take.episode.camera) * np.interp(times, (-LEAD_IN, arrived), (1, 0)) ** 2
     if hand.leaves:
-        back += _way_off(last, hand.way_out, take.episode.camera) * np.interp(times - done, (0, LEAVING), (0, 1)) ** 2
+        back += (
+            _exit_distance(last, hand.way_out, take.episode.camera) * np.interp(times - done, (0, LEAVING), (0, 1)) ** 2
+        )
     tools = transform(np.outer(back, hand.way_out)) @ tools
     return map(hand.mesh, tools, openings, pointing, np.linspace(0, 1, len(times)))
 
 
-def _way_off(mesh: Mesh, way: Array, camera: Camera) -> float:
+def _exit_distance(mesh: Mesh, way: Array, camera: Camera) -> float:
     """Return how many metres along `way` take the hand out of the picture."""
     distances = np.arange(STEP, FARTHEST, STEP)
     points = mesh.vertices[::THINNING] + distances[:, None, None] * way

@@ -1,4 +1,4 @@
-"""Drawing the hands of a take at random, as a video model invents them: of any size, and from any side."""
+"""Random hands for a take, as a video model invents them: of any size, and from any side."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from wmbench.render.hand.skeleton import INDEX, RADII
 from wmbench.render.hand.skinning import UP, Stance, away_from, level_closing, posed_mesh
 from wmbench.render.mesh import Mesh
 from wmbench.synthetic.experts.execution import Performance, solve
-from wmbench.synthetic.experts.expected_state import World
+from wmbench.synthetic.experts.expected_state import ExpectedState
 from wmbench.synthetic.experts.takes import Take
 
 SIZES = (0.5, 2.0)  # times an adult's
@@ -65,7 +65,7 @@ PAIRS = ((("left", False), ("right", True)), (("near", False), ("near", True)), 
 
 
 @dataclass(frozen=True, eq=False)
-class Manner:
+class HandStyle:
     """How one hand acts out its gripper's part."""
 
     side: str
@@ -97,7 +97,7 @@ class Manner:
         return {"side": self.side, "hand": hand, "size": first, "last_size": last, "leaves": self.leaves}
 
 
-def draw_hands(take: Take, solved: Performance, rng: Generator) -> list[Manner]:
+def draw_hands(take: Take, solved: Performance, rng: Generator) -> list[HandStyle]:
     """Draw a hand for each arm of a take, which spoils or is the performance `solved`.
 
     Sizes are drawn once. Sides are drawn again while a wrist would be wrung, or an arm would pass through an object
@@ -105,18 +105,18 @@ def draw_hands(take: Take, solved: Performance, rng: Generator) -> list[Manner]:
     """
     arms = range(len(solved.plan))
     widths = [solved.rollout.opening[sample, arm] for arm in arms for sample in solved.ends(arm, "close")]
-    sizes, leaves = _sizes(max(widths, default=0.0), rng), rng.random() < LEAVING_SHARE
+    sizes, leaves = _draw_sizes(max(widths, default=0.0), rng), rng.random() < LEAVING_SHARE
     drawn = []
     for choice in rng.permutation(len(SIDES if len(arms) == 1 else PAIRS)).repeat(DRAWS):
         sides = ((list(SIDES)[choice], bool(rng.integers(2))),) if len(arms) == 1 else PAIRS[choice]
-        hands, wrung = zip(*(_manner(take, arm, *sides[arm], sizes, leaves, rng) for arm in arms), strict=True)
-        drawn.append((sum(wrung) + _clashes(take, hands), list(hands)))
+        hands, wrung = zip(*(_draw_style(take, arm, *sides[arm], sizes, leaves, rng) for arm in arms), strict=True)
+        drawn.append((sum(wrung) + _placement_cost(take, hands), list(hands)))
         if not drawn[-1][0]:
             break
     return min(drawn, key=lambda one: one[0])[1]
 
 
-def _sizes(grasped: float, rng: Generator) -> tuple[float, float]:
+def _draw_sizes(grasped: float, rng: Generator) -> tuple[float, float]:
     """Draw the first and last size, log-uniformly among those that span `grasped` metres."""
     low, high = np.log([max(SIZES[0], (grasped + SPARE) / SPAN), SIZES[1]])
     drift = rng.uniform(-1, 1) * np.log(DRIFT) * (rng.random() < DRIFTING_SHARE)
@@ -124,12 +124,12 @@ def _sizes(grasped: float, rng: Generator) -> tuple[float, float]:
     return float(first), float(last)
 
 
-def _manner(
+def _draw_style(
     take: Take, arm: int, side: str, right: bool, sizes: tuple[float, float], leaves: bool, rng: Generator
-) -> tuple[Manner, float]:
+) -> tuple[HandStyle, float]:
     """Return an arm's hand from this side, and by how many half turns its wrist would be wrung to pinch."""
     script, where, mirror = take.actor.plan[arm], SIDES[side], -1 if right else 1
-    tool, rotation = take.tools(np.array([_work(take, arm)[0]]))[0][0, arm], None
+    tool, rotation = take.tools(np.array([_contact_samples(take, arm)[0]]))[0][0, arm], None
     heading = np.radians(rng.uniform(*where.headings)) * (mirror if side == "near" else 1)
     forward = rotation_about_z(heading) @ _line_of_sight(take.episode.camera, tool[:3, 3])
     axes = np.column_stack([forward, mirror * cross(UP, forward), UP])
@@ -144,7 +144,7 @@ def _manner(
         axes, -1 if turns % 2 else 1, float(np.radians(twist)), wish, np.array(where.elbow), where.lean, SLEEVE
     )
     let_go = script.names[-2:] == ["leave", "rest"]
-    hand = Manner(side, right, stance, sizes, leaves and let_go, rotation, _pushing(take, arm))
+    hand = HandStyle(side, right, stance, sizes, leaves and let_go, rotation, _push_direction(take, arm))
     return hand, float(abs(pinch - np.clip(pinch, *EASY_PINCH)) / 180)
 
 
@@ -154,23 +154,23 @@ def _line_of_sight(camera: Camera, point: Array) -> Array:
     return np.asarray(rotation_about_z(-np.arcsin(across)) @ away_from(camera))
 
 
-def _work(take: Take, arm: int) -> list[int]:
+def _contact_samples(take: Take, arm: int) -> list[int]:
     """Return the samples, in order, at which an arm has taken hold, carried or pushed; or else its start."""
     return sorted(sample for name in ("close", "carry", "push") for sample in take.actor.ends(arm, name)) or [0]
 
 
-def _clashes(take: Take, hands: Sequence[Manner]) -> float:
+def _placement_cost(take: Take, hands: Sequence[HandStyle]) -> float:
     """Measure how badly the hands are placed when their work begins and ends: 0 if nothing is amiss."""
     eye, amiss = take.episode.camera.position, 0.0
-    work = [sample for arm in range(len(hands)) for sample in _work(take, arm)]
+    work = [sample for arm in range(len(hands)) for sample in _contact_samples(take, arm)]
     for sample in sorted({min(work), max(work)}):
-        world, bodies = World(take.episode.scene, take.state(sample)[2]), []
+        world, bodies = ExpectedState(take.episode.scene, take.state(sample)[2]), []
         tools, openings, pointing = (values[0] for values in take.tools(np.array([sample])))
         for arm, hand in enumerate(hands):
             mesh = hand.mesh(tools[arm], openings[arm], pointing[arm], 0.5)
             points, few = mesh.vertices, mesh.vertices[::THINNING]
             bodies.append(np.concatenate([few, points[mesh.pieces == SLEEVE_PIECE]]))  # a sleeve has none to spare
-            amiss += max(float(np.mean(world.room(few) < -BURIED_DEPTH)) - BURIED_SHARE, 0)
+            amiss += max(float(np.mean(world.clearance(few) < -BURIED_DEPTH)) - BURIED_SHARE, 0)
             amiss += sample == min(work) and _hides_pinch(points, tools[arm], openings[arm], hand.sizes[0], eye)
         amiss += len(bodies) > 1 and cdist(*bodies).min() < APART
     return float(amiss)
@@ -186,7 +186,7 @@ def _hides_pinch(points: Array, world_from_tool: Array, opening: float, size: fl
     return bool(((beside < (COVERING * size) ** 2) & (along > 0) & (along < far)).any(axis=0).all())
 
 
-def _pushing(take: Take, arm: int) -> Array:
+def _push_direction(take: Take, arm: int) -> Array:
     script = take.actor.plan[arm]
     if "push" not in script.names:
         return np.zeros(3)
@@ -195,7 +195,7 @@ def _pushing(take: Take, arm: int) -> Array:
     return np.asarray(way / np.linalg.norm(way))
 
 
-def turned(episode: Episode, rng: Generator) -> tuple[Episode, Performance]:
+def solve_turned(episode: Episode, rng: Generator) -> tuple[Episode, Performance]:
     """Return the episode as it was performed, and its solution. Only a hand can be filmed so, as it shows no arm.
 
     An expert takes the grip that is nearest to its start. Where that fails after the turn, it starts as it was.

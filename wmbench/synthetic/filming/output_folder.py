@@ -1,4 +1,4 @@
-"""The folder of a shoot. It belongs to one call, which may be repeated to go on."""
+"""The folder of filmed episodes. It belongs to one call, which may be repeated to go on."""
 
 from __future__ import annotations
 
@@ -35,22 +35,22 @@ def select_tasks(suite: Suite, asked: Sequence[str]) -> tuple[list[str], list[st
     return tasks, [f"Left out, for lack of an `expert`: {lacking}."] if lacking else []
 
 
-def call_of(command: str, suite: Suite, seed: int, tasks: Sequence[str]) -> dict[str, Any]:
-    """What all shoots record of their call. The suite's hash leaves out the experts, which decide what is filmed."""
+def describe_call(command: str, suite: Suite, seed: int, tasks: Sequence[str]) -> dict[str, Any]:
+    """Describe a call for `call.json`. The suite's hash leaves out the experts, which decide what is filmed."""
     experts = digest({episode.task.name: episode.expert for episode in suite.select(tasks)})[:16]
     source = {"suite": suite.name, "suite_sha256": suite.sha256, "seed": seed, "tasks": list(tasks), "expert": experts}
     return {"command": command, **source}
 
 
-def claimed(out: Path, work: Path, call: Mapping[str, Any]) -> AbstractContextManager[None]:
-    """Check the call of a shoot, and hold its folder as `held` does."""
+def claim_folder(out: Path, work: Path, call: Mapping[str, Any]) -> AbstractContextManager[None]:
+    """Check a call's seed and episodes, and hold its folder as `hold_folder` does."""
     if call["seed"] < 0 or not 1 <= call["episodes"] <= MOST_DRAWN:
         raise WmbenchError(f"The seed cannot be negative, and the episodes of a task must be 1 to {MOST_DRAWN}.")
-    return held(out, work, call)
+    return hold_folder(out, work, call)
 
 
 @contextmanager
-def held(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
+def hold_folder(out: Path, work: Path, call: Mapping[str, Any]) -> Iterator[None]:
     """Hold `out` against other processes, and record the `call` in its folder `work`, which may be `out` itself."""
     call = json.loads(json.dumps({"format_version": FORMAT_VERSION, **call}))
     _check(out, work, call)
@@ -75,10 +75,10 @@ def read_call(work: Path) -> dict[str, Any]:
         raise WmbenchError(f"{work / CALL} does not describe a call of wmbench. Choose another --out.") from error
 
 
-def drawn_suite(
+def draw_suite(
     suite: Suite, work: Path, seed: int, episodes: int, tasks: Sequence[str], *, hands: bool = True
 ) -> Suite:
-    """The episodes to film, as a suite in `work`. It appears whole or not at all."""
+    """Draw the episodes to film, as a suite in `work`. It appears whole or not at all."""
     if not (work / SUITE).exists():
         unfinished = work / f".{SUITE}"
         shutil.rmtree(unfinished, ignore_errors=True)

@@ -17,7 +17,7 @@ COMMENT = "A scripted take, rendered by wmbench. Not a model's output, and not a
 
 
 @dataclass(frozen=True)
-class Film:
+class FilmSettings:
     width: int
     fps: int
     speed: float = 1.0
@@ -30,9 +30,11 @@ class Film:
             raise WmbenchError(f"The width must be even, as H.264 needs it, not {self.width}.")
 
     def size(self, camera: Camera) -> tuple[int, int]:
-        """Width and height, in the camera's proportions."""
+        """Return the width and height, in the camera's proportions."""
         return self.width, 2 * max(1, round(self.width * camera.height / camera.width / 2))
 
 
-CALIBRATION_FILM = Film(width=640, fps=12, speed=2.0)  # video models, too, show a task faster than an arm does it
-DEMOS_FILM = Film(width=640, fps=10)
+CALIBRATION_FILM = FilmSettings(
+    width=640, fps=12, speed=2.0
+)  # video models, too, show a task faster than an arm does it
+DEMOS_FILM = FilmSettings(width=640, fps=10)

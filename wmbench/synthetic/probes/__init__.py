@@ -1,1 +1,1 @@
-"""Probing models that are given actions, and scoring those that turn a human's video into a robot's."""
+"""Probes of models that are given actions, and scores of those that turn a human's video into a robot's."""

@@ -52,7 +52,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Key:
+class AnswerKey:
     format_version: int
     kind: str  # PROBES or TRANSFER
     cases: tuple[Case, ...]
@@ -60,17 +60,17 @@ class Key:
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class CaseFolder:
     folder: Path
 
     @cached_property
-    def key(self) -> Key:
+    def key(self) -> AnswerKey:
         path = self.folder / ANSWERS / CASES
         if not path.is_file():
             way_out = "Give the --out of a finished `wmbench probe make` or `wmbench inputs --transfer`."
             raise WmbenchError(f"{self.folder} has no {ANSWERS}/{CASES}. {way_out}")
         try:
-            return TypeAdapter(Key).validate_python(read_versioned_json(path, FORMAT_VERSION, DAMAGED))
+            return TypeAdapter(AnswerKey).validate_python(read_versioned_json(path, FORMAT_VERSION, DAMAGED))
         except ValueError as error:
             raise WmbenchError(f"{path} {DAMAGED}") from error
 
@@ -82,7 +82,7 @@ class Cases:
         return self.suite.episode(case.task, case.number)
 
     def truth(self, case: Case) -> Rollout:
-        """Without contacts."""
+        """Load what the simulator did in a case, without contacts."""
         path = truth_file(self.folder / ANSWERS, case)
         try:
             return motion_from_bytes(path.read_bytes(), self.episode(case).scene)
@@ -95,7 +95,7 @@ def truth_file(answers: Path, case: Case) -> Path:
 
 
 def write_cases(
-    answers: Path, inputs: Path, key: Key, assets: Assets, extra: Callable[[Case], Mapping[str, Any]]
+    answers: Path, inputs: Path, key: AnswerKey, assets: Assets, extra: Callable[[Case], Mapping[str, Any]]
 ) -> None:
     """Write the answers, and each case's first frame, prompt and row of the manifest, with its `extra` entries."""
     name, rows = f"{assets.suite.name[:LONGEST_STEM]}-{key.kind}", []

@@ -35,12 +35,12 @@ class Commands:
 
     @classmethod
     def of(cls, actions: Actions, robot: Robot, fps: int) -> Commands:
-        """Slowed to what the arm can do."""
+        """Sample actions, slowed to what the arm can do."""
         return cls._sampled(schedule(actions, [robot]), fps, HOLD)
 
     @classmethod
     def recorded(cls, actions: Actions, robot: Robot, fps: int) -> Commands:
-        """On their own clock: a real arm did them, and did not wait for its fingers as a schedule does."""
+        """Sample a real arm's actions on their own clock, since it did not wait for its fingers as a schedule does."""
         plan, time = schedule(actions, [robot]), actions.time - actions.time[0]
         kept = np.delete(np.arange(len(plan.time)), 1)  # the start pose stands for the first action
         return cls._sampled(Schedule(time, time, plan.joints[kept], plan.gripper[kept]), fps, 0)

@@ -15,16 +15,16 @@ from wmbench.scoring.batch import Progress
 from wmbench.synthetic.experts.execution import NoExpertError, solve
 from wmbench.synthetic.experts.takes import FAITHFUL, Take
 from wmbench.synthetic.filming.film import HAND, film
-from wmbench.synthetic.filming.output_folder import call_of, claimed
-from wmbench.synthetic.filming.settings import COMMENT, Film
+from wmbench.synthetic.filming.output_folder import claim_folder, describe_call
+from wmbench.synthetic.filming.settings import COMMENT, FilmSettings
 from wmbench.synthetic.probes import case_folder, kinds
-from wmbench.synthetic.probes.case_folder import ANSWERS, Case, Cases, Key, write_cases
+from wmbench.synthetic.probes.case_folder import ANSWERS, AnswerKey, Case, CaseFolder, write_cases
 from wmbench.synthetic.probes.make import first_episodes, make_cases
 from wmbench.synthetic.probes.transfer import first_touches
 from wmbench.synthetic.work_items import FilmingItem
 from wmbench.utils.errors import WmbenchError
 
-FILM = Film(width=854, fps=12, speed=2.0)
+FILM = FilmSettings(width=854, fps=12, speed=2.0)
 FOLDER = "demonstrations"
 TWINS = {"sim-human": "sim-robot"}
 
@@ -50,8 +50,8 @@ def write_transfer_inputs(
     episodes: int = 3,
     jobs: int = 1,
     progress: Progress | None = None,
-) -> Key:
-    """For the first `episodes` of each task. The same call goes on where it stopped."""
+) -> AnswerKey:
+    """Write the inputs of the first `episodes` of each task. The same call goes on where it stopped."""
     source, out = load_suite(TWINS.get(suite, suite) if isinstance(suite, str) else suite), Path(out)
     if source.needs_clone or source.actor != "robot":
         raise WmbenchError(
@@ -63,10 +63,10 @@ def write_transfer_inputs(
         pictures.first_frame(episode)
     if not source.splats:
         device()  # without GL, nothing is written
-    call = call_of("inputs --transfer", source, 0, list(dict.fromkeys(one.task.name for one in chosen)))
-    with claimed(out, out / ANSWERS, call | {"episodes": episodes}):
+    call = describe_call("inputs --transfer", source, 0, list(dict.fromkeys(one.task.name for one in chosen)))
+    with claim_folder(out, out / ANSWERS, call | {"episodes": episodes}):
         items = [_DemonstrationItem(episode=one, work=out / ANSWERS) for one in chosen]
         cases, remarks = make_cases(items, jobs, progress)
-        key = Key(case_folder.FORMAT_VERSION, case_folder.TRANSFER, cases, (*notes, *remarks))
+        key = AnswerKey(case_folder.FORMAT_VERSION, case_folder.TRANSFER, cases, (*notes, *remarks))
         write_cases(out / ANSWERS, out, key, pictures, lambda one: {"demonstration": f"{FOLDER}/{one.stem}.mp4"})
-    return Cases(out).key
+    return CaseFolder(out).key

@@ -14,10 +14,10 @@ from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.scoring.batch import Progress
 from wmbench.scoring.discovery.file_names import is_by_product
 from wmbench.scoring.results.motion import motion_to_bytes
-from wmbench.synthetic.filming.output_folder import call_of, claimed
-from wmbench.synthetic.filming.settings import Film
+from wmbench.synthetic.filming.output_folder import claim_folder, describe_call
+from wmbench.synthetic.filming.settings import FilmSettings
 from wmbench.synthetic.probes import case_folder, kinds
-from wmbench.synthetic.probes.case_folder import ANSWERS, INPUTS, Case, Cases, Key, write_cases
+from wmbench.synthetic.probes.case_folder import ANSWERS, INPUTS, AnswerKey, Case, CaseFolder, write_cases
 from wmbench.synthetic.probes.motions import Motions
 from wmbench.synthetic.work_items import FilmingItem, episode_rng, film_items
 from wmbench.utils.errors import WmbenchError
@@ -63,9 +63,22 @@ def make_probes(
     logs: Path | str | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
-) -> Key:
-    """From the first `episodes` of each task. The same call goes on where it stopped."""
-    source, out, film = load_suite(suite), Path(out), Film(width=640, fps=fps)
+) -> AnswerKey:
+    """Write the probes' inputs and answers, and return the cases. The same call goes on where it stopped.
+
+    Args:
+        suite: The name or folder of a robot suite.
+        out: The folder. Only its `inputs` are for the model.
+        tasks: Only these. The default is all that can be probed.
+        episodes: How many of each task, from the first.
+        fps: Actions a second.
+        seed: Of the changes, the noise and the misses.
+        assets: The clone of RoboWM-Bench.
+        logs: A folder of real joint logs. The default is the clone's.
+        jobs: Worker processes.
+        progress: Is called with the number of episodes that are done, and of all.
+    """
+    source, out, film = load_suite(suite), Path(out), FilmSettings(width=640, fps=fps)
     if source.actor != "robot":
         raise WmbenchError(f"{source.name} shows hands, and probes command an arm. Use a suite such as sim-robot.")
     pictures, usable = find_assets(source, assets), [one for one in source.episodes if _can_be_probed(one)]
@@ -73,8 +86,8 @@ def make_probes(
     real = _real_logs(Path(logs) if logs else None, Path(assets) if assets else default_clone())
     for episode in chosen:
         pictures.first_frame(episode)
-    call = call_of("probe make", source, seed, list(dict.fromkeys(one.task.name for one in chosen)))
-    with claimed(out, out / ANSWERS, call | {"episodes": episodes, "fps": fps, "logs": len(real)}):
+    call = describe_call("probe make", source, seed, list(dict.fromkeys(one.task.name for one in chosen)))
+    with claim_folder(out, out / ANSWERS, call | {"episodes": episodes, "fps": fps, "logs": len(real)}):
         items = []
         for episode in chosen:
             rng = episode_rng(seed, episode)
@@ -90,15 +103,15 @@ def make_probes(
         lacking = [kind for kind in kinds.KINDS if kind not in made]
         notes += [*remarks, *([] if real else [NO_LOGS])]
         notes += [f"These scenes allow no case of these kinds: {', '.join(lacking)}."] if lacking else []
-        key = Key(case_folder.FORMAT_VERSION, case_folder.PROBES, cases, tuple(notes))
+        key = AnswerKey(case_folder.FORMAT_VERSION, case_folder.PROBES, cases, tuple(notes))
         write_cases(out / ANSWERS, out / INPUTS, key, pictures, lambda one: {"actions": f"{one.stem}.npz", "fps": fps})
-    return Cases(out).key
+    return CaseFolder(out).key
 
 
 def first_episodes(
     suite: Suite, usable: Sequence[Episode], tasks: Sequence[str], count: int, needs: str
 ) -> tuple[list[Episode], list[str]]:
-    """Of each task asked for, and a sentence on the tasks that have no `usable` ones."""
+    """Choose the first `usable` episodes of each task asked for, and word a note on the tasks that have none."""
     asked = dict.fromkeys(one.task.name for one in suite.select(tasks) if tasks or not one.task.example)
     by_task = {name: [one for one in usable if one.task.name == name][: max(count, 1)] for name in asked}
     unfit = ", ".join(name for name, own in by_task.items() if not own)

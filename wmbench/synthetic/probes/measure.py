@@ -35,16 +35,16 @@ class Measure:
     sentence: str
 
 
-def graded(error: Array | float, limits: tuple[float, float]) -> Array:
+def grade(error: Array | float, limits: tuple[float, float]) -> Array:
     return np.clip((limits[1] - error) / (limits[1] - limits[0]), 0, 1)
 
 
-def resampled(times: Array, own_times: Array, values: Array) -> Array:
+def resample(times: Array, own_times: Array, values: Array) -> Array:
     return np.stack([np.interp(times, own_times, column) for column in values.T], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class ProbeVideo:
     """A video, on the clock of its commands."""
 
     actions: Actions  # as they were read from it
@@ -72,10 +72,10 @@ class Seen:
         return self._true(times, self._tools[1])
 
     def seen_tool(self, times: Array) -> Array:
-        return resampled(times, self._clock(self.actions.time), self._tools[0])
+        return resample(times, self._clock(self.actions.time), self._tools[0])
 
     def _true(self, times: Array, values: Array) -> Array:
-        return resampled(times, self.truth.video_time[self._moving], values[self._moving])
+        return resample(times, self.truth.video_time[self._moving], values[self._moving])
 
     def _clock(self, times: Array) -> Array:
         pace, lag = self._timing
@@ -88,7 +88,7 @@ class Seen:
         true, paces = self.true_tool(times), (1.0, self.duration / max(own[-1], 1e-3))
 
         def error(timing: tuple[float, float]) -> float:
-            seen = resampled(times, own * timing[0] - timing[1], self._tools[0])
+            seen = resample(times, own * timing[0] - timing[1], self._tools[0])
             return float(np.linalg.norm(seen - true, axis=1).mean())
 
         return min(((pace, float(lag)) for pace in paces for lag in sorted(LAGS, key=abs)), key=error)
@@ -101,18 +101,18 @@ class Seen:
         beyond = np.where(closed, openings.min(axis=1) - SQUEEZING_BELOW, SQUEEZING_BELOW - openings.max(axis=1))
         wrong, mean = beyond > FINGERS_DOUBT, float(1000 * errors.mean())
         sentence = f"The tool is {mean:.0f} mm off, and the fingers are wrong {wrong.mean():.0%} of the time."
-        return Measure(float((graded(errors, TOOL) * (1 - wrong / 2)).mean()), mean, sentence)
+        return Measure(float((grade(errors, TOOL) * (1 - wrong / 2)).mean()), mean, sentence)
 
-    def response(self, base: Seen) -> Measure:
-        """To the change of the commands from those of `base`."""
+    def response(self, base: ProbeVideo) -> Measure:
+        """Measure the response to the change of the commands from those of `base`."""
         times = np.linspace(0, min(self.duration, base.duration), 100)
         true, seen = self.true_tool(times) - base.true_tool(times), self.seen_tool(times) - base.seen_tool(times)
         gain, size = float(np.vdot(seen, true) / np.vdot(true, true)), 1000 * np.linalg.norm(true, axis=1).mean()
         sentence = f"The arm shows {gain:.0%} of a change of {size:.0f} mm."
-        return Measure(float(graded(abs(gain - 1), GAIN)), gain, sentence)
+        return Measure(float(grade(abs(gain - 1), GAIN)), gain, sentence)
 
     def grounding(self) -> Measure:
-        """Against the video's own motion, executed, so that a model which ignores its commands can still pass."""
+        """Compare the objects with the video's own motion, executed, so that a model may ignore its commands."""
         seen, true = (np.linalg.norm(path - path[0], axis=1).max() for path in self._tools)
         if seen < LEAST_TRAVEL * true or self.executed is None:
             sentence = f"The arm moves only {100 * seen:.0f} of {100 * true:.0f} cm, which proves nothing."
@@ -132,7 +132,7 @@ class Seen:
         return Measure(1.0, 1000 * shift, "Nothing moves that the arm in the video does not touch.")
 
     def _on_another(self, name: str) -> Array:
-        """Whether (N,) it is seen on a loose object's start. While it is hidden, a twin's colour passes for its own."""
+        """Tell whether (N,) it is seen on a loose object's start. While it is hidden, a twin's colour passes for it."""
         pixels, found = self.evidence.tracks.pixels[name], []
         for other, body in self.truth.scene.bodies.items():
             corners = self.evidence.camera.project(apply(body.pose(), body.model.bounds()[CORNERS, range(3)]))
@@ -150,14 +150,14 @@ class Seen:
         misses = (pixels[seen, None] - self.evidence.camera.project(true[seen])) * self._metres(true[seen])
         error = _sustained(np.linalg.norm(misses, axis=-1).min(axis=1))
         sentence = f"'{name}' strays {1000 * error:.0f} mm from its path."
-        return Measure(float(graded(error, OBJECT)), 1000 * error, sentence)
+        return Measure(float(grade(error, OBJECT)), 1000 * error, sentence)
 
     def _metres(self, points: Array) -> Array:
-        """(..., 2) for each pixel, at their depth."""
+        """Return the metres (..., 2) that a pixel spans at the depth of `points`."""
         camera = self.evidence.camera
         return ((points - camera.position) @ camera.rotation[:, 2])[..., None] / np.array([camera.fx, camera.fy])
 
 
 def _sustained(lengths: Array) -> float:
-    """The most that two sightings in a row reach. One alone may be the tracker's slip."""
+    """Return the most that two sightings in a row reach. One alone may be the tracker's slip."""
     return float(np.minimum(lengths[1:], lengths[:-1]).max(initial=0))

@@ -21,9 +21,9 @@ from wmbench.inputs import plugins
 from wmbench.inputs.suite import skills
 from wmbench.inputs.suite.suite import Episode
 from wmbench.synthetic.experts import faults
-from wmbench.synthetic.experts.arm_state import NoWayError
-from wmbench.synthetic.experts.execution import NoExpertError, actions_of, solve
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.arm_state import PlanningError
+from wmbench.synthetic.experts.execution import NoExpertError, plan_to_actions, solve
+from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Script
 from wmbench.synthetic.probes import kinds
 from wmbench.synthetic.probes.commands import Commands
@@ -51,7 +51,7 @@ class Motion:
 
 
 class Motions:
-    """Raises `NoExpertError` if the expert does not solve the episode."""
+    """The motions of one episode. It raises `NoExpertError` if the expert does not solve that."""
 
     def __init__(self, episode: Episode, fps: int, rng: Generator) -> None:
         self._episode, self._scene, self._fps, self._rng = episode, episode.scene, fps, rng
@@ -61,18 +61,18 @@ class Motions:
             raise NoExpertError(f"The expert does not solve {episode.stem}.")
 
     def all(self, donors: Sequence[Episode], log: Actions | None) -> dict[str, Motion]:
-        """By kind. One that cannot be made in this scene is left out."""
+        """Make a motion of each kind, but for those that cannot be made in this scene."""
         found: dict[str, Motion | None] = {kinds.EXPERT: self._expert, **self._shifted()}
         found |= {kinds.BORROWED: self._borrowed(donors), kinds.NOISY: self._noisy()}
         if log and len(log.time) > 1:
             found[kinds.TELEOPERATED] = self._tried(self._from_start(log), recorded=True)
-        found |= {kinds.BESIDE: self._missing(faults.aside), kinds.ABOVE: self._missing(faults.too_high)}
+        found |= {kinds.BESIDE: self._missing(faults.shift_aside), kinds.ABOVE: self._missing(faults.shift_up)}
         found[kinds.SPOILED] = self._spoiled()
         handled = Roles.of(self._episode.task, self._scene).handled
         for name in [name for name in handled if self._scene.bodies[name].model.loose][:1]:
             for kind, scripts in ((kinds.PUSHED, _shoves), (kinds.DROPPED, _drops), (kinds.CARRIED, _carries)):
                 motions = (replace(self._scripted(script), subject=name) for script in scripts(self._episode, name))
-                with suppress(NoWayError):
+                with suppress(PlanningError):
                     found[kind] = next(filter(partial(self._tells, name), motions), None)
         return {kind: motion for kind, motion in found.items() if motion}
 
@@ -83,24 +83,26 @@ class Motions:
         return Motion(commands, rollout, judge(rollout, task).success)
 
     def _scripted(self, script: Script) -> Motion:
-        return self._tried(actions_of(self._scene, (script,)))
+        return self._tried(plan_to_actions(self._scene, (script,)))
 
     def _shifted(self) -> dict[str, Motion]:
-        """Sideways and up, so that the table does not stop it."""
+        """Shift the expert's path sideways and up, so that the table does not stop it."""
         angle, first = self._rng.uniform(0, 2 * np.pi), self._script.names.index("approach")
         way = np.array([0.8 * np.cos(angle), 0.8 * np.sin(angle), 0.6])
         return {kind: self._scripted(self._script.shifted(size * way, first)) for kind, size in SHIFTS.items()}
 
     def _borrowed(self, donors: Sequence[Episode]) -> Motion | None:
-        """Of the donors' paths, that which is least like this task's."""
+        """Borrow the donor's path that is least like this task's."""
 
         def path(actions: Actions) -> Array:
             return arm().tool_pose(actions.joints[np.linspace(0, len(actions.time) - 1, 40).astype(int), 0])[:, :3, 3]
 
         own, offered = path(self._expert.commands.actions()), []
         for donor in donors:
-            with suppress(NoWayError):
-                offered.append(self._from_start(actions_of(donor.scene, next(plans(donor.scene, donor.expert)))))
+            with suppress(PlanningError):
+                offered.append(
+                    self._from_start(plan_to_actions(donor.scene, next(make_plans(donor.scene, donor.expert))))
+                )
         offered = [one for one in offered if one.time[-1] < LONGEST] or offered
         unlike = max(offered, key=lambda one: float(np.linalg.norm(path(one) - own, axis=1).mean()), default=None)
         return self._tried(unlike) if unlike else None
@@ -112,7 +114,7 @@ class Motions:
         return self._tried(replace(clean, joints=clean.joints + (waves * _eased(clean.time))[:, None]))
 
     def _from_start(self, actions: Actions) -> Actions:
-        """The last joint keeps its offset, which only turns the hand."""
+        """Ease a motion in from this scene's start. The last joint keeps its offset, which only turns the hand."""
         offset, share = self._scene.robots[0].joints - actions.joints[0, 0], 1 - _eased(actions.time)
         shares = np.where(np.arange(JOINTS) < JOINTS - 1, share, 1)
         return replace(actions, joints=actions.joints + (shares * offset)[:, None])
@@ -123,36 +125,38 @@ class Motions:
         return next((one for one in still if not one.success), None)
 
     def _spoiled(self) -> Motion | None:
-        ways = [faults.dropping, faults.misplacing, faults.giving_up]
+        ways = [faults.drop, faults.misplace, faults.give_up]
         scripts = (ways[index](self._script, self._rng) for index in self._rng.permutation(len(ways)))
         return next((one for one in map(self._scripted, filter(None, scripts)) if not one.success), None)
 
     def _tells(self, name: str, motion: Motion) -> bool:
-        """Whether the object moves, in view, and nothing else does."""
+        """Tell whether the object moves, in view, and nothing else does."""
         camera, path = self._episode.camera, motion.rollout.centre(name)
         alone = all(motion.travel(other) < UNTOUCHED for other in self._scene.bodies if other != name)
         return alone and motion.travel(name) > MOVED and bool(camera.contains(camera.project(path)).all())
 
 
 def _eased(time: Array) -> Array:
-    """(T, 1), from 0 to 1."""
+    """Ease in from 0 to 1, as a column (T, 1)."""
     return (1 - np.cos(np.pi * np.minimum((time - time[0]) / EASING, 1)))[:, None] / 2
 
 
 def _sideways(episode: Episode) -> list[Array]:
-    """The level directions across the picture."""
+    """Return the level directions across the picture."""
     right = episode.camera.rotation[:, 0] * (1, 1, 0)
     return [sign * right / np.linalg.norm(right) for sign in (1, -1)]
 
 
 def _shoves(episode: Episode, name: str) -> Iterator[Script]:
     for way in _sideways(episode):
-        (script,) = next(plans(episode.scene, [skills.Push(push=name, by=tuple(SHOVE * way[:2]))]))
+        (script,) = next(make_plans(episode.scene, [skills.Push(push=name, by=tuple(SHOVE * way[:2]))]))
         yield Script(tuple(replace(one, seconds=SHOVE_TIME) if one.name == "push" else one for one in script.moves))
 
 
 def _lifts(episode: Episode, name: str, by: float) -> Iterator[Script]:
-    return (script for (script,) in plans(episode.scene, [skills.Grasp(grasp=name), skills.Lift(lift=name, by=by)]))
+    return (
+        script for (script,) in make_plans(episode.scene, [skills.Grasp(grasp=name), skills.Lift(lift=name, by=by)])
+    )
 
 
 def _drops(episode: Episode, name: str) -> Iterator[Script]:

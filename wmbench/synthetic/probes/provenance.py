@@ -1,4 +1,4 @@
-"""Tying a video of `probe run` to the case and the model that it was made of, by a mark in its comment."""
+"""The mark in a video's comment that ties it to the case and the model of `probe run` that it was made of."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 import av
 
 from wmbench.inputs.video.readers.packets import open_input
-from wmbench.synthetic.probes.case_folder import INPUTS, Case, Cases
+from wmbench.synthetic.probes.case_folder import INPUTS, Case, CaseFolder
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.utils.digests import Digests, digest
 
@@ -40,7 +40,7 @@ def read_origin(video: Path) -> Origin | None:
     return None
 
 
-def hash_case(cases: Cases, case: Case) -> str | None:
+def hash_case(cases: CaseFolder, case: Case) -> str | None:
     """Hash a case's actions and first frame, or return None if its inputs have been moved away."""
     given = cases.folder / INPUTS / case.stem
     if not given.with_suffix(".npz").exists():

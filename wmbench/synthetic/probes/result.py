@@ -10,7 +10,7 @@ from typing import Any
 from wmbench.analysis.probe_file import FORMAT_VERSION
 from wmbench.scoring.results.run_folder import Run
 from wmbench.synthetic.probes import kinds, transfer
-from wmbench.synthetic.probes.case_folder import PROBES, Key
+from wmbench.synthetic.probes.case_folder import PROBES, AnswerKey
 from wmbench.utils.stats.bootstrap import suite_interval
 from wmbench.utils.stats.rates import rate
 
@@ -20,7 +20,7 @@ UNSEEN = ("missing", "rejected")
 Data = dict[str, Any]
 
 
-def result(run: Run, key: Key, cases: Sequence[Data]) -> Data:
+def result(run: Run, key: AnswerKey, cases: Sequence[Data]) -> Data:
     counts = Counter(case["status"] for case in cases)
     return {
         **{"format_version": FORMAT_VERSION, "kind": key.kind, "run": str(run.folder), "created": run.info["created"]},
@@ -36,7 +36,7 @@ def result(run: Run, key: Key, cases: Sequence[Data]) -> Data:
 
 def scores(kind: str, cases: Sequence[Data]) -> Data:
     """Return each probe's figure. One that an error could move has a `range`, and no `score`."""
-    measure = _of_probes if kind == PROBES else _of_transfer
+    measure = _score_probes if kind == PROBES else _score_transfer
     low, high = (measure([_assume(kind, case, score) for case in cases]) for score in (0.0, 1.0))
     return {name: figure and _between(figure, high[name]) for name, figure in low.items()}
 
@@ -78,7 +78,7 @@ def _measured(cases: Iterable[Data], name: str) -> Data | None:
     return _figure(((case, one["score"]) for case, one in own), (one["raw"] for _, one in own))
 
 
-def _of_probes(cases: Sequence[Data]) -> Data:
+def _score_probes(cases: Sequence[Data]) -> Data:
     scores: Data = {}
     for name, own in kinds.PROBES.items():
         parts = {kind: part for kind in own if (part := _measured((one for one in cases if one["kind"] == kind), name))}
@@ -91,7 +91,7 @@ def _of_probes(cases: Sequence[Data]) -> Data:
     return scores | {"optimism": optimism and optimism | {"unclear": unclear}}
 
 
-def _of_transfer(cases: Sequence[Data]) -> Data:
+def _score_transfer(cases: Sequence[Data]) -> Data:
     names = dict.fromkeys(name for case in cases for name in case["measures"])
     scores: Data = {name: _measured(cases, name) for name in names}
     if scores:

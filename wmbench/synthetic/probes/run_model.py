@@ -1,4 +1,4 @@
-"""Driving a model directly: `frame, actions -> frames`."""
+"""The driver of a model in Python: `frame, actions -> frames`."""
 
 from __future__ import annotations
 
@@ -20,9 +20,9 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
 from wmbench.scoring.batch import Progress
-from wmbench.synthetic.filming.film import studio_of
-from wmbench.synthetic.filming.settings import COMMENT, Film
-from wmbench.synthetic.probes.case_folder import INPUTS, PROBES, Case, Cases
+from wmbench.synthetic.filming.film import make_studio
+from wmbench.synthetic.filming.settings import COMMENT, FilmSettings
+from wmbench.synthetic.probes.case_folder import INPUTS, PROBES, Case, CaseFolder
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.synthetic.probes.provenance import Origin, hash_case, hash_model, read_origin
 from wmbench.utils.errors import WmbenchError
@@ -34,7 +34,7 @@ SIMULATOR_WIDTH, QUALITY = 640, 16
 
 class WorldModel(Protocol):
     def __call__(self, frame: Array, actions: Commands, /) -> Iterable[Any]:
-        """RGB frames (H, W, 3) at even times, from `frame` to the last action: in bytes, or as floats from 0 to 1."""
+        """Return RGB frames (H, W, 3) at even times, from `frame` to the last action: bytes, or floats from 0 to 1."""
 
 
 def run_probes(
@@ -45,14 +45,19 @@ def run_probes(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> int:
-    """Write the videos that `out` lacks, and return their number. `model` may be `module:name`, or `simulator`.
+    """Have a model make the videos that `out` lacks, and return their number.
 
-    A video there of another model or of other cases stops the call. With `overwrite`, all of ours are made again.
+    Args:
+        cases: The `out` of `make_probes`.
+        model: A function from a first frame and actions to frames; its `module:name`; or `simulator`.
+        out: The folder of the videos. One there of another model or of other cases stops the call.
+        overwrite: Whether to make again all videos of earlier calls.
+        progress: Is called with the number of videos that are done, and of all.
     """
-    probes, out = Cases(Path(cases)), Path(out)
+    probes, out = CaseFolder(Path(cases)), Path(out)
     if probes.key.kind != PROBES:
         raise WmbenchError(f"{cases} holds demonstrations, and no actions. Give a folder of `wmbench probe make`.")
-    call = None if model == SIMULATOR else _imported(model) if isinstance(model, str) else model
+    call = None if model == SIMULATOR else _import_model(model) if isinstance(model, str) else model
     maker = hash_model(call) if call else SIMULATOR
     origins = {case: Origin(hash_case(probes, case) or "", maker) for case in probes.key.cases}
     left = [case for case in sorted(origins, key=attrgetter("stem")) if _is_due(out, case, origins[case], overwrite)]
@@ -60,9 +65,9 @@ def run_probes(
         given = probes.folder / INPUTS / case.stem
         commands = Commands.load(given.with_suffix(".npz"), read_text(given.with_suffix(".txt")).strip())
         if call is None:
-            frames = list(rendered(probes.episode(case), probes.truth(case), commands.time))
+            frames = list(render_truth(probes.episode(case), probes.truth(case), commands.time))
         else:
-            frames = _answer(call, case, read_image(given.with_suffix(".png")), commands)
+            frames = _call_model(call, case, read_image(given.with_suffix(".png")), commands)
         rate = max(round((len(frames) - 1) / commands.time[-1]), 1)
         comment = str(origins[case]) if call else f"{COMMENT} {origins[case]}"
         write_video(out / f"{case.stem}.mp4", frames, rate, QUALITY, comment)
@@ -85,15 +90,15 @@ def _is_due(out: Path, case: Case, origin: Origin, overwrite: bool) -> bool:
     return overwrite
 
 
-def rendered(episode: Episode, rollout: Rollout, times: Array) -> Iterator[Array]:
-    """The simulator's own video, at `times` of the commands."""
-    studio = studio_of(episode, "robot", Film(SIMULATOR_WIDTH, 1).size(episode.camera), fine=False)
+def render_truth(episode: Episode, rollout: Rollout, times: Array) -> Iterator[Array]:
+    """Render the simulator's own video, at `times` of the commands."""
+    studio = make_studio(episode, "robot", FilmSettings(SIMULATOR_WIDTH, 1).size(episode.camera), fine=False)
     for time in times:
         joints, openings, poses, points = rollout.state(int(np.abs(rollout.video_time - time).argmin()))
         yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
 
 
-def _imported(name: str) -> WorldModel:
+def _import_model(name: str) -> WorldModel:
     module, colon, attribute = name.rpartition(":")
     if not (module and colon and attribute):
         raise WmbenchError(f"The model is {json.dumps(name)}. Give it as module:function, or as {SIMULATOR}.")
@@ -107,10 +112,10 @@ def _imported(name: str) -> WorldModel:
     return found
 
 
-def _answer(model: WorldModel, case: Case, first: Array, commands: Commands) -> list[Array]:
-    """With one frame fewer than there are commands, the first is taken to be left out."""
+def _call_model(model: WorldModel, case: Case, first: Array, commands: Commands) -> list[Array]:
+    """Get a case's frames. With one frame fewer than there are commands, the first is taken to be left out."""
     answer = model(first.copy(), commands)
-    frames = [_picture(case, frame) for frame in answer] if isinstance(answer, Iterable) else []
+    frames = [_to_picture(case, frame) for frame in answer] if isinstance(answer, Iterable) else []
     if len(frames) < 2 or len({frame.shape for frame in frames}) > 1:
         raise WmbenchError(
             f"For {case.stem} the model must return two or more frames of one size; it gave {len(frames)}."
@@ -120,7 +125,7 @@ def _answer(model: WorldModel, case: Case, first: Array, commands: Commands) -> 
     return [np.ascontiguousarray(frame[: len(frame) // 2 * 2, : frame.shape[1] // 2 * 2]) for frame in frames]
 
 
-def _picture(case: Case, frame: Any) -> Array:
+def _to_picture(case: Case, frame: Any) -> Array:
     values = np.array(frame.detach().cpu() if hasattr(frame, "detach") else frame)
     shares = values.dtype.kind == "f" and bool(np.all((values > -0.2) & (values < 1.2)))
     is_rgb = values.ndim == 3 and values.shape[2] == 3 and min(values.shape[:2]) >= 2

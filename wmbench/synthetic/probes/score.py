@@ -18,8 +18,8 @@ from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.source_video import stored_episode
 from wmbench.synthetic.probes import kinds, result, transfer
-from wmbench.synthetic.probes.case_folder import PROBES, Case, Cases
-from wmbench.synthetic.probes.measure import Measure, Seen
+from wmbench.synthetic.probes.case_folder import PROBES, Case, CaseFolder
+from wmbench.synthetic.probes.measure import Measure, ProbeVideo
 from wmbench.synthetic.probes.provenance import hash_case, read_origin
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -45,8 +45,14 @@ def score_probes(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Of the cases of `probe make` or `inputs --transfer`. Returns what it writes to the run's probes.json."""
-    probes = Cases(Path(cases))
+    """Score a model's videos of the cases, and return what is written to the run's `probes.json`.
+
+    Args:
+        cases: The folder of `probe make` or `inputs --transfer`.
+        videos: A folder of videos, or a manifest.
+        out, model, fps, panel, weights, hand_models, cache, prune, jobs, progress: As in `score`.
+    """
+    probes = CaseFolder(Path(cases))
     of_actions = probes.key.kind == PROBES
     call = dict[str, Any](model=model, fps=fps, panel=panel, cache=cache, prune=prune)
     prepared = prepare(videos, probes.suite, ScoreConfig(out=out, weights=weights, **call))
@@ -60,11 +66,11 @@ def score_probes(
         raise WmbenchError(f"The answers in {cases} lack {unknown[0].task} {unknown[0].episode}. Make them again.")
     rows = [(by_number[row.task, row.episode], row) for row in run.rows]
     if of_actions:
-        measured = list(_probed(probes, run, rows))
+        measured = list(_measure_probes(probes, run, rows))
     else:
         as_human = replace(probes.suite, name=f"{probes.suite.name}-{HANDS}", extractor="retarget")
         looking = prepare(videos, as_human, ScoreConfig(out=run.folder / HANDS, hand_models=hand_models, **call))
-        measured = list(_transferred(probes, run, rows, run_all([looking], jobs=jobs, progress=progress)[0]))
+        measured = list(_measure_transfer(probes, run, rows, run_all([looking], jobs=jobs, progress=progress)[0]))
     listed = [
         {"task": row.task, "episode": row.episode, "sample": row.sample, "source": case.source, "kind": case.kind}
         | {"status": row.status if measures is not None else "error"}
@@ -77,7 +83,7 @@ def score_probes(
     return content
 
 
-def _check_origins(probes: Cases, prepared: Prepared, by_number: Mapping[tuple[str, int], Case]) -> None:
+def _check_origins(probes: CaseFolder, prepared: Prepared, by_number: Mapping[tuple[str, int], Case]) -> None:
     """Raise if a video is known to be of other cases, against which even the simulator's own would fail."""
     key = digest(probes.key.cases)
     for job in prepared.jobs:
@@ -93,14 +99,14 @@ def _unscored(row: Row) -> Measure:
     return Measure(0.0, None, "There is no video." if row.status == "missing" else "The video was rejected.")
 
 
-def _probed(probes: Cases, run: Run, rows: list[tuple[Case, Row]]) -> Iterator[Measures | None]:
-    """None for wmbench's own errors."""
+def _measure_probes(probes: CaseFolder, run: Run, rows: list[tuple[Case, Row]]) -> Iterator[Measures | None]:
+    """Yield each video's measures, or None for wmbench's own errors."""
 
-    def seen(case: Case, row: Row) -> Seen | None:
+    def seen(case: Case, row: Row) -> ProbeVideo | None:
         stored = stored_episode(run, row)
         if not (stored and stored.evidence):
             return None
-        return Seen(stored.actions, stored.evidence, stored.motion, probes.truth(case))
+        return ProbeVideo(stored.actions, stored.evidence, stored.motion, probes.truth(case))
 
     bases = {(case.task, case.source, row.sample): (case, row) for case, row in rows if case.kind == kinds.EXPERT}
     for case, row in rows:
@@ -121,7 +127,9 @@ def _probed(probes: Cases, run: Run, rows: list[tuple[Case, Row]]) -> Iterator[M
             yield {probe: video.dynamics(case.subject) if case.subject else video.following()}
 
 
-def _transferred(probes: Cases, run: Run, rows: list[tuple[Case, Row]], hands: Run) -> Iterator[Measures | None]:
+def _measure_transfer(
+    probes: CaseFolder, run: Run, rows: list[tuple[Case, Row]], hands: Run
+) -> Iterator[Measures | None]:
     for (case, row), twin in zip(rows, hands.rows, strict=True):
         if "error" in (row.status, twin.status):
             yield None

@@ -22,7 +22,7 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.row import Row
 from wmbench.synthetic.probes.case_folder import Case
-from wmbench.synthetic.probes.measure import Measure, graded
+from wmbench.synthetic.probes.measure import Measure, grade
 
 AXES = ("goal", "order", "contact", "embodiment")
 PLACE = (0.03, 0.08)  # m from the demonstrated touch, up to which the score is full and from which it is nothing
@@ -34,7 +34,7 @@ Touch = tuple[str, tuple[float, float, float]]  # the object, and where the tool
 
 
 def axes(case: Case, episode: Episode, row: Row, stored: StoredEpisode, hands: Trace | None) -> dict[str, Measure]:
-    """`hands` is what the hand tracker saw in the same video."""
+    """Measure a video on all axes. `hands` is what the hand tracker saw in it."""
     assert stored.evidence
     goal = Measure(float(bool(row.apparent_success)), float(row.success), row.appearance or "The video does not tell.")
     touch, body = contact(case, episode, stored.actions), embodiment(stored.evidence.trace, hands)
@@ -42,7 +42,7 @@ def axes(case: Case, episode: Episode, row: Row, stored: StoredEpisode, hands: T
 
 
 def _order(episode: Episode, stored: StoredEpisode) -> Measure:
-    """The task's steps, as the video shows them."""
+    """Measure how many of the task's steps the video shows in their turn."""
     evidence, steps, start = stored.evidence, episode.task.steps, 0
     assert evidence
     seen = replace(stored.actions, trace=evidence.trace)
@@ -55,7 +55,7 @@ def _order(episode: Episode, stored: StoredEpisode) -> Measure:
 
 
 def contact(case: Case, episode: Episode, actions: Actions) -> Measure:
-    """Of the video's motion, executed: a picture shows no touch."""
+    """Measure where the fingers take hold when the video's motion is executed: a picture shows no touch."""
     touches = first_touches(plugins.load("engine", "mujoco")().execute(episode.scene, actions, 0.0))
     wanted, gap = {name for name, _ in case.touches}, 0.0
     if wrong := [name for name, _ in touches if name not in wanted]:
@@ -65,11 +65,11 @@ def contact(case: Case, episode: Episode, actions: Actions) -> Measure:
             return Measure(0.0, None, f"The fingers never move '{name}'.")
         gap = max(gap, min(own))
     sentence = f"The fingers take hold {1000 * gap:.0f} mm from where the hand does."
-    return Measure(float(graded(gap, PLACE)), 1000 * gap, sentence)
+    return Measure(float(grade(gap, PLACE)), 1000 * gap, sentence)
 
 
 def _apart(scene: Scene, name: str, places: Array) -> float:
-    """Of two (2, 3). All round a round thing is the same place."""
+    """Measure the distance of two `places` (2, 3). All round a round thing is the same place."""
     body = scene.bodies.get(name)
     if body and all(isinstance(part, Cylinder | Vessel) and not any(part.at[:2]) for part in body.model.parts):
         places = np.column_stack([np.linalg.norm(places[:, :2] - body.pose()[:2, 3], axis=1), places[:, 2]])
@@ -90,7 +90,7 @@ def embodiment(arms: Trace | None, hands: Trace | None) -> Measure:
 
 
 def first_touches(rollout: Rollout) -> tuple[Touch, ...]:
-    """One for each arm and each object that its fingers move, as that begins. In order of time."""
+    """List, in order of time, where each arm's fingers begin to move each object."""
     found = []
     for index, robot in enumerate(rollout.scene.robots):
         fingers = {arm_part(index, part) for part in (LEFT_FINGER, RIGHT_FINGER)}

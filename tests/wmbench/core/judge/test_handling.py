@@ -9,8 +9,8 @@ import wmbench
 from wmbench.core.geometry import transform
 from wmbench.core.robot.ik import solve_ik
 from wmbench.core.robot.kinematics import arm
-from wmbench.synthetic.experts.execution import actions_of
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.execution import plan_to_actions
+from wmbench.synthetic.experts.planning import make_plans
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def execute(cli, tmp_path):
 
 
 def expert(episode):
-    return actions_of(episode.scene, next(plans(episode.scene, episode.expert))).joints[:, 0]
+    return plan_to_actions(episode.scene, next(make_plans(episode.scene, episode.expert))).joints[:, 0]
 
 
 def test_random_joint_angles_that_shut_the_drawer_do_not_pass(execute, robot_suite):

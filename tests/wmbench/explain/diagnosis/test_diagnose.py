@@ -21,7 +21,7 @@ from wmbench.explain.diagnosis.object_roles import Roles
 from wmbench.explain.evidence import Evidence
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.experts.execution import perform
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.planning import make_plans
 
 OPEN, SHUT = 0.08, 0.0
 # Tool positions from the middle of the item's foot, each with an opening. Every move takes a second.
@@ -170,7 +170,7 @@ def test_frames_that_are_far_apart_show_no_cheat(frames, mode):
 
 def test_a_lever_that_is_not_turned_far_enough_is_measured_in_degrees():
     episode = wmbench.load_suite("sim-robot").episode("turn_off_faucet", 0)
-    done = perform(episode, next(plans(episode.scene, [episode.expert[0].model_copy(update={"to": -0.6})])))
+    done = perform(episode, next(make_plans(episode.scene, [episode.expert[0].model_copy(update={"to": -0.6})])))
     failure = diagnose(done.rollout, done.actions, episode.task, done.verdict, camera=episode.camera).failure
     assert (failure.mode, "degrees short" in failure.message) == ("missed_push", True), failure
 

@@ -8,7 +8,7 @@ import pytest
 from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.load import load_suite
 from wmbench.synthetic.experts.execution import solve
-from wmbench.synthetic.filming.output_folder import call_of, claimed
+from wmbench.synthetic.filming.output_folder import claim_folder, describe_call
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
@@ -107,10 +107,12 @@ def test_an_expert_in_centimetres_has_no_plan(mine):
 
 
 def test_a_shoot_is_not_resumed_with_another_expert(mine):
-    with claimed(mine / "out", mine / "out", call_of("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}):
+    with claim_folder(
+        mine / "out", mine / "out", describe_call("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}
+    ):
         edit(mine / "tidy_up.yaml", "{put: item, to: tray}", "put_back: item")
-    call = call_of("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}
-    with pytest.raises(WmbenchError, match="begun with another expert"), claimed(mine / "out", mine / "out", call):
+    call = describe_call("demos", load_suite(mine), 1, ["tidy_up"]) | {"episodes": 1}
+    with pytest.raises(WmbenchError, match="begun with another expert"), claim_folder(mine / "out", mine / "out", call):
         pass
 
 

@@ -6,8 +6,8 @@ import yaml
 from wmbench.core.judge.rules import parse_rule
 from wmbench.core.judge.verdict import judge
 from wmbench.inputs.suite.load import load_suite
-from wmbench.synthetic.audit.checks import check, taken_back
-from wmbench.synthetic.audit.false_pass_search import HUNTS, hunt, spread
+from wmbench.synthetic.audit.checks import check_episode, check_undone
+from wmbench.synthetic.audit.false_pass_search import HUNTS, assign_hunts, hunt
 
 PICK = [{"grasp": "item"}, {"lift": "item", "by": 0.08}]
 
@@ -33,7 +33,7 @@ def test_an_instant_only_goal_is_found_with_and_without_actions(make_bench):
     flaw, trial = next(hunt(bench, "instant"))
     assert flaw.check == "instant"
     assert trial.rollout.centre("item")[-1, 2] < 0.22
-    assert [flaw.check for flaw, _ in taken_back(bench, bench.expert[1])] == ["instant"]
+    assert [flaw.check for flaw, _ in check_undone(bench, bench.expert[1])] == ["instant"]
 
 
 def test_a_goal_that_needs_no_release_is_found(make_bench):
@@ -48,7 +48,7 @@ def test_a_goal_that_needs_no_release_is_found(make_bench):
 
 def test_an_expert_without_a_plan_is_found(make_bench):
     bench = make_bench(objects={"item": {"model": "slab", "at": [0.6, 0]}}, expert=PICK)
-    assert [flaw.message for flaw, _ in check(bench)] == [
+    assert [flaw.message for flaw, _ in check_episode(bench)] == [
         "The expert has no plan: no part of 'item' fits between the fingers."
     ]
 
@@ -56,9 +56,9 @@ def test_an_expert_without_a_plan_is_found(make_bench):
 def test_each_hunt_gets_its_share_of_episodes():
     episodes = load_suite("robowm-robot").select(["pick"])
     for each, expected in ((0, 0), (3, 3), (99, 10), (None, 10)):
-        chosen = spread(episodes, each)
+        chosen = assign_hunts(episodes, each)
         assert [sum(name in names for names in chosen.values()) for name in HUNTS] == [expected] * len(HUNTS)
-    assert all(spread(episodes, 2).values())
+    assert all(assign_hunts(episodes, 2).values())
 
 
 def test_forgotten_side_conditions_are_found_by_altering_the_experts_success(cli, make_suite):

@@ -15,7 +15,7 @@ from wmbench.scoring.ceilings.store import VARIABLE
 from wmbench.synthetic.calibration.calibrate import calibrate
 from wmbench.synthetic.datasets.lerobot import CAMERA
 from wmbench.synthetic.filming.film import first_frame
-from wmbench.synthetic.filming.settings import Film
+from wmbench.synthetic.filming.settings import FilmSettings
 
 SUITE = """format: 1
 name: mine
@@ -83,7 +83,7 @@ def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_
 @pytest.mark.gl
 def test_a_hand_is_in_neither_the_first_frame_nor_the_drawn_suite_and_its_row_tells_its_size_and_side(mine, tmp_path):
     (mine / "suite.yaml").write_text(SUITE.replace("compliant: true", "hand_at_tool: true") + "actor: hand\n")
-    calibrate(mine, videos=2, seed=1, out=tmp_path / "out", film=Film(256, 2, 2))
+    calibrate(mine, videos=2, seed=1, out=tmp_path / "out", film=FilmSettings(256, 2, 2))
     (episode,) = load_suite(tmp_path / "out/suite").episodes
     assert not episode.scene.robots[0].hand_at_tool
     bare = first_frame(episode, "hand", hands=False)

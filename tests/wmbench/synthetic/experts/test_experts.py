@@ -5,7 +5,7 @@ from wmbench.core.geometry import rotation_about_z, transform
 from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.load import load_suite
 from wmbench.synthetic.experts.execution import NoExpertError, solve
-from wmbench.synthetic.experts.planning import plans
+from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Script
 from wmbench.synthetic.experts.takes import make_take
 
@@ -24,14 +24,14 @@ def test_an_expert_solves_its_task_through_contact(sim, task):
 def test_every_task_has_a_plan_that_stays_above_the_table_and_keeps_two_arms_in_step(sim):
     for task in sim.tasks:
         episode = sim.episode(task, 3)
-        plan = next(plans(episode.scene, episode.expert))
+        plan = next(make_plans(episode.scene, episode.expert))
         assert np.ptp([script.seconds for script in plan]) < 1e-6
         assert min(move.pose[2, 3] for script in plan for move in script.moves) > episode.scene.table.height
 
 
 def test_a_gripper_is_rolled_to_reach_a_banana_beside_an_open_drawer():
     episode = load_suite("robowm-human").episode("put_in_drawer", 0)
-    (script,) = next(plans(episode.scene, episode.expert))
+    (script,) = next(make_plans(episode.scene, episode.expert))
     assert script.through("close").last.pose[2, 2] > -np.cos(0.2)
 
 

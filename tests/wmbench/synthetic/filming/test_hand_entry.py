@@ -12,8 +12,8 @@ from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skinning import away_from
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.experts.takes import FAITHFUL, Take
-from wmbench.synthetic.filming.hand_entry import staged
-from wmbench.synthetic.filming.hand_variation import SIDES, draw_hands, turned
+from wmbench.synthetic.filming.hand_entry import pose_hands
+from wmbench.synthetic.filming.hand_variation import SIDES, draw_hands, solve_turned
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_the_skin_of_any_hand_meets_the_pads_and_its_sleeve_ends_out_of_view_on_
 @pytest.mark.parametrize("side", SIDES)
 def test_a_hand_enters_works_where_the_gripper_does_and_leaves(take, hands, side):
     hand = replace(next(hand for hand in hands if hand.side == side), leaves=True, sizes=(1.5, 1.5))
-    (first, nothing), *later = staged(take, [hand], 0.3)
+    (first, nothing), *later = pose_hands(take, [hand], 0.3)
     assert (first, nothing) == (0, [])
     assert not in_view(later[-1][1][0].vertices, take.episode.camera).any()
     (grasp,), (release,) = take.actor.ends(0, "close"), take.actor.ends(0, "open")
@@ -91,7 +91,7 @@ def test_two_hands_are_a_left_and_a_right_one_whose_arms_do_not_cross():
 
 
 def test_a_turned_wrist_pinches_the_cube_by_its_other_faces(take):
-    episode, solved = turned(take.episode, np.random.default_rng(3))
+    episode, solved = solve_turned(take.episode, np.random.default_rng(3))
     usual, other = holding(take)[0], holding(Take(FAITHFUL, episode, solved, solved))[0]
     assert solved.verdict.success
     assert abs(usual[:3, 1] @ other[:3, 1]) < 0.2

@@ -19,9 +19,9 @@ from wmbench.inputs.video.decode import read_times
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.probes import kinds, result, transfer
-from wmbench.synthetic.probes.case_folder import Case, Cases
+from wmbench.synthetic.probes.case_folder import Case, CaseFolder
 from wmbench.synthetic.probes.commands import Commands
-from wmbench.synthetic.probes.measure import Seen
+from wmbench.synthetic.probes.measure import ProbeVideo
 from wmbench.synthetic.probes.transfer import first_touches
 
 
@@ -29,7 +29,7 @@ from wmbench.synthetic.probes.transfer import first_touches
 def cases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probes")
     wmbench.make_probes("sim-robot", folder / "cases", tasks=["push"], episodes=1, assets=folder)
-    return Cases(folder / "cases")
+    return CaseFolder(folder / "cases")
 
 
 def case_of(cases, kind):
@@ -48,7 +48,7 @@ def seen(cases, kind, shown=None, objects=None, pace=1.0):
     ours, theirs = (np.abs(one.video_time - time[:, None]).argmin(axis=1) for one in (shown, objects))
     pixels = {name: camera.project(objects.centre(name)[theirs]) for name in truth.scene.bodies}
     evidence = Evidence(camera, time * pace, None, None, Tracks(time * pace, pixels, {}))
-    return Seen(Actions(time * pace, shown.joints[ours], shown.opening[ours]), evidence, shown, truth)
+    return ProbeVideo(Actions(time * pace, shown.joints[ours], shown.opening[ours]), evidence, shown, truth)
 
 
 def test_the_inputs_hold_both_forms_of_the_actions_and_no_answer(cases):
