@@ -74,7 +74,7 @@ def parse_keypoints(content: bytes, frames: int, camera: Camera, shot: Shot | No
     pixels, points = _hands(arrays, "pixels", frames, 2), _hands(arrays, "points", frames, 3)
     seen = _seen(pixels, points)
     if shot:
-        pixels, points, seen = shot.steadied(pixels[shot.kept]), points[shot.kept], seen[shot.kept]
+        pixels, points, seen = shot.stabilise(pixels[shot.kept]), points[shot.kept], seen[shot.kept]
     if not seen.any():
         return np.full((len(seen), max(1, seen.shape[1]), COUNT, 3), np.nan)
     _check_units(pixels[seen], points[seen], camera)

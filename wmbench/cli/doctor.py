@@ -69,10 +69,10 @@ def _packages() -> str:
 
 
 def _decoding() -> str:
-    from wmbench.inputs.video.decode import read_times
+    from wmbench.inputs.video.decode import open_video
     from wmbench.synthetic.demo.clips import CLIPS
 
-    return f"read {len(read_times(CLIPS[0].path))} frames of H.264"
+    return f"read {len(open_video(CLIPS[0].path).time)} frames of H.264"
 
 
 def _engine(name: str) -> str:

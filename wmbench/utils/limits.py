@@ -34,11 +34,5 @@ def too_many_pixels(path: Path) -> RejectedError:
     return _over(f"{path} has more pixels a frame than the limit of {LARGEST_SIDE}x{LARGEST_SIDE}. Scale it down.")
 
 
-def check_file_size(path: Path, size: int) -> None:
-    if size > LARGEST_FILE:
-        sizes = f"{size / 2**30:.1f} GiB, and the limit is {LARGEST_FILE / 2**30:.0f} GiB"
-        raise _over(f"{path} takes {sizes}. Export it as a compressed video.")
-
-
 def _over(message: str) -> RejectedError:
     return RejectedError(message, mode="over_limit")

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from wmbench.inputs.video.decode import read_times
 from wmbench.synthetic.demo.clips import clip_of
 
 
@@ -18,7 +17,7 @@ def videos(tmp_path):
 def test_it_reports_stages_baselines_and_memory_and_leaves_nothing_behind(cli, videos, tmp_path):
     before = set(tmp_path.rglob("*"))
     outcome = cli("benchmark", videos, "--suite", "demo", "--jobs", 1, "--json")
-    measured, time = json.loads(outcome.out), read_times(clip_of("pick", 0).path)
+    measured, time = json.loads(outcome.out)(clip_of("pick", 0).path)
     assert (outcome.status, measured["scored"], measured["rejected"], measured["successes"]) == (0, 1, 1, 1)
     assert measured["footage"] == pytest.approx(time[-1] + time[1])
     assert {"load", "decode", "register", "arm network", "fit", "execute", "judge"} <= measured["stages"].keys()

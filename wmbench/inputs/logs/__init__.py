@@ -1,6 +1,5 @@
 """Joint logs: rows of 7 joint angles and 2 finger positions, in JSON, CSV, npy or LeRobot's parquet."""
 
-from wmbench.inputs.logs.log import RATE, JointLog
-from wmbench.inputs.logs.read import SUFFIXES, read_log
+from wmbench.inputs.logs.log import RATE, SUFFIXES, JointLog, read_log
 
 __all__ = ["RATE", "SUFFIXES", "JointLog", "read_log"]

@@ -1,4 +1,4 @@
-"""Whether a log's numbers can be what they should be: radians, metres and seconds."""
+"""Checks that a log's numbers can be radians, metres and seconds."""
 
 from __future__ import annotations
 
@@ -20,20 +20,24 @@ SHORTEST_STEP = 1e-4  # s; a Franka reports at 1 kHz, so shorter steps are in mi
 
 def check_states(rows: Rows) -> None:
     states, source = rows.states, rows.source
-    if (row := first(~np.isfinite(states))) is not None:
-        raise source.fault(row, "holds NaN, or a value that is missing or infinite.")
+    check_finite(source, states)
     joints, fingers = states[:, :JOINTS], states[:, JOINTS:]
     if (row := first(np.abs(joints) > LARGEST_ANGLE)) is not None:
         angle = max(joints[row], key=abs)
         raise source.fault(row, f"has a joint angle of {angle:g}. Angles are in radians, not degrees.")
     outside = (fingers < -FINGER_SLACK) | (fingers > MAX_OPENING / 2 + FINGER_SLACK)
     if (row := first(outside)) is not None:
-        unit = f"Each finger's position is in metres, 0 to {MAX_OPENING / 2:g}, {_what_fingers_are_not(fingers)}."
+        unit = f"Each finger's position is in metres, 0 to {MAX_OPENING / 2:g}, {_name_wrong_unit(fingers)}."
         raise source.fault(row, f"has a finger at {fingers[outside][0]:g}. {unit}")
 
 
+def check_finite(source: Source, values: Array) -> None:
+    if (row := first(~np.isfinite(values))) is not None:
+        raise source.fault(row, "holds NaN, or a value that is missing or infinite.")
+
+
 def checked_time(stamps: Array, source: Source) -> Array:
-    """The seconds (T,) since the first of two or more stamps."""
+    """Check two or more stamps, and return the seconds (T,) since the first."""
     if (row := first(~np.isfinite(stamps))) is not None:
         raise source.fault(row, "has a time that is NaN, missing or infinite.")
     if (row := first(stamps[1:] <= stamps[:-1])) is not None:
@@ -48,12 +52,12 @@ def checked_time(stamps: Array, source: Source) -> Array:
 
 
 def is_pose(angles: Array) -> bool:
-    """Whether the arm can stand at these angles (7,)."""
+    """Tell whether the arm can stand at these angles (7,)."""
     return bool(np.all((angles > arm().lower - LIMIT_SLACK) & (angles < arm().upper + LIMIT_SLACK)))
 
 
 def check_start_pose(source: Source, states: Array, where: str) -> None:
-    """For numbers (T, 9) whose name does not say that they are joint angles."""
+    """Reject numbers (T, 9) that are not named as joint angles, unless they start at a pose of the arm."""
     start = states[0, :JOINTS]
     if np.all(np.abs(start) <= LARGEST_ANGLE) and not is_pose(start):  # NaN and degrees have messages of their own
         wanted = "It must hold joint angles, not tool poses, changes, speeds or normalised values."
@@ -61,11 +65,11 @@ def check_start_pose(source: Source, states: Array, where: str) -> None:
 
 
 def first(faults: Array) -> int | None:
-    """The first row of `faults` (T, ...) that holds a true value."""
+    """Find the first row of `faults` (T, ...) that holds a true value."""
     return int(np.argwhere(faults)[0, 0]) if faults.any() else None
 
 
-def _what_fingers_are_not(fingers: Array) -> str:
+def _name_wrong_unit(fingers: Array) -> str:
     if fingers.min() < -FINGER_SLACK:
         return "and never negative"
     if fingers.max() <= MAX_OPENING + FINGER_SLACK:

@@ -1,4 +1,4 @@
-"""Telling which column is which: by their order, or by their names."""
+"""The two ways in which a table of any format becomes a log: by the order of its columns, or by their names."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS
 from wmbench.inputs.logs.checks import check_start_pose, first, is_pose
 from wmbench.inputs.logs.header import Header, read_header
-from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, wrong_width
+from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count, wrong_width
 from wmbench.utils.errors import RejectedError
 
 RISING_ROWS = 3  # a column must rise through this many rows to be taken for a clock
@@ -20,8 +20,15 @@ RISING_ROWS = 3  # a column must rise through this many rows to be taken for a c
 Column = Callable[[int, bool], Array]
 
 
-def by_order(source: Source, table: Array) -> Rows:
-    """The rows of a table (T, 9), or (T, 10) whose first column holds the time or counts the rows."""
+def by_order(source: Source, rows: Sequence[Sequence[float | None]] | Array) -> Rows:
+    """Read rows of 9 numbers, or of 10 whose first holds the time or counts the rows."""
+    check_count(source.path, len(rows))
+    widths = np.array([len(row) for row in rows])
+    usual = WIDTH + 1 if np.sum(widths == WIDTH + 1) > np.sum(widths == WIDTH) else WIDTH
+    if (row := first(widths != usual)) is not None:
+        raise wrong_width(source, row, int(widths[row]), len(rows))
+    with np.errstate(invalid="ignore", over="ignore"):  # such values are reported with their row
+        table = np.array(rows, float, order="C")
     lead, rest = table[:, 0], table[:, 1:]
     shifted = is_pose(rest[0, :JOINTS]) and not is_pose(table[0, :JOINTS])
     if table.shape[1] == WIDTH:
@@ -34,7 +41,7 @@ def by_order(source: Source, table: Array) -> Rows:
 
 
 def by_name(source: Source, names: Sequence[str], column: Column) -> Rows:
-    """The rows of a table with a header."""
+    """Read the rows of a table that has a header."""
     header = read_header(source.path, names)
     for index in header.episode:
         check_one_episode(source, column(index, False))
@@ -58,7 +65,7 @@ def check_in_order(source: Source, name: str, counter: Array) -> None:
 
 
 def _check_untimed(source: Source, names: Sequence[str], header: Header, column: Column) -> None:
-    """Without times, the order of the rows is all there is, and a clock under a strange name must not be missed."""
+    """Check the order of rows that have no times, and that no clock hides under a strange name."""
     for index in header.counters:
         check_in_order(source, names[index] or "index", column(index, True))
     for index in header.others:

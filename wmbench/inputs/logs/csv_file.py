@@ -12,7 +12,7 @@ from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS
 from wmbench.inputs.logs.columns import by_name, by_order, check_in_order
 from wmbench.inputs.logs.header import UNITS
-from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count, check_widths
+from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count
 from wmbench.utils.csv_reader import Row, read_rows
 from wmbench.utils.errors import RejectedError
 
@@ -32,16 +32,17 @@ def read_csv(path: Path) -> Rows:
         raise RejectedError(f"{path} has no row of numbers, apart by commas, semicolons, tabs or spaces. {LAYOUT}")
     body = [row for row in rows[start:] if not _is_comment(row[1])]
     check_count(path, len(body))
-    names = _names(rows[:start], body[0][1])
+    names = _find_header(rows[:start], body[0][1])
     source, table = Source(path, [line for line, _ in body]), [_split(cells) for _, cells in body]
     if (widest := max(map(len, [names, *table]))) > MOST_COLUMNS:
         raise RejectedError(f"{path} has {widest:,} columns, and the limit is {MOST_COLUMNS:,}. {LAYOUT}", "over_limit")
     _check_last_cell(source, table)
-    if not names:
-        return _unnamed(source, table)
-    if _are_positions(names):
-        return _unnamed_by_pandas(source, names, table)
-    return _named(source, names, table)
+    if names and not _are_positions(names):
+        return _read_named(source, names, table)
+    if names and not names[0] and table[0][0]:  # the index that pandas writes
+        check_in_order(source, "index", np.array([_to_float(source, row, cells[0]) for row, cells in enumerate(table)]))
+        table = [cells[1:] for cells in table]
+    return _read_unnamed(source, table)
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -54,7 +55,7 @@ def _split(cells: list[str]) -> list[str]:
 
 
 def _is_data(cells: list[str]) -> bool:
-    """Even a damaged row counts, so that it is reported and not skipped as a title."""
+    """Tell whether a row holds numbers. A damaged one counts, so that it is reported and not skipped as a title."""
     split = _split(cells)[: MOST_COLUMNS + 1]
     filled = [cell for cell in split if cell]
     numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in filled)
@@ -64,13 +65,13 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _are_positions(names: list[str]) -> bool:
-    """Whether this is the header 0, 1, 2, ... that pandas gives an array, or the same from 1."""
+    """Tell whether this is the header 0, 1, 2, ... that pandas gives an array, or the same from 1."""
     filled = [name for name in names if name]
     return len(filled) >= JOINTS and any(all(name == str(n) for n, name in enumerate(filled, low)) for low in (0, 1))
 
 
-def _names(preamble: list[Row], data: list[str]) -> list[str]:
-    """The header among the titles and comments before the first row of `data`, with its row of units if it has one."""
+def _find_header(preamble: list[Row], data: list[str]) -> list[str]:
+    """Find the header, with any row of units, among the titles and comments before the first row of `data`."""
     names: list[str] = []
     for _, cells in preamble:
         comment = _is_comment(cells)
@@ -92,52 +93,43 @@ def _names(preamble: list[Row], data: list[str]) -> list[str]:
 
 
 def _check_last_cell(source: Source, table: list[list[str]]) -> None:
-    """A file cut within its last number has as many cells as ever. A Franka's fingers move as one, which shows it."""
+    """Reject a file that is cut within its last number. That shows because a Franka's fingers move as one."""
     *others, (*_, whole, last) = [["", "", *cells[-2:]] for cells in table]
     cut = whole.startswith(last) and whole[len(last) :].strip("0.,") and last
     if cut and others and all(cells[-1] == cells[-2] for cells in others):
         raise source.fault(len(others), f"ends within a number ({last[:30]}): the file is cut short.")
 
 
-def _unnamed(source: Source, table: list[list[str]]) -> Rows:
+def _read_unnamed(source: Source, table: list[list[str]]) -> Rows:
     # Spreadsheets pad rows with empty cells, on both sides.
     margin = min(next((index for index, cell in enumerate(cells) if cell), 0) for cells in table)
-    table = [cells[margin : max(_filled(cells), margin + WIDTH)] for cells in table]
-    numbers = [[_number(source, row, cell) for cell in cells] for row, cells in enumerate(table)]
-    check_widths(source, [len(row) for row in numbers])
-    return by_order(source, np.array(numbers))
+    table = [cells[margin : max(_count_filled(cells), margin + WIDTH)] for cells in table]
+    return by_order(source, [[_to_float(source, row, cell) for cell in cells] for row, cells in enumerate(table)])
 
 
-def _unnamed_by_pandas(source: Source, names: list[str], table: list[list[str]]) -> Rows:
-    if not names[0] and table[0][0]:
-        check_in_order(source, "index", np.array([_number(source, row, cells[0]) for row, cells in enumerate(table)]))
-        table = [cells[1:] for cells in table]
-    return _unnamed(source, table)
-
-
-def _named(source: Source, names: list[str], table: list[list[str]]) -> Rows:
-    width = _filled(names)
+def _read_named(source: Source, names: list[str], table: list[list[str]]) -> Rows:
+    width = _count_filled(names)
     for row, cells in enumerate(table):
-        if _filled(cells) > width or len(cells) < min(width, len(table[0])) or len(cells) < WIDTH <= width:
+        if _count_filled(cells) > width or len(cells) < min(width, len(table[0])) or len(cells) < WIDTH <= width:
             short = f"It ends at {cells[-1][:30]!r}, and may be cut short."
             reason = short if len(cells) < width else "Name every column; a decimal comma needs semicolons."
-            raise source.fault(row, f"fills {_filled(cells)} columns, and the header has {width}. {reason}")
+            raise source.fault(row, f"fills {_count_filled(cells)} columns, and the header has {width}. {reason}")
     used = [index for index in range(width) if names[index] or any(any(cells[index : index + 1]) for cells in table)]
 
     def column(index: int, strict: bool) -> Array:
         cells = (cells[used[index]] if used[index] < len(cells) else "" for cells in table)
-        return np.array([_number(source, row, cell, strict) for row, cell in enumerate(cells)])
+        return np.array([_to_float(source, row, cell, strict) for row, cell in enumerate(cells)])
 
     return by_name(source, [names[index] for index in used], column)
 
 
-def _filled(cells: list[str]) -> int:
-    """How many cells there are up to the last that is not empty."""
+def _count_filled(cells: list[str]) -> int:
+    """Count the cells up to the last that is not empty."""
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
 
 
-def _number(source: Source, row: int, cell: str, strict: bool = True) -> float:
-    """NaN for an empty cell, which is how pandas writes it, and unless `strict` for any other that is no number."""
+def _to_float(source: Source, row: int, cell: str, strict: bool = True) -> float:
+    """Parse a cell. An empty one is NaN, as pandas writes it, and so is any other text unless `strict`."""
     if _NUMBER.fullmatch(cell):
         return float(cell.replace(",", ".").replace("\u2212", "-"))
     if cell and strict:

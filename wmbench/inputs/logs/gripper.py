@@ -1,4 +1,4 @@
-"""Turning a log's one or two gripper numbers into the positions of two fingers."""
+"""The scales and signs in which logs give the gripper."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ def with_two_fingers(rows: Rows, start_opening: float) -> Array:
     """Return the states (T, 9), with fingers that count outwards in metres. The hand starts `start_opening` m open."""
     joints, fingers = rows.states[:, :JOINTS], rows.states[:, JOINTS:]
     if fingers.shape[1] == 1:
-        fingers = np.repeat(_opening(rows, fingers, start_opening) / 2, 2, axis=1)
+        fingers = np.repeat(_scale_opening(rows, fingers, start_opening) / 2, 2, axis=1)
     low, high = fingers.min(axis=0), fingers.max(axis=0)
     mirrored = (low < -FINGER_SLACK) & (high < FINGER_SLACK) & (low[::-1] > -FINGER_SLACK)  # as in robosuite
     return np.hstack([joints, np.where(mirrored, -fingers, fingers)])
 
 
-def _opening(rows: Rows, values: Array, start: float) -> Array:
+def _scale_opening(rows: Rows, values: Array, start: float) -> Array:
     """Read one number (T, 1) on the first scale that holds all its values, and starts as the episode does."""
     if not np.isfinite(values).all():
         return values  # they are reported with their row

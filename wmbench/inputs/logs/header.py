@@ -1,4 +1,4 @@
-"""What the names of columns mean."""
+"""The meanings of the names of a log's columns."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _NO_POSITION = re.compile(r"vel|speed|acc|torque|tau|effort|force|delta|^d+q|dot
 
 @dataclass(frozen=True)
 class Header:
-    """Indices of columns."""
+    """The indices of a table's columns, by their meaning."""
 
     states: list[int]  # the 7 joints from the base outwards, then the 2 fingers or the gripper
     time: int | None
@@ -42,11 +42,13 @@ class Header:
 
 
 def read_header(path: Path, names: Sequence[str]) -> Header:
-    keys, plain = _keys(names, RIGHT_UNITS), _keys(names, UNITS)
-    bare = _keys(names, ())
+    keys, plain = _to_keys(names, RIGHT_UNITS), _to_keys(names, UNITS)
+    bare = _to_keys(names, ())
     counters = [index for index, key in enumerate(keys) if _COUNTER.fullmatch(key) and bare[index] != "s"]
-    episode = _matching(_EPISODE, keys)
-    clocks = _matching(_TIME, plain) or [index for index in _matching(_TIME_LIKE, plain) if index not in counters]
+    episode = _find_matches(_EPISODE, keys)
+    clocks = _find_matches(_TIME, plain) or [
+        index for index in _find_matches(_TIME_LIKE, plain) if index not in counters
+    ]
     if len(clocks) > 1:
         both = " and ".join(f"'{names[index]}'" for index in clocks[:2])
         raise RejectedError(f"{path} has several columns of times, {both}. Keep one, in seconds.")
@@ -58,8 +60,8 @@ def read_header(path: Path, names: Sequence[str]) -> Header:
 
 def state_columns(subject: str, names: Sequence[str]) -> tuple[list[int], bool]:
     """Return `states` and `names_joints`, as in a `Header`. An error starts with `subject`."""
-    plain = _keys(names, UNITS)
-    states = _states(plain, _FINGER) or (None if _matching(_FINGER, plain) else _states(plain, _HAND))
+    plain = _to_keys(names, UNITS)
+    states = _find_states(plain, _FINGER) or (None if _find_matches(_FINGER, plain) else _find_states(plain, _HAND))
     if states is None:
         shown = ", ".join(" ".join(name.split())[:30] for name in names[:NAMES_SHOWN])
         more = ", ..." if len(names) > NAMES_SHOWN else ""
@@ -71,25 +73,25 @@ def state_columns(subject: str, names: Sequence[str]) -> tuple[list[int], bool]:
     return states, bool(_JOINT.fullmatch(re.sub(r"\d+(?=\D*$)", "", plain[states[0]])))
 
 
-def _keys(names: Sequence[str], units: Collection[str]) -> list[str]:
+def _to_keys(names: Sequence[str], units: Collection[str]) -> list[str]:
     """Join each name's words in lower case, without these units."""
     words = (re.findall(r"[^\W\d_]+|\d+|[°#]", name.lower()) for name in names)
     return ["".join(word for word in name if word not in units) for name in words]
 
 
 def _check_units(subject: str, names: Sequence[str]) -> None:
-    for name, key, plain in zip(names, _keys(names, RIGHT_UNITS), _keys(names, UNITS), strict=True):
+    for name, key, plain in zip(names, _to_keys(names, RIGHT_UNITS), _to_keys(names, UNITS), strict=True):
         if key != plain:
             units = "Angles are in radians, not degrees; fingers in metres; time in seconds, not milliseconds."
             raise RejectedError(f"{subject} has a column '{' '.join(name.split())}' in another unit. {units}")
 
 
-def _matching(pattern: re.Pattern[str], keys: Sequence[str]) -> list[int]:
+def _find_matches(pattern: re.Pattern[str], keys: Sequence[str]) -> list[int]:
     return [index for index, key in enumerate(keys) if pattern.fullmatch(key)]
 
 
-def _states(keys: Sequence[str], gripper: re.Pattern[str]) -> list[int] | None:
-    """The columns of the joints and fingers, if there is just one way to choose them."""
+def _find_states(keys: Sequence[str], gripper: re.Pattern[str]) -> list[int] | None:
+    """Find the columns of the joints and fingers, if there is just one way to choose them."""
     positions = {index: key for index, key in enumerate(keys) if not _NO_POSITION.search(key)}
     fingers = [index for index, key in positions.items() if gripper.fullmatch(key)]
     series = defaultdict(list)  # by the name without its number
@@ -112,6 +114,6 @@ def _states(keys: Sequence[str], gripper: re.Pattern[str]) -> list[int] | None:
 
 
 def _is_pair(one: str, other: str) -> bool:
-    """Whether two names differ only in their side or number, unlike `gripper_width` and `gripper_command`."""
+    """Tell whether two names differ only in their side or number, unlike `gripper_width` and `gripper_command`."""
     sideless = (re.sub(r"left|right|\d|^[lr]|[lrab]$", "", key) for key in (one, other))
     return one != other and len(set(sideless)) == 1

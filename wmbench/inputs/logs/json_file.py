@@ -9,11 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from wmbench.inputs.logs.columns import by_order
-from wmbench.inputs.logs.rows import MOST_ROWS, Rows, Source, check_count, check_widths
-from wmbench.utils.csv_reader import read_table_text
+from wmbench.inputs.logs.rows import Rows, Source, check_count
+from wmbench.utils.csv_reader import MOST_LINES, read_table_text
 from wmbench.utils.errors import RejectedError
 
 EXPECTED = "Each row is one JSON list of 7 joint angles and 2 finger positions."
@@ -24,22 +22,20 @@ _LIST_OF_LISTS = re.compile(r"\s*\[\s*[\[\]]")
 def read_json(path: Path) -> Rows:
     text = read_table_text(path, "JSON", RejectedError)
     check_count(path, max(text.count("[") - 1, 1))  # before millions of lists are built
-    found = list(islice(_values(path, text), MOST_ROWS + 1))
+    found = list(islice(_parse_values(path, text), MOST_LINES + 1))
     if len(found) == 1 and _LIST_OF_LISTS.match(text):
         source, rows = Source(path), found[0][1]
     else:
         source, rows = Source(path, [line for line, _ in found]), [row for _, row in found]
-    check_count(path, len(rows))
     for index, row in enumerate(rows):
         # JavaScript and pandas write NaN as null, and numpy turns it back.
         if not isinstance(row, list) or not all(value is None or isinstance(value, float) for value in row):
-            raise source.fault(index, f"is not a list of numbers{_but(row)}. {EXPECTED}")
-    check_widths(source, [len(row) for row in rows])
-    return by_order(source, np.array(rows, float))
+            raise source.fault(index, f"is not a list of numbers{_describe_content(row)}. {EXPECTED}")
+    return by_order(source, rows)
 
 
-def _values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value with the line on which it starts. One may span lines, as `indent` makes it."""
+def _parse_values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each JSON value with the line on which it starts. One may span lines, as `indent` makes it."""
     decoder, line, start, end = json.JSONDecoder(parse_int=float), 1, 0, 0
     while visible := _VISIBLE.search(text, end):
         line, start = line + text.count("\n", start, visible.start()), visible.start()
@@ -54,7 +50,7 @@ def _values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def _but(row: Any) -> str:
+def _describe_content(row: Any) -> str:
     if isinstance(row, dict):
         return ", but an object"
     return ": it holds text in quotes" if isinstance(row, list) and any(isinstance(v, str) for v in row) else ""

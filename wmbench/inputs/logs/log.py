@@ -1,16 +1,32 @@
-"""A joint log, and the commands that it stands for."""
+"""A joint log of any format, and the commands that it stands for."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
-from wmbench.core.robot.franka import LETTING_GO, SQUEEZING_BELOW
+from wmbench.core.robot.franka import JOINTS, LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
+from wmbench.inputs.logs.checks import check_states, checked_time
+from wmbench.inputs.logs.columns import by_order
+from wmbench.inputs.logs.csv_file import read_csv
+from wmbench.inputs.logs.gripper import with_two_fingers
+from wmbench.inputs.logs.json_file import read_json
+from wmbench.inputs.logs.parquet_file import read_parquet
+from wmbench.inputs.logs.rows import Rows, Source
+from wmbench.inputs.npy import map_npy
+from wmbench.utils.bounded_read import first_bytes
+from wmbench.utils.csv_reader import LARGEST_TABLE, read_table_text
+from wmbench.utils.errors import RejectedError
+from wmbench.utils.limits import check_duration
 
+SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".npy", ".parquet")
 RATE = 20.0  # Hz, of a log that has no times
+ROUNDING = 1e-4  # s by which even times may be off their beat; LeRobot's float32 loses 3e-5 s at the longest duration
+_SAVE = "Save one array of floats, shaped (rows, 9), with numpy.save."
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +43,7 @@ class JointLog:
         return np.arange(len(self.joints)) / self.rate if self.stamps is None else self.stamps
 
     def actions(self) -> Actions:
-        """The commands that would have produced these states."""
+        """Derive the commands that would have produced these states."""
         gripper, squeezing, turning_point = self.opening.copy(), self.opening[0] < SQUEEZING_BELOW, self.opening[0]
         for row, opening in enumerate(self.opening):
             turning_point = min(turning_point, opening) if squeezing else max(turning_point, opening)
@@ -38,3 +54,46 @@ class JointLog:
             if squeezing:
                 gripper[row] = 0.0
         return Actions(self.time, self.joints[:, None], gripper[:, None])
+
+
+def read_log(
+    path: Path, rate: float | None = None, episode: int | None = None, start_opening: float = MAX_OPENING
+) -> JointLog:
+    """Read a log at `rate` rows a second; by default at its own times, or at 20 Hz if it has none.
+
+    `episode` chooses among those in a file of LeRobot 3. `start_opening` (m) tells the scale of one gripper number.
+    """
+    rows = _read_rows(path, episode)
+    rows = replace(rows, states=with_two_fingers(rows, start_opening))
+    check_states(rows)
+    joints, opening = rows.states[:, :JOINTS], np.clip(rows.states[:, JOINTS:].sum(axis=1), 0, MAX_OPENING)
+    if rate is not None or rows.time is None or len(joints) == 1:
+        check_duration(path, len(joints) / (rate or RATE))
+        return JointLog(joints, opening, rate or RATE)
+    time = checked_time(rows.time, rows.source)
+    check_duration(path, time[-1])
+    mean_rate = float((len(time) - 1) / time[-1])
+    # The same motion must give the same actions in every format, however its times were rounded.
+    for digits in range(3):
+        even = JointLog(joints, opening, round(mean_rate, digits))
+        if even.rate and np.abs(even.time - time).max() < ROUNDING:
+            return even
+    return JointLog(joints, opening, mean_rate, time)
+
+
+def _read_rows(path: Path, episode: int | None) -> Rows:
+    suffix = path.suffix.lower()
+    if suffix == ".parquet":
+        return read_parquet(path, episode)
+    if suffix == ".npy":
+        first_bytes(path, LARGEST_TABLE, RejectedError)
+        table = map_npy(path, _SAVE)
+        if table.ndim == 3 and 1 in table.shape[:2]:  # a batch of one episode, or one arm of several
+            table = table.squeeze(table.shape.index(1))
+        if table.ndim != 2:
+            raise RejectedError(f"{path} has the shape {table.shape}. {_SAVE}")
+        return by_order(Source(path), table)
+    is_json = suffix in (".json", ".jsonl")
+    if suffix not in SUFFIXES:  # such as .txt
+        is_json = read_table_text(path, "JSON or CSV", RejectedError).lstrip().startswith(("[", "{"))
+    return read_json(path) if is_json else read_csv(path)

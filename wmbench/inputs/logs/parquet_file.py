@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from wmbench.inputs.logs.checks import check_start_pose
+import numpy as np
+
+from wmbench.core.actions import Actions
+from wmbench.core.robot.franka import JOINTS
+from wmbench.inputs.logs import lerobot
+from wmbench.inputs.logs.checks import check_finite, check_start_pose, checked_time
 from wmbench.inputs.logs.columns import by_name, check_in_order, check_one_episode
 from wmbench.inputs.logs.header import state_columns
-from wmbench.inputs.logs.lerobot import ACTION, EPISODE, FRAME, INFO, STATE, TIME, feature_names, joins_episodes
+from wmbench.inputs.logs.lerobot import ACTION, EPISODE, FRAME, INFO, STATE, TIME
 from wmbench.inputs.logs.parquet_table import Table, opened_parquet
 from wmbench.inputs.logs.rows import WIDTH, Rows, check_count
 from wmbench.utils.errors import RejectedError
+from wmbench.utils.limits import check_duration
+
+ARMS = "arms"
+_PER_ARM = JOINTS + 1  # numbers of a demonstration's action; the last is the opening
 
 
 def read_parquet(path: Path, episode: int | None = None) -> Rows:
     """Read the rows of a log. Of a file of LeRobot 3, they are those whose `episode_index` is `episode`."""
     with opened_parquet(path) as whole:
-        joined = joins_episodes(path) and EPISODE in whole.names and len(whole.distinct(EPISODE)) > 1
-        table = episode_of(whole, episode) if joined and episode is not None else whole
+        joined = lerobot.joins_episodes(path) and EPISODE in whole.names and len(whole.distinct(EPISODE)) > 1
+        table = _select_episode(whole, episode) if joined and episode is not None else whole
         source, names = table.source, table.names
         check_count(path, table.count)
         if STATE not in names and ACTION not in names:
@@ -26,24 +35,43 @@ def read_parquet(path: Path, episode: int | None = None) -> Rows:
             check_one_episode(source, table.scalars(EPISODE))
         if TIME not in names and FRAME in names:
             check_in_order(source, FRAME, table.scalars(FRAME))
-        return _motion(table)
+        return _read_motion(table)
 
 
-def episode_of(table: Table, index: int | None) -> Table:
+def read_demo(path: Path, task: str, number: int, rate: float | None) -> Actions | None:
+    """Read the very commands of a task's episode, or return None unless `wmbench demos` wrote the dataset."""
+    if not (labels := lerobot.labels_of(path)):
+        return None
+    index = next((index for index, label in labels.items() if label[:2] == (task, number)), None)
+    with opened_parquet(path) as whole:
+        if not {ACTION, TIME, ARMS} <= {*whole.names}:
+            raise RejectedError(f"{path} lacks `{ACTION}`, `{TIME}` or `{ARMS}`. Export the dataset again.")
+        table = _select_episode(whole, index)
+        check_count(path, table.count)
+        targets = table.vectors(ACTION, max(1, table.width(ACTION) // _PER_ARM) * _PER_ARM)
+        time = np.arange(table.count) / rate if rate else checked_time(table.scalars(TIME), table.source)
+        arms = np.arange(targets.shape[1] // _PER_ARM) < table.scalars(ARMS)[0]
+    check_finite(table.source, targets)
+    check_duration(path, time[-1])
+    targets = targets.reshape(len(time), -1, _PER_ARM)[:, arms]
+    return Actions(time, targets[..., :JOINTS], targets[..., JOINTS])
+
+
+def _select_episode(table: Table, index: int | None) -> Table:
     """Keep the rows of one episode."""
     if index is None or EPISODE not in table.names or not (rows := table.where(EPISODE, index)).count:
         raise RejectedError(f"{table.source.path} does not hold this episode. Check its `{EPISODE}`.")
     return rows
 
 
-def _motion(table: Table) -> Rows:
+def _read_motion(table: Table) -> Rows:
     """Read what the arm did if that was recorded, and else what it was told to do.
 
     RoboWM-Bench's converter fills both columns with zeros, as places for an inverse dynamics model to write to.
     """
-    if STATE in table.names and (rows := _feature(table, STATE)).states.any():
+    if STATE in table.names and (rows := _read_feature(table, STATE)).states.any():
         return rows
-    if ACTION not in table.names or not (rows := _feature(table, ACTION)).states.any():
+    if ACTION not in table.names or not (rows := _read_feature(table, ACTION)).states.any():
         raise RejectedError(
             f"{table.source.path} has only zeros for `{STATE}` and `{ACTION}`: no motion was written to it."
         )
@@ -51,8 +79,8 @@ def _motion(table: Table) -> Rows:
     return rows
 
 
-def _feature(table: Table, feature: str) -> Rows:
-    source, names = table.source, feature_names(table.source.path, feature)
+def _read_feature(table: Table, feature: str) -> Rows:
+    source, names = table.source, lerobot.feature_names(table.source.path, feature)
     time = table.scalars(TIME) if TIME in table.names else None
     if len(names) < 2:  # LeRobot also gives a whole vector one name
         return Rows(source, table.vectors(feature, WIDTH), time)

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.logs.rows import MOST_ROWS, Source, wrong_width
+from wmbench.inputs.logs.rows import Source, wrong_width
 from wmbench.utils.bounded_read import MEGABYTE, first_bytes
-from wmbench.utils.csv_reader import LARGEST_TABLE
+from wmbench.utils.csv_reader import LARGEST_TABLE, MOST_LINES
 from wmbench.utils.errors import RejectedError
 
 LARGEST_PARQUET = 2000 * MEGABYTE  # bytes; LeRobot may keep an episode's pictures in it, which are not read
-MOST_VALUES = 50 * MOST_ROWS  # in a column; they may be packed into a few bytes
+MOST_VALUES = 50 * MOST_LINES  # in a column; they may be packed into a few bytes
 
 
 @contextmanager
@@ -25,9 +25,8 @@ def opened_parquet(path: Path) -> Iterator[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    start = first_bytes(path, LARGEST_PARQUET, RejectedError)
-    if not start.startswith(b"PAR1"):
-        raise RejectedError(f"{path} is {'not a parquet file' if start else 'empty'}.")
+    if not first_bytes(path, LARGEST_PARQUET, RejectedError):
+        raise RejectedError(f"{path} is empty.")
     try:
         # Given an open file, pyarrow cannot take the name for a URL or a dataset's folder.
         with path.open("rb") as stream, np.errstate(invalid="ignore"):
@@ -36,7 +35,8 @@ def opened_parquet(path: Path) -> Iterator[Table]:
                 raise RejectedError(f"{path} has two columns of one name.")
             yield Table(Source(path), file, list(range(file.metadata.num_row_groups)), file.metadata.num_rows)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise RejectedError(f"{path} is cut short or damaged: {' '.join(str(error).split())[:120]}") from error
+        cause = " ".join(str(error).split())[:120]
+        raise RejectedError(f"{path} is cut short, damaged or not parquet: {cause}") from error
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""What every format is read into: rows of numbers that know where in their file they stood."""
+"""The rows of numbers that every format of log is read into, with their places in the file."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from wmbench.utils.errors import RejectedError
 FINGERS = 2
 WIDTH = JOINTS + FINGERS
 LAYOUT = "A row holds 7 joint angles and 2 finger positions."
-MOST_ROWS = MOST_LINES
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,12 @@ class Rows:
 def check_count(path: Path, rows: int) -> None:
     if rows == 0:
         raise RejectedError(f"{path} is empty: it has no rows. {LAYOUT}")
-    if rows > MOST_ROWS:
-        raise RejectedError(f"{path} is over the limit of {MOST_ROWS:,} rows. Cut or thin it.", mode="over_limit")
+    if rows > MOST_LINES:
+        raise RejectedError(f"{path} is over the limit of {MOST_LINES:,} rows. Cut or thin it.", mode="over_limit")
 
 
 def wrong_width(source: Source, row: int, width: int, rows: int, within: str = "") -> RejectedError:
-    """The error for a row of `width` numbers in a file of `rows` rows, with the likeliest reason."""
+    """Build the error for a row of `width` numbers in a file of `rows` rows, with the likeliest reason."""
     if row > 0:
         reason = "The file may be cut short." if row == rows - 1 and width < WIDTH else "The rows before it differ."
     elif rows in (WIDTH, WIDTH + 1) and width > WIDTH + 1:
@@ -56,11 +55,3 @@ def wrong_width(source: Source, row: int, width: int, rows: int, within: str = "
     else:
         reason = ""
     return source.fault(row, f"has {width} numbers{within}. {LAYOUT} {reason}".rstrip())
-
-
-def check_widths(source: Source, widths: Sequence[int]) -> None:
-    """Rows whose columns have no names are all alike, and have room for the states and at most a time."""
-    expected = WIDTH + 1 if widths.count(WIDTH + 1) > widths.count(WIDTH) else WIDTH
-    for row, width in enumerate(widths):
-        if width != expected:
-            raise wrong_width(source, row, width, len(widths))

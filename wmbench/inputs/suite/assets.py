@@ -1,4 +1,4 @@
-"""Where a suite's first frames and prompts are."""
+"""A suite's first frames and prompts."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _WAY_OUT = f"Run `wmbench fetch`, or name your clone of RoboWM-Bench with --asse
 
 
 def default_clone() -> Path:
-    """The clone of RoboWM-Bench that is used when none is named."""
+    """Locate the clone of RoboWM-Bench that is used when none is named."""
     return Path(os.environ.get(VARIABLE) or platformdirs.user_cache_path("wmbench") / "robowm").expanduser()
 
 
@@ -55,7 +55,7 @@ class Assets:
 
 
 def find_assets(suite: Suite, folder: Path | str | None = None) -> Assets:
-    """The suite's own folder, or for the real suites the clone in `folder`, the environment or the cache."""
+    """Find the suite's own folder, or for a real suite the clone in `folder`, the environment or the cache."""
     if not suite.needs_clone:
         return Assets(suite, suite.folder)
     folder = Path(folder) if folder else default_clone()

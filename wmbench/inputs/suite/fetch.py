@@ -1,4 +1,4 @@
-"""Making a sparse clone of RoboWM-Bench, which owns the real suites' first frames, prompts and joint logs."""
+"""The sparse clone of RoboWM-Bench, which owns the real suites' first frames, prompts and joint logs."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ _CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
 
 
 def starts_of(assets: Assets) -> dict[Episode, Start]:
-    """For each episode that names a first frame."""
+    """Describe the first frame of each episode that names one."""
     return {
         episode: Start(
             f"{episode.task.name} episode {episode.number}",
@@ -39,18 +39,18 @@ def _outlines(episode: Episode) -> tuple[Array, ...]:
 
 
 def _corners(scene: Scene) -> list[Array]:
-    """World points (N, 3) that enclose each object."""
+    """List the world points (N, 3) that enclose each object."""
     bodies = [_bounds(body)[:, _CORNERS, range(3)].reshape(-1, 3) for body in scene.bodies.values()]
     return bodies + [cloth.points().reshape(-1, 3) for cloth in scene.cloths.values()]
 
 
 def _bounds(body: Body) -> Array:
-    """The lowest and highest world corner (N, 2, 3) of each of its solids."""
+    """Find the lowest and highest world corner (N, 2, 3) of each of a body's solids."""
     poses = ((solid, body.world_from_body @ solid.object_from_primitive) for solid in _solids(body.model, body.joint))
     return np.array([Primitive(solid.kind, solid.size, pose).bounds() for solid, pose in poses])
 
 
 @lru_cache(maxsize=256)
 def _solids(model: Model, joint: float) -> list[Primitive]:
-    """In the object's own frame. A cup has dozens, and stands in many episodes."""
+    """List a model's solids in its own frame. A cup has dozens, and stands in many episodes."""
     return solids_of(Body(model, np.eye(4), joint))

@@ -1,4 +1,4 @@
-"""Writing a suite like another, with episodes from a new seed."""
+"""New suites that are like another, with episodes from a new seed."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ LONGEST_STEM = 40  # letters of the new suite's name, before its seed
 def write_suite(
     suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequence[str] = (), *, hands: bool = True
 ) -> Path:
-    """Write its suite and task files into `out`, and return that. Its first frames are still to be rendered.
+    """Write a new suite's files into `out`, and return that. Its first frames are still to be rendered.
 
     A task without `vary` keeps its own first `episodes`. No file that differs is overwritten.
     Without `hands` in its first frames, no arm says that one is at its tool.

@@ -1,10 +1,12 @@
-"""Loading suites. Every name in a task file is checked here, before anything runs."""
+"""The loader of suites. Every name in a task file is checked here, before anything runs."""
 
 from __future__ import annotations
 
 import hashlib
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -34,14 +36,16 @@ _EXPERT_BLOCK = re.compile(r"^expert:.*\n(?:[ -].*\n)*", re.MULTILINE)
 
 
 def load_suite(suite: str | Path) -> Suite:
-    """A built-in suite by its name, or your own by the path of its folder or its suite file."""
+    """Load a suite, and check all its files.
+
+    Args:
+        suite: The name of a built-in suite, or the path of your own suite's folder or suite file.
+    """
     path = suite_file(suite)
     header, source = read_header(path)
     for name, stand in header.arms.items():
-        try:
+        with _locate_errors(f"{source}, arm '{name}'"):
             _joints(stand.joints)
-        except ValueError as error:
-            raise WmbenchError(f"{source}, arm '{name}': {error}.") from error
     texts, tasks, episodes, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, [], []
     aliases: dict[str, str] = {}
     splats = (source.parent / header.splats).resolve() if header.splats else None
@@ -57,15 +61,11 @@ def load_suite(suite: str | Path) -> Suite:
         aliases |= dict.fromkeys(file.aliases, name)
         texts.append(_EXPERT_BLOCK.sub("", read_text(task_path)))
         varied += [name] if file.vary else []
-        try:
+        with _locate_errors(f"{task_path}, vary"):
             entries = draw_episodes(header, file) if file.vary else file.episodes
-        except ValueError as error:
-            raise WmbenchError(f"{task_path}, vary: {error}.") from error
         for entry in sorted(entries, key=lambda entry: entry.number):
-            try:
+            with _locate_errors(f"{task_path}, episode {entry.number}"):
                 episodes.append(_episode(header, file, entry, tasks[name], splats))
-            except ValueError as error:
-                raise WmbenchError(f"{task_path}, episode {entry.number}: {error}.") from error
     return Suite(
         name=header.name,
         description=header.description,
@@ -83,6 +83,14 @@ def load_suite(suite: str | Path) -> Suite:
         scenes_sha256=_sha256(texts if source == path else texts[1:]),
         splats=splats,
     )
+
+
+@contextmanager
+def _locate_errors(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise WmbenchError(f"{place}: {error}.") from error
 
 
 def _sha256(texts: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Finding a suite's file, and the one that holds its scenes."""
+"""The places of a suite's file, and of the one that holds its scenes."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ SUITE_FILE = f"{SUITE_STEM}.yaml"
 
 
 def built_in_suites() -> dict[str, Path]:
-    """The suites' folders: inside the package when it came from a wheel, and in `tasks/` in a checkout."""
+    """List the suites' folders: inside the package if it came from a wheel, and in `tasks/` in a checkout."""
     package = Path(wmbench.__file__).parent
     folder = package / "_tasks" if (package / "_tasks").is_dir() else package.parent / "tasks"
     return {path.parent.name: path.parent for path in sorted(folder.glob(f"*/{SUITE_FILE}"))}
 
 
 def suite_file(suite: str | Path) -> Path:
-    """Of a built-in suite by its name, or of your own by the path of its folder or of the file itself."""
+    """Find the file of a built-in suite by its name, or of your own by the path of its folder or of the file."""
     built_in = built_in_suites()
     path = built_in.get(suite, Path(suite)) if isinstance(suite, str) else suite
     if find_yaml(Path(suite), SUITE_STEM).is_file() and not path.samefile(suite):
@@ -36,7 +36,7 @@ def suite_file(suite: str | Path) -> Path:
 
 
 def read_header(path: Path) -> tuple[SuiteFile, Path]:
-    """A suite file's content, and the file that holds its scenes: itself, or the one that it is `like`."""
+    """Read a suite file. Return it, and the file that holds its scenes: itself, or the one that it is `like`."""
     if "like" not in read_yaml(path, Content, FORMAT_VERSION).root:
         return read_yaml(path, SuiteFile, FORMAT_VERSION), path
     own = read_yaml(path, LikeFile, FORMAT_VERSION)

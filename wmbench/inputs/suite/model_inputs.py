@@ -18,9 +18,9 @@ FORMAT_VERSION = 1
 
 
 def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
-    """Write them in the plain layout, and return the number of episodes. No file that differs is overwritten.
+    """Write the first frames and prompts in the plain layout, and return the number of episodes.
 
-    Example tasks are skipped: they have no first frame.
+    No file that differs is overwritten. Example tasks are skipped: they have no first frame.
     """
     episodes = [episode for episode in assets.suite.select(tasks) if not episode.task.example]
     if not episodes:
@@ -47,7 +47,7 @@ def write_inputs(assets: Assets, out: Path, tasks: Sequence[str] = ()) -> int:
 
 
 def skipped_examples(suite: Suite, tasks: Sequence[str] = ()) -> str | None:
-    """The end of a sentence about the tasks that `write_inputs` skips, if there are any."""
+    """Word the end of a sentence about the tasks that `write_inputs` skips, if there are any."""
     names = dict.fromkeys(episode.task.name for episode in suite.select(tasks) if episode.task.example)
     return f"examples have no first frame and are not part of the score ({', '.join(names)})." if names else None
 

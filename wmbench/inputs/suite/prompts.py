@@ -1,4 +1,4 @@
-"""Filling in a task's prompt for one episode and one embodiment."""
+"""A task's prompt, filled in for one episode and one embodiment."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def actor_of(header: SuiteFile) -> str:
 
 
 def filled_prompt(prompt: str, header: SuiteFile, arms: int, objects: Mapping[str, Placement]) -> str:
-    """An object is called by its model's name. Braces around more than one word stay as they are."""
+    """Fill in the actor, and each object by its model's name. Braces around several words stay as they are."""
     models = {one.model: header.models[one.model] for one in objects.values()}
     words = {"actor": _ACTORS[actor_of(header)][arms - 1]}
     words |= {name: _size_word(one.model, models) + one.model.replace("_", " ") for name, one in objects.items()}

@@ -1,4 +1,4 @@
-"""Drawing a task's episodes from a seed. Shipped first frames show these, so the draws must never change."""
+"""A task's episodes, drawn from a seed. Shipped first frames show these, so the draws must never change."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _Footprint = tuple[float, float, float, float]  # m: the lowest x and y, and the
 
 
 def draw_episodes(header: SuiteFile, file: TaskFile) -> list[EpisodeEntry]:
-    """Each depends only on the seed, the task's name and its own number. Raises `ValueError` if none can be found."""
+    """Draw each episode from the seed, the task's name and its own number alone, or raise `ValueError`."""
     assert file.vary
     _check(header, file, file.vary)
     return [
@@ -96,7 +96,7 @@ def _footprint(model: Model | ClothModel | LiquidModel, placed: Placement) -> _F
 
 @lru_cache(maxsize=256)
 def _corners(model: Model | ClothModel | LiquidModel, joint: float) -> list[tuple[float, float]]:
-    """Of its outline from above, in the frame that it is placed in."""
+    """List the corners of a model's outline from above, in the frame that it is placed in."""
     if isinstance(model, ClothModel):
         return [(x * model.cloth.size[0], y * model.cloth.size[1]) for x, y in product((-0.5, 0.5), repeat=2)]
     if isinstance(model, LiquidModel):

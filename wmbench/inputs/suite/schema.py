@@ -46,7 +46,7 @@ def _one_or_two(arms: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _model(content: Any) -> Model | ClothModel | LiquidModel:
-    """A model's keys say which kind it is."""
+    """Parse a model as the kind that its keys name."""
     if isinstance(content, Model | ClothModel | LiquidModel):
         return content
     keys = content if isinstance(content, dict) else ()
@@ -62,7 +62,7 @@ class CameraEntry(Strict):
 
     @classmethod
     def of(cls, camera: Camera) -> Self:
-        """Rounded as a file holds it."""
+        """Describe a camera, rounded as a file holds it."""
         focal, centre = np.round([(camera.fx, camera.fy), (camera.cx, camera.cy)], 2).tolist()
         position, quat = camera.position.round(5).tolist(), quat_from_rotation(camera.rotation).round(7).tolist()
         return cls(size=(camera.width, camera.height), focal=focal, centre=centre, position=position, quat=quat)

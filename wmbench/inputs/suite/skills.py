@@ -18,7 +18,7 @@ class Skill(Strict):
 
     @property
     def subject(self) -> str:
-        """The object that it acts on, which its first key names."""
+        """Name the object that the skill acts on, which its first key names."""
         return str(getattr(self, next(iter(type(self).model_fields))))
 
     def check(self, scene: Scene) -> None:
@@ -104,7 +104,7 @@ class _Shift(Skill):
 
 
 class Push(_Shift):
-    """With shut fingers."""
+    """Push it with shut fingers."""
 
     push: Name
     by: tuple[float, float] | None = None  # m
@@ -182,7 +182,7 @@ Stage = Annotated[Skill | Sides, PlainValidator(_parse_stage)]
 
 
 def by_arm(stage: Skill | Sides, arms: int) -> tuple[Skill | None, ...]:
-    """Each arm's skill. One that names no side is done by all."""
+    """List each arm's skill. One that names no side is done by all."""
     return (stage.left, stage.right) if isinstance(stage, Sides) else (stage,) * arms
 
 

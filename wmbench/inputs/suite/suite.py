@@ -31,12 +31,14 @@ class Episode:
 
     @property
     def stem(self) -> str:
-        """Its files' path in the plain layout, without a suffix."""
+        """Give the path of the episode's files in the plain layout, without a suffix."""
         return f"{self.task.name}/episode_{self.number:06d}"
 
 
 @dataclass(frozen=True, eq=False)
 class Suite:
+    """A set of tasks with their episodes, as `load_suite` returns it."""
+
     name: str
     description: str
     folder: Path
@@ -54,18 +56,19 @@ class Suite:
     splats: Path | None = None  # as in each episode
 
     def task_name(self, name: str) -> str:
-        """The name of the task that is called, or also known as, `name`."""
+        """Resolve the name of the task that is called, or also known as, `name`."""
         name = self.aliases.get(name, name)
         if name not in self.tasks:
             raise unknown(f"{self.name} task", name, self.tasks)
         return name
 
     def select(self, tasks: Sequence[str] = ()) -> list[Episode]:
-        """The episodes of `tasks`, or all."""
+        """List the episodes of `tasks`, given by name or alias, or of all tasks."""
         names = {self.task_name(name) for name in tasks} or self.tasks.keys()
         return [episode for episode in self.episodes if episode.task.name in names]
 
     def episode(self, task: str, number: int) -> Episode:
+        """Find the episode of this `number` in a `task`, which is given by its name or an alias."""
         for episode in self.select([task]):
             if episode.number == number:
                 return episode

@@ -15,6 +15,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from wmbench.inputs.suite.yaml_errors import RefusedError, content_error, syntax_error
 from wmbench.utils.bounded_read import MEGABYTE, read_bounded_text
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import check_format
 
 LARGEST_YAML = MEGABYTE  # bytes; the largest built-in file has 6 kB
 DEEPEST = 64  # levels of lists and mappings, far more than conditions within conditions need
@@ -46,8 +47,8 @@ def read_yaml(path: Path, model: type[Content], version: int) -> Content:
     if root is None or not isinstance(content, dict):
         empty = "is empty. It " if root is None else ""
         raise WmbenchError(f"{path} {empty}must be a YAML mapping that starts with `format: {version}`.")
-    if isinstance(content.get("format"), int) and content["format"] > version:
-        raise WmbenchError(f"{path} has format {content['format']}, and this wmbench reads up to {version}. Upgrade.")
+    if isinstance(content.get("format"), int):
+        check_format(path, content["format"], version)
     try:
         return model.model_validate(deepcopy(content))
     except ValidationError as error:

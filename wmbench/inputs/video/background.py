@@ -1,4 +1,4 @@
-"""Finding the background of a video's first frame again in later ones, to tell how the camera has moved."""
+"""The background of a video's first frame, which tells in later ones whether and how the camera has moved."""
 
 from __future__ import annotations
 
@@ -26,9 +26,16 @@ PATCH = 10  # px of a picture a third as large
 FLAT = 4.0  # grey levels of deviation, below which a patch has no pattern
 ALIKE_PATTERN, ALIKE_GREY = 0.6, 25.0  # correlation; grey levels between two flat patches
 
+UNMOVED = 0.2  # px; a cell that has changed less than such a shift would change it, in any direction, has not moved
+LEAST_SLOPE = 1.0  # grey levels for each px, below which a cell shows no shift
+FEWEST_CELLS = 24
+UNMOVED_SHARE = 0.7  # of the cells; the rest may show an arm at work
+
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """The camera's motion since the first frame."""
+
     frame_from_first: Array  # (3, 3)
     shift: float  # px by which the background has moved, where it has moved most
 
@@ -49,7 +56,7 @@ class Background:
         return len(self._landmarks) >= FEWEST_LANDMARKS
 
     def find(self, grey: Array, guess: Array, spread: float = LEAST_SPREAD) -> Sighting | None:
-        """The camera's motion, near to the homography `guess`, or None if too little of the background is there.
+        """Find the camera's motion near the homography `guess`, or None if too little of the background is there.
 
         Landmarks that move together must enclose the share `spread` of the picture.
         """
@@ -82,8 +89,23 @@ class Background:
         return int(np.count_nonzero(self._shown & warp_back(self._shown, motion)))
 
 
+class Anchor:
+    """A grey frame in which the background was found. While the camera stands, it spares the search in later ones."""
+
+    def __init__(self, grey: Array, sighting: Sighting) -> None:
+        self.sighting, self._picture = sighting, _soft(grey)
+        slopes = [_cell_means(np.abs(cv2.Sobel(self._picture, -1, *axis, scale=1 / 8))) for axis in ((1, 0), (0, 1))]
+        self._slope = np.minimum(*slopes)
+
+    def holds(self, grey: Array) -> bool:
+        """Tell whether `grey` shows the background in the same place. If not, it may yet be there."""
+        change = _cell_means(cv2.absdiff(_soft(grey), self._picture))
+        unmoved = (change < UNMOVED * self._slope)[self._slope > LEAST_SLOPE]
+        return len(unmoved) >= FEWEST_CELLS and bool(unmoved.mean() >= UNMOVED_SHARE)
+
+
 def likeness(one: Array, other: Array, shown: Array) -> float:
-    """The share of two pictures' patches within the mask `shown` that look the same, whatever the exposure."""
+    """Measure the share of two pictures' patches within the mask `shown` that look the same, whatever the exposure."""
     inside = _patches(shown).min(axis=1) > 0
     if not inside.any():
         return 1.0
@@ -96,13 +118,13 @@ def likeness(one: Array, other: Array, shown: Array) -> float:
 
 
 def mapped(homography: Array, pixels: Array) -> Array:
-    """Pixels (..., 2) through a homography (3, 3)."""
+    """Map pixels (..., 2) through a homography (3, 3)."""
     moved = pixels @ homography[:, :2].T + homography[:, 2]
     return moved[..., :2] / moved[..., 2:]
 
 
 def warp_back(picture: Array, frame_from_first: Array) -> Array:
-    """The picture as the camera would have taken it from its first pose. What it no longer sees is black."""
+    """Warp a picture to the camera's first pose. What the camera no longer sees is black."""
     if np.array_equal(frame_from_first, np.eye(3)):
         return picture
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -110,18 +132,18 @@ def warp_back(picture: Array, frame_from_first: Array) -> Array:
 
 
 def _common_motion(start: Array, end: Array) -> tuple[Array, Array]:
-    """The homography that takes the most points from `start` to `end`, and those of `start` that it does."""
-    simple, agree = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=TOLERANCE)
-    full, agree_fully = cv2.findHomography(start, end, cv2.RANSAC, TOLERANCE)
+    """Fit the homography that takes the most points from `start` to `end`. Return it with its inliers of `start`."""
+    simple, inliers = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=TOLERANCE)
+    full, full_inliers = cv2.findHomography(start, end, cv2.RANSAC, TOLERANCE)
     if simple is None:
         return np.eye(3), start[:0]
-    if full is not None and agree_fully.sum() > PERSPECTIVE_GAIN * agree.sum():
-        return full, start[agree_fully.ravel() > 0]
-    return np.vstack([simple, [0, 0, 1]]), start[agree.ravel() > 0]
+    if full is not None and full_inliers.sum() > PERSPECTIVE_GAIN * inliers.sum():
+        return full, start[full_inliers.ravel() > 0]
+    return np.vstack([simple, [0, 0, 1]]), start[inliers.ravel() > 0]
 
 
 def _detail(grey: Array) -> Array:
-    """The picture with even brightness and contrast, since models let the exposure wander."""
+    """Even out a picture's brightness and contrast, since models let the exposure wander."""
     values = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1.0)
     values -= cv2.blur(values, (WINDOW, WINDOW))
     contrast = cv2.sqrt(cv2.blur(values * values, (WINDOW, WINDOW)) + FLAT)
@@ -129,7 +151,7 @@ def _detail(grey: Array) -> Array:
 
 
 def _landmarks(grey: Array, allowed: Array) -> Array:
-    """The best corner (N, 2) of each cell that has one."""
+    """Find the best corner (N, 2) of each cell that has one."""
     strength = cv2.cornerMinEigenVal(grey, 7) * (allowed > 0)
     cells = _cells(strength, CELL)
     best, columns = cells.max(axis=1), strength.shape[1] // CELL
@@ -143,7 +165,16 @@ def _patches(grey: Array) -> Array:
 
 
 def _cells(picture: Array, side: int) -> Array:
-    """The pixels (N, side * side) of each whole square, row by row."""
+    """Cut a picture into whole squares (N, side * side), row by row."""
     rows, columns = np.array(picture.shape) // side
     grid = picture[: rows * side, : columns * side].reshape(rows, side, columns, side)
     return grid.swapaxes(1, 2).reshape(rows * columns, side * side)
+
+
+def _soft(grey: Array) -> Array:
+    return cv2.blur(grey.astype(np.float32), (3, 3))
+
+
+def _cell_means(picture: Array) -> Array:
+    rows, columns = (max(side // CELL, 1) for side in picture.shape)
+    return cv2.resize(picture[: rows * CELL, : columns * CELL], (columns, rows), interpolation=cv2.INTER_AREA)

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 class Companion(Protocol):
     def __call__(self, suffix: str, parse: Callable[[bytes], T], /) -> T:
-        """What `parse` makes of the file that has the video's name with another suffix.
+        """Apply `parse` to the file that has the video's name with another suffix.
 
         If it is absent, or `parse` raises a `ValueError`, the video is rejected. The error's text follows the
         file's name in the message.
@@ -44,28 +44,35 @@ class Clip:
     panel: Panel | None = None  # the part of the file's frames that these are, if it shows several
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
-        """The frames of increasing `indices`. Those of a file come without the cost of the ones between."""
+        """Yield the frames at increasing `indices`. Those of a file come without the cost of the ones between."""
         return self._own_shot.pick(indices) if self._own_shot else pick_frames(self.frames(), indices)
 
     def greys(self) -> Iterator[Array]:
-        """The T frames in grey, 480 pixels on their longer side."""
+        """Yield the T frames in grey, 480 pixels on their longer side."""
         return iter(self._own_shot.greys) if self._own_shot and self._own_shot.greys else map(small_grey, self.frames())
 
     @property
     def _own_shot(self) -> Shot | None:
-        """None also if `frames` were replaced by others."""
+        """Return the shot, unless `frames` were replaced by others."""
         return self.shot if self.shot and self.frames == self.shot.frames else None
 
 
 def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float | None = None) -> Clip:
     """Open a video that starts on `first_frame`, the RGB picture that `camera` took, at any resolution.
 
-    Without that picture, the video is taken to show the camera's whole view.
+    Args:
+        path: A video file, or a folder of frames.
+        camera: The episode's camera. The clip's own is this one, carried through the video's crop and stretch.
+        first_frame: That picture (H, W, 3). With None, the video is taken to show the camera's whole view.
+        fps: The frames a second of a source that has no clock. Others ignore it.
+
+    Raises:
+        RejectedError: If the file is no whole video, or starts on another picture.
     """
     video = open_video(path, fps)
     start, frame = opening(video)
     framing = guessed(path, frame, camera, ()) if first_frame is None else registered(path, frame, camera, first_frame)
-    return _clip(path, video, start, framing)
+    return _make_clip(path, video, start, framing)
 
 
 def read_episode_clip(
@@ -79,10 +86,10 @@ def read_episode_clip(
     with stage("register"):
         start, frame = opening(video)
         framing = identified(path, frame, own, starts, panel) if own else guessed(path, frame, camera, starts)
-    return _clip(path, video, start, framing)
+    return _make_clip(path, video, start, framing)
 
 
-def _clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
+def _make_clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
     video = cropped(video, framing.panel)
     shot = first_shot(video.mapped(swap_red_and_blue) if framing.swapped else video, start)
     if shot.restart is not None:

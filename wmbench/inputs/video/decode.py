@@ -1,4 +1,4 @@
-"""Opening a video of any kind, and reading still images."""
+"""The entry points for reading a video of any format, and a still image."""
 
 from __future__ import annotations
 
@@ -70,12 +70,11 @@ def _identify(path: Path) -> str:
     """Name the reader that opens `path`, whatever its suffix: `folder`, `npy`, `animation`, or a format of FFmpeg."""
     if path.is_dir():
         return "folder"
-    check_file(path)
+    if check_file(path).startswith(np.lib.format.MAGIC_PREFIX):
+        return "npy"
     if is_animation(path):
         return "animation"
     with path.open("rb") as file:
-        if file.peek().startswith(np.lib.format.MAGIC_PREFIX):
-            return "npy"
         try:
             with open_input(file, probesize="32", codec_whitelist="none") as container:  # so no frame is decoded
                 return container.format.name.split(",")[0]
@@ -108,11 +107,6 @@ def needs_fps(path: Path) -> bool:
 def read_frames(path: Path) -> Iterator[Array]:
     """Stream each frame as RGB (H, W, 3). To go through them more than once, keep the result of `open_video`."""
     return open_video(path).frames()
-
-
-def read_times(path: Path) -> Array:
-    """Read each frame's time (T,) in seconds from the first, as the file stamps them."""
-    return open_video(path).time
 
 
 def read_image(path: Path) -> Array:

@@ -1,4 +1,4 @@
-"""Telling a motion that is shown in too few pictures to be followed.
+"""The check that a motion is shown in enough pictures to be followed.
 
 Pictures are counted, not seconds: speed is not judged, and repeating a frame adds nothing.
 """

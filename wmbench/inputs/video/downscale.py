@@ -1,4 +1,4 @@
-"""Making a picture smaller without aliasing."""
+"""Downscaling without aliasing."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from wmbench.core.geometry import Array
 
 
 def shrunk(picture: Array, size: Array) -> Array:
-    """The picture at `size` (width, height). Halving is quick, and averaging by any other factor is not."""
+    """Resize a picture to `size` (width, height). Halving is quick, and averaging by any other factor is not."""
     halvings = max(0, int(np.log2(np.min(np.divide(picture.shape[1::-1], size)))))
     picture = cv2.resize(picture, (np.asarray(size) << halvings).tolist(), interpolation=cv2.INTER_LINEAR)
     for _ in range(halvings):

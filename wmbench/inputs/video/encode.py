@@ -50,5 +50,5 @@ def to_yuv(frame: Array) -> av.VideoFrame:
 
 
 def encode_png(image: Array) -> bytes:
-    """An RGB image as the content of a PNG file."""
+    """Encode an RGB image as the content of a PNG file."""
     return cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()

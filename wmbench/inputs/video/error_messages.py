@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from wmbench.utils import limits
+from wmbench.utils.bounded_read import first_bytes
 from wmbench.utils.errors import RejectedError
-from wmbench.utils.limits import check_file_size
 from wmbench.utils.resource_errors import check_memory
 
 NO_END_MARK = "The file does not say how long it is, so a cut between two frames would not show. Check its length."
 # What is saved under a video's name by mistake, by its first bytes. This only words the error: no reader goes by it.
 _MISTAKES = {
-    rb"version https://git-lfs": "is a Git LFS pointer, not a video. Run `git lfs pull`.",
     rb"#EXTM3U|ffconcat|\[playlist]|.*<MPD": "is a playlist, not a video. Export what it lists as one MP4.",
     rb"(\xef\xbb\xbf)?\s*<": "is an HTML or XML page, not a video: probably a server's error. Download it again.",
     rb"(\xef\xbb\xbf)?\s*[{\[]": "is JSON, not a video: probably a server's reply. Read it, and download again.",
@@ -59,13 +58,8 @@ def reading(path: Path) -> Iterator[None]:
         raise RejectedError(f"Cannot read {path}: {error.strerror}. Check the file and its permissions.") from error
 
 
-def check_file(path: Path) -> None:
-    """Reject what cannot be read to an end, without opening it: a named pipe would block for ever."""
-    if path.is_symlink() and not path.exists():
-        raise RejectedError(f"{path} is a dangling link to {path.readlink()}. Restore that file, or link it again.")
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise RejectedError(f"{path} is a pipe, device or folder, not a file. Save its content as a file.")
-    if not status.st_size:
+def check_file(path: Path) -> bytes:
+    """Return a file's first bytes. Reject it if it is empty, too large or no plain file."""
+    if not (start := first_bytes(path, limits.LARGEST_FILE, RejectedError)):
         raise RejectedError(f"{path} is empty (0 bytes). Copy or export it again.")
-    check_file_size(path, status.st_size)
+    return start

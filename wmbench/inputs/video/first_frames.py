@@ -1,4 +1,4 @@
-"""Telling the first frames of one room apart. They may differ in no more than where a small cube lies."""
+"""The comparison that tells the first frames of one room apart, even if only a small cube lies elsewhere."""
 
 from __future__ import annotations
 
@@ -46,11 +46,11 @@ class Start:
     outlines: tuple[Array, ...]  # (N, 2) around each object, in shares of the picture's width and height
 
     def picture(self) -> Array | None:
-        """As it is compared, or None if the file is absent or damaged."""
+        """Read the picture as it is compared, or return None if the file is absent or damaged."""
         return self._read(_picture_of)
 
     def glance(self) -> Array | None:
-        """The same, much smaller."""
+        """Read the picture at the small size that a shortlist is made from."""
         return self._read(_glance_of)
 
     def _read(self, reader: Callable[[Path, int], Array]) -> Array | None:
@@ -63,7 +63,7 @@ class Start:
 
 
 def _shortlist(picture: Array, weights: Array, starts: Sequence[Start]) -> list[Start]:
-    """Those that a glance finds most like a picture (H, W, 3), where its `weights` are not zero."""
+    """Choose the first frames that at a glance are most like a picture (H, W, 3), where its `weights` are not zero."""
     small, shown = (cv2.resize(values, GLANCE, interpolation=cv2.INTER_AREA) for values in (picture, weights))
     misfits = {}
     for start in starts:
@@ -123,7 +123,7 @@ class Comparison:
         return max(self._measured, key=self.correlation)
 
     def rather_than(self, own: Start) -> Start | None:
-        """The first frame that the video's shows clearly better than `own`, if there is one."""
+        """Find the first frame that the video's shows clearly better than `own`, if there is one."""
         better = []
         for other in self._measured:
             objects, picture = self._ratio(other, own, _region(*own.outlines, *other.outlines)), self._ratio(other, own)
@@ -133,7 +133,7 @@ class Comparison:
         return None if best is None or self.lacks_object(best) else best
 
     def lacks_object(self, start: Start) -> bool:
-        """Whether the frame looks, where `start` has an object, like the bare table of another first frame."""
+        """Tell whether the frame looks, where `start` has an object, like the bare table of another first frame."""
         places = [_region(outline) for outline in start.outlines]
         for other in self._measured:
             taken = _region(*other.outlines)
@@ -143,7 +143,7 @@ class Comparison:
         return False
 
     def _ratio(self, one: Start, other: Start, where: Array | None = None) -> float:
-        """Of their misfits, in colour or in brightness, whichever is larger: a model may have lost the colours.
+        """Divide two misfits, in colour or in brightness, whichever gives more: a model may have lost the colours.
 
         It is 1 if the video is cropped so that it shows nothing of that place.
         """
@@ -155,7 +155,7 @@ class Comparison:
         return bool(misfit[shown & (place > 0)].mean() < COVERED * misfit[shown].mean())
 
     def _measure(self, other: Array) -> tuple[float, Array]:
-        """The correlation with a first frame, and each pixel's misfit (2, H, W) in colour and in brightness."""
+        """Compute the correlation with a first frame, and each pixel's misfit (2, H, W) in colour and in brightness."""
         shift, _ = cv2.phaseCorrelate(other[..., 1] * self._shown[..., 0], self._picture[..., 1].copy())
         if SHIFTS[0] < np.hypot(*shift) < SHIFTS[1]:
             other = cv2.warpAffine(other, np.column_stack([np.eye(2), shift]), SIZE, borderMode=cv2.BORDER_REPLICATE)
@@ -168,7 +168,7 @@ class Comparison:
 
 
 def _contrast(picture: Array) -> Array:
-    """Of each colour (3,)."""
+    """Measure the contrast of each colour (3,)."""
     return np.array(cv2.mean(np.abs(picture))[:3], np.float32) + np.float32(1e-3)
 
 

@@ -11,14 +11,13 @@ import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.background import WORKING_SIDE, Background, Sighting, mapped, warp_back
+from wmbench.inputs.video.background import WORKING_SIDE, Anchor, Background, Sighting, mapped, warp_back
 from wmbench.inputs.video.decode import Video
 from wmbench.inputs.video.downscale import shrunk
 from wmbench.inputs.video.jump_cuts import change, first_jump, thumbnail
 from wmbench.inputs.video.keyframes import Keyframes
 from wmbench.inputs.video.letterbox import mask_of, within_bars
 from wmbench.inputs.video.repeats import forward_count, miniature, second_take
-from wmbench.inputs.video.static_camera import Anchor
 from wmbench.utils.profiling import stage
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
@@ -30,6 +29,8 @@ LONGEST_BLINK = 0.3  # s; a flash or a few garbled frames are left out, and anyt
 
 @dataclass(frozen=True, eq=False)
 class Shot:
+    """The frames of a video that are scored, and how the camera moved in them."""
+
     video: Video
     kept: Array  # (T,) indices of the video's frames
     frame_from_first: Array  # (T, 3, 3) homographies of pixels
@@ -48,12 +49,12 @@ class Shot:
         return self.pick(range(len(self.kept)))
 
     def pick(self, indices: Iterable[int]) -> Iterator[Array]:
-        """Of increasing `indices` among the kept frames."""
+        """Yield the kept frames at increasing `indices`, stabilised."""
         chosen = list(indices)
         return map(stage("steady")(warp_back), self.video.pick(self.kept[chosen]), self.frame_from_first[chosen])
 
-    def steadied(self, pixels: Array) -> Array:
-        """Where pixels (T, ..., 2) of the kept frames, as they are in the file, lie in `frames`."""
+    def stabilise(self, pixels: Array) -> Array:
+        """Map pixels (T, ..., 2) of the kept frames, as they are in the file, to their places in `frames`."""
         return np.array([mapped(*pair) for pair in zip(np.linalg.inv(self.frame_from_first), pixels, strict=True)])
 
     def notes(self) -> dict[str, float]:
@@ -85,7 +86,7 @@ class _Seen(NamedTuple):
 
 
 def opening(video: Video) -> tuple[int, Array]:
-    """The first frame that shows the scene, and its index. That is frame 0, unless the video fades in."""
+    """Find the index and picture of the first frame that shows the scene. That is frame 0, unless it fades in."""
     early = max(2, int(np.searchsorted(video.time, LONGEST_FADE)))
     contrast = np.array([frame[::8, ::8].std() for frame in islice(video.frames(), early)])
     index = 0 if contrast[0] >= FAINT * contrast.max() else int(np.argmax(contrast >= CLEAR * contrast.max()))
@@ -94,7 +95,7 @@ def opening(video: Video) -> tuple[int, Array]:
 
 @stage("steady")
 def first_shot(video: Video, start: int = 0) -> Shot:
-    """From the frame of index `start` on."""
+    """Follow the camera from the frame of index `start` up to any cut."""
     size, seen = _working_size(video.size), list(_follow(video, start))
     kept = np.array([one.frame for one in seen])
     kept = kept[: first_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
@@ -126,7 +127,7 @@ def _working_size(size: Sequence[int]) -> Array:
 
 
 def _follow(video: Video, start: int) -> Iterator[_Seen]:
-    """The frames that show the first one's scene, until it is gone for longer than a blink."""
+    """Yield the frames that show the first one's scene, until it is gone for longer than a blink."""
     greys = map(small_grey, islice(video.frames(), start, None))
     first = next(greys)
     shown = mask_of(within_bars(first[..., None]), _working_size(video.size))

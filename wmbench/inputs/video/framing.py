@@ -34,7 +34,7 @@ class Framing:
 
 
 def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
-    """The framing of a video whose `frame` must show `first_frame`, the picture that `camera` took."""
+    """Register a video whose `frame` must show `first_frame`, the picture that `camera` took."""
     found = register(first_frame, frame)
     choose_panel(path, first_frame, frame, found, None)
     if found is None:
@@ -43,7 +43,7 @@ def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> 
 
 
 def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], number: int | None = None) -> Framing:
-    """The same for the first frame `own`, which the video must show rather than any other of `starts`.
+    """Register a video to the first frame `own`, which it must show rather than any other of `starts`.
 
     A video of several panels is framed by the one of this `number`.
     """
@@ -87,7 +87,7 @@ def swap_red_and_blue(frame: Array) -> Array:
 
 
 def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:
-    """For an episode that has no first frame: the usual framing that best fits the `starts` of its room."""
+    """Choose, for an episode with no first frame, the usual framing that best fits the `starts` of its room."""
     size = (camera.width, camera.height)
     usual = _usual(frame, size)
     way = next(iter(usual))
@@ -104,7 +104,7 @@ def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -
 
 
 def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
-    """The ways in which models fit a picture of `size` into `frame`, as far as they differ."""
+    """List the ways in which models fit a picture of `size` into `frame`, as far as they differ."""
     whole = np.array(_size(frame))
     stretch = whole / size
     scales = {WHOLE: stretch}
@@ -137,7 +137,7 @@ def _size(picture: Array) -> tuple[int, int]:
 
 
 def _contrasted(name: str, other: str) -> str:
-    """An episode's name, or its number alone beside another of the same task."""
+    """Name an episode, by its number alone beside another of the same task."""
     task, _, number = name.rpartition(" ")
     return number if task == other.rpartition(" ")[0] else f"of {name}"
 

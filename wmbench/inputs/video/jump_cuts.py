@@ -21,7 +21,7 @@ def thumbnail(grey: Array) -> Array:
 
 
 def change(before: Array, after: Array) -> float:
-    """The share of two thumbnails that differs by more than a change of exposure or contrast."""
+    """Measure the share of two thumbnails that differs by more than a change of exposure or contrast."""
     levels = np.linspace(0, len(before) - 1, 16).astype(int)
     matched = np.interp(after, np.sort(after)[levels], np.sort(before)[levels])
     ratios = np.log(matched / before), np.log(after / before)
@@ -29,7 +29,7 @@ def change(before: Array, after: Array) -> float:
 
 
 def first_jump(time: Array, changes: Array) -> int | None:
-    """The index of the first frame after a jump, given each frame's `time` (T,) and change (T,) from the one before."""
+    """Find the first frame after a jump, given each frame's `time` (T,) and change (T,) from the one before."""
     for index in np.flatnonzero((changes > JUMP) & (time > SETTLING)).tolist():
         apart = np.abs(np.arange(len(time)) - index)
         near = ((np.abs(time - time[index]) <= NEAR) | (apart <= 2)) & (apart > 0)

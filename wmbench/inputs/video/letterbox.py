@@ -11,7 +11,7 @@ MARKED = 0.2  # share of a bar's row or column that may be brighter, under a wat
 
 
 def within_bars(frame: Array) -> Array:
-    """The top left and bottom right pixel (2, 2) of what lies between the bars of a frame (H, W, C), if any."""
+    """Find the top left and bottom right pixel (2, 2) of what lies between any bars of a frame (H, W, C)."""
     lit = frame.max(axis=2) > BAR_GREY
     lines = [np.flatnonzero(lit.mean(axis=axis) > MARKED) for axis in (0, 1)]
     ends = [found[[0, -1]] if len(found) else (0, side - 1) for found, side in zip(lines, lit.shape[::-1], strict=True)]
@@ -19,7 +19,7 @@ def within_bars(frame: Array) -> Array:
 
 
 def mask_of(corners: Array, size: Array) -> Array:
-    """A picture of `size` (width, height) that is 255 between two corners (2, 2), and 0 elsewhere."""
+    """Draw a mask of `size` (width, height) that is 255 between two corners (2, 2), and 0 elsewhere."""
     (left, top), (right, bottom) = np.round(corners).clip(0).astype(int)
     mask = np.zeros(size[::-1], np.uint8)
     mask[top : bottom + 1, left : right + 1] = 255

@@ -1,4 +1,4 @@
-"""Finding how a video's frame 0 was cropped and stretched from the episode's first frame."""
+"""Registration: the crop and stretch that lead from an episode's first frame to a video's frame 0."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Registration:
 
 
 def register(first_frame: Array, frame: Array) -> Registration | None:
-    """The map between two RGB pictures, or None if they do not show the same view."""
+    """Fit the map between two RGB pictures, or return None if they do not show the same view."""
     tolerance = TOLERANCE * QUICK_SIDE / WORKING_SIDE
     quick = _match(_features(first_frame, 1.0, QUICK_SIDE), _features(frame, 1.0, QUICK_SIDE), tolerance)
     if quick and quick.matches >= QUICK_MATCHES:
@@ -81,16 +81,15 @@ def _fit(first_frame: _Features, frame: _Features, pairs: Array, tolerance: floa
     if len(single) < FEWEST_MATCHES:
         return None
     source, target = first_frame.points[list(single)], frame.points[list(single.values())]
-    source_shrink, target_shrink = first_frame.shrink, frame.shrink
-    agree = _consensus(source, target, tolerance)
+    inliers = _consensus(source, target, tolerance)
     for _ in range(3):
-        if agree.sum() < FEWEST_MATCHES:
+        if inliers.sum() < FEWEST_MATCHES:
             return None
-        scale, shift = np.transpose([np.polyfit(source[agree, axis], target[agree, axis], 1) for axis in (0, 1)])
-        agree = np.linalg.norm(scale * source + shift - target, axis=1) < tolerance
+        scale, shift = np.transpose([np.polyfit(source[inliers, axis], target[inliers, axis], 1) for axis in (0, 1)])
+        inliers = np.linalg.norm(scale * source + shift - target, axis=1) < tolerance
     # Undo both shrinkings, each of which took p to `shrink * (p + 0.5) - 0.5`.
-    full_shift = (scale * (source_shrink - 1) / 2 + shift + 0.5) / target_shrink - 0.5
-    return Registration(scale * source_shrink / target_shrink, full_shift, int(agree.sum()))
+    full_shift = (scale * (first_frame.shrink - 1) / 2 + shift + 0.5) / frame.shrink - 0.5
+    return Registration(scale * first_frame.shrink / frame.shrink, full_shift, int(inliers.sum()))
 
 
 def _pairs(source: Array, target: Array) -> Array:
@@ -105,7 +104,7 @@ def _pairs(source: Array, target: Array) -> Array:
 
 
 def _features(image: Array, stretch: float, side: int) -> _Features:
-    """The features of the picture, shrunk so that it becomes `stretch` times wider for its height."""
+    """Detect the features of a picture, shrunk so that it becomes `stretch` times wider for its height."""
     size = np.array(image.shape[1::-1])
     shrunk = size * np.minimum([stretch, 1 / stretch], 1)
     shrunk = np.maximum(np.round(shrunk * min(1.0, side / shrunk.max())), 1).astype(int)
@@ -116,7 +115,7 @@ def _features(image: Array, stretch: float, side: int) -> _Features:
 
 
 def _consensus(source: Array, target: Array, tolerance: float) -> Array:
-    """The largest set (N,) of matches that one scale and shift explain."""
+    """Find by RANSAC the largest set (N,) of matches that one scale and shift explain."""
     first, second = np.random.default_rng(0).integers(len(source), size=(2, TRIALS))
     with np.errstate(divide="ignore", invalid="ignore"):
         scale = (target[first] - target[second]) / (source[first] - source[second])
@@ -127,7 +126,7 @@ def _consensus(source: Array, target: Array, tolerance: float) -> Array:
         if trial >= ENOUGH_TRIALS and best.mean() > 0.5:  # no other set can be larger
             break
         miss = trial_scale * (source - source[anchor]) + target[anchor] - target
-        agree = np.hypot(*miss.T) < tolerance
-        if agree.sum() > best.sum():
-            best = agree
+        inliers = np.hypot(*miss.T) < tolerance
+        if inliers.sum() > best.sum():
+            best = inliers
     return best

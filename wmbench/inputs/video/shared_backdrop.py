@@ -16,6 +16,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.formats import check_format
 
 FORMAT_VERSION = 1
 BACKDROPS = "backdrops"  # a folder beside the overlay's own
@@ -38,11 +39,10 @@ def backdrop_path(overlay: Path, name: str) -> Path:
 
 
 def composed(path: Path, content: Array) -> Array | None:
-    """The whole BGR picture, if `content`, the bytes of the file at `path`, is an overlay."""
+    """Compose the whole BGR picture, if `content`, the bytes of the file at `path`, is an overlay."""
     if not (found := _LABEL.search(content[-_TAIL:].tobytes())):
         return None
-    if int(found[1]) > FORMAT_VERSION:
-        raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
+    check_format(path, int(found[1]), FORMAT_VERSION)
     source, overlay = backdrop_path(path, found[2].decode()), cv2.imdecode(content, cv2.IMREAD_UNCHANGED)
     if (backdrop := _backdrop(source) if source.is_file() else None) is None:
         raise WmbenchError(f"{path} is drawn over {source}, which is missing or damaged. Copy the whole frames folder.")

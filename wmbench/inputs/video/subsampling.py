@@ -14,7 +14,7 @@ DETOUR, LEAST_DETOUR = 1.25, 0.005  # times the share of the picture that differ
 
 
 def spaced(time: Array, gap: float) -> Array:
-    """The indices of few frames, the first and last among them, that are at most `gap` s apart or are neighbours."""
+    """Choose few frames, the first and last among them, that are at most `gap` s apart or are neighbours."""
     chosen = [0]
     while chosen[-1] < len(time) - 1:
         furthest = int(np.searchsorted(time, time[chosen[-1]] + gap + 1e-6, side="right")) - 1
@@ -23,7 +23,7 @@ def spaced(time: Array, gap: float) -> Array:
 
 
 def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
-    """`read`, and the frames that are less like both of its neighbouring ones than those are like each other.
+    """Add to `read` the frames that are less like both of its neighbouring ones than those are like each other.
 
     Something has then moved away and come back. `thumbnails` are all frames, small and grey.
     """
@@ -43,12 +43,12 @@ def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
 
 
 def between(read: Array, wanted: Array) -> Array:
-    """The middle frame of each `wanted` (N - 1,) interval between the `read` (N,) frames, if it has one."""
+    """Find the middle frame of each `wanted` (N - 1,) interval between the `read` (N,) frames, if it has one."""
     return ((read[:-1] + read[1:]) // 2)[wanted & (np.diff(read) > 1)]
 
 
 def bends(read: Array, time: Array, path: Array) -> Array:
-    """For each interval (N - 1,), how far `path` (N, ..., 3) is at either end from the line through its neighbours."""
+    """Measure how far `path` (N, ..., 3) is off the line through its neighbours at each interval's ends (N - 1,)."""
     at = time[read]
     share = ((at[1:-1] - at[:-2]) / (at[2:] - at[:-2])).reshape(-1, *[1] * (path.ndim - 1))
     off = np.linalg.norm(path[1:-1] - path[:-2] - share * (path[2:] - path[:-2]), axis=-1)
@@ -57,12 +57,12 @@ def bends(read: Array, time: Array, path: Array) -> Array:
 
 
 def filled(read: Array, time: Array, values: Array) -> Array:
-    """`values` (N, ...) of the `read` frames, interpolated for all (T, ...)."""
+    """Interpolate `values` (N, ...) of the `read` frames for all (T, ...)."""
     place = np.interp(time, time[read], np.arange(len(read)))
     share = (place % 1).reshape(-1, *[1] * (values.ndim - 1))
     return (1 - share) * values[np.floor(place).astype(int)] + share * values[np.ceil(place).astype(int)]
 
 
 def nearest(read: Array, time: Array) -> Array:
-    """For each frame (T,), the nearest of those that were `read`."""
+    """Find for each frame (T,) the nearest of those that were `read`."""
     return read[np.round(np.interp(time, time[read], np.arange(len(read)))).astype(int)]

@@ -12,7 +12,7 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS, READY_JOINTS
 from wmbench.inputs.logs import read_log
-from wmbench.inputs.logs.demos import read_demo
+from wmbench.inputs.logs.parquet_file import read_demo
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.utils.errors import RejectedError
 

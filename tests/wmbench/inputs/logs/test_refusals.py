@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from wmbench.inputs.logs import SUFFIXES, read_log
-from wmbench.inputs.logs.rows import MOST_ROWS
+from wmbench.utils.csv_reader import MOST_LINES
 from wmbench.utils.errors import RejectedError
 
 from .writers import NAMES, WRITERS, csv, indexed, json_lines, lerobot, lines, motion, npy, parquet, text, timed
@@ -144,11 +144,12 @@ def test_what_is_no_log_at_all_is_named(tmp_path, suffix):
 def test_limits_are_checked_before_the_numbers_are_loaded(tmp_path):
     with (tmp_path / "log.npy").open("wb") as file:
         np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": False, "shape": (10**12, 9)})
-    assert_refused(tmp_path / "log.npy", "200,000 rows", "over_limit")
-    assert_refused(parquet(tmp_path / "log", {"action": np.zeros(MOST_ROWS + 1)}), "200,000 rows", "over_limit")
+    assert_refused(tmp_path / "log.npy", "truncated")
+    assert_refused(npy(tmp_path / "log", np.zeros((MOST_LINES + 1, 9), np.int8)), "200,000 rows", "over_limit")
+    assert_refused(parquet(tmp_path / "log", {"action": np.zeros(MOST_LINES + 1)}), "200,000 rows", "over_limit")
     packed = pa.FixedSizeListArray.from_arrays(np.zeros(11 * 10**6, np.int8), 10**6)
     assert_refused(parquet(tmp_path / "log", {"action": packed}), "unpacks to more than", "over_limit")
-    assert_refused(text(tmp_path / "log", "[]\n" * (MOST_ROWS + 1), ".json"), "200,000", "over_limit")
+    assert_refused(text(tmp_path / "log", "[]\n" * (MOST_LINES + 1), ".json"), "200,000", "over_limit")
     assert_refused(csv(tmp_path / "log", spoiled(11, 0, 601, timed(ROWS)), TIMED), "limit is 600 s", "over_limit")
 
 
@@ -170,7 +171,7 @@ def test_a_cut_file_is_refused(tmp_path, form):
     content = path.read_bytes()
     for size in np.random.default_rng(0).integers(8, len(content), 20):
         path.write_bytes(content[:size])
-        assert_refused(path, "(cut short|breaks off)")
+        assert_refused(path, "(cut short|truncated|breaks off)")
 
 
 @pytest.mark.parametrize("form", ["json.dump", "header", "german excel", "savetxt header", "npy", "lerobot"])

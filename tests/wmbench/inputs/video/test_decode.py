@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from wmbench.inputs.video.decode import needs_fps, open_video, read_frames, read_times
+from wmbench.inputs.video.decode import needs_fps, open_video, read_frames
 from wmbench.inputs.video.error_messages import NO_END_MARK
 from wmbench.utils.errors import RejectedError
 
@@ -33,14 +33,14 @@ def test_every_format_is_read_by_its_content(tmp_path, name):
 def test_times_are_the_files_own(tmp_path, container, start):
     stamps = [start + stamp for stamp in (0, 40, 200, 1000)]
     path = encode(tmp_path / "v", container, frames=pictures(4), stamps=stamps, tick=MILLISECOND, options={"bf": "0"})
-    assert read_times(path) == pytest.approx([0, 0.04, 0.2, 1.0])
+    assert open_video(path).time == pytest.approx([0, 0.04, 0.2, 1.0])
     assert len(list(read_frames(path))) == 4
 
 
 @pytest.mark.parametrize("codec", ["libx264", "mpeg4"])
 def test_frames_that_an_avi_skips_keep_their_time(tmp_path, codec):
     path = encode(tmp_path / "v.avi", "avi", codec, pictures(4), stamps=[0, 1, 5, 6], options={"bf": "0"})
-    assert read_times(path) == pytest.approx([0, 0.1, 0.5, 0.6])
+    assert open_video(path).time == pytest.approx([0, 0.1, 0.5, 0.6])
 
 
 def test_b_frames_that_are_stamped_in_stored_order_are_put_right(tmp_path):
@@ -106,14 +106,14 @@ def test_a_last_frame_that_is_held_is_no_cut(tmp_path, piped):
     if piped:
         forget_segment_size(content)
     (tmp_path / "b.mkv").write_bytes(content)
-    assert len(read_times(tmp_path / "b.mkv")) == COUNT
+    assert len(open_video(tmp_path / "b.mkv").time) == COUNT
 
 
 @pytest.mark.parametrize("name", ["h264", "fragments", "vp9", "h264 in avi", "gif"])
 def test_data_after_the_end_does_no_harm(tmp_path, name):
     path = FORMATS[name](tmp_path / "v")
     path.write_bytes(path.read_bytes() + b"made with a watermarking tool\0\1\2")
-    assert len(read_times(path)) == COUNT
+    assert len(open_video(path).time) == COUNT
 
 
 @pytest.mark.parametrize("turns", range(4))
@@ -209,7 +209,7 @@ def test_a_second_video_is_mentioned(tmp_path):
 def test_tags_in_another_encoding_do_no_harm(tmp_path):
     path = encode(tmp_path / "v.mp4", tag=lambda stream: stream.container.metadata.update(title="cafe"))
     path.write_bytes(path.read_bytes().replace(b"cafe", "café".encode("latin-1")))
-    assert len(read_times(path)) == COUNT
+    assert len(open_video(path).time) == COUNT
 
 
 def test_a_change_of_size_is_rejected(tmp_path):

@@ -92,8 +92,8 @@ def test_exif_rotation_is_applied(tmp_path, suffix):
         (lambda path: animate(path, "WEBP", pictures(2)), "holds several frames"),
         (lambda path: path.write_text("%!PS-Adobe-3.0 EPSF-3.0"), "is truncated, damaged or no picture"),
         (lambda path: path.touch(), "is empty"),
-        (lambda path: path.symlink_to("gone.png"), "is a dangling link"),
-        (os.mkfifo, "is a pipe"),
+        (lambda path: path.symlink_to("gone.png"), "?: it is a link to gone.png"),
+        (os.mkfifo, "is a folder, pipe or device"),
     ],
 )
 def test_one_bad_picture_is_named(tmp_path, write, cause):

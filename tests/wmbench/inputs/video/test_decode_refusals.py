@@ -51,9 +51,9 @@ def test_a_file_that_is_no_video_is_named_for_what_it_is(tmp_path, content, caus
 
 def test_links_are_followed_unless_they_dangle(tmp_path):
     (tmp_path / "v.mp4").symlink_to("gone.mp4")
-    assert "dangling link to gone.mp4" in rejection(tmp_path / "v.mp4")
+    assert "link to gone.mp4, which does not exist" in rejection(tmp_path / "v.mp4")
     (tmp_path / "loop.mp4").symlink_to("loop.mp4")
-    assert "dangling link" in rejection(tmp_path / "loop.mp4")
+    assert "symbolic links" in rejection(tmp_path / "loop.mp4")
     assert "No such file" in rejection(tmp_path / "gone.mp4")
     encode(tmp_path / "gone.mp4")
     assert open_video(tmp_path / "v.mp4").size == (96, 64)
@@ -174,7 +174,7 @@ def test_the_other_limits_hold_in_every_reader(tmp_path, monkeypatch, name):
 
 def test_a_huge_file_is_refused_by_its_size(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LARGEST_FILE", 1000)
-    assert "GiB" in rejection(encode(tmp_path / "v.mp4"), mode="over_limit")
+    assert "the limit is 0.001 MB" in rejection(encode(tmp_path / "v.mp4"), mode="over_limit")
 
 
 @pytest.mark.parametrize("side", [9000, 10_000, 60_000], ids=["ours", "Pillow's warning", "Pillow's error"])

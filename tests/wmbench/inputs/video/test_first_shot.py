@@ -48,7 +48,7 @@ def test_drift_and_zoom_are_undone_behind_bars_and_a_watermark(seed):
         frame[:, :30] = frame[:, -30:] = 0
         frames.append(cv2.putText(frame, "Model", (330, 240), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2))
     shot, points = shot_of(frames), np.array([[100.0, 60], [380, 70], [240, 210]])
-    assert np.abs(shot.steadied(np.array([mapped(motion, points) for motion in motions])) - points).max() < 1
+    assert np.abs(shot.stabilise(np.array([mapped(motion, points) for motion in motions])) - points).max() < 1
     assert np.abs(list(shot.frames())[-1][190:210, 100:280].astype(int) - ROOM[190:210, 100:280]).mean() < 8
     assert (shot.cut, "The camera drifts or zooms" in next(shot.warnings())) == (None, True)
 
@@ -58,7 +58,7 @@ def test_a_wide_camera_that_turns_is_followed_in_perspective():
     turns = [lens @ cv2.Rodrigues(index * np.array([0.004, 0.01, 0]))[0] @ np.linalg.inv(lens) for index in range(12)]
     shot = shot_of([cv2.warpPerspective(ROOM, turn, SIZE, borderMode=cv2.BORDER_REFLECT) for turn in turns])
     points = np.array([[100.0, 60], [380, 70], [240, 210]])
-    assert np.abs(shot.steadied(np.array([mapped(turn, points) for turn in turns])) - points).max() < 1
+    assert np.abs(shot.stabilise(np.array([mapped(turn, points) for turn in turns])) - points).max() < 1
 
 
 def test_a_camera_that_pans_far_away_is_no_cut():

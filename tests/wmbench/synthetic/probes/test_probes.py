@@ -15,7 +15,7 @@ from wmbench.core.trace import Trace
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.explain.evidence import Evidence
 from wmbench.inputs.suite import skills
-from wmbench.inputs.video.decode import read_times
+from wmbench.inputs.video.decode import open_video
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.probes import kinds, result, transfer
@@ -106,7 +106,7 @@ def test_a_model_is_driven_from_python_and_a_wrong_answer_is_named(cli, cases, t
         f"Wrote {len(cases.key.cases)} videos"
         in cli("probe", "run", cases.folder, "my_model:predict", "--out", "videos").out
     )
-    times = read_times(path := tmp_path / f"videos/{case_of(cases, kinds.EXPERT).stem}.mp4")
+    times = open_video(path := tmp_path / f"videos/{case_of(cases, kinds.EXPERT).stem}.mp4").time
     assert times == pytest.approx(commands_of(cases, kinds.EXPERT).time)
     path.unlink()
     kept = f"Kept {len(cases.key.cases) - 1} videos"

@@ -37,12 +37,10 @@ class _GifFile(io.BufferedReader):
 def opened_picture(path: Path) -> Iterator[Image.Image]:
     """Open a picture within the limits, and reject it if Pillow fails on it within the block."""
     with reading(path):
-        check_file(path)
-        file = path.open("rb")
-        file = _GifFile(file.detach()) if file.read(3) == b"GIF" else file
-        file.seek(0)
+        start = check_file(path)
+        file = _GifFile(io.FileIO(path)) if start.startswith(b"GIF") else path.open("rb")
     try:
-        with file, Image.open(file, formats=_heif_format(path) if is_heif(file.peek()) else _FORMATS) as image:
+        with file, Image.open(file, formats=_heif_format(path) if is_heif(start) else _FORMATS) as image:
             check_pixels(path, *image.size)
             yield image
     except Image.DecompressionBombError as error:
