@@ -18,7 +18,7 @@ from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.robot.franka import Robot
 from wmbench.core.robot.kinematics import HAND, arm
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import filled
+from wmbench.inputs.video.subsampling import fill_in
 from wmbench.utils.profiling import stage
 
 WINDOW_MARGIN, LEAST_MARGIN = 0.12, 0.05  # m around the arm's keypoints
@@ -168,14 +168,14 @@ class Observations:
     def measurements(self) -> fit.Measurements:
         if not len(self.hand.read):
             return fit.Measurements(self._whole, [self.arm.seen])
-        opening = filled(self.hand.read, self._clip.time, self.hand.seen.opening[self.hand.read])
+        opening = fill_in(self.hand.read, self._clip.time, self.hand.seen.opening[self.hand.read])
         return fit.align_camera(fit.Measurements(self._whole, [self.arm.seen, self.hand.seen], opening), self._start)
 
     @stage("fit")
     def fit_in_sequence(self) -> Array:
         """Joints (T, 7), fitted to one frame after the other, and interpolated where none was read."""
         read = np.union1d(self.arm.read, self.hand.read)
-        return filled(read, self._clip.time, fit.fit_in_sequence(self.measurements(), self._start, read))
+        return fill_in(read, self._clip.time, fit.fit_in_sequence(self.measurements(), self._start, read))
 
     @stage("fit")
     def fit_jointly(self, guess: Array) -> Array:

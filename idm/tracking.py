@@ -21,8 +21,8 @@ from wmbench.core.robot.franka import Robot
 from wmbench.core.robot.kinematics import HAND, arm
 from wmbench.core.trace import Trace
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.downscale import shrunk
-from wmbench.inputs.video.subsampling import bends, between, filled, nearest, spaced, with_detours
+from wmbench.inputs.video.downscale import downscale
+from wmbench.inputs.video.subsampling import add_detours, fill_in, find_bends, find_midpoints, snap_to_read, subsample
 from wmbench.utils.errors import CannotFollowError
 from wmbench.utils.profiling import stage
 
@@ -117,8 +117,10 @@ def _finish(networks: Networks, clip: Clip, robot: Robot, observed: Observations
     camera = replace(camera, world_from_camera=measured.camera.world_from_camera)
     openings = _read_fingers(networks, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
-    in_view = camera.contains(camera.project(tools[:, :3, 3])) & observed.saw_hand()[nearest(observed.hand.read, time)]
-    looked, scale = nearest(observed.arm.read, time), networks.architecture.pixels_per_metre
+    in_view = (
+        camera.contains(camera.project(tools[:, :3, 3])) & observed.saw_hand()[snap_to_read(observed.hand.read, time)]
+    )
+    looked, scale = snap_to_read(observed.arm.read, time), networks.architecture.pixels_per_metre
     worst = measured.misfit(joints, camera)[looked] / scale
     residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
     pixels[np.isnan(worst)] = np.nan
@@ -128,10 +130,10 @@ def _finish(networks: Networks, clip: Clip, robot: Robot, observed: Observations
 
 def _first_frames(clip: Clip) -> tuple[Array, Array]:
     """The frames for the arm network, and those for the other two."""
-    thumbnails = [shrunk(grey, np.maximum(np.array(grey.shape[::-1]) // 4, 1)) for grey in clip.greys()]
-    hand_frames = spaced(clip.time, HAND_GAP)
-    arm_frames = np.unique(nearest(hand_frames, clip.time)[spaced(clip.time, ARM_GAP)])
-    return with_detours(arm_frames, thumbnails), with_detours(hand_frames, thumbnails)
+    thumbnails = [downscale(grey, np.maximum(np.array(grey.shape[::-1]) // 4, 1)) for grey in clip.greys()]
+    hand_frames = subsample(clip.time, HAND_GAP)
+    arm_frames = np.unique(snap_to_read(hand_frames, clip.time)[subsample(clip.time, ARM_GAP)])
+    return add_detours(arm_frames, thumbnails), add_detours(hand_frames, thumbnails)
 
 
 def _follow_arm(observed: Observations) -> Array:
@@ -139,7 +141,7 @@ def _follow_arm(observed: Observations) -> Array:
     joints = observed.fit_in_sequence()
     for _ in range(MOST_ROUNDS - 1):
         strides = np.linalg.norm(np.diff(arm().link_poses(joints[observed.arm.read])[..., :3, 3], axis=0), axis=-1)
-        frames = between(observed.arm.read, strides.max(axis=1) > ARM_STRIDE)
+        frames = find_midpoints(observed.arm.read, strides.max(axis=1) > ARM_STRIDE)
         if not len(frames):
             break
         observed.detect_arm(frames)
@@ -155,14 +157,16 @@ def _follow_hand(observed: Observations, frames: Array, time: Array, camera: Cam
         # The hand network finds a hand even in a view that has none, so the arm network is asked where it went.
         read, arm_read = observed.hand.read, observed.arm.read
         lost = np.setdiff1d(read[_off_aim(aims, joints, camera)[read] > LOST], arm_read)
-        arm_frames = between(arm_read, np.diff(np.searchsorted(lost, arm_read)) > 0)
+        arm_frames = find_midpoints(arm_read, np.diff(np.searchsorted(lost, arm_read)) > 0)
         if len(arm_frames):
             observed.detect_arm(arm_frames)
             joints = observed.fit_jointly(observed.fit_in_sequence())
         path = arm().tool_pose(joints[read])[:, :3, 3]
-        hasty = (bends(read, time, path) > SHARP_BEND) | (np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE)
+        hasty = (find_bends(read, time, path) > SHARP_BEND) | (
+            np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE
+        )
         misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | _misrolled(aims, joints, camera))[read]]
-        frames = np.unique([*between(read, hasty), *arm_frames, *misaimed])
+        frames = np.unique([*find_midpoints(read, hasty), *arm_frames, *misaimed])
         if not len(frames):
             break
         aims[frames] = joints[frames]
@@ -193,5 +197,5 @@ def _read_fingers(networks: Networks, clip: Clip, camera: Camera, tools: Array, 
         found |= zip(frames, new, strict=True)
         read = np.array(sorted(found))
         probabilities = np.array([found[frame] for frame in read])
-        frames = between(read, np.abs(np.diff(probabilities, axis=0)).sum(axis=1) / 2 > SAME_FINGERS)
-    return filled(read, clip.time, probabilities)
+        frames = find_midpoints(read, np.abs(np.diff(probabilities, axis=0)).sum(axis=1) / 2 > SAME_FINGERS)
+    return fill_in(read, clip.time, probabilities)

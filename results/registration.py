@@ -14,11 +14,11 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.inputs.suite.assets import find_assets
-from wmbench.inputs.suite.first_frames import starts_of
+from wmbench.inputs.suite.first_frames import list_starts
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.first_frames import Start
-from wmbench.inputs.video.framing import identified
+from wmbench.inputs.video.framing import identify_frame
 from wmbench.utils.errors import RejectedError
 
 SIZES = ((1280, 704), (832, 480), (720, 480), (512, 288))
@@ -45,7 +45,7 @@ def spoiled(picture: Array, random: np.random.Generator) -> tuple[Array, Array, 
 
 @cache
 def starts(suite: str, clone: Path) -> list[Start]:
-    return list(starts_of(find_assets(load_suite(suite), clone)).values())
+    return list(list_starts(find_assets(load_suite(suite), clone)).values())
 
 
 def trial(suite: str, clone: Path, index: int) -> tuple[float, str]:
@@ -55,12 +55,14 @@ def trial(suite: str, clone: Path, index: int) -> tuple[float, str]:
     frame, scale, shift = spoiled(read_image(own.path), np.random.default_rng(index))
     try:
         corners = np.array([[0, 0], [own.camera.width - 1, own.camera.height - 1]])
-        found = identified(own.path, frame, own, every).camera.project(own.camera.position + own.camera.rays(corners))
+        found = identify_frame(own.path, frame, own, every).camera.project(
+            own.camera.position + own.camera.rays(corners)
+        )
         error = np.linalg.norm((found - shift) / scale - corners, axis=1).max()
     except RejectedError:
         error = np.nan
     try:
-        identified(own.path, frame, wrong, every)
+        identify_frame(own.path, frame, wrong, every)
     except RejectedError as rejection:
         return error, "named" if f" of {own.name}, not" in str(rejection) else "rejected"
     return error, "accepted"

@@ -15,7 +15,7 @@ from retarget.skin import Skin
 from retarget.smoothing import smooth, smooth_along
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.subsampling import filled
+from wmbench.inputs.video.subsampling import fill_in
 
 THUMB_TIP, INDEX_TIP, MIDDLE_TIP = THUMB[-1], INDEX[-1], MIDDLE[-1]
 
@@ -34,7 +34,7 @@ class Hand:
     def from_keypoints(cls, keypoints: Array, camera: Camera, frames: Array) -> Hand:
         """Smooth a tracker's `keypoints` (N, 21, 3), and keep the `frames` (T,) among them."""
         found, adult = seen(keypoints), keypoints / measure_sizes(keypoints)[:, None, None]
-        points = filled(np.flatnonzero(found), np.arange(len(found)), adult[found]) @ camera.rotation.T
+        points = fill_in(np.flatnonzero(found), np.arange(len(found)), adult[found]) @ camera.rotation.T
         distance = np.linalg.norm(points[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1), axis=1)
         # At one distance, so that an error in it moves nothing across the picture.
         unit, distance = points / distance[:, None, None], median_filter(distance, 3, mode="nearest")

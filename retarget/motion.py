@@ -23,7 +23,7 @@ from wmbench.core.robot.franka import Robot
 from wmbench.core.scene.surfaces import Surfaces
 from wmbench.core.trace import Trace
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import spaced
+from wmbench.inputs.video.subsampling import subsample
 from wmbench.utils.errors import NothingToFollowError
 
 LEAD_IN = 2.0  # s before the video starts, in which the arm comes to the hand's first pose
@@ -48,7 +48,7 @@ def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: 
     if not found:
         raise NothingToFollowError(f"No hand was found in any of the video's {len(clip.time)} frames.")
     gap = max(HAND.frame_gap, 2 * float(np.ptp(clip.time)) / HAND.most_frames)
-    frames = np.union1d(spaced(clip.time, gap), [seen(points).argmax() for points, _ in found])
+    frames = np.union1d(subsample(clip.time, gap), [seen(points).argmax() for points, _ in found])
     hands = [Hand.from_keypoints(points, clip.camera, frames) for points, _ in found]
     items, hands = track_items(clip, frames, items_of(surfaces), hands)
     starts = [_start(robot) for _, robot in found]

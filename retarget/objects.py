@@ -21,7 +21,7 @@ from wmbench.explain.apparent.reduced_clip import MOST_FRAMES, ReducedClip, redu
 from wmbench.explain.apparent.rigid import track_rigid
 from wmbench.explain.apparent.silhouettes import dilate, silhouette, start_centre, start_pieces
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import filled, nearest
+from wmbench.inputs.video.subsampling import fill_in, snap_to_read
 from wmbench.utils.profiling import stage
 
 SAMPLES = 1500  # points that stand for an object in the picture
@@ -79,7 +79,7 @@ def track_items(clip: Clip, frames: Array, items: list[Item], hands: list[Hand])
     """Follow the objects that a hand comes near through the clip's `frames` (T,), and find each hand's skin."""
     read = np.unique(np.linspace(0, len(frames) - 1, MOST_FRAMES).round().astype(int))
     reduced, time = reduce_clip(clip, frames[read]), clip.time[frames]
-    shown = np.searchsorted(read, nearest(read, time))
+    shown = np.searchsorted(read, snap_to_read(read, time))
     tips = np.concatenate([hand.rays[hand.seen][:, [THUMB_TIP, INDEX_TIP]] for hand in hands])
     pinches = np.stack([hand.eye + hand.pinch[read] for hand in hands], axis=1)
     watched = []
@@ -105,13 +105,13 @@ def _track(reduced: ReducedClip, item: Item, others: list[Array], pinches: Array
             return item
         ends = apply(item.along_joint(np.array([joint.min(), joint.max()]))[:, None], item.samples)
         moves = bool(np.linalg.norm(ends[1] - ends[0], axis=1).max() > STATES.moved)
-        return replace(item, moves=moves, joint=filled(read, time, joint))
+        return replace(item, moves=moves, joint=fill_in(read, time, joint))
     found = track_rigid(reduced, start_pieces(thing), item.centre, silhouette(camera, others), pinches)
     if found is None or not found.seen.any():
         return item
-    rays = filled(np.flatnonzero(found.seen), np.arange(len(read)), camera.rays(found.pixels)[found.seen])
-    sight = unit(filled(read, time, rays))
-    seen = found.seen[np.searchsorted(read, nearest(read, time))]
+    rays = fill_in(np.flatnonzero(found.seen), np.arange(len(read)), camera.rays(found.pixels)[found.seen])
+    sight = unit(fill_in(read, time, rays))
+    seen = found.seen[np.searchsorted(read, snap_to_read(read, time))]
     shift = np.linalg.norm(sight - sight[0], axis=1).max() * np.linalg.norm(item.centre - camera.position)
     if shift < STATES.moved and not found.seen[-1]:  # it may have gone, hidden in the hand
         return item

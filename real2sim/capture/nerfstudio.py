@@ -12,7 +12,7 @@ import numpy as np
 from real2sim.capture.colmap import MODELS, Lens, posed_photo
 from real2sim.capture.views import Capture, Photo
 from wmbench.core.geometry import transform
-from wmbench.inputs.video.readers.image import opened_picture
+from wmbench.inputs.video.readers.image import open_picture
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
 
@@ -68,7 +68,7 @@ def _lens(picture: Path, frame: dict[str, Any]) -> Lens:
     if "w" in frame and "h" in frame:
         width, height = int(frame["w"]), int(frame["h"])
     else:
-        with opened_picture(picture) as image:
+        with open_picture(picture) as image:
             width, height = image.size
     by_angle = "fl_x" not in frame and "camera_angle_x" in frame
     focal = width / 2 / math.tan(frame["camera_angle_x"] / 2) if by_angle else float(frame["fl_x"])

@@ -12,7 +12,7 @@ from PIL import ExifTags, Image
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.decode import open_video
 from wmbench.inputs.video.first_shot import small_grey
-from wmbench.inputs.video.readers.image import opened_picture, read_still
+from wmbench.inputs.video.readers.image import open_picture, read_still
 from wmbench.utils.files import replacing
 
 QUALITY = 97
@@ -22,7 +22,7 @@ Picture = tuple[str, Array, dict[int, float]]  # its name, its RGB, and what EXI
 
 def of_photos(folder: Path, paths: Sequence[Path]) -> Iterator[Picture]:
     for path in paths:
-        with opened_picture(path) as image:
+        with open_picture(path) as image:
             tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
         yield path.relative_to(folder).as_posix(), read_still(path), {int(t): tags[t] for t in _LENS_TAGS if t in tags}
 

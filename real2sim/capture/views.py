@@ -10,7 +10,7 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, transform
-from wmbench.inputs.video.readers.image import opened_picture
+from wmbench.inputs.video.readers.image import open_picture
 from wmbench.utils.errors import WmbenchError
 
 ASPECT_TOLERANCE = 0.02
@@ -48,7 +48,7 @@ class Photo:
 
     def view(self, side: int) -> View:
         """Undistorted, and with its longer side at most so many pixels."""
-        with opened_picture(self.path) as image:
+        with open_picture(self.path) as image:
             picture = np.array(image.convert("RGB"))
         (height, width), camera = picture.shape[:2], self.camera
         if abs(np.log(width / height * camera.height / camera.width)) > ASPECT_TOLERANCE:

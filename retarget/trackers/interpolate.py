@@ -11,7 +11,7 @@ from scipy.ndimage import median_filter
 from retarget.keypoints import COUNT
 from retarget.trackers.landmarks import Detection
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.subsampling import filled
+from wmbench.inputs.video.subsampling import fill_in
 
 ZIGZAG_WINDOW = 5  # over which the difference between the two views is taken to stay the same
 
@@ -29,8 +29,8 @@ def interpolate_keypoints(tracked: Sequence[TrackedFrame], time: Array, hands: i
         read, detections = zip(*((one.frame, one.hands[number]) for one in tracked if number in one.hands), strict=True)
         frames, within = np.arange(read[0], read[-1] + 1), np.subtract(read, read[0])
         stable = remove_zigzag(time[list(read)], np.array([found.points for found in detections]))
-        points[frames, taken[frames]] = filled(within, time[frames], stable)
-        right[frames, taken[frames]] = filled(within, time[frames], np.array([found.right for found in detections]))
+        points[frames, taken[frames]] = fill_in(within, time[frames], stable)
+        right[frames, taken[frames]] = fill_in(within, time[frames], np.array([found.right for found in detections]))
         taken[frames] += 1
     return points, right
 

@@ -16,7 +16,7 @@ from retarget.trackers.search import Search
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import spaced
+from wmbench.inputs.video.subsampling import subsample
 from wmbench.utils.files import sha256
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
@@ -40,7 +40,7 @@ class MediaPipe:
         shrink = min(1.0, WORKING_SIDE / max(clip.camera.width, clip.camera.height))
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
         tracking = _Tracking(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
-        read = spaced(clip.time, GAP).tolist()
+        read = subsample(clip.time, GAP).tolist()
         for index, frame in zip(read, clip.pick(read), strict=True):
             if shrink < 1:
                 frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)

@@ -12,7 +12,7 @@ from retarget.trackers.close_up import CloseUp
 from retarget.trackers.litert import ImageModel
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.downscale import downscale
 
 ANCHOR_GRIDS = ((24, 2), (12, 6))  # cells a side, and anchors in each
 LEAST_LOGIT = -1.0  # generous, since the landmark model has the last word
@@ -40,7 +40,7 @@ class PalmDetector:
         n, focal = self._model.side, np.array([camera.fx, camera.fy])
         size = np.maximum(np.round([camera.width, camera.height] / focal * n / side), 1).astype(int)
         left, top = np.round(corner * n / side)
-        square = cv2.warpAffine(shrunk(frame, size), np.array([[1.0, 0, -left], [0, 1, -top]]), (n, n))
+        square = cv2.warpAffine(downscale(frame, size), np.array([[1.0, 0, -left], [0, 1, -top]]), (n, n))
         boxes, logits = self._model(square[:, ::-1] if mirrored else square)
         logits, centres = logits[:, 0], boxes[:, :2] + self._anchors
         for _ in range(MOST_PALMS):

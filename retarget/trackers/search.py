@@ -11,7 +11,7 @@ from retarget.trackers.landmarks import Detection, LandmarkModel
 from retarget.trackers.palms import PalmDetector
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.downscale import downscale
 from wmbench.utils.profiling import stage
 
 NEWLY_THERE = 0.8  # the landmark model's confidence that takes a new hand on
@@ -48,7 +48,7 @@ class Search:
         pause = SPARE_PAUSE if not lacking else PAUSE if self._in_vain >= EAGER_TRIES else 0.0
         if len(followed) >= wanted or time - self._searched_at < pause:
             return []
-        thumbnail = shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), THUMBNAIL)
+        thumbnail = downscale(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), THUMBNAIL)
         if pause and not self._changed(thumbnail, followed):
             return []
         new = self._find(frame, followed, wanted - len(followed))

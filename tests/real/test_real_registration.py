@@ -6,10 +6,10 @@ import pytest
 
 import wmbench
 from wmbench.inputs.suite.assets import find_assets
-from wmbench.inputs.suite.first_frames import starts_of
+from wmbench.inputs.suite.first_frames import list_starts
 from wmbench.inputs.video.decode import open_video, read_frames, read_image
-from wmbench.inputs.video.first_shot import first_shot
-from wmbench.inputs.video.framing import identified
+from wmbench.inputs.video.first_shot import find_first_shot
+from wmbench.inputs.video.framing import identify_frame
 from wmbench.inputs.video.register import register
 
 pytestmark = pytest.mark.real_data
@@ -28,19 +28,19 @@ def test_generated_clips_give_their_known_crops(data, model, corner, extent):
 
 
 def test_only_soras_clip_has_a_cut(data):
-    cuts = {path.name: first_shot(open_video(path)).cut for path in (data / "generated").glob("*.mp4")}
+    cuts = {path.name: find_first_shot(open_video(path)).cut for path in (data / "generated").glob("*.mp4")}
     assert {name[:4]: round(cut, 3) for name, cut in cuts.items() if cut} == {"sora": 0.633}
 
 
 @pytest.mark.parametrize("name", ["lvp_brush", "lvp_pour", "lvp_move_mouse_hunyuan"])
 def test_a_generated_camera_that_moves_is_followed_to_the_end(data, name):
-    shot = first_shot(open_video(data / f"hand_events/generated/{name}.mp4"))
+    shot = find_first_shot(open_video(data / f"hand_events/generated/{name}.mp4"))
     assert (shot.cut, len(shot.kept)) == (None, len(shot.video.time))
     assert shot.drift > 0.05
 
 
 def test_a_large_hand_and_its_shadow_do_not_drag_a_fixed_camera(data):
-    shot = first_shot(open_video(data / "validation/hand/dream2flow_bread/videos/d2f_bread/episode_000000.mp4"))
+    shot = find_first_shot(open_video(data / "validation/hand/dream2flow_bread/videos/d2f_bread/episode_000000.mp4"))
     assert (shot.cut, shot.drift < 0.01) == (None, True)
 
 
@@ -73,11 +73,11 @@ def test_a_misfiled_clip_is_told_its_episode(data, hand_models, tmp_path, video,
 
 @pytest.mark.parametrize("task", ["pick_cube", "push_button", "put_on_plate"])
 def test_lost_colours_and_a_covered_object_are_no_other_scene(data, task):
-    starts = starts_of(find_assets(wmbench.load_suite("robowm-human"), data / "robowm"))
+    starts = list_starts(find_assets(wmbench.load_suite("robowm-human"), data / "robowm"))
     own = next(start for start in starts.values() if start.name == f"{task} episode 0")
     picture = read_image(own.path)
     grey = np.repeat(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None], 3, axis=2)
     text = cv2.putText(picture.copy(), "MODEL", (200, 450), cv2.FONT_HERSHEY_SIMPLEX, 9, (255, 255, 255), 30)
     for frame in (grey, picture[..., ::-1].copy(), cv2.addWeighted(picture, 0.5, text, 0.5, 0)):
-        camera = identified(own.path, frame, own, list(starts.values())).camera
+        camera = identify_frame(own.path, frame, own, list(starts.values())).camera
         assert camera.matrix == pytest.approx(own.camera.matrix, abs=1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.inputs.suite.assets import find_assets
-from wmbench.inputs.suite.first_frames import starts_of
+from wmbench.inputs.suite.first_frames import list_starts
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.first_frames import Start
@@ -26,7 +26,7 @@ from wmbench.scoring.results.run_folder import check_replaceable
 from wmbench.utils.cache import shared_cache
 from wmbench.utils.errors import WmbenchError
 
-_starts_of = lru_cache(maxsize=4)(starts_of)  # a sweep's runs share them
+_starts_of = lru_cache(maxsize=4)(list_starts)  # a sweep's runs share them
 
 
 @dataclass(frozen=True, eq=False)

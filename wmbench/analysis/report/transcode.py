@@ -13,9 +13,9 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.decode import open_video
-from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.downscale import downscale
 from wmbench.inputs.video.encode import set_format, to_yuv
-from wmbench.inputs.video.panels import Panel, cropped
+from wmbench.inputs.video.panels import Panel, crop_video
 from wmbench.scoring.results.source_video import read_shot
 from wmbench.utils.files import replacing
 
@@ -36,7 +36,7 @@ class Source:
     def frames(self) -> tuple[Array, Iterator[Array]]:
         """Return the scored frames' times, and the frames, stabilised. Raises `RejectedError`."""
         if self.still_times is not None:  # following the background again would take longer than all the rest
-            video = cropped(open_video(self.path, self.fps, keep=True), self.panel)
+            video = crop_video(open_video(self.path, self.fps, keep=True), self.panel)
             kept = np.flatnonzero(np.isin(video.time, self.still_times))
             if len(kept) == len(self.still_times):
                 return self.still_times, video.pick(kept.tolist())
@@ -75,4 +75,4 @@ def _ticks(time: Array) -> list[int]:
 
 def _shrink_to(frame: Array, side: int) -> Array:
     size = np.array(frame.shape[1::-1])
-    return shrunk(frame, np.maximum(2 * np.round(size * min(1, side / size.max()) / 2), 2).astype(int))
+    return downscale(frame, np.maximum(2 * np.round(size * min(1, side / size.max()) / 2), 2).astype(int))

@@ -13,7 +13,7 @@ from wmbench.core.geometry import Array
 from wmbench.explain.apparent import colour_histograms
 from wmbench.explain.apparent.hand_hints import HandPoses
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import spaced
+from wmbench.inputs.video.subsampling import subsample
 
 FOCAL, LONGEST_SIDE = 280, 512  # px; a 3 cm cube a metre away is then 8 px wide
 GAP, MOST_FRAMES = 0.14, 120  # s between the frames that are looked at, unless that makes more than so many
@@ -36,7 +36,7 @@ class ReducedClip:
 
 
 def choose_frames(time: Array) -> Array:
-    return spaced(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
+    return subsample(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
 
 
 def reduce_clip(clip: Clip, chosen: Array, arms: HandPoses | None = None) -> ReducedClip:

@@ -22,25 +22,25 @@ def check_states(rows: Rows) -> None:
     states, source = rows.states, rows.source
     check_finite(source, states)
     joints, fingers = states[:, :JOINTS], states[:, JOINTS:]
-    if (row := first(np.abs(joints) > LARGEST_ANGLE)) is not None:
+    if (row := first_row(np.abs(joints) > LARGEST_ANGLE)) is not None:
         angle = max(joints[row], key=abs)
         raise source.fault(row, f"has a joint angle of {angle:g}. Angles are in radians, not degrees.")
     outside = (fingers < -FINGER_SLACK) | (fingers > MAX_OPENING / 2 + FINGER_SLACK)
-    if (row := first(outside)) is not None:
+    if (row := first_row(outside)) is not None:
         unit = f"Each finger's position is in metres, 0 to {MAX_OPENING / 2:g}, {_name_wrong_unit(fingers)}."
         raise source.fault(row, f"has a finger at {fingers[outside][0]:g}. {unit}")
 
 
 def check_finite(source: Source, values: Array) -> None:
-    if (row := first(~np.isfinite(values))) is not None:
+    if (row := first_row(~np.isfinite(values))) is not None:
         raise source.fault(row, "holds NaN, or a value that is missing or infinite.")
 
 
-def checked_time(stamps: Array, source: Source) -> Array:
+def check_time(stamps: Array, source: Source) -> Array:
     """Check two or more stamps, and return the seconds (T,) since the first."""
-    if (row := first(~np.isfinite(stamps))) is not None:
+    if (row := first_row(~np.isfinite(stamps))) is not None:
         raise source.fault(row, "has a time that is NaN, missing or infinite.")
-    if (row := first(stamps[1:] <= stamps[:-1])) is not None:
+    if (row := first_row(stamps[1:] <= stamps[:-1])) is not None:
         before, after = stamps[row : row + 2]
         cause = "stands still. Save it with more digits" if before == after else "goes backwards. Keep one episode"
         raise source.fault(row + 1, f"has the time {after:.12g} after {before:.12g}: time {cause}, in order.")
@@ -64,7 +64,7 @@ def check_start_pose(source: Source, states: Array, where: str) -> None:
         raise source.fault(0, f"has no pose of the arm in {where}. {wanted}")
 
 
-def first(faults: Array) -> int | None:
+def first_row(faults: Array) -> int | None:
     """Find the first row of `faults` (T, ...) that holds a true value."""
     return int(np.argwhere(faults)[0, 0]) if faults.any() else None
 

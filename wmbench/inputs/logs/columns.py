@@ -9,7 +9,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS
-from wmbench.inputs.logs.checks import check_start_pose, first, is_pose
+from wmbench.inputs.logs.checks import check_start_pose, first_row, is_pose
 from wmbench.inputs.logs.header import Header, read_header
 from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count, wrong_width
 from wmbench.utils.errors import RejectedError
@@ -20,12 +20,12 @@ RISING_ROWS = 3  # a column must rise through this many rows to be taken for a c
 Column = Callable[[int, bool], Array]
 
 
-def by_order(source: Source, rows: Sequence[Sequence[float | None]] | Array) -> Rows:
+def read_by_order(source: Source, rows: Sequence[Sequence[float | None]] | Array) -> Rows:
     """Read rows of 9 numbers, or of 10 whose first holds the time or counts the rows."""
     check_count(source.path, len(rows))
     widths = np.array([len(row) for row in rows])
     usual = WIDTH + 1 if np.sum(widths == WIDTH + 1) > np.sum(widths == WIDTH) else WIDTH
-    if (row := first(widths != usual)) is not None:
+    if (row := first_row(widths != usual)) is not None:
         raise wrong_width(source, row, int(widths[row]), len(rows))
     with np.errstate(invalid="ignore", over="ignore"):  # such values are reported with their row
         table = np.array(rows, float, order="C")
@@ -40,7 +40,7 @@ def by_order(source: Source, rows: Sequence[Sequence[float | None]] | Array) -> 
     return Rows(source, rest, None if _counts(lead) else lead)
 
 
-def by_name(source: Source, names: Sequence[str], column: Column) -> Rows:
+def read_by_name(source: Source, names: Sequence[str], column: Column) -> Rows:
     """Read the rows of a table that has a header."""
     header = read_header(source.path, names)
     for index in header.episode:
@@ -60,7 +60,7 @@ def check_one_episode(source: Source, episodes: Array) -> None:
 
 
 def check_in_order(source: Source, name: str, counter: Array) -> None:
-    if (row := first(~(counter[1:] > counter[:-1]))) is not None:
+    if (row := first_row(~(counter[1:] > counter[:-1]))) is not None:
         raise source.fault(row + 1, f"is out of order: its '{name}' does not rise. Keep one episode, in order.")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS
-from wmbench.inputs.logs.columns import by_name, by_order, check_in_order
+from wmbench.inputs.logs.columns import check_in_order, read_by_name, read_by_order
 from wmbench.inputs.logs.header import UNITS
 from wmbench.inputs.logs.rows import LAYOUT, WIDTH, Rows, Source, check_count
 from wmbench.utils.csv_reader import Row, read_rows
@@ -104,7 +104,7 @@ def _read_unnamed(source: Source, table: list[list[str]]) -> Rows:
     # Spreadsheets pad rows with empty cells, on both sides.
     margin = min(next((index for index, cell in enumerate(cells) if cell), 0) for cells in table)
     table = [cells[margin : max(_count_filled(cells), margin + WIDTH)] for cells in table]
-    return by_order(source, [[_to_float(source, row, cell) for cell in cells] for row, cells in enumerate(table)])
+    return read_by_order(source, [[_to_float(source, row, cell) for cell in cells] for row, cells in enumerate(table)])
 
 
 def _read_named(source: Source, names: list[str], table: list[list[str]]) -> Rows:
@@ -120,7 +120,7 @@ def _read_named(source: Source, names: list[str], table: list[list[str]]) -> Row
         cells = (cells[used[index]] if used[index] < len(cells) else "" for cells in table)
         return np.array([_to_float(source, row, cell, strict) for row, cell in enumerate(cells)])
 
-    return by_name(source, [names[index] for index in used], column)
+    return read_by_name(source, [names[index] for index in used], column)
 
 
 def _count_filled(cells: list[str]) -> int:

@@ -19,7 +19,7 @@ SAME_START = 0.02  # m by which the first opening may differ from the episode's
 _WIDTH = re.compile(r"width|opening|aperture", re.IGNORECASE)
 
 
-def with_two_fingers(rows: Rows, start_opening: float) -> Array:
+def convert_fingers(rows: Rows, start_opening: float) -> Array:
     """Return the states (T, 9), with fingers that count outwards in metres. The hand starts `start_opening` m open."""
     joints, fingers = rows.states[:, :JOINTS], rows.states[:, JOINTS:]
     if fingers.shape[1] == 1:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wmbench.inputs.logs.columns import by_order
+from wmbench.inputs.logs.columns import read_by_order
 from wmbench.inputs.logs.rows import Rows, Source, check_count
 from wmbench.utils.csv_reader import MOST_LINES, read_table_text
 from wmbench.utils.errors import RejectedError
@@ -31,7 +31,7 @@ def read_json(path: Path) -> Rows:
         # JavaScript and pandas write NaN as null, and numpy turns it back.
         if not isinstance(row, list) or not all(value is None or isinstance(value, float) for value in row):
             raise source.fault(index, f"is not a list of numbers{_describe_content(row)}. {EXPECTED}")
-    return by_order(source, rows)
+    return read_by_order(source, rows)
 
 
 def _parse_values(path: Path, text: str) -> Iterator[tuple[int, Any]]:

@@ -10,10 +10,10 @@ import numpy as np
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
 from wmbench.core.robot.franka import JOINTS, LETTING_GO, MAX_OPENING, SQUEEZING_BELOW
-from wmbench.inputs.logs.checks import check_states, checked_time
-from wmbench.inputs.logs.columns import by_order
+from wmbench.inputs.logs.checks import check_states, check_time
+from wmbench.inputs.logs.columns import read_by_order
 from wmbench.inputs.logs.csv_file import read_csv
-from wmbench.inputs.logs.gripper import with_two_fingers
+from wmbench.inputs.logs.gripper import convert_fingers
 from wmbench.inputs.logs.json_file import read_json
 from wmbench.inputs.logs.parquet_file import read_parquet
 from wmbench.inputs.logs.rows import Rows, Source
@@ -64,13 +64,13 @@ def read_log(
     `episode` chooses among those in a file of LeRobot 3. `start_opening` (m) tells the scale of one gripper number.
     """
     rows = _read_rows(path, episode)
-    rows = replace(rows, states=with_two_fingers(rows, start_opening))
+    rows = replace(rows, states=convert_fingers(rows, start_opening))
     check_states(rows)
     joints, opening = rows.states[:, :JOINTS], np.clip(rows.states[:, JOINTS:].sum(axis=1), 0, MAX_OPENING)
     if rate is not None or rows.time is None or len(joints) == 1:
         check_duration(path, len(joints) / (rate or RATE))
         return JointLog(joints, opening, rate or RATE)
-    time = checked_time(rows.time, rows.source)
+    time = check_time(rows.time, rows.source)
     check_duration(path, time[-1])
     mean_rate = float((len(time) - 1) / time[-1])
     # The same motion must give the same actions in every format, however its times were rounded.
@@ -92,7 +92,7 @@ def _read_rows(path: Path, episode: int | None) -> Rows:
             table = table.squeeze(table.shape.index(1))
         if table.ndim != 2:
             raise RejectedError(f"{path} has the shape {table.shape}. {_SAVE}")
-        return by_order(Source(path), table)
+        return read_by_order(Source(path), table)
     is_json = suffix in (".json", ".jsonl")
     if suffix not in SUFFIXES:  # such as .txt
         is_json = read_table_text(path, "JSON or CSV", RejectedError).lstrip().startswith(("[", "{"))

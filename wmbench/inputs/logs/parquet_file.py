@@ -9,11 +9,11 @@ import numpy as np
 from wmbench.core.actions import Actions
 from wmbench.core.robot.franka import JOINTS
 from wmbench.inputs.logs import lerobot
-from wmbench.inputs.logs.checks import check_finite, check_start_pose, checked_time
-from wmbench.inputs.logs.columns import by_name, check_in_order, check_one_episode
+from wmbench.inputs.logs.checks import check_finite, check_start_pose, check_time
+from wmbench.inputs.logs.columns import check_in_order, check_one_episode, read_by_name
 from wmbench.inputs.logs.header import state_columns
 from wmbench.inputs.logs.lerobot import ACTION, EPISODE, FRAME, INFO, STATE, TIME
-from wmbench.inputs.logs.parquet_table import Table, opened_parquet
+from wmbench.inputs.logs.parquet_table import Table, open_parquet
 from wmbench.inputs.logs.rows import WIDTH, Rows, check_count
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.limits import check_duration
@@ -24,13 +24,13 @@ _PER_ARM = JOINTS + 1  # numbers of a demonstration's action; the last is the op
 
 def read_parquet(path: Path, episode: int | None = None) -> Rows:
     """Read the rows of a log. Of a file of LeRobot 3, they are those whose `episode_index` is `episode`."""
-    with opened_parquet(path) as whole:
+    with open_parquet(path) as whole:
         joined = lerobot.joins_episodes(path) and EPISODE in whole.names and len(whole.distinct(EPISODE)) > 1
         table = _select_episode(whole, episode) if joined and episode is not None else whole
         source, names = table.source, table.names
         check_count(path, table.count)
         if STATE not in names and ACTION not in names:
-            return by_name(source, names, lambda index, strict: table.scalars(names[index], strict))
+            return read_by_name(source, names, lambda index, strict: table.scalars(names[index], strict))
         if EPISODE in names:
             check_one_episode(source, table.scalars(EPISODE))
         if TIME not in names and FRAME in names:
@@ -40,16 +40,16 @@ def read_parquet(path: Path, episode: int | None = None) -> Rows:
 
 def read_demo(path: Path, task: str, number: int, rate: float | None) -> Actions | None:
     """Read the very commands of a task's episode, or return None unless `wmbench demos` wrote the dataset."""
-    if not (labels := lerobot.labels_of(path)):
+    if not (labels := lerobot.read_labels(path)):
         return None
     index = next((index for index, label in labels.items() if label[:2] == (task, number)), None)
-    with opened_parquet(path) as whole:
+    with open_parquet(path) as whole:
         if not {ACTION, TIME, ARMS} <= {*whole.names}:
             raise RejectedError(f"{path} lacks `{ACTION}`, `{TIME}` or `{ARMS}`. Export the dataset again.")
         table = _select_episode(whole, index)
         check_count(path, table.count)
         targets = table.vectors(ACTION, max(1, table.width(ACTION) // _PER_ARM) * _PER_ARM)
-        time = np.arange(table.count) / rate if rate else checked_time(table.scalars(TIME), table.source)
+        time = np.arange(table.count) / rate if rate else check_time(table.scalars(TIME), table.source)
         arms = np.arange(targets.shape[1] // _PER_ARM) < table.scalars(ARMS)[0]
     check_finite(table.source, targets)
     check_duration(path, time[-1])

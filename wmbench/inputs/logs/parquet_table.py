@@ -21,7 +21,7 @@ MOST_VALUES = 50 * MOST_LINES  # in a column; they may be packed into a few byte
 
 
 @contextmanager
-def opened_parquet(path: Path) -> Iterator[Table]:
+def open_parquet(path: Path) -> Iterator[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 

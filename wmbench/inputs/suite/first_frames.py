@@ -18,7 +18,7 @@ from wmbench.inputs.video.first_frames import Start
 _CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
 
 
-def starts_of(assets: Assets) -> dict[Episode, Start]:
+def list_starts(assets: Assets) -> dict[Episode, Start]:
     """Describe the first frame of each episode that names one."""
     return {
         episode: Start(

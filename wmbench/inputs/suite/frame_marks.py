@@ -16,7 +16,7 @@ TOLERANCE = 0.002  # m, rad, or of the picture's sides; a pixel or two
 _HEAD = "wmbench layout 1 of {}:"
 
 
-def mark_of(episode: Episode) -> str:
+def make_mark(episode: Episode) -> str:
     """Return the text for the EXIF description of the episode's first frame."""
     return _HEAD.format(episode.stem) + "".join(f" {value:.4f}" for value in _layout(episode)) + ";"
 

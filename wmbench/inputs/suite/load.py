@@ -21,7 +21,7 @@ from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model, Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header, suite_file
-from wmbench.inputs.suite.prompts import actor_of, filled_prompt
+from wmbench.inputs.suite.prompts import choose_actor, fill_prompt
 from wmbench.inputs.suite.sampling import draw_episodes
 from wmbench.inputs.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.inputs.suite.skills import check_expert
@@ -45,7 +45,7 @@ def load_suite(suite: str | Path) -> Suite:
     header, source = read_header(path)
     for name, stand in header.arms.items():
         with _locate_errors(f"{source}, arm '{name}'"):
-            _joints(stand.joints)
+            _check_joints(stand.joints)
     texts, tasks, episodes, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, [], []
     aliases: dict[str, str] = {}
     splats = (source.parent / header.splats).resolve() if header.splats else None
@@ -65,7 +65,7 @@ def load_suite(suite: str | Path) -> Suite:
             entries = draw_episodes(header, file) if file.vary else file.episodes
         for entry in sorted(entries, key=lambda entry: entry.number):
             with _locate_errors(f"{task_path}, episode {entry.number}"):
-                episodes.append(_episode(header, file, entry, tasks[name], splats))
+                episodes.append(_build_episode(header, file, entry, tasks[name], splats))
     return Suite(
         name=header.name,
         description=header.description,
@@ -76,7 +76,7 @@ def load_suite(suite: str | Path) -> Suite:
         tasks=tasks,
         aliases=aliases,
         episodes=tuple(episodes),
-        actor=actor_of(header),
+        actor=choose_actor(header),
         seed=header.seed,
         varied=tuple(varied),
         file=path,
@@ -97,13 +97,13 @@ def _sha256(texts: list[str]) -> str:
     return hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
 
 
-def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task, splats: Path | None) -> Episode:
+def _build_episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task, splats: Path | None) -> Episode:
     if sum(other.number == entry.number for other in file.episodes) > 1:
         raise ValueError("two episodes have this number")
     camera = entry.camera or file.camera
     if camera not in header.cameras:
         raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
-    scene = _scene(header, file.objects | entry.objects, _robots(header, file, entry))
+    scene = _build_scene(header, file.objects | entry.objects, _build_robots(header, file, entry))
     for rule in (*task.steps.values(), task.goal, task.reference):
         if rule:
             rule.check(scene)
@@ -112,23 +112,23 @@ def _episode(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task,
     if first_frame is None and header.frames:
         first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
     if prompt is None and file.prompt:
-        prompt = filled_prompt(file.prompt, header, len(scene.robots), file.objects | entry.objects)
+        prompt = fill_prompt(file.prompt, header, len(scene.robots), file.objects | entry.objects)
     files, corrections = (first_frame, prompt, entry.prompt_file), tuple(entry.prompt_corrections.items())
-    return Episode(task, entry.number, scene, view, *files, file.expert, splats, actor_of(header), corrections)
+    return Episode(task, entry.number, scene, view, *files, file.expert, splats, choose_actor(header), corrections)
 
 
-def _joints(angles: Joints) -> Array:
+def _check_joints(angles: Joints) -> Array:
     joints = np.array(angles)
     if np.any((joints < arm().lower) | (joints > arm().upper)):
         raise ValueError("`joints` are outside the arm's limits; they are in radians")
     return joints
 
 
-def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Robot, ...]:
+def _build_robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Robot, ...]:
     if not file.arms:
         if entry.joints is None:
             raise ValueError("it needs `joints`, unless its task names `arms`")
-        return (Robot(_joints(entry.joints), entry.opening),)
+        return (Robot(_check_joints(entry.joints), entry.opening),)
     if entry.joints is not None:
         raise ValueError(f"it cannot have `joints`: its task names `arms`, whose joints are in {SUITE_FILE}")
     if missing := set(file.arms) - header.arms.keys():
@@ -138,7 +138,7 @@ def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Rob
         raise ValueError(f"the bases of its arms overlap: they are less than {BASE_WIDTH:g} m apart")
     return tuple(
         Robot(
-            _joints(stand.joints),
+            _check_joints(stand.joints),
             entry.opening,
             transform(stand.at, rotation_about_z(stand.yaw)),
             stand.compliant,
@@ -148,7 +148,7 @@ def _robots(header: SuiteFile, file: TaskFile, entry: EpisodeEntry) -> tuple[Rob
     )
 
 
-def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot, ...]) -> Scene:
+def _build_scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot, ...]) -> Scene:
     bodies: dict[str, Body] = {}
     cloths, liquids = {}, {}
     # Liquids come last, since they need their containers.
@@ -162,7 +162,7 @@ def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot
         if not low <= placed.joint <= high:
             raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
         if isinstance(model, LiquidModel):
-            liquids[name] = _liquid(name, model, placed.container, bodies)
+            liquids[name] = _build_liquid(name, model, placed.container, bodies)
         elif placed.at is None:
             raise ValueError(f"'{name}' is not a liquid, so it is placed with `at`, not `in`")
         else:
@@ -176,7 +176,7 @@ def _scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple[Robot
     return Scene(header.table, bodies, robots, cloths, liquids)
 
 
-def _liquid(name: str, model: LiquidModel, container: str | None, bodies: dict[str, Body]) -> Liquid:
+def _build_liquid(name: str, model: LiquidModel, container: str | None, bodies: dict[str, Body]) -> Liquid:
     if container is None:
         raise ValueError(f"'{name}' is a liquid, so it is placed with `in`, not `at`")
     if container not in bodies:

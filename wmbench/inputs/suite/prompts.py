@@ -15,14 +15,14 @@ _ACTORS = {"robot": ("robot arm", "two robot arms"), "hand": ("hand", "two hands
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 
 
-def actor_of(header: SuiteFile) -> str:
+def choose_actor(header: SuiteFile) -> str:
     return header.actor or ("hand" if header.extractor == "retarget" else "robot")
 
 
-def filled_prompt(prompt: str, header: SuiteFile, arms: int, objects: Mapping[str, Placement]) -> str:
+def fill_prompt(prompt: str, header: SuiteFile, arms: int, objects: Mapping[str, Placement]) -> str:
     """Fill in the actor, and each object by its model's name. Braces around several words stay as they are."""
     models = {one.model: header.models[one.model] for one in objects.values()}
-    words = {"actor": _ACTORS[actor_of(header)][arms - 1]}
+    words = {"actor": _ACTORS[choose_actor(header)][arms - 1]}
     words |= {name: _size_word(one.model, models) + one.model.replace("_", " ") for name, one in objects.items()}
     for word in _PLACEHOLDER.findall(prompt):
         if word not in words:

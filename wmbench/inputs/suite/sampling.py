@@ -52,7 +52,7 @@ def _draw(header: SuiteFile, file: TaskFile, vary: Vary, random: Random) -> dict
     for _ in range(TRIES):
         placed, groups = dict(given), dict.fromkeys(given, "")
         for name, variation in vary.objects.items():
-            placed[name] = _placement(variation, placed, random)
+            placed[name] = _draw_placement(variation, placed, random)
             _check_on_table(header, name, placed[name])
             groups[name] = groups[variation.on] if variation.on else name
         boxes = {name: _footprint(header.models[one.model], one) for name, one in placed.items()}
@@ -69,7 +69,7 @@ def _check_on_table(header: SuiteFile, name: str, placed: Placement) -> None:
         raise ValueError(f"'{name}' is drawn at {placed.at}, off the table. Its ranges are in metres")
 
 
-def _placement(variation: Variation, placed: dict[str, Placement], random: Random) -> Placement:
+def _draw_placement(variation: Variation, placed: dict[str, Placement], random: Random) -> Placement:
     # Only `random()` is the same in every version of Python. No model is used twice, so that prompts are unambiguous.
     models = [
         name for name in variation.models if all(one.model != name for one in placed.values())
@@ -78,19 +78,19 @@ def _placement(variation: Variation, placed: dict[str, Placement], random: Rando
     ranges = (variation.x, variation.y, variation.yaw, variation.joint)
     x, y, yaw, joint = (low + (high - low) * random.random() for low, high in ranges)
     if variation.on:
-        (x, y), yaw = _placed(placed[variation.on], x, y), yaw + placed[variation.on].yaw
+        (x, y), yaw = _to_world(placed[variation.on], x, y), yaw + placed[variation.on].yaw
     at, joint = (round(x, DIGITS), round(y, DIGITS)), min(max(round(joint, DIGITS), ranges[3][0]), ranges[3][1])
     return Placement(model=model, at=at, yaw=round(yaw, DIGITS), raised=variation.raised, joint=joint)
 
 
-def _placed(frame: Placement, x: float, y: float) -> tuple[float, float]:
+def _to_world(frame: Placement, x: float, y: float) -> tuple[float, float]:
     assert frame.at
     cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
     return frame.at[0] + cos * x - sin * y, frame.at[1] + sin * x + cos * y
 
 
 def _footprint(model: Model | ClothModel | LiquidModel, placed: Placement) -> _Footprint:
-    xs, ys = zip(*(_placed(placed, x, y) for x, y in _corners(model, placed.joint)), strict=True)
+    xs, ys = zip(*(_to_world(placed, x, y) for x, y in _corners(model, placed.joint)), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
 

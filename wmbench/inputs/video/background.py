@@ -47,7 +47,7 @@ class Background:
     """
 
     def __init__(self, grey: Array, shown: Array, foreground: Array | None = None) -> None:
-        self._shown, self._detail = shown, _detail(grey)
+        self._shown, self._detail = shown, _normalise(grey)
         allowed = cv2.erode(shown, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0) > 0
         self._landmarks = _landmarks(grey, allowed if foreground is None else allowed & ~foreground)
 
@@ -64,23 +64,23 @@ class Background:
         if len(start) < FEWEST_LANDMARKS:
             return None
         end, found, difference = cv2.calcOpticalFlowPyrLK(
-            self._detail, _detail(warp_back(grey, guess)), start, None, winSize=(WINDOW, WINDOW), maxLevel=2
+            self._detail, _normalise(warp_back(grey, guess)), start, None, winSize=(WINDOW, WINDOW), maxLevel=2
         )
         needed = max(FEWEST_LANDMARKS, LEAST_FOUND * len(start))
         found = (found & (difference < LARGEST_DIFFERENCE)).ravel().astype(bool)
         if found.sum() < needed:
             return None
-        start, end = start[found], mapped(guess, end[found])
-        motion, moving = _common_motion(start, end)
+        start, end = start[found], map_pixels(guess, end[found])
+        motion, moving = _fit_motion(start, end)
         still = np.sum(np.linalg.norm(end - start, axis=1) < STILL)
         if still >= STILL_SHARE * len(moving):
             return Sighting(np.eye(3), 0.0) if still >= needed else None
         if len(moving) < needed or cv2.contourArea(cv2.convexHull(moving)) < spread * self._area_in_view(motion):
             return None
-        return Sighting(motion, float(np.linalg.norm(mapped(motion, moving) - moving, axis=1).max()))
+        return Sighting(motion, float(np.linalg.norm(map_pixels(motion, moving) - moving, axis=1).max()))
 
     def _in_view(self, points: Array, motion: Array) -> Array:
-        x, y = np.round(mapped(motion, points)).astype(int).T
+        x, y = np.round(map_pixels(motion, points)).astype(int).T
         height, width = self._shown.shape
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         return inside & (self._shown[y.clip(0, height - 1), x.clip(0, width - 1)] > 0)
@@ -93,18 +93,18 @@ class Anchor:
     """A grey frame in which the background was found. While the camera stands, it spares the search in later ones."""
 
     def __init__(self, grey: Array, sighting: Sighting) -> None:
-        self.sighting, self._picture = sighting, _soft(grey)
+        self.sighting, self._picture = sighting, _blur(grey)
         slopes = [_cell_means(np.abs(cv2.Sobel(self._picture, -1, *axis, scale=1 / 8))) for axis in ((1, 0), (0, 1))]
         self._slope = np.minimum(*slopes)
 
     def holds(self, grey: Array) -> bool:
         """Tell whether `grey` shows the background in the same place. If not, it may yet be there."""
-        change = _cell_means(cv2.absdiff(_soft(grey), self._picture))
+        change = _cell_means(cv2.absdiff(_blur(grey), self._picture))
         unmoved = (change < UNMOVED * self._slope)[self._slope > LEAST_SLOPE]
         return len(unmoved) >= FEWEST_CELLS and bool(unmoved.mean() >= UNMOVED_SHARE)
 
 
-def likeness(one: Array, other: Array, shown: Array) -> float:
+def measure_likeness(one: Array, other: Array, shown: Array) -> float:
     """Measure the share of two pictures' patches within the mask `shown` that look the same, whatever the exposure."""
     inside = _patches(shown).min(axis=1) > 0
     if not inside.any():
@@ -117,7 +117,7 @@ def likeness(one: Array, other: Array, shown: Array) -> float:
     return float(np.mean(flat | pattern))
 
 
-def mapped(homography: Array, pixels: Array) -> Array:
+def map_pixels(homography: Array, pixels: Array) -> Array:
     """Map pixels (..., 2) through a homography (3, 3)."""
     moved = pixels @ homography[:, :2].T + homography[:, 2]
     return moved[..., :2] / moved[..., 2:]
@@ -131,7 +131,7 @@ def warp_back(picture: Array, frame_from_first: Array) -> Array:
     return cv2.warpPerspective(picture, frame_from_first, picture.shape[1::-1], flags=flags)
 
 
-def _common_motion(start: Array, end: Array) -> tuple[Array, Array]:
+def _fit_motion(start: Array, end: Array) -> tuple[Array, Array]:
     """Fit the homography that takes the most points from `start` to `end`. Return it with its inliers of `start`."""
     simple, inliers = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=TOLERANCE)
     full, full_inliers = cv2.findHomography(start, end, cv2.RANSAC, TOLERANCE)
@@ -142,7 +142,7 @@ def _common_motion(start: Array, end: Array) -> tuple[Array, Array]:
     return np.vstack([simple, [0, 0, 1]]), start[inliers.ravel() > 0]
 
 
-def _detail(grey: Array) -> Array:
+def _normalise(grey: Array) -> Array:
     """Even out a picture's brightness and contrast, since models let the exposure wander."""
     values = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1.0)
     values -= cv2.blur(values, (WINDOW, WINDOW))
@@ -171,7 +171,7 @@ def _cells(picture: Array, side: int) -> Array:
     return grid.swapaxes(1, 2).reshape(rows * columns, side * side)
 
 
-def _soft(grey: Array) -> Array:
+def _blur(grey: Array) -> Array:
     return cv2.blur(grey.astype(np.float32), (3, 3))
 
 

@@ -12,9 +12,9 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.decode import Video, open_video
 from wmbench.inputs.video.first_frames import Start
-from wmbench.inputs.video.first_shot import Shot, first_shot, opening, small_grey
-from wmbench.inputs.video.framing import Framing, guessed, identified, registered, swap_red_and_blue
-from wmbench.inputs.video.panels import Panel, cropped
+from wmbench.inputs.video.first_shot import Shot, find_first_shot, find_opening, small_grey
+from wmbench.inputs.video.framing import Framing, guess_framing, identify_frame, register_frame, swap_red_and_blue
+from wmbench.inputs.video.panels import Panel, crop_video
 from wmbench.inputs.video.readers.base import pick_frames
 from wmbench.utils.errors import RejectedError
 from wmbench.utils.profiling import stage
@@ -70,8 +70,12 @@ def read_clip(path: Path, camera: Camera, first_frame: Array | None, fps: float 
         RejectedError: If the file is no whole video, or starts on another picture.
     """
     video = open_video(path, fps)
-    start, frame = opening(video)
-    framing = guessed(path, frame, camera, ()) if first_frame is None else registered(path, frame, camera, first_frame)
+    start, frame = find_opening(video)
+    framing = (
+        guess_framing(path, frame, camera, ())
+        if first_frame is None
+        else register_frame(path, frame, camera, first_frame)
+    )
     return _make_clip(path, video, start, framing)
 
 
@@ -84,14 +88,14 @@ def read_episode_clip(
     """
     video = open_video(path, fps, keep=True)
     with stage("register"):
-        start, frame = opening(video)
-        framing = identified(path, frame, own, starts, panel) if own else guessed(path, frame, camera, starts)
+        start, frame = find_opening(video)
+        framing = identify_frame(path, frame, own, starts, panel) if own else guess_framing(path, frame, camera, starts)
     return _make_clip(path, video, start, framing)
 
 
 def _make_clip(path: Path, video: Video, start: int, framing: Framing) -> Clip:
-    video = cropped(video, framing.panel)
-    shot = first_shot(video.mapped(swap_red_and_blue) if framing.swapped else video, start)
+    video = crop_video(video, framing.panel)
+    shot = find_first_shot(video.mapped(swap_red_and_blue) if framing.swapped else video, start)
     if shot.restart is not None:
         cause = f"shows the scene twice: it starts anew at {shot.restart:.2f} s, as after a ground truth"
         raise RejectedError(f"{path} {cause}. Save the prediction by itself.", mode="several_panels")

@@ -22,7 +22,7 @@ from wmbench.inputs.video.readers.frame_folder import FRAME_SUFFIXES as FRAME_SU
 from wmbench.inputs.video.readers.frame_folder import open_folder
 from wmbench.inputs.video.readers.image import is_heif, read_still
 from wmbench.inputs.video.readers.packets import RAW_STREAMS, open_input
-from wmbench.inputs.video.shared_backdrop import composed
+from wmbench.inputs.video.shared_backdrop import compose_overlay
 from wmbench.utils.errors import RejectedError, WmbenchError
 from wmbench.utils.limits import check_duration
 from wmbench.utils.profiling import stage, staged
@@ -117,7 +117,7 @@ def read_image(path: Path) -> Array:
         raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
     if is_heif(content[:12].tobytes()):
         return read_still(path)
-    image = composed(path, content)
+    image = compose_overlay(path, content)
     if image is None and content.size:
         image = cv2.imdecode(content, cv2.IMREAD_COLOR)
     if image is None:

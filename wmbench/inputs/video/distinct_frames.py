@@ -8,19 +8,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.jump_cuts import change, thumbnail
+from wmbench.inputs.video.jump_cuts import change, make_thumbnail
 
 FEWEST_PICTURES = 12  # reaching, closing, carrying and letting go each need a start, a middle and an end
 NEW = 0.002  # share of a frame that must differ from the last picture to make it a new one; compression changes less
 LEAP = 0.02  # share that changes at once when a hand or an arm is suddenly elsewhere; a video with no leap stands still
 
 
-def too_few_pictures(greys: Iterable[Array]) -> int | None:
+def count_if_too_few(greys: Iterable[Array]) -> int | None:
     """Count the different pictures among a video's grey frames, if they show a motion and are too few to follow it.
 
     That is so of a short video, and of slides. A quick motion between pauses is neither, and is left to the extractor.
     """
-    thumbnails = map(thumbnail, greys)
+    thumbnails = map(make_thumbnail, greys)
     last = next(thumbnails)
     changes: dict[int, float] = {}  # by the frame that brings a new picture
     for frame, picture in enumerate(thumbnails, 1):

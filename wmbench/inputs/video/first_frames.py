@@ -13,7 +13,7 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.decode import read_image
-from wmbench.inputs.video.letterbox import mask_of, within_bars
+from wmbench.inputs.video.letterbox import draw_mask, find_content
 from wmbench.inputs.video.register import Registration
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.resource_errors import shortage_of
@@ -47,11 +47,11 @@ class Start:
 
     def picture(self) -> Array | None:
         """Read the picture as it is compared, or return None if the file is absent or damaged."""
-        return self._read(_picture_of)
+        return self._read(_read_picture)
 
     def glance(self) -> Array | None:
         """Read the picture at the small size that a shortlist is made from."""
-        return self._read(_glance_of)
+        return self._read(_read_glance)
 
     def _read(self, reader: Callable[[Path, int], Array]) -> Array | None:
         try:
@@ -91,15 +91,15 @@ class Comparison:
         shift = shrink * (registration.scale * (step - 1) / 2 + registration.shift + 0.5) - 0.5
         matrix = np.column_stack([np.diag(shrink * registration.scale * step), shift])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        (left, top), (right, bottom) = corners = within_bars(small)
-        shown = cv2.warpAffine(mask_of(corners, shrunk), matrix, SIZE, None, flags) // 255
+        (left, top), (right, bottom) = corners = find_content(small)
+        shown = cv2.warpAffine(draw_mask(corners, shrunk), matrix, SIZE, None, flags) // 255
         self._shown = cv2.erode(shown, np.ones((2 * EDGE + 1,) * 2, np.uint8), borderValue=0)[..., None]
         matrix[:, 2] -= corners[0]
         content = cv2.warpAffine(
             small[top : bottom + 1, left : right + 1], matrix, SIZE, None, flags, cv2.BORDER_REFLECT
         )
         self._weights = np.repeat(self._shown, 3, axis=2).astype(np.float32)
-        self._picture = _band(content) * self._weights
+        self._picture = _band_pass(content) * self._weights
         self._contrast = _contrast(self._picture)
         self._starts = _shortlist(self._picture, self._weights, starts) if len(starts) > MANY else list(starts)
         self._starts += [own] if own and own not in self._starts else []
@@ -126,7 +126,10 @@ class Comparison:
         """Find the first frame that the video's shows clearly better than `own`, if there is one."""
         better = []
         for other in self._measured:
-            objects, picture = self._ratio(other, own, _region(*own.outlines, *other.outlines)), self._ratio(other, own)
+            objects, picture = (
+                self._ratio(other, own, _to_mask(*own.outlines, *other.outlines)),
+                self._ratio(other, own),
+            )
             if objects < BETTER_OBJECTS or (picture < BETTER_PICTURE and objects < SAME_OBJECTS):
                 better.append(other)
         best = min(better, key=lambda start: self._measured[start][1].sum(), default=None)
@@ -134,9 +137,9 @@ class Comparison:
 
     def lacks_object(self, start: Start) -> bool:
         """Tell whether the frame looks, where `start` has an object, like the bare table of another first frame."""
-        places = [_region(outline) for outline in start.outlines]
+        places = [_to_mask(outline) for outline in start.outlines]
         for other in self._measured:
-            taken = _region(*other.outlines)
+            taken = _to_mask(*other.outlines)
             for place in (place for place in places if not (place & taken).any()):
                 if self._ratio(other, start, place) < BETTER_BARE and self._fits(other, place):
                     return True
@@ -172,27 +175,27 @@ def _contrast(picture: Array) -> Array:
     return np.array(cv2.mean(np.abs(picture))[:3], np.float32) + np.float32(1e-3)
 
 
-def _band(picture: Array) -> Array:
+def _band_pass(picture: Array) -> Array:
     values = picture.astype(np.float32)
     return cv2.GaussianBlur(values, (0, 0), FINE) - cv2.GaussianBlur(values, (0, 0), COARSE)
 
 
 @lru_cache(maxsize=256)
-def _picture_of(path: Path, _modified: int) -> Array:
-    return _band(_shrunk(path, _modified))
+def _read_picture(path: Path, _modified: int) -> Array:
+    return _band_pass(_read_small(path, _modified))
 
 
 @lru_cache(maxsize=8192)
-def _glance_of(path: Path, _modified: int) -> Array:
-    return cv2.resize(_picture_of(path, _modified), GLANCE, interpolation=cv2.INTER_AREA)
+def _read_glance(path: Path, _modified: int) -> Array:
+    return cv2.resize(_read_picture(path, _modified), GLANCE, interpolation=cv2.INTER_AREA)
 
 
 @lru_cache(maxsize=512)
-def _shrunk(path: Path, _modified: int) -> Array:
+def _read_small(path: Path, _modified: int) -> Array:
     return cv2.resize(read_image(path), SIZE, interpolation=cv2.INTER_AREA)
 
 
-def _region(*outlines: Array) -> Array:
+def _to_mask(*outlines: Array) -> Array:
     mask = np.zeros(SIZE[::-1], np.uint8)
     for outline in outlines:
         cv2.fillConvexPoly(mask, np.round(outline * SIZE - 0.5).astype(np.int32), 1)

@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.background import WORKING_SIDE, Anchor, Background, Sighting, mapped, warp_back
+from wmbench.inputs.video.background import WORKING_SIDE, Anchor, Background, Sighting, map_pixels, warp_back
 from wmbench.inputs.video.decode import Video
-from wmbench.inputs.video.downscale import shrunk
-from wmbench.inputs.video.jump_cuts import change, first_jump, thumbnail
+from wmbench.inputs.video.downscale import downscale
+from wmbench.inputs.video.jump_cuts import change, find_jump, make_thumbnail
 from wmbench.inputs.video.keyframes import Keyframes
-from wmbench.inputs.video.letterbox import mask_of, within_bars
-from wmbench.inputs.video.repeats import forward_count, miniature, second_take
+from wmbench.inputs.video.letterbox import draw_mask, find_content
+from wmbench.inputs.video.repeats import count_forward_frames, find_second_take, miniature
 from wmbench.utils.profiling import stage
 
 LEAST_DRIFT = 0.002  # of the picture's width, about 2 mm on the table; a camera that moves less is taken as fixed
@@ -55,7 +55,7 @@ class Shot:
 
     def stabilise(self, pixels: Array) -> Array:
         """Map pixels (T, ..., 2) of the kept frames, as they are in the file, to their places in `frames`."""
-        return np.array([mapped(*pair) for pair in zip(np.linalg.inv(self.frame_from_first), pixels, strict=True)])
+        return np.array([map_pixels(*pair) for pair in zip(np.linalg.inv(self.frame_from_first), pixels, strict=True)])
 
     def notes(self) -> dict[str, float]:
         notes = {"camera_drift": round(self.drift, 4), "background_found": round(self.found, 3)}
@@ -85,7 +85,7 @@ class _Seen(NamedTuple):
     grey: Array | None = None  # as it is in the file
 
 
-def opening(video: Video) -> tuple[int, Array]:
+def find_opening(video: Video) -> tuple[int, Array]:
     """Find the index and picture of the first frame that shows the scene. That is frame 0, unless it fades in."""
     early = max(2, int(np.searchsorted(video.time, LONGEST_FADE)))
     contrast = np.array([frame[::8, ::8].std() for frame in islice(video.frames(), early)])
@@ -94,15 +94,15 @@ def opening(video: Video) -> tuple[int, Array]:
 
 
 @stage("steady")
-def first_shot(video: Video, start: int = 0) -> Shot:
+def find_first_shot(video: Video, start: int = 0) -> Shot:
     """Follow the camera from the frame of index `start` up to any cut."""
     size, seen = _working_size(video.size), list(_follow(video, start))
     kept = np.array([one.frame for one in seen])
-    kept = kept[: first_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
+    kept = kept[: find_jump(video.time[kept] - video.time[start], np.array([one.change for one in seen]))]
     cut, turn = float(video.time[kept[-1] + 1]) if kept[-1] + 1 < len(video.time) else None, None
-    if forth := forward_count([one.miniature for one in seen[: len(kept)]]):
+    if forth := count_forward_frames([one.miniature for one in seen[: len(kept)]]):
         kept, cut, turn = kept[:forth], None, float(video.time[kept[forth - 1]])
-    again = None if forth else second_take([one.miniature for one in seen])
+    again = None if forth else find_second_take([one.miniature for one in seen])
     restart = None if again is None else float(video.time[seen[again].frame])
     sightings = [one.sighting for one in seen[: len(kept)]]
     drift = float(max(sighting.shift for sighting in sightings) / size[0])
@@ -119,7 +119,7 @@ def first_shot(video: Video, start: int = 0) -> Shot:
 
 
 def small_grey(frame: Array) -> Array:
-    return shrunk(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), _working_size(frame.shape[1::-1]))
+    return downscale(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), _working_size(frame.shape[1::-1]))
 
 
 def _working_size(size: Sequence[int]) -> Array:
@@ -130,9 +130,9 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
     """Yield the frames that show the first one's scene, until it is gone for longer than a blink."""
     greys = map(small_grey, islice(video.frames(), start, None))
     first = next(greys)
-    shown = mask_of(within_bars(first[..., None]), _working_size(video.size))
+    shown = draw_mask(find_content(first[..., None]), _working_size(video.size))
     background, keyframes = Background(first, shown), Keyframes(first, shown)
-    seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0, miniature(first)), thumbnail(first)
+    seen, before = _Seen(start, Sighting(np.eye(3), 0.0), 0.0, miniature(first)), make_thumbnail(first)
     anchor = Anchor(first, seen.sighting) if background.findable else None
     keep = video.frame_at is not None and first.nbytes * len(video.time) <= KEPT_GREY_BYTES
     yield seen._replace(grey=first) if keep else seen
@@ -150,6 +150,6 @@ def _follow(video: Video, start: int) -> Iterator[_Seen]:
                 continue
         found, sighting = sighting is not None, sighting or seen.sighting
         keyframes.add(grey, sighting)
-        after = thumbnail(warp_back(grey, sighting.frame_from_first))
+        after = make_thumbnail(warp_back(grey, sighting.frame_from_first))
         seen, before = _Seen(index, sighting, change(before, after), miniature(grey), found), after
         yield seen._replace(grey=grey) if keep else seen

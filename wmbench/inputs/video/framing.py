@@ -13,7 +13,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.first_frames import Comparison, Start
-from wmbench.inputs.video.letterbox import within_bars
+from wmbench.inputs.video.letterbox import find_content
 from wmbench.inputs.video.panels import Panel, choose_panel
 from wmbench.inputs.video.register import AMPLE_MATCHES, Registration, register
 from wmbench.utils.errors import RejectedError
@@ -33,7 +33,7 @@ class Framing:
     swapped: bool = False  # whether its frames are in OpenCV's order, BGR
 
 
-def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
+def register_frame(path: Path, frame: Array, camera: Camera, first_frame: Array) -> Framing:
     """Register a video whose `frame` must show `first_frame`, the picture that `camera` took."""
     found = register(first_frame, frame)
     choose_panel(path, first_frame, frame, found, None)
@@ -42,7 +42,7 @@ def registered(path: Path, frame: Array, camera: Camera, first_frame: Array) -> 
     return _framing(camera, _size(first_frame), found, frame)
 
 
-def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], number: int | None = None) -> Framing:
+def identify_frame(path: Path, frame: Array, own: Start, starts: Sequence[Start], number: int | None = None) -> Framing:
     """Register a video to the first frame `own`, which it must show rather than any other of `starts`.
 
     A video of several panels is framed by the one of this `number`.
@@ -59,9 +59,9 @@ def identified(path: Path, frame: Array, own: Start, starts: Sequence[Start], nu
         frame = swap_red_and_blue(frame)
         comparison = Comparison(frame, found, size, starts, own)
     if comparison is None or comparison.correlation(comparison.likest()) < WELL_ALIGNED:
-        guesses = [Comparison(frame, usual, size, starts, own) for usual in _usual(frame, size).values()]
+        guesses = [Comparison(frame, usual, size, starts, own) for usual in _list_usual_framings(frame, size).values()]
         likest = max([comparison, *guesses] if comparison else guesses, key=_best_correlation).likest()
-        if likest is not own and (realigned := _aligned_to(likest, frame, starts, own)):
+        if likest is not own and (realigned := _align_to(likest, frame, starts, own)):
             comparison = max(comparison or realigned, realigned, key=_best_correlation)
     too_little = found and comparison and found.matches < AMPLE_MATCHES and comparison.correlation(own) < ALIKE
     if not number and not too_little:
@@ -86,10 +86,10 @@ def swap_red_and_blue(frame: Array) -> Array:
     return cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
 
 
-def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:
+def guess_framing(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -> Framing:
     """Choose, for an episode with no first frame, the usual framing that best fits the `starts` of its room."""
     size = (camera.width, camera.height)
-    usual = _usual(frame, size)
+    usual = _list_usual_framings(frame, size)
     way = next(iter(usual))
     starts = [start for start in starts if np.allclose(start.camera.world_from_camera, camera.world_from_camera)]
     if any(start.picture() is not None for start in starts):
@@ -103,20 +103,20 @@ def guessed(path: Path, frame: Array, camera: Camera, starts: Sequence[Start]) -
     return _framing(camera, size, usual[way], frame, warnings)
 
 
-def _usual(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
+def _list_usual_framings(frame: Array, size: Sequence[int]) -> dict[str, Registration]:
     """List the ways in which models fit a picture of `size` into `frame`, as far as they differ."""
     whole = np.array(_size(frame))
     stretch = whole / size
     scales = {WHOLE: stretch}
     if stretch.max() > stretch.min() * (1 + SAME_ASPECT):
         scales["the middle of the view"] = np.full(2, stretch.max())
-        extent = (np.ptp(within_bars(frame), axis=0) + 1) / whole
+        extent = (np.ptp(find_content(frame), axis=0) + 1) / whole
         if np.allclose(extent, stretch.min() / stretch, rtol=0, atol=SAME_ASPECT):
             scales = {"the whole view between black bars": np.full(2, stretch.min())}
     return {way: Registration(scale, (whole - scale * size + scale - 1) / 2, 0) for way, scale in scales.items()}
 
 
-def _aligned_to(start: Start, frame: Array, starts: Sequence[Start], own: Start) -> Comparison | None:
+def _align_to(start: Start, frame: Array, starts: Sequence[Start], own: Start) -> Comparison | None:
     picture = read_image(start.path)
     found = register(picture, frame)
     return Comparison(frame, found, _size(picture), starts, own) if found else None

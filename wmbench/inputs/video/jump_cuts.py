@@ -15,7 +15,7 @@ NEAR = 0.5  # s, or two frames; long enough for a slow video whose frames are re
 SETTLING = 0.3  # s at the start, in which models pass from the given picture to their own
 
 
-def thumbnail(grey: Array) -> Array:
+def make_thumbnail(grey: Array) -> Array:
     small = cv2.resize(grey, np.maximum(np.array(grey.shape[::-1]) // SHRINK, 1).tolist(), interpolation=cv2.INTER_AREA)
     return cv2.GaussianBlur(small.astype(np.float32), (0, 0), 1.0).ravel() + DARK
 
@@ -28,7 +28,7 @@ def change(before: Array, after: Array) -> float:
     return min(float(np.mean(np.abs(ratio - np.median(ratio)) > CHANGED)) for ratio in ratios)
 
 
-def first_jump(time: Array, changes: Array) -> int | None:
+def find_jump(time: Array, changes: Array) -> int | None:
     """Find the first frame after a jump, given each frame's `time` (T,) and change (T,) from the one before."""
     for index in np.flatnonzero((changes > JUMP) & (time > SETTLING)).tolist():
         apart = np.abs(np.arange(len(time)) - index)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.background import WINDOW, Background, Sighting, likeness, mapped, warp_back
+from wmbench.inputs.video.background import WINDOW, Background, Sighting, map_pixels, measure_likeness, warp_back
 from wmbench.inputs.video.jump_cuts import DARK
 
 NEW_VIEW = 5.0  # px; a camera that has moved this far may see what it did not see before
@@ -95,7 +95,7 @@ class Keyframes:
         return cv2.dilate(solid, np.ones((WINDOW, WINDOW), np.uint8)) > 0
 
     def _alike(self, one: Array, other: Array, other_from_one: Array, least: _Alike) -> bool:
-        pattern = likeness(one, warp_back(other, other_from_one), self._shown)
+        pattern = measure_likeness(one, warp_back(other, other_from_one), self._shown)
         if not least.pattern / 2 <= pattern < least.pattern:
             return pattern >= least.pattern
         unchanged = self._change(one, other, other_from_one) <= FOREGROUND
@@ -109,7 +109,7 @@ class Keyframes:
         return np.where(known, np.abs(change - exposure), np.nan)
 
     def _distance(self, one: Array, other: Array) -> float:
-        return float(np.linalg.norm(mapped(one, self._probes) - mapped(other, self._probes), axis=1).max())
+        return float(np.linalg.norm(map_pixels(one, self._probes) - map_pixels(other, self._probes), axis=1).max())
 
 
 def _relative(later: Sighting, earlier: Sighting) -> Array:

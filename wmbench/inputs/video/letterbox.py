@@ -10,7 +10,7 @@ BAR_GREY = 10  # grey levels that a bar stays below
 MARKED = 0.2  # share of a bar's row or column that may be brighter, under a watermark
 
 
-def within_bars(frame: Array) -> Array:
+def find_content(frame: Array) -> Array:
     """Find the top left and bottom right pixel (2, 2) of what lies between any bars of a frame (H, W, C)."""
     lit = frame.max(axis=2) > BAR_GREY
     lines = [np.flatnonzero(lit.mean(axis=axis) > MARKED) for axis in (0, 1)]
@@ -18,7 +18,7 @@ def within_bars(frame: Array) -> Array:
     return np.array(ends).T
 
 
-def mask_of(corners: Array, size: Array) -> Array:
+def draw_mask(corners: Array, size: Array) -> Array:
     """Draw a mask of `size` (width, height) that is 255 between two corners (2, 2), and 0 elsewhere."""
     (left, top), (right, bottom) = np.round(corners).clip(0).astype(int)
     mask = np.zeros(size[::-1], np.uint8)

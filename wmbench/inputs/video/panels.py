@@ -44,7 +44,7 @@ class Panel(NamedTuple):
         return frame[self.top : self.bottom, self.left : self.right]
 
 
-def cropped(video: Video, panel: Panel | None) -> Video:
+def crop_video(video: Video, panel: Panel | None) -> Video:
     """Return the video as it shows in one panel, or as it is."""
     if panel is None:
         return video
@@ -59,10 +59,10 @@ def choose_panel(
 
     `found` is the registration of `first_frame` to the whole frame. Several panels without a number are rejected.
     """
-    views = _views(first_frame, frame, found)
+    views = _find_views(first_frame, frame, found)
     if not views:
         return None  # registration says what is wrong with it
-    panels = _with_other_panels(frame, views)
+    panels = _add_other_panels(frame, views)
     if number is None and len(panels) > 1:
         raise RejectedError(f"{path} {_describe(panels, views)}. {_WAY_OUT}", mode="several_panels")
     if number is not None and number > len(panels):
@@ -80,7 +80,7 @@ def _describe(panels: Sequence[Panel], views: Sequence[Panel]) -> str:
     return f"shows the scene {times}, in panels {', '.join(others)} and {last} {counted}"
 
 
-def _views(first_frame: Array, frame: Array, found: Registration | None) -> list[Panel]:
+def _find_views(first_frame: Array, frame: Array, found: Registration | None) -> list[Panel]:
     """Find each place where the frame shows the scene, by painting over those found and searching the rest."""
     size, whole = np.array(first_frame.shape[1::-1]), np.array(frame.shape[1::-1])
     found = found or _search_strip(first_frame, frame)
@@ -91,24 +91,24 @@ def _views(first_frame: Array, frame: Array, found: Registration | None) -> list
             box = one.shift + 0.5 + one.scale * (np.array([[0, 0], size]) - 0.5)
             if not any(np.abs(box - other).max() < INSIDE * np.ptp(box, axis=0).min() for other in boxes):
                 boxes.append(box)
-        views, before = _visible(boxes, whole), unsearched.sum()
+        views, before = _clip_to_panels(boxes, whole), unsearched.sum()
         for view in views:
             view.of(rest)[:], view.of(unsearched)[:] = 0, False
         if unsearched.sum() == before or not (parts := [p for p in _around(views, whole) if not _is_blank(p.of(rest))]):
             break
         area = Panel(*np.min(parts, axis=0)[:2], *np.max(parts, axis=0)[2:])
         found = _register_in(area, first_frame, rest) or _search_strip(first_frame, rest, area)
-    return [_widened(view, frame) for view in _visible(boxes, whole)] if boxes else []
+    return [_widen(view, frame) for view in _clip_to_panels(boxes, whole)] if boxes else []
 
 
-def _widened(view: Panel, frame: Array) -> Panel:
+def _widen(view: Panel, frame: Array) -> Panel:
     """Widen a view to the seams around it, since a video may show more than the first frame does."""
-    left, right = _seams(frame[view.top : view.bottom], view.left, view.right)
-    top, bottom = _seams(frame[:, left:right].swapaxes(0, 1), view.top, view.bottom)
+    left, right = _find_seams(frame[view.top : view.bottom], view.left, view.right)
+    top, bottom = _find_seams(frame[:, left:right].swapaxes(0, 1), view.top, view.bottom)
     return Panel(left, top, right, bottom)
 
 
-def _seams(band: Array, start: int, end: int) -> tuple[int, int]:
+def _find_seams(band: Array, start: int, end: int) -> tuple[int, int]:
     """Return the nearest seams or ends of a band (H, W, 3) outside two columns. Without one, the column stays."""
     steps = np.abs(np.diff(band[::8].astype(np.int16), axis=1)).max(axis=2)
     seams = np.flatnonzero([True, *(np.median(steps, axis=0) > SEAM), True])
@@ -144,7 +144,7 @@ def _search_strip(first_frame: Array, frame: Array, area: Panel | None = None) -
     return _register_in(half, first_frame, frame) or _search_strip(first_frame, frame, half)
 
 
-def _visible(boxes: Sequence[Array], whole: Array) -> list[Panel]:
+def _clip_to_panels(boxes: Sequence[Array], whole: Array) -> list[Panel]:
     """Cut the boxes to what their panels show. What one loses at the frame's edge, all are taken to lose all round."""
     starts, ends = np.transpose(boxes, (1, 0, 2))
     before, after = -starts * (ends < (1 - INSIDE) * whole), (ends - whole) * (starts > INSIDE * whole)
@@ -153,7 +153,7 @@ def _visible(boxes: Sequence[Array], whole: Array) -> list[Panel]:
     return [Panel(*row) for row in corners.tolist()]
 
 
-def _with_other_panels(frame: Array, views: Sequence[Panel]) -> list[Panel]:
+def _add_other_panels(frame: Array, views: Sequence[Panel]) -> list[Panel]:
     """List the views in reading order, with a panel wherever there is room for one between or beside them."""
     rows: list[list[Panel]] = []
     for view in sorted(views, key=lambda view: view.top):
@@ -163,15 +163,15 @@ def _with_other_panels(frame: Array, views: Sequence[Panel]) -> list[Panel]:
             rows.append([view])
     bands = {(min(view.top for view in row), max(view.bottom for view in row)): row for row in rows}
     panels = []
-    for top, bottom in sorted([*bands, *_rooms(frame.swapaxes(0, 1), list(bands))]):
+    for top, bottom in sorted([*bands, *_find_rooms(frame.swapaxes(0, 1), list(bands))]):
         row = bands.get((top, bottom)) or [view._replace(top=top, bottom=bottom) for view in rows[0]]
-        rooms = _rooms(frame[top:bottom], [(view.left, view.right) for view in row])
+        rooms = _find_rooms(frame[top:bottom], [(view.left, view.right) for view in row])
         row = [*row, *(Panel(left, top, right, bottom) for left, right in rooms)]
         panels += sorted(row, key=lambda panel: (panel.left // SMALLEST_SIDE, panel.top))
     return panels
 
 
-def _rooms(band: Array, taken: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+def _find_rooms(band: Array, taken: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """Return the columns, from and to, of each further panel in a band (H, W, 3) of which some are `taken`."""
     starts, ends = np.sort(taken, axis=0).T
     width, side = band.shape[1], max(1.0, float(np.median(ends - starts)))

@@ -44,12 +44,12 @@ class Registration:
 def register(first_frame: Array, frame: Array) -> Registration | None:
     """Fit the map between two RGB pictures, or return None if they do not show the same view."""
     tolerance = TOLERANCE * QUICK_SIDE / WORKING_SIDE
-    quick = _match(_features(first_frame, 1.0, QUICK_SIDE), _features(frame, 1.0, QUICK_SIDE), tolerance)
+    quick = _match(_detect_features(first_frame, 1.0, QUICK_SIDE), _detect_features(frame, 1.0, QUICK_SIDE), tolerance)
     if quick and quick.matches >= QUICK_MATCHES:
         return quick
-    target, best = _features(frame, 1.0, WORKING_SIDE), None
+    target, best = _detect_features(frame, 1.0, WORKING_SIDE), None
     for stretch in STRETCHES:
-        found = _match(_features(first_frame, stretch, WORKING_SIDE), target, TOLERANCE)
+        found = _match(_detect_features(first_frame, stretch, WORKING_SIDE), target, TOLERANCE)
         if found and (best is None or found.matches > best.matches):
             best = found
         if best and best.matches >= AMPLE_MATCHES:
@@ -60,7 +60,7 @@ def register(first_frame: Array, frame: Array) -> Registration | None:
 def _match(first_frame: _Features, frame: _Features, tolerance: float) -> Registration | None:
     if min(len(first_frame.points), len(frame.points)) < FEWEST_MATCHES:
         return None
-    pairs = _pairs(first_frame.descriptors, frame.descriptors)
+    pairs = _match_descriptors(first_frame.descriptors, frame.descriptors)
     found = _fit(first_frame, frame, pairs, tolerance)
     # Among many copies of the view the matches scatter, unless each feature takes the same copy: the last.
     found = found or _fit(first_frame, frame, pairs[np.argsort(frame.points[pairs[:, 1]].sum(axis=1))], tolerance)
@@ -81,7 +81,7 @@ def _fit(first_frame: _Features, frame: _Features, pairs: Array, tolerance: floa
     if len(single) < FEWEST_MATCHES:
         return None
     source, target = first_frame.points[list(single)], frame.points[list(single.values())]
-    inliers = _consensus(source, target, tolerance)
+    inliers = _find_inliers(source, target, tolerance)
     for _ in range(3):
         if inliers.sum() < FEWEST_MATCHES:
             return None
@@ -92,7 +92,7 @@ def _fit(first_frame: _Features, frame: _Features, pairs: Array, tolerance: floa
     return Registration(scale * first_frame.shrink / frame.shrink, full_shift, int(inliers.sum()))
 
 
-def _pairs(source: Array, target: Array) -> Array:
+def _match_descriptors(source: Array, target: Array) -> Array:
     """Match each `target` descriptor that has one clearly nearest in `source`. Return their indices (N, 2)."""
     # Descriptors are small whole numbers, so these squared distances are exact in any order of summing.
     squares = np.square(target).sum(axis=1)[:, None] + np.square(source).sum(axis=1) - 2 * target @ source.T
@@ -103,7 +103,7 @@ def _pairs(source: Array, target: Array) -> Array:
     return np.column_stack([nearest[clear], rows[clear]])
 
 
-def _features(image: Array, stretch: float, side: int) -> _Features:
+def _detect_features(image: Array, stretch: float, side: int) -> _Features:
     """Detect the features of a picture, shrunk so that it becomes `stretch` times wider for its height."""
     size = np.array(image.shape[1::-1])
     shrunk = size * np.minimum([stretch, 1 / stretch], 1)
@@ -114,7 +114,7 @@ def _features(image: Array, stretch: float, side: int) -> _Features:
     return _Features(np.array([point.pt for point in points]).reshape(-1, 2), descriptors, shrunk / size)
 
 
-def _consensus(source: Array, target: Array, tolerance: float) -> Array:
+def _find_inliers(source: Array, target: Array, tolerance: float) -> Array:
     """Find by RANSAC the largest set (N,) of matches that one scale and shift explain."""
     first, second = np.random.default_rng(0).integers(len(source), size=(2, TRIALS))
     with np.errstate(divide="ignore", invalid="ignore"):

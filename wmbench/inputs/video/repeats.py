@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.downscale import downscale
 
 SIZE = (80, 48)  # px, in which frames are compared
 NOISE = 16  # grey levels by which strong compression changes a picture of that size
@@ -28,10 +28,10 @@ SHORTEST_TAKE = 1 / 3  # of the first; a shorter return is a model's glitch
 
 
 def miniature(grey: Array) -> Array:
-    return shrunk(grey, np.array(SIZE))
+    return downscale(grey, np.array(SIZE))
 
 
-def forward_count(miniatures: Sequence[Array]) -> int | None:
+def count_forward_frames(miniatures: Sequence[Array]) -> int | None:
     """Count the frames of the way forth, if all that follows plays them backwards, once or in a loop."""
     frames, count = np.array(miniatures), len(miniatures)
     if count < 2 * FEWEST_STEPS:
@@ -55,7 +55,7 @@ def forward_count(miniatures: Sequence[Array]) -> int | None:
     return None
 
 
-def second_take(miniatures: Sequence[Array]) -> int | None:
+def find_second_take(miniatures: Sequence[Array]) -> int | None:
     """Return the frame at which a video starts anew on its first picture, unless it only repeats itself from there."""
     frames = np.array(miniatures)
     steps, away = _differences(frames[1:], frames[:-1]), _differences(frames, frames[0])

@@ -38,7 +38,7 @@ def backdrop_path(overlay: Path, name: str) -> Path:
     return overlay.resolve().parent.parent / BACKDROPS / f"{name}.webp"
 
 
-def composed(path: Path, content: Array) -> Array | None:
+def compose_overlay(path: Path, content: Array) -> Array | None:
     """Compose the whole BGR picture, if `content`, the bytes of the file at `path`, is an overlay."""
     if not (found := _LABEL.search(content[-_TAIL:].tobytes())):
         return None
@@ -60,9 +60,9 @@ def composed(path: Path, content: Array) -> Array | None:
 
 def _backdrop(path: Path) -> Array | None:
     content = path.read_bytes()
-    return _decoded(content) if name_of(content) == path.stem else None
+    return _decode(content) if name_of(content) == path.stem else None
 
 
 @lru_cache(maxsize=4)
-def _decoded(content: bytes) -> Array | None:
+def _decode(content: bytes) -> Array | None:
     return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)

@@ -13,7 +13,7 @@ CHANGED = 12  # grey levels
 DETOUR, LEAST_DETOUR = 1.25, 0.005  # times the share of the picture that differs between two frames, plus this share
 
 
-def spaced(time: Array, gap: float) -> Array:
+def subsample(time: Array, gap: float) -> Array:
     """Choose few frames, the first and last among them, that are at most `gap` s apart or are neighbours."""
     chosen = [0]
     while chosen[-1] < len(time) - 1:
@@ -22,7 +22,7 @@ def spaced(time: Array, gap: float) -> Array:
     return np.array(chosen)
 
 
-def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
+def add_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
     """Add to `read` the frames that are less like both of its neighbouring ones than those are like each other.
 
     Something has then moved away and come back. `thumbnails` are all frames, small and grey.
@@ -42,12 +42,12 @@ def with_detours(read: Array, thumbnails: Sequence[Array]) -> Array:
     return np.sort(chosen)
 
 
-def between(read: Array, wanted: Array) -> Array:
+def find_midpoints(read: Array, wanted: Array) -> Array:
     """Find the middle frame of each `wanted` (N - 1,) interval between the `read` (N,) frames, if it has one."""
     return ((read[:-1] + read[1:]) // 2)[wanted & (np.diff(read) > 1)]
 
 
-def bends(read: Array, time: Array, path: Array) -> Array:
+def find_bends(read: Array, time: Array, path: Array) -> Array:
     """Measure how far `path` (N, ..., 3) is off the line through its neighbours at each interval's ends (N - 1,)."""
     at = time[read]
     share = ((at[1:-1] - at[:-2]) / (at[2:] - at[:-2])).reshape(-1, *[1] * (path.ndim - 1))
@@ -56,13 +56,13 @@ def bends(read: Array, time: Array, path: Array) -> Array:
     return np.maximum(off[:-1], off[1:])
 
 
-def filled(read: Array, time: Array, values: Array) -> Array:
+def fill_in(read: Array, time: Array, values: Array) -> Array:
     """Interpolate `values` (N, ...) of the `read` frames for all (T, ...)."""
     place = np.interp(time, time[read], np.arange(len(read)))
     share = (place % 1).reshape(-1, *[1] * (values.ndim - 1))
     return (1 - share) * values[np.floor(place).astype(int)] + share * values[np.ceil(place).astype(int)]
 
 
-def nearest(read: Array, time: Array) -> Array:
+def snap_to_read(read: Array, time: Array) -> Array:
     """Find for each frame (T,) the nearest of those that were `read`."""
     return read[np.round(np.interp(time, time[read], np.arange(len(read)))).astype(int)]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from wmbench.inputs.logs.lerobot import INFO, dataset_of, labels_of
+from wmbench.inputs.logs.lerobot import INFO, find_dataset, read_labels
 from wmbench.inputs.suite.generate import LONGEST_STEM
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Suite
@@ -19,15 +19,17 @@ CALL, SUITE = "wmbench/call.json", "wmbench/suite"  # in the dataset
 
 def suite_of_logs(source: Path, suite: Suite) -> Suite:
     """Return the scenes that a dataset drew from `suite` with another seed, if `source` is of one; else `suite`."""
-    dataset = dataset_of(source) or next((one for one in (source, *source.parents[:2]) if (one / INFO).is_file()), None)
+    dataset = find_dataset(source) or next(
+        (one for one in (source, *source.parents[:2]) if (one / INFO).is_file()), None
+    )
     name, seed = _origin(dataset)
     return load_suite(dataset / SUITE) if dataset and name == suite.name and seed != suite.seed else suite
 
 
 def other_scenes(paths: Iterable[Path], suite: Suite) -> str | None:
     """Say why not to execute these logs, if a dataset among them is of other scenes than the suite's."""
-    for dataset, path in {dataset_of(path): path for path in paths}.items():
-        name, seeds = _origin(dataset)[0], {label.seed for label in labels_of(path).values()}
+    for dataset, path in {find_dataset(path): path for path in paths}.items():
+        name, seeds = _origin(dataset)[0], {label.seed for label in read_labels(path).values()}
         if dataset and (seeds - {suite.seed} or not suite.name.startswith((name or "")[:LONGEST_STEM])):
             return (
                 f"{dataset} holds demonstrations in other scenes than {suite.name}'s. Give --suite {dataset / SUITE}."

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-from wmbench.inputs.logs.lerobot import episodes_in, joins_episodes
+from wmbench.inputs.logs.lerobot import joins_episodes, list_episodes
 from wmbench.inputs.suite.suite import Suite
 from wmbench.inputs.video.readers.animation import is_animation
 from wmbench.scoring.discovery.file_names import Names, Reading, is_by_product, is_frame
@@ -114,7 +114,7 @@ class Layout:
         if not joins_episodes(path):
             return [self._read(path, is_file)]
         readings = []
-        for task, number in episodes_in(path):
+        for task, number in list_episodes(path):
             reading = self._read(path.with_stem(f"episode_{number:06d}"), is_file)
             readings.append(reading and (replace(reading, tasks=frozenset([task])) if task else reading))
         return readings or [None]

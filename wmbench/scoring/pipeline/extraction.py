@@ -13,7 +13,7 @@ from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.explain.apparent.tracks import Tracks
 from wmbench.explain.evidence import Evidence
 from wmbench.inputs.video.clip import Clip, Companion, read_episode_clip
-from wmbench.inputs.video.distinct_frames import FEWEST_PICTURES, too_few_pictures
+from wmbench.inputs.video.distinct_frames import FEWEST_PICTURES, count_if_too_few
 from wmbench.inputs.video.first_shot import small_grey
 from wmbench.scoring.pipeline.job import Job
 from wmbench.scoring.pipeline.warn_on_error import warn_on_error
@@ -73,10 +73,10 @@ def check_followable(clip: Clip) -> None:
     # Each step from one slide to the next looks like a cut, so the pictures after a cut are counted too.
     whole = map(small_grey, clip.shot.video.frames()) if clip.shot and cut is not None else clip.greys()
     needed = f"and at least {FEWEST_PICTURES} are needed"
-    if count := too_few_pictures(whole):
+    if count := count_if_too_few(whole):
         message = f"The video has too few frames to follow: {count} that differ, {needed}."
         raise NothingToFollowError(message, mode="too_few_frames")
-    if cut is not None and (count := too_few_pictures(clip.greys())):
+    if cut is not None and (count := count_if_too_few(clip.greys())):
         raise NothingToFollowError(f"The video cuts at {cut:.1f} s, after {count} frames, {needed}.", mode="scene_cut")
 
 

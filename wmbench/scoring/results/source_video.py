@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wmbench.inputs.video.decode import open_video
-from wmbench.inputs.video.first_shot import Shot, first_shot, opening
-from wmbench.inputs.video.panels import Panel, cropped
+from wmbench.inputs.video.first_shot import Shot, find_first_shot, find_opening
+from wmbench.inputs.video.panels import Panel, crop_video
 from wmbench.scoring.results.episode_folder import StoredEpisode
 from wmbench.scoring.results.portable_paths import is_alias, locate
 from wmbench.scoring.results.row import Row
@@ -38,4 +38,4 @@ def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path]
 def read_shot(path: Path, fps: float | None, panel: Panel | None) -> Shot:
     """The frames that were scored, steadied, so that the evidence's camera fits them. Raises `RejectedError`."""
     video = open_video(path, fps, keep=True)
-    return first_shot(cropped(video, panel), opening(video)[0])
+    return find_first_shot(crop_video(video, panel), find_opening(video)[0])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from wmbench.inputs.suite.frame_marks import check_mark, mark_of
+from wmbench.inputs.suite.frame_marks import check_mark, make_mark
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.synthetic.filming.film import first_frame
 from wmbench.utils.errors import WmbenchError
@@ -42,7 +42,7 @@ def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
         if path.suffix.lower() not in SUFFIXES:
             raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
         picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands)), Image.Exif()
-        exif[ExifTags.Base.ImageDescription] = mark_of(episode)
+        exif[ExifTags.Base.ImageDescription] = make_mark(episode)
         with replacing(path) as temporary:
             picture.save(temporary, quality=QUALITY, exif=exif)
     return path

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wmbench.inputs.video.distinct_frames import too_few_pictures
+from wmbench.inputs.video.distinct_frames import count_if_too_few
 
 from .pictures import clutter
 
@@ -28,4 +28,4 @@ def filmed(places):
     ids=["short", "just enough", "slides", "quick between pauses", "still", "twitch"],
 )
 def test_only_a_motion_in_few_pictures_is_counted(places, count):
-    assert too_few_pictures(filmed(places)) == count
+    assert count_if_too_few(filmed(places)) == count

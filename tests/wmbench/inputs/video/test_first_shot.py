@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from wmbench.inputs.video.background import mapped
+from wmbench.inputs.video.background import map_pixels
 from wmbench.inputs.video.decode import Video, open_video
-from wmbench.inputs.video.first_shot import first_shot
+from wmbench.inputs.video.first_shot import find_first_shot
 from wmbench.synthetic.demo.clips import CLIPS
 
 from .pictures import clutter
@@ -22,7 +22,7 @@ def filmed(speed=3):
 
 
 def shot_of(frames, fps=FPS):
-    return first_shot(Video(np.arange(len(frames)) / fps, frames[0].shape[1::-1], lambda: iter(frames)))
+    return find_first_shot(Video(np.arange(len(frames)) / fps, frames[0].shape[1::-1], lambda: iter(frames)))
 
 
 def test_a_fixed_camera_keeps_its_frames_untouched_whatever_the_exposure():
@@ -34,7 +34,7 @@ def test_a_fixed_camera_keeps_its_frames_untouched_whatever_the_exposure():
 
 @pytest.mark.parametrize("clip", CLIPS[::2], ids=lambda clip: clip.task)
 def test_an_arm_in_a_bare_room_is_no_moving_camera(clip):
-    shot = first_shot(open_video(clip.path))
+    shot = find_first_shot(open_video(clip.path))
     assert (shot.drift, shot.cut, len(shot.kept)) == (0, None, len(shot.video.time))
 
 
@@ -48,7 +48,7 @@ def test_drift_and_zoom_are_undone_behind_bars_and_a_watermark(seed):
         frame[:, :30] = frame[:, -30:] = 0
         frames.append(cv2.putText(frame, "Model", (330, 240), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2))
     shot, points = shot_of(frames), np.array([[100.0, 60], [380, 70], [240, 210]])
-    assert np.abs(shot.stabilise(np.array([mapped(motion, points) for motion in motions])) - points).max() < 1
+    assert np.abs(shot.stabilise(np.array([map_pixels(motion, points) for motion in motions])) - points).max() < 1
     assert np.abs(list(shot.frames())[-1][190:210, 100:280].astype(int) - ROOM[190:210, 100:280]).mean() < 8
     assert (shot.cut, "The camera drifts or zooms" in next(shot.warnings())) == (None, True)
 
@@ -58,7 +58,7 @@ def test_a_wide_camera_that_turns_is_followed_in_perspective():
     turns = [lens @ cv2.Rodrigues(index * np.array([0.004, 0.01, 0]))[0] @ np.linalg.inv(lens) for index in range(12)]
     shot = shot_of([cv2.warpPerspective(ROOM, turn, SIZE, borderMode=cv2.BORDER_REFLECT) for turn in turns])
     points = np.array([[100.0, 60], [380, 70], [240, 210]])
-    assert np.abs(shot.stabilise(np.array([mapped(turn, points) for turn in turns])) - points).max() < 1
+    assert np.abs(shot.stabilise(np.array([map_pixels(turn, points) for turn in turns])) - points).max() < 1
 
 
 def test_a_camera_that_pans_far_away_is_no_cut():
@@ -75,7 +75,7 @@ def test_a_camera_that_travels_is_followed_through_the_parallax():
     maps = [(x + index * speeds).astype(np.float32) for index in range(20)]
     shot = shot_of([cv2.remap(ROOM, moved, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT) for moved in maps])
     assert (shot.cut, len(shot.kept)) == (None, 20)
-    assert 1.4 * 19 < 240 - mapped(shot.frame_from_first[-1], np.array([240, 135]))[0] < 2.6 * 19
+    assert 1.4 * 19 < 240 - map_pixels(shot.frame_from_first[-1], np.array([240, 135]))[0] < 2.6 * 19
 
 
 def test_a_large_arm_that_enters_a_bare_room_does_not_drag_the_camera():

@@ -8,7 +8,7 @@ import pytest
 from wmbench.core.camera import Camera
 from wmbench.inputs.video.encode import encode_png
 from wmbench.inputs.video.first_frames import Start
-from wmbench.inputs.video.framing import guessed, identified
+from wmbench.inputs.video.framing import guess_framing, identify_frame
 from wmbench.utils.errors import RejectedError
 
 from .pictures import clutter
@@ -45,7 +45,7 @@ def emitted(picture):
 
 
 def test_a_spoiled_frame_registers_even_if_the_arm_has_moved_to_where_another_episodes_is(starts):
-    camera = identified(VIDEO, emitted(room(CUBES["pick episode 0"], arm=230)), starts[0], starts).camera
+    camera = identify_frame(VIDEO, emitted(room(CUBES["pick episode 0"], arm=230)), starts[0], starts).camera
     scale = np.array([420 / 560, 320 / 350])
     expected = CAMERA.mapped(scale, (0.5 - np.array([60, 10])) * scale - 0.5 + [50, 0], (520, 320))
     assert camera.matrix == pytest.approx(expected.matrix, abs=0.7)
@@ -62,7 +62,7 @@ def test_a_spoiled_frame_registers_even_if_the_arm_has_moved_to_where_another_ep
 )
 def test_what_a_video_starts_on_instead_is_named(starts, cube, seed, message):
     with pytest.raises(RejectedError, match=message) as caught:
-        identified(VIDEO, emitted(room(cube, seed=seed)), starts[0], starts)
+        identify_frame(VIDEO, emitted(room(cube, seed=seed)), starts[0], starts)
     assert caught.value.mode == "wrong_scene"
 
 
@@ -70,20 +70,20 @@ def test_an_episode_of_another_room_is_named(starts, tmp_path):
     (tmp_path / "far.png").write_bytes(encode_png(room(CUBES["pick episode 0"], seed=1)))
     far = replace(starts[0], name="pick episode 9", path=tmp_path / "far.png")
     with pytest.raises(RejectedError, match="of pick episode 9, not 0"):
-        identified(VIDEO, cv2.resize(room(CUBES["pick episode 0"], seed=1), (480, 320)), starts[0], [*starts, far])
+        identify_frame(VIDEO, cv2.resize(room(CUBES["pick episode 0"], seed=1), (480, 320)), starts[0], [*starts, far])
 
 
 def test_one_patterned_object_in_common_is_not_the_scene(starts):
     frame = room((540, 200), seed=1)
     frame[150:260, 300:450] = room(CUBES["pick episode 0"])[200:310, 130:280]
     with pytest.raises(RejectedError, match="too little of it is the same"):
-        identified(VIDEO, frame, starts[0], starts)
+        identify_frame(VIDEO, frame, starts[0], starts)
 
 
 def test_twins_and_broken_first_frames_of_other_episodes_do_no_harm(starts, tmp_path):
     (tmp_path / "broken.png").write_text("no picture")
     others = [replace(starts[0], path=path) for path in (starts[0].path, tmp_path / "broken.png", tmp_path / "absent")]
-    assert identified(VIDEO, room(CUBES["pick episode 0"]), starts[0], [*others, *starts]).camera.width == 640
+    assert identify_frame(VIDEO, room(CUBES["pick episode 0"]), starts[0], [*others, *starts]).camera.width == 640
 
 
 @pytest.mark.parametrize(
@@ -96,18 +96,18 @@ def test_twins_and_broken_first_frames_of_other_episodes_do_no_harm(starts, tmp_
 )
 def test_without_a_first_frame_the_room_tells_a_crop_from_a_squash(starts, fit, focal, way):
     frame = fit(room((540, 200)))
-    framing = guessed(VIDEO, frame, CAMERA, starts)
+    framing = guess_framing(VIDEO, frame, CAMERA, starts)
     camera, centre = framing.camera, np.subtract(frame.shape[1::-1], 1) / 2
     assert (camera.fx, camera.fy, camera.cx, camera.cy) == pytest.approx((*focal, *centre))
     assert way in framing.warnings[0]
     with pytest.raises(RejectedError, match="another scene"):
-        guessed(VIDEO, fit(clutter(5, SIZE)), CAMERA, starts)
+        guess_framing(VIDEO, fit(clutter(5, SIZE)), CAMERA, starts)
 
 
 def test_a_misfiled_video_is_named_among_many_first_frames(starts, monkeypatch):
     monkeypatch.setattr("wmbench.inputs.video.first_frames.MANY", 3)
     monkeypatch.setattr("wmbench.inputs.video.first_frames.SHORTLIST", 1)
     frame = emitted(room(CUBES["pick episode 2"], arm=230))
-    assert identified(VIDEO, frame, starts[2], starts).camera.width == 520
+    assert identify_frame(VIDEO, frame, starts[2], starts).camera.width == 520
     with pytest.raises(RejectedError, match="first frame of pick episode 2, not 0"):
-        identified(VIDEO, frame, starts[0], starts)
+        identify_frame(VIDEO, frame, starts[0], starts)

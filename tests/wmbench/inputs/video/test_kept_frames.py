@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from wmbench.inputs.video import decode
-from wmbench.inputs.video.downscale import shrunk
+from wmbench.inputs.video.downscale import downscale
 from wmbench.inputs.video.encode import write_video
-from wmbench.inputs.video.first_shot import first_shot, small_grey
+from wmbench.inputs.video.first_shot import find_first_shot, small_grey
 
 from .formats import COUNT, SIZED, encode
 from .pictures import clutter
@@ -38,7 +38,7 @@ def test_a_camera_that_creeps_is_followed_alike_kept_or_not(tmp_path):
     shifts = (np.array([[1, 0, 0.06 * index], [0, 1, 0]]) for index in range(40))
     frames = (cv2.warpAffine(room, shift, (480, 272), borderMode=cv2.BORDER_REFLECT) for shift in shifts)
     write_video(tmp_path / "video.mp4", frames, 20)
-    kept, streamed = (first_shot(decode.open_video(tmp_path / "video.mp4", keep=keep)) for keep in (True, False))
+    kept, streamed = (find_first_shot(decode.open_video(tmp_path / "video.mp4", keep=keep)) for keep in (True, False))
     assert kept.frame_from_first[20:, 0, 2] == pytest.approx(0.06 * np.arange(20, 40), abs=0.4)
     assert np.array_equal(kept.frame_from_first, streamed.frame_from_first)
     assert np.abs(np.array(kept.greys, int) - [small_grey(frame) for frame in streamed.frames()]).max() <= 1
@@ -50,4 +50,4 @@ def test_shrinking_is_near_to_averaging(seed):
     picture = cv2.GaussianBlur(clutter(seed, (640, 360)), (0, 0), 1.0)
     size = np.round(np.divide((640, 360), rng.uniform(1, 6))).astype(int)
     averaged = cv2.resize(picture, size.tolist(), interpolation=cv2.INTER_AREA)
-    assert np.abs(shrunk(picture, size).astype(int) - averaged).mean() < 2
+    assert np.abs(downscale(picture, size).astype(int) - averaged).mean() < 2

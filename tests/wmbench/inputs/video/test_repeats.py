@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from wmbench.inputs.video.repeats import forward_count, miniature, second_take
+from wmbench.inputs.video.repeats import count_forward_frames, find_second_take, miniature
 
 from .pictures import clutter
 
@@ -27,7 +27,7 @@ def filmed(places):
     ],
 )
 def test_the_way_back_is_found(places):
-    assert forward_count(filmed(places)) == len(FORTH)
+    assert count_forward_frames(filmed(places)) == len(FORTH)
 
 
 @pytest.mark.parametrize(
@@ -43,11 +43,13 @@ def test_the_way_back_is_found(places):
     ids=["forth", "still", "held", "really returns", "half back", "goes on"],
 )
 def test_other_motions_are_left_whole(places):
-    assert forward_count(filmed(places)) is None
-    assert second_take(filmed(places)) is None
+    assert count_forward_frames(filmed(places)) is None
+    assert find_second_take(filmed(places)) is None
 
 
 def test_a_second_take_is_told_from_a_loop_and_from_a_glitch():
     slow = FORTH / 4
-    assert second_take(filmed(np.r_[slow, [0] * 20])) == second_take(filmed(np.r_[slow, slow / 2])) == len(slow)
-    assert second_take(filmed(np.tile(slow, 3))) is second_take(filmed(np.r_[slow, 0, 0])) is None
+    assert (
+        find_second_take(filmed(np.r_[slow, [0] * 20])) == find_second_take(filmed(np.r_[slow, slow / 2])) == len(slow)
+    )
+    assert find_second_take(filmed(np.tile(slow, 3))) is find_second_take(filmed(np.r_[slow, 0, 0])) is None

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 
 from wmbench.inputs.video.error_messages import truncated
 from wmbench.inputs.video.readers.base import Video
-from wmbench.inputs.video.readers.image import PILLOW_ERRORS, opened_picture, to_rgb
+from wmbench.inputs.video.readers.image import PILLOW_ERRORS, open_picture, to_rgb
 from wmbench.utils.limits import check_duration, check_frame_count
 
 UNSTATED_DELAY = 0.1  # s; how long browsers show a frame whose delay is zero
@@ -29,7 +29,7 @@ def is_animation(path: Path) -> bool:
 
 
 def open_animation(path: Path) -> Video:
-    with opened_picture(path) as animation:
+    with open_picture(path) as animation:
         animation.verify()  # a PNG's checksums and its end, which decoding skips
     edges, unstated = [0.0], []
     for image in _decode(path):
@@ -49,7 +49,7 @@ def open_animation(path: Path) -> Video:
 
 
 def _decode(path: Path) -> Iterator[Image.Image]:
-    with opened_picture(path) as animation:
+    with open_picture(path) as animation:
         # A PNG may start with a picture for programs that cannot play it.
         first = int(bool(animation.info.get("default_image")) and getattr(animation, "is_animated", False))
         for image in islice(ImageSequence.Iterator(animation), first, None):

@@ -34,7 +34,7 @@ class _GifFile(io.BufferedReader):
 
 
 @contextmanager
-def opened_picture(path: Path) -> Iterator[Image.Image]:
+def open_picture(path: Path) -> Iterator[Image.Image]:
     """Open a picture within the limits, and reject it if Pillow fails on it within the block."""
     with reading(path):
         start = check_file(path)
@@ -77,9 +77,9 @@ def _refuse_padding() -> Iterator[None]:
 def read_still(path: Path) -> Array:
     """Read one picture as upright RGB (H, W, 3)."""
     with _refuse_padding():
-        with opened_picture(path) as image:
+        with open_picture(path) as image:
             image.verify()  # the checksums of a PNG, which decoding skips
-        with opened_picture(path) as image:
+        with open_picture(path) as image:
             # A phone's JPEG (MPO) carries a preview or a depth map as a further frame.
             if getattr(image, "is_animated", False) and image.format not in ("MPO", "HEIF"):
                 raise RejectedError(f"{path} holds several frames. A folder of frames takes one picture a file.")
