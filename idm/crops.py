@@ -29,7 +29,7 @@ def arm_focal(camera: Camera, pixels_per_metre: float) -> float:
 
 
 def arm_view(camera: Camera, pixels_per_metre: float) -> Camera:
-    """The whole picture with square pixels, or the part around the workspace if it shows much more."""
+    """Frame the whole picture with square pixels, or the part around the workspace if it shows much more."""
     scale = arm_focal(camera, pixels_per_metre) / np.array([camera.fx, camera.fy])
     whole = scale * [camera.width, camera.height]
     kept = np.minimum(whole, ARM_SPAN * pixels_per_metre)
@@ -39,7 +39,7 @@ def arm_view(camera: Camera, pixels_per_metre: float) -> Camera:
 
 
 def window(view: Camera, pixels: Array, margin: float) -> Camera:
-    """The part of `view` that has `pixels` (N, 2) with a `margin` around them, as far as they are in it."""
+    """Crop `view` to `pixels` (N, 2) with a `margin` around them, as far as they are in it."""
     size = np.array([view.width, view.height])
     low = np.clip(np.floor(pixels.min(axis=0) - margin), 0, size - SIZE_MULTIPLE)
     high = np.clip(pixels.max(axis=0) + margin, low + 1, size)
@@ -52,7 +52,7 @@ def hand_centre(link_poses: Array) -> Array:
 
 
 def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN, down: Array | None = None) -> Camera:
-    """A square view turned to look straight at `centre`, so that a hand looks the same anywhere in the picture.
+    """Aim a square view straight at `centre`, so that a hand looks the same anywhere in the picture.
 
     It is rolled so that the direction `down` runs down it, or else is level with the camera.
     """
@@ -63,12 +63,12 @@ def hand_view(camera: Camera, centre: Array, size: int, span: float = HAND_SPAN,
 
 
 def finger_view(camera: Camera, tool: Array, size: int, span: float = FINGER_SPAN, down: Array | None = None) -> Camera:
-    """A close view of the fingers of a hand whose tool is at pose `tool`."""
+    """Aim a close view at the fingers of a hand whose tool is at the pose `tool`."""
     return hand_view(camera, apply(tool, FINGER_CENTRE), size, span, down)
 
 
 def resample(image: Array, camera: Camera, view: Camera) -> Array:
-    """`image`, taken by `camera`, as `view` sees it. It is zero where the camera saw nothing."""
+    """Warp an `image` taken by `camera` into `view`. It is zero where the camera saw nothing."""
     middle = np.array([view.width, view.height]) / 2
     footprint = camera.project(view.position + view.rays(middle + np.array([[0, 0], [1, 0], [0, 1]])))
     shrink = np.linalg.norm(footprint[1:] - footprint[0], axis=1).max()

@@ -1,4 +1,4 @@
-"""Running a network over a clip, and turning its maps into points with error bars."""
+"""Running a network over a clip, and decoding its maps into keypoints with sigmas."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def detect(
 
 
 def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools: Array, size: int) -> Array:
-    """Each frame's probabilities (T, openings), given the tool's poses (T, 4, 4)."""
+    """Estimate each frame's probabilities (T, openings), given the tool's poses (T, 4, 4)."""
     close_ups = (crops.finger_view(camera, tool, size, down=gravity.down(camera, tool)) for tool in tools)
     inputs = (
         (crops.resample(frame, camera, view), keypoints.finger_probes(tool, view))
@@ -75,7 +75,7 @@ def read_fingers(net: FingerNet, frames: Iterable[Array], camera: Camera, tools:
 
 
 def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Callable[..., Any]) -> list[Any]:
-    """The output of each batch of `inputs`. `decode` gets it, and the batch's slice of them."""
+    """Run `net` on `inputs` in batches, and list what `decode` makes of each output and its slice of the inputs."""
     device, outputs, done = next(net.parameters()).device, [], 0
     with torch.inference_mode(), _deterministic():
         for first in inputs:
@@ -88,7 +88,7 @@ def _run(net: torch.nn.Module, inputs: Iterator[tuple[Array, ...]], decode: Call
 
 @contextmanager
 def _deterministic() -> Iterator[None]:
-    """One thread and full precision: a verdict must not depend on how sums are split or rounded."""
+    """Use one thread and full precision: a verdict must not depend on how sums are split or rounded."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -99,7 +99,7 @@ def _deterministic() -> Iterator[None]:
 
 
 def _mask_other_arms(prediction: Prediction, places: Array) -> Prediction:
-    """As if there were no other arm: each keypoint is sought only where it is nearer than its twins on the others.
+    """Mask the cells of each keypoint that are nearer to its twin on another arm.
 
     `places` (B, arms, K, 2) are the expected pixels, with the wanted arm first.
     """

@@ -29,7 +29,7 @@ def evaluate(
     progress: Callable[[int, int], None] = lambda *_: None,
     every_frame: bool = False,
 ) -> dict[str, Any]:
-    """Tool-centre error, gripper timing and, for a suite's episodes, the verdict on the extracted actions.
+    """Measure tool-centre error, gripper timing and, for a suite's episodes, the verdict on the extracted actions.
 
     Recordings that the weights were adapted on are known by their videos' hashes, and are totalled apart.
     """
@@ -66,7 +66,7 @@ def evaluate(
 
 
 def event_errors(seen: Array, logged: Array) -> list[int] | None:
-    """By how many frames each closing and opening was seen late, or None if one was missed or invented."""
+    """Count the frames by which each closing and opening was seen late; None if one was missed or invented."""
     seen_at, logged_at = (np.flatnonzero(np.diff(states)) for states in (seen, logged))
     return (seen_at - logged_at).tolist() if len(seen_at) == len(logged_at) and seen[0] == logged[0] else None
 

@@ -33,7 +33,7 @@ class FingerNet(nn.Module):
         self.score = nn.Linear(96, 1)
 
     def forward(self, images: Tensor, probes: Tensor) -> Tensor:
-        """Logits (B, openings), from RGB bytes (B, H, W, 3) and each opening's probes (B, openings, 4, 2) in px."""
+        """Compute logits (B, openings) from RGB bytes (B, H, W, 3) and the probes (B, openings, 4, 2) in px."""
         with training_autocast(self, images.device):
             fine, coarse = self.backbone(images)
             context = self.context(coarse)

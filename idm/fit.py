@@ -45,14 +45,14 @@ class Measurements:
         return Measurements(self.camera, [seen[frames] for seen in self.detections], opening)
 
     def expected(self, joints: Array) -> Array:
-        """The pixels (T, K, 2) of the keypoints."""
+        """Project the keypoints of `joints` (T, 7) to pixels (T, K, 2)."""
         return self.camera.project(self._layout(joints).points)
 
     def _layout(self, joints: Array) -> keypoints.Layout:
         return keypoints.lay_out(joints, 0.0 if self.opening is None else self.opening, self.camera, rolled=True)
 
     def compare(self, joints: Array, tolerance: float = 1.0) -> tuple[keypoints.Layout, Array, Array]:
-        """The layout of joints (T, 7), its misses (S, T, K, 2) in px for the S detections, and their weights."""
+        """Lay out joints (T, 7), with the residuals (S, T, K, 2) in px and the weights of the S detections."""
         layout = self._layout(joints)
         miss = np.stack([seen.pixels for seen in self.detections]) - self.camera.project(layout.points)
         variance = np.stack([seen.sigma for seen in self.detections]) ** 2
@@ -62,7 +62,7 @@ class Measurements:
     def normal_equations(
         self, joints: Array, tolerance: float = 1.0, counts: Array | float = 1.0
     ) -> tuple[Array, Array]:
-        """Each frame's Gauss-Newton matrix (T, 7, 7) and right-hand side (T, 7)."""
+        """Build each frame's Gauss-Newton matrix (T, 7, 7) and right-hand side (T, 7)."""
         layout, miss, weight = self.compare(joints, tolerance)
         weight = weight * counts
         moves = point_jacobians(layout.link_poses, keypoints.LINKS, layout.points)
@@ -72,14 +72,14 @@ class Measurements:
         return matrix, np.einsum("tka,tkai->ti", (weight[..., None] * miss).sum(axis=0), jacobian)
 
     def best_pixels(self, joints: Array) -> Array:
-        """Each keypoint's surest detection (T, K, 2); NaN where there is none."""
+        """Pick each keypoint's surest detection (T, K, 2); NaN where there is none."""
         sigma = np.where(self.compare(joints)[2] > 0, [seen.sigma for seen in self.detections], np.inf)
         surest = sigma.argmin(axis=0)[None, ..., None]
         pixels = np.take_along_axis(np.stack([seen.pixels for seen in self.detections]), surest, axis=0)[0]
         return np.where(np.isfinite(sigma.min(axis=0))[..., None], pixels, np.nan)
 
     def residuals(self, joints: Array) -> Array:
-        """Each frame's median miss (T,) in px; NaN where the arm was not found."""
+        """Measure each frame's median residual (T,) in px; NaN where the arm was not found."""
         _, miss, weight = self.compare(joints)
         distance, seen = np.linalg.norm(miss, axis=-1).swapaxes(0, 1), weight.swapaxes(0, 1) > 0
         return np.array([np.median(d[s]) if s.sum() >= JOINTS else np.nan for d, s in zip(distance, seen, strict=True)])
@@ -95,7 +95,7 @@ class Measurements:
 
 
 def _projection_jacobian(camera: Camera, points: Array) -> Array:
-    """d pixel / d point (..., 2, 3)."""
+    """Differentiate pixels by points: d pixel / d point (..., 2, 3)."""
     local = (points - camera.position) @ camera.rotation
     depth = np.maximum(local[..., 2, None, None], NEAREST_DEPTH)
     axes = camera.rotation.T
@@ -108,7 +108,7 @@ def _advance(joints: Array, step: Array) -> Array:
 
 
 def fit_in_sequence(measured: Measurements, start: Array, frames: Iterable[int] | None = None) -> Array:
-    """Joints (N, 7) for each of `frames`, or of all. Each fit starts from the one before."""
+    """Fit joints (N, 7) to each of `frames`, or to all. Each fit starts from the one before."""
     path, stiffness = [start], np.eye(JOINTS) / FRAME_TO_FRAME**2
     for index in range(len(measured.detections[0].pixels)) if frames is None else frames:
         frame, joints = measured.frame(index), path[-1]
@@ -124,7 +124,7 @@ def fit_in_sequence(measured: Measurements, start: Array, frames: Iterable[int] 
 
 
 def fit_jointly(measured: Measurements, time: Array, start: Array, guess: Array, counts: Array | float = 1.0) -> Array:
-    """Joints (T, 7) fitted to all frames at once. The prior bridges frames in which part of the arm is hidden.
+    """Fit joints (T, 7) to all frames at once. The prior bridges frames in which part of the arm is hidden.
 
     `counts` (S, T, 1) is the number of frames that each detection stands for.
     """
@@ -141,7 +141,7 @@ def fit_jointly(measured: Measurements, time: Array, start: Array, guess: Array,
 
 
 def _bands(matrices: Array, prior: sparse.spmatrix) -> Array:
-    """The lower diagonals of the whole system: each frame's matrix (T, 7, 7), and the `prior` (T, T) of each joint."""
+    """Assemble the system's lower diagonals from each frame's matrix (T, 7, 7) and each joint's `prior` (T, T)."""
     frames = len(matrices)
     bands = np.zeros((2 * JOINTS + 1, frames, JOINTS))
     for below in range(JOINTS):
@@ -152,7 +152,7 @@ def _bands(matrices: Array, prior: sparse.spmatrix) -> Array:
 
 
 def _roughness(time: Array) -> sparse.spmatrix:
-    """The (T, T) quadratic form that sums a joint's squared speeds and accelerations, in units of the usual ones."""
+    """Build the (T, T) quadratic form of a joint's squared speeds and accelerations, in units of the usual ones."""
     form, derivative = sparse.csr_matrix((len(time), len(time))), sparse.identity(len(time), format="csr")
     for usual in (USUAL_SPEED, USUAL_ACCELERATION)[: len(time) - 1]:
         derivative = sparse.diags(1 / np.maximum(np.diff(time), SHORTEST_STEP)) @ (derivative[1:] - derivative[:-1])

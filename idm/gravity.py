@@ -15,21 +15,21 @@ END_ON, SIDE_ON = 0.3, 0.55  # share of the hand's length that shows; seen from 
 
 
 def down(camera: Camera, hand: Array) -> Array:
-    """The unit direction (..., 3), across the line of sight, for a hand with the pose `hand` (..., 4, 4)."""
+    """Find the unit direction (..., 3) that runs down the view of a hand at the pose `hand` (..., 4, 4)."""
     level, aside = _axes(camera, hand)
     angle = roll(camera, hand)[..., None]
     return np.cos(angle) * level + np.sin(angle) * aside
 
 
 def roll(camera: Camera, hand: Array) -> Array:
-    """The angle (...) between `down` and the camera's own down."""
+    """Compute the angle (...) between `down` and the camera's own down."""
     below, beside = (np.sum(hand[..., :3, 2] * axis, axis=-1) for axis in _axes(camera, hand))
     lean, shown = np.arctan2(beside, below), np.hypot(beside, below)
     return lean * np.interp(np.abs(lean), (HANGING, TIPPED), (0, 1)) * np.interp(shown, (END_ON, SIDE_ON), (0, 1))
 
 
 def _axes(camera: Camera, hand: Array) -> tuple[Array, Array]:
-    """Down and sideways in a level view of the hand."""
+    """Find the directions down and sideways in a level view of the hand."""
     sight = hand[..., :3, 3] - camera.position
     aside = cross(camera.rotation[:, 1], sight)
     level = cross(sight, aside)

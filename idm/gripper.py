@@ -31,7 +31,7 @@ REOPENED_FRAMES = 4  # for fingers that part and close again, which a flicker of
 
 
 def commands(probabilities: Array, in_view: Array, speed: Array, start_opening: float) -> Array:
-    """Gripper targets (T,), from each frame's probabilities (T, openings) and the tool's `speed` (T,) on the way to it.
+    """Derive gripper targets (T,) from each frame's probabilities (T, openings) and the tool's `speed` (T,).
 
     The hand is either open or squeezing. Between the two, and where they part from what they hold without opening
     fully, the fingers move as the video shows. While they are not `in_view` (T,), the hand stays as it was.
@@ -107,7 +107,7 @@ def _plainly_wider(probabilities: Array, than: float) -> Array:
 
 
 def _trailing(flags: Array) -> Array:
-    """The unbroken stretch of `flags` at their end."""
+    """Keep only the unbroken stretch of `flags` at their end."""
     return np.logical_and.accumulate(flags[::-1])[::-1]
 
 

@@ -48,7 +48,7 @@ class KeypointNet(nn.Module):
         )
 
     def forward(self, images: Tensor) -> Prediction:
-        """`images` are RGB bytes (B, H, W, 3)."""
+        """Predict the keypoints and the opening from RGB bytes (B, H, W, 3)."""
         with training_autocast(self, images.device):
             _, fine, coarse = self.backbone(images)
             x = self.from_context(self.context(coarse))

@@ -75,7 +75,7 @@ class Layout:
 
 
 def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera, rolled: bool = False) -> Layout:
-    """The keypoints for joints (..., 7) and openings (...), named as `camera`, given in the base frame, sees them.
+    """Place the keypoints for joints (..., 7) and openings (...), named as `camera`, in the base frame, sees them.
 
     With `rolled`, they are named as in a view that is rolled with a tipped hand.
     """
@@ -96,7 +96,7 @@ def lay_out(joints: ArrayLike, opening: ArrayLike, camera: Camera, rolled: bool 
 
 
 def finger_probes(tool: Array, view: Camera) -> Array:
-    """Pixels (openings, 4, 2) of the near and the far finger's tip and root, were the hand open by each amount."""
+    """Project the near and the far finger's tip and root to pixels (openings, 4, 2), for each opening."""
     near = 1.0 if tool[:3, 1] @ (view.position - tool[:3, 3]) > 0 else -1.0
     points = [
         [(0.0, side * (opening / 2 + outward), along) for side in (near, -near) for outward, along in _ALONG_FINGER]

@@ -16,7 +16,7 @@ def has_fast_bfloat16(device: torch.device) -> bool:
 
 
 def training_autocast(net: nn.Module, device: torch.device) -> torch.autocast:
-    """Half precision for the convolutions, where that is quicker. It is too coarse for positions in pixels."""
+    """Train convolutions in half precision, where that is quicker. It is too coarse for positions in pixels."""
     return torch.autocast(device.type, torch.bfloat16, enabled=net.training and has_fast_bfloat16(device))
 
 
@@ -65,7 +65,7 @@ class Backbone(nn.Module):
         return self
 
     def forward(self, images: Tensor) -> list[Tensor]:
-        """Each stage's features, from stride 4 on, of RGB bytes (B, H, W, 3)."""
+        """Compute each stage's features, from stride 4 on, of RGB bytes (B, H, W, 3)."""
         mean, std = (torch.tensor(values, device=images.device) for values in (_IMAGENET_MEAN, _IMAGENET_STD))
         x = ((images - mean) / std).permute(0, 3, 1, 2)
         features = [self.layer1(functional.max_pool2d(self.bn1(self.conv1(x)), 3, 2, 1).relu_())]

@@ -44,7 +44,7 @@ def best_device() -> torch.device:
 
 
 def freeze(networks: Networks, device: torch.device) -> Networks:
-    """A copy on `device` that cannot be trained: each normalisation is folded into the convolution before it."""
+    """Copy the networks to `device` for inference, with each normalisation folded into the convolution before it."""
     copy = deepcopy(networks).eval().requires_grad_(False)
     for parent in list(copy.modules()):
         for (first, convolution), (second, normalisation) in pairwise(list(parent.named_children())):

@@ -43,7 +43,7 @@ class _Record:
         self.read = np.union1d(self.read, frames)
 
     def counts(self) -> Array:
-        """How many frames (T, 1) each reading stands for, so that the path is as smooth however many are read."""
+        """Count the frames (T, 1) that each detection stands for, so that the path is as smooth however many."""
         counts = np.ones((len(self.seen.sigma), 1))
         if len(self.read) > 1:
             counts[self.read, 0] = np.gradient(self.read)
@@ -51,7 +51,7 @@ class _Record:
 
 
 class Observations:
-    """Of one arm, in its base frame."""
+    """The detections of one arm, in its base frame."""
 
     def __init__(self, networks: Networks, clip: Clip, robot: Robot) -> None:
         camera = clip.camera.seen_from(robot.world_from_base)
@@ -60,7 +60,7 @@ class Observations:
         self.others: Sequence[Observations] = ()  # of the other arms in the picture
         self._scale = networks.architecture.pixels_per_metre
         self._whole = crops.arm_view(camera, self._scale)
-        self._poses: dict[int, Array] = {}  # the joints at each look at the arm
+        self._poses: dict[int, Array] = {}  # the joints in each frame that the arm was detected in
         self._found = True  # at the last of them
         self.arm, self.hand = _Record(len(clip.time)), _Record(len(clip.time))
 
@@ -70,7 +70,7 @@ class Observations:
 
     @stage("arm network")
     def detect_arm_in(self, frame: int, picture: Array) -> None:
-        """It looks at the part of the picture where the earlier looks put the arm, or failing that at the whole."""
+        """Detect the arm in the window where earlier frames put it, or failing that in the whole picture."""
         around = self._poses_around(frame)
         pixels = fit.Measurements(self._whole, []).expected(around).reshape(-1, 2)
         window = crops.window(self._whole, pixels, WINDOW_MARGIN * self._scale) if self._found else self._whole
@@ -89,7 +89,7 @@ class Observations:
         self.arm.add(np.array([frame]), seen)
 
     def start_misfit(self) -> float:
-        """Measure by how many metres the look at frame 0 misses the known start pose. It is NaN if no arm was found."""
+        """Measure by how many metres frame 0 misses the known start pose. It is NaN if no arm was found."""
         measured = fit.align_camera(fit.Measurements(self._whole, [self.arm.seen[:1]]), self._start)
         camera = replace(self._camera, world_from_camera=measured.camera.world_from_camera)
         return float(measured.misfit(self._start[None], camera)[0]) / self._scale
@@ -100,7 +100,7 @@ class Observations:
     def _with_wrist(
         self, picture: Array, level: Detections, joints: Array, expected: Array | None
     ) -> tuple[Detections, Array]:
-        """The `level` detections with the wrist's from a rolled view, and their fit. `joints` aim it at first."""
+        """Replace the wrist's `level` detections by those of a rolled view, aimed at `joints`, and refit."""
         for _ in range(MOST_ROLLS):
             hand, roll = arm().link_poses(joints)[HAND], self._roll(joints)
             down = gravity.down(self._camera, hand)
@@ -114,7 +114,7 @@ class Observations:
         return seen, joints
 
     def _among_others(self, frames: Sequence[int], joints: Array) -> Array | None:
-        """The keypoints (N, arms, K, 3) of this arm at `joints` (N, 7) and then of the others. None if it is alone."""
+        """Stack the keypoints (N, arms, K, 3) of this arm at `joints` (N, 7) and of the others; None if alone."""
         if not self.others:
             return None
         points = [self._layout(joints).points]
@@ -130,18 +130,18 @@ class Observations:
         return self._poses[frame] if frame in self._poses else self._poses_around(frame).mean(axis=0)
 
     def _poses_around(self, frame: int) -> Array:
-        """Joints (2, 7) of the look before `frame`, and of the one after it or as the motion would go on."""
+        """Return the joints (2, 7) detected before `frame`, and those after it or as the motion would go on."""
         before = [self._start] * 2 + [self._poses[index] for index in self.arm.read[self.arm.read < frame][-2:]]
         after = [self._poses[index] for index in self.arm.read[self.arm.read > frame][:1]]
         return np.array([before[-1], *(after or [2 * before[-1] - before[-2]])])
 
     def _inliers(self, seen: Detections, joints: Array) -> Array:
-        """Which keypoints (K,) were seen where `joints` put them."""
+        """Mark the keypoints (K,) that were seen where `joints` put them."""
         miss = np.linalg.norm(seen.pixels[0] - self._whole.project(self._layout(joints).points), axis=1)
         return (miss < FOUND_WITHIN * self._scale) & np.isfinite(seen.sigma[0])
 
     def _shows_arm(self, view: Camera, seen: Detections, joints: Array) -> bool:
-        """Whether `view` has room around all that the picture shows of the arm, and the network found it there."""
+        """Tell whether `view` has room around all that the picture shows of the arm, and the arm was found."""
         layout = self._layout(joints)
         pixels = self._whole.project(layout.points)
         shown = self._camera.contains(self._camera.project(layout.points)) & (layout.clarity > fit.USABLE_CLARITY)
@@ -153,7 +153,7 @@ class Observations:
 
     @stage("hand network")
     def detect_hand(self, frames: Array, joints: Array) -> None:
-        """`joints` (T, 7) are how the arm is expected to stand."""
+        """Detect the hand in `frames`, in close views that are aimed by the expected `joints` (T, 7)."""
         if len(frames):
             size, poses = self._networks.architecture.hand_pixels, arm().link_poses(joints[frames])
             aims = zip(crops.hand_centre(poses), gravity.down(self._camera, poses[:, HAND]), strict=True)
@@ -162,7 +162,7 @@ class Observations:
             self.hand.add(frames, detect(self._networks.hand, pictures, self._camera, aimed, self._whole, expected))
 
     def saw_hand(self) -> Array:
-        """Whether (T,) the close view showed any of the hand."""
+        """Mark the frames (T,) in which the close view showed any of the hand."""
         return np.asarray(np.isfinite(self.hand.seen.sigma[:, keypoints.LINKS == HAND]).any(axis=1))
 
     def measurements(self) -> fit.Measurements:
@@ -173,19 +173,19 @@ class Observations:
 
     @stage("fit")
     def fit_in_sequence(self) -> Array:
-        """Joints (T, 7), fitted to one frame after the other, and interpolated where none was read."""
+        """Fit joints (T, 7) to one frame after the other, and interpolate them where none was read."""
         read = np.union1d(self.arm.read, self.hand.read)
         return fill_in(read, self._clip.time, fit.fit_in_sequence(self.measurements(), self._start, read))
 
     @stage("fit")
     def fit_jointly(self, guess: Array) -> Array:
-        """Joints (T, 7), fitted to all frames at once."""
+        """Fit joints (T, 7) to all frames at once."""
         counts = np.array([record.counts() for record in (self.arm, self.hand) if len(record.read)])
         return fit.fit_jointly(self.measurements(), self._clip.time, self._start, guess, counts)
 
     @stage("optical flow")
     def fit_with_flow(self, joints: Array) -> tuple[Array, fit.Measurements]:
-        """`joints` (T, 7) refitted, and the keypoints, which are carried into the frames that were not read."""
+        """Propagate the keypoints into the frames that were not read, and refit `joints` (T, 7) to them."""
         measured, greys = deepcopy(self.measurements()), dict[int, Array]()
         expected, small = measured.expected(joints), enumerate(self._clip.greys())
         for first, last in pairwise(self.arm.read.tolist()):

@@ -1,4 +1,4 @@
-"""Carrying keypoints by optical flow into the frames that a network was not shown.
+"""Propagation of keypoints by optical flow into the frames that a network was not shown.
 
 Interpolating the joints instead would lose a millimetre or more, mostly along the line of sight.
 """

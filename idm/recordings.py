@@ -43,14 +43,14 @@ class Recording:
         return self.episode.scene.robots[0] if self.episode else Robot(self.log.joints[0], float(self.log.opening[0]))
 
     def logged(self, lag: float) -> tuple[Array, Array]:
-        """The joints (T, 7) and opening (T,) that each frame shows, if the video trails the log by `lag` seconds."""
+        """Interpolate the joints (T, 7) and opening (T,) of each frame, if the video trails the log by `lag` s."""
         columns = np.column_stack([self.log.joints, self.log.opening]).T
         states = np.column_stack([np.interp(self.clip.time - lag, self.log.time, column) for column in columns])
         return states[:, :-1], states[:, -1]
 
 
 def load_with_suite(videos: Path, log_folder: Path, assets: Assets, rate: float | None = None) -> list[Recording]:
-    """Recordings of a suite's episodes, in the plain layout. Each is registered to its first frame."""
+    """Load recordings of a suite's episodes, in the plain layout. Each is registered to its first frame."""
     found = discover(log_folder, assets.suite, (), logs.SUFFIXES).slots
     log_paths = {(slot.episode, slot.sample): slot.path for slot in found}
     recordings = []
@@ -63,7 +63,7 @@ def load_with_suite(videos: Path, log_folder: Path, assets: Assets, rate: float 
 
 
 def load_with_camera(videos: Path, log_folder: Path, camera_file: Path, rate: float | None = None) -> list[Recording]:
-    """Recordings from one fixed camera. A video and its log have the same path, but for the suffix."""
+    """Load recordings from one fixed camera. A video and its log have the same path, but for the suffix."""
     camera = read_camera(camera_file)
     log_paths = defaultdict(list)
     for path in list_files(log_folder, logs.SUFFIXES):
@@ -83,7 +83,7 @@ def load_with_camera(videos: Path, log_folder: Path, camera_file: Path, rate: fl
 
 
 def select(recordings: Sequence[Recording], names: Sequence[str]) -> list[Recording]:
-    """Those with the given names, such as `pick/episode_000003`."""
+    """Select recordings by name, such as `pick/episode_000003`."""
     by_name = {recording.name: recording for recording in recordings}
     for name in names:
         if name not in by_name:
@@ -96,7 +96,7 @@ def _name(path: Path, folder: Path) -> str:
 
 
 def _only_log(paths: list[Path]) -> Path | None:
-    """Of the files with a video's name. One in JSON outranks the others, as it does in a suite's layout."""
+    """Choose among the logs with a video's name. One in JSON outranks the others, as in a suite's layout."""
     paths = [path for path in paths if path.suffix.lower() in (".json", ".jsonl")] or paths
     if len(paths) > 1:
         raise WmbenchError(f"{paths[0]} and {paths[1]} are both logs of one video. Move one away.")
@@ -115,7 +115,7 @@ def _log_for(video: Path, clip: Clip, path: Path | None, folder: Path, rate: flo
 
 
 def estimate_lag(recordings: Sequence[Recording], tracks: Sequence[Track]) -> float:
-    """The one lag, in seconds, under which the tracked tool paths best follow the logged ones."""
+    """Estimate the one lag, in seconds, under which the tracked tool paths best follow the logged ones."""
     errors = np.zeros(len(LAGS))
     for recording, track in zip(recordings, tracks, strict=True):
         seen, logged = (arm().tool_pose(joints)[:, :3, 3] for joints in (track.joints, recording.log.joints))

@@ -26,7 +26,7 @@ from wmbench.inputs.video.subsampling import add_detours, fill_in, find_bends, f
 from wmbench.utils.errors import CannotFollowError
 from wmbench.utils.profiling import stage
 
-ARM_GAP, HAND_GAP = 0.3, 0.13  # s between the first looks
+ARM_GAP, HAND_GAP = 0.3, 0.13  # s between the frames that are read first
 ARM_STRIDE = 0.15  # m; the arm is looked at halfway between two frames in which a link is further apart
 HAND_STRIDE = 0.05  # m; the same for the hand
 SHARP_BEND = 0.015  # m; a straight line would miss the tool's path there by a quarter of this
@@ -42,7 +42,7 @@ class Track:
     time: Array  # (T,) s
     joints: Array  # (T, 7)
     gripper: Array  # (T,) m
-    residual: Array  # (T,) m by which the fit misses the keypoints, at the nearest look at the arm; NaN if not found
+    residual: Array  # (T,) m by which the fit misses the keypoints, in the nearest frame that was read; NaN if not found
     misfit: Array  # (T,) m; the same for the worst part of the arm
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
@@ -55,7 +55,7 @@ class Track:
 
 
 def actions_of(tracks: Sequence[Track]) -> Actions:
-    """Of one arm, or of two from the picture's left to its right."""
+    """Combine the tracks of one arm, or of two from the picture's left to its right, into actions."""
     suffixes = ("",) if len(tracks) == 1 else ("_left", "_right")
     notes = {k + suffix: v for one, suffix in zip(tracks, suffixes, strict=True) for k, v in one.notes().items()}
     by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
@@ -66,14 +66,14 @@ def actions_of(tracks: Sequence[Track]) -> Actions:
 
 
 def track(networks: Networks, clip: Clip, robot: Robot, every_frame: bool = False) -> Track:
-    """With `every_frame` nothing is passed over, which is the slow way that the quick one is tested against."""
+    """Track one arm. With `every_frame` none is skipped: the slow way, which the quick one is tested against."""
     return track_all(networks, clip, [robot], every_frame)[0]
 
 
 def track_all(
     networks: Networks, clip: Clip, robots: Sequence[Robot], every_frame: bool = False, *, check_start: bool = False
 ) -> list[Track]:
-    """Follow each arm. They look alike, so the first looks take them in turn, and seek each away from the others.
+    """Track each arm. They look alike, so they are first detected in turn, each away from the others.
 
     With `check_start`, an arm that cannot be fitted in frame 0 raises `CannotFollowError`. Measuring and adapting the
     networks go without it, since they are for arms that fit badly.
@@ -129,7 +129,7 @@ def _finish(networks: Networks, clip: Clip, robot: Robot, observed: Observations
 
 
 def _first_frames(clip: Clip) -> tuple[Array, Array]:
-    """The frames for the arm network, and those for the other two."""
+    """Choose the first frames for the arm network, and those for the other two."""
     thumbnails = [downscale(grey, np.maximum(np.array(grey.shape[::-1]) // 4, 1)) for grey in clip.greys()]
     hand_frames = subsample(clip.time, HAND_GAP)
     arm_frames = np.unique(snap_to_read(hand_frames, clip.time)[subsample(clip.time, ARM_GAP)])
@@ -137,7 +137,7 @@ def _first_frames(clip: Clip) -> tuple[Array, Array]:
 
 
 def _follow_arm(observed: Observations) -> Array:
-    """Joints (T, 7) that are good enough to aim the hand's view."""
+    """Estimate joints (T, 7) that are good enough to aim the hand's view."""
     joints = observed.fit_in_sequence()
     for _ in range(MOST_ROUNDS - 1):
         strides = np.linalg.norm(np.diff(arm().link_poses(joints[observed.arm.read])[..., :3, 3], axis=0), axis=-1)
@@ -176,20 +176,20 @@ def _follow_hand(observed: Observations, frames: Array, time: Array, camera: Cam
 
 
 def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
-    """How far (T,) the hand is from where the joints `aims` (T, 7) put it, across the line of sight."""
+    """Measure how far (T,) the hand is from where the joints `aims` (T, 7) put it, across the line of sight."""
     aimed, sight = (crops.hand_centre(arm().link_poses(values)) - camera.position for values in (aims, joints))
     return np.linalg.norm(np.cross(aimed, sight), axis=1) / np.linalg.norm(sight, axis=1)
 
 
 def _misrolled(aims: Array, joints: Array, camera: Camera) -> Array:
-    """Whether (T,) the hand's view was rolled otherwise than the hand leans."""
+    """Mark the frames (T,) in which the hand's view was rolled otherwise than the hand leans."""
     aimed, found = (gravity.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
     return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))
 
 
 @stage("finger network")
 def _read_fingers(networks: Networks, clip: Clip, camera: Camera, tools: Array, frames: Array) -> Array:
-    """Each frame's probabilities (T, openings)."""
+    """Estimate each frame's probabilities (T, openings), reading more frames where they change."""
     found: dict[int, Array] = {}
     size = networks.architecture.finger_pixels
     while len(frames):

@@ -48,7 +48,7 @@ def load_weights(path: Path) -> tuple[Networks, History]:
 
 
 def fresh_networks(architecture: Architecture, seed: int, backbone: Path | None = None) -> Networks:
-    """`backbone` is a ResNet-18 in safetensors form; without it, the published one is downloaded once."""
+    """Make networks that start from `backbone`, a ResNet-18 in safetensors form, or from the published one."""
     backbone = backbone or _download()
     torch.manual_seed(seed)
     networks = Networks(architecture)

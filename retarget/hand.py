@@ -22,7 +22,7 @@ THUMB_TIP, INDEX_TIP, MIDDLE_TIP = THUMB[-1], INDEX[-1], MIDDLE[-1]
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """A hand of any other size has the same `rays`, times that size."""
+    """A hand's keypoints at an adult's size. A hand of any other size has the same `rays`, times that size."""
 
     rays: Array  # (T, 21, 3) m from the camera to each keypoint, in the world's axes
     eye: Array  # (3,) where the camera is
@@ -53,7 +53,7 @@ class Hand:
 
     @cached_property
     def pinch(self) -> Array:
-        """The ray (T, 3) to the middle between the tips of thumb and index."""
+        """Compute the ray (T, 3) to the middle between the tips of thumb and index."""
         return self.rays[:, [THUMB_TIP, INDEX_TIP]].mean(axis=1)
 
     @cached_property
@@ -62,18 +62,18 @@ class Hand:
 
     @cached_property
     def aperture(self) -> Array:
-        """The distance (T,) between the keypoints of those two tips, which lie inside the flesh."""
+        """Measure the distance (T,) between the keypoints of thumb and index tip, which lie inside the flesh."""
         return np.linalg.norm(self.rays[:, INDEX_TIP] - self.rays[:, THUMB_TIP], axis=1)
 
     @cached_property
     def travel(self) -> Array:
-        """The length (T,) of the fingers' path so far, across the picture. Their closing adds little to it."""
+        """Measure the length (T,) of the fingers' path so far, across the picture. Their closing adds little."""
         middle = self.rays[:, [*THUMB[2:], *INDEX[1:]]].mean(axis=1)
         return np.cumsum(_steps(unit(middle)) * self.distance)
 
     @cached_property
     def pause(self) -> Array:
-        """How far (T,) it stands still, from 0 to 1. A hand that is out of sight does not."""
+        """Rate how far (T,) the hand stands still, from 0 to 1. One that is out of sight does not."""
         if len(self) < 3:
             return np.zeros(len(self))
         speed = np.gradient(self.travel)
@@ -83,7 +83,7 @@ class Hand:
 
     @property
     def gone(self) -> bool:
-        """Whether it has left by the end: it is not tracked, and no skin is where it last was."""
+        """Tell whether the hand has left by the end: it is not tracked, and no skin is where it last was."""
         return not self.seen[-1] and self.skin is not None and self.skin.covered(self.eye + self.rays)[-1] < HAND.gone
 
     def points(self, frame: int) -> bool:

@@ -43,7 +43,7 @@ class HeightMap:
 
     @cached_property
     def hollow(self) -> bool:
-        """Whether its middle is much lower than its edge, as a cup's is."""
+        """Tell whether the object's middle is much lower than its edge, as a cup's is."""
         middle = self.top[len(self.top) // 2, self.top.shape[1] // 2]
         return bool(self.top.max() - FIT.bite[1] > middle > -NOWHERE)
 

@@ -14,13 +14,13 @@ MOST_TOGETHER = 0.3  # share of a track's frames in which another of the same ha
 
 
 def keep_in_view(points: Array, camera: Camera) -> Array:
-    """Keypoints (..., 21, 3) without the hands that have mostly left the picture, whose size is then a guess."""
+    """Blank the hands (..., 21, 3) that have mostly left the picture, since their size is then a guess."""
     inside = camera.contains(camera.project(apply(camera.world_from_camera, points)))
     return np.where((inside.mean(axis=-1) >= LEAST_IN_VIEW)[..., None, None], points, np.nan)
 
 
 def assign_identities(points: Array) -> Array:
-    """A tracker's keypoints (T, N, 21, 3), reordered so that each of the N stays one hand."""
+    """Reorder a tracker's keypoints (T, N, 21, 3) so that each of the N stays one hand."""
     ordered = np.full_like(points, np.nan)
     last = np.full((points.shape[1], *points.shape[2:-1], 2), np.nan)
     for frame, hands in enumerate(points):
@@ -34,7 +34,7 @@ def assign_identities(points: Array) -> Array:
 
 
 def choose_hands(points: Array, arms: int) -> list[Array | None]:
-    """For each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if it has one."""
+    """Choose for each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if any."""
     hands = _join_tracks([hand for hand in np.swapaxes(assign_identities(points), 0, 1) if seen(hand).any()])
     hands = sorted(hands, key=_range, reverse=True)[:arms]
     hands.sort(key=_across)
@@ -65,7 +65,7 @@ def _middles(hand: Array) -> Array:
 
 
 def _range(hand: Array) -> float:
-    """How much of the picture a hand covers, weighted by how long it is there, so that a brief misreading loses."""
+    """Rate how much of the picture a hand covers and for how long, so that a brief false detection loses."""
     return float((np.linalg.norm(np.ptp(_middles(hand), axis=0)) + 1e-3) * seen(hand).mean())
 
 

@@ -17,7 +17,7 @@ BONES = tuple(bone for finger in FINGERS for bone in zip((WRIST, *finger), finge
 
 
 def seen(points: Array) -> Array:
-    """Which (...) of the hands (..., 21, 3) were seen."""
+    """Mark which (...) of the hands (..., 21, 3) were seen."""
     return np.asarray(np.isfinite(points).all(axis=(-2, -1)))
 
 
@@ -28,14 +28,14 @@ def bone_lengths(points: Array) -> Array:
 
 
 class Tracker(Protocol):
-    """Finds hands. It need not know how far away they are, nor keep them in one order."""
+    """A hand tracker. It need not know how far away the hands are, nor keep them in one order."""
 
     def track(self, clip: Clip, hands: int) -> Array:
-        """Keypoints (T, N, 21, 3) of the `hands` that are expected in each frame, or of more or fewer.
+        """Find keypoints (T, N, 21, 3) of the `hands` that are expected in each frame, or of more or fewer.
 
         They are in the camera's frame, and project onto the pixels where they are seen. Each hand of each frame may
         have a scale of its own. A hand that is not seen is NaN.
         """
 
     def describe(self) -> dict[str, Any]:
-        """What a run should record: a `name`, and hashes of the weights."""
+        """Return what a run should record: a `name`, and hashes of the weights."""

@@ -119,6 +119,6 @@ def _start(robot: Robot) -> Array | None:
 
 
 def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:
-    """The times of the sightings on either side of each gap in `found` (T,), or of the video's ends."""
+    """Yield the times of the detections on either side of each gap in `found` (T,), or of the video's ends."""
     for first, after in np.flatnonzero(np.diff(~found, prepend=False, append=False)).reshape(-1, 2):
         yield float(time[max(first - 1, 0)]), float(time[min(after, len(time) - 1)])

@@ -41,7 +41,7 @@ class Item:
 
     @cached_property
     def samples(self) -> Array:
-        """Points (N, 3) all through it, as it starts."""
+        """Sample points (N, 3) all through the object, as it starts."""
         return self.heights.samples(SAMPLES, np.array([1, 0, 1, 1 / 6, 1 / 3, 1 / 2, 2 / 3, 5 / 6]))
 
     @property

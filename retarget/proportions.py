@@ -21,7 +21,7 @@ RIGID_WITHIN = 0.02  # m; it leaves room for other people's proportions, and for
 
 
 def measure_sizes(keypoints: Array) -> Array:
-    """Of one hand's keypoints (T, 21, 3) in the camera's frame, beside an adult's (T,). NaN where it is not seen.
+    """Measure a hand's size (T,) beside an adult's, from keypoints (T, 21, 3) in the camera's frame; NaN if unseen.
 
     The proportions are this hand's own, so rigid bones give the same size from every side.
     """

@@ -1,4 +1,4 @@
-"""The gripper's motion during one contact: a hold, a push or a press."""
+"""The segment of the gripper's path that one contact makes: a hold, a push or a press."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Filling and smoothing signals over frames."""
+"""Smoothing of signals over frames."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from wmbench.core.geometry import Array
 
 
 def smooth(values: Array, width: float) -> Array:
-    """`values` (T, ...) without what is briefer than about `width` frames.
+    """Remove from `values` (T, ...) what is briefer than about `width` frames.
 
     It penalises curvature (Whittaker's smoother), so that unlike a blur it keeps the depth of a dip and the ends.
     """
@@ -32,6 +32,6 @@ def smooth_along(values: Array, travel: Array, width: float) -> Array:
 
 
 def smoothstep(value: Array | float, start: float, end: float) -> Array:
-    """0 up to `start`, 1 from `end` on, and a smooth step between."""
+    """Rise smoothly from 0, up to `start`, to 1, from `end` on."""
     share = np.clip((np.asarray(value) - start) / (end - start), 0, 1)
     return share * share * (3 - 2 * share)

@@ -27,7 +27,7 @@ class Backgrounds:
         self._photographs = photographs
 
     def draw(self, rng: Generator, width: int, height: int) -> Array:
-        """A background (height, width, 3), patched together from a few textures or cut from a photograph."""
+        """Draw a background (height, width, 3), patched together from textures or cut from a photograph."""
         if self._photographs and rng.random() < 0.6:
             photograph = pick(rng, self._photographs)
             return _window(rng, photograph, width, height, turn=rng.normal(0, 0.1))
@@ -48,7 +48,7 @@ def pick(rng: Generator, items: Sequence[Item]) -> Item:
 
 
 def random_outline(rng: Generator, centre: Array, radius: float) -> Array:
-    """A convex polygon's integer corners, at most `radius` from `centre`."""
+    """Draw a convex polygon's integer corners, at most `radius` from `centre`."""
     return cv2.convexHull((centre + radius * rng.uniform(-0.7, 0.7, (rng.integers(4, 9), 2))).astype(np.int32))
 
 
@@ -61,7 +61,7 @@ def _window(rng: Generator, image: Array, width: int, height: int, turn: float) 
 
 
 def _colour(rng: Generator) -> Array:
-    """Mostly muted, and often dark, as rooms are."""
+    """Draw a colour that is mostly muted, and often dark, as those of rooms are."""
     grey = 255 * rng.random() ** 1.5
     return np.clip(grey * (1 + rng.normal(0, rng.choice([0.05, 0.2, 0.5]), 3)), 0, 255)
 

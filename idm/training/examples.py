@@ -1,4 +1,4 @@
-"""Training examples: a random view of a labelled picture, spoiled as cameras and video models spoil theirs."""
+"""Training examples: a random view of a labelled picture, degraded as cameras and video models degrade theirs."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ class Grasps:
         self._bounds = {name: model.bounds() for name, model in self.objects.items()}
 
     def draw(self, rng: Generator, tool: Array) -> tuple[float, dict[str, Array]]:
-        """An opening, and poses for an object at the fingers and perhaps one behind them."""
+        """Draw an opening, and poses for an object at the fingers and perhaps one behind them."""
         poses = {}
         if rng.random() < 0.4:
             name = pick(rng, list(self.objects))

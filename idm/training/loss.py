@@ -13,7 +13,7 @@ OUT_OF_VIEW_WEIGHT = 0.3
 
 
 def batch_loss(net: KeypointNet | FingerNet, batch: list[Tensor]) -> Tensor:
-    """The loss on a batch of the network's kind of example, as one tensor for each field."""
+    """Compute the loss on a batch of the network's kind of example, given as one tensor for each field."""
     if isinstance(net, FingerNet):
         images, probes, opening, opening_weight = batch
         return _opening_loss(net(images, probes), opening, opening_weight)

@@ -18,7 +18,7 @@ _NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 
 
 class Optimiser:
-    """Its whole state is `tensors`, a flat mapping that a safetensors checkpoint can hold."""
+    """An optimiser whose whole state is `tensors`, a flat mapping that a safetensors checkpoint can hold."""
 
     def __init__(self, net: nn.Module) -> None:
         self._parameters = {name: p for name, p in net.named_parameters() if p.requires_grad}
@@ -49,7 +49,7 @@ class Optimiser:
 
 
 def _orthogonalise(update: Tensor) -> Tensor:
-    """`update` with its singular values pushed towards 1."""
+    """Push the singular values of `update` towards 1."""
     x = update.flatten(1)
     tall = x.shape[0] > x.shape[1]
     x = (x.T if tall else x) / (x.norm() + 1e-12)

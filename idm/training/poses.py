@@ -18,7 +18,7 @@ _USUAL_REACH = ((0.27, -0.25, 0.19), (0.78, 0.43, 0.58))  # m
 
 
 def random_joints(rng: Generator) -> Array:
-    """A pose over a table: mostly pointing down, sometimes tilted or turned far, with the elbow anywhere."""
+    """Draw a pose over a table: mostly pointing down, sometimes tilted or turned far, with the elbow anywhere."""
     while True:
         wide = rng.random() < 0.2
         position = rng.uniform((0.2, -0.5, 0.02), (0.8, 0.5, 0.7)) if wide else rng.uniform(*_USUAL_REACH)
@@ -38,7 +38,7 @@ def random_opening(rng: Generator) -> float:
 
 
 def random_viewpoint(rng: Generator, usual: Array | None) -> Array:
-    """`base_from_camera`, near the `usual` one or, without it, anywhere in front of or beside the arm."""
+    """Draw `base_from_camera` near the `usual` one or, without it, anywhere in front of or beside the arm."""
     if usual is not None:
         swing = transform(WORKSPACE_CENTRE, rotation_about_z(rng.normal(0, 0.12))) @ transform(-WORKSPACE_CENTRE)
         return swing @ usual @ transform(rng.normal(0, 0.05, 3), rotation_from_vector(rng.normal(0, 0.05, 3)))
@@ -49,7 +49,7 @@ def random_viewpoint(rng: Generator, usual: Array | None) -> Array:
 
 
 def frame_arm(base_from_camera: Array, link_poses: Array, size: tuple[int, int], pixels_per_metre: float) -> Camera:
-    """A camera with that pose whose picture is centred on the arm, and holds the hand."""
+    """Make a camera with that pose whose picture is centred on the arm, and holds the hand."""
     probe = Camera(*size, 1.0, 1.0, 0.0, 0.0, base_from_camera)
     focal = arm_focal(probe, pixels_per_metre)
     hand = focal * probe.project(hand_centre(link_poses))
@@ -60,7 +60,7 @@ def frame_arm(base_from_camera: Array, link_poses: Array, size: tuple[int, int],
 
 
 def random_objects(rng: Generator) -> dict[str, Model]:
-    """Things to hold and things to stand about, in random proportions."""
+    """Draw objects to hold and objects to stand about, in random proportions."""
     parts: dict[str, Part] = {}
     for index in range(6):
         rim = rng.uniform(0.03, 0.052)
@@ -80,7 +80,7 @@ def random_objects(rng: Generator) -> dict[str, Model]:
 
 
 def arrange(rng: Generator, objects: dict[str, Model], tool: Array, opening: float) -> dict[str, Array]:
-    """Poses for some of the objects: a few around the arm, and often one at the fingers."""
+    """Pose some of the objects: a few around the arm, and often one at the fingers."""
     floor = tool[2, 3] - rng.uniform(0.02, 0.3)
     poses = {}
     for name in rng.choice(list(objects), rng.integers(0, 5), replace=False):

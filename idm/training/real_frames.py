@@ -32,7 +32,7 @@ def labelled_frames(recording: Recording, lag: float) -> list[Picture]:
 
 
 def backdrop(pictures: list[Picture]) -> Array:
-    """The room without the arm, to put behind renders: they then show this room with poses that it never saw."""
+    """Recover the room without the arm, to put behind renders: they then show it with poses that it never saw."""
     camera = pictures[0].camera
     view = crops.arm_view(camera, BACKDROP_PIXELS_PER_METRE)
     frames = []

@@ -37,7 +37,7 @@ class Picture:
     opening_known: bool = True
 
     def pixels(self) -> Array:
-        """RGB (H, W, 3), with the background mask as a fourth channel if there is one."""
+        """Decode it to RGB (H, W, 3), with the background mask as a fourth channel if there is one."""
         rgb = cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR)
         if self.background is None:
             return rgb
@@ -96,7 +96,7 @@ def _unpack(shard: Mapping[str, Array]) -> list[Picture]:
 
 
 def fingerprint(pictures: Sequence[Picture]) -> str:
-    """Changes with any picture or label, so that a checkpoint is never resumed on other data."""
+    """Hash the pictures and their labels, so that a checkpoint is never resumed on other data."""
     digest = hashlib.sha256()
     for picture in pictures:
         camera = picture.camera

@@ -129,7 +129,7 @@ def _render(renderer: Renderer, camera: Camera, joints: Array, opening: float, s
 
 
 class _Randomiser:
-    """Changes the lights and the colours of a compiled model."""
+    """Domain randomisation of a compiled model's lights and colours."""
 
     def __init__(self, model: mujoco.MjModel) -> None:
         self._model = model

@@ -1,1 +1,1 @@
-"""Finding hands in videos. Every tracker gives `Keypoints`."""
+"""Hand trackers, each of which is a `retarget.keypoints.Tracker`."""

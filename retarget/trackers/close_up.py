@@ -21,7 +21,7 @@ class CloseUp:
 
     @classmethod
     def around(cls, points: Array, up: Array, margin: float, shift: float) -> CloseUp:
-        """The view of camera-frame `points` (N, 3) in which the direction from `up[0]` to `up[1]` points up.
+        """Frame camera-frame `points` (N, 3) so that the direction from `up[0]` to `up[1]` points up.
 
         It is `margin` times as wide as they are, and moved up by `shift` times their height.
         """
@@ -35,7 +35,7 @@ class CloseUp:
         return cls(rotation_with_z(rotation @ [x, y, 1], y_towards=rotation[:, 1]), margin * float(extent.max()))
 
     def apart_from(self, other: CloseUp) -> float:
-        """How far its middle is from another view's, in widths of that one."""
+        """Measure how far its middle is from another view's, in widths of that one."""
         return float(np.linalg.norm(self.camera_from_view[:, 2] - other.camera_from_view[:, 2]) / other.width)
 
     def varied(self, turn: float, zoom: float, mirrored: bool) -> CloseUp:
@@ -50,7 +50,7 @@ class CloseUp:
         return cv2.warpPerspective(frame, warp, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
     def points(self, landmarks: Array) -> Array:
-        """Camera-frame points (N, 3) about 1 away, for `landmarks` (N, 3) in shares of the picture's side."""
+        """Convert `landmarks` (N, 3), in shares of the picture's side, to camera-frame points about 1 away."""
         flat = (landmarks[:, :2] - 0.5) * self.width
         depth = 1 + (landmarks[:, 2] - landmarks[:, 2].mean()) * self.width
         return (np.column_stack([flat, np.ones(len(flat))]) * depth[:, None]) @ self.camera_from_view.T

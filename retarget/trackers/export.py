@@ -20,7 +20,7 @@ ANY_RATE = 30.0  # frames a second, for a source without a clock; keypoint files
 def export_keypoints(
     video: Path, out: Path | None, tracker: str, models: Path | None, hands: int, fov_degrees: float
 ) -> tuple[Path, Array]:
-    """The file that was written, and in which frames (T,) a hand was seen. Pixels are taken to be square."""
+    """Write a video's keypoints, assuming square pixels. Return the file, and the frames (T,) with a hand."""
     if tracker == "keypoints":
         raise WmbenchError("The `keypoints` tracker only reads such files. Choose mediapipe or hamer.")
     opened = open_video(video, ANY_RATE)

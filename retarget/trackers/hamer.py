@@ -30,18 +30,18 @@ class Crop:
 
     @classmethod
     def around(cls, pixels: Array, right: bool, camera: Camera, aspect: float) -> Crop:
-        """The crop for keypoints `pixels` (21, 2). The network sees a middle strip, `aspect` times as wide as high."""
+        """Frame the keypoints `pixels` (21, 2). The network sees a middle strip, `aspect` times as wide as high."""
         focal = np.array([camera.fx, camera.fy])
         side = RESCALE * (np.ptp(pixels, axis=0) / focal / [aspect, 1]).max()
         return cls(box_centre(pixels), side * focal, right)
 
     @property
     def mirror(self) -> Array:
-        """Factors (3,) between the picture's axes and the frame's."""
+        """Return the factors (3,) between the picture's axes and the frame's."""
         return np.array([1.0 if self.right else -1.0, 1.0, 1.0])
 
     def picture(self, frame: Array, side: int) -> Array:
-        """RGB (side, side, 3), black beyond the frame. The crop's centre lands on pixel `side / 2`."""
+        """Cut out RGB (side, side, 3), black beyond the frame. The crop's centre lands on pixel `side / 2`."""
         shrink = self.extent / side
         if shrink.max() > BLUR_ABOVE:
             sigma = np.where(shrink > BLUR_ABOVE, (shrink / 2 - 1) / 2, 0.0)
@@ -53,7 +53,7 @@ class Crop:
         return cv2.warpAffine(frame, frame_from_picture, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
     def pixels(self, points: Array, weak_camera: Array, focal: float) -> Array:
-        """Where in the frame (21, 2) HaMeR sees its `points` (21, 3).
+        """Project HaMeR's `points` (21, 3) to pixels (21, 2) of the frame.
 
         `weak_camera` is its `pred_cam`: a scale, and a shift in x and y. `focal` is the focal length that it
         assumes, in sides of the picture. The video's own plays no part here.
@@ -89,7 +89,7 @@ class Hamer:
 
 
 def stabilise_sides(pixels: Array, right: Array) -> Array:
-    """Whether each hand (T, N) is a right one, by the mean `right` (T, N) over the frames that it is followed for.
+    """Mark the right hands (T, N), by the mean of `right` (T, N) over the frames that each is tracked for.
 
     One frame's mistake would otherwise show HaMeR that hand mirrored, and turn it inside out.
     """

@@ -32,7 +32,7 @@ _PICKLES = "It is a pickle, which can run any code. If you trust it, set TORCH_F
 
 
 def find_data(folder: Path | None) -> Path:
-    """HaMeR's `_DATA` folder, given that or the clone which holds it."""
+    """Find HaMeR's `_DATA` folder, given that or the clone which holds it."""
     if folder is None:
         raise WmbenchError(f"--hand-tracker hamer needs HaMeR's checkpoint and MANO. {_DEMO_DATA}")
     folder = folder / "_DATA" if (folder / "_DATA").is_dir() else folder
@@ -58,7 +58,7 @@ class HamerNetwork:
         return sha256(self._checkpoint)
 
     def __call__(self, pictures: Array) -> tuple[Array, Array]:
-        """Keypoints (B, 21, 3) in metres and weak-perspective cameras (B, 3), for RGB pictures (B, side, side, 3)."""
+        """Predict keypoints (B, 21, 3) in m and weak-perspective cameras (B, 3) from RGB (B, side, side, 3)."""
         normalised = np.ascontiguousarray(((pictures - self._mean) / self._std).transpose(0, 3, 1, 2), np.float32)
         # Moved only now, so that a process which merely describes it keeps no weights on the GPU.
         model = self._model.to(self._device).eval()

@@ -22,7 +22,7 @@ class TrackedFrame(NamedTuple):
 
 
 def interpolate_keypoints(tracked: Sequence[TrackedFrame], time: Array, hands: int) -> tuple[Array, Array]:
-    """Keypoints (T, N, 21, 3) and the probability (T, N) of a right hand, for at least that many `hands`."""
+    """Interpolate keypoints (T, N, 21, 3) and the probability (T, N) of a right hand, for at least `hands`."""
     right = np.full((len(time), max(hands, *(len(one.hands) for one in tracked))), np.nan)
     points, taken = np.full((*right.shape, COUNT, 3), np.nan), np.zeros(len(time), int)
     for number in sorted({number for one in tracked for number in one.hands}):
@@ -36,7 +36,7 @@ def interpolate_keypoints(tracked: Sequence[TrackedFrame], time: Array, hands: i
 
 
 def remove_zigzag(time: Array, points: Array) -> Array:
-    """`points` (N, 21, 3) that were read in two views by turns, as the mean of both views would have them."""
+    """Correct `points` (N, 21, 3) that were detected in two views by turns, to the mean of both views."""
     if len(time) < 3:
         return points
     share = ((time[1:-1] - time[:-2]) / (time[2:] - time[:-2]))[:, None, None]

@@ -59,7 +59,7 @@ def write_keypoints(path: Path, keypoints: Array, camera: Camera) -> None:
 
 
 def parse_keypoints(content: bytes, frames: int, camera: Camera, shot: Shot | None = None) -> Array:
-    """Keypoints (T, N, 21, 3) in the camera's frame, for the `shot` of a video of so many `frames`.
+    """Parse keypoints (T, N, 21, 3) in the camera's frame, for the `shot` of a video of so many `frames`.
 
     A `ValueError` says what is wrong, after the file's name.
     """
@@ -126,7 +126,7 @@ def _hands(arrays: dict[str, Array], name: str, frames: int, width: int) -> Arra
 
 
 def _seen(pixels: Array, points: Array) -> Array:
-    """Which hands (T, N) are there."""
+    """Mark the hands (T, N) that are there, and raise for one that is only partly so."""
     if pixels.shape[1] != points.shape[1]:
         raise ValueError(f"has `pixels` for {pixels.shape[1]} hands, but `points` for {points.shape[1]}.")
     both = np.concatenate([pixels, points], axis=-1)

@@ -43,7 +43,7 @@ class Detection:
         return (self.turn + 1) % len(VIEWS)
 
     def offsets_from(self, other: Detection) -> Array:
-        """How far each keypoint (21,) is from another detection's in the picture, in widths of the view."""
+        """Measure how far each keypoint (21,) is from another detection's, in widths of the view."""
         flat, other_flat = (detection.points[:, :2] / detection.points[:, 2:] for detection in (self, other))
         return np.linalg.norm(flat - other_flat, axis=1) / self.view.width
 
@@ -60,7 +60,7 @@ class LandmarkModel:
 
     @stage("landmark network")
     def read(self, frame: Array, camera: Camera, view: CloseUp, turn: int) -> Detection:
-        """The mean of one of `VIEWS` and its mirror image, which is steadier, and treats both hands alike."""
+        """Detect a hand in one of `VIEWS` and its mirror image. Their mean is stabler, and treats both sides alike."""
         points, confidences, right, side = [], [], [], self._model.side
         for mirrored in (False, True):
             varied = view.varied(*VIEWS[turn], mirrored)

@@ -9,17 +9,17 @@ from wmbench.core.geometry import Array, rotation_from_vector
 
 
 def own_frame(camera: Camera) -> Camera:
-    """The camera with its own frame as its world."""
+    """Make a camera's own frame its world."""
     return camera.seen_from(camera.world_from_camera)
 
 
 def box_centre(pixels: Array) -> Array:
-    """The middle (..., 2) of the box around pixels (..., 21, 2)."""
+    """Find the middle (..., 2) of the box around pixels (..., 21, 2)."""
     return (pixels.min(axis=-2) + pixels.max(axis=-2)) / 2
 
 
 def camera_from_crop(pixels: Array, camera: Camera) -> Array:
-    """The least rotations (..., 3, 3) that turn the optical axis towards the hands at `pixels` (..., 21, 2).
+    """Find the least rotations (..., 3, 3) that turn the optical axis towards hands at `pixels` (..., 21, 2).
 
     A network that is shown only a crop cannot know where in the picture it was cut. It takes the line of sight for
     the optical axis, so it turns a hand at the picture's edge by half the field of view.
@@ -31,12 +31,12 @@ def camera_from_crop(pixels: Array, camera: Camera) -> Array:
 
 
 def rotate(rotations: Array, points: Array) -> Array:
-    """Each hand (..., 21, 3) under its own rotation (..., 3, 3)."""
+    """Turn each hand (..., 21, 3) by its own rotation (..., 3, 3)."""
     return points @ np.swapaxes(rotations, -1, -2)
 
 
 def lift(pixels: Array, shape: Array, camera: Camera) -> Array:
-    """Points (..., 21, 3) on the rays of `pixels` (..., 21, 2), at the depths of the `shape` that best fits them.
+    """Lift `pixels` (..., 21, 2) along their rays to points (..., 21, 3), at the depths of the best-fitting `shape`.
 
     The shape (..., 21, 3) is in the camera's axes, with any origin. It is moved but never turned. A hand that would
     not lie in front of the camera becomes NaN.

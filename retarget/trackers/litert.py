@@ -15,7 +15,7 @@ from wmbench.core.geometry import Array
 
 @contextmanager
 def _muted() -> Iterator[None]:
-    """LiteRT announces itself on standard error, from C++ and with no switch for it."""
+    """Silence standard error, on which LiteRT announces itself from C++, with no switch for it."""
     saved = os.dup(2)
     try:
         with Path(os.devnull).open("w") as nowhere:
@@ -39,7 +39,7 @@ class ImageModel:
         self.side = int(details["shape"][1])
 
     def __call__(self, picture: Array) -> list[Array]:
-        """The outputs for a picture (side, side, 3) of bytes."""
+        """Run the model on a picture (side, side, 3) of bytes."""
         self._interpreter.set_tensor(self._input, np.divide(picture[None], 255, dtype=np.float32))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0].astype(float) for index in self._outputs]

@@ -36,7 +36,7 @@ class MediaPipe:
         return self.track_sides(clip, hands)[0]
 
     def track_sides(self, clip: Clip, hands: int) -> tuple[Array, Array]:
-        """Keypoints (T, N, 21, 3) as `Tracker.track` gives them, and the probability (T, N) of a right hand."""
+        """Find keypoints (T, N, 21, 3) as `Tracker.track` does, and the probability (T, N) of a right hand."""
         shrink = min(1.0, WORKING_SIDE / max(clip.camera.width, clip.camera.height))
         camera = clip.camera.resized(round(clip.camera.width * shrink), round(clip.camera.height * shrink))
         tracking = _Tracking(self._landmarks, Search(self._palms, self._landmarks, camera, hands), camera, clip.time)
@@ -60,7 +60,7 @@ class _Tracking:
         self.tracked.append(TrackedFrame(index, found | dict(zip(self._numbers, others, strict=False))))
 
     def _expected(self, index: int) -> dict[int, Detection]:
-        """Each hand moved on as a whole, at the speed that it had."""
+        """Move each hand on as a whole, at the speed that it had."""
         if len(self.tracked) < 2:
             return self.tracked[0].hands if self.tracked else {}
         (first, earlier), (last, latest) = self.tracked[-2:]

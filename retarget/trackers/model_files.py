@@ -53,7 +53,7 @@ FILES = (
 
 
 def named_folder(folder: Path | None = None) -> Path | None:
-    """The folder that the user names, here or in the environment."""
+    """Return the folder that the user names, here or in the environment."""
     return folder or (Path(os.environ[VARIABLE]).expanduser() if os.environ.get(VARIABLE) else None)
 
 
@@ -62,7 +62,7 @@ def cache_folder() -> Path:
 
 
 def find_models(folder: Path | None = None) -> tuple[Path, Path]:
-    """The palm detector and the landmark model, checked: from a named folder, which is only read, or the cache."""
+    """Find and check the palm and the landmark model, in a named folder, which is only read, or the cache."""
     return _checked(named_folder(folder))
 
 
@@ -112,7 +112,7 @@ def _refuse_damaged(folder: Path) -> None:
 
 
 def _pip() -> list[str]:
-    """This Python's pip, or any other: environments made by uv have none of their own."""
+    """Find this Python's pip, or any other: environments made by uv have none of their own."""
     if importlib.util.find_spec("pip"):
         return [sys.executable, "-P", "-m", "pip"]
     if program := shutil.which("pip") or shutil.which("pip3"):
@@ -121,7 +121,7 @@ def _pip() -> list[str]:
 
 
 def _download(folder: Path) -> Path:
-    """The wheel, from wherever the user's pip is set up to look."""
+    """Download the wheel from wherever the user's pip is set up to look."""
     command = [*_pip(), "download", "--no-input", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:"]
     command += [*_WHEEL_TAGS, "--dest", str(folder), REQUIREMENT]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)

@@ -28,7 +28,7 @@ class PalmDetector:
         self._anchors = np.concatenate(grids) * self._model.side
 
     def find(self, frame: Array, camera: Camera) -> Iterator[CloseUp]:
-        """Views of likely hands: in the whole frame, then in closer looks, which are only taken if they are needed."""
+        """Yield views of likely hands: from the whole frame, then from closer crops, taken only if needed."""
         size = np.array([camera.width / camera.fx, camera.height / camera.fy])
         looks = [(0.5, size.max()), (0.5, size.min()), (0.0, size.min()), (1.0, size.min())]
         for place, side in looks:
@@ -36,7 +36,7 @@ class PalmDetector:
                 yield from self._look(frame, camera, place * (size - side), side, mirrored)
 
     def _look(self, frame: Array, camera: Camera, corner: Array, side: float, mirrored: bool) -> Iterator[CloseUp]:
-        """`corner` (2,) and `side` are those of a square on the image plane, at distance 1."""
+        """Detect palms in the square of `corner` (2,) and `side` on the image plane, at distance 1."""
         n, focal = self._model.side, np.array([camera.fx, camera.fy])
         size = np.maximum(np.round([camera.width, camera.height] / focal * n / side), 1).astype(int)
         left, top = np.round(corner * n / side)

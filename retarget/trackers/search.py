@@ -26,7 +26,7 @@ CHANGED, LEAST_CHANGE = 16, 0.003  # grey levels, and the share of the picture; 
 
 
 class Search:
-    """For one clip, whose frames it is given in order."""
+    """The search for new hands in one clip, whose frames it is given in order."""
 
     def __init__(self, palms: PalmDetector, landmarks: LandmarkModel, camera: Camera, hands: int) -> None:
         self._palms, self._landmarks, self._camera, self._hands = palms, landmarks, camera, hands
@@ -37,7 +37,7 @@ class Search:
 
     @stage("palm network")
     def others(self, frame: Array, time: float, followed: list[Detection]) -> list[Detection]:
-        """The hands besides those `followed`, if it is worth looking for any."""
+        """Find the hands besides those `followed`, if it is worth looking for any."""
         if len(followed) < self._known:
             self._lost_at, self._in_vain = time, 0
         self._known = len(followed)
@@ -58,7 +58,7 @@ class Search:
         return new
 
     def _changed(self, thumbnail: Array, followed: list[Detection]) -> bool:
-        """Whether anything but the followed hands has moved since the last search."""
+        """Tell whether anything but the followed hands has moved since the last search."""
         changed = (cv2.absdiff(thumbnail, self._searched) > CHANGED).astype(np.uint8)
         matrix = self._camera.resized(*THUMBNAIL).matrix
         for detection in followed:

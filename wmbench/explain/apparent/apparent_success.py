@@ -22,7 +22,7 @@ class ApparentSuccess:
 
 
 def apparent_success(tracks: Tracks, actions: Actions, camera: Camera, scene: Scene, task: Task) -> ApparentSuccess:
-    """`camera` is the clip's. Nothing that was simulated is used."""
+    """Judge whether the task looks done, from the video's tracks and its `camera`. Nothing simulated is used."""
     video = DepictedRollout.of(tracks, actions, camera, scene, task.settle)
     truth = truth_held(task.goal, video)[-1]
     if truth == TRUE:

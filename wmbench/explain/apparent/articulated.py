@@ -1,4 +1,4 @@
-"""Following an object on a slide or hinge, such as a drawer, by where the picture changes as its outline moves.
+"""Tracking of an object on a slide or hinge, such as a drawer, by where the picture changes as its outline moves.
 
 A clear drawer has no colour of its own, but it veils what is behind it.
 """
@@ -22,7 +22,7 @@ STEP_COST = 0.4  # what a step costs, in steps of evidence
 
 
 def track_joint(reduced: ReducedClip, body: Body, solids: list[Array], others: list[Array]) -> Array | None:
-    """Its position (N,) on its joint, or None if moving would not show. `solids` and `others` are in the world."""
+    """Track its joint's position (N,); None if moving would not show. `solids` and `others` are in the world."""
     assert body.model.joint
     camera, (low, high) = reduced.camera, body.model.joint.range
     step = max(STEP / lever_arm(body), (high - low) / MOST_STEPS)

@@ -52,7 +52,7 @@ def backproject(track: PixelTrack, camera: Camera, body: Body, hands: HandPoses,
 
 
 def apparent_gap(camera: Camera, body: Body, centre: Array, points: Array) -> Array:
-    """How far (...) `points` (..., 3) look to be from the bounding box of an object that has its centre at `centre`."""
+    """Measure how far (...) `points` (..., 3) look to be from the bounding box of an object at `centre`."""
     rotation, (low, high) = body.pose()[:3, :3], body.model.bounds()
     local = (points - centre) @ rotation
     gap = (local - local.clip((low - high) / 2, (high - low) / 2)) @ rotation.T

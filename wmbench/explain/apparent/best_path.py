@@ -20,7 +20,7 @@ IMPOSSIBLE = -1e3
 
 
 def best_path(scores: Array, start: Array, hands: Array, cell: float, radius: float) -> Array:
-    """The cells (N, 2), as x and y, that gather most of `scores` (N, H, W) for the least motion from `start` (2,).
+    """Find the cells (N, 2), as x and y, that gather most of `scores` (N, H, W) for the least motion from `start`.
 
     `hands` (N, arms, 2) are in cells, `cell` is the width of one in metres, and `radius` the object's.
     """
@@ -54,12 +54,12 @@ def _window(low: Array, high: Array) -> tuple[slice, slice]:
 
 
 def _strides(step: int) -> list[int]:
-    """Doubling lengths. Every distance up to about `step` is the sum of some of them."""
+    """List doubling lengths, of which some add up to every distance up to about `step`."""
     return [2**power for power in range(step.bit_length())]
 
 
 def _distance_transform(values: Array, slope: float, step: int) -> Array:
-    """For each cell, the best of the `values` (H, W) around it, each less `slope` for every cell on the way."""
+    """Give each cell the best of the `values` (H, W) around it, each less `slope` for every cell on the way."""
     values = values.copy()
     for view in (values, values.T):
         for stride in _strides(step):
@@ -70,7 +70,7 @@ def _distance_transform(values: Array, slope: float, step: int) -> Array:
 
 
 def _backtrack(values: Array, at: Array, slope: float, step: int) -> tuple[float, Array]:
-    """The total with which a move arrives `at` a cell, and the cell that `_distance_transform` took it from."""
+    """Find the total with which a move arrives `at` a cell, and the cell that it came from."""
     furthest = sum(_strides(step))
     low, high = np.maximum(at - furthest, 0), np.minimum(at + furthest + 1, values.shape[::-1])
     x, y = (np.float32(slope) * np.abs(np.arange(low[i], high[i], dtype=np.float32) - int(at[i])) for i in (0, 1))

@@ -1,4 +1,4 @@
-"""Following a cloth, as the part of the table that looks like it."""
+"""Tracking of a cloth, as the part of the table that looks like it."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class ClothTrack:
 
 
 def track_cloth(reduced: ReducedClip, cloth: Cloth) -> ClothTrack | None:
-    """None if the first frame does not show it."""
+    """Track a cloth's centre and extent on the table; None if the first frame does not show it."""
     camera, length = reduced.camera, cloth.size[0]
     home = silhouette(camera, [cloth.points().reshape(-1, 3)])
     x, y = (np.arange(-side / 2 - AROUND * length, side / 2 + AROUND * length, CELL) for side in cloth.size)
@@ -64,26 +64,26 @@ def track_cloth(reduced: ReducedClip, cloth: Cloth) -> ClothTrack | None:
 
 
 def _texture(light: Array, window: int) -> Array:
-    """How much fine pattern (H, W) there is around each pixel, in GRAINS steps."""
+    """Measure the fine pattern (H, W) around each pixel, in `TEXTURE_BINS` steps."""
     detail = cv2.blur(cv2.absdiff(light, cv2.blur(light, (5, 5))).astype(np.float32), (window, window))
     return (4 * np.log1p(2 * detail)).astype(int).clip(max=TEXTURE_BINS - 1)
 
 
 def _texture_odds(texture: Array, cloth: Array, table: Array) -> Array:
-    """For each step (GRAINS,), the odds that it is the cloth's."""
+    """Estimate for each bin of texture (TEXTURE_BINS,) the odds that it is the cloth's."""
     counts = (np.bincount(texture[mask], minlength=TEXTURE_BINS) / max(mask.sum(), 1) for mask in (cloth, table))
     own, ground = (np.convolve(count, [1, 2, 3, 2, 1], "same") + 0.01 for count in counts)
     return own / (own + ground)
 
 
 def _component(mask: Array, before: Array) -> Array | None:
-    """The connected part of `mask` that overlaps most with `before`."""
+    """Select the connected part of `mask` that overlaps most with `before`."""
     _, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
     overlaps = np.bincount(labels[before & mask])
     return labels == np.argmax(overlaps) if overlaps.sum() >= FEWEST_PIXELS else None
 
 
 def _measure_cover(region: Array) -> tuple[float, float, float]:
-    """Standard deviations stand for the extents, since a stray corner hardly moves them."""
+    """Measure a region's extents and area. Extents are standard deviations, which a stray corner hardly moves."""
     along, across = np.nonzero(region)
     return max(float(along.std()), 0.1), max(float(across.std()), 0.1), len(along)

@@ -31,13 +31,13 @@ _LIGHT_BLUR, _HUE_BLUR = _blur_matrix(LIGHT_SPREAD), _blur_matrix(HUE_SPREAD)
 
 
 def to_log_planes(rgb: Array) -> list[Array]:
-    """Three planes (H, W) of bytes: the logarithms of green, of red over green and of blue over green."""
+    """Convert RGB to three planes (H, W) of bytes: the logarithms of green, red over green and blue over green."""
     red, green, blue = (cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(rgb))
     return [green, *(cv2.addWeighted(plane, 1, green, -1, 128) for plane in (red, blue))]
 
 
 def levels_per_grey(light: Array) -> Array:
-    """What one grey level makes in the logarithmic planes, where the first of them is `light`."""
+    """Compute what one grey level makes in the logarithmic planes, where the first of them is `light`."""
     return GAIN / BLACK * np.exp(light.astype(np.float32) / -GAIN)
 
 
@@ -47,18 +47,18 @@ def to_bins(planes: Sequence[Array]) -> Array:
 
 
 def differ(first: Array, second: Array) -> Array:
-    """Whether bins (...) are further apart than noise takes a colour."""
+    """Tell whether bins (...) are further apart than noise takes a colour."""
     steps = (np.array(np.unravel_index(colour, (STEPS,) * 3)) for colour in (first, second))
     return np.abs(np.subtract(*steps)).max(axis=0) > 1
 
 
 def histogram(colours: Array) -> Array:
-    """The blurred share (BINS,) of each bin among `colours`; all zero if there are none."""
+    """Compute the blurred share (BINS,) of each bin among `colours`; all zero if there are none."""
     counts = (np.bincount(colours.ravel(), minlength=BINS) / max(colours.size, 1)).astype(np.float32)
     by_hue = _HUE_BLUR @ counts.reshape((STEPS,) * 3) @ _HUE_BLUR.T
     return (_LIGHT_BLUR @ by_hue.reshape(STEPS, -1)).ravel()
 
 
 def odds(own: Array, others: Array) -> Array:
-    """For each bin, from 0 to 1, how much more it belongs to one histogram than to another. Unseen ones get 0."""
+    """Rate from 0 to 1 how much more each bin belongs to one histogram than to another. Unseen bins get 0."""
     return own / (own + others + 1 / BINS)

@@ -29,7 +29,7 @@ FOLD_SLACK = 0.1  # share of a cloth's length, for the error of its outline
 
 
 def truth_held(condition: Condition, video: DepictedRollout) -> Array:
-    """Its truth (T,) for its whole hold time."""
+    """Judge whether (T,) a condition has looked true for its whole hold time."""
     truth, span = truth_now(condition, video), int(condition.hold / STEP + 1e-6)
     padded = np.concatenate([np.full(span, FALSE), truth])
     return np.lib.stride_tricks.sliding_window_view(padded, span + 1).min(axis=1)
@@ -37,7 +37,7 @@ def truth_held(condition: Condition, video: DepictedRollout) -> Array:
 
 @singledispatch
 def truth_now(condition: Condition, video: DepictedRollout) -> Array:
-    """Its truth (T,) at each instant."""
+    """Judge whether (T,) a condition looks true at each instant."""
     return np.full(len(video.frames), UNKNOWN)
 
 
@@ -93,7 +93,7 @@ def _lifted(condition: placement.Lifted, video: DepictedRollout) -> Array:
 
 
 def _gaps(video: DepictedRollout, name: str, level: bool = False) -> Array:
-    """How far (T, arms) each hand appears to be from an object. With `level`, its height over a cloth is left out."""
+    """Measure how far (T, arms) each hand looks from an object. With `level`, height over a cloth is left out."""
     centre, tools = video.rollout.centre(name)[:, None], video.hands.tools
     if name in video.scene.bodies:
         return apparent_gap(video.camera, video.scene.bodies[name], centre, tools)
@@ -102,7 +102,7 @@ def _gaps(video: DepictedRollout, name: str, level: bool = False) -> Array:
 
 
 def _holding(video: DepictedRollout, name: str) -> Array:
-    """Whether (T, arms) each hand appears to hold an object. It does so if the object moves with it, closed or not."""
+    """Tell whether (T, arms) each hand appears to hold an object: whether it moves with the hand, closed or not."""
     near, holder = _gaps(video, name) < NEAR, video.measure(name, HOLDER)
     if holder is None and name in video.scene.bodies:  # it does not come along, so only the fingers' place tells
         return (_gaps(video, name) < CONTACT) & (video.hands.opening < PINCHING)
@@ -115,7 +115,7 @@ def _holding(video: DepictedRollout, name: str) -> Array:
 
 
 def _pulled_up(video: DepictedRollout, cloth: str) -> Array:
-    """The height (T,) of the highest hand that holds it."""
+    """Measure the height (T,) of the highest hand that holds a cloth."""
     return np.max(_holding(video, cloth) * (video.hands.tools[..., 2] - video.scene.table.height), axis=1)
 
 
@@ -132,7 +132,7 @@ def _released(condition: contact.Released, video: DepictedRollout) -> Array:
 
 
 def _rise(video: DepictedRollout, name: str) -> Array:
-    """The height (T,) of an object's underside above the table."""
+    """Measure the height (T,) of an object's underside above the table."""
     half = np.ptp(video.scene.bodies[name].model.bounds()[:, 2]) / 2 if name in video.scene.bodies else 0.0
     return video.rollout.centre(name)[:, 2] - half - video.scene.table.height
 
@@ -184,7 +184,7 @@ def _handled(condition: handling.Handled, video: DepictedRollout) -> Array:
 
 @truth_now.register
 def _poured(condition: soft.Poured, video: DepictedRollout) -> Array:
-    """Water is rarely visible, so its vessel stands for it: tilted, with its mouth over the other."""
+    """Judge pouring by the vessel, since water is rarely visible: tilted, with its mouth over the other."""
     liquid, target = condition.poured
     source = video.scene.liquids[liquid].container
     poses, (low, high) = video.rollout.world_from_body[source], video.scene.bodies[source].model.bounds()

@@ -58,16 +58,16 @@ class DepictedRollout:
 
     @property
     def handless(self) -> bool:
-        """Whether no motion of a hand was read. Nothing then tells the distance of an object that moves."""
+        """Tell whether no hand's motion was read. Nothing then tells the distance of an object that moves."""
         return bool(np.all(self.hands.links == self.hands.links[0]))
 
     def measure(self, name: str, measure: str) -> Array | None:
-        """(T, ...), or None if the object has no such measure."""
+        """Look up a measure (T, ...) of an object; None if it has no such measure."""
         values = self.tracks.measures.get(measure_key(name, measure))
         return None if values is None else values[self.frames]
 
     def known(self, *names: str) -> Array:
-        """Whether (T,) the video tells where all of these objects are."""
+        """Mark the times (T,) at which the video tells where all of these objects are."""
         known = np.ones(len(self.frames), bool)
         for name in names:
             if name in self.tracks.centres:

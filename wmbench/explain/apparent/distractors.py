@@ -1,4 +1,4 @@
-"""Taking out of a path the moves that come from other things of the object's colour."""
+"""Removal from a path of the moves that come from other things of the object's colour."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ CLEAR = 0.2  # share of its outline that the arm must leave clear, for that to t
 
 
 def remove_detours(shifts: Array, bare: Array) -> Array:
-    """`shifts` (N, 2) cells from the start, without the trips that end there and never leave it `bare` (N,).
+    """Remove from `shifts` (N, 2), in cells from the start, the round trips that never leave the start `bare` (N,).
 
     A path makes those to a twin that is carried past, while that hides the object itself.
     """
@@ -29,7 +29,7 @@ def remove_detours(shifts: Array, bare: Array) -> Array:
 
 
 def remove_jitter(reduced: ReducedClip, home: Array, shifts: Array, seen: Array) -> Array:
-    """`shifts` (N, 2) px from `home`, without the short moves that leave the picture as it was where the object stood.
+    """Remove from `shifts` (N, 2), in px from `home`, the short moves that leave the old place looking as it did.
 
     A path makes those when something of its colour passes by, or when more of it comes into view.
     """

@@ -34,14 +34,14 @@ class HandPoses:
 
     @classmethod
     def of(cls, actions: Actions, scene: Scene, time: Array) -> HandPoses:
-        """At `time` (N,) on the video's clock."""
+        """Pose the arms as the actions have them at `time` (N,) on the video's clock."""
         after = np.searchsorted(actions.time, time - 1e-6).clip(max=len(actions.time) - 1)
         bases = np.array([robot.world_from_base for robot in scene.robots])
         return cls(bases[:, None] @ arm().link_poses(actions.joints[after]), actions.gripper[after])
 
     @property
     def tools(self) -> Array:
-        """The points (N, arms, 3) between the fingertips."""
+        """Compute the points (N, arms, 3) between the fingertips."""
         return apply(self.links[:, :, HAND], (0, 0, TOOL_OFFSET))
 
     @property
@@ -49,7 +49,7 @@ class HandPoses:
         return self.links[:, :, HAND, :3, :3]
 
     def masks(self, camera: Camera) -> Iterator[Array]:
-        """For each time, where (H, W) a video of the arms themselves would show them."""
+        """Yield for each time the mask (H, W) that a video of the arms themselves would show them in."""
         joints, hands = self.links[:, :, :, :3, 3], self.links[:, :, HAND, None]
         aside = (self.opening[..., None, None] / 2 + FINGER[:, 1].max()) * (0, 1, 0)
         boxes = np.stack([camera.project(apply(hands, box)) for box in (PALM, FINGER + aside, FINGER - aside)], axis=2)

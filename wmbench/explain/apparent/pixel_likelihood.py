@@ -32,7 +32,7 @@ class _Palette(NamedTuple):
 
 
 def weigh_pixels(reduced: ReducedClip, home: Array, cover: Array, cell: int) -> tuple[Array, Array]:
-    """How much of each cell (N, H / cell, W / cell) shows the object, and what it says for the object's being there.
+    """Rate how much of each cell (N, H / cell, W / cell) shows the object, and its evidence for the object.
 
     The first frame has the object at `home` (H, W), and others, which could hide it, at `cover`.
     """
@@ -76,13 +76,13 @@ def _to_table(own: Array, others: Array) -> Array:
 
 
 def table_colours(reduced: ReducedClip, home: Array, place: Array) -> Array:
-    """The histogram (BINS,) of what the first frame has in and around `place` (H, W), but for `home` and any hand."""
+    """Histogram (BINS,) the first frame's colours in and around `place` (H, W), but for `home` and any hand."""
     ring = dilate(place, AROUND[1]) & ~dilate(home, AROUND[0])
     return histogram(reduced.colour[0][ring][reduced.changed[:, ring].mean(axis=0) < STATIC])
 
 
 def find_foreground(reduced: ReducedClip, home: Array, place: Array) -> Array:
-    """Where (N, H, W) the arm is, or colours are that pass by and are neither the object's nor the table's.
+    """Mask (N, H, W) the arm, and the colours that pass by and are neither the object's nor the table's.
 
     The object starts at `home` (H, W), and is expected to stay within `place` (H, W).
     """

@@ -77,14 +77,14 @@ def _compare_with_first(frames: Iterator[Array], size: Array) -> Iterator[tuple[
 
 
 def _shrink(frame: Array, size: Array) -> Array:
-    """Quicker than `shrunk`, at the price of a little aliasing, which is the same in every frame."""
+    """Shrink a frame quickly, at the price of a little aliasing, which is the same in every frame."""
     while np.all(frame.shape[1::-1] >= 2 * size):
         frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(frame, size.tolist(), interpolation=cv2.INTER_LINEAR)
 
 
 def _change_thresholds(first: list[Array]) -> Iterator[Array]:
-    """The change (H, W) that counts in each plane. It is larger at edges, and where the picture is dark."""
+    """Yield the change (H, W) that counts in each plane. It is larger at edges, and where the picture is dark."""
     noise = NOISE * colour_histograms.levels_per_grey(cv2.blur(first[0], (5, 5)))
     for plane, least, noisy in zip(first, (TEXTURE_CHANGE, HUE_CHANGE, HUE_CHANGE), (0.5, 1, 1), strict=True):
         edges = cv2.blur(cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), (3, 3))
@@ -92,6 +92,6 @@ def _change_thresholds(first: list[Array]) -> Iterator[Array]:
 
 
 def _match_exposure(plane: Array, first: Array) -> Array:
-    """Cameras and video models both let exposure and white balance drift."""
+    """Shift a plane to the first frame's level: cameras and video models let exposure and white balance drift."""
     drift = np.sort(first[::8, ::8].astype(np.int16) - plane[::8, ::8], axis=None, kind="stable")
     return cv2.add(plane, float(drift[len(drift) // 2]))

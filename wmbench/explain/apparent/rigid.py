@@ -1,4 +1,4 @@
-"""Following a free rigid object in the picture, by its colours and its outline."""
+"""Tracking of a free rigid object in the picture, by its colours and its outline."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class PixelTrack:
 def track_rigid(
     reduced: ReducedClip, solids: list[Array], centre: Array, cover: Array, tools: Array
 ) -> PixelTrack | None:
-    """None if the first frame does not show the object.
+    """Track a rigid object's centre in the picture; None if the first frame does not show it.
 
     `solids` and `centre` (3,) are its start in the world, `cover` (H, W) is where other objects could hide it, and
     `tools` (N, arms, 3) are the hands.
@@ -64,7 +64,7 @@ def track_rigid(
 
 
 def _is_lying(shown: Array, at: Array, kernels: list[Array]) -> bool:
-    """Whether, around the cell `at`, an outline that is turned far fits clearly better than an upright one."""
+    """Tell whether, around the cell `at`, an outline that is turned far fits clearly better than an upright one."""
     side = len(kernels[0]) + CELLS_ACROSS
     patch = cv2.getRectSubPix(shown, (side, side), at.astype(float).tolist())
 
@@ -76,7 +76,7 @@ def _is_lying(shown: Array, at: Array, kernels: list[Array]) -> bool:
 
 
 def _kernels(outlines: list[Array], cell: int) -> list[Array]:
-    """The outline about its centre in cells, as weights that sum to 1, for each of TURNS."""
+    """Draw the outline about its centre in cells, as weights that sum to 1, for each of `TURNS`."""
     side = 2 * int(min(np.abs(np.concatenate(outlines)).max(), LONGEST_SIDE / 2) / cell) + 3
     kernels = []
     for angle in np.radians(TURNS):
@@ -88,7 +88,7 @@ def _kernels(outlines: list[Array], cell: int) -> list[Array]:
 
 
 def _scores(shown: Array, evidence: Array, kernels: list[Array], width: float) -> Array:
-    """How well (H, W) the object would fit at each cell. It covers `width` squared cells."""
+    """Rate how well (H, W) the object would fit at each cell. It covers `width` squared cells."""
     best = cv2.filter2D(evidence, -1, kernels[0], borderType=cv2.BORDER_CONSTANT)
     side = 2 * round(1.25 * width) + 1
     around = cv2.boxFilter(shown, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT)

@@ -22,7 +22,7 @@ _FRACTION_BITS = 4  # of the pixel coordinates that OpenCV draws with
 
 
 def convex_pieces(model: Model) -> list[Array]:
-    """Sets of points (K, 3) in the object's frame, whose convex hulls make up its outside. Hollows are filled."""
+    """List sets of points (K, 3) in the object's frame, whose convex hulls make up its outside, with hollows filled."""
     found = []
     for part in model.parts:
         if isinstance(part, Vessel):
@@ -45,7 +45,7 @@ def hull_points(solid: Primitive) -> Array:
 
 
 def lever_arm(body: Body) -> float:
-    """How many metres the object's furthest point moves for each unit of its joint."""
+    """Measure the metres that the object's furthest point moves for each unit of its joint."""
     if not body.model.hinge:
         return 1.0
     return float(np.linalg.norm(np.concatenate(convex_pieces(body.model))[:, :2], axis=1).max())
@@ -63,7 +63,7 @@ def start_pieces(thing: Body | Cloth) -> list[Array]:
 
 
 def fill_hulls(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
-    """The mask (H, W) of the convex hulls of sets of pixels (K, 2)."""
+    """Draw the mask (H, W) of the convex hulls of sets of pixels (K, 2)."""
     mask = np.zeros(shape, np.uint8)
     for pixels in outlines:
         hull = cv2.convexHull(np.round(pixels.clip(-1e4, 1e4) * 2**_FRACTION_BITS).astype(np.int32))
@@ -72,17 +72,17 @@ def fill_hulls(outlines: Iterable[Array], shape: tuple[int, ...]) -> Array:
 
 
 def silhouette(camera: Camera, solids: Iterable[Array]) -> Array:
-    """The mask (H, W) of the convex hulls of sets of world points (K, 3)."""
+    """Draw the mask (H, W) of the convex hulls of sets of world points (K, 3)."""
     return fill_hulls(map(camera.project, solids), (camera.height, camera.width))
 
 
 def dilate(mask: Array, by: int) -> Array:
-    """The mask with `by` more pixels all round, or fewer if that is negative."""
+    """Grow a mask `by` so many pixels all round, or erode it if that is negative."""
     kernel = np.ones((2 * abs(by) + 1,) * 2, np.uint8)
     return (cv2.dilate if by > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)
 
 
 def pixels_per_metre(camera: Camera, points: Array) -> Array:
-    """The picture's scale (...) at world points (..., 3)."""
+    """Compute the picture's scale (...) at world points (..., 3)."""
     depth = (points - camera.position) @ camera.rotation[:, 2]
     return np.sqrt(camera.fx * camera.fy) / np.maximum(depth, 0.05)

@@ -33,11 +33,11 @@ class Support:
         return apply(self.pose, self.middle)[2] + self.travel[now, 2]
 
     def spans(self, now: int, point: Array, margin: float = 0.0) -> bool:
-        """Whether `point` (3,) is over or under it."""
+        """Tell whether `point` (3,) is over or under the surface."""
         return self._reach(self._local(now, point), margin) <= 1
 
     def within(self, now: int, point: Array) -> Array:
-        """`point` (3,), drawn in towards the middle until it is clear of the walls."""
+        """Draw `point` (3,) in towards the middle until it is clear of the walls."""
         local = self._local(now, point)
         local[:2] *= INNER / max(self._reach(local, 0.0), INNER)
         return apply(self.pose, local + self.middle) + self.travel[now]

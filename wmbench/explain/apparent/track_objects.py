@@ -1,4 +1,4 @@
-"""Following a scene's objects through a video, from their known start."""
+"""Tracking of a scene's objects through a video, from their known start."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from wmbench.inputs.video.clip import Clip
 
 
 def track_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "robot") -> Tracks:
-    """`actions` are those that were read from `clip`. It is told nothing of the task."""
+    """Track the scene's objects through `clip`, with the `actions` read from it as hints. It knows no task."""
     chosen = choose_frames(clip.time)
     hands = HandPoses.of(actions, scene, clip.time[chosen])
     robot = actions.trace.subject == "arm" if actions.trace else actor == "robot"
@@ -56,6 +56,6 @@ def track_objects(clip: Clip, scene: Scene, actions: Actions, actor: str = "robo
 
 
 def _containers_first(scene: Scene) -> list[str]:
-    """The objects that can move, the largest first, so that what is put into one can go along with it."""
+    """List the objects that can move, the largest first, so that what is put into one can go along with it."""
     volumes = {name: np.ptp(b.model.bounds(), axis=0).prod() for name, b in scene.bodies.items() if not b.model.fixed}
     return sorted(volumes, key=lambda name: -volumes[name])

@@ -17,7 +17,7 @@ COVER = "cover"  # (N, 3) a cloth's length, width and area on the table, as shar
 
 @dataclass(frozen=True, eq=False)
 class Tracks:
-    """Each mapping is by the name of an object that could be followed. All values are arrays, to be stored as such."""
+    """The paths of the objects that could be tracked, by name. All values are arrays, to be stored as such."""
 
     time: Array  # (N,) s on the video's clock, of the frames that were looked at
     pixels: Mapping[str, Array]  # (N, 2) of its centre, in the clip's camera; NaN while it is hidden or lost
@@ -26,5 +26,5 @@ class Tracks:
 
 
 def measure_key(name: str, measure: str) -> str:
-    """Where `Tracks.measures` has a measure of an object."""
+    """Name the entry of `Tracks.measures` that holds a measure of an object."""
     return f"{name}/{measure}"

@@ -97,5 +97,5 @@ def over_target(events: Events, roles: Roles, item: str) -> Array:
 
 
 def _from_target(events: Events, item: str, target: str) -> Array:
-    """Level, at the end."""
+    """Compute the level offset (3,) of an object from its target, at the end."""
     return (events.rollout.centre(item)[-1] - events.rollout.centre(target)[-1]) * [1, 1, 0]

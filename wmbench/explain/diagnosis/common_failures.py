@@ -47,7 +47,7 @@ def find_flailing(events: Events, unmet: list[Condition]) -> Finding | None:
 
 
 def find_wrong_object(events: Events, roles: Roles, item: str) -> Finding | None:
-    """Another object was taken, or pushed away, while `item` stayed."""
+    """Report another object that was taken, or pushed away, while `item` stayed."""
     rollout, scene = events.rollout, events.rollout.scene
     if events.travel(item).max() > DISPLACED:
         return None
@@ -63,7 +63,7 @@ def find_wrong_object(events: Events, roles: Roles, item: str) -> Finding | None
 
 
 def find_toppling(events: Events, roles: Roles, names: list[str]) -> Finding | None:
-    """One of `names` ends on its side, and was not turned over in the fingers. A cube that tumbles does not count."""
+    """Report one of `names` that ends on its side, unless the fingers turned it over or it is a tumbling cube."""
     rollout, scene = events.rollout, events.rollout.scene
     must_stand = {rule.upright for rule in roles.conditions if isinstance(rule, Upright)}
     for name in (name for name in names if name in scene.bodies):
@@ -90,7 +90,7 @@ def find_undone_goal(events: Events, goal: Condition, unmet: list[Condition]) ->
 
 
 def find_missing_hand(events: Events, roles: Roles) -> Finding | None:
-    """Of a task that needs both hands, one had hold and the other had not."""
+    """Report a task that needs both hands, in which one had hold and the other had not."""
     scene = events.rollout.scene
     grasps = [rule for rule in roles.conditions if isinstance(rule, Grasped)]
     if len(scene.robots) != 2 or not (len(roles.carried) > 1 or any(rule.arms == 2 for rule in grasps)):

@@ -1,4 +1,4 @@
-"""Putting the execution's mistake beside what the video shows, and naming the cause."""
+"""The cause of a failure: the execution's first mistake, beside what the video shows."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def diagnose(
     evidence: Evidence | None = None,
     camera: Camera | None = None,
 ) -> Diagnosis:
-    """Without the `evidence` of a video, the execution alone is explained. A `camera` then tells left from right."""
+    """Explain a verdict. Without a video's `evidence` only the execution is used, and `camera` tells the sides."""
     camera, start = (evidence.camera, float(evidence.time[0])) if evidence else (camera, 0.0)
     events = Events(rollout, actions, camera, start)
     roles = Roles.of(task, rollout.scene)
@@ -69,7 +69,7 @@ def diagnose(
 def _find_cause(
     found: Finding, reached: float, impossible: list[Finding], evidence: Evidence, away: Callable[[int, int, int], bool]
 ) -> Finding | None:
-    """What the video shows that led to the mistake, if anything. `reached` is the time of the last step reached."""
+    """Find what the video shows that led to the mistake. `reached` is the time of the last step reached."""
     trace, open_ended = evidence.trace, found.mode in _NOT_YET
     until = float(evidence.time[-1]) if open_ended else found.time
     since = min(reached, until)

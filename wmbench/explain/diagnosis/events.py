@@ -41,19 +41,19 @@ class Events:
 
     @cached_property
     def tools(self) -> Array:
-        """Where (T, arms, 3) the middle of each gripper is."""
+        """Compute where (T, arms, 3) the middle of each gripper is."""
         bases = np.array([robot.world_from_base for robot in self.rollout.scene.robots])
         return (bases @ arm().tool_pose(self.rollout.joints))[..., :3, 3]
 
     @cached_property
     def commanded(self) -> Array:
-        """The openings (T, arms) that were asked for."""
+        """Interpolate the openings (T, arms) that were asked for."""
         time, actions = self.rollout.video_time, self.actions
         return np.column_stack([np.interp(time, actions.time, opening) for opening in actions.gripper.T])
 
     @property
     def first(self) -> int:
-        """The sample at which the video begins."""
+        """Find the sample at which the video begins."""
         return self.index(self.start)
 
     @property
@@ -67,7 +67,7 @@ class Events:
         return max(float(self.rollout.video_time[index]), self.start)
 
     def holds(self, name: str) -> list[Hold]:
-        """Each time that both fingers of a hand touch the object, in the order in which they end."""
+        """List each time that both fingers of a hand touch the object, in the order in which they end."""
         rollout, found = self.rollout, []
         for index in range(len(rollout.scene.robots)):
             left, right = (touching(rollout, {name}, {arm_part(index, side)}) for side in (LEFT_FINGER, RIGHT_FINGER))
@@ -84,16 +84,16 @@ class Events:
         return Hold(index, first, last, bool(came_along), bool(squeezing and last < self.last))
 
     def points(self, name: str) -> Array:
-        """A cloth's points (T, N, 3), or a rigid object's centre as the only one."""
+        """Return a cloth's points (T, N, 3), or a rigid object's centre as the only one."""
         points = self.rollout.points[name] if name in self.rollout.points else self.rollout.centre(name)
         return points.reshape(len(points), -1, 3)
 
     def travel(self, name: str) -> Array:
-        """How far (T,) the object, or any point of a cloth, is from its start."""
+        """Measure how far (T,) the object, or any point of a cloth, is from its start."""
         return np.linalg.norm(self.points(name) - self.points(name)[0], axis=-1).max(axis=1)
 
     def offsets(self, name: str, part: str | None = None) -> Array:
-        """From the nearest point of the object's bounding box to each tool (T, arms, 3), in the world's axes."""
+        """Compute each tool's offset (T, arms, 3) from the nearest point of the object's bounding box."""
         if name in self.rollout.points:
             apart = self.tools[:, :, None] - self.points(name)[:, None]
             return np.take_along_axis(apart, np.linalg.norm(apart, axis=-1).argmin(axis=2)[..., None, None], 2)[:, :, 0]
@@ -102,7 +102,7 @@ class Events:
         return self.tools - apply(poses, nearest)
 
     def closings(self, index: int) -> list[int]:
-        """The samples at which the fingers of arm `index` have closed: each time, the end of their largest step."""
+        """List the samples at which the fingers of arm `index` have closed: the ends of their largest steps."""
         opening, time, found = self.actions.gripper[:, index], self.actions.time, []
         first = int(np.searchsorted(time, self.start))
         while (shut := np.flatnonzero(np.maximum.accumulate(opening[first:]) - opening[first:] > CLOSING)).size:
@@ -115,7 +115,7 @@ class Events:
 
     @property
     def under_way(self) -> bool:
-        """Whether an arm still moves when the video ends."""
+        """Tell whether an arm still moves when the video ends."""
         joints, time = self.actions.joints, self.actions.time
         before = max(min(int(np.searchsorted(time, time[-1] - LAST_MOMENTS)), len(time) - 2), 0)
         moved = np.diff(arm().tool_pose(joints[[before, -1]])[..., :3, 3], axis=0)

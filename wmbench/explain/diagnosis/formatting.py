@@ -28,14 +28,14 @@ def angle(radians: float) -> str:
 
 
 def short_of(done: float, needed: float) -> str:
-    """Such as "2 cm of the 5 cm needed", in millimetres where centimetres would make them look equal."""
+    """Word a shortfall, as in "2 cm of the 5 cm needed". Millimetres are used where centimetres would be equal."""
     if length(done) == length(needed) or done < 0.0005:
         return f"{int(1000 * done)} mm of the {1000 * needed:.0f} mm needed"
     return f"{length(done)} of the {length(needed)} needed"
 
 
 def the(scene: Scene, name: str) -> str:
-    """An object by the task's name for it, or by its kind if that name is only a role or the kind's first word."""
+    """Name an object as the task does, or by its kind if that name is only a role or the kind's first word."""
     kind = scene.bodies[name].kind if name in scene.bodies else None
     kind = kind if kind and (name in _ROLES or kind.startswith(f"{name}_")) else None
     twins = kind not in (None, name) and sum(body.kind == kind for body in scene.bodies.values()) > 1
@@ -49,7 +49,7 @@ def _is_cup(scene: Scene, name: str) -> bool:
 
 
 def apart(offset: Array, camera: Camera | None) -> str:
-    """Such as "4 cm left of", as the camera sees it, for the `offset` (3,) from what is named next."""
+    """Word an `offset` (3,) from what is named next as the camera sees it, as in "4 cm left of"."""
     level = offset * [1, 1, 0]
     if abs(offset[2]) > np.linalg.norm(level):
         side = "above" if offset[2] > 0 else "below"

@@ -8,7 +8,7 @@ from wmbench.core.geometry import Array
 
 
 def spans(true: Array, time: Array, least: float = 0.0, bridge: float = 0.0) -> list[tuple[int, int]]:
-    """The first and last index of each that lasts at least `least` s. Breaks of up to `bridge` s do not count."""
+    """List the first and last index of each true stretch of `least` s or more. Breaks up to `bridge` s do not count."""
     found: list[tuple[int, int]] = []
     for first, after in np.flatnonzero(np.diff(true, prepend=False, append=False)).reshape(-1, 2).tolist():
         joined = found and time[first] - time[found[-1][1]] <= bridge

@@ -40,13 +40,13 @@ class Roles:
         )
 
     def concerned(self, rules: Iterable[Condition], scene: Scene) -> str | None:
-        """The handled object that `rules` speak of first, or else the task's first."""
+        """Find the handled object that `rules` speak of first, or else the task's first."""
         names = (name for rule in leaves(rules) for name in objects_of(rule, scene) if name in self.handled)
         return next(names, self.handled[0] if self.handled else None)
 
 
 def leaves(rules: Iterable[Condition]) -> Iterator[Condition]:
-    """The innermost conditions that are to be made true."""
+    """Yield the innermost conditions that are to be made true."""
     for rule in rules:
         inner = getattr(rule, "rules", None)
         if not isinstance(rule, Not):
@@ -54,12 +54,12 @@ def leaves(rules: Iterable[Condition]) -> Iterator[Condition]:
 
 
 def misplaced(item: str, unmet: Iterable[Condition], scene: Scene) -> bool:
-    """Whether one of the `unmet` conditions is that `item` be at another object."""
+    """Tell whether one of the `unmet` conditions is that `item` be at another object."""
     return any(isinstance(rule, _PLACING) and objects_of(rule, scene)[0] == item for rule in leaves(unmet))
 
 
 def objects_of(rule: Condition, scene: Scene) -> list[str]:
-    """A liquid stands for the vessel that it starts in."""
+    """List the objects that a condition names. A liquid stands for the vessel that it starts in."""
     names = [scene.liquids[name].container if name in scene.liquids else name for name in _names(rule)]
     return [name for name in names if name in scene.names]
 

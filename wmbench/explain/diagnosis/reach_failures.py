@@ -89,7 +89,7 @@ def _describe_press(events: Events, rule: Pressed, offset: Array) -> str | None:
 
 
 def _describe_move(events: Events, item: str, rules: list[Condition]) -> str | None:
-    """None if it went far enough."""
+    """Describe how a push fell short or went astray; None if the object went far enough."""
     rollout = events.rollout
     for rule in (rule for rule in reversed(rules) if isinstance(rule, Joint | Moved) and not rule.now(rollout)[-1]):
         if isinstance(rule, Joint):
@@ -115,7 +115,7 @@ def _describe_joint_move(events: Events, item: str, rule: Joint) -> str:
 
 
 def _closest_approach(events: Events, offsets: Array, since: int = 0) -> tuple[int, int]:
-    """The first sample at which a tool is as near as any gets, and its arm."""
+    """Find the first sample at which a tool is as near as any gets, and its arm."""
     since = max(since, events.first)
     distance = np.linalg.norm(offsets[since:], axis=-1)
     index, arm = np.argwhere(distance <= distance.min() + AT / 5)[0].tolist()

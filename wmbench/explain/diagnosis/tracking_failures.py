@@ -62,7 +62,7 @@ def _side(trace: Trace, index: int) -> str:
 
 
 def find_overreach(trace: Trace, since: float, until: float) -> Finding | None:
-    """If the arm could not follow at some time between these."""
+    """Report a hand that the arm could not follow at some time from `since` to `until`."""
     for shortfall in trace.shortfall.T:
         for first, last in spans(shortfall > BEYOND_REACH, trace.time, BEYOND_FOR):
             if trace.time[first] <= until + AROUND and trace.time[last] >= since - AROUND:

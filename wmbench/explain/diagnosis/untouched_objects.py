@@ -24,7 +24,7 @@ MOSTLY_UP = 0.7  # of a movement in the picture
 
 @dataclass(frozen=True)
 class Movement:
-    """An object's first in the video, which the execution does not have."""
+    """An object's first movement in the video, which the execution does not have."""
 
     name: str
     first: int  # of the tracks' samples: the last at rest
@@ -52,7 +52,7 @@ def find_movement(events: Events, evidence: Evidence, name: str) -> Movement | N
 
 
 def find_untouched(events: Events, evidence: Evidence, moved: Movement, carried: bool) -> Finding | None:
-    """If the video shows nothing that could have moved it. Only what must be `carried` needs closed fingers."""
+    """Report a movement for which the video shows no cause. Only what must be `carried` needs closed fingers."""
     began, clear = evidence.tracks.time[[moved.first, moved.clear]].tolist()
     during, trace = slice(events.index(began), events.index(clear) + 1), evidence.trace
     if trace and np.isnan(trace.residual[(trace.time >= began) & (trace.time <= clear)]).all(axis=0).any():
@@ -91,7 +91,7 @@ def _hands_rest(events: Events, evidence: Evidence, name: str, began: float, end
 
 
 def _gap(events: Events, evidence: Evidence, moved: Movement) -> float:
-    """The least distance in the picture, as the movement begins, from the object to a gripper or any keypoint."""
+    """Measure the least distance in the picture from the object to a gripper or keypoint, as the movement begins."""
     tracks, camera, trace, scene = evidence.tracks, evidence.camera, evidence.trace, events.rollout.scene
     scale, gaps = metres_per_pixel(events, evidence, moved.name), []
     if moved.name in scene.cloths:
@@ -108,7 +108,7 @@ def _gap(events: Events, evidence: Evidence, moved: Movement) -> float:
 
 
 def _holding_width(events: Events, evidence: Evidence, name: str) -> float:
-    """The widest opening that could hold it. A hand wraps around what a gripper takes by the rim."""
+    """Find the widest opening that could hold an object. A hand wraps around what a gripper takes by the rim."""
     bodies = events.rollout.scene.bodies
     if name not in bodies:
         return SQUEEZING_BELOW

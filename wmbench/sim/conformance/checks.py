@@ -55,7 +55,7 @@ def resting_force(rig: Rig) -> Iterator[Measure]:
 
 
 def sliding_friction(rig: Rig) -> Iterator[Measure]:
-    """The larger of two surfaces' frictions holds."""
+    """Check that the larger of two surfaces' frictions holds."""
     item = block((0.5, 0, 0), (0.1, 0.1, 0.03), 1.0, friction=0.2)
     rollout = rig.run(moves((0, (0.435, 0, 0.02), 0.0), (1.0, (0.535, 0, 0.02), 0.0)), {"item": item})
     drag, _, support = force(rollout, "item", "table")[(rollout.time > 0.5) & (rollout.time < 0.8)].mean(axis=0)
@@ -76,7 +76,7 @@ def grasp_and_slip(rig: Rig) -> Iterator[Measure]:
 
 
 def squeeze(rig: Rig) -> Iterator[Measure]:
-    """A compliant arm's hand presses with 70 N, on a thing that weighs a few thousandths of that."""
+    """Press with a compliant arm's 70 N on a thing that weighs a few thousandths of that."""
     actions = moves((0, (0.5, 0, 0.02), 0.035), (0.5, (0.5, 0, 0.02), 0.0))
     rollout = rig.run(actions, {"item": block((0.5, 0, 0), (0.04, 0.02, 0.03), 0.002)}, compliant=True)
     yield "opening around 20 mm that weigh 2 g, mm", MM * rollout.opening[-1, 0], 18, 20.5
@@ -95,7 +95,7 @@ def drawer(rig: Rig) -> Iterator[Measure]:
 
 
 def hinge(rig: Rig) -> Iterator[Measure]:
-    """A lever is pushed 0.1 m from its pivot, until it meets its stop."""
+    """Push a lever 0.1 m from its pivot, until it meets its stop."""
     part = {"shape": "box", "size": (0.02, 0.16, 0.04), "at": (0, 0.07, 0)}
     model = Model.model_validate({"parts": [part], "mass": 0.2, "hinge": {"range": (-0.3, 1), "friction": 0.2}})
     actions = moves((0, (0.47, 0, 0.03), 0.0), (1.0, (0.53, 0, 0.03), 0.0))
@@ -104,13 +104,13 @@ def hinge(rig: Rig) -> Iterator[Measure]:
 
 
 def compliance(rig: Rig) -> Iterator[Measure]:
-    """The fingertips reach 9 mm beyond the tool centre, and the spring has 1,200 N/m."""
+    """Press the table with fingertips that reach 9 mm beyond the tool centre, on a spring of 1,200 N/m."""
     rollout = rig.run(moves((0, (0.5, 0, 0.03), 0.0), (0.5, (0.5, 0, -0.01), 0.0)), {}, settle=0.5, compliant=True)
     yield "press when aimed 19 mm into the table, N", -settled(force(rollout, "table", *FINGERS))[2], 21, 25
 
 
 def graze(rig: Rig) -> Iterator[Measure]:
-    """The fingertips are aimed 2 mm into the table, and slide along it while they close."""
+    """Aim the fingertips 2 mm into the table, and slide them along it while they close."""
     start, end = (0.6, 0, 0.007), (0.7, -0.1, 0.007)
     actions = moves((0, (0.6, 0, 0.03), 0.08), (0.3, start, 0.08), (1.0, end, 0.0))
     rollout = rig.run(actions, {}, compliant=True)
@@ -119,7 +119,7 @@ def graze(rig: Rig) -> Iterator[Measure]:
 
 
 def spring(rig: Rig) -> Iterator[Measure]:
-    """A cap rests 45 mm above the table, starts to move at 5 N, gains 200 N/m, and stops 8 mm further down."""
+    """Press a cap that rests 45 mm above the table, starts to move at 5 N, gains 200 N/m, and stops 8 mm down."""
     base = {"shape": "cylinder", "radius": 0.04, "height": 0.02}
     parts = [base, base | {"name": "cap", "radius": 0.03, "at": (0, 0, 0.02)}]
     sprung = {"parts": parts, "mass": 0.2, "spring": {"part": "cap", "travel": (-0.003, 0.005), "force": 5}}
@@ -144,7 +144,7 @@ def liquid(rig: Rig) -> Iterator[Measure]:
 
 
 def repeatability(rig: Rig) -> Iterator[Measure]:
-    """A topple magnifies any difference. Another scene runs in between, to show what an engine carries over."""
+    """Topple a tower twice, which magnifies any difference. A scene between shows what an engine carries over."""
     tower = block((0.5, 0.004, 0), (0.02, 0.02, 0.12), 0.05)
     actions = moves((0, (0.47, 0, 0.1), 0.0), (0.5, (0.55, 0, 0.1), 0.0))
     first = rig.run(actions, {"item": tower}, settle=0.5)

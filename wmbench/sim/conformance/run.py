@@ -22,7 +22,12 @@ class Result:
 
 
 def check_engine(engine: str = "mujoco", *, progress: Callable[[int, int], None] | None = None) -> list[Result]:
-    """One result for each quantity. Raises `WmbenchError` if the engine is not installed, or does not start."""
+    """Put an engine through the checks, and return one result for each measured quantity.
+
+    Args:
+        engine: Its name, as in `--engine`. If it is not installed, or does not start, `WmbenchError` is raised.
+        progress: Called after each check, with the number done and the number in all.
+    """
     loaded, results = plugins.load("engine", engine)(), []
     if callable(describe := getattr(loaded, "describe", None)):
         describe()

@@ -39,18 +39,18 @@ class Rig:
         compliant: bool = False,
         liquids: Mapping[str, Liquid] | None = None,
     ) -> Rollout:
-        """The arm starts where the actions do."""
+        """Execute `actions` among `bodies`, with an arm that starts where the actions do."""
         robot = Robot(actions.joints[0, 0], float(actions.gripper[0, 0]), compliant=compliant)
         return self.engine.execute(Scene(TABLE, bodies, (robot,), liquids=liquids or {}), actions, settle)
 
 
 def block(at: Sequence[float], size: Sequence[float], mass: float, **more: Any) -> Body:
-    """`at` is the middle of its underside."""
+    """Make a box whose underside has its middle `at` a point."""
     return Body(Model.model_validate({"parts": [{"shape": "box", "size": size}], "mass": mass, **more}), transform(at))
 
 
 def moves(*waypoints: Waypoint) -> Actions:
-    """With the tool pointing down. Each move starts and ends at rest."""
+    """Make actions through waypoints, with the tool pointing down. Each move starts and ends at rest."""
     rows = [np.array([*at, opening]) for _, at, opening in waypoints]
     path = [rows[0]]
     for (a, b), (seconds, _, _) in zip(pairwise(rows), waypoints[1:], strict=True):
@@ -66,7 +66,7 @@ def still() -> Actions:
 
 
 def force(rollout: Rollout, on: str, *by: str) -> Array:
-    """The sum (T, 3) that they exert on it."""
+    """Sum the forces (T, 3) that some things exert on another."""
     chosen = rollout.contacts.between({on}, {*by})
     return np.column_stack([rollout.total(chosen, along) for along in rollout.contacts.force.T])
 

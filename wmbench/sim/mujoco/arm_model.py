@@ -21,7 +21,7 @@ JOINT_NAMES = (*(f"fr3_joint{number + 1}" for number in range(JOINTS)), "finger_
 
 @cache
 def arm_model(compliant: bool) -> mujoco.MjModel:
-    """With its base at the origin and no gravity. Its joints are in the order of `JOINT_NAMES`."""
+    """Build one arm at the origin, without gravity. Its joints are in the order of `JOINT_NAMES`."""
     robot = Robot(np.array(READY_JOINTS), compliant=compliant)
     model = build_spec(Scene(Table(height=0, x=(0, 1), y=(0, 1)), {}, (robot,))).compile()
     model.opt.gravity = 0.0
@@ -29,12 +29,12 @@ def arm_model(compliant: bool) -> mujoco.MjModel:
 
 
 def part_id(find: Callable[[str], Any], name: str) -> int:
-    """The number of a part of that arm. `find` is the model's `body`, `joint` or `site`."""
+    """Look up the number of a part of the lone arm. `find` is its model's `body`, `joint` or `site`."""
     return find(arm_part(0, name)).id
 
 
 def link_poses(robot: Robot, joints: Array, opening: Array | float) -> Array:
-    """`world_from_link` (..., 11, 4, 4) for `LINK_NAMES`, at joints (..., 7) and openings (...)."""
+    """Compute `world_from_link` (..., 11, 4, 4) for `LINK_NAMES`, at joints (..., 7) and openings (...)."""
     model, opening = arm_model(robot.compliant), np.asarray(opening)
     data, links = mujoco.MjData(model), [part_id(model.body, name) for name in LINK_NAMES]
     poses = np.empty((*opening.shape, len(links), 4, 4))

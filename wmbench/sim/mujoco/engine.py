@@ -22,7 +22,7 @@ class MujocoEngine:
     timestep = TIMESTEP  # also for a subclass with an `__init__` of its own
 
     def __init__(self, timestep: float = TIMESTEP) -> None:
-        """Scores are made with the default `timestep`. A shorter one shows whether a verdict depends on it."""
+        """Set the `timestep` in s. Scores use the default; a shorter one shows whether a verdict depends on it."""
         if not timestep > 0 or not math.isclose(SAMPLE_TIME / timestep, round(SAMPLE_TIME / timestep)):
             raise ValueError(f"a whole number of time steps must make {SAMPLE_TIME:g} s, which {timestep:g} s does not")
         self.timestep = timestep

@@ -1,4 +1,4 @@
-"""A compliant arm: Cartesian impedance control, and a hand that squeezes with a set force."""
+"""A compliant arm in MuJoCo: torque motors under `sim.impedance`, and a hand that squeezes with a set force."""
 
 from __future__ import annotations
 
@@ -41,20 +41,20 @@ def make_compliant(arm: mujoco.MjSpec) -> None:
 
 
 def smooth_targets(joints: Array, step: float) -> tuple[Array, Array, Array]:
-    """The angles, speeds and accelerations (steps, 7) that a compliant arm follows, for targets `step` s apart."""
+    """Smooth targets `step` s apart into the angles, speeds and accelerations (steps, 7) of a compliant arm."""
     angles = gaussian_filter1d(joints, SMOOTHING / step, axis=0, mode="nearest")
     speeds = np.gradient(angles, step, axis=0)
     return angles, speeds, np.gradient(speeds, step, axis=0)
 
 
 class Impedance:
-    """Pulls one arm's tool along a path with a spring and a damper, and feeds the path's own dynamics forward.
+    """A controller that pulls one arm's tool along a path, and feeds the path's own dynamics forward.
 
     It runs at every step and costs more than the step itself, so it works in arrays that are made once.
     """
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, index: int, joints: Array) -> None:
-        """`joints` (steps, 7) are the targets of arm number `index` at each step of the simulation."""
+        """Prepare arm number `index` to follow the targets `joints` (steps, 7), one for each step."""
         first, site = model.joint(arm_part(index, "fr3_joint1")), model.site(arm_part(index, TOOL)).id
         angles, dofs = (slice(start[0], start[0] + JOINTS) for start in (first.qposadr, first.dofadr))
         self._model, self._data, self._site, self._target = model, data, site, mujoco.MjData(model)

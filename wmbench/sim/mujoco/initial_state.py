@@ -19,7 +19,7 @@ IMMOVABLE = 1e4  # kg and kg m^2, added meanwhile to all else, so that a cup doe
 
 
 def initial_state(scene: Scene, timestep: float = TIMESTEP) -> mujoco.MjData:
-    """With a model of its own. The state is the same for any `timestep`."""
+    """Make a scene's initial state, with a model of its own. It is the same for any `timestep`."""
     made = _build_initial_state(scene)
     model = copy.copy(made.model)
     model.opt.timestep = timestep
@@ -29,7 +29,7 @@ def initial_state(scene: Scene, timestep: float = TIMESTEP) -> mujoco.MjData:
 
 
 def settled_particles(scene: Scene, name: str) -> Array:
-    """Where the particles (N, 3) of a liquid have settled. Every engine starts from there."""
+    """Find where the particles (N, 3) of a liquid have settled. Every engine starts from there."""
     data = initial_state(scene)
     mujoco.mj_kinematics(data.model, data)
     return data.xpos[point_bodies(data.model, name, scene.liquids[name].points)]
@@ -37,7 +37,7 @@ def settled_particles(scene: Scene, name: str) -> Array:
 
 @lru_cache(maxsize=1)
 def _build_initial_state(scene: Scene) -> mujoco.MjData:
-    """Kept, since one scene is often executed several times, and making it costs as much as a second of motion."""
+    """Build the state once: a scene is often executed again, and this costs as much as a second of motion."""
     data = mujoco.MjData(build_spec(scene).compile())
     pose_arms(data, [robot.joints for robot in scene.robots], [robot.opening for robot in scene.robots])
     for name, body in scene.bodies.items():

@@ -42,7 +42,7 @@ GEOM_TYPES = {kind: getattr(mujoco.mjtGeom, f"mjGEOM_{kind.upper()}") for kind i
 
 
 def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
-    """The scene, ready to compile. The arms' detailed meshes load slowly, and are left out unless `visual`."""
+    """Build a scene's specification. The arms' detailed meshes load slowly, and are left out unless `visual`."""
     spec = mujoco.MjSpec()
     _set_options(spec, scene)
     _add_table(spec, scene)
@@ -68,13 +68,13 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
 
 
 def arm_coordinates(model: mujoco.MjModel, index: int) -> slice:
-    """Where an arm's 7 joints and 2 fingers are in `qpos`."""
+    """Locate an arm's 7 joints and 2 fingers in `qpos`."""
     first = model.joint(arm_part(index, "fr3_joint1")).qposadr[0]
     return slice(first, first + JOINTS + 2)
 
 
 def placement(pose: Array) -> dict[str, Array]:
-    """A transform as MuJoCo's `pos` and `quat` arguments."""
+    """Convert a transform to MuJoCo's `pos` and `quat` arguments."""
     return {"pos": pose[:3, 3], "quat": quat_from_rotation(pose[:3, :3])}
 
 

@@ -14,7 +14,7 @@ from wmbench.sim.mujoco.recorder import contact_names, contact_owners
 
 
 def overlaps(scene: Scene) -> dict[tuple[str, str], float]:
-    """The depth in metres for each pair that overlaps, under their names in `Contacts`."""
+    """Measure the depth in metres of each pair that overlaps, under their names in `Contacts`."""
     data = initial_state(scene)
     mujoco.mj_forward(data.model, data)
     names = np.array(contact_names(scene, data.model))
@@ -28,7 +28,7 @@ def overlaps(scene: Scene) -> dict[tuple[str, str], float]:
 
 
 def _mounted_overlaps(scene: Scene, data: mujoco.MjData, names: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-    """Fixed objects, those on a slide and the arms' bases pass through each other, so MuJoCo lists no contacts.
+    """Yield overlaps of fixed objects, those on a slide and the arms' bases, of which MuJoCo lists no contacts.
 
     Left out are what may be sunk in the table, and what is on a hinge, whose axle lies in its mount.
     """

@@ -17,12 +17,12 @@ BATCH = 50  # samples whose contacts are sorted together; one at a time, that wo
 
 
 def contact_names(scene: Scene, model: mujoco.MjModel) -> list[str]:
-    """The name in `Contacts` of each geom, and then of each flex."""
+    """List the name in `Contacts` of each geom, and then of each flex."""
     return [_contact_name(model.body(body).name) for body in model.geom_bodyid] + list(scene.cloths)
 
 
 def contact_owners(model: mujoco.MjModel, geom: Array, flex: Array) -> Array:
-    """Indices (N, 2) into `contact_names`, from those fields of N contacts."""
+    """Convert the `geom` and `flex` fields of N contacts to indices (N, 2) into `contact_names`."""
     return np.where(geom >= 0, geom, model.ngeom + flex)
 
 
@@ -71,7 +71,7 @@ class Recorder:
         self._pending.clear()
 
     def rollout(self, plan: Schedule, steps: int) -> Rollout:
-        """What has been recorded, `steps` steps apart."""
+        """Assemble the samples, which were recorded `steps` steps apart, into a rollout."""
         if self._pending:
             self._sort_contacts()
         scene, model, names, rows = self._scene, self._data.model, self._names, np.concatenate(self._contacts)
@@ -97,7 +97,7 @@ class Recorder:
 
 
 def _merge_pairs(rows: Array) -> Array:
-    """One row for each pair of names: the sum of its forces, at the middle of its contacts."""
+    """Merge rows into one for each pair of names: the sum of its forces, at the middle of its contacts."""
     _, group = np.unique(rows[:, 1] + 1j * rows[:, 2], return_inverse=True)
     member = group == np.arange(group.max() + 1)[:, None]
     sums = member @ rows

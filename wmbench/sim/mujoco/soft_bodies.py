@@ -44,7 +44,7 @@ def add_liquid(spec: mujoco.MjSpec, name: str, liquid: Liquid) -> None:
 
 
 def point_bodies(model: mujoco.MjModel, name: str, points: Array) -> Array:
-    """The bodies' numbers (...) of the cloth or liquid whose start is `points` (..., 3)."""
+    """Look up the bodies' numbers (...) of the cloth or liquid whose start is `points` (..., 3)."""
     return model.body(f"{name}{POINT_MARK}0").id + np.arange(points.size // 3).reshape(points.shape[:-1])
 
 

@@ -29,7 +29,7 @@ class Backend:
     one_process: bool = False  # whether a run should start it only once
 
     def python(self) -> str:
-        """Raises `WmbenchError` with the way to install it. Nothing is started."""
+        """Find the Python that runs it, or raise `WmbenchError` with the way to install it. Nothing is started."""
         named = os.environ.get(self.variable)
         if not named and not all(map(is_installed, self.modules)):
             raise NotInstalledError(f"--engine {self.engine} needs {self.title}. {self.advice}")
@@ -47,7 +47,7 @@ class Backend:
             return False
 
     def refusal(self, scene: Scene) -> str | None:
-        """Why it cannot execute the scene, if it cannot."""
+        """Say why it cannot execute the scene, if it cannot."""
         return f"--engine {self.engine} cannot execute cloth: {self.no_cloth}." if scene.cloths else None
 
 
@@ -74,7 +74,7 @@ ISAAC_SIM = Backend(
 
 
 def backend_of(engine: str) -> Backend | None:
-    """None for MuJoCo, and for a third party's engine whatever its name. No engine is imported."""
+    """Find an engine's backend without importing it; None for MuJoCo and any third party's engine."""
     own = plugins.find("engine", engine).module == f"{__package__}.engine"
     return next((backend for backend in (PHYSX, ISAAC_SIM) if own and backend.engine == engine), None)
 

@@ -36,7 +36,7 @@ class Client:
         atexit.register(self.close)
 
     def ask(self, verb: str, **details: Any) -> dict[str, Any]:
-        """Raises `RuntimeError` with the simulator's own words if it fails."""
+        """Send a request and return the answer, or raise `RuntimeError` with the simulator's own words."""
         with self._lock:
             try:
                 return self._ask(json.dumps({"verb": verb, **details}))
@@ -92,7 +92,7 @@ class Client:
 
 @cache
 def client_for(python: str, simulator: str) -> Client:
-    """This process's one."""
+    """Return this process's one client for a simulator."""
     return Client(python, simulator)
 
 

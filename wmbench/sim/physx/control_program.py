@@ -33,7 +33,7 @@ def build_program(scene: Scene, plan: Schedule, samples: int) -> dict[str, Array
 
 
 def impedance_along(targets: Array) -> Impedance:
-    """For joint targets (steps, 7)."""
+    """Precompute a compliant arm's controller for joint targets (steps, 7)."""
     model = arm_model(True)
     data, tool = mujoco.MjData(model), part_id(model.site, TOOL)
     joints, speeds, accelerations = smooth_targets(targets, TIMESTEP)

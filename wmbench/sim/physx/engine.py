@@ -59,6 +59,6 @@ class PhysxEngine:
 
 
 class IsaacSimEngine(PhysxEngine):
-    """It has never been run: only what it shares with `PhysxEngine` has."""
+    """PhysX inside Isaac Sim. It has never been run: only what it shares with `PhysxEngine` has."""
 
     backend = backends.ISAAC_SIM

@@ -79,7 +79,7 @@ class Recording:
 
 
 def _with_friction(normal: Array, friction: Array) -> Array:
-    """PhysX has friction at points of its own. A pair's is shared out among its contacts, by how hard they press."""
+    """Share each pair's friction, which PhysX has at points of its own, among its contacts by how hard they press."""
     pairs, group = np.unique(np.concatenate([normal[:, :3], friction[:, :3]]), axis=0, return_inverse=True)
     own, rubbing = np.split(group.ravel(), [len(normal)])
     pressing = np.linalg.norm(normal[:, 6:], axis=1)
@@ -93,7 +93,7 @@ def _sums(group: Array, values: Array, groups: int) -> Array:
 
 
 def _travel(body: Body, poses: Array) -> Array:
-    """The values (T,) of its slide or hinge."""
+    """Recover the values (T,) of an object's slide or hinge from its poses."""
     moved = invert(body.pose()) @ poses
     if body.model.slide:
         return body.joint + moved[:, :3, 3] @ body.model.slide.axis / np.linalg.norm(body.model.slide.axis)

@@ -21,7 +21,7 @@ _NEIGHBOURS = {HAND: ("fr3_link6",), LEFT_FINGER: ("fr3_link7",), RIGHT_FINGER: 
 
 
 def add_arm(stage: Usd.Stage, index: int, robot: Robot, *, steered: bool) -> None:
-    """If it is compliant and `steered`, its seven drives are slack, for a controller to give torques."""
+    """Add an arm. If it is compliant and `steered`, its seven drives are slack, for a controller to give torques."""
     model, root = arm_model(robot.compliant), prim_paths.arm(index)
     UsdGeom.Xform.Define(stage, root)
     UsdGeom.Scope.Define(stage, f"{root}/joints")
@@ -49,7 +49,7 @@ def add_arm(stage: Usd.Stage, index: int, robot: Robot, *, steered: bool) -> Non
 
 
 def _add_link(stage: Usd.Stage, path: str, pose: Array, model: mujoco.MjModel, body: int) -> Usd.Prim:
-    """Its weight is compensated, as the real controller does."""
+    """Add a link, with its weight compensated as the real controller does."""
     weighs = model.body_mass[body] > 0
     link = prims.rigid_body(stage, path, pose, model.body_mass[body] if weighs else BASE_MASS, disableGravity=True)
     axes = transform(model.body_ipos[body], rotation_from_quat(model.body_iquat[body]))

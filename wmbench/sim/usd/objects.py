@@ -70,7 +70,7 @@ def ball(stage: Usd.Stage, path: str, radius: float) -> UsdGeom.Sphere:
 
 
 def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
-    """It is an articulation of its own, since only there does PhysX give a joint dry friction."""
+    """Add an object's joint as an articulation of its own, since only there does PhysX give it dry friction."""
     body, holder = scene.bodies[name], prim_paths.object_root(scene, name)
     slide, joint, mount = body.model.slide, body.model.joint, f"{holder}/mount"
     assert joint

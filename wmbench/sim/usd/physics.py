@@ -18,7 +18,7 @@ FRICTION_MERGING, FRICTION_REACH = 0.001, 0.002  # m
 
 
 def physics_stage(scene: Scene, *, steered: bool = False) -> Usd.Stage:
-    """Without its looks, and without any cloth. `steered` leaves compliant arms slack, for an engine to drive."""
+    """Author a scene's physics, without any cloth. `steered` leaves compliant arms slack, for an engine to drive."""
     stage = Usd.Stage.CreateInMemory()
     stage.SetDefaultPrim(UsdGeom.Xform.Define(stage, prim_paths.WORLD).GetPrim())
     UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
@@ -63,7 +63,7 @@ def _add_solver(stage: Usd.Stage) -> None:
 
 
 def _filter_mounted_pairs(stage: Usd.Stage, scene: Scene) -> None:
-    """A rail, not contact, holds a drawer in its cabinet. An arm's column may pass through the table."""
+    """Turn off contact between a drawer and its cabinet, and between an arm's column and the table."""
     mounted = {prim_paths.body(scene, name): body.model for name, body in scene.bodies.items() if not body.model.loose}
     for path, model in mounted.items():
         if model.joint:

@@ -15,12 +15,12 @@ def arm(index: int) -> str:
 
 
 def arm_root(index: int) -> str:
-    """The joint that bolts it down, which is the root of its articulation."""
+    """Locate the joint that bolts an arm down, which is the root of its articulation."""
     return f"{arm(index)}/joints/base"
 
 
 def object_root(scene: Scene, name: str) -> str:
-    """The prim that holds all of an object. A prim's name cannot have a hyphen, or start with a digit."""
+    """Locate the prim that holds all of an object. A prim's name cannot have a hyphen, or start with a digit."""
     given: dict[str, str] = {}
     for one in sorted(scene.names, key=lambda one: not one.isidentifier()):
         legal = re.sub(r"^(?=\d)", "_", one.replace("-", "_"))
@@ -31,7 +31,7 @@ def object_root(scene: Scene, name: str) -> str:
 
 
 def body(scene: Scene, name: str) -> str:
-    """A rigid object's moving part. With a joint or a spring it stands beside its mount or its sprung cap."""
+    """Locate a rigid object's moving part. With a joint or a spring it stands beside its mount or its sprung cap."""
     model = scene.bodies[name].model
     return object_root(scene, name) + ("/body" if model.joint or model.spring else "")
 

@@ -39,7 +39,7 @@ def place(shape: UsdGeom.Xformable, pose: Array, scale: Sequence[float] | None =
 
 
 def rigid_body(stage: Usd.Stage, path: str, pose: Array, mass: float, **settings: bool | float) -> Usd.Prim:
-    """With an even density over its colliders, no drag, and all its contacts reported."""
+    """Add a rigid body with an even density over its colliders, no drag, and all its contacts reported."""
     frame = UsdGeom.Xform.Define(stage, path)
     place(frame, pose)
     prim = frame.GetPrim()
@@ -72,7 +72,7 @@ def solid(stage: Usd.Stage, path: str, primitive: Primitive) -> UsdGeom.Gprim:
 
 
 def mesh(stage: Usd.Stage, path: str, vertices: Array, faces: Array) -> UsdGeom.Mesh:
-    """Of triangles (F, 3) that run anticlockwise from outside."""
+    """Add a mesh of triangles (F, 3) that run anticlockwise from outside."""
     shape = UsdGeom.Mesh.Define(stage, path)
     shape.CreatePointsAttr(vectors(vertices))
     shape.CreateFaceVertexCountsAttr([3] * len(faces))
@@ -110,7 +110,7 @@ def pass_through(prim: Usd.Prim, others: Iterable[str]) -> None:
 def join(
     joint: UsdPhysics.Joint, parent: str | None, child: str, parent_from_joint: Array, turn: Array | None = None
 ) -> None:
-    """The joint is at the child's origin. `turn` (3, 3) takes its axes from the child's; no parent is the world."""
+    """Attach a joint at the child's origin. `turn` (3, 3) takes its axes from the child's; no parent is the world."""
     turn = np.eye(3) if turn is None else turn
     if parent:
         joint.CreateBody0Rel().AddTarget(parent)
@@ -163,7 +163,7 @@ class Axis:
 
 
 def _surface(stage: Usd.Stage, friction: float) -> UsdShade.Material:
-    """As in MuJoCo, the larger of two surfaces' frictions holds between them."""
+    """Find or add a physics material. As in MuJoCo, the larger of two surfaces' frictions holds between them."""
     path = f"{prim_paths.WORLD}/materials/friction_" + f"{friction:.6f}".rstrip("0").replace(".", "_")
     if not stage.GetPrimAtPath(path):
         prim = UsdShade.Material.Define(stage, path).GetPrim()

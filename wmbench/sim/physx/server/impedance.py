@@ -1,4 +1,4 @@
-"""A compliant arm's torques: the law of `sim.mujoco.impedance`, in numpy alone."""
+"""A compliant arm beside PhysX: the kinematics that `sim.impedance` needs, in numpy alone."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from wmbench.sim.impedance import impedance_torques
 
 @dataclass(frozen=True, eq=False)
 class Impedance:
-    """Everything is in the frame of the arm's base."""
+    """A controller along a precomputed path. Everything is in the frame of the arm's base."""
 
     chain: Array  # (8, 4, 4); each joint's frame in the link before it, and then the tool's in the last link
     joints: Array  # (steps, 7) of the path
@@ -29,7 +29,7 @@ class Impedance:
         return np.minimum(np.maximum(torques, -self.max_torques), self.max_torques)
 
     def _kinematics(self, joints: Array) -> tuple[Array, Array]:
-        """The tool's pose, and its Jacobian (6, 7). Each joint turns about its z axis."""
+        """Compute the tool's pose and its Jacobian (6, 7). Each joint turns about its z axis."""
         frames, cos, sin = self.chain.copy(), np.cos(joints)[:, None], np.sin(joints)[:, None]
         x, y = self.chain[:-1, :, 0], self.chain[:-1, :, 1]
         frames[:-1, :, 0], frames[:-1, :, 1] = cos * x + sin * y, cos * y - sin * x

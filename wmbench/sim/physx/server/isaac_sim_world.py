@@ -96,7 +96,7 @@ class IsaacSim:
                 yield picture[..., :3].copy()
 
     def _load(self, file: str, stack: ExitStack) -> Any:
-        """Isaac Sim's one USD context, which holds the file until the stack closes."""
+        """Open a file in Isaac Sim's one USD context, which holds it until the stack closes."""
         context = self._app.context
         if not context.open_stage(file):
             raise RuntimeError(f"Isaac Sim cannot open {file}")

@@ -23,7 +23,7 @@ PROGRAM, RECORD, PICTURE = "program.npz", "record.npz", "{}.npy"
 
 
 def serve(factory: str) -> NoReturn:
-    """`factory` is the simulator's class, as `module:name`."""
+    """Answer requests with the simulator whose class is `factory`, as `module:name`."""
     inward, outward = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -50,7 +50,7 @@ class World(Protocol):
     def step(self) -> None: ...
 
     def poses(self) -> Array:
-        """Position and quaternion (bodies, 7), in the order of the layout."""
+        """Read the positions and quaternions (bodies, 7), in the order of the layout."""
 
     def normal_forces(self) -> Forces: ...
 
@@ -58,19 +58,19 @@ class World(Protocol):
 
 
 class Simulator(Protocol):
-    """One is made for each process."""
+    """A PhysX program, of which each process makes one."""
 
     def describe(self) -> dict[str, Any]:
-        """Its version, for the run's record."""
+        """Return its version, for the run's record."""
 
     def open(self, layout: Layout) -> AbstractContextManager[World]: ...
 
     def film(self, file: str, camera: str, size: tuple[int, int], times: list[float]) -> Iterator[Array]:
-        """RGB pictures of an animated stage at some seconds, if it has a renderer. `size` is width and height."""
+        """Render an animated stage in RGB at some seconds, if it has a renderer. `size` is width and height."""
 
 
 def check_order(layout: Layout, bodies: list[str], sensors: list[str]) -> None:
-    """PhysX only logs a prim that it leaves out, and its rows would then go to the wrong objects."""
+    """Raise if PhysX left out or reordered a prim. It only logs that, and rows would go to the wrong objects."""
     if list(bodies) != layout.bodies or list(sensors) != layout.sensors:
         lost = sorted(({*layout.bodies} - {*bodies}) | ({*layout.sensors} - {*sensors}))
         raise RuntimeError(f"PhysX has left out {', '.join(lost)}" if lost else "PhysX has reordered the bodies")
