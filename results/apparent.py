@@ -32,7 +32,8 @@ from wmbench.inputs import logs
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.video.clip import Clip
 from wmbench.render.renderer import Renderer
-from wmbench.scoring.discovery.discover import Slot, discover
+from wmbench.scoring.discovery.discover import discover
+from wmbench.scoring.sources import Slot
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.demo.clips import CLIPS
 

@@ -17,7 +17,8 @@ import wmbench
 from results.formats import QUALITY, SUITES, uncropped
 from wmbench.inputs.video.decode import open_video, read_image
 from wmbench.inputs.video.encode import write_video
-from wmbench.scoring.discovery.discover import Slot, discover
+from wmbench.scoring.discovery.discover import discover
+from wmbench.scoring.sources import Slot
 
 # Frames and their rate. The whole motion is fitted into them, as a model would.
 LENGTHS = {"as filmed": None, "8 s at 24 fps": (192, 24), "5 s at 30 fps": (150, 30)}

@@ -54,8 +54,8 @@ def run_all(
         pool = _pool(prepared, min(jobs, total), cluster, timeout, isolate)
         runs, code = [], cache(take_fingerprint)
         for one in prepared:
-            place = stack.enter_context(closing(OutputFolder(one.out, one.settings, reuse=one.cache is not None)))
-            runs.append(RunWriter(one, place, code(one.pipeline.engine_name, one.pipeline.extractor_name), pool.remote))
+            out = stack.enter_context(closing(OutputFolder(one.out, one.settings, reuse=one.cache is not None)))
+            runs.append(RunWriter(one, out, code(one.pipeline.engine_name, one.pipeline.extractor_name), pool.remote))
         stack.callback(pool.close)
         _look_up(runs, pool)
         for run in runs:
@@ -123,7 +123,7 @@ def _look_up(runs: Sequence[RunWriter], pool: Pool) -> None:
 
 
 def _checked(check: LoadPlugins, pool: Pool, files: int) -> Description:
-    """One worker's result. The others load meanwhile, rather than after it."""
+    """Load the plugins in one worker, and return their description. The others import them meanwhile."""
     others = [(False, replace(check, needed=(), only_import=True))] * (min(pool.size, files) - 1)
     result = dict(pool.run([(True, check), *others], LONGEST_LOADING))[True]
     if isinstance(result, WorkerLost):

@@ -15,8 +15,10 @@ from wmbench.inputs.video import decode
 from wmbench.scoring.cache.archived import WAY_OUT, read_earlier
 from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.discovery.demo_suites import other_scenes, suite_of_logs
-from wmbench.scoring.discovery.discover import Discovery, Slot, survey
+from wmbench.scoring.discovery.discover import survey
+from wmbench.scoring.discovery.selection import Discovery
 from wmbench.scoring.results.run_folder import check_replaceable
+from wmbench.scoring.sources import Slot
 from wmbench.scoring.unsupported_tasks import refused_tasks
 from wmbench.sim.physx.backends import backend_of
 from wmbench.utils.errors import WmbenchError
@@ -33,7 +35,7 @@ class Plan:
     refused_tasks: dict[str, str]  # those that the engine cannot execute, and why
 
     def listing(self) -> dict[str, Any]:
-        """What `--dry-run --json` prints."""
+        """Return what `--dry-run --json` prints."""
         found = self.found
         return {
             "format_version": FORMAT_VERSION,
@@ -131,7 +133,7 @@ def make_plan(source: Path, suite: Suite, config: ScoreConfig) -> Plan:
 
 
 def _without(found: Discovery, refused: dict[str, str], asked_for: bool) -> Discovery:
-    """Those tasks get no rows, which would count as failures. Asking for one, or having no other files, is refused."""
+    """Drop the `refused` tasks, whose rows would count as failures. Refuse if one is asked for, or is all there is."""
     kept = [slot for slot in found.slots if slot.episode.task.name not in refused]
     files = [slot.path for slot in found.slots if slot.path and slot.episode.task.name in refused]
     task, reason = next(iter(refused.items()))
@@ -151,13 +153,13 @@ def _lack_of_clock(slots: Sequence[Slot]) -> str | None:
 
 
 def _only_model(slots: Sequence[Slot]) -> str | None:
-    """The model that every file's name tells, if there is one."""
+    """Return the model that every file's name tells, if there is one."""
     models = {slot.model for slot in slots if slot.path}
     return models.pop() if len(models) == 1 else None
 
 
 def _resolved(source: Path) -> Path:
-    """A file's own link is not followed: it may dangle or loop, and a manifest's paths start where the link is."""
+    """Resolve a path but for a file's own link: it may dangle or loop, and a manifest's paths start where it is."""
     return source.resolve() if is_folder(source) else source.parent.resolve() / source.name
 
 

@@ -15,7 +15,6 @@ from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.first_frames import Start
 from wmbench.scoring.config import ScoreConfig
 from wmbench.scoring.discovery.demo_suites import suite_of_logs
-from wmbench.scoring.discovery.discover import Slot
 from wmbench.scoring.pipeline.episode_logs import StartPoses
 from wmbench.scoring.pipeline.job import Job
 from wmbench.scoring.pipeline.pipeline import Pipeline
@@ -23,6 +22,7 @@ from wmbench.scoring.plan import Plan, make_plan
 from wmbench.scoring.results.portable_paths import portable, without_folders
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import check_replaceable
+from wmbench.scoring.sources import Slot
 from wmbench.utils.cache import shared_cache
 from wmbench.utils.errors import WmbenchError
 

@@ -12,7 +12,7 @@ from wmbench.scoring.cache.archived import WAY_OUT
 from wmbench.scoring.cache.fingerprint import Fingerprint
 from wmbench.scoring.cache.hash_cache import HashCache, description_key
 from wmbench.scoring.cache.keys import Keys, shows_same
-from wmbench.scoring.cache.record import Record, read_record, write_record
+from wmbench.scoring.cache.record import Record, write_record
 from wmbench.scoring.cache.result_cache import Entry, ResultCache
 from wmbench.scoring.ceilings.figures import scored_tasks
 from wmbench.scoring.ceilings.store import quote, quote_labelled
@@ -33,16 +33,17 @@ from wmbench.utils.errors import WmbenchError
 
 
 class RunWriter:
-    """In order: `look_up`, `begin`, `store` for each of its `items`, and `finish`."""
+    """A run in progress. Call `look_up`, `begin`, `store` for each of its `items`, and `finish`."""
 
-    def __init__(self, prepared: Prepared, place: OutputFolder, code: Fingerprint, remote: bool) -> None:
-        self.prepared, self.code, self._place, self._remote = prepared, code, place, remote
-        self._memo = HashCache.read(place.folder or place.previous_run)
-        self._memo_key = description_key(prepared.pipeline, code, remote)
-        self.remembered = self._memo.descriptions.get(self._memo_key or "")
-        self._digests = Digests(self._memo.hashes)
+    def __init__(self, prepared: Prepared, out: OutputFolder, code: Fingerprint, remote: bool) -> None:
+        self.prepared, self.code, self._out, self._remote = prepared, code, out, remote
+        self._hashes = HashCache.read(out.folder or out.previous_run)
+        self._description_key = description_key(prepared.pipeline, code, remote)
+        self.remembered = self._hashes.descriptions.get(self._description_key or "")
+        self._digests = Digests(self._hashes.hashes)
 
     def look_up(self, description: Description) -> None:
+        """Find what is stored of each file, if it is read and executed by plugins of this `description`."""
         prepared, self.description = self.prepared, description
         self._fragility = Fragility.of(prepared.settings["fragility"], description.extractor)
         starts = prepared.jobs[0].starts
@@ -51,8 +52,8 @@ class RunWriter:
         cache = prepared.cache if prepared.pipeline.extractor_name else None  # a log is as quick to read again
         self._models = keys.models
         repeatable = self.code.own_engine or description.engine is not None  # else it may rest on anything
-        self._results = ResultCache(self._place, cache, keys, self._digests, repeatable)
-        self.entries = [self._results.entry(job) for job in prepared.jobs]
+        self._results = ResultCache(self._out, cache, keys, self._digests, repeatable)
+        self.entries = [self._results.lookup(job) for job in prepared.jobs]
         self.left = sum(entry.row is None for entry in self.entries)
 
     def check_archived(self) -> None:
@@ -67,36 +68,36 @@ class RunWriter:
         return self.prepared.settings | self.description.settings
 
     def begin(self) -> None:
-        self._folder = self._place.begin(self.settings)
+        self._folder = self._out.begin(self.settings)
         remember(job.path for job in self.prepared.jobs if is_alias(job.row.source or ""))
-        memo = HashCache(self._digests.used, {self._memo_key: self.description} if self._memo_key else {})
-        if memo != HashCache.read(self._folder):
+        descriptions = {self._description_key: self.description} if self._description_key else {}
+        hashes = HashCache(self._digests.used, descriptions)
+        if hashes != HashCache.read(self._folder):
             with writing(self._folder):
-                memo.write(self._folder)
+                hashes.write(self._folder)
 
     def items(self, longest_first: bool) -> Iterator[tuple[Entry, ScoreFile]]:
-        """`longest_first` keeps one worker of several from being left alone with a slow file at the end."""
+        """Yield the work that is left. `longest_first` keeps one worker from ending alone on a slow file."""
         entries = [entry for entry in self.entries if entry.row is None]
         for entry in sorted(entries, key=_length, reverse=True) if longest_first else entries:
             record, stored = self._results.read(entry, entry.source) or (None, {})
             known = (record.reading, extracted_files(stored)) if record and record.reading else None
             files = {} if known or not entry.content else self.files | {entry.job.path: entry.content}
-            yield (
-                entry,
-                ScoreFile(
-                    pipeline=self.prepared.pipeline,
-                    code=self.code,
-                    files=files if self._remote else None,
-                    job=entry.job,
-                    description=self.description,
-                    fragility=self._fragility,
-                    stored=known,
-                    companions=record.companions if record and known else {},
-                    content=entry.content,
-                ),
+            item = ScoreFile(
+                pipeline=self.prepared.pipeline,
+                code=self.code,
+                files=files if self._remote else None,
+                job=entry.job,
+                description=self.description,
+                fragility=self._fragility,
+                stored=known,
+                companions=record.companions if record and known else {},
+                content=entry.content,
             )
+            yield entry, item
 
     def store(self, entry: Entry, outcome: Outcome) -> None:
+        """Write one file's outcome below `.unfinished`, with a record if a later run may reuse it."""
         record, row, files = None, outcome.row, outcome.files
         if entry.job.archived and (row.status == "error" or not outcome.lasting):  # its actions must not be lost
             record, files = self._results.read(entry, entry.source) or (None, {})
@@ -114,6 +115,7 @@ class RunWriter:
             write_record(entry.source, record, files, outcome.trace)
 
     def finish(self) -> Run:
+        """Commit the run, unless that would change nothing, and release its folder."""
         found = {id(entry.job.row): entry.row for entry in self.entries}
         rows = [found.get(id(blank)) or blank for blank in self.prepared.rows]
         fragility = asdict(self._fragility) if self._fragility.repeats else None
@@ -130,7 +132,7 @@ class RunWriter:
                 self._gather()
                 run = commit_run(self._folder, details, rows)
             shutil.rmtree(self._folder / UNFINISHED, ignore_errors=True)
-        self._place.close()
+        self._out.close()
         return run
 
     def _gather(self) -> None:
@@ -140,15 +142,8 @@ class RunWriter:
             shutil.rmtree(folder)
         for folder, entry in wanted.items():
             if entry.source != folder:
-                stored = (
-                    self._results.read(entry, entry.source)
-                    if entry.job.archived
-                    else entry.source and read_record(entry.source)
-                )
-                if not stored or (stored[0].verdict_key, stored[0].reading_key) != (
-                    entry.verdict_key,
-                    entry.reading_key,
-                ):
+                stored = self._results.read(entry, entry.source)
+                if not stored or stored[0].verdict_key != entry.verdict_key:
                     raise WmbenchError(f"{entry.source} changed during the run. Run the same command again.")
                 write_record(folder, *stored)
 
@@ -164,7 +159,7 @@ class RunWriter:
         )
 
     def _is_unchanged(self, entry: Entry) -> bool:
-        """A model that is still running may have rewritten the file since it was hashed."""
+        """Tell whether a file is still as it was hashed. A model that is still running may have rewritten it."""
         stamps = self._stamps | {entry.job.path: entry.stamp}
         same = all(stamp(path) == before for path, before in stamps.items())
         return same and self._digests.of(entry.job.path) == entry.content

@@ -51,7 +51,7 @@ class Offer:
 
 
 def numbered(suite: Suite, task: str, number: int) -> Episode:
-    """The episode of a task. The error tells how they are numbered, since scripts often count from 1."""
+    """Return an episode of a task. The error tells how they are numbered, since scripts often count from 1."""
     episodes = {episode.number: episode for episode in suite.select([task])}
     if number not in episodes:
         first, last = min(episodes), max(episodes)

@@ -11,11 +11,11 @@ if TYPE_CHECKING:  # the command line imports this module before it knows the co
 
 
 def refused_tasks(host: Backend | None, scenes: Iterable[tuple[str, Scene]]) -> dict[str, str]:
-    """Why the engine cannot execute a task, for each of these tasks of which it refuses a scene."""
+    """Return the reason for each of these tasks of which the engine refuses a scene."""
     return {task: reason for task, scene in scenes if host and (reason := host.refusal(scene))}
 
 
 def left_out(info: Mapping[str, Any]) -> list[str]:
-    """A sentence for each in a `run.json`, or in the listing of a dry run."""
+    """Write a sentence for each refused task in a `run.json`, or in the listing of a dry run."""
     refused = info.get("refused_tasks") or {}
     return [f"{task} is not scored, and counts neither way. {reason}" for task, reason in refused.items()]

@@ -22,12 +22,12 @@ LFS_POINTER = b"version https://git-lfs"
 
 
 def over_limit(message: str, failure: type[WmbenchError]) -> WmbenchError:
-    """A `failure` whose row in a run, if it gets one, has the mode `over_limit`."""
+    """Make a `failure` whose row in a run, if it gets one, has the mode `over_limit`."""
     return RejectedError(message, mode="over_limit") if failure is RejectedError else failure(message)
 
 
 def first_bytes(path: Path, largest: int, failure: type[WmbenchError] = WmbenchError) -> bytes:
-    """Enough of a file to tell its kind. Raises `failure` unless it is a plain file of at most `largest` bytes."""
+    """Read enough of a file to tell its kind. Raise `failure` unless it is a plain file of at most `largest` bytes."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # a pipe would never end
@@ -47,7 +47,7 @@ def first_bytes(path: Path, largest: int, failure: type[WmbenchError] = WmbenchE
 
 
 def read_bounded_text(path: Path, largest: int, form: str, failure: type[WmbenchError] = WmbenchError) -> str:
-    """The text of a file of at most `largest` bytes, with \\n for every line break. `form` is such as "CSV"."""
+    """Read a text of at most `largest` bytes, with \\n for every line break. `form` is such as "CSV"."""
     start = first_bytes(path, largest, failure)
     for signature, kind in NOT_TEXT.items():
         if start.startswith(signature):

@@ -23,7 +23,7 @@ Spellings = Mapping[str, Collection[str]]  # for each column that is read, its n
 
 
 def read_rows(path: Path, failure: type[WmbenchError] = WmbenchError) -> list[Row]:
-    """The line number and stripped cells of each row that is not blank. Titles and headers are rows like any other."""
+    """Return the line number and stripped cells of each row that is not blank, titles and headers included."""
     text = read_table_text(path, "CSV", failure)
     if declared := _EXCEL_DELIMITER.match(text):
         text, delimiter = "\n" + text[declared.end() :], declared[1]
@@ -81,7 +81,7 @@ def _column(name: str, spellings: Spellings) -> str | None:
 
 
 def read_table_text(path: Path, form: str, failure: type[WmbenchError] = WmbenchError) -> str:
-    """The text of a file with a row on each line, if it is within the limits."""
+    """Read a text that has a row on each line, if it is within the limits."""
     text = read_bounded_text(path, LARGEST_TABLE, form, failure)
     if (lines := text.count("\n")) > MOST_LINES:
         raise over_limit(f"{path} has {lines:,} lines, and the limit is {MOST_LINES:,}. Cut or thin it.", failure)
@@ -89,7 +89,7 @@ def read_table_text(path: Path, form: str, failure: type[WmbenchError] = Wmbench
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
-    """How many rows the delimiter splits into the same number of cells, and whether the last row is one of them."""
+    """Count the rows that the delimiter splits into the same number of cells, and tell whether the last is one."""
     rows = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
     filled = ((row, sum(bool(cell.strip()) for cell in row)) for row in rows if row and not row[0].startswith("#"))
     widths = [len(row) if count > 1 else 0 for row, count in filled if count]

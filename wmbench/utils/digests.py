@@ -22,7 +22,7 @@ SETTLED = 2.0  # s; some disks stamp files this coarsely, so a younger one may c
 
 
 def digest(*values: Any) -> str:
-    """The same in every process for equal plain values, arrays, dataclasses and models. Order counts."""
+    """Hash plain values, arrays, dataclasses and models, alike in every process. Their order counts."""
     return hashlib.sha256(json.dumps(values, default=_plain).encode()).hexdigest()
 
 
@@ -41,13 +41,13 @@ def _plain(value: Any) -> Any:
 
 
 def stamp(path: Path) -> str | None:
-    """Changes whenever the file, or a frame in the folder, is written, replaced or given other permissions."""
+    """Return a mark that changes when a file, or a frame in a folder, is written, replaced or given other rights."""
     found = _statuses(path)
     return None if found is None else _stamp(path, found)
 
 
 def files_below(path: Path) -> list[Path]:
-    """The file itself, or those in the folder and further down that are neither hidden nor Python's own cache.
+    """List a file itself, or all below a folder that are neither hidden nor Python's own cache.
 
     Links are followed, but for those that lead back to a folder on the way to them.
     """
@@ -72,7 +72,7 @@ class Digests:
         self.used: dict[str, str] = {}  # what is worth knowing the next time
 
     def of(self, path: Path) -> str | None:
-        """None if it cannot be read, or changes meanwhile."""
+        """Hash a file or a folder of frames. Return None if it cannot be read, or changes meanwhile."""
         now, found = time.time(), _statuses(path)
         if found is None:
             return None
@@ -92,7 +92,7 @@ class Digests:
 
 
 def _statuses(path: Path) -> dict[str, os.stat_result] | None:
-    """Of a file, under an empty name, or of a folder's frames. None for what has no end, such as a pipe."""
+    """Stat a file, under an empty name, or a folder's frames. Return None for what has no end, such as a pipe."""
     try:
         found = {"": path.stat()}
         if stat.S_ISDIR(found[""].st_mode):

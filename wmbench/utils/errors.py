@@ -40,7 +40,7 @@ class CannotFollowError(WmbenchError):
 
 
 def is_installed(module: str) -> bool:
-    """Without importing it."""
+    """Tell whether a module is installed, without importing it."""
     try:
         return find_spec(module) is not None
     except ImportError:
@@ -52,7 +52,7 @@ def install_hint(extra: str) -> str:
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> WmbenchError:
-    """The error for a name that is not among `choices`."""
+    """Make the error for a name that is not among `choices`."""
     valid = sorted(choices)
     close = difflib.get_close_matches(name, valid, n=1)
     hint = f" Did you mean '{close[0]}'?" if close else ""

@@ -20,7 +20,7 @@ _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volum
 
 
 def read_text(path: Path, failure: type[WmbenchError] = WmbenchError) -> str:
-    """The text of a file in UTF-8, or in the UTF-16 that Windows tools write. Raises `failure` if there is none."""
+    """Read a text in UTF-8, or in the UTF-16 that Windows tools write. Raise `failure` if there is none."""
     try:
         content = path.read_bytes()
         return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
@@ -31,12 +31,12 @@ def read_text(path: Path, failure: type[WmbenchError] = WmbenchError) -> str:
 
 
 def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """The files below `folder` that have one of `suffixes`, in order."""
+    """List in order the files below `folder` that have one of `suffixes`."""
     return sorted(path for _, files in walk(folder) for path in files if path.suffix.lower() in suffixes)
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """`folder` and each one below it, with its files. Links are followed, and one that dangles counts as a file.
+    """Yield `folder` and each one below it, with its files. Links are followed, and one that dangles counts as a file.
 
     Hidden names, and what operating systems leave behind, are passed over.
     """
@@ -65,7 +65,7 @@ def _is_litter(name: str) -> bool:
 
 
 def is_folder(path: Path) -> bool:
-    """False also for a link that cannot be followed, so that whoever opens it can say why."""
+    """Tell whether a path is a folder. A link that cannot be followed is none, so that whoever opens it can say why."""
     return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises if it may not look)
 
 
@@ -78,7 +78,7 @@ def make_folder(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path with the same suffix, which becomes `path` if the block ends without an error."""
+    """Yield a temporary path with the same suffix, which becomes `path` if the block ends without an error."""
     make_folder(path.parent)
     temporary = path.with_name(f".{os.getpid()}-{path.name}")
     try:

@@ -14,7 +14,7 @@ LARGEST_FILE = 32 * 2**30  # bytes; 300 frames of 1080p take 7 GiB as an array o
 
 
 def check_duration(path: Path, seconds: float, so_far: bool = False) -> None:
-    """With `so_far`, the rest of the file has not been read."""
+    """Reject a file that lasts too long. With `so_far`, the rest of it has not been read."""
     if seconds > LONGEST_DURATION:
         length = f"{'at least ' if so_far else ''}{round(seconds, 2):g} s"
         raise _over(f"{path} lasts {length}, and the limit is {LONGEST_DURATION:.0f} s. Check its rate, or cut it.")

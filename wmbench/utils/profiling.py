@@ -29,7 +29,7 @@ class _Clock:
         self._stage, self._since = OTHER, time.perf_counter()
 
     def switch(self, name: str) -> str:
-        """Charge the time from now on to `name`. Returns the stage that it was charged to."""
+        """Charge the time from now on to `name`, and return the stage that it was charged to."""
         before, now = self._stage, time.perf_counter()
         self.seconds[before] += now - self._since
         self._stage, self._since = name, now
@@ -41,7 +41,7 @@ _CLOCK: ContextVar[_Clock | None] = ContextVar("clock", default=None)
 
 @contextmanager
 def timed() -> Iterator[dict[str, float]]:
-    """The seconds of each stage within the block. The dictionary is complete when the block ends."""
+    """Yield the seconds of each stage within the block. The dictionary is complete when the block ends."""
     clock = _Clock()
     seconds: dict[str, float] = {}
     token = _CLOCK.set(clock)
@@ -55,7 +55,7 @@ def timed() -> Iterator[dict[str, float]]:
 
 @contextmanager
 def stage(name: str) -> Iterator[None]:
-    """Charges the block to `name`, but for the stages inside it. Also a decorator. Never `yield` within it."""
+    """Charge the block or function to `name`, but for the stages inside it. Never `yield` within it."""
     clock = _CLOCK.get()
     before = clock.switch(name) if clock else OTHER
     try:
@@ -66,7 +66,7 @@ def stage(name: str) -> Iterator[None]:
 
 
 def staged(name: str, items: Iterator[T]) -> Iterator[T]:
-    """`items`, with the time that it takes to make each charged to `name`."""
+    """Yield `items`, and charge the time that it takes to make each to `name`."""
     while True:
         with stage(name):
             try:

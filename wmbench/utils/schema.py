@@ -17,7 +17,7 @@ Finish = Literal["plain", "wood", "plastic", "paper", "cardboard", "ceramic", "m
 
 
 def _name(name: str) -> str:
-    """Names become folder names, so they cannot hold separators or dots, or letters that disks spell in two ways."""
+    """Check a name, which as a folder's cannot hold separators, dots, or letters that disks spell in two ways."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
         raise ValueError(f"{name!r} cannot be a name: use ASCII letters and digits, and `_` or `-` after the first")
     return name
@@ -27,6 +27,6 @@ Name = Annotated[str, Field(max_length=64), AfterValidator(_name)]
 
 
 class Strict(BaseModel):
-    """Immutable, and refuses unknown keys: a misspelt threshold must not silently fall back to its default."""
+    """An immutable model that refuses unknown keys, so that a misspelt threshold never falls back to its default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)

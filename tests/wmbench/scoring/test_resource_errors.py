@@ -50,8 +50,8 @@ def _out_of_memory(*_):
 @pytest.mark.parametrize(
     ("part", "trouble", "lacking"),
     [
-        ("video.decode.open_container", _raising(OSError(errno.EMFILE, "Too many open files")), "file handles"),
-        ("video.sources.container._decode", _raising(av.error.MemoryError(errno.ENOMEM, "No room")), "memory"),
+        ("inputs.video.decode.open_container", _raising(OSError(errno.EMFILE, "Too many open files")), "file handles"),
+        ("inputs.video.readers.container._decode", _raising(av.error.MemoryError(errno.ENOMEM, "No room")), "memory"),
         ("scoring.pipeline.extraction.track_objects", _out_of_memory, "memory"),
         ("scoring.pipeline.explanation.diagnose", _raising(RuntimeError("can't start new thread")), "threads"),
     ],

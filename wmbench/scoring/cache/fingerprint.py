@@ -51,7 +51,7 @@ class Fingerprint:
 
 
 def take_fingerprint(engine: str, extractor: str | None) -> Fingerprint:
-    """Found without importing either part."""
+    """Fingerprint the code of a run with these plugins, without importing either."""
     packages = _requirements("wmbench") | {name: _version(name) for name in _OPTIONAL_PACKAGES}
     packages = _without(packages, _PACKAGES_OF_NO_RESULT)
     point = plugins.find("extractor", extractor) if extractor else None
@@ -65,7 +65,7 @@ def take_fingerprint(engine: str, extractor: str | None) -> Fingerprint:
 
 
 def sources_of(names: Collection[str]) -> list[str]:
-    """Of some of wmbench's own files or folders, for what is made by code that scoring does not use."""
+    """Hash some of wmbench's own files or folders, for what is made by code that scoring does not use."""
     return [code_digest(source_path(name)) for name in names]
 
 
@@ -95,7 +95,7 @@ def _is_own(point: EntryPoint) -> bool:
 
 
 def _plugin(point: EntryPoint) -> object:
-    """Its package with any data in it, and for a third party's also what that is installed with."""
+    """Identify a plugin by its package with any data in it, and a third party's also by what it is installed with."""
     package = point.module.partition(".")[0]
     if package == "wmbench":
         return point.value
@@ -106,7 +106,7 @@ def _plugin(point: EntryPoint) -> object:
 
 
 def _places(package: str) -> list[Path]:
-    """A package's folders. A lone module of the user's is taken to use those beside it."""
+    """Find a package's folders. A lone module of the user's is taken to use those beside it."""
     try:
         spec = importlib.util.find_spec(package)
     except ValueError:  # it was made in memory
@@ -131,5 +131,5 @@ def _required_by(distribution: Distribution) -> dict[str, str]:
 
 @cache
 def _version(name: str) -> str:
-    """As it was when first asked for, which is the one that this process goes on using."""
+    """Return a package's version as it was when first asked for, which is the one that this process goes on using."""
     return next((found.version for found in distributions(name=name)), "")

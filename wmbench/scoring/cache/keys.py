@@ -20,7 +20,7 @@ from wmbench.utils.digests import Digests, digest, files_below
 
 
 class Keys:
-    """Paths are no part of them, so that videos, assets and runs can be moved."""
+    """The cache keys of one run. Paths are no part of them, so that videos, assets and runs can be moved."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Keys:
         self._verdict = digest(code.judging, pipeline.engine_name, description.engine, fragility)
 
     def reading(self, job: Job, content: str) -> str:
-        """`content` is the hash of the job's file."""
+        """Return the key of a job's actions. `content` is the hash of its file."""
         shown = self._logged(job) if self._logs else (_shown(job.episode), job.start and job.start.name, job.panel)
         return digest(self._reading, content, job.path.suffix.lower(), job.fps and float(job.fps), shown)
 
@@ -65,7 +65,7 @@ def shows_same(episode: Episode, setup: Setup) -> bool:
 
 
 def _model(path: Path, files: Mapping[Path, str | None]) -> str:
-    """Of the file or folder at `path`. What cannot be hashed, such as a huge file, counts by its place and date."""
+    """Hash a model's file or folder. What cannot be hashed, such as a huge file, counts by its place and date."""
     return digest([(file.relative_to(path).as_posix(), content or _outside(file)) for file, content in files.items()])
 
 
@@ -85,7 +85,7 @@ def _view(start: Start) -> str:
 
 @lru_cache(maxsize=4096)
 def _shown(episode: Episode) -> str:
-    """All that a video shows of the scene, which leaves out masses and friction."""
+    """Hash all that a video shows of the scene, which leaves out masses and friction."""
     scene, unseen = episode.scene, {"mass", "friction"}
     objects: dict[str, Any] = {**scene.bodies, **scene.cloths, **scene.liquids}
     looks = {name: vars(one) | {"model": one.model.model_dump(exclude=unseen)} for name, one in objects.items()}

@@ -34,7 +34,7 @@ _PARSER = TypeAdapter(Record)
 
 
 def read_record(folder: Path) -> tuple[Record, Files] | None:
-    """With its files. None unless all are whole, and belong together."""
+    """Read an episode's record with its files, or return None unless all are whole and belong together."""
     try:
         record = _PARSER.validate_python(json.loads((folder / RECORD).read_bytes()))
         names = [name for name in (ACTIONS, EVIDENCE, SETUP, MOTION) if name in record.files]
@@ -47,7 +47,7 @@ def read_record(folder: Path) -> tuple[Record, Files] | None:
 
 
 def write_record(folder: Path, record: Record | None, files: Files, trace: str | None = None) -> None:
-    """The record appears last, and by a rename: an episode counts either whole or not at all."""
+    """Write an episode's folder. The record appears last and by a rename, so it counts whole or not at all."""
     shutil.rmtree(folder, ignore_errors=True)
     if not (record or files or trace):
         return

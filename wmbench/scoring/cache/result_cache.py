@@ -34,14 +34,17 @@ class Entry:
 
 
 class ResultCache:
-    def __init__(self, place: OutputFolder, cache: Path | None, keys: Keys, digests: Digests, repeatable: bool) -> None:
-        """Unless the engine is `repeatable`, finished runs give only their actions."""
-        own = [place.folder / UNFINISHED, place.folder] if place.folder else []
-        self._runs = [run for run in (*own, place.previous_run) if run and (run / EPISODES).is_dir()]
+    """The stored verdicts and actions that one run may reuse."""
+
+    def __init__(self, out: OutputFolder, cache: Path | None, keys: Keys, digests: Digests, repeatable: bool) -> None:
+        """Look in `out`, its previous run and `cache`. Finished runs give verdicts only of a `repeatable` engine."""
+        own = [out.folder / UNFINISHED, out.folder] if out.folder else []
+        self._runs = [run for run in (*own, out.previous_run) if run and (run / EPISODES).is_dir()]
         self._judged = self._runs if repeatable else own[:1]
         self._cache, self._keys, self._digests = cache, keys, digests
 
-    def entry(self, job: Job) -> Entry:
+    def lookup(self, job: Job) -> Entry:
+        """Find a file's stored row, or failing that its stored actions."""
         if job.archived:
             return self._archived(job, job.archived)
         entry = Entry(job, stamp(job.path), self._digests.of(job.path))
@@ -61,7 +64,7 @@ class ResultCache:
         return entry
 
     def read(self, entry: Entry, folder: Path | None) -> tuple[Record, Files] | None:
-        """The record in `folder` with its files, if it was read from what the entry is read from."""
+        """Return the record in `folder` with its files, if it was read from what the entry is read from."""
         if entry.job.archived:
             return _salvaged(entry.job.archived)
         stored = read_record(folder) if folder else None
@@ -72,7 +75,7 @@ class ResultCache:
 
     @staticmethod
     def row_in(record: Record, entry: Entry) -> Row | None:
-        """Under this run's names."""
+        """Return a record's row if it holds for the entry, with this run's model, suite and source."""
         renamed = record.named and record.named != digest(entry.job.path)
         if not record.row or record.verdict_key != entry.verdict_key or renamed:
             return None
@@ -80,7 +83,7 @@ class ResultCache:
         return replace(record.row, model=blank.model, suite=blank.suite, source=blank.source)
 
     def share(self, record: Record, files: Files) -> None:
-        """A cache that is full or read-only stops no run."""
+        """Copy new actions to the shared cache. One that is full or read-only stops no run."""
         if self._cache:
             with suppress(OSError):
                 shared = Record(record.reading_key, record.companions, record.reading)

@@ -27,7 +27,7 @@ class Trial:
 
 
 def figures(trials: Sequence[Trial]) -> dict[str, Any]:
-    """False fails are of the true successes, false passes of the true failures, and agreement of both.
+    """Count false fails among the true successes, false passes among the true failures, and agreement among both.
 
     Errors have no verdict, and are only counted.
     """

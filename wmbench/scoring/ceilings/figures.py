@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ BASES = {True: "held out", False: "not held out: the extractor was developed on 
 
 
 def ceiling(runs: Sequence[Run]) -> Data | None:
-    """Of the runs' one extractor, as the newest of them records it. None for logs, which need no extractor.
+    """Return the ceiling of the runs' one extractor, as the newest of them records it, or None for logs.
 
     Its own fields are of real clips. Those under `generated` are of labelled videos of any suite, and those under
     `rendered` of the runs' tasks, from a calibration.
@@ -37,7 +36,7 @@ def ceiling(runs: Sequence[Run]) -> Data | None:
 
 
 def scored_tasks(rows: Sequence[Row]) -> set[str]:
-    """Those that the score is over, or if all are examples, these."""
+    """Return the tasks that the score is over, or the examples if there are no others."""
     return {row.task for row in rows if not row.example} or {row.task for row in rows}
 
 
@@ -79,7 +78,7 @@ def rendered(quote: Mapping[str, Any], tasks: Collection[str]) -> Data:
 
 
 def marked(ceiling: Data | None) -> dict[str, Data]:
-    """Those that have counts, under the word that each is shown with."""
+    """Return a ceiling's parts that have counts, under the word that each is shown with."""
     return {mark: counts for mark, counts in _by_footage(ceiling or {}).items() if counts["trials"]}
 
 
@@ -94,12 +93,7 @@ def _by_footage(ceiling: Data) -> dict[str, Data]:
 
 def _real(said: Mapping[str, Any]) -> Data:
     counts = {"successes": None, "trials": None, "held_out": None}
-    text = said.get("ceiling")
-    older = re.match(r"(?P<successes>\d+)/(?P<trials>\d+) ", text or "")  # these runs have only the sentence
-    stated = said.get("ceiling_counts") or {
-        key: int(value) for key, value in (older.groupdict() if older else {}).items()
-    }
-    return {**counts, **stated, "text": text}
+    return {**counts, **(said.get("ceiling_counts") or {}), "text": said.get("ceiling")}
 
 
 def _share(count: int, among: int, outcome: str) -> str:

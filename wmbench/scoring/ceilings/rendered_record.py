@@ -45,7 +45,7 @@ class Calibration:
         return [trial for trial in self.trials if trial.kind in NEAR]
 
     def content(self) -> dict[str, Any]:
-        """With the rates, which are for the reader: they are worked out again from the trials when it is loaded."""
+        """Return the file's content. Its rates are for the reader, and are worked out again when it is loaded."""
         about = asdict(self) | {"own_episodes": list(self.own_episodes)}
         trials = list(about.pop("trials"))
         rates = {"all": figures(self.headline), "tasks": figures_by(self.headline, "task")}

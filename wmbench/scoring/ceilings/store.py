@@ -36,7 +36,7 @@ def shelve(calibration: Calibration) -> Path:
 
 
 def quote(suite: Suite, instrument: Mapping[str, Any], tasks: Collection[str]) -> dict[str, Any] | None:
-    """What `run.json` records of the best calibration of this suite and instrument that has all of `tasks`.
+    """Return what `run.json` records of the best calibration of this suite and instrument that has all of `tasks`.
 
     The best is held out, and then has the most videos of them. Its rates play no part in the choice.
     """
@@ -91,7 +91,7 @@ def _labelled(paths: Iterable[Path]) -> Iterator[Labelled]:
 
 
 def _calibrations(suite: Suite) -> Iterator[Calibration]:
-    """The suite's own first. What cannot be read is passed over: a camera's calibration may have the same name."""
+    """Yield a suite's calibrations, its own first. Skip unreadable ones: a camera's may have the same file name."""
     for path in (suite.folder / FILE, *sorted(_folder(suite.sha256).glob("*.json"))):
         with suppress(WmbenchError):
             found = read_calibration(path)

@@ -17,8 +17,6 @@ from wmbench.scoring.sources import Offer, Slot, numbered
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import is_folder
 
-__all__ = ["Discovery", "Slot", "discover", "survey"]
-
 
 def discover(
     folder: Path, suite: Suite, tasks: Sequence[str], suffixes: Collection[str], model: str | None = None
@@ -42,7 +40,7 @@ def survey(
     samples: int | None = None,
     earlier: Earlier | None = None,
 ) -> Discovery:
-    """The same for a folder, a manifest or one episode's file. A refusal is told in the result, beside the files.
+    """Find the files in a folder, a manifest or one episode's file. A refusal is told in the result, not raised.
 
     The files of `earlier` results are found even if they are gone.
     """

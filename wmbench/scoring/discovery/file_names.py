@@ -29,7 +29,7 @@ _STANDARD_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", "
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedName:
     """All that a name can be taken to say. With two values in any field, it is ambiguous."""
 
     tasks: frozenset[str] = frozenset()
@@ -37,17 +37,17 @@ class Reading:
     samples: frozenset[int] = frozenset()
     models: frozenset[str] = frozenset()
 
-    def __or__(self, other: Reading) -> Reading:
-        return Reading(*(mine | vars(other)[name] for name, mine in vars(self).items()))
+    def __or__(self, other: ParsedName) -> ParsedName:
+        return ParsedName(*(mine | vars(other)[name] for name, mine in vars(self).items()))
 
-    def doubt(self) -> str | None:
-        """Such as `task pick or push`, if there are several readings."""
+    def ambiguity(self) -> str | None:
+        """Word the alternatives, such as `task pick or push`, if there are several."""
         several = ((name, sorted(values)) for name, values in vars(self).items() if len(values) > 1)
         return ", and ".join(f"{name[:-1]} {' or '.join(map(str, values))}" for name, values in several) or None
 
 
 class Names:
-    """Reads names against a suite's tasks, regardless of letter case and separators."""
+    """A parser of file names that knows a suite's tasks, regardless of letter case and separators."""
 
     def __init__(self, tasks: Iterable[str], aliases: Mapping[str, str]) -> None:
         self._exact = {task: task for task in tasks} | dict(aliases)
@@ -58,80 +58,80 @@ class Names:
     def tasks_called(self, text: str) -> frozenset[str]:
         return frozenset([self._exact[text]] if text in self._exact else self._loose.get(_key(text), ()))
 
-    def read_standard(self, path: Path, folder: Path) -> Reading | None:
+    def read_standard(self, path: Path, folder: Path) -> ParsedName | None:
         """Read `<task>/episode_000003[_seed2]` or `<task>/[3/]3_<model>_rgb`, with the task spelt exactly.
 
         `folder` holds the tasks, or is one of them.
         """
         above, depth = path.absolute().parts[:-1], len(path.parts) - len(folder.parts)
         if plain := _PLAIN.fullmatch(path.stem):
-            reading = Reading(episodes=frozenset([int(plain[1])]), samples=frozenset([int(plain[2] or 0)]))
+            parsed = ParsedName(episodes=frozenset([int(plain[1])]), samples=frozenset([int(plain[2] or 0)]))
         elif (reference := _REFERENCE.fullmatch(path.stem)) and not reference["sample"]:
             if re.fullmatch(f"0*{int(reference['episode'])}", above[-1]):
                 above, depth = above[:-1], depth - 1
-            reading = _reading(reference)
+            parsed = _from_match(reference)
         else:
             return None
         standard = depth <= 2 and above[-1] in self._exact and path.suffix.lower() in _STANDARD_SUFFIXES
         return (
-            Reading(self.tasks_called(above[-1]), reading.episodes, reading.samples, reading.models)
+            ParsedName(self.tasks_called(above[-1]), parsed.episodes, parsed.samples, parsed.models)
             if standard
             else None
         )
 
-    def read(self, parts: Sequence[str]) -> Reading | None:
+    def read(self, parts: Sequence[str]) -> ParsedName | None:
         """Read a path's folders and stem together. Each must say something: another folder may be another model's."""
-        whole = Reading()
+        whole = ParsedName()
         for part in _LEROBOT.sub("", "/".join(parts)).split("/"):
-            reading = self._read_part(part)
+            parsed = self._read_part(part)
             # A number above the task's folder counts runs, and one below the episode's counts frames or takes.
-            if reading is None or (whole.episodes and (part.isdigit() or (reading.tasks and not whole.tasks))):
+            if parsed is None or (whole.episodes and (part.isdigit() or (parsed.tasks and not whole.tasks))):
                 return None
-            whole |= reading
+            whole |= parsed
         return whole
 
-    def _read_part(self, text: str) -> Reading | None:
+    def _read_part(self, text: str) -> ParsedName | None:
         if tasks := self.tasks_called(text):
-            return Reading(tasks)
+            return ParsedName(tasks)
         text = _REMAINS.sub("", text).strip()
         if not text[:1].isalnum():
             return None
         if reference := _REFERENCE.fullmatch(text):
-            return _reading(reference)
+            return _from_match(reference)
         return self._read_numbers(text) or self._read_counted(text)
 
-    def _read_counted(self, text: str) -> Reading | None:
+    def _read_counted(self, text: str) -> ParsedName | None:
         """Read an episode's name with a generator's number after it, which is its sample unless it names one."""
         counted = _COUNTED.fullmatch(text)
-        reading = counted and self._read_numbers(counted["name"])
-        if not counted or not reading or not reading.episodes:
+        parsed = counted and self._read_numbers(counted["name"])
+        if not counted or not parsed or not parsed.episodes:
             return None
-        return replace(reading, samples=reading.samples or frozenset([int(counted["counter"] or counted["index"])]))
+        return replace(parsed, samples=parsed.samples or frozenset([int(counted["counter"] or counted["index"])]))
 
-    def _read_numbers(self, text: str) -> Reading | None:
-        whole, clean = Reading(), False
+    def _read_numbers(self, text: str) -> ParsedName | None:
+        whole, clean = ParsedName(), False
         for cut in range(len(text)):
             numbers = _NUMBERS.fullmatch(text, cut)
             if numbers and (cut == 0 or self.tasks_called(text[:cut])):
-                whole |= _reading(numbers) | Reading(self.tasks_called(text[:cut]))
+                whole |= _from_match(numbers) | ParsedName(self.tasks_called(text[:cut]))
                 # With tasks `lift` and `lift2`, lift23 may be of either. With `lift2` alone, it is of neither.
                 clean |= cut == 0 or not text[cut - 1 : cut + 1].isdigit()
         return whole if clean else None
 
 
-def _reading(match: re.Match[str]) -> Reading:
+def _from_match(match: re.Match[str]) -> ParsedName:
     said = {name: [text] for name, text in match.groupdict().items() if text}
     episodes, samples = (frozenset(map(int, said.get(name, ()))) for name in ("episode", "sample"))
-    return Reading(frozenset(), episodes, samples, frozenset(said.get("model", ())))
+    return ParsedName(frozenset(), episodes, samples, frozenset(said.get("model", ())))
 
 
 def _key(name: str) -> str:
-    """The name in lower case, with a separator only where it keeps two numbers apart."""
+    """Put a name in lower case, with a separator only where it keeps two numbers apart."""
     return re.sub(r"(?<![0-9])/|/(?![0-9])", "", re.sub(f"{_GAP}+", "/", name.lower()))
 
 
 def is_by_product(path: Path) -> bool:
-    """Whether the file is known to lie among episodes without being one."""
+    """Tell whether a file is known to lie among episodes without being one."""
     # LeRobot's `meta`, and the folder in which `wmbench demos` works.
     describing = (folder for folder in path.parents[:4] if folder.name in ("meta", "wmbench"))
     describes_dataset = any((folder.parent / "meta/info.json").is_file() for folder in describing)
@@ -140,5 +140,5 @@ def is_by_product(path: Path) -> bool:
 
 
 def is_frame(picture: Path) -> bool:
-    """Whether it has a number, and is not named like the first frames that models are given."""
+    """Tell whether a picture has a number, and is not named like the first frames that models are given."""
     return bool(re.search("[0-9]", picture.stem)) and not _FIRST_FRAME.fullmatch(picture.stem)

@@ -21,7 +21,7 @@ _RATE = re.compile(r"(?![1-9][.,]000$)([0-9]{1,6}(?:[.,][0-9]+)?(?:[eE][+-]?[0-9
 
 
 def read_manifest(path: Path, suite: Suite, task: str | None = None) -> Offer:
-    """One slot for each row, without a path if the file is absent. Rows that tell no task are of `task`."""
+    """Read one slot for each row, without a path if the file is absent. Rows that tell no task are of `task`."""
     names, paths = Names(suite.tasks, suite.aliases), ListedPaths(path.parent)
     samples: dict[object, tuple[int, Slot]] = {}
     owners: dict[Path, tuple[int, Slot]] = {}
@@ -53,7 +53,7 @@ def _check_origin(record: Record, suite: Suite) -> None:
 
 
 def _check_model(model: str, earlier: dict[str, str]) -> None:
-    """A slip in one row would make a second model of it, which --model would then leave out."""
+    """Refuse a second spelling of a model, which would count as another model that --model leaves out."""
     first = earlier.setdefault(unicodedata.normalize("NFKC", model).casefold().rstrip("."), model)
     if first != model:
         raise WmbenchError(f"the model is '{model}' here and '{first}' above. Spell it one way.")

@@ -26,14 +26,14 @@ Record = dict[str, str]  # empty where the cell is
 
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """Each row's line number and content."""
+    """Yield each row's line number and content."""
     if path.suffix.lower() not in TABLE_SUFFIXES:
         return _json_lines(path)
     return read_named_rows(path, SPELLINGS, {"path", "episode"}, f"names a video and an episode. {_EXPECTED}")
 
 
 def lists_files(path: Path) -> bool:
-    """Whether the file begins as a manifest does. Joint logs have the same suffixes."""
+    """Tell whether a file begins as a manifest does. Joint logs have the same suffixes."""
     try:
         return next(read_records(path), None) is not None
     except WmbenchError:
@@ -41,7 +41,7 @@ def lists_files(path: Path) -> bool:
 
 
 def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
-    """What stands on each line, or in the one list that `json.dump` writes, with the line on which it starts."""
+    """Yield the value on each line, or each in the one list that `json.dump` writes, with its line number."""
     text = read_table_text(path, "JSON Lines").rstrip()
     # Pairs keep a key that is given twice, and text keeps a number as it was written.
     decoder = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str)

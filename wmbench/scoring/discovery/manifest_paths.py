@@ -19,7 +19,7 @@ class ListedPaths:
         self._contents: dict[Path, dict[str, list[Path]]] = {}
 
     def find(self, text: str) -> tuple[Path, bool]:
-        """The path that `text` means, and whether anything is there. A dangling link is, so that it is rejected."""
+        """Return the path that `text` means, and whether it exists. A dangling link does, so that it is rejected."""
         if _URL.match(text):
             raise WmbenchError(f"{text} is a URL, and none is ever opened. Download it, and list the file.")
         if _ON_WINDOWS.match(text) and os.name != "nt":
@@ -32,7 +32,7 @@ class ListedPaths:
         return path, os.path.lexists(path)
 
     def _spelt_otherwise(self, folder: Path, name: str) -> Path:
-        """macOS and Windows ignore letter case, and macOS also how an accent is encoded."""
+        """Find a name as macOS and Windows would, which ignore letter case, and macOS also how an accent is encoded."""
         if folder not in self._contents:
             self._contents[folder] = _by_folded_name(folder)
         alike = self._contents[folder].get(_folded(name), [])

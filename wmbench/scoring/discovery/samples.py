@@ -46,7 +46,7 @@ def owed_slots(found: Mapping[Episode, Mapping[int, Slot]], number: int | None) 
 
 
 def has_own_seeds(seeds: Mapping[tuple[str, int], Collection[int]]) -> bool:
-    """Whether the samples' numbers, by task and episode, are each episode's own, as with 1000 + episode.
+    """Tell whether the samples' numbers, by task and episode, are each episode's own, as with 1000 + episode.
 
     So it seems if they rise with the episode's number, or if none occurs twice in a task. Tasks of one episode cannot
     show that, and are taken together.
@@ -59,7 +59,7 @@ def has_own_seeds(seeds: Mapping[tuple[str, int], Collection[int]]) -> bool:
 
 
 def lowest(seeds: Iterable[int], number: int) -> list[int]:
-    """The first `number` of a run's seeds, filled up if it uses fewer."""
+    """Return the first `number` of a run's seeds, filled up if it uses fewer."""
     used = sorted(set(seeds))
     if not used or used[-1] < number:
         return list(range(number))

@@ -37,7 +37,7 @@ class Discovery:
 def choose(
     offer: Offer, source: Path, base: Path, episodes: Sequence[Episode], model: str | None, samples: int | None = None
 ) -> Discovery:
-    """The files of `episodes`. Those that tell no model are of whichever is named."""
+    """Choose the files of `episodes`. Those that tell no model are of whichever is named."""
     claims: dict[Episode, list[Slot]] = {episode: [] for episode in episodes}
     left_out = []
     for slot in offer.slots:
@@ -74,7 +74,7 @@ def choose(
 
 
 def _outranked(slots: Sequence[Slot], model: str | None) -> dict[Slot, Slot]:
-    """The files that cannot be in one run with a file of a standard name, such as its preview, and that file."""
+    """Map each file that gives way to one with a standard name, as a preview does, to that file."""
     standard = {slot.sample: slot for slot in slots if slot.standard}
     makers = {slot.model: slot for slot in standard.values()} if model is None else {}
     outranked = {}

@@ -1,4 +1,4 @@
-"""Carrying out items on a Dask cluster."""
+"""Running work items on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class DaskPool(Pool):
     remote = True
 
     def __init__(self, address: str) -> None:
-        """`address` is the scheduler's, or the path of its `--scheduler-file`."""
+        """Take the scheduler's `address`, or the path of its `--scheduler-file`."""
         if importlib.util.find_spec("distributed") is None:
             raise WmbenchError(f"--cluster needs Dask. {install_hint('cluster')}")
         self._address = _address_in(Path(address)) if address.endswith(".json") else address
@@ -87,7 +87,7 @@ class DaskPool(Pool):
             client.close()
 
     def _threads(self) -> int:
-        """Of all its workers together."""
+        """Count the threads of all workers, waiting a while if there are none."""
         client, deadline = self._client, time.monotonic() + WITHOUT_WORKERS
         while True:
             with self._talking():
@@ -99,7 +99,7 @@ class DaskPool(Pool):
             time.sleep(POLL)
 
     def _result(self, future: Any) -> bytes | WorkerLost | None:
-        """None if it was lost with its worker after all, so that Dask computes it again."""
+        """Fetch a future's result, or None if it was lost with its worker, so that Dask computes it again."""
         from distributed import KilledWorker
 
         with self._talking():
@@ -123,7 +123,7 @@ class DaskPool(Pool):
 
 
 def _remote_call() -> Callable[..., Any]:
-    """Calls a function of `dask_worker`. Dask ends a worker that cannot unpickle a task, so it is sent by value."""
+    """Make a caller of `dask_worker` that is sent by value, since Dask ends a worker that cannot unpickle a task."""
 
     def call(name: str, *arguments: Any) -> Any:
         from wmbench.scoring.parallel import dask_worker

@@ -36,14 +36,15 @@ class WorkerLost:
 
 
 class _GoneError(Exception):
-    """Its text is the end of a sentence about the worker."""
+    """The end of a worker. Its text completes a sentence that begins "The worker"."""
 
 
 class Worker:
     """One loky process. A forked torch or CUDA can hang, and `multiprocessing` would run the user's script again."""
 
-    def __init__(self, folder: str | None = None) -> None:
-        self._folder, self._closed, self._lock = folder, False, threading.Lock()
+    def __init__(self, folder: str | None = None, longest_idle: float | None = None) -> None:
+        self._folder, self._longest_idle = folder, longest_idle
+        self._closed, self._lock = False, threading.Lock()
         self._executor: Any = None
         self._cleanup = ExitStack()
 
@@ -88,6 +89,7 @@ class Worker:
         scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory("", "wmbench-", ignore_cleanup_errors=True))
         executor = ProcessPoolExecutor(
             max_workers=1,
+            timeout=self._longest_idle,
             initializer=worker_main.start,
             initargs=(os.getpid(), self._folder, _torch_threads()),
             env=_ENVIRONMENT | {"TMPDIR": scratch},

@@ -87,7 +87,7 @@ def is_half_moved(folder: Path) -> bool:
 
 
 def settle(folder: Path) -> None:
-    """The same for a reader, who waits if the run itself is still at it."""
+    """Complete a commit for a reader, and wait if the run itself is still at it."""
     try:
         while is_half_moved(folder):
             try:

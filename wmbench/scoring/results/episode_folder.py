@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class StoredEpisode:
-    """Each file is read when it is first asked for. One that is broken raises `WmbenchError`."""
+    """An episode's files, each read when it is first asked for. One that is broken raises `WmbenchError`."""
 
     folder: Path
 
@@ -33,17 +33,17 @@ class StoredEpisode:
 
     @cached_property
     def setup(self) -> Setup | None:
-        """None in the runs of releases that stored none."""
+        """The content of `episode.json`, or None if it is absent."""
         return self._read(SETUP, Setup.from_bytes)
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        """None also for a log."""
+        """What was seen in the video, or None for a log."""
         return self._read(EVIDENCE, Evidence.from_bytes)
 
     @cached_property
     def motion(self) -> Rollout | None:
-        """Without contacts. None also if nothing was executed."""
+        """The executed motion without its contacts, or None if nothing was executed."""
         setup = self.setup
         return self._read(MOTION, lambda content: motion_from_bytes(content, setup.scene)) if setup else None
 

@@ -38,7 +38,7 @@ class Setup:
     verdict: Verdict  # with the row's failure
 
     def to_bytes(self) -> bytes:
-        """Every number is written so that it reads back to the last bit."""
+        """Write the setup as JSON, in which every number reads back to the last bit."""
         return json.dumps({"format_version": FORMAT_VERSION, **_plain(self)}, default=_plain).encode() + b"\n"
 
     @classmethod

@@ -51,7 +51,7 @@ def describe(run: Run) -> dict[str, Any]:
 
 
 def parts(info: Mapping[str, Any]) -> dict[str, Any]:
-    """All in a `run.json` that tells one extractor and engine from another, whatever the suite."""
+    """Pick from a `run.json` all that tells one extractor and engine from another, whatever the suite."""
     settings = info["settings"]
     version = (info.get("versions") or {}).get(settings.get("engine"))
     return {

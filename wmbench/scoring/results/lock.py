@@ -14,7 +14,7 @@ _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on Lustre that 
 
 
 class BusyError(WmbenchError):
-    """Another process holds the folder."""
+    """The error for a folder that another process holds."""
 
 
 @contextmanager

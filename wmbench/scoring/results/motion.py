@@ -22,7 +22,7 @@ def motion_to_bytes(rollout: Rollout) -> bytes:
 
 
 def motion_from_bytes(content: bytes, scene: Scene) -> Rollout:
-    """It has no contacts, so it cannot be judged."""
+    """Read a stored motion. It has no contacts, so it cannot be judged."""
     arrays = {name: values.astype(float) for name, values in unpacked(content, FORMAT_VERSION).items()}
     stored = [*below("world_from_body", arrays), *below("points", arrays)]
     if sorted(stored) != sorted(scene.names) or arrays["opening"].shape[1:] != (len(scene.robots),):

@@ -23,10 +23,10 @@ DEFAULT_PARENT = Path("runs")
 
 
 class OutputFolder:
-    """Without `out`, the same command's unfinished run goes on, and a finished one is left as it is."""
+    """A call's run folder. Without `out`, the same command's unfinished run goes on, and a finished one is kept."""
 
     def __init__(self, out: Path | None, settings: dict[str, Any], reuse: bool) -> None:
-        """Holds the folder if there is one already. With `reuse`, a finished run may lend its results."""
+        """Hold the folder if there is one already. With `reuse`, note a finished run whose results may be copied."""
         self._out, self._held = out, ExitStack()
         self._given = dict.fromkeys(STANDARD_OPTIONS) | settings  # the extractor's defaults are not known yet
         self._label = re.sub(r"[^\w.-]+", "_", f"{settings['model'][:60]}-{settings['suite']}").lstrip(".")
@@ -38,7 +38,7 @@ class OutputFolder:
             self._hold(out)
 
     def begin(self, settings: dict[str, Any]) -> Path:
-        """The folder, made if need be. An earlier run in it is replaced only by a repeat of the same command."""
+        """Return the folder, made if need be. An earlier run in it is replaced only by a repeat of the same command."""
         if self.folder is None:
             folder = self._out or self._new_folder()
             check_replaceable(folder, settings)
@@ -84,7 +84,7 @@ class OutputFolder:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
-    """Turns a full disk, or a folder that may not be written, into one line."""
+    """Turn a full disk, or a folder that may not be written, into an error of one line."""
     try:
         yield
     except OSError as error:

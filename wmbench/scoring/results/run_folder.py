@@ -48,7 +48,7 @@ _IDENTITY = ("command", "input", "model", "suite", "tasks", "episode", "fps", *_
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run."""
+    """A finished run: its `folder`, the `info` of its run.json, a row for each sample, and their `summary`."""
 
     folder: Path
     info: dict[str, Any]  # the content of run.json, with its paths made absolute
@@ -56,7 +56,7 @@ class Run:
 
     @property
     def counted_rows(self) -> list[Row]:
-        """Return the rows that its rates are of.
+        """The rows that its rates are of.
 
         Unless `samples` is stated, an episode that has a file owes no other but those which a manifest lists. Release
         3a75079 stored `missing` rows up to the fullest episode's number.
@@ -82,7 +82,7 @@ def package_versions() -> dict[str, str]:
 
 
 def difference(earlier: Mapping[str, Any], settings: Mapping[str, Any]) -> str | None:
-    """The first of `settings`, which may be only some, that makes it another command than the `earlier`."""
+    """Name the first of `settings`, which may be only some, that makes it another command than the `earlier`."""
     return next((key for key in _IDENTITY if key in settings and earlier.get(key) != settings[key]), None)
 
 
@@ -115,7 +115,7 @@ def _has_other_input(out: Path, settings: Mapping[str, Any]) -> bool:
 
 
 def is_output(path: Path, source: Path) -> bool:
-    """Whether a file in the folder `source` belongs to a run or a report that was written there, or further down."""
+    """Tell whether a file below the folder `source` belongs to a run or a report that was written there."""
     if (path.parent / REPORT_MARK).is_file():
         return True
     relative = path.relative_to(source)
@@ -132,7 +132,7 @@ def commit_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Ru
 
 
 def unchanged_run(folder: Path, details: dict[str, Any], rows: Sequence[Row]) -> Run | None:
-    """The run in `folder`, if writing this one would change nothing but its date."""
+    """Return the run in `folder`, if writing this one would change nothing but its date."""
     with suppress(WmbenchError):
         run = _run(folder, _read_info(folder).get("created"), details, rows)
         if all(read_text(folder / name) == text for name, text in _texts(run).items()):
@@ -155,7 +155,11 @@ def _texts(run: Run) -> dict[str, str]:
 
 
 def load_run(folder: Path | str) -> Run:
-    """The run that `score`, `execute` or `demo` wrote to `folder`."""
+    """Open a finished run, or raise `WmbenchError`.
+
+    Args:
+        folder: What `score`, `execute`, `reexecute` or `demo` wrote. It may have been moved since.
+    """
     folder = Path(folder)
     settle(folder)
     if os.path.lexists(folder / UNFINISHED) and not os.path.lexists(folder / INFO):

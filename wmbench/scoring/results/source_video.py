@@ -17,14 +17,14 @@ from wmbench.utils.digests import Digests
 
 
 def stored_episode(run: Run, row: Row) -> StoredEpisode | None:
-    """None unless the row was scored. A path that leads out of the run is not followed."""
+    """Open a row's episode, or return None unless it was scored. A path that leads out of the run is not followed."""
     path = Path(row.actions or "")
     inside = row.actions and not path.anchor and ".." not in path.parts
     return StoredEpisode(run.folder / path.parent) if inside else None
 
 
 def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path] = ()) -> Path | None:
-    """Where it was scored, or below a folder `elsewhere`. With its `sha256`, a file that has changed is not taken."""
+    """Find a row's video where it was scored, or `elsewhere`. With its `sha256`, a changed file is not taken."""
     if not row.source or run.info["settings"].get("command") == "execute":
         return None
     scored = Path(str(run.info["settings"].get("input")))
@@ -36,6 +36,6 @@ def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path]
 
 
 def read_shot(path: Path, fps: float | None, panel: Panel | None) -> Shot:
-    """The frames that were scored, steadied, so that the evidence's camera fits them. Raises `RejectedError`."""
+    """Read the scored frames, stabilised so that the evidence's camera fits them, or raise `RejectedError`."""
     video = open_video(path, fps, keep=True)
     return find_first_shot(crop_video(video, panel), find_opening(video)[0])

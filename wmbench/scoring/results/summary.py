@@ -28,7 +28,7 @@ def summarise(rows: Sequence[Row], model: str | None = None) -> dict[str, Any]:
     """Return the content of `summary.json`. The suite's rates are means over its tasks, without the examples."""
     by_task = {name: [row for row in rows if row.task == name] for name in dict.fromkeys(row.task for row in rows)}
     measures = dict(_RATES)
-    if not any(row.appearance for row in rows):  # logs and the first release's runs have no apparent success
+    if not any(row.appearance for row in rows):  # logs have no apparent success
         measures["apparent_success_rate"] = lambda row: None
     ranges = {name: {rate: _range(own, measures[rate]) for rate in _RATES} for name, own in by_task.items()}
     counted = [ranges[name] for name, own in by_task.items() if not own[0].example]

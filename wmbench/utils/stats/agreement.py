@@ -12,14 +12,14 @@ FEWEST_POINTS = 3  # two points always lie on a line
 
 
 def pearson(ours: Sequence[float], theirs: Sequence[float]) -> float | None:
-    """None for too few points, and where either list is constant."""
+    """Return Pearson's correlation, or None for too few points or a constant list."""
     if len(ours) < FEWEST_POINTS or len(set(ours)) == 1 or len(set(theirs)) == 1:
         return None
     return min(max(correlation(ours, theirs), -1.0), 1.0)
 
 
 def pearson_interval(value: float | None, points: int) -> Interval | None:
-    """By Fisher's transformation, which needs four points that are not all on a line."""
+    """Return a correlation's interval by Fisher's transformation, which needs four points that are not on a line."""
     if value is None or points <= FEWEST_POINTS or math.isclose(abs(value), 1):
         return None
     centre, half = math.atanh(value), Z / math.sqrt(points - 3)
@@ -31,7 +31,7 @@ def spearman(ours: Sequence[float], theirs: Sequence[float]) -> float | None:
 
 
 def mean_maximum_rank_violation(*, simulated: Sequence[float], real: Sequence[float]) -> float:
-    """SimplerEnv's MMRV: the mean over models of the widest `real` margin to one that `simulated` orders otherwise.
+    """Return SimplerEnv's MMRV: the mean over models of the widest `real` margin that `simulated` orders otherwise.
 
     As there, a pair that ties only in `simulated` counts against the one that is really better.
     """
@@ -40,5 +40,5 @@ def mean_maximum_rank_violation(*, simulated: Sequence[float], real: Sequence[fl
 
 
 def _ranks(values: Sequence[float]) -> list[float]:
-    """Equal values share the mean of their ranks."""
+    """Rank values. Equal ones share the mean of their ranks."""
     return [sum(other < value for other in values) + (values.count(value) + 1) / 2 for value in values]

@@ -43,7 +43,7 @@ def suite_interval(tasks: Sequence[Sequence[Tally]], draws: int = DRAWS) -> Inte
 
 
 def unseen_weight(tasks: int, episodes: int) -> float:
-    """The unseen outcome's weight in one task, in episodes. The suite gets at least one episode, and a task at most.
+    """Weigh the unseen outcome in one task, in episodes. The suite gets at least one episode, and a task at most.
 
     A bootstrap of n episodes falls short of their spread by about 1/n. At a rate of a half, this weight makes that up.
     """

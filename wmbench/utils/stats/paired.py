@@ -17,7 +17,7 @@ Rates = tuple[tuple[float, ...], ...]  # a model's, by task and episode
 
 
 def shared_level(comparisons: int) -> float:
-    """The level at which all of so many intervals hold together in 95% of cases (Bonferroni)."""
+    """Return the level at which all of so many intervals hold together in 95% of cases (Bonferroni)."""
     return 1 - (1 - LEVEL) / comparisons
 
 

@@ -31,7 +31,7 @@ def weigh_equally(episodes: Sequence[Tally]) -> list[Tally]:
 
 
 def wilson(share: float, trials: float) -> Interval:
-    """Wilson's score interval for a `share` of successes among independent `trials`."""
+    """Return Wilson's score interval for a `share` of successes among independent `trials`."""
     pull = Z**2 / trials
     centre = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -39,7 +39,7 @@ def wilson(share: float, trials: float) -> Interval:
 
 
 def effective_trials(episodes: Sequence[Tally]) -> float:
-    """How many independent trials the samples are worth: from one an episode, if they all agree, up to one each."""
+    """Estimate how many independent trials the samples are worth: from one an episode, up to one each."""
     share, samples = rate(episodes), sum(samples for _, samples in episodes)
     squares = sum(samples**2 for _, samples in episodes)
     fewest = samples**2 / squares  # the number of episodes, if they have equally many samples
@@ -52,12 +52,12 @@ def effective_trials(episodes: Sequence[Tally]) -> float:
 
 
 def task_interval(episodes: Sequence[Tally]) -> Interval:
-    """Wilson's interval on the effective number of trials. With one sample an episode, that is the plain one."""
+    """Return Wilson's interval on the effective number of trials. With one sample an episode, that is the plain one."""
     return wilson(rate(episodes), effective_trials(episodes))
 
 
 def difference_interval(one: float, around_one: Interval, other: float, around_other: Interval) -> Interval:
-    """For `one - other`, two independent rates, from their own intervals (Newcombe's method)."""
+    """Return the interval of `one - other`, two independent rates, from their own (Newcombe's method)."""
     below = math.hypot(one - around_one[0], around_other[1] - other)
     above = math.hypot(around_one[1] - one, other - around_other[0])
     return one - other - below, one - other + above

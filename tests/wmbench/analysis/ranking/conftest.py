@@ -33,6 +33,7 @@ def make_run(tmp_path):
             if letter != "."
         ]
         described = {"name": extractor, "weights_sha256": "a" * 64, "device": "cpu", "ceiling": "5/6 real ones pass."}
+        described |= {"ceiling_counts": {"successes": 5, "trials": 6}}
         content = {
             "format_version": 1,
             "settings": {

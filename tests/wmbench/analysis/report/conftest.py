@@ -79,7 +79,8 @@ def shared_study(log_run, tmp_path_factory):
     rows[1]["failure"] |= {"mode": "missed_grasp", "time": 2.5, "message": "The fingers closed beside the cube."}
     study.write_rows(rows)
     settings = {"command": "score", "input": str(study.videos), "model": "mine", "extractor": "idm"}
-    study.edit(settings, extractor={"name": "idm", "ceiling": "5/6 real ones pass."})
+    ceiling = {"ceiling": "5/6 real ones pass.", "ceiling_counts": {"successes": 5, "trials": 6}}
+    study.edit(settings, extractor={"name": "idm", **ceiling})
     return study
 
 

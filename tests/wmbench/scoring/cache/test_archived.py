@@ -99,7 +99,7 @@ def test_an_error_does_not_cost_a_kept_result_its_actions(rig, monkeypatch):
     video = rig.film(0)
     rig.score(), video.unlink()
     with monkeypatch.context() as patch:
-        patch.setattr("wmbench.scoring.parallel.work_items.judged", None)
+        patch.setattr("wmbench.scoring.pipeline.outcome.score_episode", None)
         assert rig.score(fragility=1).rows[0].status == "error"
     assert rig.score().rows[0].success
 

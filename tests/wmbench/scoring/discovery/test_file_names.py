@@ -13,7 +13,7 @@ def read(path, names=NAMES):
     reading = names.read(path.split("/"))
     if not (reading and reading.tasks and reading.episodes):
         return None
-    return reading.doubt() or (*reading.tasks, *reading.episodes, min(reading.samples, default=0))
+    return reading.ambiguity() or (*reading.tasks, *reading.episodes, min(reading.samples, default=0))
 
 
 def test_a_name_reads_back_however_it_is_spelt():
