@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
@@ -36,7 +36,7 @@ def audit(
 
     Example: wmbench audit --suite ./my_suite
     """
-    call = options.keywords(locals(), "hunt_all") | ({"hunts": None} if hunt_all else {})
+    call: dict[str, Any] = options.keywords(locals(), "hunt_all") | ({"hunts": None} if hunt_all else {})
     with resumable(), progress_bar("Auditing") as progress:
         result = wmbench.audit(**call, progress=progress)
     if as_json:

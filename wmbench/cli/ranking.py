@@ -67,7 +67,8 @@ def correlate(
 
     Example: wmbench correlate runs/study --scores real.csv
     """
-    result = wmbench.correlate(**options.keywords(locals()) | {"plot": plot or (), "out": out or ()})
+    call: dict[str, Any] = options.keywords(locals()) | {"plot": plot or (), "out": out or ()}
+    result = wmbench.correlate(**call)
     if as_json:
         print_json(result)
     else:
@@ -92,7 +93,7 @@ def report(
 
     Example: wmbench report runs/mine
     """
-    call = options.keywords(locals()) | {"videos": videos or ()}
+    call: dict[str, Any] = options.keywords(locals()) | {"videos": videos or ()}
     with resumable(), progress_bar("Building") as progress:
         page = wmbench.write_report(**call, progress=progress, warn=warn)
     say(f"Report: {page}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
@@ -31,7 +31,7 @@ def tasks(
     from wmbench.inputs.suite.locate import built_in_suites
 
     suites = [wmbench.load_suite(name) for name in ([suite] if suite else built_in_suites())]
-    listing = [
+    listing: list[dict[str, Any]] = [
         {"suite": one.name, "task": name, "episodes": len(one.select([name])), "steps": [*task.steps]}
         | {"goal": f"{task.goal}, for {task.goal.hold:g} s", "example": task.example}
         for one in suites
