@@ -61,6 +61,8 @@ def replay(
         task, episode, sample = shown.selected.task, shown.selected.episode, shown.selected.sample
         result |= {"task": task, "episode": episode, "sample": sample}
     if shown and actions:
+        for warning in shown.warnings:
+            warn(warning)
         result["what_if"], failed = asdict(WhatIf.of(shown)), verify and shown.changed
         if not as_json:
             replay_tables.print_what_if(shown.selected.label, WhatIf.of(shown))

@@ -16,6 +16,7 @@ from wmbench.analysis.replay.source_video import Footage, find_footage
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
 from wmbench.core.judge.verdict import Verdict, judge
+from wmbench.core.retiming import clipping
 from wmbench.core.rollout import Rollout
 from wmbench.explain.diagnosis.diagnose import diagnose
 from wmbench.render.splats.scene_splats import Looks, read_looks
@@ -30,6 +31,7 @@ class Playback:
     videos: Path | None = None
     suite: str | Path | None = None  # the user's, if the run's has moved
     edited: bool = False  # whether the actions are not the stored ones
+    warnings: tuple[str, ...] = ()  # about edited actions
 
     @property
     def title(self) -> str:
@@ -91,7 +93,8 @@ def load_playback(
         origin = "The actions" if isinstance(actions, Actions) else Path(actions)
         actions = actions if isinstance(actions, Actions) else read_edited(Path(actions))
         rollout = execute(setup, actions, origin)
-        return Playback(selected, rollout, _judge_and_diagnose(rollout, actions, selected), folder, suite, edited=True)
+        verdict = _judge_and_diagnose(rollout, actions, selected)
+        return Playback(selected, rollout, verdict, folder, suite, edited=True, warnings=tuple(clipping(actions)))
     if files.motion:
         return Playback(selected, files.motion, setup.verdict, folder, suite)
     actions = files.actions if setup.executed else Actions.still(setup.scene.robots)
