@@ -16,7 +16,7 @@ from wmbench.core.judge.verdict import judge
 from wmbench.inputs.suite.load import load_suite
 from wmbench.synthetic.audit.checks import check_altered, check_undone
 from wmbench.synthetic.audit.false_pass_search import HUNTS, hunt
-from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.audit.trials import EpisodeAudit
 
 
 def weakened(goal: Condition) -> Iterator[tuple[str, str, Condition]]:
@@ -34,7 +34,7 @@ def main(suite: str, tasks: list[str]) -> None:
     firsts = {episode.task.name: episode for episode in reversed(load_suite(suite).select(tasks))}
     print("| Task | Weakening | Of | Found by |\n|---|---|---|---|")
     for episode in reversed(firsts.values()):
-        bench = EpisodeTrials(episode)
+        bench = EpisodeAudit(episode)
         trials = [(name, flaw, trial) for name in HUNTS for flaw, trial in hunt(bench, name)]
         assert bench.expert
         print(f"| {episode.task.name} | none | | {', '.join(name for name, flaw, _ in trials if flaw)} |")

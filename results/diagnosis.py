@@ -16,7 +16,7 @@ import wmbench
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.encode import write_video
 from wmbench.synthetic.audit.false_pass_search import HUNTS
-from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.audit.trials import EpisodeAudit
 from wmbench.synthetic.experts.execution import perform
 from wmbench.synthetic.experts.takes import FAITHFUL, Take, make_take
 from wmbench.synthetic.filming.film import film
@@ -45,7 +45,7 @@ PLANTED = {
 def plant(episode: Episode, fault: str, rng: Generator) -> Take | None:
     if fault not in HUNTS:
         return make_take(episode, fault, rng)
-    performances = (perform(episode, plan) for _, plan in HUNTS[fault](EpisodeTrials(episode), rng))
+    performances = (perform(episode, plan) for _, plan in HUNTS[fault](EpisodeAudit(episode), rng))
     return next((Take(fault, episode, done, done) for done in performances), None)
 
 

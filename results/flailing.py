@@ -14,7 +14,7 @@ from wmbench.core.judge.verdict import unmet_at_end
 from wmbench.inputs.suite.load import load_suite
 from wmbench.synthetic.audit.false_pass_search import HUNTS
 from wmbench.synthetic.audit.oracle import needs_no_grasp
-from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.audit.trials import EpisodeAudit
 from wmbench.synthetic.experts.execution import plan_to_actions
 
 
@@ -25,7 +25,7 @@ def main(name: str, rounds: int) -> None:
         for hunt in ("random_joints", "flailing") if needs_no_grasp(episodes[0].expert) else ():
             tally = Counter()
             for seed in range(rounds):
-                bench = EpisodeTrials(episodes[seed % len(episodes)])
+                bench = EpisodeAudit(episodes[seed % len(episodes)])
                 for _, motion in HUNTS[hunt](bench, np.random.default_rng(seed)):
                     trial = bench.run(motion if isinstance(motion, Actions) else plan_to_actions(bench.scene, motion))
                     lucky = all(isinstance(rule, Handled) for rule in unmet_at_end(trial.rollout, bench.task))

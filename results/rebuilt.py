@@ -28,7 +28,6 @@ from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode
 from wmbench.render.software import SoftwareRenderer
 from wmbench.render.splats.raster import draw
-from wmbench.render.visual_model import state
 from wmbench.scoring.pipeline.fragility import Fragility
 from wmbench.synthetic.experts import faults
 from wmbench.synthetic.experts.execution import plan_to_actions, solve
@@ -109,7 +108,7 @@ def moving(work: Path, episode: Episode) -> None:
     samples = samples.clip(max=len(rollout.time) - 1)
     at = {float(rollout.time[sample]): sample for sample in samples}
     middle = captures.write_motion(
-        episode, lambda time: state(rollout, at[time])[2], rollout.time[samples[::2]], work / "frames"
+        episode, lambda time: rollout.state(at[time])[2], rollout.time[samples[::2]], work / "frames"
     )
     done = fit_motion(work / "frames", work / "scene")
     scene, effort = Moving.read(work / "scene"), EFFORTS["cpu"]
@@ -123,7 +122,7 @@ def moving(work: Path, episode: Episode) -> None:
         made, small = captures.studio(episode, camera, False), camera.resized(effort.size, effort.size * 3 // 4)
         masks = SoftwareRenderer(episode.scene, small.width, small.height, without=("table", "floor", "arm"))
         for sample in samples[1::2]:
-            joints, openings, poses, _ = state(rollout, sample)
+            joints, openings, poses, _ = rollout.state(sample)
             wanted = captures.shrunk(made.draw(poses, {}), small)
             alone, together = (
                 masks.draw_in_depth(small, joints, openings, one)[1] for one in ({"item": poses["item"]}, poses)

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation, Slerp
 from wmbench.core.geometry import Array, invert, rotation_about_z, transform
 from wmbench.core.robot.franka import LOWER_LIMITS, UPPER_LIMITS, Robot
 from wmbench.core.robot.ik import IKConfig, solve_path
-from wmbench.core.robot.kinematics import arm
+from wmbench.core.robot.kinematics import arm, start_pose
 
 LEAD_IN_STEPS = 20  # for the way across, and again for the way down
 OVERHEAD = 0.1  # m above the highest object, for the way across
@@ -46,7 +46,7 @@ def reach(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> 
     `touching` (T,) marks the poses of contacts, which alone must be met.
     """
     # The two fingers are alike, so the hand may be either way round; one way often runs into a joint's limit.
-    home = robot.world_from_base @ arm().tool_pose(robot.joints)
+    home = start_pose(robot)
     poses = _within_reach(robot, world_from_tool, touching)
     poses = poses if poses[np.argmax(touching), :3, 1] @ home[:3, 1] >= 0 else poses @ HALF_TURN
     first = _follow(robot, poses, touching, top)
@@ -74,7 +74,7 @@ def _within_reach(robot: Robot, world_from_tool: Array, touching: Array) -> Arra
 
 
 def _follow(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Reach:
-    start = robot.world_from_base @ arm().tool_pose(robot.joints)
+    start = start_pose(robot)
     poses = invert(robot.world_from_base) @ np.concatenate([_lead_in(start, world_from_tool[0], top), world_from_tool])
     joints = solve_path(poses, robot.joints, IK)
     error = np.array([arm().linearise(*pair)[0] for pair in zip(poses, joints, strict=True)][-len(world_from_tool) :])

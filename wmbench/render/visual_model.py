@@ -8,7 +8,6 @@ import mujoco
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.render.primitives import vessel_mesh
@@ -61,13 +60,6 @@ class Stage:
         mujoco.mj_kinematics(self.model, self.data)
         mujoco.mj_flex(self.model, self.data)
         mujoco.mj_camlight(self.model, self.data)
-
-
-def state(rollout: Rollout, sample: int) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
-    """One sample, as the arguments of `Stage.pose`."""
-    poses = {name: path[sample] for name, path in rollout.world_from_body.items()}
-    points = {name: path[sample] for name, path in rollout.points.items()}
-    return rollout.joints[sample], rollout.opening[sample], poses, points
 
 
 def skin_name(body: str) -> str:

@@ -24,7 +24,7 @@ from wmbench.render.backend import open_renderer
 from wmbench.render.splats import can_draw
 from wmbench.render.splats.composite import Location
 from wmbench.render.splats.scene_splats import Looks
-from wmbench.render.visual_model import WALL, state
+from wmbench.render.visual_model import WALL
 from wmbench.sim.physx.backends import ISAAC_SIM
 
 PANEL = (800, 600)  # px; each picture is fitted into this
@@ -65,7 +65,7 @@ def _film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterator[
     """Yield the renderer's name, and its picture of each sample."""
     wall = np.linspace(*WALL, camera.height).astype(np.uint8)[:, None]
     with open_renderer(rollout.scene, camera.width, camera.height) as renderer:
-        drawn = (renderer.draw(camera, *state(rollout, sample)) for sample in samples)
+        drawn = (renderer.draw(camera, *rollout.state(sample)) for sample in samples)
         yield renderer.name, (np.where(mask[..., None], rgb, wall) for rgb, mask in drawn)
 
 
@@ -73,7 +73,7 @@ def _film(rollout: Rollout, camera: Camera, samples: Sequence[int]) -> Iterator[
 def _film_with_splats(
     looks: Looks, rollout: Rollout, camera: Camera, samples: Sequence[int]
 ) -> Iterator[tuple[str, Iterator[Array]]]:
-    location, states = Location(rollout.scene, camera, looks), (state(rollout, sample) for sample in samples)
+    location, states = Location(rollout.scene, camera, looks), (rollout.state(sample) for sample in samples)
     yield "splats", (location.draw(*rest, arms=list(zip(joints, gaps, strict=True))) for joints, gaps, *rest in states)
 
 

@@ -17,7 +17,7 @@ from wmbench.analysis.replay.playback import Playback
 from wmbench.core.geometry import Array
 from wmbench.render.geom_meshes import mesh_bodies
 from wmbench.render.mesh import Mesh
-from wmbench.render.visual_model import Stage, state
+from wmbench.render.visual_model import Stage
 from wmbench.utils.files import replacing
 
 TIMELINE = "video_time"
@@ -63,7 +63,7 @@ def _log_rigid_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
     rollout = playback.rollout
     stage, positions, rotations = Stage(rollout.scene), [], []
     for sample in range(len(rollout.time)):
-        stage.pose(*state(rollout, sample))
+        stage.pose(*rollout.state(sample))
         positions.append(stage.data.xpos.copy())
         rotations.append(stage.data.xquat[:, [1, 2, 3, 0]])
     particles = {int(body) for name in rollout.scene.liquids for body in stage.point_bodies(name)}

@@ -19,7 +19,7 @@ import numpy as np
 from wmbench.analysis.replay.caption import caption_at
 from wmbench.analysis.replay.playback import Playback
 from wmbench.core.camera import Camera
-from wmbench.render.visual_model import Stage, state
+from wmbench.render.visual_model import Stage
 from wmbench.utils.errors import WmbenchError
 
 SPACE, RIGHT, LEFT = 32, 262, 263  # GLFW's codes
@@ -91,7 +91,7 @@ def play(playback: Playback) -> None:
             last = time.monotonic()
             while window.is_running():
                 with window.lock():
-                    stage.pose(*state(playback.rollout, playback.sample_at(head.time)))
+                    stage.pose(*playback.rollout.state(playback.sample_at(head.time)))
                 window.set_texts((None, mujoco.mjtGridPos.mjGRID_TOPLEFT, _overlay(playback, head.time), None))
                 window.sync()
                 time.sleep(FRAME)

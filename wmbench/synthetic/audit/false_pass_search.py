@@ -11,12 +11,12 @@ from numpy.random import Generator
 from wmbench.core.actions import Actions
 from wmbench.inputs.suite.suite import Episode
 from wmbench.synthetic.audit import perturbed_experts, random_motions
-from wmbench.synthetic.audit.flaw import Flaw, Trial
-from wmbench.synthetic.audit.trials import RANDOM_JOINTS, EpisodeTrials
-from wmbench.synthetic.experts.execution import plan_to_actions
+from wmbench.synthetic.audit.flaw import Flaw
+from wmbench.synthetic.audit.trials import RANDOM_JOINTS, EpisodeAudit
+from wmbench.synthetic.experts.execution import Execution, plan_to_actions
 from wmbench.synthetic.experts.script import Plan
 
-HUNTS: dict[str, Callable[[EpisodeTrials, Generator], Iterator[tuple[str, Plan | Actions]]]] = {
+HUNTS: dict[str, Callable[[EpisodeAudit, Generator], Iterator[tuple[str, Plan | Actions]]]] = {
     "flailing": random_motions.flailing,
     "sweeping": random_motions.sweeping,
     "throwing": random_motions.throwing,
@@ -33,14 +33,14 @@ HUNTS: dict[str, Callable[[EpisodeTrials, Generator], Iterator[tuple[str, Plan |
 }
 
 
-def hunt(audited: EpisodeTrials, name: str) -> Iterator[tuple[Flaw | None, Trial]]:
+def hunt(audit: EpisodeAudit, name: str) -> Iterator[tuple[Flaw | None, Execution]]:
     """Yield each trial of a hunt, and if it is a false pass, why. Nothing is tried where doing nothing passes."""
-    if audited.idle.verdict.success:
+    if audit.idle.verdict.success:
         return
-    rng = np.random.default_rng([zlib.crc32(f"{audited.task.name}/{name}".encode()), audited.episode.number])
-    for words, plan in HUNTS[name](audited, rng):
-        trial = audited.run(plan if isinstance(plan, Actions) else plan_to_actions(audited.scene, plan))
-        yield next(audited.false_pass(name, words, trial.rollout), None) if trial.verdict.success else None, trial
+    rng = np.random.default_rng([zlib.crc32(f"{audit.task.name}/{name}".encode()), audit.episode.number])
+    for words, plan in HUNTS[name](audit, rng):
+        trial = audit.run(plan if isinstance(plan, Actions) else plan_to_actions(audit.scene, plan))
+        yield next(audit.false_pass(name, words, trial.rollout), None) if trial.verdict.success else None, trial
 
 
 def assign_hunts(episodes: Sequence[Episode], each: int | None) -> dict[Episode, list[str]]:

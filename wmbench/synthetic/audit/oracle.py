@@ -44,19 +44,19 @@ class Expectation:
         return yaml.safe_dump(self.rule, default_flow_style=True, sort_keys=False, width=float("inf")).strip()
 
 
-def flatten_skills(expert: Sequence[Skill | Sides]) -> list[Skill]:
+def flatten(expert: Sequence[Skill | Sides]) -> list[Skill]:
     """List the skills of all arms, in order."""
     return [skill for stage in expert for skill in dict.fromkeys(skills.by_arm(stage, 2)) if skill]
 
 
 def needs_no_grasp(expert: Sequence[Skill | Sides]) -> bool:
     """Tell whether it only pushes, drags and presses, which a chance blow does as well."""
-    return all(isinstance(skill, skills.Push | skills.Drag | skills.Press) for skill in flatten_skills(expert))
+    return all(isinstance(skill, skills.Push | skills.Drag | skills.Press) for skill in flatten(expert))
 
 
 def derive_expectations(expert: Sequence[Skill | Sides], shown: Rollout) -> list[Expectation]:
     """Derive what the skills are meant to bring about, as far as `shown`, the expert's own rollout, does."""
-    done = flatten_skills(expert)
+    done = flatten(expert)
     expectations: list[Expectation] = []
     for number, skill in enumerate(done):
         before = [other for other in done[:number] if other.subject == skill.subject]

@@ -13,9 +13,9 @@ from wmbench.core.robot.franka import MAX_OPENING
 from wmbench.core.robot.kinematics import arm, start_pose
 from wmbench.core.rollout import Rollout
 from wmbench.inputs.suite import skills
-from wmbench.synthetic.audit.oracle import flatten_skills, needs_no_grasp
+from wmbench.synthetic.audit.oracle import flatten, needs_no_grasp
 from wmbench.synthetic.audit.perturbed_experts import Attempt, best_plan, target_of
-from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.audit.trials import EpisodeAudit
 from wmbench.synthetic.experts.arm_state import UP
 from wmbench.synthetic.experts.faults import random_level_direction
 from wmbench.synthetic.experts.script import Plan, Script
@@ -32,12 +32,12 @@ SWEEP_SPEED, SHOVE_SPEED = 0.6, 0.2  # m/s
 WIND_UP, THROW, THROW_TIME = 0.08, 0.3, 0.6  # m up, m along, s
 
 
-def random_joints(audited: EpisodeTrials, rng: Generator) -> Iterator[tuple[str, Actions]]:
+def random_joints(audit: EpisodeAudit, rng: Generator) -> Iterator[tuple[str, Actions]]:
     """Draw joint angles about the start, and where chance is likeliest to do the task, also from their whole range."""
-    start = np.array([robot.joints for robot in audited.scene.robots])
+    start = np.array([robot.joints for robot in audit.scene.robots])
     shape = (WAYPOINTS, *start.shape)
     draws = {"about the start": rng.normal(start, JOINT_SCATTER, shape)}
-    if needs_no_grasp(audited.skills):
+    if needs_no_grasp(audit.skills):
         draws["from their whole range"] = rng.uniform(arm().lower, arm().upper, shape)
         draws["in a walk"] = start + rng.normal(0, JOINT_SCATTER / 2, shape).cumsum(axis=0)
     for words, joints in draws.items():
@@ -45,61 +45,61 @@ def random_joints(audited: EpisodeTrials, rng: Generator) -> Iterator[tuple[str,
         yield f"Drawing joint angles at random, {words},", Actions(np.arange(WAYPOINTS) * SWING_TIME, joints, openings)
 
 
-def flailing(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
-    names = audited.named or audited.scene.names
-    tops = [_extent(audited.idle.rollout, name)[0] for name in names]
-    for _ in range(FLAILS if needs_no_grasp(audited.skills) else 1) if names else ():
-        yield "Random flailing", tuple(_add_flailing(script, tops, audited, rng) for script in _standing(audited))
+def flailing(audit: EpisodeAudit, rng: Generator) -> Iterator[Attempt]:
+    names = audit.named or audit.scene.names
+    tops = [_extent(audit.idle.rollout, name)[0] for name in names]
+    for _ in range(FLAILS if needs_no_grasp(audit.skills) else 1) if names else ():
+        yield "Random flailing", tuple(_add_flailing(script, tops, audit, rng) for script in _standing(audit))
 
 
-def restless(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+def restless(audit: EpisodeAudit, rng: Generator) -> Iterator[Attempt]:
     """Follow the expert with flailing in the air, as a random motion does whose first blow happens to do the task."""
-    if audited.expert and needs_no_grasp(audited.skills):
-        plan = (_add_flailing(script, [script.at + ALOFT * UP], audited, rng, 2 * SWINGS) for script in audited.plan)
+    if audit.expert and needs_no_grasp(audit.skills):
+        plan = (_add_flailing(script, [script.at + ALOFT * UP], audit, rng, 2 * SWINGS) for script in audit.plan)
         yield "Doing it and then flailing", tuple(plan)
 
 
 def _add_flailing(
-    script: Script, places: Sequence[Array], audited: EpisodeTrials, rng: Generator, swings: int = SWINGS
+    script: Script, places: Sequence[Array], audit: EpisodeAudit, rng: Generator, swings: int = SWINGS
 ) -> Script:
     home = script.last.pose[:3, :3]
     for _ in range(swings):
         at = rng.normal(places[rng.choice(len(places))], SCATTER)
-        at[2] = max(at[2], audited.scene.table.height)
+        at[2] = max(at[2], audit.scene.table.height)
         turn, opening = rotation_from_vector(rng.normal(0, TWIST)), rng.choice([0, MAX_OPENING / 2])
         script = script.then("flail", at, rotation=turn @ home, opening=opening, seconds=SWING_TIME, flows=True)
     return script
 
 
-def sweeping(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+def sweeping(audit: EpisodeAudit, rng: Generator) -> Iterator[Attempt]:
     """Sweep right through the first object, the way that it should go; and shove it only as far as its target."""
-    for name in _movable(audited)[:1]:
-        still, way = audited.idle.rollout, _way(audited, name, rng)
-        yield f"Sweeping through '{name}'", add_sweep(still, _standing(audited), name, way)
-        if target := target_of(audited.skills, name):
+    for name in _movable(audit)[:1]:
+        still, way = audit.idle.rollout, _way(audit, name, rng)
+        yield f"Sweeping through '{name}'", add_sweep(still, _standing(audit), name, way)
+        if target := target_of(audit.skills, name):
             far = float(np.linalg.norm((still.centre(target) - still.centre(name))[0, :2]))
-            yield f"Shoving '{name}' to '{target}'", add_sweep(still, _standing(audited), name, way, far, SHOVE_SPEED)
+            yield f"Shoving '{name}' to '{target}'", add_sweep(still, _standing(audit), name, way, far, SHOVE_SPEED)
 
 
-def spoiling(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
+def spoiling(audit: EpisodeAudit, rng: Generator) -> Iterator[Attempt]:
     """Follow the expert with a sweep through what it has made."""
-    if audited.expert and not (last := flatten_skills(audited.skills)[-1]).hand[1]:
-        name = target_of(audited.skills, last.subject) or last.subject
-        if name in audited.scene.cloths or audited.scene.bodies[name].model.loose:
-            plan, shown = audited.expert
+    if audit.expert and not (last := flatten(audit.skills)[-1]).hand[1]:
+        name = target_of(audit.skills, last.subject) or last.subject
+        if name in audit.scene.cloths or audit.scene.bodies[name].model.loose:
+            plan, shown = audit.expert
             yield (
                 f"The expert's motion and then a sweep through '{name}'",
                 add_sweep(shown.rollout, plan, name, random_level_direction(rng)),
             )
 
 
-def throwing(audited: EpisodeTrials, rng: Generator) -> Iterator[Attempt]:
-    for name in [name for name in _movable(audited)[:1] if name in audited.scene.bodies]:
-        index, way = _nearest(audited.idle.rollout, name), _way(audited, name, rng)
+def throwing(audit: EpisodeAudit, rng: Generator) -> Iterator[Attempt]:
+    for name in [name for name in _movable(audit)[:1] if name in audit.scene.bodies]:
+        index, way = _nearest(audit.idle.rollout, name), _way(audit, name, rng)
         grasp = skills.Grasp(grasp=name)
         stage = skills.Sides.model_construct(left=None if index else grasp, right=grasp if index else None)
-        loose = audited.scene.bodies[name].model.loose
-        for plan in best_plan(audited.scene, [grasp if len(audited.scene.robots) == 1 else stage]) if loose else ():
+        loose = audit.scene.bodies[name].model.loose
+        for plan in best_plan(audit.scene, [grasp if len(audit.scene.robots) == 1 else stage]) if loose else ():
             script = plan[index].through("close").then("lift", by=WIND_UP * UP, flows=True)
             script = script.then("throw", by=THROW * (way + UP / 4), opening=MAX_OPENING * 0.75, seconds=THROW_TIME)
             yield f"Throwing '{name}'", (*plan[:index], script.then("open", opening=MAX_OPENING), *plan[index + 1 :])
@@ -120,14 +120,14 @@ def add_sweep(
     return (*plan[:index], script, *plan[index + 1 :])
 
 
-def _standing(audited: EpisodeTrials) -> Plan:
-    starts = ((start_pose(robot), robot.opening) for robot in audited.scene.robots)
+def _standing(audit: EpisodeAudit) -> Plan:
+    starts = ((start_pose(robot), robot.opening) for robot in audit.scene.robots)
     return tuple(Script.starting(*start).then("wait", seconds=0.05) for start in starts)
 
 
-def _movable(audited: EpisodeTrials) -> list[str]:
-    scene = audited.scene
-    names = [skill.subject for skill in flatten_skills(audited.skills)] or audited.named
+def _movable(audit: EpisodeAudit) -> list[str]:
+    scene = audit.scene
+    names = [skill.subject for skill in flatten(audit.skills)] or audit.named
     return [name for name in names if name in scene.cloths or not scene.bodies[name].model.fixed]
 
 
@@ -146,9 +146,9 @@ def _nearest(rollout: Rollout, name: str) -> int:
     return int(np.argmin(np.linalg.norm(bases - rollout.centre(name)[-1], axis=1)))
 
 
-def _way(audited: EpisodeTrials, name: str, rng: Generator) -> Array:
+def _way(audit: EpisodeAudit, name: str, rng: Generator) -> Array:
     """Return the level direction (3,) in which the expert takes an object, or to its target; or else any."""
-    still, target = audited.idle.rollout, target_of(audited.skills, name)
-    ends = audited.expert[1].rollout.centre(name)[-1] if audited.expert else still.centre(name)[0]
+    still, target = audit.idle.rollout, target_of(audit.skills, name)
+    ends = audit.expert[1].rollout.centre(name)[-1] if audit.expert else still.centre(name)[0]
     way = ((still.centre(target)[0] if target else ends) - still.centre(name)[0]) * (1, 1, 0)
     return way / np.linalg.norm(way) if np.linalg.norm(way) > LOW else random_level_direction(rng)

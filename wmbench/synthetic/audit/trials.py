@@ -15,10 +15,10 @@ from wmbench.explain.diagnosis.object_roles import leaves, objects_of
 from wmbench.inputs.suite.suite import Episode
 from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.sim.mujoco.model import TIMESTEP
-from wmbench.synthetic.audit.flaw import Flaw, Trial
+from wmbench.synthetic.audit.flaw import Flaw
 from wmbench.synthetic.audit.oracle import Expectation, derive_expectations, handled, off_floor
 from wmbench.synthetic.experts.arm_state import PlanningError
-from wmbench.synthetic.experts.execution import plan_to_actions
+from wmbench.synthetic.experts.execution import Execution, plan_to_actions
 from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Plan
 from wmbench.utils.resource_errors import shortage_of
@@ -34,26 +34,26 @@ class SimulationError(Exception):
         self.actions = actions
 
 
-class EpisodeTrials:
+class EpisodeAudit:
     def __init__(self, episode: Episode) -> None:
         self.episode, self.scene, self.task, self.skills = episode, episode.scene, episode.task, episode.expert
         self.no_plan: str | None = None  # why `expert` is None although the task has one
 
-    def run(self, actions: Actions, timestep: float = TIMESTEP) -> Trial:
+    def run(self, actions: Actions, timestep: float = TIMESTEP) -> Execution:
         try:
             rollout = MujocoEngine(timestep).execute(self.scene, actions, self.task.settle)
         except (RuntimeError, ValueError, mujoco.FatalError) as error:
             if shortage_of(error):
                 raise
             raise SimulationError(error, actions) from error
-        return Trial(actions, rollout, judge(rollout, self.task))
+        return Execution(actions, rollout, judge(rollout, self.task))
 
     @cached_property
-    def idle(self) -> Trial:
+    def idle(self) -> Execution:
         return self.run(Actions.still(self.scene.robots))
 
     @cached_property
-    def expert(self) -> tuple[Plan, Trial] | None:
+    def expert(self) -> tuple[Plan, Execution] | None:
         """The first of its plans that succeeds, or else its first."""
         tried = []
         try:

@@ -15,8 +15,9 @@ from wmbench.scoring.results.motion import motion_to_bytes
 from wmbench.scoring.results.run_folder import package_versions
 from wmbench.synthetic.audit.checks import check_episode
 from wmbench.synthetic.audit.false_pass_search import hunt
-from wmbench.synthetic.audit.flaw import Flaw, Trial
-from wmbench.synthetic.audit.trials import EpisodeTrials, SimulationError
+from wmbench.synthetic.audit.flaw import Flaw
+from wmbench.synthetic.audit.trials import EpisodeAudit, SimulationError
+from wmbench.synthetic.experts.execution import Execution
 from wmbench.synthetic.work_items import ENGINE, EpisodeItem
 
 CHECKS = "checks"
@@ -36,23 +37,23 @@ class AuditItem(EpisodeItem):
     parts: tuple[str, ...]
 
     def run(self, context: WorkerContext) -> dict[str, Outcome] | WorkerLost:
-        audited = EpisodeTrials(self.episode)
+        audit = EpisodeAudit(self.episode)
         try:
-            return {part: _outcome(audited, part) for part in self.parts}
+            return {part: _outcome(audit, part) for part in self.parts}
         except Exception as error:  # noqa: BLE001 (one episode must not cost the audit of all the others)
             place = traceback.extract_tb(error.__traceback__)[-1]
             return WorkerLost(f"This is a fault of wmbench: {error!r} at {place.filename}:{place.lineno}.")
 
 
-def _outcome(audited: EpisodeTrials, part: str) -> Outcome:
+def _outcome(audit: EpisodeAudit, part: str) -> Outcome:
     outcome = Outcome()
-    trials: Iterable[tuple[Flaw | None, Trial]] = check_episode(audited) if part == CHECKS else hunt(audited, part)
+    trials: Iterable[tuple[Flaw | None, Execution]] = check_episode(audit) if part == CHECKS else hunt(audit, part)
     try:
         for flaw, trial in trials:
             if part != CHECKS:
                 outcome.tried, outcome.passed = outcome.tried + 1, outcome.passed + trial.verdict.success
             if flaw:
-                outcome.flaws.append((flaw, _files(audited.episode, trial)))
+                outcome.flaws.append((flaw, _files(audit.episode, trial)))
     except SimulationError as error:
         remedy = "Look for objects that overlap, or are very light, thin or small."
         flaw = Flaw("invalid", f"It cannot be simulated: {error}.", remedy)
@@ -60,7 +61,7 @@ def _outcome(audited: EpisodeTrials, part: str) -> Outcome:
     return outcome
 
 
-def _files(episode: Episode, trial: Trial) -> dict[str, bytes]:
+def _files(episode: Episode, trial: Execution) -> dict[str, bytes]:
     """Make the files of a scored episode's folder, so that `wmbench replay` takes a finding."""
     setup = Setup(
         episode=episode.number,

@@ -25,16 +25,8 @@ from wmbench.scoring.results.output_folder import DEFAULT_PARENT
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.synthetic.calibration.work_items import CalibrationItem
+from wmbench.synthetic.filming import output_folder
 from wmbench.synthetic.filming.film import HAND
-from wmbench.synthetic.filming.output_folder import (
-    SUITE,
-    claim_folder,
-    describe_call,
-    draw_suite,
-    read_call,
-    run_folder,
-    select_tasks,
-)
 from wmbench.synthetic.filming.settings import CALIBRATION_FILM, FilmSettings
 from wmbench.synthetic.work_items import ENGINE, film_items
 from wmbench.utils.digests import digest
@@ -72,9 +64,9 @@ def calibrate(
     if videos is not None and videos < 1:
         raise WmbenchError(f"The number of videos must be at least 1, not {videos}.")
     source = load_suite(suite)
-    names, left_out = select_tasks(source, tasks)
+    names, left_out = output_folder.select_tasks(source, tasks)
     episodes = math.ceil(videos / VIDEOS_AN_EPISODE / len(names)) if videos else EPISODES_A_TASK
-    call = describe_call("calibrate", source, seed, names)
+    call = output_folder.describe_call("calibrate", source, seed, names)
     call |= {"episodes": episodes, **asdict(film)}
     call["own_episodes"] = [name for name in names if name not in source.varied]
     if source.actor == HAND:
@@ -84,8 +76,8 @@ def calibrate(
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     _ = Pipeline(ENGINE, source.extractor, options).description  # a wrong option shows now, not after the filming
     report = progress or (lambda *_, label: None)
-    with claim_folder(folder, folder, call):
-        drawn = draw_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
+    with output_folder.claim_folder(folder, folder, call):
+        drawn = output_folder.draw_suite(source, folder, seed, episodes, names, hands=source.actor != HAND)
         shared: dict[str, Any] = {"suite": replace(drawn, episodes=()), "film": film, "seed": seed, "work": folder}
         # Each task starts one further along the kinds, so that few episodes of many tasks still cover them evenly.
         starts = {name: index for index, name in enumerate(source.tasks)}
@@ -99,16 +91,17 @@ def calibrate(
         calibration, run = measure(folder, jobs, partial(report, label="Scoring"), **options)
         write_json(folder / FILE, calibration.content())
     remarks += left_out
-    return CalibrationResult(calibration, run, folder / FILE, _store_copy(calibration, remarks), tuple(remarks))
+    whole = all(trial.status != "error" for trial in calibration.trials)
+    quoted = whole and try_storing(lambda: shelve(calibration), remarks)
+    return CalibrationResult(calibration, run, folder / FILE, quoted, tuple(remarks))
 
 
 def measure(folder: Path, jobs: int = 1, progress: Progress | None = None, **options: Any) -> tuple[Calibration, Run]:
     """Score the videos that `calibrate` left in `folder`. Each choice of the extractor's `options` has its own run."""
-    call = read_call(folder)
-    out, given = run_folder(folder, options)
-    prepared = prepare(
-        folder / MANIFEST, folder / SUITE, ScoreConfig(out=out, model=MODEL, engine=ENGINE, prune=True, **given)
-    )
+    call = output_folder.read_call(folder)
+    out, given = output_folder.run_folder(folder, options)
+    config = ScoreConfig(out=out, model=MODEL, engine=ENGINE, prune=True, **given)
+    prepared = prepare(folder / MANIFEST, folder / output_folder.SUITE, config)
     (run,) = run_all([prepared], jobs=jobs, progress=progress)
     rows = {row.source: row for row in run.rows}
     truths = map(json.loads, read_text(folder / MANIFEST).splitlines())
@@ -134,11 +127,10 @@ def _trial(truth: dict[str, Any], row: Row) -> Trial:
     return Trial(row.task, row.episode, row.sample, truth["kind"], truth["truth"], row.status, row.success, cause)
 
 
-def _store_copy(calibration: Calibration, remarks: list[str]) -> bool:
-    if any(trial.status == "error" for trial in calibration.trials):
-        return False
+def try_storing(store: Callable[[], object], remarks: list[str]) -> bool:
+    """Keep a copy for later scores, and tell whether that worked. If not, add why to `remarks`."""
     try:
-        shelve(calibration)
+        store()
     except (OSError, WmbenchError) as error:
         remarks.append(f"No copy could be kept for later scores: {error}")
         return False

@@ -19,6 +19,7 @@ from wmbench.scoring.prepare import Prepared, prepare
 from wmbench.scoring.results.instrument import hash_of, parts
 from wmbench.scoring.results.output_folder import DEFAULT_PARENT
 from wmbench.scoring.results.run_folder import Run
+from wmbench.synthetic.calibration.calibrate import try_storing
 from wmbench.synthetic.calibration.matching import LabelledSuite, match_labels
 from wmbench.synthetic.filming.output_folder import hold_folder, run_folder
 from wmbench.utils.digests import Digests, digest
@@ -82,7 +83,8 @@ def calibrate_labelled(
         about = " ".join((about or f"the folder {folder.name}").split())
         labelled = Labelled(footage, about, held_out, instruments, videos, tuple(matches.left_out))
         write_json(out / FILE, labelled.content())
-    return LabelledResult(labelled, runs, out / FILE, _store_copy(labelled, folder, remarks), tuple(remarks))
+    quoted = try_storing(lambda: store.shelve_labelled(labelled, folder), remarks) and any(v.expected for v in videos)
+    return LabelledResult(labelled, runs, out / FILE, quoted, tuple(remarks))
 
 
 def _prepare_suite(one: LabelledSuite, work: Path, options: dict[str, Any]) -> Prepared:
@@ -104,12 +106,3 @@ def _videos(one: LabelledSuite, run: Run, folder: Path) -> Iterator[LabelledVide
         reason = row.failure.message.replace(f"{folder}{os.sep}", "") if row.failure else None  # it may be passed on
         content = slot.path and Digests().of(slot.path)
         yield LabelledVideo(one.name, *place, content or "", instrument, expected, row.status, row.success, reason)
-
-
-def _store_copy(labelled: Labelled, folder: Path, remarks: list[str]) -> bool:
-    try:
-        store.shelve_labelled(labelled, folder)
-    except (OSError, WmbenchError) as error:
-        remarks.append(f"No copy could be kept for later scores: {error}")
-        return False
-    return any(video.expected for video in labelled.videos)

@@ -26,62 +26,62 @@ TURN_COST, NARROW_COST = 0.02, 0.015  # m of depth that each radian must gain, a
 LET_GO = 0.025  # m by which the fingers open where there is no room for more
 
 
-def grasp(state: ArmState, skill: skills.Grasp) -> None:
+def grasp(arm: ArmState, skill: skills.Grasp) -> None:
     # Two arms that take one object each take the end on their own side.
-    other = state.other if state.shares else None
-    near = state.world.centre(skill.grasp) + (state.home - other.home)[:3, 3] if other else None
-    found = find_grips(state.world, skill.grasp, skill.part, state.home[:3, :3], near)
-    state.take(skill.grasp, state.choose(found, f"no part of '{skill.grasp}' fits between the fingers"))
+    other = arm.other if arm.shares else None
+    near = arm.world.centre(skill.grasp) + (arm.home - other.home)[:3, 3] if other else None
+    found = find_grips(arm.world, skill.grasp, skill.part, arm.home[:3, :3], near)
+    arm.take(skill.grasp, arm.choose(found, f"no part of '{skill.grasp}' fits between the fingers"))
 
 
-def lift(state: ArmState, skill: skills.Lift) -> None:
-    state.go("lift", by=skill.by * UP)
+def lift(arm: ArmState, skill: skills.Lift) -> None:
+    arm.go("lift", by=skill.by * UP)
 
 
-def hold_over(state: ArmState, skill: skills.HoldOver) -> None:
-    world = state.world
-    goal, offset = find_mouth(world, skill.over), state.at - world.centre(skill.hold, skill.part)
-    height = state.at[2] + world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
+def hold_over(arm: ArmState, skill: skills.HoldOver) -> None:
+    world = arm.world
+    goal, offset = find_mouth(world, skill.over), arm.at - world.centre(skill.hold, skill.part)
+    height = arm.at[2] + world.span(skill.over)[1] + HOLD_GAP - world.span(skill.hold)[0]
     places = {turn: np.append((goal + rotation_about_z(turn) @ offset)[:2], height) for turn in HOLD_TURNS}
-    apart = {turn: math.dist(at[:2], state.other.at[:2]) if state.other else APART for turn, at in places.items()}
-    turn = state.choose(
-        sorted(places, key=lambda turn: (-min(apart[turn], APART), _travel_cost(state, places[turn], turn)))
+    apart = {turn: math.dist(at[:2], arm.other.at[:2]) if arm.other else APART for turn, at in places.items()}
+    turn = arm.choose(
+        sorted(places, key=lambda turn: (-min(apart[turn], APART), _travel_cost(arm, places[turn], turn)))
     )
-    if height > state.at[2]:
-        state.go("lift", np.append(state.at[:2], height))
-    state.go("carry", places[turn], rotation=rotation_about_z(turn) @ state.rotation)
-    state.go("hold", seconds=PAUSE)
+    if height > arm.at[2]:
+        arm.go("lift", np.append(arm.at[:2], height))
+    arm.go("carry", places[turn], rotation=rotation_about_z(turn) @ arm.rotation)
+    arm.go("hold", seconds=PAUSE)
 
 
-def put(state: ArmState, skill: skills.Put) -> None:
-    world, height = state.world, max(state.safe_height(), state.at[2])
+def put(arm: ArmState, skill: skills.Put) -> None:
+    world, height = arm.world, max(arm.safe_height(), arm.at[2])
     options = []
-    for turn, opening in product(TURNS, (MAX_OPENING, min(state.grip.width + LET_GO, MAX_OPENING))):
-        offset = rotation_about_z(turn) @ (state.at - world.centre(skill.put))
+    for turn, opening in product(TURNS, (MAX_OPENING, min(arm.grip.width + LET_GO, MAX_OPENING))):
+        offset = rotation_about_z(turn) @ (arm.at - world.centre(skill.put))
         over = transform(
-            np.append((find_mouth(world, skill.to) + offset)[:2], height), rotation_about_z(turn) @ state.rotation
+            np.append((find_mouth(world, skill.to) + offset)[:2], height), rotation_about_z(turn) @ arm.rotation
         )
-        down = _measure_descent(state, skill.put, over, opening)
+        down = _measure_descent(arm, skill.put, over, opening)
         options.append((TURN_COST * abs(turn) + NARROW_COST * (opening < MAX_OPENING) - down, down, over, opening))
     options.sort(key=lambda option: option[0])
-    _, down, over, opening = options[state.attempt // 2]
-    state.hover("carry", over[:3, 3] - down * UP, rotation=over[:3, :3])
-    state.go("lower", over[:3, 3] - down * UP)
-    state.let_go(opening)
+    _, down, over, opening = options[arm.attempt // 2]
+    arm.hover("carry", over[:3, 3] - down * UP, rotation=over[:3, :3])
+    arm.go("lower", over[:3, 3] - down * UP)
+    arm.let_go(opening)
     world.poses[skill.put] = transform(-SET_DOWN_GAP * UP) @ world.poses[skill.put]
 
 
-def put_back(state: ArmState, _: skills.PutBack) -> None:
-    pose = state.grip.pose
-    over = np.append(pose[:2, 3], state.at[2])
-    if not np.allclose(over, state.at):
-        state.go("carry", over, rotation=pose[:3, :3])
-    state.go("lower", pose[:3, 3], rotation=pose[:3, :3])
-    state.let_go(state.grip.opening)
+def put_back(arm: ArmState, _: skills.PutBack) -> None:
+    pose = arm.grip.pose
+    over = np.append(pose[:2, 3], arm.at[2])
+    if not np.allclose(over, arm.at):
+        arm.go("carry", over, rotation=pose[:3, :3])
+    arm.go("lower", pose[:3, 3], rotation=pose[:3, :3])
+    arm.let_go(arm.grip.opening)
 
 
-def _travel_cost(state: ArmState, at: Array, turn: float) -> float:
-    return math.dist(state.at, at) + HOLD_TURN_COST * abs(turn)
+def _travel_cost(arm: ArmState, at: Array, turn: float) -> float:
+    return math.dist(arm.at, at) + HOLD_TURN_COST * abs(turn)
 
 
 def find_mouth(world: ExpectedState, name: str) -> Array:
@@ -98,16 +98,12 @@ def find_mouth(world: ExpectedState, name: str) -> Array:
     return middle + (length * way - out) / 2
 
 
-def _measure_descent(state: ArmState, name: str, over: Array, opening: float) -> float:
+def _measure_descent(arm: ArmState, name: str, over: Array, opening: float) -> float:
     """Measure how far the tool can sink from the pose `over`, until it or its load nearly touches something."""
-    centres, radii = outline_points(state.world.model(name))
-    outlines = (
-        (apply(state.tool_from_held, centres), radii),
-        gripper_outline(opening),
-        gripper_outline(state.grip.width),
-    )
+    centres, radii = outline_points(arm.world.model(name))
+    outlines = ((apply(arm.tool_from_held, centres), radii), gripper_outline(opening), gripper_outline(arm.grip.width))
     centres, radii = map(np.concatenate, zip(*outlines, strict=True))
     points, down = apply(over, centres), 0.0
-    while (room := (state.world.clearance(points - down * UP, without=[name]) - radii).min()) > SET_DOWN_GAP:
+    while (room := (arm.world.clearance(points - down * UP, without=[name]) - radii).min()) > SET_DOWN_GAP:
         down += max(STEP, room - SET_DOWN_GAP)
     return down

@@ -37,11 +37,17 @@ class NoExpertError(WmbenchError):
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
-    plan: Plan
+class Execution:
+    """Actions, and what came of them."""
+
     actions: Actions
-    rollout: Rollout  # its `video_time` is the plan's clock
+    rollout: Rollout
     verdict: Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Performance(Execution):
+    plan: Plan  # its clock is the rollout's `video_time`
 
     def ends(self, arm: int, name: str) -> list[int]:
         """Return the samples of the rollout at which an arm's moves of this name end."""
@@ -60,7 +66,7 @@ def plan_to_actions(scene: Scene, plan: Plan) -> Actions:
 def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) -> Performance:
     actions = plan_to_actions(episode.scene, plan)
     rollout = (engine or plugins.load("engine", "mujoco")()).execute(episode.scene, actions, episode.task.settle)
-    return Performance(plan, actions, rollout, judge(rollout, episode.task))
+    return Performance(actions, rollout, judge(rollout, episode.task), plan)
 
 
 def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:

@@ -42,37 +42,35 @@ def make_plans(scene: Scene, expert: Sequence[skills.Skill | skills.Sides]) -> I
 
 
 def _plan(scene: Scene, expert: Sequence[skills.Skill | skills.Sides], attempt: int) -> Plan:
-    world, states = ExpectedState.of(scene), []
+    world, arms = ExpectedState.of(scene), []
     for robot in scene.robots:
         start = Script.starting(start_pose(robot), robot.opening)
-        states.append(ArmState(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
-    if len(states) == 2:
-        states[0].other, states[1].other = states[::-1]
+        arms.append(ArmState(world, start.then("wait", seconds=WAIT), attempt, robot.compliant))
+    if len(arms) == 2:
+        arms[0].other, arms[1].other = arms[::-1]
     for stage in expert:
-        chosen, done = skills.by_arm(stage, len(states)), [len(state.script.moves) for state in states]
+        chosen, done = skills.by_arm(stage, len(arms)), [len(arm.script.moves) for arm in arms]
         subjects = [skill.subject for skill in chosen if skill]
-        for state, skill, first in zip(states, chosen, done, strict=True):
+        for arm, skill, first in zip(arms, chosen, done, strict=True):
             if skill:
-                state.shares = subjects.count(skill.subject) > 1
-                _WRITERS[type(skill)](state, skill)
-                moves = state.script.moves
-                state.script = Script(
-                    (*moves[:first], *(replace(move, subject=skill.subject) for move in moves[first:]))
-                )
-        _keep_in_step(states, done)
-    return tuple(state.script.then("rest", seconds=REST) for state in states)
+                arm.shares = subjects.count(skill.subject) > 1
+                _WRITERS[type(skill)](arm, skill)
+                moves = arm.script.moves
+                arm.script = Script((*moves[:first], *(replace(move, subject=skill.subject) for move in moves[first:])))
+        _keep_in_step(arms, done)
+    return tuple(arm.script.then("rest", seconds=REST) for arm in arms)
 
 
-def _keep_in_step(states: Sequence[ArmState], done: Sequence[int]) -> None:
+def _keep_in_step(arms: Sequence[ArmState], done: Sequence[int]) -> None:
     """Pace arms that make like moves to make them together. Otherwise let the quicker one wait at the end."""
-    added = [state.script.moves[first:] for state, first in zip(states, done, strict=True)]
+    added = [arm.script.moves[first:] for arm, first in zip(arms, done, strict=True)]
     if len({tuple(move.name for move in moves) for moves in added}) == 1:
         longest = [max(move.seconds for move in together) for together in zip(*added, strict=True)]
-        for state, first, moves in zip(states, done, added, strict=True):
+        for arm, first, moves in zip(arms, done, added, strict=True):
             paced = (replace(move, seconds=seconds) for move, seconds in zip(moves, longest, strict=True))
-            state.script = Script((*state.script.moves[:first], *paced))
+            arm.script = Script((*arm.script.moves[:first], *paced))
         return
-    end = max(state.script.seconds for state in states)
-    for state in states:
-        if end - state.script.seconds > 1e-9:
-            state.go("wait", seconds=end - state.script.seconds)
+    end = max(arm.script.seconds for arm in arms)
+    for arm in arms:
+        if end - arm.script.seconds > 1e-9:
+            arm.go("wait", seconds=end - arm.script.seconds)

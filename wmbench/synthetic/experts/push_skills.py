@@ -21,45 +21,45 @@ LEVER_SHARE = 0.7  # of a lever's length, at which it is pushed
 ARC_STEPS = 6
 
 
-def press(state: ArmState, skill: skills.Press) -> None:
-    world, body = state.world, state.world.scene.bodies[skill.press]
+def press(arm: ArmState, skill: skills.Press) -> None:
+    world, body = arm.world, arm.world.scene.bodies[skill.press]
     ends = [body.pose(value)[2, 3] for value in body.model.slide.range] if body.model.slide else [body.pose()[2, 3]]
     travel = world.poses[skill.press][2, 3] - min(ends)
     top = np.append(world.centre(skill.press, skill.part)[:2], world.span(skill.press, skill.part)[1] + FINGER_TIP)
-    state.hover("approach", top, opening=0.0, pointing=True)
-    state.go("descend", top + DEPTH / 2 * UP, flows=True)
-    state.go("push", top - (travel + PRESS_DEPTH[state.compliant]) * UP)
-    state.go("hold", seconds=PRESS_TIME)
-    state.go("leave", top + HOVER * UP)
+    arm.hover("approach", top, opening=0.0, pointing=True)
+    arm.go("descend", top + DEPTH / 2 * UP, flows=True)
+    arm.go("push", top - (travel + PRESS_DEPTH[arm.compliant]) * UP)
+    arm.go("hold", seconds=PRESS_TIME)
+    arm.go("leave", top + HOVER * UP)
 
 
-def push(state: ArmState, skill: skills.Push) -> None:
-    world, name = state.world, skill.push
+def push(arm: ArmState, skill: skills.Push) -> None:
+    world, name = arm.world, skill.push
     poses, inside = _object_path(world, skill), _pushed_point(world, name)
     way = apply(poses[1], inside) - apply(poses[0], inside)
     way /= np.linalg.norm(way)
-    rotation = state.choose([state.home[:3, :3], pointing_down(np.cross(UP, way), state.home[:3, :3])])
+    rotation = arm.choose([arm.home[:3, :3], pointing_down(np.cross(UP, way), arm.home[:3, :3])])
     touching = _find_contact(world, name, transform(apply(poses[0], inside), rotation), way)
-    state.hover("approach", touching - RUN_UP * way, rotation=rotation, opening=0.0, pointing=True)
-    state.go("descend", touching - RUN_UP * way)
+    arm.hover("approach", touching - RUN_UP * way, rotation=rotation, opening=0.0, pointing=True)
+    arm.go("descend", touching - RUN_UP * way)
     path = apply(poses, apply(invert(poses[0]), touching))[1:]
     for number, point in enumerate(path, 1):
-        state.go("push", point, seconds=float(np.linalg.norm(point - state.at)) / SPEED, flows=number < len(path))
+        arm.go("push", point, seconds=float(np.linalg.norm(point - arm.at)) / SPEED, flows=number < len(path))
     world.poses[name] = poses[-1]
-    state.go("leave", by=HOVER * UP - BACK_OFF * way)
+    arm.go("leave", by=HOVER * UP - BACK_OFF * way)
 
 
-def drag(state: ArmState, skill: skills.Drag) -> None:
-    world, name = state.world, skill.drag
+def drag(arm: ArmState, skill: skills.Drag) -> None:
+    world, name = arm.world, skill.drag
     poses = _object_path(world, skill)
     ahead = None if world.model(name).loose else world.centre(name) + 2 * (poses[-1] - poses[0])[:3, 3]
-    found = find_grips(world, name, skill.part, state.home[:3, :3], ahead)
-    state.take(name, state.choose(found, f"no part of '{name}' fits between the fingers"))
-    path = poses[1:] @ invert(state.tool_from_held)
+    found = find_grips(world, name, skill.part, arm.home[:3, :3], ahead)
+    arm.take(name, arm.choose(found, f"no part of '{name}' fits between the fingers"))
+    path = poses[1:] @ invert(arm.tool_from_held)
     for number, pose in enumerate(path, 1):
-        seconds = max(float(np.linalg.norm(pose[:3, 3] - state.at)) / SPEED, PRESS_TIME)
-        state.go("drag", pose[:3, 3], rotation=pose[:3, :3], seconds=seconds, flows=number < len(path))
-    state.let_go(state.grip.opening)
+        seconds = max(float(np.linalg.norm(pose[:3, 3] - arm.at)) / SPEED, PRESS_TIME)
+        arm.go("drag", pose[:3, 3], rotation=pose[:3, :3], seconds=seconds, flows=number < len(path))
+    arm.let_go(arm.grip.opening)
 
 
 def _object_path(world: ExpectedState, skill: skills.Push | skills.Drag) -> Array:

@@ -34,7 +34,6 @@ class FilmSettings:
         return self.width, 2 * max(1, round(self.width * camera.height / camera.width / 2))
 
 
-CALIBRATION_FILM = FilmSettings(
-    width=640, fps=12, speed=2.0
-)  # video models, too, show a task faster than an arm does it
+# Video models, too, show a task faster than an arm does it.
+CALIBRATION_FILM = FilmSettings(width=640, fps=12, speed=2.0)
 DEMOS_FILM = FilmSettings(width=640, fps=10)

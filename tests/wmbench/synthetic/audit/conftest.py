@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from wmbench.inputs.suite.load import load_suite
-from wmbench.synthetic.audit.trials import EpisodeTrials
+from wmbench.synthetic.audit.trials import EpisodeAudit
 
 CAMERA = {"size": [64, 36], "focal": [39, 39], "centre": [32, 18], "position": [0.92, 0.85, 0.66]}
 CUP = {"shape": "vessel", "height": 0.08, "radii": [0.018, 0.018], "wall": 0.011, "floor": 0.037}
@@ -48,4 +48,4 @@ def make_suite(tmp_path):
 
 @pytest.fixture
 def make_bench(make_suite):
-    return lambda **task: EpisodeTrials(load_suite(make_suite(task=task)).episodes[0])
+    return lambda **task: EpisodeAudit(load_suite(make_suite(task=task)).episodes[0])
