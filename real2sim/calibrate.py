@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -99,23 +100,17 @@ def _solved(
         zoom = float(np.exp(values[7] * lens))
         return replace(camera, fx=camera.fx * zoom, fy=camera.fy * zoom, world_from_camera=pose)
 
+    def residuals(places: Array, speeds: Array, seen: Array, values: Array) -> Array:
+        return (changed(values).project(places + values[6] * speeds) - seen).ravel()
+
     values, step = np.array([0, 0, 0, 0, 0, 0, lag, 0]), 0.025
+    limit = np.where(np.arange(8) == 6, LONGEST_LAG, np.inf)
     for tolerance in (8, 2, 1, 1):
         # A point's name may change with the lag, so its path is taken as straight around that of the last pass.
         lag = float(values[6])
         places, speeds = points(lag), (points(lag + step) - points(lag - step)) / (2 * step)
         known = np.isfinite(seen).all(axis=-1) & np.isfinite(places + speeds).all(axis=-1)
-
-        def misses(
-            values: Array,
-            places: Array = places[known],
-            speeds: Array = speeds[known],
-            seen: Array = seen[known],
-            lag: float = lag,
-        ) -> Array:
-            return (changed(values).project(places + (values[6] - lag) * speeds) - seen).ravel()
-
-        limit = np.where(np.arange(8) == 6, LONGEST_LAG, np.inf)
+        misses = partial(residuals, (places - lag * speeds)[known], speeds[known], seen[known])
         scale = tolerance * USUAL_MISS * camera.width
         values = least_squares(misses, values, bounds=(-limit, limit), loss="cauchy", f_scale=scale).x
     return changed(values), float(values[6]), float(np.median(np.linalg.norm(misses(values).reshape(-1, 2), axis=1)))

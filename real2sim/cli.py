@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,11 +25,6 @@ Gaussians = Annotated[int | None, typer.Option(help="At most: 50000 on a CPU, 10
 Json = Annotated[bool, typer.Option("--json", help="Print scene.json and metrics.json as one object.")]
 
 app = typer.Typer(help="Make simulated scenes from photos.", no_args_is_help=True)
-
-
-@app.callback()
-def group() -> None:
-    """Make simulated scenes from photos."""
 
 
 @app.command()
@@ -68,18 +63,9 @@ def fit(
     from real2sim.scene.alignment import Placing
 
     placing = Placing(at, yaw, square, distance, between, view)
+    effort: dict[str, Any] = {"size": size, "steps": steps, "gaussians": gaussians, "device": device}
     with resumable(), progress_bar("Reading", lines=True) as progress:
-        done = fitting.fit(
-            capture,
-            out,
-            placing,
-            camera=camera,
-            size=size,
-            steps=steps,
-            gaussians=gaussians,
-            device=device,
-            progress=progress,
-        )
+        done = fitting.fit(capture, out, placing, camera=camera, progress=progress, **effort)
     _warn_of_left_out(done, capture)
     if not as_json:
         say(f"{done.metrics['registered']} of {done.metrics['photos']} pictures are used.")

@@ -88,9 +88,8 @@ def _of_folder(folder: Path) -> tuple[trajectories.Moving, Camera, Array, Array]
     try:
         camera, middle = CameraEntry(**info["cameras"][info["view"]]).camera(), np.array(info["middle"], float)
     except (KeyError, ValueError, TypeError) as error:
-        raise WmbenchError(
-            f"{folder} holds no finished scene. Run `wmbench real2sim fit`, or give a splat file."
-        ) from error
+        way_out = "Run `wmbench real2sim fit`, or give a splat file."
+        raise WmbenchError(f"{folder} holds no finished scene. {way_out}") from error
     scene = trajectories.Moving.read(folder) if info.get("kind") == "moving" else _still(read_splats(folder / WHOLE))
     return scene, camera, middle, np.array(info.get("up", UPS["z"]))
 
@@ -102,13 +101,7 @@ def _of_file(path: Path, up: str) -> tuple[trajectories.Moving, Camera, Array, A
     low, high = np.percentile(splats.means, [3, 97], axis=0)
     middle, across = (low + high) / 2, np.roll(np.abs(UPS[up]), 1)
     way = across * np.cos(RISE) + UPS[up] * np.sin(RISE)
-    pose = transform(
-        middle + way * max(1.7 * np.linalg.norm(high - low), 10 * np.median(splats.scales)),
-        rotation_with_z(-way, -UPS[up]),
-    )
-    return (
-        _still(splats),
-        replace(Camera.aimed((1, 0, 0), (0, 0, 0), SIZE, FOCAL), world_from_camera=pose),
-        middle,
-        UPS[up],
-    )
+    away = max(1.7 * np.linalg.norm(high - low), 10 * np.median(splats.scales))
+    pose = transform(middle + way * away, rotation_with_z(-way, -UPS[up]))
+    camera = replace(Camera.aimed((1, 0, 0), (0, 0, 0), SIZE, FOCAL), world_from_camera=pose)
+    return _still(splats), camera, middle, UPS[up]

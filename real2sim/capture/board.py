@@ -11,6 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from scipy.spatial.transform import Rotation
 
 from real2sim.capture.triangulation import meeting
 from real2sim.capture.views import View
@@ -37,9 +38,8 @@ class Board:
 
 
 def _layout() -> cv2.aruco.CharucoBoard:
-    return cv2.aruco.CharucoBoard(
-        (COLUMNS, ROWS), 1.0, MARKER, cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
-    )
+    markers = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
+    return cv2.aruco.CharucoBoard((COLUMNS, ROWS), 1.0, MARKER, markers)
 
 
 def page() -> Array:
@@ -78,8 +78,8 @@ def find_board(views: Sequence[View]) -> Board | None:
     printed = (np.array(_layout().getChessboardCorners())[list(corners)] - (COLUMNS / 2, ROWS / 2, 0)) * (1, -1, 0)
     found = np.array(list(corners.values()))
     ours, theirs = printed - printed.mean(axis=0), found - found.mean(axis=0)
-    left, spread, right = np.linalg.svd(theirs.T @ ours)
-    rotation, square = left @ np.diag([1, 1, np.linalg.det(left @ right)]) @ right, spread.sum() / (ours**2).sum()
+    rotation = Rotation.align_vectors(theirs, ours)[0].as_matrix()
+    square = np.vdot(theirs, ours @ rotation.T) / (ours**2).sum()
     pose = transform(found.mean(axis=0) - square * rotation @ printed.mean(axis=0), rotation)
     flat = np.median(np.linalg.norm(apply(pose, printed * square) - found, axis=1)) < MOST_MISS * square
     return Board(pose, float(square), found) if flat else None

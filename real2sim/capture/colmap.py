@@ -1,196 +1,108 @@
-"""COLMAP's sparse models, in text or binary.
-
-pycolmap's reader is not used: it cuts names at a space, and on a file that is cut short it fills the memory.
-"""
+"""COLMAP's sparse models, in text or binary. pycolmap reads a copy, in which what it would misread is put right."""
 
 from __future__ import annotations
 
-import io
-import struct
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
-from itertools import islice
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 
+from real2sim.capture.colmap_worker import load_model
 from real2sim.capture.views import Capture, Photo
 from wmbench.core.camera import Camera
-from wmbench.core.geometry import Array, invert, rotation_from_quat, transform
-from wmbench.utils.errors import WmbenchError
+from wmbench.core.geometry import Array, invert, transform
+from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
+from wmbench.utils.files import read_text
 
-# The number of each camera model, and its parameters in order.
-MODELS = {
-    "SIMPLE_PINHOLE": (0, "f cx cy"),
-    "PINHOLE": (1, "fx fy cx cy"),
-    "SIMPLE_RADIAL": (2, "f cx cy k1"),
-    "RADIAL": (3, "f cx cy k1 k2"),
-    "OPENCV": (4, "fx fy cx cy k1 k2 p1 p2"),
-    "OPENCV_FISHEYE": (5, "fx fy cx cy k1 k2 k3 k4"),
-    "FULL_OPENCV": (6, "fx fy cx cy k1 k2 p1 p2 k3 k4 k5 k6"),
-}
+MODELS = ("SIMPLE_PINHOLE", "PINHOLE", "SIMPLE_RADIAL", "RADIAL", "OPENCV", "OPENCV_FISHEYE", "FULL_OPENCV")
 PLACES = ("sparse/*", "sparse", "colmap/sparse/*", "colmap/sparse")  # where a project keeps its models
-SENSORS = {"CAMERA": 0, "IMU": 1}
+STEMS = ("cameras", "rigs", "frames", "images", "points3D")  # of a model's files, in the order of reading
+PADDING = 1 << 24  # zero bytes after a binary file. Past its end, pycolmap would take stale memory for counts
 Lens = tuple[str, int, int, dict[str, float]]  # the model, the size and the parameters
-Pose = tuple[float, ...]  # a quaternion and a shift
-Take = Callable[[str], tuple[Any, ...]]  # gives a record's next values, for a letter of `struct` each
-Row = TypeVar("Row")
+
+
+def check_pycolmap(purpose: str) -> None:
+    if not is_installed("pycolmap"):
+        raise NotInstalledError(f"{purpose} needs pycolmap. {install_hint('real2sim')}")
 
 
 def find_models(folder: Path) -> list[Path]:
-    holders = (holder for place in PLACES for holder in sorted(folder.glob(place)))
-    return [holder for holder in holders if _file(holder, "cameras").exists()]
-
-
-def count_photos(model: Path) -> int:
-    """Count the photos that have a pose. COLMAP's failed starts leave models with few or none."""
-    if not (path := _file(model, "images")).exists() or not path.stat().st_size:
-        return 0
-    return len(_rows(model, "images", _poses_in_text, _poses_in_binary))
+    """List a project's models. COLMAP's failed starts leave some without images, which count only if all do."""
+    models = [model for place in PLACES for model in sorted(folder.glob(place)) if _file(model, "cameras").exists()]
+    return [model for model in models if (path := _file(model, "images")).exists() and path.stat().st_size] or models
 
 
 def read_model(model: Path, pictures: Path) -> Capture:
-    """Read the photos that are in `pictures`. If the model has frames, their poses count, as they do in COLMAP."""
-    lenses = dict(_rows(model, "cameras", _lenses_in_text, _lenses_in_binary))
-    rigged = _poses_of_frames(model) if _file(model, "frames").exists() else None
-    photos, absent = [], []
-    for name, number, lens, pose in sorted(_rows(model, "images", _poses_in_text, _poses_in_binary)):
-        chain = [pose] if rigged is None else rigged.get(number, [])
-        if lens not in lenses or not chain or not all(np.isfinite(one).all() and any(one[:4]) for one in chain):
+    """Read a model's points, and the cameras of those of its photos that are in `pictures`."""
+    (images, points), photos, absent = _load(model), [], []
+    for stored, lens, matrix in sorted(images, key=lambda image: image[0]):
+        name, rotation = unquote(stored) if _file(model, "images").suffix == ".txt" else stored, matrix[:, :3]
+        if lens[0] not in MODELS:
+            way_out = "Run COLMAP's image_undistorter, or give the folder of photos alone."
+            raise WmbenchError(f"COLMAP's camera model {lens[0]} is none of {', '.join(MODELS)}. {way_out}")
+        if not (np.isfinite(matrix).all() and np.allclose(rotation @ rotation.T, np.eye(3), atol=0.01)):
             raise WmbenchError(f"The model in {model} has no usable camera for {name}. Export it again.")
-        if (pictures / name).is_file():
-            photos.append(
-                posed_photo(name, pictures / name, lenses[lens], invert(reduce(np.matmul, map(_matrix, chain))))
-            )
+        if os.path.isfile(pictures / name):  # noqa: PTH113 (a damaged name may be too long for Path.is_file)
+            photos.append(make_photo(name, pictures / name, lens, invert(transform(matrix[:, 3], rotation))))
         else:
             absent.append(name)
-    points = np.array(_rows(model, "points3D", _points_in_text, _points_in_binary)).reshape(-1, 3)
-    return Capture(photos, points[np.isfinite(points).all(axis=1)], tuple(absent))
+    cloud = np.reshape(points, (-1, 3))
+    return Capture(sorted(photos, key=lambda photo: photo.name), cloud[np.isfinite(cloud).all(axis=1)], tuple(absent))
 
 
-def posed_photo(name: str, path: Path, lens: Lens, world_from_camera: Any, time: float | None = None) -> Photo:
-    """COLMAP and nerfstudio have the middle of the first pixel at 0.5."""
+def make_photo(name: str, path: Path, lens: Lens, world_from_camera: Array, time: float | None = None) -> Photo:
+    """Make a photo from a lens of COLMAP or nerfstudio, which have the middle of the first pixel at 0.5."""
     model, width, height, given = lens
     focal, fisheye = (given.get(key, given.get("f", 0.0)) for key in ("fx", "fy")), model == "OPENCV_FISHEYE"
     camera = Camera(width, height, next(focal), next(focal), given["cx"] - 0.5, given["cy"] - 0.5, world_from_camera)
     if not (np.isfinite(list(given.values())).all() and min(width, height, camera.fx, camera.fy) > 0):
         raise WmbenchError(f"The camera of {path} has an impossible size or focal length. Export the cameras again.")
-    keys = MODELS["OPENCV_FISHEYE" if fisheye else "FULL_OPENCV"][1].split()[4:]
+    keys = ("k1", "k2", "k3", "k4") if fisheye else ("k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6")
     return Photo(name, path, camera, tuple(given.get(key, 0.0) for key in keys), fisheye, time)
-
-
-def _matrix(pose: Pose) -> Array:
-    return transform(pose[4:], rotation_from_quat(pose[:4]))
-
-
-def _poses_of_frames(model: Path) -> dict[int, list[Pose]]:
-    """Return by each image's number the poses whose product is `camera_from_world`."""
-    mounts = dict(_rows(model, "rigs", partial(_in_text, _mounts), partial(_in_binary, _mounts)))
-    shots = _rows(model, "frames", partial(_in_text, _shots), partial(_in_binary, _shots))
-    return {image: [*mounts[sensor], pose] for image, sensor, pose in shots if sensor in mounts}
-
-
-def _mounts(take: Take) -> Iterator[tuple[tuple[int, ...], list[Pose]]]:
-    """Yield a rig's sensors with their `sensor_from_rig`. The first is the rig's origin, and has none."""
-    rig, count = take("II")
-    for index in range(count):
-        sensor = (rig, *take("iI"))
-        if not index or take("B")[0]:
-            yield sensor, [take("ddddddd")] if index else []
-
-
-def _shots(take: Take) -> Iterator[tuple[int, tuple[int, ...], Pose]]:
-    """Yield a frame's images, each with its sensor and `rig_from_world`."""
-    (_, rig), pose = take("II"), take("ddddddd")
-    for _ in range(*take("I")):
-        kind, sensor, image = take("iIQ")
-        if kind == SENSORS["CAMERA"]:
-            yield image, (rig, kind, sensor), pose
-
-
-def _in_text(parse: Callable[[Take], Iterator[Row]], lines: list[str]) -> Iterator[Row]:
-    def take(layout: str) -> tuple[Any, ...]:
-        pairs = zip(layout, islice(words, len(layout)), strict=True)
-        return tuple(float(word) if letter == "d" else int(SENSORS.get(word, word)) for letter, word in pairs)
-
-    for line in filter(str.strip, lines):
-        words = iter(line.split())
-        yield from parse(take)
-
-
-def _in_binary(parse: Callable[[Take], Iterator[Row]], file: io.BytesIO) -> Iterator[Row]:
-    for _ in range(*_take(file, "Q")):
-        yield from parse(partial(_take, file))
 
 
 def _file(model: Path, stem: str) -> Path:
     return model / (f"{stem}.bin" if (model / "cameras.bin").exists() else f"{stem}.txt")
 
 
-def _rows(
-    model: Path, stem: str, text: Callable[[list[str]], Iterator[Row]], binary: Callable[[io.BytesIO], Iterator[Row]]
-) -> list[Row]:
-    path = _file(model, stem)
+def _load(model: Path) -> tuple[list[Any], list[Any]]:
+    check_pycolmap(f"Reading {model}")
+    paths = [_file(model, stem) for stem in STEMS if stem not in ("rigs", "frames") or _file(model, "frames").exists()]
+    with tempfile.TemporaryDirectory(prefix="wmbench-") as folder:
+        for path in paths:
+            _copy(path, Path(folder, path.name))
+        loaded = load_model(Path(folder), sum(path.stat().st_size for path in paths))
+        understood = {path.name: path.stat().st_size for path in Path(folder, "understood").glob("*")}
+    cut = [path for path in paths if understood.get(path.name, 0) > path.stat().st_size]  # it read into the padding
+    if loaded and not cut:
+        return loaded
+    cut += [path for path in paths if path.suffix == ".txt" and path.read_bytes()[-1:].strip()]  # within a line
+    cause = "is cut short, or is not as COLMAP writes it"
+    raise WmbenchError(f"{cut[0] if cut else model} {cause}. Export it again, or give the folder of photos alone.")
+
+
+def _copy(path: Path, copy: Path) -> None:
+    if path.suffix == ".txt":
+        copy.write_text("".join(f"{line}\n" for line in _clean_lines(path)), "utf-8")
+        return
     try:
-        if path.suffix == ".bin":
-            return list(binary(io.BytesIO(path.read_bytes())))
-        return list(text([line for line in path.read_text("utf-8-sig").splitlines() if not line.startswith("#")]))
+        os.truncate(shutil.copyfile(path, copy), path.stat().st_size + PADDING)
     except OSError as error:
         raise WmbenchError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, struct.error, OverflowError) as error:
-        cause = "is cut short, or is not as COLMAP writes it"
-        raise WmbenchError(f"{path} {cause}. Export it again, or give the folder of photos alone.") from error
 
 
-def _lens(model: str | int, width: int, height: int, read: Callable[[int], Sequence[float]]) -> Lens:
-    for name, (number, keys) in MODELS.items():
-        if model in (name, number):
-            return name, width, height, dict(zip(keys.split(), read(len(keys.split())), strict=True))
-    way_out = "Run COLMAP's image_undistorter, or give the folder of photos alone."
-    raise WmbenchError(f"COLMAP's camera model {model} is none of {', '.join(MODELS)}. {way_out}")
-
-
-def _lenses_in_text(lines: list[str]) -> Iterator[tuple[int, Lens]]:
-    for number, model, width, height, *values in filter(None, map(str.split, lines)):
-        yield int(number), _lens(model, int(width), int(height), lambda _: list(map(float, values)))  # noqa: B023
-
-
-def _poses_in_text(lines: list[str]) -> Iterator[tuple[str, int, int, Pose]]:
-    """Each is followed by a line of its keypoints, which may be empty."""
-    remaining = iter(lines)
-    for line in filter(str.strip, remaining):
-        number, *pose, lens, name = line.split(maxsplit=9)
-        if len(pose) != 7:
-            raise ValueError
-        yield name.strip(), int(number), int(lens), tuple(map(float, pose))
-        next(remaining, None)
-
-
-def _points_in_text(lines: list[str]) -> Iterator[tuple[float, ...]]:
-    for _, x, y, z, *_rest in filter(None, (line.split(maxsplit=4) for line in lines)):
-        yield float(x), float(y), float(z)
-
-
-def _take(file: io.BytesIO, layout: str) -> tuple[Any, ...]:
-    return struct.unpack("<" + layout, file.read(struct.calcsize("<" + layout)))
-
-
-def _lenses_in_binary(file: io.BytesIO) -> Iterator[tuple[int, Lens]]:
-    for _ in range(*_take(file, "Q")):
-        number, model, width, height = _take(file, "IiQQ")
-        yield number, _lens(model, width, height, lambda count: _take(file, f"{count}d"))
-
-
-def _poses_in_binary(file: io.BytesIO) -> Iterator[tuple[str, int, int, Pose]]:
-    for _ in range(*_take(file, "Q")):
-        number, *pose, lens = _take(file, "I7dI")
-        yield b"".join(iter(lambda: _take(file, "c")[0], b"\0")).decode(), number, lens, tuple(pose)
-        file.seek(_take(file, "Q")[0] * struct.calcsize("<ddQ"), io.SEEK_CUR)
-
-
-def _points_in_binary(file: io.BytesIO) -> Iterator[tuple[float, ...]]:
-    for _ in range(*_take(file, "Q")):
-        _, x, y, z, *_rest, sightings = _take(file, "Q3d3BdQ")
-        yield x, y, z
-        file.seek(sightings * struct.calcsize("<II"), io.SEEK_CUR)
+def _clean_lines(path: Path) -> Iterator[str]:
+    """Quote names, which pycolmap would cut at a space, and drop keypoints and tracks, which need not agree."""
+    lines = (line for line in read_text(path).splitlines() if not line.startswith("#"))
+    for line in filter(str.strip, lines):
+        if path.stem == "images":
+            *pose, name = line.strip().split(maxsplit=9)
+            yield " ".join([*pose, quote(name)]) + "\n"
+            next(lines, None)
+        else:
+            yield " ".join(line.split()[: 8 if path.stem == "points3D" else None])

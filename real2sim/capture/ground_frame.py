@@ -14,6 +14,7 @@ from real2sim.capture.board import Board, find_board
 from real2sim.capture.triangulation import matched_points, meeting
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array, apply, invert, rotation_with_z, transform
+from wmbench.render.mesh import normalise
 from wmbench.utils.errors import WmbenchError
 
 LEAST_POINTS, MOST_POINTS, TRIES = 30, 5000, 1000
@@ -45,19 +46,15 @@ def ground(views: Sequence[View], points: Array) -> Ground:
     local, eyes = (points - focus) / unit, (positions - focus) / unit
     if board:
         normal = board.world_from_board[:3, 2]
-        offset, local = (
-            normal @ (board.world_from_board[:3, 3] - focus) / unit,
-            np.vstack([local, (board.corners - focus) / unit]),
-        )
+        offset = normal @ (board.world_from_board[:3, 3] - focus) / unit
+        local = np.vstack([local, (board.corners - focus) / unit])
     else:
         normal, offset = _likeliest(local, eyes)
     normal, offset = _refined(local, normal, offset)
     pose = transform(focus + unit * offset * normal, rotation_with_z(normal, -views[0].camera.rotation[:, 1]))
     inverse = transform(invert(pose)[:3, 3] / unit, pose[:3, :3].T)
     if board:
-        placed = transform(
-            apply(inverse, board.world_from_board[:3, 3] / unit), pose[:3, :3].T @ board.world_from_board[:3, :3]
-        )
+        placed = inverse @ transform(board.world_from_board[:3, 3] / unit, board.world_from_board[:3, :3])
         board = Board(placed, board.square / unit, apply(inverse, board.corners / unit))
     return Ground([view.moved(inverse, 1 / unit) for view in views], apply(inverse, points / unit), board, pose, unit)
 
@@ -72,10 +69,8 @@ def _likeliest(points: Array, eyes: Array) -> tuple[Array, float]:
     weights = _weights(points)
     a, b, c = points[rng.choice(len(points), (3, TRIES), p=weights / weights.sum())]
     normals = np.cross(b - a, c - a)
-    normals *= (
-        np.sign(np.einsum("ij,ij->i", normals, eyes.mean(axis=0) - a)) / (np.linalg.norm(normals, axis=1) + 1e-30)
-    )[:, None]
-    offsets = np.einsum("ij,ij->i", normals, a)
+    normals = normalise(normals) * np.sign(np.vecdot(normals, eyes.mean(axis=0) - a))[:, None]
+    offsets = np.vecdot(normals, a)
     heights = points @ normals.T - offsets
     scores = weights @ ((np.abs(heights) < ON_PLANE) - BELOW_COST * (heights < -4 * ON_PLANE))
     scores[(eyes @ normals.T <= offsets).mean(axis=0) > 0.1] = -np.inf

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from real2sim.capture.colmap import MODELS, Lens, posed_photo
+from real2sim.capture.colmap import MODELS, Lens, make_photo
 from real2sim.capture.views import Capture, Photo
 from wmbench.core.geometry import transform
 from wmbench.inputs.video.readers.image import open_picture
@@ -59,7 +59,7 @@ def _photo(folder: Path, name: str, frame: dict[str, Any]) -> Photo:
         raise ValueError("`transform_matrix` must be a rotation and a shift")
     if not math.isfinite(time or 0):
         raise ValueError("`time` must be a number")
-    return posed_photo(name, folder / name, _lens(folder / name, frame), transform(matrix[:3, 3], rotation), time)
+    return make_photo(name, folder / name, _lens(folder / name, frame), transform(matrix[:3, 3], rotation), time)
 
 
 def _lens(picture: Path, frame: dict[str, Any]) -> Lens:

@@ -20,14 +20,14 @@ _LENS_TAGS = (ExifTags.Base.FocalLength, ExifTags.Base.FocalLengthIn35mmFilm)
 Picture = tuple[str, Array, dict[int, float]]  # its name, its RGB, and what EXIF says of its lens
 
 
-def of_photos(folder: Path, paths: Sequence[Path]) -> Iterator[Picture]:
+def read_photos(folder: Path, paths: Sequence[Path]) -> Iterator[Picture]:
     for path in paths:
         with open_picture(path) as image:
             tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
         yield path.relative_to(folder).as_posix(), read_still(path), {int(t): tags[t] for t in _LENS_TAGS if t in tags}
 
 
-def of_video(path: Path, count: int) -> Iterator[Picture]:
+def pick_sharp_frames(path: Path, count: int) -> Iterator[Picture]:
     """The sharpest frame of each of `count` equal stretches."""
     video = open_video(path)
     sharpness = np.array([cv2.Laplacian(small_grey(frame), cv2.CV_32F).var() for frame in video.frames()])

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from real2sim.capture import colmap, nerfstudio, prepare_images, sfm
+from real2sim.capture import colmap, nerfstudio, sfm
+from real2sim.capture.prepare_images import pick_sharp_frames, read_photos, write_copies
 from real2sim.capture.views import Capture
 from wmbench.inputs.video.decode import FRAME_SUFFIXES
 from wmbench.render.splats.files import SUFFIXES as SPLAT_SUFFIXES
-from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
-from wmbench.utils.files import list_files, sha256, write_json
+from wmbench.utils.cache import lookup, store
+from wmbench.utils.digests import digest
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.files import list_files, sha256
 
 LEAST_PHOTOS = 6
 LEAST_SHARE = 0.4  # of the photos must be joined; with fewer, one side of the table is all that is known
@@ -33,8 +34,9 @@ def read_project(source: Path) -> Capture:
     if source.suffix == ".json" or (source / nerfstudio.FILE).exists():
         capture = nerfstudio.read_transforms(source if source.is_file() else source / nerfstudio.FILE)
     else:
-        model = max(colmap.find_models(source), key=colmap.count_photos)
-        capture = colmap.read_model(model, source / "images" if (source / "images").is_dir() else source)
+        pictures = source / "images" if (source / "images").is_dir() else source
+        captures = (colmap.read_model(model, pictures) for model in colmap.find_models(source))
+        capture = max(captures, key=lambda one: len(one.photos) + len(one.left_out))
     if (absent := capture.left_out) and len(capture.photos) < LEAST_PHOTOS:
         cause = f"has cameras for {len(absent)} photos that are not there, such as {absent[0]}"
         raise WmbenchError(f"{source} {cause}, and only {len(capture.photos)} are left. Put the photos back.")
@@ -60,16 +62,10 @@ def read_capture(source: Path, work: Path, side: int, frames: int) -> Capture:
     """Cameras that must be found are kept in the folder `work`. `frames` is how many a video gives."""
     if has_cameras(source):
         return read_project(source)
-    if not (work / NAMES).exists():
-        if not is_installed("pycolmap"):
-            raise NotInstalledError(f"Finding the cameras of {source} needs pycolmap. {install_hint('real2sim')}")
-        pictures = (
-            prepare_images.of_photos(source, _photos(source))
-            if source.is_dir()
-            else prepare_images.of_video(source, frames)
-        )
-        _find_cameras(source, pictures, work, side)
-    names = json.loads((work / NAMES).read_text())
+    key = digest(fingerprint(source), side, frames)
+    if (names := lookup(work / NAMES, key)) is None:
+        names = _find_cameras(source, work, side, frames)
+        store(work / NAMES, key, names, [*work.glob(f"{sfm.MODEL}/*"), *(work / sfm.PHOTOS / name for name in names)])
     capture = colmap.read_model(work / sfm.MODEL, work / sfm.PHOTOS) if (work / sfm.MODEL).exists() else None
     photos = sorted(capture.photos, key=lambda photo: photo.path.name) if capture else []
     if capture is None or len(photos) < max(LEAST_PHOTOS, LEAST_SHARE * len(names)):
@@ -99,9 +95,11 @@ def _digest(things: list[object]) -> str:
     return hashlib.sha256(repr(things).encode()).hexdigest()
 
 
-def _find_cameras(source: Path, pictures: Iterator[prepare_images.Picture], work: Path, side: int) -> None:
+def _find_cameras(source: Path, work: Path, side: int, frames: int) -> dict[str, str]:
+    colmap.check_pycolmap(f"Finding the cameras of {source}")
+    pictures = read_photos(source, _photos(source)) if source.is_dir() else pick_sharp_frames(source, frames)
     shutil.rmtree(work, ignore_errors=True)
-    names = prepare_images.write_copies(pictures, work / sfm.PHOTOS, side)
+    names = write_copies(pictures, work / sfm.PHOTOS, side)
     _check_count(source, len(names), "frames")
     with (work / LOG).open("wb") as log:
         command = [sys.executable, "-P", "-m", sfm.__name__, str(work.absolute())]
@@ -109,4 +107,4 @@ def _find_cameras(source: Path, pictures: Iterator[prepare_images.Picture], work
             raise WmbenchError(f"pycolmap failed on {source}. Its messages are in {work / LOG}.")
     (work / "features.db").unlink()
     shutil.rmtree(work / "models", ignore_errors=True)
-    write_json(work / NAMES, names)
+    return names

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -15,6 +17,7 @@ from wmbench.utils.errors import WmbenchError
 
 ASPECT_TOLERANCE = 0.02
 ZOOMS = 1.01 ** np.arange(100)  # the least is taken that leaves no empty border
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,12 @@ class View:
         size = max(round(self.camera.width * shrink), 1), max(round(self.camera.height * shrink), 1)
         picture = cv2.resize(self.picture, size, interpolation=cv2.INTER_AREA)
         return replace(self, camera=self.camera.resized(*size), picture=picture)
+
+    def crop(self, low: Array, high: Array) -> View:
+        """Cut out the part of the picture that lies between two pixels (2,)."""
+        low, end = np.clip([low, high], 0, (self.camera.width, self.camera.height)).astype(int)
+        camera = self.camera.mapped(1, -low, tuple((end - low).tolist()))
+        return replace(self, camera=camera, picture=self.picture[low[1] : end[1], low[0] : end[0]])
 
     def moved(self, new_from_old: Array, scale: float = 1.0) -> View:
         """In a world that is scaled about its origin, and then transformed."""
@@ -74,3 +83,8 @@ class Capture:
     photos: list[Photo]  # those that have a camera, in order
     points: Array  # (N, 3) on what they show; there may be none
     left_out: tuple[str, ...] = ()  # the names of those that have no camera, or in a project no file
+
+
+def spread(things: Sequence[T], count: int) -> list[T]:
+    """Pick up to `count` of `things` at even steps, from the first to the last."""
+    return [things[index] for index in np.unique(np.linspace(0, len(things) - 1, count).astype(int))] if things else []

@@ -37,10 +37,8 @@ def fit_motion(
     """The results are in the frame and the unit of the capture's cameras."""
     source, tell, device = Path(capture), progress or (lambda *_: None), training_device(device)
     effort, first = effort_on(device, size, steps, gaussians), _first_time(source)
-    folder, settings = (
-        SceneFolder(Path(out), source, fingerprint(source), "moving"),
-        {**asdict(effort), "device": device},
-    )
+    folder = SceneFolder(Path(out), source, fingerprint(source), "moving")
+    settings = {**asdict(effort), "device": device}
     if folder.is_done(settings):
         return Fit.of(folder.path)
     from real2sim.motion.refine import refine
@@ -67,20 +65,14 @@ def fit_motion(
     metrics |= {"photos": len(photos), "left_out": found.left_out}
     metrics |= {"gaussians": len(moving.at(first)), "steps": effort.steps, "device": device}
     moving = _in_capture(moving, level.capture_from_ground, level.unit)
-    cameras = {
-        view.name: camera_entry(view.moved(level.capture_from_ground, level.unit).camera) for view in level.views
-    }
-    travel = {
-        name: np.linalg.norm(np.diff(path.poses[:, :3, 3], axis=0), axis=1).sum()
-        for name, (_, path) in moving.objects.items()
-    }
+    views = [view.moved(level.capture_from_ground, level.unit) for view in level.views]
     facts = {
         "executable": False,
-        "objects": {name: {"travel": float(length)} for name, length in travel.items()},
+        "objects": {name: {"travel": path.length} for name, (_, path) in moving.objects.items()},
         "middle": level.capture_from_ground[:3, 3].tolist(),
         "up": level.capture_from_ground[:3, 2].tolist(),
         "view": level.views[0].name,
-        "cameras": cameras,
+        "cameras": {view.name: camera_entry(view.camera) for view in views},
     }
     folder.finish(settings, facts, metrics, moving.write(folder.path))
     return Fit.of(folder.path)
@@ -92,9 +84,8 @@ def _first_time(source: Path) -> float:
         raise WmbenchError(f"{source} has no timed frames. Give a transforms.json in which each frame has a `time`.")
     if (count := sum(time in (None, min(stamps)) for time in times)) < LEAST_PHOTOS:
         way_out = "Photograph the still scene from all round first, and add those photos as frames without a `time`."
-        raise WmbenchError(
-            f"{source} has too few views of its first time: {count}, of at least {LEAST_PHOTOS}. {way_out}"
-        )
+        cause = f"has too few views of its first time: {count}, of at least {LEAST_PHOTOS}"
+        raise WmbenchError(f"{source} {cause}. {way_out}")
     return min(stamps)
 
 
@@ -112,10 +103,8 @@ def _followed(splats: Splats, timed: Mapping[float, Sequence[View]], tell: Progr
             free &= ~own
     if not lumps:
         return Moving(times, splats, {})
-    objects, starts = (
-        [splats[own].moved(invert(start)) for _, own, start in lumps],
-        np.array([start for *_, start in lumps]),
-    )
+    objects = [splats[own].moved(invert(start)) for _, own, start in lumps]
+    starts = np.array([start for *_, start in lumps])
     room = patched(splats[free], splats[~free], [blob.points[:, :2] for blob in blobs], first, 1 / CELLS)
     poses = follow(room, objects, starts, timed, staged(tell, "Following the objects"))
     moved = [number for number, own in enumerate(objects) if has_moved(own, poses[:, number])]
@@ -123,9 +112,8 @@ def _followed(splats: Splats, timed: Mapping[float, Sequence[View]], tell: Progr
         return Moving(times, splats, {})
     left = ~np.any([lumps[number][1] for number in moved], axis=0)
     room = patched(splats[left], splats[~free], [lumps[number][0].points[:, :2] for number in moved], first, 1 / CELLS)
-    return Moving(
-        times, room, {f"object_{i}": (objects[n], RigidPath(times, poses[:, n])) for i, n in enumerate(moved, 1)}
-    )
+    named = {f"object_{i}": (objects[n], RigidPath(times, poses[:, n])) for i, n in enumerate(moved, 1)}
+    return Moving(times, room, named)
 
 
 def _in_capture(moving: Moving, capture_from_ground: Array, unit: float) -> Moving:

@@ -39,8 +39,7 @@ def refine(
     for step in range(steps):
         take_step(state, views, SETTLED + (1 - SETTLED) * step / steps, posed)
         progress(step + 1, steps)
-    whole, ends = gaussians_of(state.table).splats(), np.cumsum(counts)
-    own = [
-        whole[start:end].moved(invert(path.at(first))) for start, end, path in zip(ends, ends[1:], paths, strict=False)
-    ]
-    return Moving(moving.time, whole[: ends[0]], dict(zip(moving.objects, zip(own, paths, strict=True), strict=True)))
+    whole, owners, objects = gaussians_of(state.table).splats(), np.repeat(range(len(counts)), counts), {}
+    for number, (name, (_, path)) in enumerate(moving.objects.items(), start=1):
+        objects[name] = whole[owners == number].moved(invert(path.at(first))), path
+    return Moving(moving.time, whole[owners == 0], objects)

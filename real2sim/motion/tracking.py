@@ -9,7 +9,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from real2sim.capture.views import View
+from real2sim.capture.views import View, spread
 from wmbench.core.geometry import Array, apply, rotation_from_vector, transform
 from wmbench.render.splats.gaussians import Splats, joined
 from wmbench.render.splats.raster import Drawing, draw
@@ -41,7 +41,7 @@ def follow(
         if index > 1:
             pace = (time - times[index - 1]) / (times[index - 1] - times[index - 2])
             now[:, :3, 3] += pace * (poses[-1] - poses[-2])[:, :3, 3]
-        chosen = [views[time][i] for i in np.unique(np.linspace(0, len(views[time]) - 1, MOST_VIEWS).astype(int))]
+        chosen = spread(views[time], MOST_VIEWS)
         for number, own in enumerate(objects):
             others = [other.moved(pose) for other, pose in zip(objects, now, strict=True) if other is not own]
             resting = np.array_equal(poses[-1][number], starts[number])
@@ -103,22 +103,16 @@ def _solved(misses: Callable[[Array], Array], start: Array) -> Array:
 
 def _window(view: View, expected: Array, last: Array, radius: float) -> View | None:
     camera, places = view.camera, np.array([expected[:3, 3], last[:3, 3]])
-    depth, size = (places[0] - camera.position) @ camera.rotation[:, 2], (camera.width, camera.height)
-    pixels, reach = camera.project(places), (1 + MARGIN) * radius * camera.fx / max(depth, radius)
-    low, end = (
-        np.clip(corner, 0, size).astype(int) for corner in (pixels.min(axis=0) - reach, pixels.max(axis=0) + reach)
-    )
-    if depth < radius or (end - low).min() < 4:
+    if (depth := (places[0] - camera.position) @ camera.rotation[:, 2]) < radius:
         return None
-    return View(
-        view.name, camera.mapped(1, -low, tuple((end - low).tolist())), view.picture[low[1] : end[1], low[0] : end[0]]
-    ).fitted(64)
+    pixels, reach = camera.project(places), (1 + MARGIN) * radius * camera.fx / depth
+    crop = view.crop(pixels.min(axis=0) - reach, pixels.max(axis=0) + reach)
+    return crop.fitted(64) if min(crop.picture.shape[:2]) >= 4 else None
 
 
 def _miss(moved: Splats, view: View, behind: Drawing, blur: float) -> Array:
     front = draw(moved, view.camera, behind.depth + THICK)
     drawn = front.colour + front.light[..., None] * (behind.colour + BEHIND * behind.light[..., None])
     pixels = blur * view.camera.fx / np.linalg.norm(moved.means.mean(axis=0) - view.camera.position)
-    return (
-        cv2.GaussianBlur(drawn - view.picture / np.float32(255), (0, 0), float(pixels))[::2, ::2].ravel().astype(float)
-    )
+    blurred = cv2.GaussianBlur(drawn - view.picture / np.float32(255), (0, 0), float(pixels))
+    return blurred[::2, ::2].ravel().astype(float)

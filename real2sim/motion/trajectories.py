@@ -27,11 +27,14 @@ class RigidPath:
     time: Array  # (T,) s
     poses: Array  # (T, 4, 4) `world_from_object`
 
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(np.diff(self.poses[:, :3, 3], axis=0), axis=1).sum())
+
     @cached_property
     def _splines(self) -> tuple[CubicSpline, RotationSpline]:
-        return CubicSpline(self.time, self.poses[:, :3, 3]), RotationSpline(
-            self.time, Rotation.from_matrix(self.poses[:, :3, :3])
-        )
+        rotations = Rotation.from_matrix(self.poses[:, :3, :3])
+        return CubicSpline(self.time, self.poses[:, :3, 3]), RotationSpline(self.time, rotations)
 
     def at(self, time: float) -> Array:
         """It stands still before its first time and after its last."""
@@ -52,13 +55,10 @@ class Moving:
         files = {model_file(folder / SPLATS, name): splats for name, (splats, _) in self.objects.items()}
         for path, splats in (files := files | {folder / SPLATS / BACKGROUND: self.background}).items():
             write_splats(path, splats)
-        paths = {
-            name: {
-                "position": path.poses[:, :3, 3].tolist(),
-                "quat": quat_from_rotation(path.poses[:, :3, :3]).tolist(),
-            }
-            for name, (_, path) in self.objects.items()
-        }
+        paths = {}
+        for name, (_, motion) in self.objects.items():
+            quats = quat_from_rotation(motion.poses[:, :3, :3])
+            paths[name] = {"position": motion.poses[:, :3, 3].tolist(), "quat": quats.tolist()}
         write_json(folder / FILE, {"format_version": FORMAT_VERSION, "time": self.time.tolist(), "objects": paths})
         return [*files, folder / FILE]
 

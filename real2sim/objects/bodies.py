@@ -12,6 +12,7 @@ from real2sim.objects.convex_cover import distance
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Model
 from wmbench.core.scene.shapes import Box, Capsules, Part, Vessel
+from wmbench.render.primitives import mesh_parts
 from wmbench.synthetic.experts.expected_state import centre_of_mass
 
 SOLID, WALLS = 700.0, 1100.0  # kg/m^3: between wood and fruit, and plastic
@@ -23,9 +24,8 @@ DIGITS = 4  # of metres
 
 
 def model_of(parts: Sequence[Part], colour: Array) -> Model:
-    model = Model(
-        parts=tuple(map(_finished, parts)), mass=1.0, colour=np.clip(colour, 0, 1).astype(float).round(2).tolist()
-    )
+    rgb = np.clip(colour, 0, 1).astype(float).round(2).tolist()
+    model = Model(parts=tuple(map(_finished, parts)), mass=1.0, colour=rgb)
     if isinstance(parts[0], Box | Capsules):
         model = _with_feet(model)
     low, high = model.bounds()
@@ -73,9 +73,7 @@ def _margin(model: Model) -> float:
         if isinstance(part, Capsules):
             points += [(x, y) for x, y, z in part.points if z - part.radii[0] < TOUCHING / 2]
         elif isinstance(part, Box) and part.at[2] <= TOUCHING:
-            points += [
-                np.add(part.at[:2], np.multiply(part.size[:2], (x, y))) for x in (-0.5, 0.5) for y in (-0.5, 0.5)
-            ]
+            points += list(mesh_parts([part]).vertices[:, :2])
     if not points:
         return -np.inf
     return cv2.pointPolygonTest(cv2.convexHull(np.array(points, np.float32)), centre_of_mass(model)[:2].tolist(), True)

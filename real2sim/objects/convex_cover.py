@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from real2sim.objects.shape_candidates import Guess, Shape, footprint
 from real2sim.objects.space_carving import Blob
@@ -25,6 +26,14 @@ def distance(parts: Sequence[Part], points: Array) -> Array:
     return Surfaces(0.0, tuple(solid for part in parts for solid in part.primitives())).distance(points)
 
 
+def distance_to_hull(corners: Array, points: Array) -> Array:
+    """Estimate how far points (N, D) lie outside the convex hull of `corners` (M, D); negative inside."""
+    far = np.full(len(points), -np.inf)
+    for plane in np.unique(ConvexHull(corners).equations.round(6), axis=0):
+        np.maximum(far, points @ plane[:-1] + plane[-1], out=far)
+    return far
+
+
 def covering(blob: Blob, body: Shape | None = None, beyond: float = 0.0, boxes: bool = True) -> Guess:
     """With a `body`, only what lies so far `beyond` it is covered, such as a mug's handle."""
     given, pose = body or ([], footprint(blob)[0])
@@ -35,10 +44,8 @@ def covering(blob: Blob, body: Shape | None = None, beyond: float = 0.0, boxes: 
     while len(pieces) < MOST_PIECES and left.sum() > LEAST_GAIN * len(points):
         chances = depths[left] ** 3
         centres = rng.choice(points[left], min(CENTRES, left.sum()), replace=False, p=chances / chances.sum())
-        tried = [
-            _rod(blob, pose, centres, points[left]),
-            *(_grown(blob, pose, centre) for centre in centres[: BOXES * boxes]),
-        ]
+        tried = [_rod(blob, pose, centres, points[left])]
+        tried += [_grown(blob, pose, centre) for centre in centres[: BOXES * boxes]]
         inside = [left & (distance([_piece(piece)], points) < blob.cell) for piece in tried]
         best = int(np.argmax([one.sum() for one in inside]))
         if inside[best].sum() < LEAST_GAIN * len(points) and (pieces or given):

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from real2sim.capture.views import View
 from real2sim.objects.bodies import model_of
-from real2sim.objects.convex_cover import PIECES, distance
+from real2sim.objects.convex_cover import PIECES, distance, distance_to_hull
 from real2sim.objects.inpainting import mended, patched
 from real2sim.objects.photo_consistency import Witnesses
 from real2sim.objects.shape_candidates import Guess
@@ -21,7 +20,6 @@ from wmbench.core.scene.scene import Model
 from wmbench.render.primitives import mesh_parts
 from wmbench.render.splats.gaussians import Splats, joined
 
-DEPTH_SIDE = 384  # px of the depth maps
 AROUND = 2.5  # cells outside an object's hull in which Gaussians are its own
 OVER_TABLE = 1.2  # cells; lower Gaussians are the table's, unless they are in the object
 SAME = 0.3  # of a lump must lie in an earlier object's hull to be a part of it
@@ -44,12 +42,11 @@ def take_apart(
 ) -> tuple[list[Thing], Splats]:
     """In metres, with the table at z = 0 and the cameras `away` from the origin. Objects stand at `wanted` places."""
     cell, found = away / CELLS, list[Guess]()
-    blobs = find_blobs(splats, [view.fitted(DEPTH_SIDE).camera for view in views], away)
-    blobs = [blob for blob in blobs if wanted(blob.points.mean(axis=0))]
+    blobs = [blob for blob in find_blobs(splats, views, away) if wanted(blob.points.mean(axis=0))]
     near = [within(blob, splats) for blob in blobs]
     for number, blob in enumerate(blobs):
         progress(number, len(blobs))
-        if all(np.mean(_outside(guess, blob.points) < AROUND * cell) < SAME for guess in found):
+        if all(np.mean(distance_to_hull(_vertices(guess), blob.points) < AROUND * cell) < SAME for guess in found):
             others = splats[np.any([np.zeros(len(splats), bool), *near[number + 1 :]], axis=0) & ~near[number]]
             if guess := best_shape(blob, Witnesses(blob, views, others, [one.shape for one in found])):
                 found.append(guess)
@@ -69,7 +66,7 @@ def take_apart(
 
 def real_blobs(splats: Splats, views: Sequence[View], away: float) -> list[Blob]:
     """The lumps that the photos bear out, without fitting their shapes."""
-    blobs = find_blobs(splats, [view.fitted(DEPTH_SIDE).camera for view in views], away)
+    blobs = find_blobs(splats, views, away)
     return [blob for blob in blobs if first_guesses(blob, Witnesses(blob, views, splats[:0], []))]
 
 
@@ -83,19 +80,12 @@ def _vertices(guess: Guess) -> Array:
     return apply(pose, mesh_parts(parts).vertices)
 
 
-def _outside(guess: Guess, points: Array) -> Array:
-    """About how far they are from its convex hull."""
-    far = np.full(len(points), -np.inf)
-    for plane in np.unique(ConvexHull(_vertices(guess)).equations.round(6), axis=0):
-        np.maximum(far, points @ plane[:3] + plane[3], out=far)
-    return far
-
-
 def _owners(found: Sequence[Guess], splats: Splats, cell: float) -> Array:
     """The number (N,) of each Gaussian's object, or -1."""
     owners, nearest = np.full(len(splats), -1), np.full(len(splats), np.inf)
     for number, guess in enumerate(found):
-        (parts, pose), near = guess.shape, np.flatnonzero(_outside(guess, splats.means) < AROUND * cell)
+        parts, pose = guess.shape
+        near = np.flatnonzero(distance_to_hull(_vertices(guess), splats.means) < AROUND * cell)
         gap = distance(parts, apply(invert(pose), splats.means[near]))
         own = ((splats.means[near, 2] > OVER_TABLE * cell) | (gap < cell / 2)) & (gap < nearest[near])
         owners[near[own]], nearest[near[own]] = number, gap[own]

@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from real2sim.capture.exposure import table_colours
+from real2sim.capture.exposure import table_colours, table_grid
 from real2sim.capture.views import View
+from real2sim.objects.convex_cover import distance_to_hull
 from wmbench.core.geometry import Array
-from wmbench.render.raster import rasterise_in_depth
+from wmbench.render.raster import rasterise
 from wmbench.render.splats.gaussians import Splats, joined
 from wmbench.render.splats.raster import draw
 
@@ -29,18 +30,18 @@ def patched(room: Splats, objects: Splats, footprints: Sequence[Array], views: S
     views, patches = _some(views), []
     hidden = [cv2.erode(draw(objects, view.camera).light, np.ones((5, 5))) < 0.9 for view in views]
     for points in footprints:
-        outline = cv2.convexHull(points.astype(np.float32))[:, 0]
-        low, high = outline.min(axis=0), outline.max(axis=0)
+        low, high = points.min(axis=0), points.max(axis=0)
         margin = np.minimum(high - low, 30 * cell) + 3 * HEM * cell
         xs, ys = (np.arange(*span, TEXEL * cell) for span in zip(low - margin, high + margin, strict=True))
-        places = np.dstack([*np.meshgrid(xs, ys, indexing="ij"), np.zeros((len(xs), len(ys)))]).reshape(-1, 3)
-        away, colours = _beyond(outline, places) / cell, table_colours(views, xs, ys, hidden)
+        places = table_grid(xs, ys).reshape(-1, 3)
+        away, colours = distance_to_hull(points, places[:, :2]) / cell, table_colours(views, xs, ys, hidden)
         unknown = (colours[..., 0].count(axis=0) < 2) | (away < 1).reshape(len(xs), -1)
         top = _filled(np.ma.median(colours, axis=0).filled(0).astype(np.uint8), unknown).reshape(-1, 3)
         near, size = away < 2 * HEM, np.array([0.8, 0.8, 0.05]) * TEXEL * cell
         patch = Splats.plain(places[near], size, top[near] / 255)
         patches.append(replace(patch, opacities=np.clip(2 - away[near] / HEM, 0, 0.95) ** 2))
-        room = room[(_beyond(outline, room.means) > HEM * cell / 2) | (np.abs(room.means[:, 2]) > THICK * cell)]
+        beside = distance_to_hull(points, room.means[:, :2]) > HEM * cell / 2
+        room = room[beside | (np.abs(room.means[:, 2]) > THICK * cell)]
     return joined([room, *patches])
 
 
@@ -48,7 +49,7 @@ def mended(own: Splats, triangles: Array, others: Splats, views: Sequence[View])
     """With more Gaussians on its shape (F, 3, 3) where it can be seen through. A fit may leave that to the table."""
     for view in _some(views):
         camera = view.camera
-        depth = rasterise_in_depth((triangles - camera.position) @ camera.rotation, camera)[1]
+        depth = rasterise((triangles - camera.position) @ camera.rotation, camera)[1]
         inside = cv2.erode(np.isfinite(depth).astype(np.uint8), np.ones((5, 5))) > 0
         covered = draw(own, camera).light < SEE_THROUGH
         gaps = inside & ndimage.binary_fill_holes(covered) & ~covered & (draw(others, camera, depth).light > 0.9)
@@ -59,13 +60,6 @@ def mended(own: Splats, triangles: Array, others: Splats, views: Sequence[View])
 
 def _some(views: Sequence[View]) -> list[View]:
     return [view.fitted(SIDE) for view in views[:: -(len(views) // -MOST_VIEWS)]]
-
-
-def _beyond(outline: Array, points: Array) -> Array:
-    """About how far points (N, 3) lie outside a convex outline (M, 2), seen from above; negative inside."""
-    edges = np.roll(outline, -1, axis=0) - outline
-    normals = np.column_stack([edges[:, 1], -edges[:, 0]]) / np.linalg.norm(edges, axis=1, keepdims=True)
-    return (points[:, :2] @ normals.T - (normals * outline).sum(axis=1)).max(axis=1)
 
 
 def _filled(picture: Array, unknown: Array) -> Array:

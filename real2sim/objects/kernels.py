@@ -90,11 +90,8 @@ def discord(
     for index in range(len(pixels)):
         view, row, column = pixels[index, 0], pixels[index, 1], pixels[index, 2]
         far, differences, count = depths[view, row, column], limits[2], 1.0
-        px, py, pz = (
-            rays[index, 0] + far * rays[index, 3],
-            rays[index, 1] + far * rays[index, 4],
-            rays[index, 2] + far * rays[index, 5],
-        )
+        ray = rays[index]
+        px, py, pz = ray[0] + far * ray[3], ray[1] + far * ray[4], ray[2] + far * ray[5]
         for turn in range(others.shape[1]):
             other = others[view, turn]
             x, y, depth = _projected(cameras[other], px, py, pz)
@@ -102,13 +99,11 @@ def discord(
                 continue
             if depths[other, int(y + 0.5), int(x + 0.5)] < depth - limits[0]:
                 continue
-            left, top = int(x), int(y)
+            left, top, theirs = int(x), int(y), pictures[other]
             u, v, difference = x - left, y - top, 0.0
             for channel in range(3):
-                upper = (1 - u) * pictures[other, top, left, channel] + u * pictures[other, top, left + 1, channel]
-                lower = (1 - u) * pictures[other, top + 1, left, channel] + u * pictures[
-                    other, top + 1, left + 1, channel
-                ]
+                upper = (1 - u) * theirs[top, left, channel] + u * theirs[top, left + 1, channel]
+                lower = (1 - u) * theirs[top + 1, left, channel] + u * theirs[top + 1, left + 1, channel]
                 difference += abs((1 - v) * upper + v * lower - pictures[view, row, column, channel]) / 3
             if count == 1.0:
                 differences = 0.0

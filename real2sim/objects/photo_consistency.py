@@ -7,14 +7,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from real2sim.capture.views import View
+from real2sim.capture.views import View, spread
 from real2sim.objects import kernels
 from real2sim.objects.shape_candidates import Shape
 from real2sim.objects.space_carving import Blob, projections, stacked
 from real2sim.train.initialisation import plane_depth
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.shapes import Part
-from wmbench.render.primitives import mesh_parts
+from wmbench.render.primitives import CUBE_CORNERS, mesh_parts
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.raster import draw
 
@@ -30,13 +30,10 @@ class Witnesses:
     """The parts of the views around one lump. What else stands there is `known`, or is among the `others`."""
 
     def __init__(self, blob: Blob, views: Sequence[View], others: Splats, known: Sequence[Shape]) -> None:
-        corners = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * MARGIN * blob.cell * 0.7
+        corners = CUBE_CORNERS * MARGIN * blob.cell * 0.7
         some = blob.points[:: max(len(blob.points) // 2000, 1)]
         around = (np.vstack([some, some * (1, 1, 0)])[:, None] + corners).reshape(-1, 3)
-        found = [crop for view in views if (crop := _crop(view, around))]
-        found = [
-            found[index] for index in np.unique(np.linspace(0, len(found) - 1, min(MOST_VIEWS, len(found))).astype(int))
-        ]
+        found = spread([crop for view in views if (crop := _crop(view, around))], MOST_VIEWS)
         self.count, cameras = len(found), [crop.camera for crop, _ in found]
         if self.count < 3:
             return
@@ -70,9 +67,6 @@ def _crop(view: View, points: Array) -> tuple[View, Array] | None:
     camera, pixels = view.camera, view.camera.project(points)
     if camera.contains(pixels).mean() < 0.5:
         return None
-    size = camera.width, camera.height
-    low, end = (np.clip(corner, 0, size).astype(int) for corner in (pixels.min(axis=0), pixels.max(axis=0) + 2))
-    cropped = camera.mapped(1, -low, tuple((end - low).tolist()))
-    crop = View(view.name, cropped, view.picture[low[1] : end[1], low[0] : end[0]]).fitted(SIDE)
+    crop = view.crop(pixels.min(axis=0), pixels.max(axis=0) + 2).fitted(SIDE)
     outline = cv2.convexHull(crop.camera.project(points).astype(np.int32))
     return crop, cv2.fillConvexPoly(np.zeros(crop.picture.shape[:2], np.uint8), outline, 1)

@@ -10,12 +10,14 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
+from real2sim.capture.views import View
 from real2sim.objects import kernels
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, invert
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.raster import draw
 
+DEPTH_SIDE = 384  # px of the depth maps
 CELLS = 200  # in the cameras' distance
 REACH, HEIGHT = 0.9, 0.6  # of the space that is searched, in the cameras' distance
 ROUGH = 2  # layers of cells in which a fitted table may still be uneven
@@ -48,9 +50,8 @@ class Blob:
     def depth_at(self, points: Array) -> Array:
         places = np.moveaxis((points - self.first) / self.cell, -1, 0)
         nearest = np.clip(places.T, 0, np.subtract(self.filled.shape, 1)).T
-        return ndimage.map_coordinates(self.depth, nearest, order=1) - self.cell * np.linalg.norm(
-            places - nearest, axis=0
-        )
+        beyond = self.cell * np.linalg.norm(places - nearest, axis=0)
+        return ndimage.map_coordinates(self.depth, nearest, order=1) - beyond
 
 
 def projections(cameras: Sequence[Camera]) -> Array:
@@ -65,16 +66,14 @@ def stacked(maps: Sequence[Array]) -> Array:
     return whole
 
 
-def find_blobs(splats: Splats, cameras: Sequence[Camera], distance: float) -> list[Blob]:
+def find_blobs(splats: Splats, views: Sequence[View], distance: float) -> list[Blob]:
     """Largest first. The table is at z = 0, and the cameras are about `distance` from the origin.
 
     What runs out of the space that they see is background, such as a wall.
     """
-    cell, half = distance / CELLS, round(REACH * CELLS)
-    grid, first = (
-        np.empty((2 * half, 2 * half, round(HEIGHT * CELLS)), np.uint8),
-        np.array([-half, -half, ROUGH + 0.5]) * cell,
-    )
+    cell, half, cameras = distance / CELLS, round(REACH * CELLS), [view.fitted(DEPTH_SIDE).camera for view in views]
+    grid = np.empty((2 * half, 2 * half, round(HEIGHT * CELLS)), np.uint8)
+    first = np.array([-half, -half, ROUGH + 0.5]) * cell
     depths = stacked([draw(splats, camera).depth for camera in cameras])
     counts = (max(round(share * len(cameras)), 2) for share in (VOTES, WITNESSES))
     kernels.carve(grid, first, cell, projections(cameras), depths, *counts)
@@ -83,17 +82,14 @@ def find_blobs(splats: Splats, cameras: Sequence[Camera], distance: float) -> li
     apart, nearest = ndimage.distance_transform_edt(cores == 0, return_indices=True)
     for label in np.unique(cores[cores > 0]):
         outline = cv2.fillConvexPoly(np.zeros(cores.shape, np.uint8), cv2.convexHull(np.argwhere(label == cores.T)), 1)
-        columns = ndimage.binary_dilation(outline, iterations=SKIRT) & (
-            (cores[*nearest] == label) | (apart > 2 * SKIRT)
-        )
+        unclaimed = (cores[*nearest] == label) | (apart > 2 * SKIRT)
+        columns = ndimage.binary_dilation(outline, iterations=SKIRT) & unclaimed
         box = tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in ndimage.find_objects(columns * 1)[0])
         solid = grid[box] >= kernels.SOLID
         filled = (solid | ndimage.binary_closing(solid, np.ones((3, 3, 3)))) & columns[box][..., None]
         layers = np.flatnonzero(filled.any(axis=(0, 1)))
-        cut_off = (grid[box][ndimage.binary_dilation(filled)] == kernels.UNSEEN).sum() > CUT_OFF * filled.sum() ** (
-            2 / 3
-        )
-        if filled.sum() >= LEAST_CELLS and layers[0] <= HOVER and not cut_off:
+        unseen = (grid[box][ndimage.binary_dilation(filled)] == kernels.UNSEEN).sum()
+        if filled.sum() >= LEAST_CELLS and layers[0] <= HOVER and unseen <= CUT_OFF * filled.sum() ** (2 / 3):
             standing = np.concatenate([filled[..., :1]] * ROUGH + [filled[..., : layers[-1] + 2]], axis=2)
             blobs.append(Blob(standing, first + np.array([box[0].start, box[1].start, -ROUGH]) * cell, cell))
     return sorted(blobs, key=lambda blob: -len(blob.points))

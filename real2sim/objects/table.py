@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from real2sim.capture.exposure import table_colours
+from real2sim.capture.exposure import table_colours, table_grid
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array
 
@@ -23,7 +23,7 @@ def table_points(views: Sequence[View], distance: float) -> Array:
     """(N, 3) on the plane z = 0, where it looks the same in all views."""
     steps = np.linspace(-REACH, REACH, STEPS) * distance
     colours = table_colours([view.fitted(SIDE) for view in views], steps, steps)
-    points = np.dstack([*np.meshgrid(steps, steps, indexing="ij"), np.zeros((STEPS, STEPS))])
+    points = table_grid(steps, steps)
     usual, middle = np.ma.median(colours, axis=0).filled(0), np.linalg.norm(points, axis=-1) < MIDDLE * distance
     spread = np.ma.median(np.abs(colours - usual).mean(axis=-1), axis=0).filled(255)
     spread = ndimage.median_filter(np.where(colours[..., 0].count(axis=0) >= LEAST_VIEWS, spread, 255), WINDOW)

@@ -13,10 +13,11 @@ from real2sim.place.hints import read_hints
 from real2sim.place.known_scene import read_stage
 from real2sim.place.overlay import overlay
 from real2sim.place.scene import Placed, place_objects, scalar
+from real2sim.scene.previews import write_picture
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.readers.image import is_heif, read_still
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import replacing, write_text
+from wmbench.utils.files import write_text
 
 FORMAT_VERSION = 1
 POSES_FILE, OVERLAY_FILE = "poses.yaml", "overlay.png"
@@ -34,8 +35,7 @@ def place(photo: Path, hints: Path, suite: str | Path, out: Path) -> dict[str, P
         raise WmbenchError(f"{hints}, on {photo}: {error}") from error
     try:
         write_text(out / POSES_FILE, poses_text(placed))
-        with replacing(out / OVERLAY_FILE) as temporary:
-            temporary.write_bytes(cv2.imencode(".png", overlay(picture, placed))[1].tobytes())
+        write_picture(out / OVERLAY_FILE, cv2.cvtColor(overlay(picture, placed), cv2.COLOR_BGR2RGB))
     except OSError as error:
         raise WmbenchError(f"Cannot write into {out}: {error.strerror}.") from error
     return placed

@@ -54,7 +54,7 @@ def contour(mesh: Mesh, world_from_model: Array, camera: Camera, covers: Sequenc
     """What the camera sees of the mesh. `covers` are other objects that may hide some of it."""
     ends, faces = mesh.edges
     facing = _facing(mesh, apply(invert(world_from_model), camera.position))[faces]
-    sharp = np.sum(mesh.face_normals[faces[:, 0]] * mesh.face_normals[faces[:, 1]], axis=1) < np.cos(CREASE_ANGLE)
+    sharp = np.vecdot(*mesh.face_normals[faces.T]) < np.cos(CREASE_ANGLE)
     world = apply(world_from_model, mesh.vertices)
     ahead = (world - camera.position) @ camera.rotation[:, 2] > NEAREST_DEPTH
     ends = ends[((facing[:, 0] != facing[:, 1]) | (sharp & facing[:, 0])) & ahead[ends].all(axis=1)]

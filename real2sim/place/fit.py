@@ -33,6 +33,8 @@ RESIDUAL_REACH = 12.0  # px; a sample with no edge so near is counted as this fa
 FAINTEST_EDGE = 0.15  # evidence below this is noise
 FEWEST_SAMPLES = 12  # with fewer in view, a shape is too small or too far out of the picture
 
+Match = tuple[Contour, Array, Array]  # with each sample's offset in px along its normal, and its edge's strength
+
 
 class OutOfViewError(Exception):
     """Too little of a shape is in the picture to fit it."""
@@ -49,9 +51,8 @@ class Shape:
     covers: Sequence[Posed] = ()
 
     def world_from_model(self, pose: Array) -> Array:
-        return transform([pose[X], pose[Y], self.height], rotation_about_z(pose[YAW])) @ transform(
-            self.axis * pose[JOINT]
-        )
+        closed = transform([pose[X], pose[Y], self.height], rotation_about_z(pose[YAW]))
+        return closed @ transform(self.axis * pose[JOINT])
 
     def project(self, pose: Array, points: Array) -> Array:
         return self.camera.project(apply(self.world_from_model(pose), points))
@@ -115,12 +116,19 @@ def search(shape: Shape, evidence: Evidence, starts: Sequence[Array], free: list
 
 def refine(shape: Shape, evidence: Evidence, pose: Array, free: list[int], points: Points | None = None) -> Array:
     """The pose nearby at which the shape's lines lie on the photo's."""
+
+    def residuals(values: Array, found: Match, scale: float) -> Array:
+        moved = _with(pose, free, values)
+        hinted = POINT_SAY / points.doubt * (shape.project(moved, points.model) - points.pixels) if points else []
+        return np.append(edge_residuals(shape, moved, found, scale), hinted)
+
     for reach in REACHES:
-        pose = _pulled(shape, evidence, pose, free, points, reach)
+        arguments = match(shape, evidence, pose, reach), max(OUTLIER, reach)
+        pose = _with(pose, free, least_squares(residuals, pose[free], args=arguments, x_scale="jac", ftol=1e-4).x)
     return pose
 
 
-def match(shape: Shape, evidence: Evidence, pose: Array, reach: float) -> tuple[Contour, Array, Array]:
+def match(shape: Shape, evidence: Evidence, pose: Array, reach: float) -> Match:
     """The contour, and for each sample the offset in px along its normal to a near, strong edge, and its strength."""
     lines = shape.contour(pose)
     offsets = np.arange(-2 * reach, 2 * reach + MATCH_STEP, MATCH_STEP)
@@ -140,26 +148,11 @@ def residual(shape: Shape, evidence: Evidence, pose: Array) -> float:
     return float(np.median(distances[lines.outline] if lines.outline.any() else distances))
 
 
-def _pulled(
-    shape: Shape, evidence: Evidence, pose: Array, free: list[int], points: Points | None, reach: float
-) -> Array:
-    lines, offsets, strengths = match(shape, evidence, pose, reach)
-    samples, weights = lines.points(shape.mesh), strengths / np.sqrt(len(lines))
-
-    def misses(values: Array) -> Array:
-        moved = _with(pose, free, values)
-        across = np.sum((shape.project(moved, samples) - lines.pixels) * lines.normals, axis=1) - offsets
-        rows = [weights * _softened(across, max(OUTLIER, reach))]
-        if points:
-            rows.append(POINT_SAY / points.doubt * (shape.project(moved, points.model) - points.pixels))
-        return np.concatenate(rows, axis=None)
-
-    return _with(pose, free, least_squares(misses, pose[free], x_scale="jac", ftol=1e-4).x)
-
-
-def _softened(misses: Array, scale: float) -> Array:
-    """Misses whose squares sum to Cauchy's loss."""
-    return np.sign(misses) * scale * np.sqrt(np.log1p((misses / scale) ** 2))
+def edge_residuals(shape: Shape, pose: Array, found: Match, scale: float) -> Array:
+    """Measure how far each sample lies from its matched edge, so that the squares sum to a weighted Cauchy loss."""
+    lines, offsets, strengths = found
+    across = np.vecdot(shape.project(pose, lines.points(shape.mesh)) - lines.pixels, lines.normals) - offsets
+    return strengths * np.sign(across) * scale * np.sqrt(np.log1p((across / scale) ** 2) / len(lines))
 
 
 def _best_shift(shape: Shape, evidence: Evidence, start: Array, free: list[int]) -> tuple[float, Array]:

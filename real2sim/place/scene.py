@@ -86,9 +86,8 @@ def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Pla
             raise WmbenchError(f"{name}: Too little of it would show there. Check its size and the camera.") from error
         except WmbenchError as error:
             raise WmbenchError(f"{name}: {error}") from error
-        placed[name] = Placed(
-            hint.model, replace(shape, camera=camera), pose, residual / scale, residual > DOUBTFUL_RESIDUAL
-        )
+        shape = replace(shape, camera=camera)
+        placed[name] = Placed(hint.model, shape, pose, residual / scale, residual > DOUBTFUL_RESIDUAL)
     return placed
 
 

@@ -29,16 +29,12 @@ class Placing:
 
     def __post_init__(self) -> None:
         if (self.distance is None) != (self.between is None):
-            raise WmbenchError(
-                "--distance and --between go together: a length in metres, and its two ends in view.png."
-            )
+            raise WmbenchError("--distance and --between go together: a length in metres, and its ends in view.png.")
         lengths = (self.square, 1.0 if self.distance is None else self.distance)
         if not all(map(math.isfinite, (*self.at, self.yaw, *lengths, *(self.between or ())))) or min(lengths) <= 0:
             raise WmbenchError("--square and --distance must be above 0, and every option a finite number.")
         if math.hypot(*self.at) > PLAUSIBLE[1] or abs(self.yaw) > 2 * math.pi:
-            raise WmbenchError(
-                "--at is in metres from the arm's base, and --yaw in radians. Yours are too large for that."
-            )
+            raise WmbenchError("--at is in metres from the arm's base, and --yaw in radians. Yours are too large.")
 
     def chosen(self, ground: Ground) -> View:
         views = {view.name: view for view in ground.views}
@@ -46,9 +42,8 @@ class Placing:
             raise unknown("photo with a camera called", self.view, views)
         view = views[self.view] if self.view else ground.views[0]
         if self.between and not view.camera.contains(np.reshape(self.between, (2, 2))).all():
-            raise WmbenchError(
-                f"--between lies outside {view.name}, which is {view.camera.width}x{view.camera.height} here."
-            )
+            size = f"{view.camera.width}x{view.camera.height}"
+            raise WmbenchError(f"--between lies outside {view.name}, which is {size} here.")
         return view
 
     def metres(self, ground: Ground, splats: Splats) -> tuple[float, str] | None:
@@ -61,16 +56,14 @@ class Placing:
             return None
         if not PLAUSIBLE[0] < metres < PLAUSIBLE[1]:
             option = "--distance and --between" if self.distance else "--square"
-            raise WmbenchError(
-                f"At that scale the photos were taken from {metres:.3g} m away. Check {option}: lengths are in metres."
-            )
+            way_out = f"Check {option}: lengths are in metres."
+            raise WmbenchError(f"At that scale the photos were taken from {metres:.3g} m away. {way_out}")
         return metres, origin
 
     def world_from_table(self, ground: Ground, metres: float) -> Array:
         """The table's frame is the ground frame in metres."""
-        anchor = (
-            ground.board.world_from_board if ground.board else transform(rotation=self.chosen(ground).camera.rotation)
-        )
+        board = ground.board
+        anchor = board.world_from_board if board else transform(rotation=self.chosen(ground).camera.rotation)
         level = transform((*anchor[:2, 3] * metres, 0), rotation_about_z(np.arctan2(anchor[1, 0], anchor[0, 0])))
         return transform(self.at, rotation_about_z(self.yaw)) @ invert(level)
 

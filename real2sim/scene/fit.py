@@ -23,7 +23,7 @@ from wmbench.inputs.suite.camera_file import read_camera
 from wmbench.render.splats.files import write_splats
 from wmbench.utils.errors import WmbenchError
 
-VIEW = "view.png"
+VIEW, SHAPING = "view.png", "Shaping the objects"
 SIDE = 1024  # px in which cameras, the board and shapes are sought, unless the Gaussians are fitted to more
 
 Progress = Callable[[int, int | None, str], None]
@@ -80,11 +80,9 @@ def fit(
     write_splats(folder.path / WHOLE, splats.moved(world_from_table, metres))
     files, bodies = [folder.path / WHOLE, write_picture(folder.path / VIEW, shown.picture)], dict[str, Body]()
     if scale:
-        tell(0, None, "Shaping the objects")
+        tell(0, None, SHAPING)
         measured = splats.moved(np.eye(4), metres), [view.moved(np.eye(4), metres) for view in level.views], metres
-        bodies, written = write_suite(
-            folder.path, *measured, world_from_table, fixed, staged(tell, "Shaping the objects")
-        )
+        bodies, written = write_suite(folder.path, *measured, world_from_table, fixed, staged(tell, SHAPING))
         files += written
     world_from_capture = world_from_table @ np.diag([*[metres / level.unit] * 3, 1]) @ invert(level.capture_from_ground)
     facts = {
@@ -116,9 +114,8 @@ def effort_on(device: str, size: int | None, steps: int | None, gaussians: int |
 
 
 def checkpoint(folder: SceneFolder, effort: Effort) -> Path:
-    return (
-        folder.path / WORK / f"training-{effort.size}-{effort.steps}-{effort.gaussians}-{effort.harmonics}.safetensors"
-    )
+    name = f"training-{effort.size}-{effort.steps}-{effort.gaussians}-{effort.harmonics}.safetensors"
+    return folder.path / WORK / name
 
 
 def grounded(source: Path, views: Sequence[View], points: Array) -> Ground:

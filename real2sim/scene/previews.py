@@ -41,7 +41,7 @@ def write_labelled(path: Path, views: Sequence[View], bodies: Mapping[str, Body]
 def _labelled(view: View, corners: Array, bodies: Mapping[str, Body]) -> Array:
     camera, picture = view.camera, view.picture.copy()
     local = (corners - camera.position) @ camera.rotation
-    seen = rasterise(local, camera)
+    seen, _ = rasterise(local, camera)
     light = 0.3 + 0.7 * np.abs(normalise(area_normals(local)) @ normalise(np.array([1, 2, 3.0])))
     picture[seen >= 0] = (1 - COVER) * picture[seen >= 0] + COVER * TINT * light[seen[seen >= 0], None]
     for name, body in bodies.items():

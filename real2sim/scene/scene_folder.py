@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,8 @@ from typing import Any
 from wmbench.core.camera import Camera
 from wmbench.inputs.suite.schema import CameraEntry
 from wmbench.utils.errors import WmbenchError
-from wmbench.utils.files import read_text, sha256, walk, write_json
+from wmbench.utils.files import sha256, walk, write_json
+from wmbench.utils.formats import read_versioned_json
 
 FORMAT_VERSION = 1
 INFO, METRICS, WHOLE, SPLATS, HELD_OUT, WORK = "scene.json", "metrics.json", "splats.ply", "splats", "held_out", "work"
@@ -21,37 +21,33 @@ INFO, METRICS, WHOLE, SPLATS, HELD_OUT, WORK = "scene.json", "metrics.json", "sp
 class SceneFolder:
     def __init__(self, path: Path, source: Path, fingerprint: str, kind: str) -> None:
         """Writes nothing. Raises `WmbenchError` if the folder is another's."""
-        self.path, self._stale = path, False
+        self.path = path
         self.info: dict[str, Any] = {"format_version": FORMAT_VERSION, "kind": kind, "capture_sha256": fingerprint}
         if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
             raise WmbenchError(f"{path} is inside the capture {source}, which is never changed. Choose another --out.")
         if (path / INFO).exists():
             earlier = read_json(path / INFO)
-            self._stale = (earlier.get("kind"), earlier.get("capture_sha256")) != (kind, fingerprint)
-            if self._stale and ("written" in earlier or any((path / WORK).glob("training-*"))):
+            if (earlier.get("kind"), earlier.get("capture_sha256")) == (kind, fingerprint):
+                self.info = earlier
+            elif "written" in earlier or any((path / WORK).glob("training-*")):
                 raise WmbenchError(f"{path} holds the scene of other pictures. Choose another --out, or delete it.")
-            self.info = self.info if self._stale else earlier
+
         elif path.exists() and any(files for _, files in walk(path)):
             raise WmbenchError(f"{path} is not empty, and holds no scene. Choose another --out.")
 
     def is_done(self, settings: Mapping[str, Any]) -> bool:
         """With these settings. If not, it raises `WmbenchError` unless the scene can be made again without loss."""
         written = self.info.get("written", {})
-        if self.info.get("settings") == json.loads(json.dumps(settings)) and all(
-            (self.path / name).exists() for name in written
-        ):
+        present = {self.path / name: content for name, content in written.items() if (self.path / name).exists()}
+        if self.info.get("settings") == json.loads(json.dumps(settings)) and len(present) == len(written):
             return True
-        for name, digest in written.items():
-            if (self.path / name).exists() and sha256(self.path / name) != digest:
-                raise WmbenchError(
-                    f"{self.path / name} has been edited, and would be written again. Move it away first."
-                )
+        for path, content in present.items():
+            if sha256(path) != content:
+                raise WmbenchError(f"{path} has been edited, and would be written again. Move it away first.")
         return False
 
     def begin(self) -> None:
-        if self._stale:  # an attempt with other pictures, which never came as far as training
-            shutil.rmtree(self.path / WORK, ignore_errors=True)
-            self._stale = False
+
         write_json(self.path / INFO, self.info)
 
     def clear(self) -> None:
@@ -75,16 +71,8 @@ class SceneFolder:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(read_text(path))
-        newer = content["format_version"] > FORMAT_VERSION
-    except (ValueError, KeyError, TypeError) as error:
-        raise WmbenchError(
-            f"{path} is damaged, or was not written by wmbench. Fit the scene into a new folder."
-        ) from error
-    if newer:
-        raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to read it.")
-    return dict(content)
+    damaged = "is damaged, or was not written by wmbench. Fit the scene into a new folder."
+    return read_versioned_json(path, FORMAT_VERSION, damaged)
 
 
 def camera_entry(camera: Camera) -> dict[str, Any]:

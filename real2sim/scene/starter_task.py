@@ -53,9 +53,7 @@ _WAYS = {"away from its base": (1, 0), "to its left": (0, 1), "to its right": (0
 def write_task(folder: Path, bodies: Mapping[str, Body]) -> Path:
     """With the first example that the expert solves, or else with no expert. The suite file must be there."""
     path = folder / f"{NAME}.yaml"
-    head = _HEAD.format(
-        name=NAME, objects="".join(f"  {name}: {_placed(name, body)}\n" for name, body in bodies.items())
-    )
+    head = _HEAD.format(name=NAME, objects="".join(_placed(name, body) for name, body in bodies.items()))
     examples = list(_examples(sorted(bodies, key=lambda name: np.ptp(bodies[name].model.bounds(), axis=0).prod())))
     for rules, expert in examples:
         write_text(path, f"{head}{rules}expert: {expert}\n")
@@ -70,8 +68,8 @@ def write_task(folder: Path, bodies: Mapping[str, Body]) -> Path:
 
 
 def _placed(name: str, body: Body) -> str:
-    pose = body.world_from_body
-    return f"{{model: {name}, at: [{pose[0, 3]:.4f}, {pose[1, 3]:.4f}], yaw: {np.arctan2(pose[1, 0], pose[0, 0]):.3f}}}"
+    (cosine, _, _, x), (sine, _, _, y) = body.world_from_body[:2]
+    return f"  {name}: {{model: {name}, at: [{x:.4f}, {y:.4f}], yaw: {np.arctan2(sine, cosine):.3f}}}\n"
 
 
 def _examples(names: list[str]) -> Iterator[tuple[str, Any]]:

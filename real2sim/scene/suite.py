@@ -24,6 +24,7 @@ from wmbench.core.robot.kinematics import arm
 from wmbench.core.scene.scene import Body, Model
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import SUITE_FILE
+from wmbench.render.primitives import CUBE_CORNERS
 from wmbench.render.splats.files import write_splats
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.scene_splats import BACKGROUND, model_file
@@ -74,7 +75,7 @@ def write_suite(
 
 
 def _corners(body: Body) -> Array:
-    return apply(body.world_from_body, np.stack(np.meshgrid(*body.model.bounds().T), axis=-1).reshape(-1, 3))
+    return apply(body.world_from_body, np.where(CUBE_CORNERS < 0, *body.model.bounds()))
 
 
 def _links() -> Array:

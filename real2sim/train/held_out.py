@@ -10,11 +10,10 @@ import numpy as np
 import torch
 
 from real2sim.capture.views import View
+from real2sim.scene.previews import write_picture
 from real2sim.train.image_metrics import psnr, ssim
-from wmbench.inputs.video.encode import encode_png
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.raster import draw
-from wmbench.utils.files import replacing
 
 EVERY = 8
 BEHIND = 127.0  # the grey where no Gaussian is
@@ -31,19 +30,10 @@ def measure(splats_at: Callable[[View], Splats], views: Sequence[View], folder: 
     rows: list[dict[str, Any]] = []
     for number, view in enumerate(views):
         drawn, path = draw(splats_at(view), view.camera).over(BEHIND), folder / f"{number:03d}.png"
-        with replacing(path) as temporary:
-            temporary.write_bytes(encode_png(np.hstack([view.picture, drawn])))
+        write_picture(path, np.hstack([view.picture, drawn]))
         pair = torch.from_numpy(drawn) / 255, torch.from_numpy(view.picture) / 255
+        scores = {"psnr": psnr(*pair), "ssim": float(ssim(*pair))}
         size = {"width": view.camera.width, "height": view.camera.height}
-        rows.append(
-            {
-                "name": view.name,
-                "psnr": psnr(*pair),
-                "ssim": float(ssim(*pair)),
-                **size,
-                "picture": f"{folder.name}/{path.name}",
-            }
-        )
-    return {key: float(np.mean([row[key] for row in rows])) if rows else None for key in ("psnr", "ssim")} | {
-        "held_out": rows
-    }
+        rows.append({"name": view.name, **scores, **size, "picture": f"{folder.name}/{path.name}"})
+    means = {key: float(np.mean([row[key] for row in rows])) if rows else None for key in ("psnr", "ssim")}
+    return means | {"held_out": rows}

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 WINDOW, SIGMA = 11, 1.5  # px, as in Wang et al. (2004)
-_STEADY = 0.01**2, 0.03**2
+C1, C2 = 0.01**2, 0.03**2  # which keep the ratios stable, likewise
 SSIM_SHARE = 0.2  # of the loss
 
 
@@ -22,11 +22,7 @@ def ssim(one: Tensor, other: Tensor) -> Tensor:
     """The mean over the windows that lie wholly in the picture."""
     a, b, squares, product = (_blurred(x) for x in (one, other, one * one + other * other, one * other))
     both, each = a * b, a * a + b * b
-    local = (
-        (2 * both + _STEADY[0])
-        * (2 * (product - both) + _STEADY[1])
-        / ((each + _STEADY[0]) * (squares - each + _STEADY[1]))
-    )
+    local = (2 * both + C1) * (2 * (product - both) + C2) / ((each + C1) * (squares - each + C2))
     return local[WINDOW // 2 : -(WINDOW // 2), WINDOW // 2 : -(WINDOW // 2)].mean()
 
 

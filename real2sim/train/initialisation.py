@@ -10,9 +10,10 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 from real2sim.capture.exposure import evenly_exposed
-from real2sim.capture.views import View
+from real2sim.capture.views import View, spread
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.render.splats.gaussians import Splats
@@ -25,12 +26,13 @@ UNSEEN = (4.0, 20.0)  # what a place outside the other picture costs: on the tab
 OFF_TABLE, NEARNESS = 1.5, 0.5  # what another plane costs; and more, for each unit of its inverse depth
 IN_FRONT, MOST_AGAINST = 0.9, 0.3  # a seed is dropped if it is at this share of the depth that so many views see
 OPACITY, TABLE_OPACITY, FLAT = 0.5, 0.95, 0.1
+_WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 def seeds(views: Sequence[View], count: int) -> Splats:
     """About `count` of them, in the ground frame."""
     small = evenly_exposed([view.fitted(SIDE) for view in views], 1.0)
-    chosen = [small[index] for index in np.unique(np.linspace(0, len(small) - 1, MOST_VIEWS).astype(int))]
+    chosen = spread(small, MOST_VIEWS)
     maps = [_depths(view, neighbours(view, small, NEIGHBOURS)) for view in chosen]
     pairs = list(zip(chosen, maps, strict=True))
     points = np.concatenate([view.camera.points(depth).reshape(-1, 3) for view, depth in pairs])
@@ -66,18 +68,16 @@ def plane_depth(camera: Camera, height: float = 0.0) -> Array:
 
 
 def depth_ratios(camera: Camera, depth: Array, points: Array) -> Array:
-    """The depth of points (N, 3) over that of the map in their direction. NaN outside the picture."""
-    x, y, z = ((points - camera.position) @ (camera.rotation @ camera.matrix.T)).T
-    with np.errstate(divide="ignore", invalid="ignore"):
-        x, y = np.rint(x / z), np.rint(y / z)
-    seen, ratios = (z > 0) & (x >= 0) & (x < camera.width) & (y >= 0) & (y < camera.height), np.full(len(z), np.nan)
-    ratios[seen] = z[seen] / depth[y[seen].astype(int), x[seen].astype(int)]
-    return ratios
+    """Divide the depth of points (N, 3) by that of the map in their direction. It is NaN outside the picture."""
+    z, pixels = (points - camera.position) @ camera.rotation[:, 2], camera.project(points).clip(-1, 1e6)
+    mapped = ndimage.map_coordinates(depth, pixels.T[::-1], order=0, mode="grid-constant", cval=np.nan)
+    return np.where(z > 0, z / mapped, np.nan)
 
 
 def _depths(view: View, others: Sequence[View]) -> Array:
     camera, own = view.camera, view.picture.astype(np.float32)
     rays, ahead = camera.pixel_rays(), camera.rotation[:, 2]
+    ray_from_pixel = camera.rotation @ np.linalg.inv(camera.matrix)
     planes = [(np.eye(3)[2], height - camera.position[2]) for height in HEIGHTS] + [(ahead, far) for far in DEPTHS]
     pictures = [other.picture.astype(np.float32) for other in others]
     least, best = np.full(own.shape[:2], np.inf), np.full(own.shape[:2], DEPTHS[0])
@@ -85,23 +85,12 @@ def _depths(view: View, others: Sequence[View]) -> Array:
         nearness, costs = rays @ normal / offset, [np.full(own.shape[:2], WORST, np.float32)] * AGREEING
         for other, picture in zip(others, pictures, strict=True):
             shifted = np.eye(3) + np.outer(camera.position - other.camera.position, normal / offset)
-            mapping = (
-                other.camera.matrix @ other.camera.rotation.T @ shifted @ camera.rotation @ np.linalg.inv(camera.matrix)
-            )
-            seen = cv2.warpPerspective(
-                picture,
-                mapping,
-                own.shape[1::-1],
-                None,
-                cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-                cv2.BORDER_CONSTANT,
-                (np.nan,) * 3,
-            )
+            mapping = other.camera.matrix @ other.camera.rotation.T @ shifted @ ray_from_pixel
+            seen = cv2.warpPerspective(picture, mapping, own.shape[1::-1], flags=_WARP, borderValue=(np.nan,) * 3)
             differences = np.minimum(cv2.transform(np.abs(seen - own), np.full((1, 3), 1 / 3)), WORST)
             costs.append(cv2.blur(np.nan_to_num(differences, nan=UNSEEN[bool(number)]), (3, 3)))
-        cost = np.sort(np.dstack(costs))[..., :AGREEING].mean(axis=-1) + bool(number) * (
-            OFF_TABLE + NEARNESS * nearness
-        )
+        prior = bool(number) * (OFF_TABLE + NEARNESS * nearness)
+        cost = np.sort(np.dstack(costs))[..., :AGREEING].mean(axis=-1) + prior
         better = (cost < least) & (nearness >= 0.99 / DEPTHS[0]) & (nearness < 2 / DEPTHS[-1])
         least[better], best[better] = cost[better], 1 / nearness[better]
     return cv2.medianBlur(best.astype(np.float32), 3)

@@ -19,6 +19,7 @@ from real2sim.train.rasterisers import render
 from real2sim.train.state import COLOUR, HIGHER, MEANS, OPACITY, QUATS, SCALES, State, gaussians_of
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.project import Gaussians
+from wmbench.utils.digests import digest
 
 SEEDED = 0.4  # of the Gaussians
 COARSE, GROWING, ROUNDS = 0.3, (0.1, 0.7), 14  # shares of the steps: at half the size, and with densification
@@ -30,6 +31,7 @@ FADING = 0.01  # the loss for the mean opacity; it clears away what no picture n
 SUNK = (0.002, 0.15)  # depths under the table from which a Gaussian is lifted; a plain table would sag
 THINNEST = 0.05  # px
 SAVE_EVERY = 30.0  # s
+CHECKPOINT_VERSION = 1  # in a checkpoint's key, in place of the code: an upgrade should not cost hours of training
 
 Progress = Callable[[int, int], None]
 Pose = Callable[[Gaussians, View], Gaussians]
@@ -51,12 +53,10 @@ def train(
     views: Sequence[View], effort: Effort, device: str, checkpoint: Path | None = None, progress: Progress | None = None
 ) -> Splats:
     """It goes on from `checkpoint`, to the result that it would have had without the break."""
-    if checkpoint and checkpoint.exists():
-        state = State.load(checkpoint, device)
-    else:
-        state = State.of(
-            seeds(views, int(SEEDED * effort.gaussians)).with_harmonics(effort.harmonics), len(views), device
-        )
+    key = digest(CHECKPOINT_VERSION, [(view.camera.world_from_camera.round(4) + 0.0).tolist() for view in views])
+    if not (state := State.load(checkpoint, key, device) if checkpoint else None):
+        first = seeds(views, int(SEEDED * effort.gaussians))
+        state = State.of(first.with_harmonics(effort.harmonics), len(views), device)
     sizes = [[view.fitted(side) for view in views] for side in (effort.size // 2, effort.size)]
     rounds, saved = (np.linspace(*GROWING, ROUNDS) * effort.steps).astype(int), time.monotonic()
     while (step := int(state.step)) < effort.steps:
@@ -65,7 +65,7 @@ def train(
         if step in rounds:
             densify(state, int(np.interp(share, GROWING, (SEEDED, 1)) * effort.gaussians))
         if checkpoint and (time.monotonic() - saved > SAVE_EVERY or step + 1 == effort.steps):
-            state.save(checkpoint)
+            state.save(checkpoint, key)
             saved = time.monotonic()
         if progress:
             progress(step + 1, effort.steps)

@@ -7,16 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.project import Gaussians
-from wmbench.utils.errors import WmbenchError
+from wmbench.utils.cache import lookup, store
 from wmbench.utils.files import replacing
 
-FORMAT_VERSION = 1
 MEANS, SCALES, QUATS, OPACITY, COLOUR, HIGHER = slice(3), slice(3, 6), slice(6, 10), 10, slice(11, 14), slice(14, None)
 MOMENTUM, MEMORY = 0.9, 0.99  # Adam's; short runs want a short memory
 
@@ -44,20 +42,17 @@ class State:
         unbias = np.sqrt(1 - MEMORY ** int(self.step)) / (1 - MOMENTUM ** int(self.step))
         self.table.addcdiv_(mean * rates, square.sqrt().add_(1e-15), value=-unbias)
 
-    def save(self, path: Path) -> None:
-        tensors = {name: values.cpu().contiguous() for name, values in vars(self).items()}
+    def save(self, path: Path, key: str) -> None:
         with replacing(path) as temporary:
-            save_file(tensors | {"format_version": torch.tensor(FORMAT_VERSION)}, temporary)
+            save_file({name: values.cpu().contiguous() for name, values in vars(self).items()}, temporary)
+        store(path.with_suffix(".json"), key, int(self.step), [path])
 
     @classmethod
-    def load(cls, path: Path, device: str) -> State:
-        try:
-            tensors = load_file(path, device)
-            if tensors.pop("format_version") > FORMAT_VERSION:
-                raise WmbenchError(f"{path} was written by a newer wmbench. Upgrade to go on from it.")
-            return cls(**tensors | {"step": tensors["step"].cpu()})
-        except (SafetensorError, KeyError, TypeError) as error:
-            raise WmbenchError(f"{path} is damaged. Delete it, and training starts again.") from error
+    def load(cls, path: Path, key: str, device: str) -> State | None:
+        """Load the state that was saved with this `key`, if it is whole."""
+        if (step := lookup(path.with_suffix(".json"), key)) is None:
+            return None
+        return cls(**load_file(path, device) | {"step": torch.tensor(step)})
 
 
 def gaussians_of(table: Tensor) -> Gaussians:

@@ -59,11 +59,12 @@ def write_project(folder, kind, cameras=CAMERAS):
 
 
 @pytest.mark.parametrize("kind", ["text", "binary", "nerfstudio"])
-def test_projects_give_their_cameras_and_damaged_ones_a_clear_error(tmp_path, kind):
+def test_projects_give_their_cameras_and_damaged_ones_a_clear_error(tmp_path, monkeypatch, kind):
     files, rng, refused = write_project(tmp_path, kind), np.random.default_rng(0), 0
     for number, (photo, camera) in enumerate(zip(read_project(tmp_path).photos, CAMERAS, strict=True)):
         assert (photo.path, photo.distortion[:2]) == (tmp_path / f"a {number}.png", (0.1, 0))
         assert photo.camera.project([0.1, 0.05, 0]) == pytest.approx(camera.project([0.1, 0.05, 0]))
+    monkeypatch.setattr("real2sim.capture.colmap_worker.LEAST_TIME", 0.1)
     for path in rng.choice(files, 150):
         whole = path.read_bytes()
         place = rng.integers(len(whole))
@@ -74,6 +75,27 @@ def test_projects_give_their_cameras_and_damaged_ones_a_clear_error(tmp_path, ki
             refused += 1
         path.write_bytes(whole)
     assert refused > 30
+
+
+def test_a_binary_file_that_is_cut_short_is_named(tmp_path):
+    for path in write_project(tmp_path, "binary"):
+        whole = path.read_bytes()
+        for lost in (5, 30):
+            path.write_bytes(whole[:-lost])
+            with pytest.raises(WmbenchError, match=f"{path} is cut short"):
+                read_project(tmp_path)
+        path.write_bytes(whole)
+
+
+def test_a_text_model_that_was_edited_by_hand_is_read(tmp_path):
+    """It has a byte-order mark, Windows' line ends, tracks without keypoints, and no line after its last image."""
+    cameras, images, points = write_project(tmp_path, "text")
+    cameras.write_text(cameras.read_text(), "utf-8-sig")
+    images.write_text("\n\n".join(images.read_text().splitlines()[::2]), newline="\r\n")
+    points.write_text("1 1 2 3 0 0 0 0 1 7 2 9\n")
+    capture = read_project(tmp_path)
+    assert [photo.name for photo in capture.photos] == [f"a {number}.png" for number in range(6)]
+    assert capture.points.tolist() == [[1, 2, 3]]
 
 
 @pytest.mark.parametrize("bend", [-0.2, 0.3])
@@ -122,7 +144,7 @@ def test_without_a_board_the_table_is_found_and_a_distance_gives_the_scale():
 def test_a_video_gives_its_sharp_frames(tmp_path):
     sharp = cv2.resize(pattern(), (128, 96))
     write_video(tmp_path / "a.mp4", [sharp if i in (1, 7, 8) else cv2.blur(sharp, (5, 5)) for i in range(12)], 10)
-    assert [name for name, *_ in prepare_images.of_video(tmp_path / "a.mp4", 3)] == [
+    assert [name for name, *_ in prepare_images.pick_sharp_frames(tmp_path / "a.mp4", 3)] == [
         f"frame_00000{i}" for i in (1, 7, 8)
     ]
 

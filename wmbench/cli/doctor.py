@@ -138,7 +138,7 @@ def _hamer() -> str:
 def _drawing() -> str:
     from wmbench.core.actions import Actions
     from wmbench.inputs.suite.load import load_suite
-    from wmbench.render.backend import open_renderer
+    from wmbench.render.renderer import open_renderer
 
     episode = load_suite("demo").episodes[0]
     camera, arms = episode.camera.resized(64, 36), Actions.still(episode.scene.robots)

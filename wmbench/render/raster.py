@@ -13,13 +13,11 @@ FACE_BITS = 24  # a pixel's key holds its inverse depth above the number of its 
 DEPTH_STEPS = 2.0**30  # for each 1/m
 
 
-def rasterise(corners: Array, camera: Camera) -> Array:
-    """The nearest (H, W) of triangles (F, 3, 3) in the camera's frame, or -1. Either side of one is seen."""
-    return rasterise_in_depth(corners, camera)[0]
+def rasterise(corners: Array, camera: Camera) -> tuple[Array, Array]:
+    """Find the nearest (H, W) of triangles (F, 3, 3) in the camera's frame, and its depth (H, W).
 
-
-def rasterise_in_depth(corners: Array, camera: Camera) -> tuple[Array, Array]:
-    """The same, and its depth (H, W), which is infinite where there is none."""
+    Where there is none, they are -1 and infinite. Either side of a triangle is seen.
+    """
     normals = area_normals(corners)
     offsets = np.einsum("ij,ij->i", normals, corners[:, 0])
     pieces, faces = _clipped(corners, np.flatnonzero((offsets != 0) & (corners[:, 0, 2] < 2 * FAR)))

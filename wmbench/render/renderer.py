@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Self
+from contextlib import AbstractContextManager
 
 import mujoco
 import numpy as np
@@ -12,10 +12,12 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.render.gl import open_context
+from wmbench.render.software import SoftwareRenderer
 from wmbench.render.visual_model import FAR, NEAR, Stage
+from wmbench.utils.errors import WmbenchError
 
 
-class Renderer:
+class Renderer(AbstractContextManager["Renderer"]):
     """Draws one scene at one size. `model` is MuJoCo's, for callers that restyle it between pictures."""
 
     name = "gl"
@@ -46,10 +48,8 @@ class Renderer:
         cloths and liquids in `points`, which holds one time of `Rollout.points`.
         """
         self._stage.pose(joints, openings, world_from_body, points)
-        everything = mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(
-            self.model, self._data, mujoco.MjvOption(), None, mujoco.MjvCamera(), everything, self._scene
-        )
+        defaults = mujoco.MjvOption(), None, mujoco.MjvCamera(), mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(self.model, self._data, *defaults, self._scene)
         self._aim(camera)
         self._gl.make_current()
         mujoco.mjr_render(self._viewport, self._scene, self._context)
@@ -68,10 +68,15 @@ class Renderer:
             eye.frustum_width = NEAR * camera.width / 2 / camera.fx
         self._scene.lights[0].dir = camera.rotation[:, 2]  # the headlight
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self._gl.make_current()
         self._context.free()
         self._gl.free()
+
+
+def open_renderer(scene: Scene, width: int, height: int) -> Renderer | SoftwareRenderer:
+    """Open MuJoCo's renderer if GL starts, and the software one otherwise."""
+    try:
+        return Renderer(scene, width, height)
+    except (WmbenchError, mujoco.FatalError):
+        return SoftwareRenderer(scene, width, height)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from contextlib import AbstractContextManager
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,13 @@ from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.render.geom_meshes import mesh_bodies
 from wmbench.render.mesh import area_normals, join, normalise
-from wmbench.render.raster import rasterise_in_depth
+from wmbench.render.raster import rasterise
 from wmbench.render.visual_model import AMBIENT, HEADLIGHT, LIGHT, LIGHT_DIRECTIONS, Stage
 
 CELL = 0.004  # m of the arms' detail, about two pixels; it leaves a fifth of their triangles
 
 
-class SoftwareRenderer:
+class SoftwareRenderer(AbstractContextManager["SoftwareRenderer"]):
     """The twin of `Renderer`, with flat shading and no highlights."""
 
     name = "software"
@@ -37,16 +38,9 @@ class SoftwareRenderer:
                 corners, normals, colours = mesh.triangles, mesh.face_normals, mesh.colours[mesh.faces[:, 0]]
                 self._bodies.append((body, corners, normals, np.vecdot(normals, corners[:, 0]), colours))
 
-    def draw(
-        self,
-        camera: Camera,
-        joints: Array,
-        openings: Array,
-        world_from_body: Mapping[str, Array],
-        points: Mapping[str, Array] | None = None,
-    ) -> tuple[Array, Array]:
-        """As `Renderer.draw`."""
-        rgb, depth = self.draw_in_depth(camera, joints, openings, world_from_body, points)
+    def draw(self, camera: Camera, *state: Any) -> tuple[Array, Array]:
+        """Draw a picture and its mask, from the arguments of `Renderer.draw`."""
+        rgb, depth = self.draw_in_depth(camera, *state)
         return rgb, np.isfinite(depth)
 
     def draw_in_depth(
@@ -78,11 +72,8 @@ class SoftwareRenderer:
         lights = np.vstack([LIGHT * normalise(np.array(LIGHT_DIRECTIONS)) @ camera.rotation, [0, 0, HEADLIGHT]])
         brightness = AMBIENT + np.maximum(-normals @ lights.T, 0).sum(axis=1, keepdims=True)
         palette = np.vstack([np.minimum(colours * brightness, 1) * 255, [0, 0, 0]]).round().astype(np.uint8)
-        seen, depth = rasterise_in_depth(corners.reshape(-1, 3, 3), camera.resized(*self._size))
+        seen, depth = rasterise(corners.reshape(-1, 3, 3), camera.resized(*self._size))
         return palette.take(seen, axis=0), depth
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         """It holds nothing that must be freed."""

@@ -8,9 +8,8 @@ from wmbench.core.geometry import transform
 from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.inputs.suite.load import load_suite
 from wmbench.render import gl
-from wmbench.render.backend import open_renderer
 from wmbench.render.raster import rasterise
-from wmbench.render.renderer import Renderer
+from wmbench.render.renderer import Renderer, open_renderer
 from wmbench.render.software import SoftwareRenderer
 from wmbench.render.visual_model import NEAR
 
@@ -26,7 +25,7 @@ def test_each_pixel_sees_the_triangle_that_its_ray_meets_first():
     depth = np.where((u >= 0) & (v >= 0) & (u + v <= 1) & (depth >= NEAR), depth, np.inf)
     expected = np.where(np.isfinite(depth.min(axis=-1)), depth.argmin(axis=-1), -1)
     assert len(np.unique(expected)) > 6
-    assert np.array_equal(rasterise(corners, camera), expected)
+    assert np.array_equal(rasterise(corners, camera)[0], expected)
 
 
 @pytest.mark.gl

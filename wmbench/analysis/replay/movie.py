@@ -20,7 +20,7 @@ from wmbench.core.geometry import Array
 from wmbench.core.rollout import Rollout
 from wmbench.inputs.video.encode import write_video
 from wmbench.inputs.video.first_shot import Shot
-from wmbench.render.backend import open_renderer
+from wmbench.render.renderer import open_renderer
 from wmbench.render.splats import can_draw
 from wmbench.render.splats.composite import Location
 from wmbench.render.splats.scene_splats import Looks

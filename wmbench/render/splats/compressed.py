@@ -8,7 +8,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.render.splats import harmonics
-from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.gaussians import Splats, complete_quats
 from wmbench.render.splats.ply import columns
 
 CHUNK = 256
@@ -41,7 +41,9 @@ def decompress(tables: Mapping[str, Array]) -> Splats:
         if len(tables["sh"]) != len(vertices):
             raise ValueError("it has unequal numbers of `vertex` and `sh` rows")
         sh = np.concatenate([sh, ((higher_harmonics(tables["sh"]) + 0.5) / 256 - 0.5) * SH_RANGE], axis=1)
-    return Splats(means, scales, _quats(unpacked("packed_rotation", (2, 10, 10, 10))), rgba[:, 3], sh)
+    turns = unpacked("packed_rotation", (2, 10, 10, 10))  # which component is the largest, and then the others
+    quats = complete_quats((turns[:, 1:] - 0.5) * np.sqrt(2), np.rint(3 * turns[:, :1]))
+    return Splats(means, scales, quats, rgba[:, 3], sh)
 
 
 def higher_harmonics(table: Array) -> Array:
@@ -50,11 +52,3 @@ def higher_harmonics(table: Array) -> Array:
     if count % 3 or count // 3 + 1 not in harmonics.COUNTS:
         raise ValueError(f"it has {count} `f_rest` properties, and not 0, 9, 24 or 45")
     return columns(table, *(f"f_rest_{i}" for i in range(count))).reshape(len(table), 3, count // 3).swapaxes(1, 2)
-
-
-def _quats(fields: Array) -> Array:
-    """The first field says which component is the largest, and the others hold the rest."""
-    largest, rest = np.arange(4) == np.rint(3 * fields[:, :1]), (fields[:, 1:] - 0.5) * np.sqrt(2)
-    quats = np.empty((len(fields), 4))
-    quats[~largest], quats[largest] = rest.ravel(), np.sqrt(np.maximum(1 - (rest**2).sum(axis=1), 0))
-    return quats

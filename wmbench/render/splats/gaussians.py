@@ -58,3 +58,11 @@ def quat_product(rotation: Array) -> Array:
 def joined(parts: Sequence[Splats]) -> Splats:
     parts = [part.with_harmonics(max(one.sh.shape[1] for one in parts)) for part in parts]
     return Splats(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in vars(parts[0])})
+
+
+def complete_quats(three: Array, missing: Array | int) -> Array:
+    """Make unit quaternions (N, 4) of three components (N, 3), and the place (N, 1) of the positive fourth."""
+    quats = np.empty((len(three), 4))
+    fourth = np.broadcast_to(np.arange(4) == missing, quats.shape)
+    quats[~fourth], quats[fourth] = three.ravel(), np.sqrt(np.maximum(1 - (three**2).sum(axis=1), 0))
+    return quats

@@ -34,10 +34,8 @@ def _span(one: Array, dy: float, reach: float, width: int) -> tuple[int, int, fl
     xx, xy = np.float64(one[XX]), np.float64(one[XY])
     middle, lowest = one[X] - xy * dy / xx, (one[YY] - xy * xy / xx) * dy * dy
     half = math.sqrt(max(reach - lowest, 0.0) / xx)
-    left, end = (
-        math.ceil(min(max(middle - half, 0.0), width)),
-        math.floor(max(min(middle + half, width - 1.0), -1.0)) + 1,
-    )
+    left = math.ceil(min(max(middle - half, 0.0), width))
+    end = math.floor(max(min(middle + half, width - 1.0), -1.0)) + 1
     if left >= end:
         return 0, 0, 0.0, 0.0
     off = left - middle
@@ -46,22 +44,28 @@ def _span(one: Array, dy: float, reach: float, width: int) -> tuple[int, int, fl
 
 
 @compiled
-def blend(ellipses: Array, pixels: Array, first: int, step: int) -> None:
-    """`pixels` (H, W, 4) holds RGB, which starts at 0, and the light that still passes, which starts at 1."""
+def blend(ellipses: Array, pixels: Array, solid: Array | None, first: int, step: int) -> None:
+    """Blend ellipses into `pixels` (H, W, 4): RGB, which starts at 0, and the light that passes, which starts at 1.
+
+    With the depths `solid` (H, W), only what is nearer is drawn, and a fifth channel gets the median depth.
+    Without them, numba compiles none of that.
+    """
     for one in ellipses:
         top, bottom, reach = _rows(one, pixels.shape[0], first, step)
         red, green, blue, decay = one[RED], one[GREEN], one[BLUE], math.exp(-np.float64(one[XX]))
         for y in range(top, bottom, step):
             left, end, alpha, ratio = _span(one, y - one[Y], reach, pixels.shape[1])
-            row = pixels[y]
+            row, start = pixels[y], one[DEPTH] + one[DEPTH_Y] * (y - one[Y]) - one[DEPTH_X] * one[X]
             for x in range(np.uint32(left), np.uint32(end)):
-                light = row[x, 3]
-                if light > HIDDEN:
+                light, depth = row[x, 3], start + one[DEPTH_X] * x
+                if light > HIDDEN and (solid is None or depth < solid[y, x]):
                     weight = np.float32(min(alpha, DENSEST)) * light
                     row[x, 0] += weight * red
                     row[x, 1] += weight * green
                     row[x, 2] += weight * blue
                     row[x, 3] = light - weight
+                    if solid is not None and light >= 0.5 > light - weight:
+                        row[x, 4] = depth
                 alpha *= ratio
                 ratio *= decay
 
@@ -107,25 +111,3 @@ def blend_backward(ellipses: Array, pixels: Array, gradients: Array, first: int,
         own_row[X], own_row[Y] = one[XX] * with_x + one[XY] * with_y, one[XY] * with_x + one[YY] * with_y
         own_row[XX], own_row[XY], own_row[YY] = -0.5 * with_xx, -with_xy, -0.5 * with_yy
         own_row[OPACITY], own_row[RED], own_row[GREEN], own_row[BLUE] = total / one[OPACITY], by_red, by_green, by_blue
-
-
-@compiled
-def blend_in_depth(ellipses: Array, pixels: Array, solid: Array, first: int, step: int) -> None:
-    """As `blend`, but only what is nearer than `solid` (H, W). A fifth channel gets the median depth."""
-    for one in ellipses:
-        top, bottom, reach = _rows(one, pixels.shape[0], first, step)
-        decay = math.exp(-np.float64(one[XX]))
-        for y in range(top, bottom, step):
-            left, end, alpha, ratio = _span(one, y - one[Y], reach, pixels.shape[1])
-            row, start = pixels[y], one[DEPTH] + one[DEPTH_Y] * (y - one[Y]) - one[DEPTH_X] * one[X]
-            for x in range(np.uint32(left), np.uint32(end)):
-                light, depth = row[x, 3], start + one[DEPTH_X] * x
-                if light > HIDDEN and depth < solid[y, x]:
-                    weight = np.float32(min(alpha, DENSEST)) * light
-                    for channel in range(3):
-                        row[x, channel] += weight * one[RED + channel]
-                    row[x, 3] = light - weight
-                    if light >= 0.5 > light - weight:
-                        row[x, 4] = depth
-                alpha *= ratio
-                ratio *= decay

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.lib.recfunctions import unstructured_to_structured
 
 from wmbench.core.geometry import Array
 
@@ -34,7 +35,8 @@ def parse_ply(content: bytes) -> dict[str, Array]:
         if place + count * size > total:
             raise ValueError(f"it is cut short, after {(total - place) // size} of its {count} `{name}` rows")
         if encoding == "ascii":
-            tables[name] = _from_text(words[place : place + count * size], layout)
+            numbers = np.array(words[place : place + count * size], float).reshape(count, size)
+            tables[name] = unstructured_to_structured(numbers, layout)
         else:
             tables[name] = np.frombuffer(content, layout, count, place)
         place += count * size
@@ -63,31 +65,16 @@ def _header(text: str) -> tuple[str, list[tuple[str, int, dict[str, str]]]]:
     return encoding, elements
 
 
-def _from_text(words: list[bytes], layout: np.dtype) -> Array:
-    names = layout.names or ()
-    try:
-        numbers = np.array(words, float).reshape(-1, len(names))
-    except ValueError:
-        raise ValueError("it has text where numbers belong") from None
-    table = np.empty(len(numbers), layout)
-    with np.errstate(invalid="ignore", over="ignore"):
-        for name, column in zip(names, numbers.T, strict=True):
-            table[name] = column
-    return table
-
-
 def columns(table: Array, *names: str) -> Array:
     """(N, len(names)) as floats."""
     if missing := [name for name in names if name not in (table.dtype.names or ())]:
         raise ValueError(f"it has no property `{missing[0]}`")
-    with np.errstate(invalid="ignore", over="ignore"):
-        return np.array([table[name] for name in names], np.float32).reshape(len(names), len(table)).T
+    return np.array([table[name] for name in names], np.float32).reshape(len(names), len(table)).T
 
 
 def ply_bytes(vertices: Mapping[str, Array]) -> bytes:
     """A binary file of float columns."""
     rows = np.stack(list(vertices.values()), axis=1).astype("<f4")
     lines = ["ply", "format binary_little_endian 1.0", f"element vertex {len(rows)}"]
-    return (
-        "\n".join([*lines, *(f"property float {name}" for name in vertices), "end_header\n"]).encode() + rows.tobytes()
-    )
+    lines += [*(f"property float {name}" for name in vertices), "end_header\n"]
+    return "\n".join(lines).encode() + rows.tobytes()

@@ -31,9 +31,7 @@ class Gaussians(NamedTuple):
 
     @classmethod
     def of(cls, splats: Splats) -> Gaussians:
-        return cls(
-            *(torch.tensor(np.moveaxis(one, 0, -1).copy(), dtype=torch.float32) for one in vars(splats).values())
-        )
+        return cls(*(torch.from_numpy(np.moveaxis(one, 0, -1).astype("f4", "C")) for one in vars(splats).values()))
 
     def splats(self) -> Splats:
         unit = self._replace(quats=self.quats / self.quats.norm(dim=0))

@@ -35,7 +35,7 @@ def draw(splats: Splats | Gaussians, camera: Camera, solid: Array | None = None)
         table, _ = _sorted(project(Gaussians.of(splats) if isinstance(splats, Splats) else splats, camera), camera)
     pixels = np.tile(np.array([0, 0, 0, 1, np.inf], np.float32), (camera.height, camera.width, 1))
     limit = np.ascontiguousarray(pixels[..., 4] if solid is None else solid, np.float32)
-    _shared(lambda first, step: kernels.blend_in_depth(table, pixels, limit, first, step))
+    _shared(lambda first, step: kernels.blend(table, pixels, limit, first, step))
     return Drawing(pixels[..., :3], pixels[..., 3], pixels[..., 4])
 
 
@@ -50,7 +50,7 @@ class _Blend(torch.autograd.Function):
         table, order = _sorted(Ellipses(*ellipses), camera)
         pixels = np.zeros((camera.height, camera.width, 4), np.float32)
         pixels[..., 3] = 1
-        _shared(lambda first, step: kernels.blend(table, pixels, first, step))
+        _shared(lambda first, step: kernels.blend(table, pixels, None, first, step))
         context.kept = table, order, pixels, ellipses[0].shape[1]
         return torch.from_numpy(pixels)
 
@@ -74,12 +74,11 @@ class _Blend(torch.autograd.Function):
 def _sorted(ellipses: Ellipses, camera: Camera) -> tuple[Array, Array]:
     """The table (M, 12) of those that may show, nearest first, and their indices (M,)."""
     rows = np.vstack([values.detach().numpy() for values in ellipses]).astype(np.float32, copy=False)
-    x, y, xx, xy, yy, opacity = rows[:6]
+    xx, xy, yy, opacity = rows[2:6]
     with np.errstate(all="ignore"):
         reach = 2 * np.log(1 / kernels.FAINTEST) / (xx * yy - xy * xy)
-        beside, above = (
-            np.maximum(np.abs(at - side / 2) - side / 2 - 1, 0) for at, side in ((x, camera.width), (y, camera.height))
-        )
+        half = np.array([[camera.width], [camera.height]], np.float32) / 2
+        beside, above = np.maximum(np.abs(rows[:2] - half) - half - 1, 0)
         near = (beside**2 <= reach * yy) & (above**2 <= reach * xx)
         shown = np.flatnonzero(near & (opacity > kernels.FAINTEST) & (xx > 0) & np.isfinite(rows.sum(axis=0)))
     order = shown[np.argsort(rows[kernels.DEPTH, shown])]

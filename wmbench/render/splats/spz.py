@@ -10,7 +10,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.render.splats import harmonics
-from wmbench.render.splats.gaussians import Splats
+from wmbench.render.splats.gaussians import Splats, complete_quats
 
 VERSIONS = (2, 3, 4)
 COLOUR_SCALE = 0.15  # by which the constant harmonic is shrunk to fit a byte
@@ -38,7 +38,7 @@ def parse_spz(content: bytes) -> Splats:
     means = (np.pad(places.reshape(-1, 3), ((0, 0), (1, 0))).view("<i4") >> 8) / 2.0**fraction_bits  # of 24 bits
     constant = (colours.reshape(count, 1, 3) / np.float32(255) - 0.5) / COLOUR_SCALE
     sh = np.concatenate([constant, sh.reshape(count, higher, 3) / np.float32(128) - 1], axis=1)
-    quats = np.roll(_first_three(turns) if version == 2 else _smallest_three(turns), 1, axis=1)
+    quats = np.roll(_unpack_quats(turns, version), 1, axis=1)
     scales = np.exp(scales.reshape(count, 3) / 16 - 10)
     splats = Splats(means.reshape(count, 3), scales, quats, alphas / 255, sh[:, : harmonics.COUNTS[-1]])
     return splats.moved(PLY_FROM_SPZ)
@@ -58,21 +58,10 @@ def _zstd_streams(content: bytes, sizes: list[int]) -> bytes:
     return b"".join(streams)
 
 
-def _first_three(turns: Array) -> Array:
-    """Return quaternions (N, 4) as xyzw, from a byte for each of x, y and z."""
-    xyz = turns.reshape(-1, 3) / 127.5 - 1
-    return np.column_stack([xyz, _remainder(xyz)])
-
-
-def _smallest_three(turns: Array) -> Array:
-    """Return quaternions (N, 4) as xyzw, from 2 bits that name the largest part, and a sign and 9 bits for the rest."""
-    words = turns.view("<u4").astype(np.int64)[:, None]
-    fields, largest = words >> np.array([20, 10, 0]), np.arange(4) == words >> 30
-    rest = np.where(fields & 512, -1, 1) * (fields & 511) / 511 / np.sqrt(2)
-    quats = np.empty((len(words), 4))
-    quats[~largest], quats[largest] = rest.ravel(), _remainder(rest)
-    return quats
-
-
-def _remainder(three: Array) -> Array:
-    return np.sqrt(np.maximum(1 - (three**2).sum(axis=1), 0))
+def _unpack_quats(turns: Array, version: int) -> Array:
+    """Unpack quaternions (N, 4) as xyzw."""
+    if version == 2:  # a byte for each of x, y and z
+        return complete_quats(turns.reshape(-1, 3) / 127.5 - 1, 3)
+    words = turns.view("<u4").astype(np.int64)[:, None]  # 2 bits name the largest; the others have a sign and 9 bits
+    fields = words >> np.array([20, 10, 0])
+    return complete_quats(np.where(fields & 512, -1, 1) * (fields & 511) / 511 / np.sqrt(2), words >> 30)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
 from typing import Any
 
 import cv2
 import numpy as np
 
 from wmbench.core.camera import Camera
-from wmbench.core.geometry import Array, invert
+from wmbench.core.geometry import Array, apply, invert
+from wmbench.render.primitives import CUBE_CORNERS
 from wmbench.render.studio.materials import Material
 from wmbench.render.studio.opengl import Buffers, Device, device
 
@@ -20,7 +20,6 @@ NEAR, FAR = 0.05, 30.0  # m
 OVERSAMPLING = 2  # samples along each side of a pixel, in a fine picture
 SOFTEN = 0.6  # px of blur that take the steps out of edges in a quick one
 _GRAIN, _SHADOW_MAP = 0, 1  # texture units
-_CORNERS = np.array(list(product((0, 1), repeat=3)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +33,9 @@ class Piece:
     def at(self, world_from_mesh: Array) -> Piece:
         return Piece(self.buffers, self.material, world_from_mesh)
 
-    def corners(self) -> Array:
-        """(8, 4) homogeneous, in the world, of a box around it."""
-        return np.column_stack([self.buffers.bounds[_CORNERS, range(3)], np.ones(8)]) @ self.world_from_mesh.T
+    @property
+    def corners(self) -> Array:  # (8, 3) in the world, of a box around it
+        return apply(self.world_from_mesh, np.where(CUBE_CORNERS < 0, *self.buffers.bounds))
 
 
 def draw_heights(pieces: Iterable[Piece], map_from_world: Array, side: int) -> Array:
@@ -60,7 +59,7 @@ def draw_over(
 ) -> None:
     """Add `pieces` to an RGB picture. `setting` holds the shaders' uniforms that they share."""
     clip_from_world, samples = clip_matrix(camera), OVERSAMPLING if fine else 1
-    seen = {piece: box for piece in pieces if (box := _box_of(piece, clip_from_world, camera)) is not None}
+    seen = {piece: box for piece in pieces if np.diff(box := pixel_bounds(piece.corners, camera), axis=0).all()}
     if not seen:
         return
     gl = device()
@@ -101,14 +100,13 @@ def clip_matrix(camera: Camera) -> Array:
     return matrix @ invert(camera.world_from_camera)
 
 
-def _box_of(piece: Piece, clip_from_world: Array, camera: Camera) -> Array | None:
-    """The first pixel and the end (2, 2) of what a piece may cover, or None if it is out of view."""
-    clip, size = piece.corners() @ clip_from_world.T, np.array([camera.width, camera.height])
-    if clip[:, 3].min() < NEAR:
-        return np.array([(0, 0), size]) if clip[:, 3].max() > NEAR else None
-    pixels = np.clip((clip[:, :2] / clip[:, 3:] + 1) / 2, 0, 1) * size
-    box = np.array([np.floor(pixels.min(axis=0)), np.ceil(pixels.max(axis=0))], int)
-    return box if (box[0] < box[1]).all() else None
+def pixel_bounds(corners: Array, camera: Camera) -> Array:
+    """Find the first pixel and the end (2, 2) of what the hull of `corners` (N, 3) may cover. That may be nothing."""
+    depths, size = (corners - camera.position) @ camera.rotation[:, 2], np.array([camera.width, camera.height])
+    if depths.min() < NEAR:
+        return np.array([(0, 0), size * (depths.max() > NEAR)])
+    pixels = np.clip(camera.project(corners) + 0.5, 0, size)
+    return np.array([np.floor(pixels.min(axis=0)), np.ceil(pixels.max(axis=0))], int)
 
 
 @cache

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -26,6 +25,7 @@ SPINES = (
     (0.66, 0.52, 0.3),
 )
 PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
+_CUBE = rounded.box((1, 1, 1), (0, 0, 0), cell=np.inf)
 
 
 def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: float, radius: float = 0.0) -> Mesh:
@@ -35,13 +35,8 @@ def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: fl
 
 def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
     """As `block`, in a tenth of the time."""
-    spans, cube = np.array([x, y, z]), _cube()
-    return replace(cube, vertices=cube.vertices * np.ptp(spans, axis=1) + spans.mean(axis=1)).painted(colour)
-
-
-@cache
-def _cube() -> Mesh:
-    return rounded.box((1, 1, 1), (0, 0, 0), cell=np.inf)
+    spans = np.array([x, y, z])
+    return replace(_CUBE, vertices=_CUBE.vertices * np.ptp(spans, axis=1) + spans.mean(axis=1)).painted(colour)
 
 
 def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
@@ -80,12 +75,8 @@ def bookcase(cell: float) -> Things:
             colour = np.multiply(SPINES[random.randint(len(SPINES))], random.uniform(0.85, 1.15))
             yield PAINT, _plain_block((x, x + width - 0.002), (-depth, -0.04), (z + 0.002, z + height), colour)
             title = z + height * random.uniform(0.55, 0.75)
-            label = (
-                (x + 0.005, x + width - 0.007),
-                (-depth - 0.001, -depth),
-                (title, title + random.uniform(0.01, 0.04)),
-            )
-            yield PAINT, _plain_block(*label, 0.45 + 0.4 * colour)
+            across, up = (x + 0.005, x + width - 0.007), (title, title + random.uniform(0.01, 0.04))
+            yield PAINT, _plain_block(across, (-depth - 0.001, -depth), up, 0.45 + 0.4 * colour)
             x += width
     yield WOOD, block((-half, half), (front, 0), (1.36, 1.4), WALNUT, cell, 0.002)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from wmbench.core.geometry import Array
+from wmbench.render.mesh import Mesh, join
 from wmbench.render.studio import textures
 
 
@@ -39,3 +40,10 @@ SHELL = Material(0.045, 28, actor=True)  # of an arm
 SKIN = Material(0.016, 7, glow=0.45, actor=True)
 FLOOR = Material(0.03, 12, texture=textures.floorboards, tile=1.7)
 PLASTER = Material(0.0, 2, texture=textures.plaster, tile=0.7)
+
+
+def join_by_material(things: Iterable[tuple[Material, Mesh]]) -> dict[Material, Mesh]:
+    grouped: dict[Material, list[Mesh]] = {}
+    for material, mesh in things:
+        grouped.setdefault(material, []).append(mesh)
+    return {material: join(meshes) for material, meshes in grouped.items()}

@@ -15,7 +15,7 @@ from wmbench.render.mesh import Mesh, join
 from wmbench.render.studio import rounded
 from wmbench.render.studio.draw_meshes import Piece
 from wmbench.render.studio.light_baking import room_light
-from wmbench.render.studio.materials import FINISHES, SEEDED, Material
+from wmbench.render.studio.materials import FINISHES, SEEDED, Material, join_by_material
 from wmbench.render.studio.opengl import Buffers, Device
 
 EDGE, SOFT_EDGE = 0.002, 0.0035  # m, the radius of a box's edges: of made things, and of food
@@ -41,12 +41,11 @@ def object_pieces(_gl: Device, model: Model) -> tuple[Piece, ...]:
 
 
 def skins(model: Model) -> dict[Material, Mesh]:
-    grouped: dict[Material, list[Mesh]] = {}
+    things = []
     for parts in _stacks(model.parts):
         finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
-        material, mesh = _finished(_shape(parts, finish).painted(colour), parts[0], finish)
-        grouped.setdefault(material, []).append(mesh)
-    return {material: join(meshes) for material, meshes in grouped.items()}
+        things.append(_finished(_shape(parts, finish).painted(colour), parts[0], finish))
+    return join_by_material(things)
 
 
 def _stacks(parts: Sequence[Part]) -> list[list[Part]]:
@@ -105,10 +104,8 @@ def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
     if not beaded:
         return body
     angles = np.linspace(-np.pi, np.pi, 17)
-    ring = BEAD * np.column_stack([np.cos(angles), np.sin(angles)]) + (
-        vessel.radii[-1] - BEAD / 2,
-        vessel.height - BEAD,
-    )
+    centre = vessel.radii[-1] - BEAD / 2, vessel.height - BEAD
+    ring = BEAD * np.column_stack([np.cos(angles), np.sin(angles)]) + centre
     return join([body, rounded.lathe(ring, rounded.STEP)])
 
 

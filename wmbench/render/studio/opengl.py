@@ -42,25 +42,21 @@ class Device:
         self.context = open_context(1, 1)
         atexit.register(self.context.free)
         self.gl: Any = importlib.import_module("OpenGL.GL")  # only now, since the context chooses its platform
-        self._programs: dict[tuple[str, ...], int] = {}
-        self._locations: dict[tuple[int, str], int] = {}
+        self._link_once = cache(self._link)
+        self._locate = cache(self.gl.glGetUniformLocation)
         self._targets: dict[tuple[int, int, bool], tuple[int, list[int]]] = {}
         self._program = 0
         self.unused: list[int] = []  # the names of buffers that can be filled again
 
     def use(self, name: str, *defines: str) -> None:
-        if (name, *defines) not in self._programs:
-            self._programs[name, *defines] = self._link(name, defines)
-        self._program = self._programs[name, *defines]
+        self._program = self._link_once(name, defines)
         self.gl.glUseProgram(self._program)
 
     def set(self, uniforms: Mapping[str, Any]) -> None:
         """Integers name texture units. The rest are floats, vectors and (4, 4) matrices."""
         gl = self.gl
         for name, value in uniforms.items():
-            if (self._program, name) not in self._locations:
-                self._locations[self._program, name] = gl.glGetUniformLocation(self._program, name)
-            where, floats = self._locations[self._program, name], np.asarray(value, np.float32)
+            where, floats = self._locate(self._program, name), np.asarray(value, np.float32)
             if isinstance(value, int):
                 gl.glUniform1i(where, value)
             elif floats.ndim == 2:

@@ -19,7 +19,7 @@ from wmbench.render.studio.arm_meshes import foot
 from wmbench.render.studio.draw_meshes import Piece, clip_matrix, draw_over
 from wmbench.render.studio.furniture import PAINT, WHITE, Things, block
 from wmbench.render.studio.light_baking import directions, openness, room_light
-from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material
+from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material, join_by_material
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.sim.mujoco.model import FLOOR_BELOW_TABLE
 
@@ -117,10 +117,7 @@ def _picture(view: View, camera: Camera, far: list[Piece], near: list[Piece]) ->
 
 
 def _in_view(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
-    grouped: dict[Material, list[Mesh]] = {}
-    for material, mesh in things:
-        grouped.setdefault(material, []).append(mesh)
-    joined = {material: join(meshes) for material, meshes in grouped.items()}
+    joined = join_by_material(things)
     if camera is None:
         return joined
     seen, matrix = {}, clip_matrix(camera)

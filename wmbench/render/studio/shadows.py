@@ -12,7 +12,7 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Table
-from wmbench.render.studio.draw_meshes import Piece, draw_heights
+from wmbench.render.studio.draw_meshes import Piece, draw_heights, pixel_bounds
 
 SIDE, ACTOR_SIDE = 288, 144  # texels of a map: of the objects, and of the arms or hands, whose shadows are softer
 REACH = 1.4  # m; the longest side of the part of a table that takes shadows
@@ -50,7 +50,7 @@ class Shadows:
         self.map_from_world: Array = slant @ self._from_above
         corner = np.append(low + texel / 2, table.height) - camera.position
         self._pixel_from_texel = camera.matrix @ camera.rotation.T @ np.column_stack([np.eye(3, 2) * texel, corner])
-        self._window = _window(camera, np.array([(x, y, table.height) for x in table.x for y in table.y]))
+        self._window = pixel_bounds(np.array([(x, y, table.height) for x in table.x for y in table.y]), camera)
 
     def cast(self, picture: Array, objects: Sequence[Piece], actors: Sequence[Piece]) -> Array:
         """Darken the table in `picture`. Returns the map (SIDE, SIDE, 4) by which `surface.frag` shades objects."""
@@ -93,7 +93,7 @@ class Shadows:
         return cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma[0] / shrink, sigmaY=sigma[1] / shrink), values.shape)
 
     def _darken(self, picture: Array, shade: Array) -> None:
-        (left, top), (right, bottom) = self._window
+        (left, top), (right, bottom) = self._window.tolist()
         if (table := picture[top:bottom, left:right]).size:
             matrix = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ self._pixel_from_texel
             seen = cv2.warpPerspective(shade, matrix, table.shape[1::-1], borderValue=255)
@@ -105,12 +105,3 @@ def _moved(before: Sequence[Piece], now: Sequence[Piece]) -> bool:
         a.buffers is not b.buffers or np.abs(a.world_from_mesh - b.world_from_mesh).max() > STILL
         for a, b in zip(before, now, strict=True)
     )
-
-
-def _window(camera: Camera, corners: Array) -> list[list[int]]:
-    """The first pixel and the end of the part of the picture that holds `corners` (N, 3)."""
-    size = [camera.width, camera.height]
-    if ((corners - camera.position) @ camera.rotation[:, 2]).min() <= 0:
-        return [[0, 0], size]
-    pixels = camera.project(corners)
-    return np.clip([pixels.min(axis=0), pixels.max(axis=0) + 2], 0, size).astype(int).tolist()

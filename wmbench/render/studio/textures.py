@@ -32,9 +32,8 @@ def _boards(count: int, seed: int, figure: float, joint: float, variety: float) 
     heart, tone, start = random.uniform(-1, 1, (3, count)).astype(np.float32)[:, board.astype(int), None]
     along = np.arange(side, dtype=np.float32) / side + start
     depth = 0.45 + 0.3 * np.sin(2 * np.pi * along) + 0.02 * noise(seed, 120, 24, side)
-    rings = 130 / count * np.hypot(across[:, None] - 0.5 + 0.8 * heart, 0.6 * depth) + 0.2 * noise(
-        seed + 1, 90, 9, side
-    )
+    radius = np.hypot(across[:, None] - 0.5 + 0.8 * heart, 0.6 * depth)
+    rings = 130 / count * radius + 0.2 * noise(seed + 1, 90, 9, side)
     late = (rings % 1) ** 3 * (1 + 0.45 * noise(seed + 2, 14, 1.5, side))
     fibres = 0.018 * noise(seed + 3, 30, 1.2, side) + 0.02 * noise(seed + 4, 260, 12, side)
     darkness = figure * (late - 0.25) + fibres + variety * tone

@@ -30,13 +30,11 @@ def export_usd(suite: Path | str, task: str, episode: int, *, out: Path | str | 
     if path.suffix.lower() not in usd.SUFFIXES:
         raise WmbenchError(f"Cannot write {path}. {unknown('USD format', path.suffix, usd.SUFFIXES)}")
     if os.path.lexists(path) and not is_replaceable(path):
-        raise WmbenchError(
-            f"{path} exists and is not as wmbench wrote it, so it is left as it is. Choose another --out."
-        )
+        cause = "exists and is not as wmbench wrote it, so it is left as it is"
+        raise WmbenchError(f"{path} {cause}. Choose another --out.")
+    looks = read_looks(found.splats, found.scene) if found.splats else None
     try:
-        write_stage(
-            path, found.scene, found.camera, looks=read_looks(found.splats, found.scene) if found.splats else None
-        )
+        write_stage(path, found.scene, found.camera, looks=looks)
     except OSError as error:
         raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
     return path

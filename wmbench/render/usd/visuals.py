@@ -113,6 +113,5 @@ def _add_camera(stage: Usd.Stage, camera: Camera) -> None:
     shape.CreateHorizontalApertureOffsetAttr(across * ((camera.width - 1) / 2 - camera.cx))
     shape.CreateVerticalApertureOffsetAttr(down * (camera.cy - (camera.height - 1) / 2))
     shape.CreateClippingRangeAttr(Gf.Vec2f(NEAR, FAR))
-    shape.GetPrim().CreateAttribute("wmbench:resolution", Sdf.ValueTypeNames.Int2).Set(
-        Gf.Vec2i(camera.width, camera.height)
-    )
+    resolution = shape.GetPrim().CreateAttribute("wmbench:resolution", Sdf.ValueTypeNames.Int2)
+    resolution.Set(Gf.Vec2i(camera.width, camera.height))
