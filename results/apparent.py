@@ -1,4 +1,4 @@
-"""Print the tables of apparent.md: whether apparent success is right on whole, cut and frozen clips.
+"""Print the tables of analysis.md: whether apparent success is right on whole, cut and frozen clips.
 
 python -m results.apparent DATA [real | demo | rendered]...
 

@@ -1,4 +1,4 @@
-"""Print the table of real2sim.md on `calibrate`.
+"""Print the table of placements.md on `calibrate`.
 
 python -m results.cameras DATA    # DATA as in WMBENCH_TEST_DATA
 """

@@ -1,4 +1,4 @@
-"""Print the tables of engines.md: MuJoCo's and PhysX's verdicts on the same actions.
+"""Print the tables of simulation.md: MuJoCo's and PhysX's verdicts on the same actions.
 
 python -m results.engines DATA WORK    # DATA as in WMBENCH_TEST_DATA; WORK keeps what is done, to resume from
 """

@@ -1,4 +1,4 @@
-"""Print the table of formats.md: the verdicts of the real clips, once they are encoded as video models emit them.
+"""Print the table of accuracy.md: the verdicts of the real clips, once they are encoded as video models emit them.
 
 python -m results.formats DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
 """

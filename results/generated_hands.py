@@ -1,4 +1,4 @@
-"""Print the tables of hands.md on generated video: spoiled copies, the times of contacts, and the error of a path.
+"""Print the tables of accuracy.md on generated video: spoiled copies, the times of contacts, and the error of a path.
 
 python -m results.generated_hands DATA
 """

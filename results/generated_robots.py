@@ -1,4 +1,4 @@
-"""Print the table of generated-robots.md: labelled generated videos, and their successes spoiled in four ways.
+"""Print the table of accuracy.md: labelled generated videos, and their successes spoiled in four ways.
 
 python -m results.generated_robots LABELLED WORK
 """

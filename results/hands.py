@@ -1,4 +1,4 @@
-"""Print the verdicts of hands.md on the real hand clips: as they are, squeezed, and spoiled.
+"""Print the verdicts of accuracy.md on the real hand clips: as they are, squeezed, and spoiled.
 
 python -m results.hands CLIPS CLONE
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train the shipped weights, and print the tables of real videos in idm.md. Run it again to resume.
+# Train the shipped weights, and print the tables of real videos in accuracy.md. Run it again to resume.
 #
 #   results/idm.sh VIDEOS CLONE WORK
 set -euo pipefail

@@ -1,4 +1,4 @@
-"""Measures by simulation how often the intervals hold the truth, and prints the tables of coverage.md."""
+"""Measures by simulation how often the intervals hold the truth, and prints the tables of analysis.md."""
 
 from __future__ import annotations
 

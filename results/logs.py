@@ -1,4 +1,4 @@
-"""Print the tables of logs.md: real logs, negative controls, and logs whose path is offset.
+"""Print the tables of simulation.md: real logs, negative controls, and logs whose path is offset.
 
 python -m results.logs CLONE
 """

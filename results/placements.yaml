@@ -1,4 +1,4 @@
-# Rough, model-labelled hints for `placements.py`: by task and episode, the `objects` of a hints file (docs/place.md).
+# Rough, model-labelled hints for `placements.py`: by task and episode, the `objects` of a hints file (docs/real2sim.md).
 # The pixels are in the first frames of RoboWM-Bench (Feng Jiang and co-authors, arXiv:2604.19092).
 format: 1
 tasks:

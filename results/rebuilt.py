@@ -1,4 +1,4 @@
-"""Print the tables of real2sim.md that have a known truth.
+"""Print the tables of placements.md that have a known truth.
 
 python -m results.rebuilt WORK still TASK EPISODE     # a capture with the board, rebuilt from its photos alone
 python -m results.rebuilt WORK moving TASK EPISODE    # the objects as the expert moves them

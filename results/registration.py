@@ -1,4 +1,4 @@
-"""Print the tables of registration.md: how spoiled first frames register, and whether their episode is told.
+"""Print the tables of accuracy.md: how spoiled first frames register, and whether their episode is told.
 
 python -m results.registration CLONE
 """

@@ -1,4 +1,4 @@
-"""Print the table of speed.md: `wmbench benchmark` on 40 clips of each track, at 1280x720.
+"""Print the table of analysis.md: `wmbench benchmark` on 40 clips of each track, at 1280x720.
 
 python -m results.speed DATA WORK, where DATA holds robowm/, real_robot/ and real_hand/
 """

@@ -1,4 +1,4 @@
-"""Print the tables of probes.md. The videos are scripted stand-ins, and no model's.
+"""Print the tables of analysis.md. The videos are scripted stand-ins, and no model's.
 
 python -m results.stand_ins DATA WORK probes|transfer|real [SEED]    # DATA as in WMBENCH_TEST_DATA
 """

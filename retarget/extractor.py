@@ -16,7 +16,7 @@ from wmbench.core.scene.surfaces import Surfaces
 from wmbench.inputs.video.clip import Clip
 
 METHOD = 4  # raised when a change can move a score, so that runs from before it are not compared with later ones
-# m across and along the line of sight, against the 3D truth of a real hand; results/hands.md has the method.
+# m across and along the line of sight, against the 3D truth of a real hand; results/accuracy.md has the method.
 ERROR = {"across": 0.005, "along": 0.035}
 
 

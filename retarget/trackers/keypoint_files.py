@@ -1,6 +1,6 @@
 """Keypoints from a file beside each video, so that any tracker can run in an environment of its own.
 
-The form is described in docs/hand-trackers.md. A mistake in a file would look like a failure of the video model, so
+The form is described in docs/extractors.md. A mistake in a file would look like a failure of the video model, so
 everything that can be checked is.
 """
 

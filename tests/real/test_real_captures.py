@@ -1,4 +1,4 @@
-"""With a tenth of the training. results/real2sim.md has the whole."""
+"""With a tenth of the training. results/placements.md has the whole."""
 
 import json
 from dataclasses import replace

@@ -12,7 +12,7 @@ from wmbench.inputs.video.encode import write_video
 from . import hand_clips as hands
 
 pytestmark = pytest.mark.real_data
-SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/hands.md says why that one fails
+SUCCEEDING = [task for task in hands.EVENTS if task != "pour_water"]  # results/accuracy.md says why that one fails
 
 
 @pytest.mark.parametrize("task", SUCCEEDING)

@@ -1,4 +1,4 @@
-"""The shipped ceilings are today's. If this fails, measure them again as docs/calibration.md says."""
+"""The shipped ceilings are today's. If this fails, measure them again as docs/development.md says."""
 
 import pytest
 

@@ -1,4 +1,8 @@
-"""Timed joint and gripper targets: what every extractor produces, and every engine executes."""
+"""Timed joint and gripper targets: what every extractor produces, and every engine executes.
+
+`actions.npz` has `format_version` 1, and the arrays `time` (T) in seconds on the video's clock, `joints` (T, arms, 7)
+in radians, and `gripper` (T, arms) in metres of opening. Negative times bring the arm to a hand's first pose.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""What a call of `score` or `execute` would do, found without opening a video or loading a model."""
+"""What a call of `score` or `execute` would do, found without opening a video or loading a model.
+
+`--dry-run --json` prints `format_version`, `suite`, `model` and:
+
+    matched, missing: Each with `source`, `task`, `episode`, `sample`, `model` and `fps`.
+    extra, ambiguous: Each with `source` and `reason`.
+    left_out, refused_tasks: Files that were not asked for; why the engine cannot execute a task.
+    refusal: Why the run would not start, or null.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,18 @@
-"""Writing a result to files, in the formats that their suffixes name, and only over an earlier export."""
+"""Writing a result to files, in the formats that their suffixes name, and only over an earlier export.
+
+Markdown and LaTeX have the tables in percent; CSV and JSON have unrounded shares. A leaderboard's CSV has one figure a
+line, and its score is the `success_rate` with no task. Text that a spreadsheet would run gets an apostrophe. The JSON
+has `format_version` 1 and a `kind`:
+
+    leaderboard: `suites`, each with its instrument, `ceiling`, `notes` and `models` by rank, which have a summary's
+        fields, `interval`, `pass_at`, `absent` and `own_success_rate`; `gaps` between human and robot; and `errors`.
+    comparison: `suites`, each with `level_of_each`, `models` (`better_than`, `worse_than`) and `pairs`: `a` (the
+        higher), `b`, their rates, `difference`, `interval`, `told_apart`, `verdict`, `episodes`, wins and `tasks`.
+    agreement: `pairs` of engines, each with `verdicts`, `agreement`, `interval`, `both_pass`, `both_fail`,
+        `only_a_passes`, `only_b_passes`, `tasks`, `not_compared` and `disagreements`.
+    correlation: `points`, `unmatched`, and `models`, `pooled` and `tasks`, each with `pearson`, `pearson_interval`,
+        `spearman`, `mmrv`, and under `undefined` why there is none.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The leaderboard, as plain data. docs/leaderboard.md describes its fields."""
+"""The leaderboard, as plain data. docs/reference/formats.md describes its fields."""
 
 from __future__ import annotations
 

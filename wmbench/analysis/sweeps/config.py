@@ -1,4 +1,4 @@
-"""A sweep's config file. docs/sweeps.md describes it."""
+"""A sweep's config file. docs/reference/formats.md describes it."""
 
 from __future__ import annotations
 
@@ -51,13 +51,13 @@ SuiteOrName = Annotated[
 
 class Config(Strict):
     format: Literal[1]
-    suites: Annotated[list[SuiteOrName], Field(min_length=1), BeforeValidator(_as_list)]
+    suites: Annotated[list[SuiteOrName], Field(min_length=1), BeforeValidator(_as_list)]  # names, paths or entries
     models: Annotated[dict[Text, Annotated[str | dict[str, str], PlainValidator(_videos)]], Field(min_length=1)]
-    samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] | None = None
-    fragility: Annotated[int, Field(ge=0)] = 4
+    samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] | None = None  # that each episode owes
+    fragility: Annotated[int, Field(ge=0)] = 4  # repeats with offsets; 0 turns them off
     fps: dict[Text, Positive] = Field(default_factory=dict)  # by model
     panel: dict[Text, Annotated[int, Field(ge=1)]] = Field(default_factory=dict)  # likewise
-    assets: Text | None = None
+    assets: Text | None = None  # as in `score`
     engine: Text = "mujoco"
 
 

@@ -26,6 +26,8 @@ def touching(rollout: Rollout, first: set[str], second: set[str], force: float =
 
 
 class Touching(Condition):
+    """The two press on each other: objects, `gripper`, `robot`, `table`, `floor` or `anything`."""
+
     touching: tuple[Name, Name]
     force: NonNegative = 0.0  # N that the contacts must exceed together
 

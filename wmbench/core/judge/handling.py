@@ -15,7 +15,7 @@ NEAR = 0.1  # m between the tool centre and the box around the object
 BRUSHED = 0.01  # m that an object may move with no gripper near it
 # Paths and turns are measured in strides, so that neither tremor nor speed counts.
 STRIDE, TURN_STRIDE = 0.05, np.radians(20)  # m, rad
-# The most near the object, and in all. They leave room for a hand that wanders, or tries again: see results/audit.md.
+# The most near the object, and in all. They leave room for a hand that wanders or tries again (results/simulation.md).
 PATH_NEAR, PATH = 2.0, 5.0  # m
 TURN_NEAR, TURN = np.pi, 2 * np.pi  # rad
 

@@ -87,6 +87,8 @@ class Stayed(Condition):
 
 
 class Upright(Condition):
+    """The object is tilted by less than `within`."""
+
     kinds = (RIGID,)
 
     upright: Name
@@ -120,6 +122,8 @@ class Near(Condition):
 
 
 class Over(Condition):
+    """The first object is within the footprint of the box around the second."""
+
     over: tuple[Name, Name]
     part: Name | None = None  # of the first, whose centre counts instead of the whole object's
     hollow: bool = False  # whether it must be in a hollow of the second, or straight above one

@@ -40,6 +40,8 @@ class _Compound(Condition):
 
 
 class All(_Compound):
+    """Every one of its conditions holds."""
+
     all: tuple[Rule, ...] = Field(min_length=1)
 
     def rules(self) -> tuple[Condition, ...]:
@@ -56,6 +58,8 @@ class All(_Compound):
 
 
 class AnyOf(_Compound):
+    """At least one of its conditions holds."""
+
     any: tuple[Rule, ...] = Field(min_length=1)
 
     def rules(self) -> tuple[Condition, ...]:
@@ -69,6 +73,8 @@ class AnyOf(_Compound):
 
 
 class Not(_Compound):
+    """Its condition does not hold."""
+
     rule: Rule = Field(alias="not")
 
     def rules(self) -> tuple[Condition, ...]:

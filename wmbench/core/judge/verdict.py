@@ -32,7 +32,7 @@ class Task:
 @dataclass(frozen=True)
 class Failure:
     mode: str
-    step: str | None
+    step: str | None  # the first that was missed
     time: float | None  # s on the video's clock
     message: str
 

@@ -72,10 +72,10 @@ class Model(Strict):
     friction: Positive = 0.5
     colour: Colour = (0.8, 0.8, 0.8)
     finish: Finish = "plain"  # how it looks in the studio; no physics depends on it
-    fixed: bool = False
+    fixed: bool = False  # at most one of `fixed`, `slide` and `hinge`
     slide: Slide | None = None
     hinge: Hinge | None = None
-    spring: Spring | None = None
+    spring: Spring | None = None  # on a loose or fixed object
 
     @model_validator(mode="after")
     def _check(self) -> Self:

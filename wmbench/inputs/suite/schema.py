@@ -54,11 +54,13 @@ def _model(content: Any) -> Model | ClothModel | LiquidModel:
 
 
 class CameraEntry(Strict):
-    size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
-    focal: tuple[Positive, Positive]
-    centre: tuple[float, float]
-    position: Vector
-    quat: Annotated[tuple[float, float, float, float], AfterValidator(_unit)]
+    """A camera without distortion, whose x is right, y down and z forward."""
+
+    size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]  # px
+    focal: tuple[Positive, Positive]  # px
+    centre: tuple[float, float]  # px
+    position: Vector  # m
+    quat: Annotated[tuple[float, float, float, float], AfterValidator(_unit)]  # wxyz
 
     @classmethod
     def of(cls, camera: Camera) -> Self:
@@ -74,7 +76,7 @@ class CameraEntry(Strict):
 class ArmEntry(Strict):
     at: Vector = (0.0, 0.0, 0.0)  # m; the base
     yaw: float = 0.0  # rad
-    joints: Joints = READY_JOINTS
+    joints: Joints = READY_JOINTS  # rad, at the start
     compliant: bool = True  # false gives position servos, which jam on what their path grazes
     hand_at_tool: bool = False  # a hand in the first frames has its pinch at this tool
 
@@ -87,26 +89,28 @@ class _Heading(Strict):
     format: Literal[1]
     name: Name
     description: str = ""
-    extractor: Name = "idm"
+    extractor: Name = "idm"  # `idm` for robots, `retarget` for hands, or a plugin's name
     actor: Actor | None = None  # what its videos show; by default a hand for `retarget`, and otherwise a robot
 
 
 class LikeFile(_Heading):
     """A suite with another one's scenes and tasks, and first frames of its own."""
 
-    like: RelativePath
+    like: RelativePath  # its folder or built-in name
 
 
 class SuiteFile(_Heading):
+    """A folder's `suite.yaml`."""
+
     seed: int = Field(0, ge=0)  # of the episodes that its tasks draw
     frames: RelativePath | None = None  # the folder of the first frames of episodes that name none
     splats: RelativePath | None = None  # the folder of the Gaussians that show the room and the models
     assets: Literal["robowm"] | None = None  # where first frames and prompts are; by default, beside this file
     table: Table
     cameras: dict[Name, CameraEntry] = Field(min_length=1)
-    arms: dict[Name, ArmEntry] = Field(default_factory=dict)
+    arms: dict[Name, ArmEntry] = Field(default_factory=dict)  # by default, one at the origin
     models: dict[Name, Annotated[Model | ClothModel | LiquidModel, PlainValidator(_model)]]
-    tasks: list[Name] = Field(min_length=1)
+    tasks: list[Name] = Field(min_length=1)  # the task files, without `.yaml`
 
 
 class Placement(Strict):
@@ -130,11 +134,11 @@ class EpisodeEntry(Strict):
     number: int = Field(ge=0)
     first_frame: RelativePath | None = None
     prompt: str | None = None
-    prompt_file: RelativePath | None = None
+    prompt_file: RelativePath | None = None  # in place of `prompt`
     prompt_corrections: dict[Annotated[str, Field(min_length=1)], str] = Field(default_factory=dict)  # wrong: right
-    camera: Name | None = None
+    camera: Name | None = None  # in place of the task's
     joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
-    opening: float = Field(default=MAX_OPENING, ge=0, le=MAX_OPENING)
+    opening: float = Field(default=MAX_OPENING, ge=0, le=MAX_OPENING)  # m, at the start
     objects: dict[Name, Placement] = Field(default_factory=dict)
 
 
@@ -170,26 +174,30 @@ class Variation(Strict):
 
 
 class Vary(Strict):
+    """The ranges of drawn episodes. Each depends only on the suite's seed, the task's name and its number."""
+
     episodes: int = Field(ge=1, le=MOST_DRAWN)
     gap: NonNegative = 0.06  # m between any two objects, which leaves room for the fingers
     objects: dict[Name, Variation] = Field(min_length=1)
 
 
 class TaskFile(Strict):
+    """A suite's `<task>.yaml`, which has either `episodes` or `vary`."""
+
     format: Literal[1]
     name: Name
     description: str = ""
     aliases: tuple[Name, ...] = ()  # other folder names under which its videos or logs are found
-    example: bool = False
+    example: bool = False  # whether it stays out of the score; its episodes may then lack a first frame
     camera: Name
     arms: Annotated[tuple[Name, ...], AfterValidator(_one_or_two)] = ()  # from the image's left to its right
-    steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]
-    goal: Rule
-    reference: Rule | None = None
+    steps: Annotated[list[dict[Name, Rule]], Field(min_length=1), AfterValidator(_one_each)]  # reached in order
+    goal: Rule  # alone decides success
+    reference: Rule | None = None  # the paper's rule, which passes if it is true at any time
     objects: dict[Name, Placement] = Field(default_factory=dict)  # in every episode
     prompt: str | None = None  # for episodes without their own; `{actor}` and an object's `{name}` are filled in
-    expert: tuple[Stage, ...] = ()
-    vary: Vary | None = None
+    expert: tuple[Stage, ...] = ()  # the skills that solve it
+    vary: Vary | None = None  # needs `arms`
     episodes: list[EpisodeEntry] = Field(default_factory=list)
 
     @model_validator(mode="after")

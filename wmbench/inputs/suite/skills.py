@@ -27,6 +27,8 @@ class Skill(Strict):
 
 
 class Grasp(Skill):
+    """Pinch the object from above, across something under 72 mm wide or on a rim."""
+
     hand = (False, True)
 
     grasp: Name
@@ -39,6 +41,8 @@ class Grasp(Skill):
 
 
 class Lift(Skill):
+    """Raise the object that is held."""
+
     hand = (True, True)
 
     lift: Name
@@ -75,6 +79,8 @@ class Put(Skill):
 
 
 class PutBack(Skill):
+    """Set the held object down where it was taken."""
+
     hand = (True, False)
 
     put_back: Name
@@ -121,6 +127,8 @@ class Drag(_Shift):
 
 
 class Press(Skill):
+    """Press down on the object, or on its `part`."""
+
     press: Name
     part: Name | None = None
 
@@ -142,6 +150,8 @@ class Pour(Skill):
 
 
 class Fold(Skill):
+    """Pinch a cloth's nearer short edge, and lay it on the other."""
+
     fold: Name
 
     def check(self, scene: Scene) -> None:

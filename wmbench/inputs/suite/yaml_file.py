@@ -1,4 +1,10 @@
-"""YAML 1.2 files, read within limits into pydantic models."""
+"""YAML 1.2 files, read within limits into pydantic models.
+
+Suite, task, camera, hints and sweep files are saved as UTF-8 or UTF-16, indented with spaces. Unknown or repeated
+keys are errors. Names are case-sensitive, of ASCII letters, digits, `_` and `-`. Numbers are decimal: `010` is 10, and
+`1:30` and `0,5` are refused. `yes`, `no`, `on` and `off` are text, except for a switch. A file is one document without
+Python tags, of at most 1 MB, 64 levels and 100,000 values. `.yml` is read where there is no `.yaml`.
+"""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ SHIFTS = (0.3, 6.0)  # px between two first frames that are made up for, since a
 LARGEST_DIFFERENCE = 40.0  # grey levels; more counts no more, or a watermark would outvote the objects
 NOISE = 6.0  # squared grey levels in each pixel, which keep two near-perfect matches from being told apart
 
-# Ratios of another first frame's misfit to that of the episode's own. results/registration.md shows what they do.
+# Ratios of another first frame's misfit to that of the episode's own. results/accuracy.md shows what they do.
 BETTER_OBJECTS = 0.65  # where either has an object
 BETTER_PICTURE, SAME_OBJECTS = 0.5, 1.15  # everywhere, while its objects fit no worse. An arm alone may move by chance
 BETTER_BARE = 0.6  # where the episode has an object, and the other has none

@@ -1,4 +1,8 @@
-"""`labelled.json`: verdicts on labelled videos, and how often they are right. docs/calibration.md has its fields."""
+"""`labelled.json`: verdicts on labelled videos, and how often they are right.
+
+`all` and `suites` count `videos`, `unclear`, `rejected` and `errors`, and have `successes_passed` (errors included),
+`failures_passed` (errors left out) and `right`, each with `count`, `of`, `rate` and `interval`.
+"""
 
 from __future__ import annotations
 

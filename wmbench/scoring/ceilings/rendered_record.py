@@ -1,4 +1,8 @@
-"""`calibration.json`. docs/calibration.md describes its fields."""
+"""`calibration.json`: verdicts on rendered videos, and how often they are wrong.
+
+Its format version is 2; 1 had no near misses. `all`, `tasks`, `near_misses` and `kinds` count `videos`, `rejected` and
+`errors`, and have `false_fails`, `false_passes` and `agreement`, each with `count`, `of`, `rate` and `interval`.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +37,7 @@ class Calibration:
     held_out: bool  # whether its episodes are new to the extractors, as far as wmbench knows
     own_episodes: tuple[str, ...]  # the tasks that have no `vary`, and were filmed on the suite's fixed episodes
     film: dict[str, int | float]  # width, fps and speed
-    trials: tuple[Trial, ...]
+    trials: tuple[Trial, ...]  # each video's `kind`, `truth`, `status`, `success`, and the `cause` of a disagreement
 
     @property
     def headline(self) -> list[Trial]:

@@ -1,4 +1,8 @@
-"""`motion.npz`: the executed motion, exact enough to draw and without its contacts."""
+"""`motion.npz`: the executed motion, exact enough to draw and without its contacts.
+
+It has `time`, `video_time`, `joints`, `opening`, and each object's `world_from_body/`, `slides/` or `points/`, every
+0.04 s of simulation.
+"""
 
 from __future__ import annotations
 

@@ -15,20 +15,20 @@ NOT_EXECUTED_MODES = ("no_hand", "scene_cut", "too_few_frames")  # the only fail
 class Row:
     """The outcome for one sample of one episode."""
 
-    model: str
+    model: str  # that in the file's name, else the run's
     suite: str
     task: str
     episode: int
     sample: int
     status: Status
     steps: dict[str, float | None]  # when each step was reached, on the video's clock
-    success: bool = False
-    progress: float = 0.0
+    success: bool = False  # whether the goal held at the end
+    progress: float = 0.0  # the share of steps reached in order
     reference_success: bool | None = None  # under RoboWM-Bench's own rule, where the task has one
     failure: Failure | None = None
     source: str | None = None  # the video or log, relative to the folder that was scored
     actions: str | None = None  # relative to the run
-    slowdown: float | None = None
+    slowdown: float | None = None  # how many times longer the executed motion took than the video's
     notes: dict[str, float] = field(default_factory=dict)  # the extractor's measurements
     warnings: tuple[str, ...] = ()  # the extractor's remarks, such as when the hand was lost
     example: bool = False  # whether the task is an example, which stays out of the suite's rates

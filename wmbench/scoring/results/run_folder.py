@@ -1,4 +1,17 @@
-"""The run folder: `run.json`, `results.jsonl`, `summary.json` and each episode's actions."""
+"""The run folder: `run.json`, `results.jsonl`, `summary.json` and each episode's actions.
+
+An episode's files are in `episodes/<task>/episode_000003_seed0/`. Its `record.json` holds its row and what that was
+made from. A finished run needs no hidden file. `run.json` is of format version 2 (1 had absolute paths), and has:
+
+    settings: The call. A run is replaced only by one with the same, apart from `samples`, `fragility` and `panel`.
+    suite_sha256, scenes_sha256: The hash of the suite, and of the one that it is `like`.
+    extractor, engine, models_sha256, versions: What both say of themselves, a third party's files, and the packages.
+    calibration, labelled: The rendered and the labelled ceilings that fit, with counts as [count, out of].
+    fragility: Null, or the `repeats`, and the offsets' size in metres `across` and `along` the line of sight.
+    aliases, archived: The aliases of its paths; the files that are gone, and whose results were kept.
+    unmatched, ambiguous, other_models, omitted_tasks, omitted_episodes, refused_tasks: What was left out.
+    cases, cases_sha256, splats, reexecuted: Only for probes, a captured scene, and `reexecute`'s first run.
+"""
 
 from __future__ import annotations
 

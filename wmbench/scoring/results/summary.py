@@ -1,6 +1,18 @@
 """The rates of a run. Each episode counts once, as the mean of its samples.
 
 Missing and rejected samples are failures. An error is ours, and could have been anything, so it leaves a rate a range.
+
+The top level and each of `tasks` have these fields. The top's rates are means over tasks that are not examples.
+
+    rows, scored, missing, rejected, error, submitted: Counts. `submitted` is scored and rejected together.
+    successes, reference_successes, apparent_successes, apparent_only, executed_only, failure_modes: Counts.
+    apparent_told, fragility_tested, fragile, fragile_successes: The first two count rows where that is not null.
+    success_rate, reference_success_rate, apparent_success_rate, progress: Null if an error could move it.
+    ranges: For each such rate, [with all errors failing, with all passing].
+    submitted_success_rate: Leaves missing rows out; not for rankings.
+    fewest_samples, most_samples, uneven_samples: Of the episodes that have a file.
+    steps_reached, step_rates, step_ranges, example: In tasks only.
+    model, models, suite, omitted_tasks, examples, partial: At the top only.
 """
 
 from __future__ import annotations

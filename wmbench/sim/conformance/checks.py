@@ -1,4 +1,4 @@
-"""The checks. Their bounds come from mechanics and from the settings in docs/physics.md, and are alike for all."""
+"""The checks. Their bounds come from mechanics and from the settings in docs/simulation.md, and are alike for all."""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What an audit found, as `audit.json` holds it."""
+"""What an audit found, as `audit.json` holds it.
+
+The file has `format_version`, `clean`, the suite's name and hash, `versions`, `findings`, `errors`, and for each task
+how many motions each hunt `tried`, how many `passed`, and how many of those were `false`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,12 @@
-"""The numbers that go with each frame of a take. docs/demos.md describes them."""
+"""The numbers that go with each frame of a take.
+
+    observation.images.main: The suite's camera, as H.264, in one file an episode.
+    observation.state, action: For each arm, 7 angles and the opening: measured, and the targets for the next frame.
+    tool, arms: For each arm, the tool's position in the world, its quaternion and the opening; the number of arms.
+    progress, success: The share of steps reached so far; the episode's outcome.
+    next.success, next.reward, next.done: Whether the goal holds from the next frame on; that as 0 or 1; the end.
+    wmbench/*: In `meta/episodes`, its `success`, `progress`, `kind`, `failure`, `task`, `episode` and `seed`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""A folder of cases. Its `answers` hold them as the episodes of a suite, so that videos are scored as any others."""
+"""A folder of cases. Its `answers` hold them as the episodes of a suite, so that videos are scored as any others.
+
+`inputs/manifest.jsonl` has each case's first frame, prompt, `actions` (an `.npz`) and `video` name.
+`answers/cases.json` has its `kind` and outcome. A run's `probes.json` has `scores`, each with `score`, `interval`,
+`raw`, `cases` and `kinds`, and under `cases` each video's `measures`. A score that an error could move is null, and has
+a `range`.
+"""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, harmonic_mean
 LEVEL = 0.95
 Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 # A few episodes say little about how alike their samples are, so the estimate starts from this many whose samples all
-# agree. results/coverage.md has the coverage that results.
+# agree. results/analysis.md has the coverage that results.
 ALIKE_EPISODES = 2
 
 Tally = tuple[float, float]  # an episode's successes, and its samples

@@ -1,4 +1,4 @@
-"""The measures get a simulation in place of a video. The real-data tests and results/probes.md read videos."""
+"""The measures get a simulation in place of a video. The real-data tests and results/analysis.md read videos."""
 
 import json
 import re
