@@ -28,7 +28,7 @@ from wmbench.utils.files import write_text
 
 MOST_ROUNDS, MOST_FRAMES = 8, 80
 # As shares of the picture's width:
-SETTLED, USUAL_MISS, MOST_MISS = 0.0007, 0.003, 0.008
+SETTLED, USUAL_RESIDUAL, MOST_RESIDUAL = 0.0007, 0.003, 0.008
 LEAST_TRAVEL = 0.1  # m of the tool, without which the lag and the depth are unknown
 LONGEST_LAG = 0.6  # s
 LEAST_POINTS = 100
@@ -38,7 +38,7 @@ LEAST_POINTS = 100
 class Calibration:
     camera: Camera  # in the base frame, of the start's picture
     lag: float  # s by which the video trails the log
-    miss: float  # px between the points that were seen and those of the log; the median
+    residual: float  # px between the points that were seen and those of the log; the median
     moved: float  # px by which the tool lies elsewhere than with the start; the median
 
 
@@ -53,7 +53,10 @@ def calibrate(
     log_rate: float | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Calibration:
-    """With `lens` the focal length is fitted too. `picture` is the camera's whole view, if the video is a crop."""
+    """Fit the camera in the file `start` to a video of the arm and its joint log, and write it to `out`.
+
+    With `lens` the focal length is fitted too. `picture` is the camera's whole view, if the video is a crop.
+    """
     if out and os.path.lexists(out):
         raise WmbenchError(f"{out} exists, and is left as it is. Choose another --out.")
     first, motion = read_camera(start), logs.read_log(log, log_rate)
@@ -75,33 +78,33 @@ def calibrate(
 
         if np.isfinite(seen + points(lag)[..., :2]).all(axis=-1).sum() < LEAST_POINTS:
             raise WmbenchError(f"No Franka arm is found in {video}. Check that {start} looks roughly at it.")
-        before, (camera, lag, miss) = camera, _solved(camera, lag, points, seen, lens)
+        before, (camera, lag, residual) = camera, _solve_camera(camera, lag, points, seen, lens)
         if progress:
             progress(done + 1, MOST_ROUNDS)
-        if _apart(before, camera, tools) < SETTLED * camera.width:
+        if _median_shift(before, camera, tools) < SETTLED * camera.width:
             break
-    if miss > MOST_MISS * camera.width or abs(lag) > 0.99 * LONGEST_LAG:
+    if residual > MOST_RESIDUAL * camera.width or abs(lag) > 0.99 * LONGEST_LAG:
         way_out = f"Check that they belong together and start together, --log-rate, and that {start} is within 20 cm."
-        raise WmbenchError(f"No camera fits {video} to {log}: the arm stays {miss:.0f} px off. {way_out}")
+        raise WmbenchError(f"No camera fits {video} to {log}: the arm stays {residual:.0f} px off. {way_out}")
     if out:
         write_text(out, camera_text(camera))
-    return Calibration(camera, lag, miss, _apart(first, camera, tools))
+    return Calibration(camera, lag, residual, _median_shift(first, camera, tools))
 
 
-def _apart(one: Camera, other: Camera, points: Array) -> float:
+def _median_shift(one: Camera, other: Camera, points: Array) -> float:
     return float(np.median(np.linalg.norm(one.project(points) - other.project(points), axis=-1)))
 
 
-def _solved(
+def _solve_camera(
     camera: Camera, lag: float, points: Callable[[float], Array], seen: Array, lens: bool
 ) -> tuple[Camera, float, float]:
-    def changed(values: Array) -> Camera:
+    def adjust(values: Array) -> Camera:
         pose = transform(camera.position + values[:3], rotation_from_vector(values[3:6]) @ camera.rotation)
         zoom = float(np.exp(values[7] * lens))
         return replace(camera, fx=camera.fx * zoom, fy=camera.fy * zoom, world_from_camera=pose)
 
-    def residuals(places: Array, speeds: Array, seen: Array, values: Array) -> Array:
-        return (changed(values).project(places + values[6] * speeds) - seen).ravel()
+    def reproject(places: Array, speeds: Array, seen: Array, values: Array) -> Array:
+        return (adjust(values).project(places + values[6] * speeds) - seen).ravel()
 
     values, step = np.array([0, 0, 0, 0, 0, 0, lag, 0]), 0.025
     limit = np.where(np.arange(8) == 6, LONGEST_LAG, np.inf)
@@ -110,7 +113,7 @@ def _solved(
         lag = float(values[6])
         places, speeds = points(lag), (points(lag + step) - points(lag - step)) / (2 * step)
         known = np.isfinite(seen).all(axis=-1) & np.isfinite(places + speeds).all(axis=-1)
-        misses = partial(residuals, (places - lag * speeds)[known], speeds[known], seen[known])
-        scale = tolerance * USUAL_MISS * camera.width
-        values = least_squares(misses, values, bounds=(-limit, limit), loss="cauchy", f_scale=scale).x
-    return changed(values), float(values[6]), float(np.median(np.linalg.norm(misses(values).reshape(-1, 2), axis=1)))
+        residuals = partial(reproject, (places - lag * speeds)[known], speeds[known], seen[known])
+        scale = tolerance * USUAL_RESIDUAL * camera.width
+        values = least_squares(residuals, values, bounds=(-limit, limit), loss="cauchy", f_scale=scale).x
+    return adjust(values), float(values[6]), float(np.median(np.hypot(*residuals(values).reshape(-1, 2).T)))

@@ -173,7 +173,7 @@ def calibrate(
         found = calibrating.calibrate(
             video, log, camera, out, picture=picture, lens=lens, log_rate=log_rate, progress=progress
         )
-    say(f"The arm fits within {found.miss:.1f} px, and the video trails the log by {found.lag:.2f} s.")
+    say(f"The arm fits within {found.residual:.1f} px, and the video trails the log by {found.lag:.2f} s.")
     say(f"Wrote {out}, which puts the tool {found.moved:.1f} px from where {camera} does.")
 
 

@@ -1,4 +1,4 @@
-"""What `wmbench real2sim render` and `convert` do."""
+"""Drawing and converting Gaussians, for `wmbench real2sim render` and `convert`."""
 
 from __future__ import annotations
 
@@ -37,14 +37,14 @@ def render(
     up: str = "-y",
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """A PNG, or an MP4 that plays a moving scene and otherwise goes once round."""
+    """Draw Gaussians as a PNG, or as an MP4 that plays a moving scene and otherwise goes once round."""
     check_can_draw()
     from wmbench.render.splats.raster import draw
 
     if out.suffix.lower() not in (".png", ".mp4"):
         raise WmbenchError(f"Cannot write {out}. {unknown('picture format', out.suffix, ('.png', '.mp4'))}")
     _check_new(out)
-    scene, view, middle, axis = _of_folder(source) if source.is_dir() else _of_file(source, up)
+    scene, view, middle, axis = _read_folder(source) if source.is_dir() else _read_file(source, up)
     view, moves = read_camera(camera) if camera else view, len(scene.time) > 1
     if time is not None and not (moves and scene.time[0] <= time <= scene.time[-1]):
         span = f"runs from {scene.time[0]:g} to {scene.time[-1]:g} s" if moves else "does not move"
@@ -66,7 +66,7 @@ def render(
 
 
 def convert(source: Path, out: Path) -> int:
-    """Returns the number of Gaussians."""
+    """Write a splat file in another format, and return the number of its Gaussians."""
     check_suffix(out)
     _check_new(out)
     write_splats(out, splats := read_splats(source))
@@ -82,8 +82,8 @@ def _still(splats: Splats) -> trajectories.Moving:
     return trajectories.Moving(np.zeros(1), splats, {})
 
 
-def _of_folder(folder: Path) -> tuple[trajectories.Moving, Camera, Array, Array]:
-    """The scene, a camera, and the point and the axis about which that goes round."""
+def _read_folder(folder: Path) -> tuple[trajectories.Moving, Camera, Array, Array]:
+    """Read a scene, with a camera, and the point and the axis about which that goes round."""
     info = read_json(folder / INFO) if (folder / INFO).exists() else {}
     try:
         camera, middle = CameraEntry(**info["cameras"][info["view"]]).camera(), np.array(info["middle"], float)
@@ -94,7 +94,7 @@ def _of_folder(folder: Path) -> tuple[trajectories.Moving, Camera, Array, Array]
     return scene, camera, middle, np.array(info.get("up", UPS["z"]))
 
 
-def _of_file(path: Path, up: str) -> tuple[trajectories.Moving, Camera, Array, Array]:
+def _read_file(path: Path, up: str) -> tuple[trajectories.Moving, Camera, Array, Array]:
     if up not in UPS:
         raise unknown("axis", up, UPS)
     splats = read_splats(path)

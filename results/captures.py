@@ -31,7 +31,7 @@ def orbit(middle: np.ndarray, count: int, rng: np.random.Generator, size: tuple[
 def studio(episode: Episode, camera: Camera, with_board: bool) -> Studio:
     made = Studio(episode.scene, camera, stands=False, fine=True, facing=episode.camera)
     if with_board:
-        page = cv2.resize(board.page(), None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA)
+        page = cv2.resize(board.draw_page(), None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA)
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
         on_table = (corners - 0.5) * board.PAGE * (1, -1) + BOARD_AT
         large = camera.resized(2 * camera.width, 2 * camera.height)

@@ -21,7 +21,7 @@ import numpy as np
 from real2sim.place.command import read_photo
 from real2sim.place.hints import Hint, HintsFile
 from real2sim.place.known_scene import read_stage
-from real2sim.place.overlay import overlay
+from real2sim.place.overlay import draw_overlay
 from real2sim.place.scene import place_objects
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array, apply
@@ -78,7 +78,7 @@ def fit(clone: Path, clips: Path, write: bool, overlays: Path | None) -> None:
                 rewrite(episode, name, one.entry())
         if overlays:
             make_folder(overlays / episode.task.name)
-            cv2.imwrite(str(overlays / f"{episode.stem}.png"), overlay(photo, placed))
+            cv2.imwrite(str(overlays / f"{episode.stem}.png"), draw_overlay(photo, placed))
     print_table("Model | Objects | Residual, px", residuals)
     print_table("Model | Hinted points | Miss, px", corners)
 

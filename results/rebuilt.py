@@ -15,7 +15,7 @@ from scipy.spatial.transform import Rotation
 from real2sim.capture.read import read_project
 from real2sim.motion.fit import fit_motion
 from real2sim.motion.trajectories import Moving
-from real2sim.objects.convex_cover import distance
+from real2sim.objects.convex_cover import signed_distance
 from real2sim.scene.alignment import Placing
 from real2sim.scene.fit import fit
 from real2sim.train.loop import EFFORTS, train
@@ -45,9 +45,9 @@ def surface_gaps(one: Body, other: Body) -> np.ndarray:
     for ours, theirs in ((one, other), (other, one)):
         low, high = ours.model.bounds()
         points = rng.uniform(low - 0.001, high + 0.001, (400_000, 3))
-        away = distance(ours.model.parts, points)
+        away = signed_distance(ours.model.parts, points)
         points = points[(away > SEAM) & (away < 0.0004) & (points[:, 2] > 0.001)]
-        gaps.append(distance(theirs.model.parts, apply(invert(theirs.pose()) @ ours.pose(), points)))
+        gaps.append(signed_distance(theirs.model.parts, apply(invert(theirs.pose()) @ ours.pose(), points)))
     return np.abs(np.concatenate(gaps))
 
 

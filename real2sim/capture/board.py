@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial.transform import Rotation
 
-from real2sim.capture.triangulation import meeting
+from real2sim.capture.triangulation import intersect_rays
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array, apply, transform
 from wmbench.utils.errors import WmbenchError, unknown
@@ -25,7 +25,7 @@ MARKER = 0.74  # of a square
 PAGE = (0.279, 0.210)  # m, which both A4 and Letter hold
 PIXELS = 10_000  # for each metre of the page
 LEAST_VIEWS, LEAST_CORNERS = 3, 8
-MOST_MISS = 0.03  # of a square, between the corners and a flat board; more, and it was bent or moved
+MOST_RESIDUAL = 0.03  # of a square, between the corners and a flat board; more, and it was bent or moved
 SUFFIXES = (".pdf", ".png")
 _WORDS = "wmbench: print at 100%. A square is 35 mm. Lay it flat, with its left edge facing the robot."
 
@@ -42,8 +42,8 @@ def _layout() -> cv2.aruco.CharucoBoard:
     return cv2.aruco.CharucoBoard((COLUMNS, ROWS), 1.0, MARKER, markers)
 
 
-def page() -> Array:
-    """In grey, with the board in its middle."""
+def draw_page() -> Array:
+    """Draw the page in grey, with the board in its middle."""
     squares = _layout().generateImage((round(COLUMNS * SQUARE * PIXELS), round(ROWS * SQUARE * PIXELS)))
     sheet = Image.new("L", (round(PAGE[0] * PIXELS), round(PAGE[1] * PIXELS)), 255)
     left, top = (sheet.width - squares.shape[1]) // 2, (sheet.height - squares.shape[0]) // 2
@@ -53,12 +53,12 @@ def page() -> Array:
 
 
 def write_page(path: Path) -> None:
-    """With its size in print."""
+    """Write the page as a PDF or PNG that states its size in print."""
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         raise WmbenchError(f"Cannot write {path}. {unknown('page format', path.suffix, SUFFIXES)}")
     file, per_inch = io.BytesIO(), PIXELS * 0.0254
     options = {"creationDate": None, "modDate": None, "quality": 95} if suffix == ".pdf" else {}
-    Image.fromarray(page()).save(file, suffix[1:], dpi=(per_inch, per_inch), **options)
+    Image.fromarray(draw_page()).save(file, suffix[1:], dpi=(per_inch, per_inch), **options)
     if path.exists() and path.read_bytes() != file.getvalue():
         raise WmbenchError(f"{path} exists with other content. Choose another --out.")
     with replacing(path) as temporary:
@@ -72,7 +72,9 @@ def find_board(views: Sequence[View]) -> Board | None:
         if numbers is not None:
             for number, ray in zip(numbers.ravel().tolist(), view.camera.rays(pixels.reshape(-1, 2)), strict=True):
                 sightings[number].append((view.camera.position, ray / np.linalg.norm(ray)))
-    corners = {number: _corner(np.array(lines)) for number, lines in sightings.items() if len(lines) >= LEAST_VIEWS}
+    corners = {
+        number: _triangulate_corner(np.array(lines)) for number, lines in sightings.items() if len(lines) >= LEAST_VIEWS
+    }
     if len(corners) < LEAST_CORNERS:
         return None
     printed = (np.array(_layout().getChessboardCorners())[list(corners)] - (COLUMNS / 2, ROWS / 2, 0)) * (1, -1, 0)
@@ -81,15 +83,15 @@ def find_board(views: Sequence[View]) -> Board | None:
     rotation = Rotation.align_vectors(theirs, ours)[0].as_matrix()
     square = np.vdot(theirs, ours @ rotation.T) / (ours**2).sum()
     pose = transform(found.mean(axis=0) - square * rotation @ printed.mean(axis=0), rotation)
-    flat = np.median(np.linalg.norm(apply(pose, printed * square) - found, axis=1)) < MOST_MISS * square
+    flat = np.median(np.linalg.norm(apply(pose, printed * square) - found, axis=1)) < MOST_RESIDUAL * square
     return Board(pose, float(square), found) if flat else None
 
 
-def _corner(lines: Array) -> Array:
-    """Of origins and unit rays (N, 2, 3), of which some may be wrong."""
+def _triangulate_corner(lines: Array) -> Array:
+    """Triangulate a corner from origins and unit rays (N, 2, 3), of which some may be outliers."""
     origins, rays, weights = lines[:, 0], lines[:, 1], np.ones(len(lines))
     for _ in range(5):
-        point = meeting(origins, rays, weights)
-        misses = np.linalg.norm(np.cross(point - origins, rays), axis=1)
-        weights = 1 / (1 + (misses / (2 * np.median(misses) + 1e-12)) ** 2)
+        point = intersect_rays(origins, rays, weights)
+        residuals = np.linalg.norm(np.cross(point - origins, rays), axis=1)
+        weights = 1 / (1 + (residuals / (2 * np.median(residuals) + 1e-12)) ** 2)
     return point

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from real2sim.capture.board import Board, find_board
-from real2sim.capture.triangulation import matched_points, meeting
+from real2sim.capture.triangulation import intersect_rays, triangulate_features
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array, apply, invert, rotation_with_z, transform
 from wmbench.render.mesh import normalise
@@ -33,15 +33,15 @@ class Ground:
     unit: float  # in the capture's
 
 
-def ground(views: Sequence[View], points: Array) -> Ground:
-    """Of a still scene. The errors do not name the capture."""
-    points = points if len(points) >= LEAST_POINTS else matched_points(views)
+def find_ground(views: Sequence[View], points: Array) -> Ground:
+    """Move the views of a still scene into its ground frame. The errors do not name the capture."""
+    points = points if len(points) >= LEAST_POINTS else triangulate_features(views)
     if len(points) < LEAST_POINTS:
         raise WmbenchError("its photos share too few points. Check that they overlap, and that the cameras are theirs.")
     positions, axes = (np.array([view.camera.world_from_camera[:3, column] for view in views]) for column in (3, 2))
     # Parallel axes meet nowhere, so the middle of the points has a small say.
     origins, rays = np.vstack([positions, *[np.median(points, axis=0)] * 3]), np.vstack([axes, np.eye(3)])
-    focus = meeting(origins, rays, np.repeat([1.0, 0.01 * len(views)], [len(views), 3]))
+    focus = intersect_rays(origins, rays, np.repeat([1.0, 0.01 * len(views)], [len(views), 3]))
     unit, board = float(np.median(np.linalg.norm(positions - focus, axis=1))), find_board(views)
     local, eyes = (points - focus) / unit, (positions - focus) / unit
     if board:
@@ -49,8 +49,8 @@ def ground(views: Sequence[View], points: Array) -> Ground:
         offset = normal @ (board.world_from_board[:3, 3] - focus) / unit
         local = np.vstack([local, (board.corners - focus) / unit])
     else:
-        normal, offset = _likeliest(local, eyes)
-    normal, offset = _refined(local, normal, offset)
+        normal, offset = _ransac_plane(local, eyes)
+    normal, offset = _refine_plane(local, normal, offset)
     pose = transform(focus + unit * offset * normal, rotation_with_z(normal, -views[0].camera.rotation[:, 1]))
     inverse = transform(invert(pose)[:3, 3] / unit, pose[:3, :3].T)
     if board:
@@ -59,14 +59,14 @@ def ground(views: Sequence[View], points: Array) -> Ground:
     return Ground([view.moved(inverse, 1 / unit) for view in views], apply(inverse, points / unit), board, pose, unit)
 
 
-def _weights(points: Array) -> Array:
+def _weigh(points: Array) -> Array:
     return np.exp(-(points**2).sum(axis=1) / (2 * NEARBY**2)) + 1e-9
 
 
-def _likeliest(points: Array, eyes: Array) -> tuple[Array, float]:
+def _ransac_plane(points: Array, eyes: Array) -> tuple[Array, float]:
     rng = np.random.default_rng(0)
     points = rng.permutation(points)[:MOST_POINTS]
-    weights = _weights(points)
+    weights = _weigh(points)
     a, b, c = points[rng.choice(len(points), (3, TRIES), p=weights / weights.sum())]
     normals = np.cross(b - a, c - a)
     normals = normalise(normals) * np.sign(np.vecdot(normals, eyes.mean(axis=0) - a))[:, None]
@@ -79,9 +79,9 @@ def _likeliest(points: Array, eyes: Array) -> tuple[Array, float]:
     return normals[scores.argmax()], float(offsets[scores.argmax()])
 
 
-def _refined(points: Array, normal: Array, offset: float) -> tuple[Array, float]:
+def _refine_plane(points: Array, normal: Array, offset: float) -> tuple[Array, float]:
     for _ in range(4):
-        weights = _weights(points) * np.maximum(1 - ((points @ normal - offset) / (2 * ON_PLANE)) ** 2, 0) ** 2
+        weights = _weigh(points) * np.maximum(1 - ((points @ normal - offset) / (2 * ON_PLANE)) ** 2, 0) ** 2
         middle = np.average(points, axis=0, weights=weights)
         flattest = np.linalg.eigh((weights * (points - middle).T) @ (points - middle))[1][:, 0]
         normal = flattest * np.sign(flattest @ normal)

@@ -23,7 +23,7 @@ _KEYS = {"fl_x": "fx", "fl_y": "fy"} | {key: key for key in ("cx", "cy", *_DISTO
 
 
 def read_transforms(path: Path) -> Capture:
-    """Its point cloud is not read, since releases differ in the frame that they give it."""
+    """Read a project's cameras. Its point cloud is left, since releases differ in the frame that they give it."""
     where = ""
     try:
         content, photos, absent = json.loads(read_text(path)), [], []
@@ -31,7 +31,7 @@ def read_transforms(path: Path) -> Capture:
             where = f", frame {number}"
             name = str(frame["file_path"]).replace("\\", "/").removeprefix("./")
             if (path.parent / (name := name if Path(name).suffix else f"{name}.png")).is_file():
-                photos.append(_photo(path.parent, name, _spelt_out(content) | _spelt_out(frame)))
+                photos.append(_read_photo(path.parent, name, _expand_distortion(content) | _expand_distortion(frame)))
             else:
                 absent.append(name)
     except KeyError as error:
@@ -41,7 +41,7 @@ def read_transforms(path: Path) -> Capture:
     return Capture(sorted(photos, key=lambda photo: photo.name), np.empty((0, 3)), tuple(absent))
 
 
-def _spelt_out(entries: dict[str, Any]) -> dict[str, Any]:
+def _expand_distortion(entries: dict[str, Any]) -> dict[str, Any]:
     """Give each of `distortion_params` its own key. As in nerfstudio, the list outranks those keys."""
     if (values := entries.get("distortion_params")) is None:
         return entries
@@ -50,7 +50,7 @@ def _spelt_out(entries: dict[str, Any]) -> dict[str, Any]:
     return entries | dict(zip(_DISTORTION, values, strict=True))
 
 
-def _photo(folder: Path, name: str, frame: dict[str, Any]) -> Photo:
+def _read_photo(folder: Path, name: str, frame: dict[str, Any]) -> Photo:
     matrix = np.array(frame["transform_matrix"], float)
     if matrix.shape not in ((3, 4), (4, 4)) or not np.isfinite(matrix).all():
         raise ValueError("`transform_matrix` must be 4 rows of 4 numbers")
@@ -59,10 +59,10 @@ def _photo(folder: Path, name: str, frame: dict[str, Any]) -> Photo:
         raise ValueError("`transform_matrix` must be a rotation and a shift")
     if not math.isfinite(time or 0):
         raise ValueError("`time` must be a number")
-    return make_photo(name, folder / name, _lens(folder / name, frame), transform(matrix[:3, 3], rotation), time)
+    return make_photo(name, folder / name, _read_lens(folder / name, frame), transform(matrix[:3, 3], rotation), time)
 
 
-def _lens(picture: Path, frame: dict[str, Any]) -> Lens:
+def _read_lens(picture: Path, frame: dict[str, Any]) -> Lens:
     if (model := frame.get("camera_model", "OPENCV")) not in MODELS:
         raise ValueError(f"its camera model {model} is none of {', '.join(MODELS)}")
     if "w" in frame and "h" in frame:

@@ -28,7 +28,7 @@ def read_photos(folder: Path, paths: Sequence[Path]) -> Iterator[Picture]:
 
 
 def pick_sharp_frames(path: Path, count: int) -> Iterator[Picture]:
-    """The sharpest frame of each of `count` equal stretches."""
+    """Pick the sharpest frame of each of `count` equal stretches of a video."""
     video = open_video(path)
     sharpness = np.array([cv2.Laplacian(small_grey(frame), cv2.CV_32F).var() for frame in video.frames()])
     stretches = np.array_split(np.arange(len(sharpness)), min(count, len(sharpness)))
@@ -37,7 +37,7 @@ def pick_sharp_frames(path: Path, count: int) -> Iterator[Picture]:
 
 
 def write_copies(pictures: Iterator[Picture], folder: Path, side: int) -> dict[str, str]:
-    """Returns the name of each by its copy's. Those of one size and lens share a folder, and so a camera."""
+    """Copy pictures, and return each name by its copy's. Those of one size and lens share a folder and camera."""
     names: dict[str, str] = {}
     lenses: dict[object, int] = {}
     for name, picture, tags in pictures:

@@ -44,25 +44,25 @@ def read_project(source: Path) -> Capture:
     return capture
 
 
-def fingerprint(source: Path) -> str:
-    """Of all that a fit takes from it. It refuses what is no capture, before anything is written."""
+def hash_capture(source: Path) -> str:
+    """Hash all that a fit takes from a capture. Refuse what is no capture, before anything is written."""
     if not source.exists():
         raise WmbenchError(f"There is no file or folder {source}.")
     if source.suffix.lower() in SPLAT_SUFFIXES and source.is_file():
         way_out = "Give the photos that it was made from; `wmbench real2sim render` draws it as it is."
         raise WmbenchError(f"{source} is a splat file, and a scene is fitted to pictures. {way_out}")
     if not has_cameras(source):
-        return _digest([sha256(path) for path in (_photos(source) if source.is_dir() else [source])])
+        return _digest([sha256(path) for path in (_list_photos(source) if source.is_dir() else [source])])
     photos = read_project(source).photos
     cameras = ((one.camera.matrix.tolist(), one.camera.world_from_camera.tolist(), one.time) for one in photos)
     return _digest([*cameras, *(sha256(photo.path) for photo in photos)])
 
 
 def read_capture(source: Path, work: Path, side: int, frames: int) -> Capture:
-    """Cameras that must be found are kept in the folder `work`. `frames` is how many a video gives."""
+    """Read a capture, and cache cameras that must be found in `work`. `frames` is how many a video gives."""
     if has_cameras(source):
         return read_project(source)
-    key = digest(fingerprint(source), side, frames)
+    key = digest(hash_capture(source), side, frames)
     if (names := lookup(work / NAMES, key)) is None:
         names = _find_cameras(source, work, side, frames)
         store(work / NAMES, key, names, [*work.glob(f"{sfm.MODEL}/*"), *(work / sfm.PHOTOS / name for name in names)])
@@ -76,7 +76,7 @@ def read_capture(source: Path, work: Path, side: int, frames: int) -> Capture:
     return Capture(named, capture.points, tuple(names.values()))
 
 
-def _photos(folder: Path) -> list[Path]:
+def _list_photos(folder: Path) -> list[Path]:
     paths = list_files(folder, FRAME_SUFFIXES)
     exported = {path.with_suffix("") for path in paths}  # a HEIC may lie beside its own JPEG
     paths = sorted([*paths, *(one for one in list_files(folder, HEIF) if one.with_suffix("") not in exported)])
@@ -97,7 +97,7 @@ def _digest(things: list[object]) -> str:
 
 def _find_cameras(source: Path, work: Path, side: int, frames: int) -> dict[str, str]:
     colmap.check_pycolmap(f"Finding the cameras of {source}")
-    pictures = read_photos(source, _photos(source)) if source.is_dir() else pick_sharp_frames(source, frames)
+    pictures = read_photos(source, _list_photos(source)) if source.is_dir() else pick_sharp_frames(source, frames)
     shutil.rmtree(work, ignore_errors=True)
     names = write_copies(pictures, work / sfm.PHOTOS, side)
     _check_count(source, len(names), "frames")

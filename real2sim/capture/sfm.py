@@ -18,18 +18,18 @@ ALL_PAIRS = 20  # photos; among more, a pair is matched if they are near in orde
 NEAR = 4
 
 
-def pairs(count: int) -> list[tuple[int, int]]:
+def choose_pairs(count: int) -> list[tuple[int, int]]:
     spread = {number * count // ALL_PAIRS for number in range(ALL_PAIRS)}
     return [(a, b) for a, b in combinations(range(count), 2) if b - a <= NEAR or {a, b} <= spread]
 
 
 def main(folder: Path) -> None:
-    """Writes the largest model, if there is any."""
+    """Reconstruct the photos in a folder, and write the largest model, if there is any."""
     import pycolmap
 
     database, listed, photos = folder / "features.db", folder / "pairs.txt", folder / PHOTOS
     names = [path.relative_to(photos).as_posix() for path in sorted(photos.glob("*/[!.]*"), key=lambda path: path.name)]
-    listed.write_text("".join(f"{names[a]} {names[b]}\n" for a, b in pairs(len(names))))
+    listed.write_text("".join(f"{names[a]} {names[b]}\n" for a, b in choose_pairs(len(names))))
     pycolmap.set_random_seed(0)
     finding, matching = pycolmap.FeatureExtractionOptions(), pycolmap.FeatureMatchingOptions()
     finding.sift.max_num_features, finding.sift.peak_threshold, matching.sift.max_ratio = FEATURES, PEAK, RATIO

@@ -28,7 +28,7 @@ class View:
     time: float | None = None  # s
 
     def fitted(self, side: int) -> View:
-        """With its longer side at most so many pixels."""
+        """Shrink the view until its longer side is at most so many pixels."""
         shrink = min(side / max(self.camera.width, self.camera.height), 1.0)
         size = max(round(self.camera.width * shrink), 1), max(round(self.camera.height * shrink), 1)
         picture = cv2.resize(self.picture, size, interpolation=cv2.INTER_AREA)
@@ -41,7 +41,7 @@ class View:
         return replace(self, camera=camera, picture=self.picture[low[1] : end[1], low[0] : end[0]])
 
     def moved(self, new_from_old: Array, scale: float = 1.0) -> View:
-        """In a world that is scaled about its origin, and then transformed."""
+        """Move the view into a world that is scaled about its origin, and then transformed."""
         pose = transform(apply(new_from_old, self.camera.position * scale), new_from_old[:3, :3] @ self.camera.rotation)
         return replace(self, camera=replace(self.camera, world_from_camera=pose))
 
@@ -56,7 +56,7 @@ class Photo:
     time: float | None = None
 
     def view(self, side: int) -> View:
-        """Undistorted, and with its longer side at most so many pixels."""
+        """Load the photo undistorted, and with its longer side at most so many pixels."""
         with open_picture(self.path) as image:
             picture = np.array(image.convert("RGB"))
         (height, width), camera = picture.shape[:2], self.camera
@@ -64,9 +64,9 @@ class Photo:
             sizes = f"is {width}x{height}, but its camera is {camera.width}x{camera.height}"
             raise WmbenchError(f"{self.path} {sizes}. Give the photos from which the cameras were found.")
         view = View(self.name, camera.resized(width, height), picture, self.time).fitted(side)
-        return self._undistorted(view) if any(self.distortion) or self.fisheye else view
+        return self._undistort(view) if any(self.distortion) or self.fisheye else view
 
-    def _undistorted(self, view: View) -> View:
+    def _undistort(self, view: View) -> View:
         lens, size = cv2.fisheye if self.fisheye else cv2, np.array(view.picture.shape[1::-1])
         for zoom in ZOOMS.tolist():
             camera = replace(view.camera, fx=view.camera.fx * zoom, fy=view.camera.fy * zoom)
@@ -85,6 +85,6 @@ class Capture:
     left_out: tuple[str, ...] = ()  # the names of those that have no camera, or in a project no file
 
 
-def spread(things: Sequence[T], count: int) -> list[T]:
+def pick_evenly(things: Sequence[T], count: int) -> list[T]:
     """Pick up to `count` of `things` at even steps, from the first to the last."""
     return [things[index] for index in np.unique(np.linspace(0, len(things) - 1, count).astype(int))] if things else []

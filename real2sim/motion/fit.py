@@ -1,4 +1,4 @@
-"""What `wmbench real2sim motion` does: from timed frames with cameras to Gaussians that move."""
+"""The stages of `wmbench real2sim motion`: from timed frames with cameras to Gaussians that move."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from real2sim.capture.exposure import evenly_exposed
-from real2sim.capture.read import LEAST_PHOTOS, fingerprint, has_cameras, read_project
+from real2sim.capture.exposure import equalise_exposure
+from real2sim.capture.read import LEAST_PHOTOS, has_cameras, hash_capture, read_project
 from real2sim.capture.views import View
 from real2sim.motion.trajectories import Moving, RigidPath
-from real2sim.scene.fit import SIDE, Fit, Progress, checkpoint, effort_on, grounded, staged
+from real2sim.scene.fit import SIDE, Fit, Progress, checkpoint_path, choose_effort, level_capture, report_stage
 from real2sim.scene.scene_folder import HELD_OUT, SceneFolder, camera_entry
 from real2sim.train.loop import train
 from real2sim.train.rasterisers import training_device
@@ -34,10 +34,10 @@ def fit_motion(
     device: str | None = None,
     progress: Progress | None = None,
 ) -> Fit:
-    """The results are in the frame and the unit of the capture's cameras."""
+    """Fit Gaussians that move to timed frames, in the frame and the unit of the capture's cameras."""
     source, tell, device = Path(capture), progress or (lambda *_: None), training_device(device)
-    effort, first = effort_on(device, size, steps, gaussians), _first_time(source)
-    folder = SceneFolder(Path(out), source, fingerprint(source), "moving")
+    effort, first = choose_effort(device, size, steps, gaussians), _find_first_time(source)
+    folder = SceneFolder(Path(out), source, hash_capture(source), "moving")
     settings = {**asdict(effort), "device": device}
     if folder.is_done(settings):
         return Fit.of(folder.path)
@@ -47,7 +47,7 @@ def fit_motion(
     folder.begin()
     found = read_project(source)
     photos = [replace(photo, time=first) if photo.time is None else photo for photo in found.photos]
-    level = grounded(source, [photo.view(SIDE) for photo in photos if photo.time == first], np.empty((0, 3)))
+    level = level_capture(source, [photo.view(SIDE) for photo in photos if photo.time == first], np.empty((0, 3)))
     inverse, timed = invert(level.capture_from_ground), dict[float, list[View]]()
     inverse[:3, 3] /= level.unit
     for photo in sorted(photos, key=lambda photo: photo.time or 0):
@@ -55,16 +55,16 @@ def fit_motion(
     held = [view for time in list(timed)[HOLD_OUT_EVERY // 2 : -1 : HOLD_OUT_EVERY] for view in timed.pop(time)]
 
     still = replace(effort, steps=max(round(STILL_SHARE * effort.steps), 1))
-    splats = train(timed[first], still, device, checkpoint(folder, still), staged(tell, "Training"))
-    moving = _followed(splats, timed, tell)
+    splats = train(timed[first], still, device, checkpoint_path(folder, still), report_stage(tell, "Training"))
+    moving = _track_objects(splats, timed, tell)
     views = [view for views in timed.values() for view in views]
-    moving = refine(moving, views, effort.steps - still.steps, device, staged(tell, "Training in motion"))
+    moving = refine(moving, views, effort.steps - still.steps, device, report_stage(tell, "Training in motion"))
 
     folder.clear()
     metrics = measure(lambda view: moving.at(view.time or 0), held, folder.path / HELD_OUT)
     metrics |= {"photos": len(photos), "left_out": found.left_out}
     metrics |= {"gaussians": len(moving.at(first)), "steps": effort.steps, "device": device}
-    moving = _in_capture(moving, level.capture_from_ground, level.unit)
+    moving = _move_to_capture(moving, level.capture_from_ground, level.unit)
     views = [view.moved(level.capture_from_ground, level.unit) for view in level.views]
     facts = {
         "executable": False,
@@ -78,7 +78,7 @@ def fit_motion(
     return Fit.of(folder.path)
 
 
-def _first_time(source: Path) -> float:
+def _find_first_time(source: Path) -> float:
     times = [photo.time for photo in read_project(source).photos] if has_cameras(source) else []
     if len(stamps := {time for time in times if time is not None}) < 2:
         raise WmbenchError(f"{source} has no timed frames. Give a transforms.json in which each frame has a `time`.")
@@ -89,35 +89,37 @@ def _first_time(source: Path) -> float:
     return min(stamps)
 
 
-def _followed(splats: Splats, timed: Mapping[float, Sequence[View]], tell: Progress) -> Moving:
-    from real2sim.motion.tracking import follow, has_moved
-    from real2sim.objects.find import real_blobs, within
-    from real2sim.objects.inpainting import patched
+def _track_objects(splats: Splats, timed: Mapping[float, Sequence[View]], tell: Progress) -> Moving:
+    from real2sim.motion.tracking import has_moved, track_poses
+    from real2sim.objects.find import find_real_blobs, mask_blob
+    from real2sim.objects.inpainting import inpaint_table
     from real2sim.objects.space_carving import CELLS
 
-    times, first = np.array(list(timed)), evenly_exposed(next(iter(timed.values())), 1.0)
-    blobs, free, lumps = real_blobs(splats, first, 1.0), np.ones(len(splats), bool), []
+    times, first = np.array(list(timed)), equalise_exposure(next(iter(timed.values())), 1.0)
+    blobs, free, lumps = find_real_blobs(splats, first, 1.0), np.ones(len(splats), bool), []
     for blob in blobs:
-        if (own := within(blob, splats) & free).sum() > 3:
+        if (own := mask_blob(blob, splats) & free).sum() > 3:
             lumps.append((blob, own, transform((blob.points.min(axis=0) + blob.points.max(axis=0)) / 2)))
             free &= ~own
     if not lumps:
         return Moving(times, splats, {})
     objects = [splats[own].moved(invert(start)) for _, own, start in lumps]
     starts = np.array([start for *_, start in lumps])
-    room = patched(splats[free], splats[~free], [blob.points[:, :2] for blob in blobs], first, 1 / CELLS)
-    poses = follow(room, objects, starts, timed, staged(tell, "Following the objects"))
+    room = inpaint_table(splats[free], splats[~free], [blob.points[:, :2] for blob in blobs], first, 1 / CELLS)
+    poses = track_poses(room, objects, starts, timed, report_stage(tell, "Following the objects"))
     moved = [number for number, own in enumerate(objects) if has_moved(own, poses[:, number])]
     if not moved:
         return Moving(times, splats, {})
     left = ~np.any([lumps[number][1] for number in moved], axis=0)
-    room = patched(splats[left], splats[~free], [lumps[number][0].points[:, :2] for number in moved], first, 1 / CELLS)
+    room = inpaint_table(
+        splats[left], splats[~free], [lumps[number][0].points[:, :2] for number in moved], first, 1 / CELLS
+    )
     named = {f"object_{i}": (objects[n], RigidPath(times, poses[:, n])) for i, n in enumerate(moved, 1)}
     return Moving(times, room, named)
 
 
-def _in_capture(moving: Moving, capture_from_ground: Array, unit: float) -> Moving:
-    """Each object's frame starts with the capture's axes."""
+def _move_to_capture(moving: Moving, capture_from_ground: Array, unit: float) -> Moving:
+    """Move a scene back into the capture's frame, with whose axes each object's frame starts."""
     turn, objects = transform(rotation=capture_from_ground[:3, :3]), {}
     for name, (splats, path) in moving.objects.items():
         poses = capture_from_ground @ transform(path.poses[:, :3, 3] * unit, path.poses[:, :3, :3]) @ invert(turn)

@@ -12,7 +12,7 @@ from real2sim.motion.trajectories import Moving
 from real2sim.train.loop import take_step
 from real2sim.train.state import State, gaussians_of
 from wmbench.core.geometry import invert
-from wmbench.render.splats.gaussians import joined, quat_product
+from wmbench.render.splats.gaussians import join_splats, quat_product
 from wmbench.render.splats.project import Gaussians
 
 SETTLED = 0.4  # how far the rates have fallen at its start
@@ -21,12 +21,12 @@ SETTLED = 0.4  # how far the rates have fallen at its start
 def refine(
     moving: Moving, views: Sequence[View], steps: int, device: str, progress: Callable[[int, int], None]
 ) -> Moving:
-    """The paths stay as they are. The first time is shown as often as all others, since it has the most sides."""
+    """Train the Gaussians along fixed paths. The first time, with the most sides, is shown as often as the rest."""
     paths, first = [path for _, path in moving.objects.values()], moving.time[0]
     parts = [moving.background, *(splats.moved(path.at(first)) for splats, path in moving.objects.values())]
     early = [view for view in views if view.time == first]
     views = [*views, *early * max((len(views) - len(early)) // len(early) - 1, 0)]
-    state, counts = State.of(joined(parts), len(views), device), [len(part) for part in parts]
+    state, counts = State.of(join_splats(parts), len(views), device), [len(part) for part in parts]
 
     def posed(gaussians: Gaussians, view: View) -> Gaussians:
         means, quats = list(gaussians.means.split(counts, dim=1)), list(gaussians.quats.split(counts, dim=1))

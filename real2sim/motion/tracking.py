@@ -9,9 +9,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from real2sim.capture.views import View, spread
+from real2sim.capture.views import View, pick_evenly
 from wmbench.core.geometry import Array, apply, rotation_from_vector, transform
-from wmbench.render.splats.gaussians import Splats, joined
+from wmbench.render.splats.gaussians import Splats, join_splats
 from wmbench.render.splats.raster import Drawing, draw
 
 MOST_VIEWS = 4  # of one time
@@ -27,25 +27,25 @@ THICK = 0.02  # in the cameras' distance, of the table's Gaussians
 BEHIND = 0.5
 
 
-def follow(
+def track_poses(
     room: Splats,
     objects: Sequence[Splats],
     starts: Array,
     views: Mapping[float, Sequence[View]],
     progress: Callable[[int, int], None],
 ) -> Array:
-    """The poses (T, objects, 4, 4) at the times of `views`, of which the first shows them at `starts`."""
+    """Track objects from `starts` in the first of `views`, and return their poses (T, objects, 4, 4)."""
     times, poses = list(views), [starts]
     for index, time in enumerate(times[1:], start=1):
         now = poses[-1].copy()
         if index > 1:
             pace = (time - times[index - 1]) / (times[index - 1] - times[index - 2])
             now[:, :3, 3] += pace * (poses[-1] - poses[-2])[:, :3, 3]
-        chosen = spread(views[time], MOST_VIEWS)
+        chosen = pick_evenly(views[time], MOST_VIEWS)
         for number, own in enumerate(objects):
             others = [other.moved(pose) for other, pose in zip(objects, now, strict=True) if other is not own]
             resting = np.array_equal(poses[-1][number], starts[number])
-            now[number] = _aligned(own, now[number], poses[-1][number], joined([room, *others]), chosen, resting)
+            now[number] = _align(own, now[number], poses[-1][number], join_splats([room, *others]), chosen, resting)
         poses.append(now)
         progress(index, len(times) - 1)
     return np.array(poses)
@@ -56,43 +56,45 @@ def radius_of(splats: Splats) -> float:
 
 
 def has_moved(splats: Splats, poses: Array) -> bool:
-    """Its middle must move, or its outline turn: the turns of a round thing are noise."""
+    """Tell whether an object's middle moves, or its outline turns: the turns of a round thing are noise."""
     axis = np.linalg.eigh(np.cov(splats.means.T))
     arm = axis[1][:, 2] * np.sqrt(axis[0][2] - axis[0][1])
     points = apply(poses[:, None], [arm, -arm])
     return bool(np.linalg.norm(points - points[0], axis=-1).max() > 2 * STILL * radius_of(splats))
 
 
-def _aligned(own: Splats, expected: Array, last: Array, rest: Splats, views: Sequence[View], resting: bool) -> Array:
+def _align(own: Splats, expected: Array, last: Array, rest: Splats, views: Sequence[View], resting: bool) -> Array:
     radius = radius_of(own)
-    windows = [(crop, draw(rest, crop.camera)) for view in views if (crop := _window(view, expected, last, radius))]
+    windows = [
+        (crop, draw(rest, crop.camera)) for view in views if (crop := _crop_around(view, expected, last, radius))
+    ]
     if not windows:
         return last
 
     def posed(change: Array) -> Array:
         return transform(expected[:3, 3] + radius * change[:3], rotation_from_vector(change[3:]) @ expected[:3, :3])
 
-    def misses(change: Array, blur: float) -> Array:
+    def residuals(change: Array, blur: float) -> Array:
         moved = own.moved(posed(change))
-        found = np.concatenate([_miss(moved, view, behind, blur * radius) for view, behind in windows])
+        found = np.concatenate([_photometric_residuals(moved, view, behind, blur * radius) for view, behind in windows])
         return np.append(found, TURN_COST * USUAL_ERROR * change[3:] * np.sqrt(len(found)))
 
     def cost(change: Array, blur: float) -> float:
-        return float(np.hypot(misses(change, blur), USUAL_ERROR).mean() - USUAL_ERROR)
+        return float(np.hypot(residuals(change, blur), USUAL_ERROR).mean() - USUAL_ERROR)
 
     tries = [np.array([x, y, 0, 0, 0, 0]) for x, y in product(SEARCH, repeat=2)]
     tries += [np.eye(6)[2] * z for z in SEARCH] + [np.append(last[:3, 3] - expected[:3, 3], np.zeros(3)) / radius]
     change = min(tries, key=lambda one: cost(one, BLURS[0]))
     for blur in BLURS:
-        change = _solved(partial(misses, blur=blur), change)
+        change = _gauss_newton(partial(residuals, blur=blur), change)
     return last if resting and cost(change, BLURS[-1]) > STARTS * cost(np.zeros(6), BLURS[-1]) else posed(change)
 
 
-def _solved(misses: Callable[[Array], Array], start: Array) -> Array:
-    """Gauss-Newton, with differences that are wide enough to see past single pixels."""
+def _gauss_newton(residuals: Callable[[Array], Array], start: Array) -> Array:
+    """Minimise residuals by Gauss-Newton, with differences that are wide enough to see past single pixels."""
     for _ in range(MOST_STEPS):
-        now = misses(start)
-        slopes = np.column_stack([(misses(start + NUDGE * axis) - now) / NUDGE for axis in np.eye(len(start))])
+        now = residuals(start)
+        slopes = np.column_stack([(residuals(start + NUDGE * axis) - now) / NUDGE for axis in np.eye(len(start))])
         weights = np.sqrt(USUAL_ERROR / np.hypot(now, USUAL_ERROR))
         step = -np.linalg.lstsq(slopes * weights[:, None], now * weights, rcond=1e-4)[0]
         start = start + step * min(1, LONGEST_STEP / max(np.abs(step).max(), NUDGE))
@@ -101,7 +103,7 @@ def _solved(misses: Callable[[Array], Array], start: Array) -> Array:
     return start
 
 
-def _window(view: View, expected: Array, last: Array, radius: float) -> View | None:
+def _crop_around(view: View, expected: Array, last: Array, radius: float) -> View | None:
     camera, places = view.camera, np.array([expected[:3, 3], last[:3, 3]])
     if (depth := (places[0] - camera.position) @ camera.rotation[:, 2]) < radius:
         return None
@@ -110,7 +112,7 @@ def _window(view: View, expected: Array, last: Array, radius: float) -> View | N
     return crop.fitted(64) if min(crop.picture.shape[:2]) >= 4 else None
 
 
-def _miss(moved: Splats, view: View, behind: Drawing, blur: float) -> Array:
+def _photometric_residuals(moved: Splats, view: View, behind: Drawing, blur: float) -> Array:
     front = draw(moved, view.camera, behind.depth + THICK)
     drawn = front.colour + front.light[..., None] * (behind.colour + BEHIND * behind.light[..., None])
     pixels = blur * view.camera.fx / np.linalg.norm(moved.means.mean(axis=0) - view.camera.position)

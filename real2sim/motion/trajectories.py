@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation, RotationSpline
 from real2sim.scene.scene_folder import FORMAT_VERSION, SPLATS, read_json
 from wmbench.core.geometry import Array, quat_from_rotation, rotation_from_quat, transform
 from wmbench.render.splats.files import read_splats, write_splats
-from wmbench.render.splats.gaussians import Splats, joined
+from wmbench.render.splats.gaussians import Splats, join_splats
 from wmbench.render.splats.scene_splats import BACKGROUND, model_file
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_json
@@ -37,7 +37,7 @@ class RigidPath:
         return CubicSpline(self.time, self.poses[:, :3, 3]), RotationSpline(self.time, rotations)
 
     def at(self, time: float) -> Array:
-        """It stands still before its first time and after its last."""
+        """Interpolate the pose. It stands still before its first time and after its last."""
         (position, rotation), time = self._splines, float(np.clip(time, self.time[0], self.time[-1]))
         return transform(position(time), rotation(time).as_matrix())
 
@@ -49,7 +49,7 @@ class Moving:
     objects: Mapping[str, tuple[Splats, RigidPath]]  # each one's Gaussians are in its own frame
 
     def at(self, time: float) -> Splats:
-        return joined([self.background, *(splats.moved(path.at(time)) for splats, path in self.objects.values())])
+        return join_splats([self.background, *(splats.moved(path.at(time)) for splats, path in self.objects.values())])
 
     def write(self, folder: Path) -> list[Path]:
         files = {model_file(folder / SPLATS, name): splats for name, (splats, _) in self.objects.items()}

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from real2sim.objects.shape_candidates import Guess, Shape, footprint
+from real2sim.objects.shape_candidates import Guess, Shape, fit_footprint
 from real2sim.objects.space_carving import Blob
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.shapes import Box, Capsules, Part
@@ -21,8 +21,8 @@ THINNEST = 0.002  # m of a radius or a side
 SPILL = 0.15  # of a box's face may lie outside the lump
 
 
-def distance(parts: Sequence[Part], points: Array) -> Array:
-    """From points (..., 3) in the parts' frame; negative inside."""
+def signed_distance(parts: Sequence[Part], points: Array) -> Array:
+    """Measure the distance to the parts from points (..., 3) in their frame; negative inside."""
     return Surfaces(0.0, tuple(solid for part in parts for solid in part.primitives())).distance(points)
 
 
@@ -34,33 +34,33 @@ def distance_to_hull(corners: Array, points: Array) -> Array:
     return far
 
 
-def covering(blob: Blob, body: Shape | None = None, beyond: float = 0.0, boxes: bool = True) -> Guess:
-    """With a `body`, only what lies so far `beyond` it is covered, such as a mug's handle."""
-    given, pose = body or ([], footprint(blob)[0])
+def cover_blob(blob: Blob, body: Shape | None = None, beyond: float = 0.0, boxes: bool = True) -> Guess:
+    """Cover a blob with pieces. With a `body`, cover only what lies so far `beyond` it, such as a mug's handle."""
+    given, pose = body or ([], fit_footprint(blob)[0])
     rng = np.random.default_rng(0)
     points = rng.permutation(blob.points)[:MOST_POINTS]
     depths, points = blob.depth_at(points), apply(invert(pose), points)
-    left, pieces = distance(given, points) > beyond, list[Array]()
+    left, pieces = signed_distance(given, points) > beyond, list[Array]()
     while len(pieces) < MOST_PIECES and left.sum() > LEAST_GAIN * len(points):
         chances = depths[left] ** 3
         centres = rng.choice(points[left], min(CENTRES, left.sum()), replace=False, p=chances / chances.sum())
-        tried = [_rod(blob, pose, centres, points[left])]
-        tried += [_grown(blob, pose, centre) for centre in centres[: BOXES * boxes]]
-        inside = [left & (distance([_piece(piece)], points) < blob.cell) for piece in tried]
+        tried = [_fit_capsule(blob, pose, centres, points[left])]
+        tried += [_grow_box(blob, pose, centre) for centre in centres[: BOXES * boxes]]
+        inside = [left & (signed_distance([_build_piece(piece)], points) < blob.cell) for piece in tried]
         best = int(np.argmax([one.sum() for one in inside]))
         if inside[best].sum() < LEAST_GAIN * len(points) and (pieces or given):
             break
         pieces, left = [*pieces, tried[best]], left & ~inside[best]
     ends = np.cumsum([len(piece) for piece in pieces], dtype=int)
-    return Guess(PIECES, np.concatenate([[], *pieces]), partial(_pieces, given, pose, ends))
+    return Guess(PIECES, np.concatenate([[], *pieces]), partial(_build_pieces, given, pose, ends))
 
 
-def _pieces(given: list[Part], pose: Array, ends: Array, lengths: Array) -> Shape:
-    return [*given, *map(_piece, np.split(lengths, ends)[:-1])], pose
+def _build_pieces(given: list[Part], pose: Array, ends: Array, lengths: Array) -> Shape:
+    return [*given, *map(_build_piece, np.split(lengths, ends)[:-1])], pose
 
 
-def _piece(lengths: Array) -> Part:
-    """Two corners make a box; two ends and a radius, a capsule. Neither reaches below the table."""
+def _build_piece(lengths: Array) -> Part:
+    """Make a box of two corners, or a capsule of two ends and a radius. Neither reaches below the table."""
     one, other = lengths[:3].copy(), lengths[3:6].copy()
     if len(lengths) == 6:
         one[2] = max(one[2], 0)
@@ -71,8 +71,8 @@ def _piece(lengths: Array) -> Part:
     return Capsules(points=(one.tolist(), other.tolist()), radii=(radius,))
 
 
-def _rod(blob: Blob, pose: Array, centres: Array, points: Array) -> Array:
-    """The best one between two of `centres`."""
+def _fit_capsule(blob: Blob, pose: Array, centres: Array, points: Array) -> Array:
+    """Find the capsule between two of `centres` that holds the most `points`."""
     a, b = (centres[index] for index in np.triu_indices(len(centres)))
     along = a[:, None] + (b - a)[:, None] * np.linspace(0, 1, 12)[:, None]
     radii = blob.depth_at(apply(pose, along)).min(axis=1) + blob.cell / 2
@@ -83,7 +83,7 @@ def _rod(blob: Blob, pose: Array, centres: Array, points: Array) -> Array:
     return np.array([*a[best], *b[best], radii[best]])
 
 
-def _grown(blob: Blob, pose: Array, centre: Array) -> Array:
+def _grow_box(blob: Blob, pose: Array, centre: Array) -> Array:
     corners, growing = np.array([centre, centre]), [(side, axis) for axis in range(3) for side in range(2)]
     while growing:
         side, axis = growing.pop(0)

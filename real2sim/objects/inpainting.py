@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from real2sim.capture.exposure import table_colours, table_grid
+from real2sim.capture.exposure import sample_table, table_grid
 from real2sim.capture.views import View
 from real2sim.objects.convex_cover import distance_to_hull
 from wmbench.core.geometry import Array
 from wmbench.render.raster import rasterise
-from wmbench.render.splats.gaussians import Splats, joined
+from wmbench.render.splats.gaussians import Splats, join_splats
 from wmbench.render.splats.raster import draw
 
 SIDE, MOST_VIEWS = 384, 16
@@ -25,45 +25,47 @@ TEXEL, GRAIN = 0.6, 4.0  # between a patch's Gaussians, and the size up to which
 SEE_THROUGH = 0.3
 
 
-def patched(room: Splats, objects: Splats, footprints: Sequence[Array], views: Sequence[View], cell: float) -> Splats:
-    """With the table under the convex hull of each set of points (N, 2) made anew, from the photos around it."""
-    views, patches = _some(views), []
+def inpaint_table(
+    room: Splats, objects: Splats, footprints: Sequence[Array], views: Sequence[View], cell: float
+) -> Splats:
+    """Make the table anew under the convex hull of each set of points (N, 2), from the photos around it."""
+    views, patches = _thin_views(views), []
     hidden = [cv2.erode(draw(objects, view.camera).light, np.ones((5, 5))) < 0.9 for view in views]
     for points in footprints:
         low, high = points.min(axis=0), points.max(axis=0)
         margin = np.minimum(high - low, 30 * cell) + 3 * HEM * cell
         xs, ys = (np.arange(*span, TEXEL * cell) for span in zip(low - margin, high + margin, strict=True))
         places = table_grid(xs, ys).reshape(-1, 3)
-        away, colours = distance_to_hull(points, places[:, :2]) / cell, table_colours(views, xs, ys, hidden)
+        away, colours = distance_to_hull(points, places[:, :2]) / cell, sample_table(views, xs, ys, hidden)
         unknown = (colours[..., 0].count(axis=0) < 2) | (away < 1).reshape(len(xs), -1)
-        top = _filled(np.ma.median(colours, axis=0).filled(0).astype(np.uint8), unknown).reshape(-1, 3)
+        top = _inpaint(np.ma.median(colours, axis=0).filled(0).astype(np.uint8), unknown).reshape(-1, 3)
         near, size = away < 2 * HEM, np.array([0.8, 0.8, 0.05]) * TEXEL * cell
         patch = Splats.plain(places[near], size, top[near] / 255)
         patches.append(replace(patch, opacities=np.clip(2 - away[near] / HEM, 0, 0.95) ** 2))
         beside = distance_to_hull(points, room.means[:, :2]) > HEM * cell / 2
         room = room[beside | (np.abs(room.means[:, 2]) > THICK * cell)]
-    return joined([room, *patches])
+    return join_splats([room, *patches])
 
 
-def mended(own: Splats, triangles: Array, others: Splats, views: Sequence[View]) -> Splats:
-    """With more Gaussians on its shape (F, 3, 3) where it can be seen through. A fit may leave that to the table."""
-    for view in _some(views):
+def inpaint_object(own: Splats, triangles: Array, others: Splats, views: Sequence[View]) -> Splats:
+    """Add Gaussians on an object's shape (F, 3, 3) where it is seen through. A fit may leave that to the table."""
+    for view in _thin_views(views):
         camera = view.camera
         depth = rasterise((triangles - camera.position) @ camera.rotation, camera)[1]
         inside = cv2.erode(np.isfinite(depth).astype(np.uint8), np.ones((5, 5))) > 0
         covered = draw(own, camera).light < SEE_THROUGH
         gaps = inside & ndimage.binary_fill_holes(covered) & ~covered & (draw(others, camera, depth).light > 0.9)
         points, sizes = camera.position + camera.pixel_rays()[gaps] * depth[gaps, None], depth[gaps, None] / camera.fx
-        own = joined([own, Splats.plain(points, sizes, view.picture[gaps] / 255, 0.8)])
+        own = join_splats([own, Splats.plain(points, sizes, view.picture[gaps] / 255, 0.8)])
     return own
 
 
-def _some(views: Sequence[View]) -> list[View]:
+def _thin_views(views: Sequence[View]) -> list[View]:
     return [view.fitted(SIDE) for view in views[:: -(len(views) // -MOST_VIEWS)]]
 
 
-def _filled(picture: Array, unknown: Array) -> Array:
-    """The shades run on from around, and the grain is that of the most usual block of what is known."""
+def _inpaint(picture: Array, unknown: Array) -> Array:
+    """Inpaint a picture with the shades from around, and the grain of the most usual block of what is known."""
     smooth = cv2.inpaint(picture, unknown.astype(np.uint8), 5, cv2.INPAINT_TELEA).astype(np.float32)
     shades = cv2.GaussianBlur(smooth, (0, 0), GRAIN / TEXEL)
     side, grain = round(3 * GRAIN / TEXEL), smooth - shades

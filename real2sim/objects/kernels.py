@@ -17,7 +17,7 @@ MANY = 0.42  # of the views that face a cell; a few agree on anything
 
 
 @compiled
-def _projected(camera: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
+def _project(camera: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
     depth = camera[2, 0] * x + camera[2, 1] * y + camera[2, 2] * z + camera[2, 3]
     if depth < 1e-6:
         return -1.0, -1.0, depth
@@ -27,7 +27,7 @@ def _projected(camera: Array, x: float, y: float, z: float) -> tuple[float, floa
 
 @compiled
 def carve(grid: Array, first: Array, cell: float, cameras: Array, depths: Array, votes: int, witnesses: int) -> None:
-    """A cell of `grid` is free if so many `votes` see through it, and unseen if fewer than `witnesses` face it.
+    """Mark a cell of `grid` free if so many `votes` see through it, and unseen if fewer than `witnesses` face it.
 
     Another is solid if it is on a surface that is seen, or under one. What is only hidden behind things is not.
     It is plain to see if many views have a surface there.
@@ -37,7 +37,7 @@ def carve(grid: Array, first: Array, cell: float, cameras: Array, depths: Array,
         for k in range(grid.shape[2] - 1, -1, -1):
             through = facing = on = 0
             for view in range(len(cameras)):
-                x, y, depth = _projected(cameras[view], first[0] + i * cell, first[1] + j * cell, first[2] + k * cell)
+                x, y, depth = _project(cameras[view], first[0] + i * cell, first[1] + j * cell, first[2] + k * cell)
                 if 0 <= x < depths.shape[2] - 1 and 0 <= y < depths.shape[1] - 1:
                     surface = depths[view, int(y + 0.5), int(x + 0.5)]
                     facing += surface > 0
@@ -56,11 +56,11 @@ def carve(grid: Array, first: Array, cell: float, cameras: Array, depths: Array,
 
 @compiled
 def add_mesh(depths: Array, cameras: Array, vertices: Array, triangles: Array) -> None:
-    """Draws the front of a closed mesh into the depth maps (views, H, W)."""
+    """Draw the front of a closed mesh into the depth maps (views, H, W)."""
     seen = np.empty((len(vertices), 3))
     for view in range(len(cameras)):
         for index in range(len(vertices)):
-            seen[index] = _projected(cameras[view], vertices[index, 0], vertices[index, 1], vertices[index, 2])
+            seen[index] = _project(cameras[view], vertices[index, 0], vertices[index, 1], vertices[index, 2])
         for index in range(len(triangles)):
             a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
             ax, ay, bx, by, cx, cy = seen[a, 0], seen[a, 1], seen[b, 0], seen[b, 1], seen[c, 0], seen[c, 1]
@@ -78,10 +78,10 @@ def add_mesh(depths: Array, cameras: Array, vertices: Array, triangles: Array) -
 
 
 @compiled
-def discord(
+def photometric_error(
     depths: Array, pictures: Array, pixels: Array, rays: Array, cameras: Array, others: Array, limits: Array
 ) -> float:
-    """The mean difference of `pixels` (N, 3: view, y, x) from their colours in the `others` (views, M) that see them.
+    """Average how `pixels` (N, 3: view, y, x) differ from their colours in the `others` (views, M) that see them.
 
     `rays` (N, 6) are their origins and directions. `limits` holds the depth by which a point is hidden, the largest
     difference that counts, and the one for a pixel that no other view sees.
@@ -94,7 +94,7 @@ def discord(
         px, py, pz = ray[0] + far * ray[3], ray[1] + far * ray[4], ray[2] + far * ray[5]
         for turn in range(others.shape[1]):
             other = others[view, turn]
-            x, y, depth = _projected(cameras[other], px, py, pz)
+            x, y, depth = _project(cameras[other], px, py, pz)
             if not (0 <= x < depths.shape[2] - 1 and 0 <= y < depths.shape[1] - 1):
                 continue
             if depths[other, int(y + 0.5), int(x + 0.5)] < depth - limits[0]:

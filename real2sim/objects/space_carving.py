@@ -37,12 +37,12 @@ class Blob:
 
     @cached_property
     def points(self) -> Array:
-        """(N, 3)."""
+        """List the middles (N, 3) of the filled cells."""
         return self.first + np.argwhere(self.filled) * self.cell
 
     @cached_property
     def depth(self) -> Array:
-        """How far inside each cell's middle is; negative outside."""
+        """Measure how far inside each cell's middle is; negative outside."""
         padded = np.pad(self.filled, 1)
         inside, outside = (ndimage.distance_transform_edt(cells)[1:-1, 1:-1, 1:-1] for cells in (padded, ~padded))
         return np.where(self.filled, inside - 0.5, 0.5 - outside) * self.cell
@@ -58,8 +58,8 @@ def projections(cameras: Sequence[Camera]) -> Array:
     return np.array([camera.matrix @ invert(camera.world_from_camera)[:3] for camera in cameras])
 
 
-def stacked(maps: Sequence[Array]) -> Array:
-    """Padded with zeros to one size."""
+def stack_padded(maps: Sequence[Array]) -> Array:
+    """Stack maps, padded with zeros to one size."""
     whole = np.zeros((len(maps), *np.max([one.shape for one in maps], axis=0)), np.float32)
     for padded, one in zip(whole, maps, strict=True):
         padded[: one.shape[0], : one.shape[1]] = one
@@ -67,18 +67,18 @@ def stacked(maps: Sequence[Array]) -> Array:
 
 
 def find_blobs(splats: Splats, views: Sequence[View], distance: float) -> list[Blob]:
-    """Largest first. The table is at z = 0, and the cameras are about `distance` from the origin.
+    """Find blobs, largest first. The table is at z = 0, and the cameras are about `distance` from the origin.
 
     What runs out of the space that they see is background, such as a wall.
     """
     cell, half, cameras = distance / CELLS, round(REACH * CELLS), [view.fitted(DEPTH_SIDE).camera for view in views]
     grid = np.empty((2 * half, 2 * half, round(HEIGHT * CELLS)), np.uint8)
     first = np.array([-half, -half, ROUGH + 0.5]) * cell
-    depths = stacked([draw(splats, camera).depth for camera in cameras])
+    depths = stack_padded([draw(splats, camera).depth for camera in cameras])
     counts = (max(round(share * len(cameras)), 2) for share in (VOTES, WITNESSES))
     kernels.carve(grid, first, cell, projections(cameras), depths, *counts)
     grid[[0, -1]] = grid[:, [0, -1]] = grid[..., -1] = kernels.UNSEEN
-    cores, blobs = _cores(grid), []
+    cores, blobs = _label_cores(grid), []
     apart, nearest = ndimage.distance_transform_edt(cores == 0, return_indices=True)
     for label in np.unique(cores[cores > 0]):
         outline = cv2.fillConvexPoly(np.zeros(cores.shape, np.uint8), cv2.convexHull(np.argwhere(label == cores.T)), 1)
@@ -95,8 +95,8 @@ def find_blobs(splats: Splats, views: Sequence[View], distance: float) -> list[B
     return sorted(blobs, key=lambda blob: -len(blob.points))
 
 
-def _cores(grid: Array) -> Array:
-    """A number (X, Y) for each object, in the columns in which it is plain to see, and in those that these enclose."""
+def _label_cores(grid: Array) -> Array:
+    """Label (X, Y) each object in the columns in which it is plain to see, and in those that these enclose."""
     plain = grid == kernels.PLAIN
     linked = ndimage.binary_dilation(plain, iterations=LINK, mask=grid >= kernels.SOLID)
     labels, cores = ndimage.label(linked, np.ones((3, 3, 3)))[0], np.zeros(grid.shape[:2], int)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from real2sim.capture.exposure import table_colours, table_grid
+from real2sim.capture.exposure import sample_table, table_grid
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array
 
@@ -19,10 +19,10 @@ PATTERN = 0.4  # of a place's own contrast by which the views may disagree more
 OTHER_COLOUR = 25  # of 255; a plain place of another colour is a wall or the floor
 
 
-def table_points(views: Sequence[View], distance: float) -> Array:
-    """(N, 3) on the plane z = 0, where it looks the same in all views."""
+def find_table_points(views: Sequence[View], distance: float) -> Array:
+    """Find the points (N, 3) on the plane z = 0 that look the same in all views."""
     steps = np.linspace(-REACH, REACH, STEPS) * distance
-    colours = table_colours([view.fitted(SIDE) for view in views], steps, steps)
+    colours = sample_table([view.fitted(SIDE) for view in views], steps, steps)
     points = table_grid(steps, steps)
     usual, middle = np.ma.median(colours, axis=0).filled(0), np.linalg.norm(points, axis=-1) < MIDDLE * distance
     spread = np.ma.median(np.abs(colours - usual).mean(axis=-1), axis=0).filled(255)

@@ -36,12 +36,12 @@ class Contour:
         return len(self.pixels)
 
     def points(self, mesh: Mesh) -> Array:
-        """The samples (N, 3) in the model's frame, on this mesh or on one that differs only in its sizes."""
-        return _between(mesh.vertices, self.ends, self.shares)
+        """Locate the samples (N, 3) in the model's frame, on this mesh or one that differs only in its sizes."""
+        return _interpolate(mesh.vertices, self.ends, self.shares)
 
 
-def silhouette(mesh: Mesh, world_from_model: Array, camera: Camera) -> Array:
-    """The pixels (height, width) that the mesh covers, as 0 and 1."""
+def draw_silhouette(mesh: Mesh, world_from_model: Array, camera: Camera) -> Array:
+    """Mark the pixels (height, width) that the mesh covers with 1, and the rest with 0."""
     pixels = camera.project(apply(world_from_model, mesh.vertices))
     mask = np.zeros((camera.height, camera.width), np.uint8)
     for piece in np.unique(mesh.pieces):
@@ -50,10 +50,10 @@ def silhouette(mesh: Mesh, world_from_model: Array, camera: Camera) -> Array:
     return mask
 
 
-def contour(mesh: Mesh, world_from_model: Array, camera: Camera, covers: Sequence[Posed] = ()) -> Contour:
-    """What the camera sees of the mesh. `covers` are other objects that may hide some of it."""
+def sample_contour(mesh: Mesh, world_from_model: Array, camera: Camera, covers: Sequence[Posed] = ()) -> Contour:
+    """Sample the lines that the camera sees of the mesh. `covers` are other objects that may hide some of it."""
     ends, faces = mesh.edges
-    facing = _facing(mesh, apply(invert(world_from_model), camera.position))[faces]
+    facing = _faces_eye(mesh, apply(invert(world_from_model), camera.position))[faces]
     sharp = np.vecdot(*mesh.face_normals[faces.T]) < np.cos(CREASE_ANGLE)
     world = apply(world_from_model, mesh.vertices)
     ahead = (world - camera.position) @ camera.rotation[:, 2] > NEAREST_DEPTH
@@ -66,31 +66,31 @@ def contour(mesh: Mesh, world_from_model: Array, camera: Camera, covers: Sequenc
     edge = np.searchsorted(reached, stations)
     ends, shares = ends[edge], (1 - (reached[edge] - stations) / lengths[edge])[:, None]
     normals = along[edge, ::-1] * [1, -1] / lengths[edge, None]
-    points = _between(world, ends, shares)
+    points = _interpolate(world, ends, shares)
     pixels = camera.project(points)
 
     seen = camera.contains(pixels - BORDER) & camera.contains(pixels + BORDER)
     for cover in [(mesh, world_from_model), *covers]:
-        seen[seen] = ~_hidden(points[seen], cover, camera.position)
+        seen[seen] = ~_is_hidden(points[seen], cover, camera.position)
     pixels, normals = pixels[seen], normals[seen]
-    mask = silhouette(mesh, world_from_model, camera)
+    mask = draw_silhouette(mesh, world_from_model, camera)
     before, behind = (mask[*np.rint(pixels + side * OUTLINE_PROBE * normals).astype(int).T[::-1]] for side in (1, -1))
     normals[before > behind] *= -1
     return Contour(ends[seen], shares[seen], pixels, normals, before != behind)
 
 
-def _between(vertices: Array, ends: Array, shares: Array) -> Array:
+def _interpolate(vertices: Array, ends: Array, shares: Array) -> Array:
     return vertices[ends[:, 0]] * (1 - shares) + vertices[ends[:, 1]] * shares
 
 
-def _facing(mesh: Mesh, eye: Array) -> Array:
+def _faces_eye(mesh: Mesh, eye: Array) -> Array:
     return np.sum((eye - mesh.vertices[mesh.faces[:, 0]]) * mesh.face_normals, axis=1) > 1e-9
 
 
-def _hidden(points: Array, cover: Posed, eye: Array) -> Array:
-    """Whether a triangle of the cover lies between the eye and each of the world points (N, 3)."""
+def _is_hidden(points: Array, cover: Posed, eye: Array) -> Array:
+    """Tell whether a triangle of the cover lies between the eye and each of the world points (N, 3)."""
     mesh, world_from_model = cover
-    triangles = mesh.faces[_facing(mesh, apply(invert(world_from_model), eye))]
+    triangles = mesh.faces[_faces_eye(mesh, apply(invert(world_from_model), eye))]
     corners = (apply(world_from_model, mesh.vertices) - eye)[triangles]
     # A point as a sum of the rays to a triangle's corners: behind it if no weight is negative and they exceed 1.
     inverses = np.linalg.inv(corners).transpose(2, 0, 1).astype(np.float32)

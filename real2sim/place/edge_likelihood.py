@@ -24,16 +24,16 @@ class Evidence:
     def __init__(self, photo: Array) -> None:
         lab = cv2.cvtColor(photo, cv2.COLOR_BGR2Lab)
         plain = cv2.medianBlur(lab, PATTERN_WIDTH)
-        self._fine, self._plain = _structure(lab), _structure(plain)
+        self._fine, self._plain = _structure_tensor(lab), _structure_tensor(plain)
         self._bins = (lab // (256 // COLOUR_BINS)).astype(np.int32) @ COLOUR_BINS ** np.arange(3, dtype=np.int32)
 
     def edges(self, pixels: Array, normals: Array) -> Array:
-        """From 0 to 1 (N, K): the edge across each of `normals` (N, 2) at its pixels (N, K, 2)."""
+        """Rate from 0 to 1 (N, K) the edge across each of `normals` (N, 2) at its pixels (N, K, 2)."""
         fine, plain = (_strength(_look_up(tensor, pixels), normals) for tensor in (self._fine, self._plain))
         return FINE_SHARE * fine + (1 - FINE_SHARE) * plain
 
     def belonging(self, mask: Array) -> Array:
-        """From 0 to 1 for every pixel: how much more usual its colour is in `mask` than around it."""
+        """Rate each pixel from 0 to 1 by how much more usual its colour is in `mask` than around it."""
         core = cv2.erode(mask, np.ones((2 * CORE_MARGIN + 1,) * 2, np.uint8))
         around = cv2.dilate(mask, np.ones((2 * SURROUNDINGS + 1,) * 2, np.uint8)) - mask
         inside, outside = self._histogram(core), self._histogram(around)
@@ -45,7 +45,7 @@ class Evidence:
 
 
 def colour_step(belonging: Array, pixels: Array, normals: Array) -> Array:
-    """From 0 to 1 (N, K): how far the object's colours give way to others, outwards across pixels (N, K, 2)."""
+    """Rate from 0 to 1 (N, K) how far the object's colours give way to others, outwards across pixels (N, K, 2)."""
     steps = [
         _look_up(belonging, pixels - reach * normals[:, None]) - _look_up(belonging, pixels + reach * normals[:, None])
         for reach in COLOUR_REACH
@@ -53,8 +53,8 @@ def colour_step(belonging: Array, pixels: Array, normals: Array) -> Array:
     return np.maximum(np.mean(steps, axis=0), 0)
 
 
-def _structure(lab: Array) -> Array:
-    """The products xx, xy and yy (height, width, 3) of the gradients, summed over the channels."""
+def _structure_tensor(lab: Array) -> Array:
+    """Sum the products xx, xy and yy (height, width, 3) of the gradients over the channels."""
     smooth = cv2.GaussianBlur(lab.astype(np.float32), (0, 0), SMOOTHING)
     x, y = (cv2.Sobel(smooth, -1, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     return cv2.merge([cv2.transform(product, np.ones((1, 3))) for product in (x * x, x * y, y * y)])

@@ -18,13 +18,13 @@ FORMAT_VERSION = 1
 Pixel = tuple[float, float]
 
 
-def _corner(corner: str) -> str:
+def _check_corner(corner: str) -> str:
     if not re.fullmatch(r"[+-]x[+-]y[+-]z", corner):
         raise ValueError("a corner has a sign before each of x, y and z, in lower case, as in `-x+y+z`")
     return corner
 
 
-Corner = Annotated[str, AfterValidator(_corner)]
+Corner = Annotated[str, AfterValidator(_check_corner)]
 
 
 class Point(Strict):
@@ -41,7 +41,7 @@ class Point(Strict):
         return self
 
     def position(self, bounds: Array) -> Array:
-        """In the frame of a model whose lowest and highest corner are `bounds` (2, 3)."""
+        """Locate the point in the frame of a model whose lowest and highest corner are `bounds` (2, 3)."""
         if self.corner is None:
             return np.array(self.at)
         return np.where([sign == "+" for sign in self.corner[::2]], bounds[1], bounds[0])
@@ -72,7 +72,7 @@ class Hint(Strict):
 
     @property
     def pixels(self) -> Array:
-        """(P, 2): the points' pixels, or the one in the object's middle."""
+        """Return the points' pixels (P, 2), or the one in the object's middle."""
         if self.box:
             return np.reshape(self.box, (2, 2)).mean(axis=0, keepdims=True)
         return np.array([point.pixel for point in self.points] if self.points else [self.pixel])

@@ -38,7 +38,7 @@ class Stage(SuiteFile):
 
 
 def read_stage(suite: str | Path) -> Stage:
-    """Of a built-in suite by its name, or of your own by the path of its folder or its suite file."""
+    """Read a built-in suite by its name, or your own by the path of its folder or its suite file."""
     path = suite_file(suite)
     borrows = "like" in read_yaml(path, Content, FORMAT_VERSION).root
     return read_yaml(read_header(path)[1] if borrows else path, Stage, FORMAT_VERSION)

@@ -13,8 +13,8 @@ from wmbench.core.geometry import Array
 SURE, DOUBTFUL = (255, 0, 255), (0, 0, 255)  # BGR
 
 
-def overlay(photo: Array, placed: Mapping[str, Placed]) -> Array:
-    """A copy of the photo with each object's visible lines dotted, so that the edges under them still show."""
+def draw_overlay(photo: Array, placed: Mapping[str, Placed]) -> Array:
+    """Copy the photo, and dot each object's visible lines, so that the edges under them still show."""
     picture = photo.copy()
     scale = max(photo.shape[:2]) / WORKING_SIZE
     for name, one in placed.items():

@@ -36,19 +36,19 @@ class Placed:
     doubtful: bool
 
     def entry(self) -> str:
-        """The object as a task file has it."""
+        """Format the object as a task file has it."""
         x, y, yaw, joint = (np.round(self.pose, 4) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
         optional = "".join(f", {key}: {value}" for key, value in (("yaw", round(yaw, 3)), ("joint", joint)) if value)
-        return f"{{model: {scalar(self.model)}, at: [{x}, {y}]{optional}}}"
+        return f"{{model: {quote_name(self.model)}, at: [{x}, {y}]{optional}}}"
 
 
-def scalar(name: str) -> str:
-    """A name in YAML: quoted if, like `no` or `7`, it would be read as something else."""
+def quote_name(name: str) -> str:
+    """Quote a name for YAML if, like `no` or `7`, it would be read as something else."""
     return yaml.safe_dump(name).splitlines()[0]
 
 
-def camera_of(photo: Array, stage: Stage, name: str | None) -> Camera:
-    """The stage's camera at the photo's size."""
+def _choose_camera(photo: Array, stage: Stage, name: str | None) -> Camera:
+    """Choose the stage's camera, at the photo's size."""
     if name is None and len(stage.cameras) > 1:
         raise WmbenchError(f"The suite has several cameras. Name one as `camera`: {', '.join(stage.cameras)}.")
     name = name or next(iter(stage.cameras))
@@ -64,8 +64,14 @@ def camera_of(photo: Array, stage: Stage, name: str | None) -> Camera:
 
 
 def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Placed]:
-    """The objects' poses in a photo (height, width, 3) in BGR."""
-    camera = camera_of(photo, stage, hints.camera)
+    """Fit each hinted object's pose to a photo, and return the fits by name.
+
+    Args:
+        photo: The picture (height, width, 3) in BGR.
+        hints: Each object's model, and roughly where the photo shows it.
+        stage: The cameras, the table and the models, as `read_stage` returns them.
+    """
+    camera = _choose_camera(photo, stage, hints.camera)
     scale = WORKING_SIZE / max(camera.width, camera.height)
     working = camera.resized(round(camera.width * scale), round(camera.height * scale))
     resampling = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
@@ -76,12 +82,12 @@ def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Pla
             if not camera.contains(hint.pixels).all():
                 raise WmbenchError(f"A pixel is outside the {camera.width}x{camera.height} photo. Pixels are [x, y].")
             shape = Shape(stage.mesh(hint.model), working, stage.table.height)
-            marks = _marks(hint, shape, scale)
+            marks = _scale_hint(hint, shape, scale)
             if hint.slides_in:
-                shape, pose = _on_slide(shape, evidence, marks, _slide(stage, hint), placed[hint.slides_in])
+                shape, pose = _fit_on_slide(shape, evidence, marks, _find_slide(stage, hint), placed[hint.slides_in])
             else:
-                pose = _on_table(shape, evidence, marks, hint.yaw, stage)
-            residual = fit.residual(shape, evidence, pose)
+                pose = _fit_on_table(shape, evidence, marks, hint.yaw, stage)
+            residual = fit.measure_residual(shape, evidence, pose)
         except OutOfViewError as error:
             raise WmbenchError(f"{name}: Too little of it would show there. Check its size and the camera.") from error
         except WmbenchError as error:
@@ -91,13 +97,13 @@ def place_objects(photo: Array, hints: HintsFile, stage: Stage) -> dict[str, Pla
     return placed
 
 
-def _marks(hint: Hint, shape: Shape, scale: float) -> Points:
-    """The hint at the working size. For a pixel or a box, it has one pixel and no model points."""
+def _scale_hint(hint: Hint, shape: Shape, scale: float) -> Points:
+    """Scale a hint to the working size. For a pixel or a box, the result has one pixel and no model points."""
     positions = np.reshape([point.position(shape.mesh.bounds) for point in hint.points], (-1, 3))
-    return Points(positions, (hint.pixels + 0.5) * scale - 0.5, hint.within * scale if hint.within else fit.POINT_DOUBT)
+    return Points(positions, (hint.pixels + 0.5) * scale - 0.5, hint.within * scale if hint.within else fit.POINT_SIGMA)
 
 
-def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None, stage: Stage) -> Array:
+def _fit_on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None, stage: Stage) -> Array:
     if len(np.unique(marks.model[:, :2], axis=0)) == 1 and not is_round(shape.mesh):
         raise WmbenchError("Its points do not fix its yaw. Give two that are not above each other, or a `pixel`.")
     ray = shape.camera.rays(marks.pixels.mean(axis=0))
@@ -105,12 +111,12 @@ def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None
     if drop * ray[2] <= 0:
         raise WmbenchError("The camera does not see the table's plane at that pixel. Check the camera's `quat`.")
     x, y, _ = shape.camera.position + ray * drop / ray[2]
-    starts = [np.array([x, y, tried, 0.0]) for tried in fit.yaws_to_try(shape, yaw)]
+    starts = [np.array([x, y, tried, 0.0]) for tried in fit.list_yaws(shape, yaw)]
     free = [X, Y] if is_round(shape.mesh) else [X, Y, YAW]
     if len(marks.model):
-        pose = fit.refine(shape, evidence, fit.through_points(shape, starts, free, marks), free, marks)
+        pose = fit.refine(shape, evidence, fit.fit_points(shape, starts, free, marks), free, marks)
     else:
-        pose = fit.search(shape, evidence, [fit.centred(shape, start, marks.pixels[0]) for start in starts], free)
+        pose = fit.search(shape, evidence, [fit.centre_on(shape, start, marks.pixels[0]) for start in starts], free)
     table = stage.table
     if not (table.x[0] <= pose[X] <= table.x[1] and table.y[0] <= pose[Y] <= table.y[1]):
         raise WmbenchError(
@@ -120,16 +126,18 @@ def _on_table(shape: Shape, evidence: Evidence, marks: Points, yaw: float | None
     return pose
 
 
-def _slide(stage: Stage, hint: Hint) -> Slide:
+def _find_slide(stage: Stage, hint: Hint) -> Slide:
     model = stage.models[hint.model]
     if not (isinstance(model, Model) and model.slide):
         raise WmbenchError(f"It has `slides_in`, but the model '{hint.model}' has no `slide`.")
     return model.slide
 
 
-def _on_slide(shape: Shape, evidence: Evidence, marks: Points, slide: Slide, housing: Placed) -> tuple[Shape, Array]:
+def _fit_on_slide(
+    shape: Shape, evidence: Evidence, marks: Points, slide: Slide, housing: Placed
+) -> tuple[Shape, Array]:
     cover = (housing.shape.mesh, housing.shape.world_from_model(housing.pose))
     shape = replace(shape, axis=np.divide(slide.axis, np.linalg.norm(slide.axis)), covers=[cover])
-    pose = fit.refine(shape, evidence, fit.through_points(shape, [housing.pose], [JOINT], marks), [JOINT], marks)
+    pose = fit.refine(shape, evidence, fit.fit_points(shape, [housing.pose], [JOINT], marks), [JOINT], marks)
     pose[JOINT] = np.clip(pose[JOINT], *slide.range)
     return shape, pose

@@ -36,7 +36,7 @@ class Placing:
         if math.hypot(*self.at) > PLAUSIBLE[1] or abs(self.yaw) > 2 * math.pi:
             raise WmbenchError("--at is in metres from the arm's base, and --yaw in radians. Yours are too large.")
 
-    def chosen(self, ground: Ground) -> View:
+    def choose_view(self, ground: Ground) -> View:
         views = {view.name: view for view in ground.views}
         if self.view is not None and self.view not in views:
             raise unknown("photo with a camera called", self.view, views)
@@ -47,9 +47,9 @@ class Placing:
         return view
 
     def metres(self, ground: Ground, splats: Splats) -> tuple[float, str] | None:
-        """For each unit of the ground frame, and where that comes from. A stated distance outranks the board."""
+        """Return the metres in the ground frame's unit, and their source. A stated distance outranks the board."""
         if self.distance:
-            metres, origin = self.distance / self._length(self.chosen(ground), splats), "distance"
+            metres, origin = self.distance / self._measure(self.choose_view(ground), splats), "distance"
         elif ground.board:
             metres, origin = self.square / ground.board.square, "board"
         else:
@@ -61,14 +61,14 @@ class Placing:
         return metres, origin
 
     def world_from_table(self, ground: Ground, metres: float) -> Array:
-        """The table's frame is the ground frame in metres."""
+        """Place the table's frame, which is the ground frame in metres, before the robot."""
         board = ground.board
-        anchor = board.world_from_board if board else transform(rotation=self.chosen(ground).camera.rotation)
+        anchor = board.world_from_board if board else transform(rotation=self.choose_view(ground).camera.rotation)
         level = transform((*anchor[:2, 3] * metres, 0), rotation_about_z(np.arctan2(anchor[1, 0], anchor[0, 0])))
         return transform(self.at, rotation_about_z(self.yaw)) @ invert(level)
 
-    def _length(self, view: View, splats: Splats) -> float:
-        """An end is often picked on a tip's outline, so the nearest depth around it counts."""
+    def _measure(self, view: View, splats: Splats) -> float:
+        """Measure between the two pixels. One is often on a tip's outline, so the nearest depth around it counts."""
         from wmbench.render.splats.raster import draw
 
         small, rays = view.fitted(DEPTH_SIDE).camera, view.camera.rays(np.reshape(self.between or (), (2, 2)))

@@ -1,4 +1,4 @@
-"""What `wmbench real2sim fit` does: from a capture to Gaussians, and with a scale to a suite."""
+"""The stages of `wmbench real2sim fit`: from a capture to Gaussians, and with a scale to a suite."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from real2sim.capture.ground_frame import Ground, ground
-from real2sim.capture.read import fingerprint, read_capture
+from real2sim.capture.ground_frame import Ground, find_ground
+from real2sim.capture.read import hash_capture, read_capture
 from real2sim.capture.views import View
 from real2sim.scene.alignment import Placing
 from real2sim.scene.previews import write_picture
@@ -52,11 +52,11 @@ def fit(
     device: str | None = None,
     progress: Progress | None = None,
 ) -> Fit:
-    """Called again, it goes on where it stopped. With another `placing` or `camera`, nothing is trained again."""
+    """Fit a scene to a capture, or go on where it stopped. Another `placing` or `camera` needs no training."""
     source, placing, tell = Path(capture), placing or Placing(), progress or (lambda *_: None)
     device, fixed = training_device(device), read_camera(Path(camera)) if camera else None
-    effort = effort_on(device, size, steps, gaussians)
-    folder = SceneFolder(Path(out), source, fingerprint(source), "still")
+    effort = choose_effort(device, size, steps, gaussians)
+    folder = SceneFolder(Path(out), source, hash_capture(source), "still")
     settings = {**asdict(effort), "device": device, **asdict(placing), "camera": fixed and camera_entry(fixed)}
     if folder.is_done(settings):
         return Fit.of(folder.path)
@@ -66,9 +66,9 @@ def fit(
     folder.begin()
     tell(0, None, "Finding the cameras")
     found = read_capture(source, folder.path / WORK / "cameras", max(SIDE, effort.size), effort.frames)
-    level = grounded(source, [photo.view(max(SIDE, effort.size)) for photo in found.photos], found.points)
-    shown, (training, held) = placing.chosen(level), split(level.views)
-    splats = train(training, effort, device, checkpoint(folder, effort), staged(tell, "Training"))
+    level = level_capture(source, [photo.view(max(SIDE, effort.size)) for photo in found.photos], found.points)
+    shown, (training, held) = placing.choose_view(level), split(level.views)
+    splats = train(training, effort, device, checkpoint_path(folder, effort), report_stage(tell, "Training"))
     scale = placing.metres(level, splats)
     metres, origin = scale or (1.0, None)
     world_from_table = placing.world_from_table(level, metres) if scale else np.eye(4)
@@ -82,7 +82,7 @@ def fit(
     if scale:
         tell(0, None, SHAPING)
         measured = splats.moved(np.eye(4), metres), [view.moved(np.eye(4), metres) for view in level.views], metres
-        bodies, written = write_suite(folder.path, *measured, world_from_table, fixed, staged(tell, SHAPING))
+        bodies, written = write_suite(folder.path, *measured, world_from_table, fixed, report_stage(tell, SHAPING))
         files += written
     world_from_capture = world_from_table @ np.diag([*[metres / level.unit] * 3, 1]) @ invert(level.capture_from_ground)
     facts = {
@@ -101,11 +101,11 @@ def fit(
     return Fit.of(folder.path)
 
 
-def staged(progress: Progress, stage: str) -> Callable[[int, int], None]:
+def report_stage(progress: Progress, stage: str) -> Callable[[int, int], None]:
     return lambda done, total: progress(done, total, stage)
 
 
-def effort_on(device: str, size: int | None, steps: int | None, gaussians: int | None) -> Effort:
+def choose_effort(device: str, size: int | None, steps: int | None, gaussians: int | None) -> Effort:
     given = {"size": (size, 64), "steps": (steps, 1), "gaussians": (gaussians, 500)}
     for name, (value, least) in given.items():
         if value is not None and value < least:
@@ -113,13 +113,13 @@ def effort_on(device: str, size: int | None, steps: int | None, gaussians: int |
     return replace(EFFORTS[device], **{name: value for name, (value, _) in given.items() if value is not None})
 
 
-def checkpoint(folder: SceneFolder, effort: Effort) -> Path:
+def checkpoint_path(folder: SceneFolder, effort: Effort) -> Path:
     name = f"training-{effort.size}-{effort.steps}-{effort.gaussians}-{effort.harmonics}.safetensors"
     return folder.path / WORK / name
 
 
-def grounded(source: Path, views: Sequence[View], points: Array) -> Ground:
+def level_capture(source: Path, views: Sequence[View], points: Array) -> Ground:
     try:
-        return ground(views, points)
+        return find_ground(views, points)
     except WmbenchError as error:
         raise WmbenchError(f"{source} cannot be fitted: {error}") from error

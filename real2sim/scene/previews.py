@@ -28,17 +28,17 @@ def write_picture(path: Path, picture: Array) -> Path:
 
 
 def write_labelled(path: Path, views: Sequence[View], bodies: Mapping[str, Body]) -> None:
-    """Two photos from opposite sides, each with the collision shapes laid over it."""
+    """Write two photos from opposite sides, each with the collision shapes laid over it."""
     corners = join(mesh_parts(body.model.parts).moved(body.world_from_body) for body in bodies.values()).triangles
     shown = [view.camera.contains(view.camera.project(corners[:, 0])).mean() for view in views]
     good = [view.fitted(SIDE) for view, share in zip(views, shown, strict=True) if share >= np.median(shown)]
     opposite = max(good, key=lambda view: float(np.linalg.norm(view.camera.position - good[0].camera.position)))
-    panels = [_labelled(view, corners, bodies) for view in (good[0], opposite)]
+    panels = [_label(view, corners, bodies) for view in (good[0], opposite)]
     height = max(map(len, panels))
     write_picture(path, np.hstack([np.pad(panel, ((0, height - len(panel)), (0, 0), (0, 0))) for panel in panels]))
 
 
-def _labelled(view: View, corners: Array, bodies: Mapping[str, Body]) -> Array:
+def _label(view: View, corners: Array, bodies: Mapping[str, Body]) -> Array:
     camera, picture = view.camera, view.picture.copy()
     local = (corners - camera.position) @ camera.rotation
     seen, _ = rasterise(local, camera)

@@ -20,7 +20,7 @@ INFO, METRICS, WHOLE, SPLATS, HELD_OUT, WORK = "scene.json", "metrics.json", "sp
 
 class SceneFolder:
     def __init__(self, path: Path, source: Path, fingerprint: str, kind: str) -> None:
-        """Writes nothing. Raises `WmbenchError` if the folder is another's."""
+        """Open the folder without writing to it. Raise `WmbenchError` if it is another's."""
         self.path = path
         self.info: dict[str, Any] = {"format_version": FORMAT_VERSION, "kind": kind, "capture_sha256": fingerprint}
         if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
@@ -36,7 +36,7 @@ class SceneFolder:
             raise WmbenchError(f"{path} is not empty, and holds no scene. Choose another --out.")
 
     def is_done(self, settings: Mapping[str, Any]) -> bool:
-        """With these settings. If not, it raises `WmbenchError` unless the scene can be made again without loss."""
+        """Tell whether the scene has these settings. If not, raise unless it can be made again without loss."""
         written = self.info.get("written", {})
         present = {self.path / name: content for name, content in written.items() if (self.path / name).exists()}
         if self.info.get("settings") == json.loads(json.dumps(settings)) and len(present) == len(written):
@@ -51,7 +51,7 @@ class SceneFolder:
         write_json(self.path / INFO, self.info)
 
     def clear(self) -> None:
-        """Removes what an earlier fit wrote."""
+        """Remove what an earlier fit wrote."""
         for path in (self.path / name for name in self.info.get("written", {})):
             if path.resolve().is_relative_to(self.path.resolve()):
                 path.unlink(missing_ok=True)

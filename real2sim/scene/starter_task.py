@@ -51,10 +51,10 @@ _WAYS = {"away from its base": (1, 0), "to its left": (0, 1), "to its right": (0
 
 
 def write_task(folder: Path, bodies: Mapping[str, Body]) -> Path:
-    """With the first example that the expert solves, or else with no expert. The suite file must be there."""
+    """Write the first example that the expert solves, or else one with no expert, beside the suite file."""
     path = folder / f"{NAME}.yaml"
-    head = _HEAD.format(name=NAME, objects="".join(_placed(name, body) for name, body in bodies.items()))
-    examples = list(_examples(sorted(bodies, key=lambda name: np.ptp(bodies[name].model.bounds(), axis=0).prod())))
+    head = _HEAD.format(name=NAME, objects="".join(_format_object(name, body) for name, body in bodies.items()))
+    examples = list(_list_examples(sorted(bodies, key=lambda name: np.ptp(bodies[name].model.bounds(), axis=0).prod())))
     for rules, expert in examples:
         write_text(path, f"{head}{rules}expert: {expert}\n")
         try:
@@ -67,12 +67,12 @@ def write_task(folder: Path, bodies: Mapping[str, Body]) -> Path:
     return path
 
 
-def _placed(name: str, body: Body) -> str:
+def _format_object(name: str, body: Body) -> str:
     (cosine, _, _, x), (sine, _, _, y) = body.world_from_body[:2]
     return f"  {name}: {{model: {name}, at: [{x:.4f}, {y:.4f}], yaw: {np.arctan2(sine, cosine):.3f}}}\n"
 
 
-def _examples(names: list[str]) -> Iterator[tuple[str, Any]]:
+def _list_examples(names: list[str]) -> Iterator[tuple[str, Any]]:
     for name in names[:MOST_TRIED]:
         if not name.startswith("thing"):
             yield _LIFT.format(name=name), f"[{{grasp: {name}}}, {{lift: {name}}}]"

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import yaml
 
-from real2sim.capture.exposure import evenly_exposed
+from real2sim.capture.exposure import equalise_exposure
 from real2sim.capture.views import View
-from real2sim.objects.find import take_apart
-from real2sim.objects.table import table_points
+from real2sim.objects.find import segment_scene
+from real2sim.objects.table import find_table_points
 from real2sim.scene import starter_task
 from real2sim.scene.previews import write_labelled
 from real2sim.scene.scene_folder import SPLATS, camera_entry
@@ -49,13 +49,13 @@ def write_suite(
     camera: Camera | None,
     progress: Callable[[int, int], None],
 ) -> tuple[dict[str, Body], list[Path]]:
-    """From Gaussians and views in the table's frame. Returns the objects, and the files if there are any."""
-    even, counts, bodies, files = evenly_exposed(views, away), Counter[str](), {}, dict[Path, Splats]()
+    """Write a suite from Gaussians and views in the table's frame. Return its objects and files, if it has any."""
+    even, counts, bodies, files = equalise_exposure(views, away), Counter[str](), {}, dict[Path, Splats]()
 
     def reached(place: Array) -> bool:
         return bool(REACHED[0] < np.linalg.norm(apply(world_from_table, place)[:2]) < REACHED[1])
 
-    things, room = take_apart(splats, even, away, reached, progress)
+    things, room = segment_scene(splats, even, away, reached, progress)
     if not things:
         return {}, []
     for thing in things:
@@ -63,12 +63,12 @@ def write_suite(
         name = f"{thing.kind}_{counts[thing.kind]}"
         bodies[name] = Body(thing.model, world_from_table @ thing.table_from_object)
         files |= {model_file(folder / SPLATS, name): thing.splats} if len(thing.splats) else {}
-    files[folder / SPLATS / BACKGROUND] = _without_arm(room.moved(world_from_table), world_from_table[2, 3])
+    files[folder / SPLATS / BACKGROUND] = _remove_arm(room.moved(world_from_table), world_from_table[2, 3])
     for path, own in files.items():
         write_splats(path, own)
     corners = np.concatenate([_corners(body) for body in bodies.values()])
-    table = _table(apply(world_from_table, table_points(even, away)), corners)
-    write_text(folder / SUITE_FILE, _text(folder, table, camera or _camera(corners), bodies))
+    table = _bound_table(apply(world_from_table, find_table_points(even, away)), corners)
+    write_text(folder / SUITE_FILE, _format_suite(folder, table, camera or _aim_camera(corners), bodies))
     task = starter_task.write_task(folder, bodies)
     write_labelled(folder / LABELLED, [view.moved(world_from_table) for view in views], bodies)
     return bodies, [*files, folder / SUITE_FILE, task, folder / LABELLED, *write_frames(load_suite(folder))]
@@ -78,18 +78,18 @@ def _corners(body: Body) -> Array:
     return apply(body.world_from_body, np.where(CUBE_CORNERS < 0, *body.model.bounds()))
 
 
-def _links() -> Array:
-    """Points (N, 3) along the arm as it starts."""
+def _sample_arm() -> Array:
+    """Spread points (N, 3) along the arm as it starts."""
     ends = np.vstack([arm().link_poses(START)[:, :3, 3], arm().tool_pose(START)[:3, 3]])
     return np.linspace(ends[:-1], ends[1:], 6).reshape(-1, 3)
 
 
-def _without_arm(room: Splats, height: float) -> Splats:
-    near = np.min([np.linalg.norm(room.means - point, axis=1) for point in _links()], axis=0) < ARM_RADIUS
+def _remove_arm(room: Splats, height: float) -> Splats:
+    near = np.min([np.linalg.norm(room.means - point, axis=1) for point in _sample_arm()], axis=0) < ARM_RADIUS
     return room[~near | (room.means[:, 2] < height + 0.01)]
 
 
-def _table(points: Array, corners: Array) -> dict[str, Any]:
+def _bound_table(points: Array, corners: Array) -> dict[str, Any]:
     low, high = np.percentile(points, [1, 99], axis=0)
     ends = np.round([np.minimum(low, corners.min(axis=0) - MARGIN), np.maximum(high, corners.max(axis=0) + MARGIN)], 3)
     if points[0, 2] > 0.01:  # a top that is higher than the arm's foot ends before it
@@ -97,15 +97,15 @@ def _table(points: Array, corners: Array) -> dict[str, Any]:
     return {"height": round(float(points[0, 2]), 4), "x": ends[:, 0].tolist(), "y": ends[:, 1].tolist()}
 
 
-def _camera(corners: Array) -> Camera:
-    """From the arm's right, as in the built-in suites, and just far enough to see it and the objects."""
-    points = np.vstack([corners, _links() + np.array([0, 0, 0.06])])
+def _aim_camera(corners: Array) -> Camera:
+    """Aim a camera from the arm's right, as in the built-in suites, just far enough to see it and the objects."""
+    points = np.vstack([corners, _sample_arm() + np.array([0, 0, 0.06])])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     cameras = (Camera.aimed(middle + far * np.array(TOWARDS), middle, SIZE, FOCAL) for far in np.arange(0.6, 9, 0.02))
     return next(one for one in cameras if (np.abs(one.project(points) / SIZE - 0.5) < ROOM / 2).all())
 
 
-def _text(folder: Path, table: Mapping[str, Any], camera: Camera, bodies: Mapping[str, Body]) -> str:
+def _format_suite(folder: Path, table: Mapping[str, Any], camera: Camera, bodies: Mapping[str, Body]) -> str:
     content = {
         "format": 1,
         "name": re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name).strip("-")[:64] or "scene",
@@ -115,11 +115,11 @@ def _text(folder: Path, table: Mapping[str, Any], camera: Camera, bodies: Mappin
         "table": table,
         "arms": {"arm": {"compliant": True, "hand_at_tool": True, "joints": list(START)}},
         "cameras": {"front": camera_entry(camera)},
-        "models": {name: _entry(body.model) for name, body in bodies.items()},
+        "models": {name: _dump_model(body.model) for name, body in bodies.items()},
     }
     return _HEAD + yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120)
 
 
-def _entry(model: Model) -> dict[str, Any]:
+def _dump_model(model: Model) -> dict[str, Any]:
     parts = [{"shape": part.shape, **part.model_dump(mode="json", exclude_defaults=True)} for part in model.parts]
     return {"mass": model.mass, "friction": model.friction, "colour": list(model.colour), "parts": parts}

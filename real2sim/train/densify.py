@@ -13,7 +13,7 @@ APART, SHRUNK = 0.65, 0.7  # of a Gaussian's longest axis: how far each half mov
 
 
 def densify(state: State, count: int) -> None:
-    """Towards `count` of them. A Gaussian is halved along its longest axis, which keeps the picture nearly as it is."""
+    """Grow towards `count` Gaussians. One is halved along its longest axis, which keeps the picture nearly as it is."""
     alive = state.table[OPACITY].sigmoid() > FAINTEST
     table, moments, (strain, seen) = state.table[:, alive], state.moments[..., alive], state.strain[:, alive]
     growth = min(max(count - table.shape[1], 0), int(MOST_GROWTH * table.shape[1]))

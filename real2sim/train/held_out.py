@@ -20,13 +20,13 @@ BEHIND = 127.0  # the grey where no Gaussian is
 
 
 def split(views: Sequence[View]) -> tuple[list[View], list[View]]:
-    """Those to train on, and every eighth from the fifth. The ends of a walk have no view beyond them."""
+    """Split views into those to train on, and every eighth from the fifth: a walk's ends have no view beyond them."""
     held = list(views[EVERY // 2 :: EVERY])
     return [view for view in views if view not in held], held
 
 
 def measure(splats_at: Callable[[View], Splats], views: Sequence[View], folder: Path) -> dict[str, Any]:
-    """Writes each photo beside its rendering. Nothing is fitted to these photos, not even their exposure."""
+    """Score each view, and write it beside its rendering. Nothing is fitted to these photos, not even exposure."""
     rows: list[dict[str, Any]] = []
     for number, view in enumerate(views):
         drawn, path = draw(splats_at(view), view.camera).over(BEHIND), folder / f"{number:03d}.png"

@@ -19,8 +19,8 @@ def psnr(one: Tensor, other: Tensor) -> float:
 
 
 def ssim(one: Tensor, other: Tensor) -> Tensor:
-    """The mean over the windows that lie wholly in the picture."""
-    a, b, squares, product = (_blurred(x) for x in (one, other, one * one + other * other, one * other))
+    """Average the structural similarity over the windows that lie wholly in the picture."""
+    a, b, squares, product = (_blur(x) for x in (one, other, one * one + other * other, one * other))
     both, each = a * b, a * a + b * b
     local = (2 * both + C1) * (2 * (product - both) + C2) / ((each + C1) * (squares - each + C2))
     return local[WINDOW // 2 : -(WINDOW // 2), WINDOW // 2 : -(WINDOW // 2)].mean()
@@ -30,19 +30,19 @@ def loss(drawn: Tensor, wanted: Tensor) -> Tensor:
     return (1 - SSIM_SHARE) * functional.l1_loss(drawn, wanted) + SSIM_SHARE * (1 - ssim(drawn, wanted))
 
 
-def convolved(picture: Tensor) -> Tensor:
-    """The blur in torch alone, which on a CPU takes ten times as long."""
+def convolve(picture: Tensor) -> Tensor:
+    """Blur a picture in torch alone, which on a CPU takes ten times as long."""
     weights = picture.new_tensor(cv2.getGaussianKernel(WINDOW, SIGMA))[None, None]
     down = functional.conv2d(picture.permute(2, 0, 1)[:, None], weights, padding="same")
     return functional.conv2d(down, weights.mT, padding="same")[:, 0].permute(1, 2, 0)
 
 
-def _blurred(picture: Tensor) -> Tensor:
-    return convolved(picture) if picture.is_cuda else _Blur.apply(picture)
+def _blur(picture: Tensor) -> Tensor:
+    return convolve(picture) if picture.is_cuda else _Blur.apply(picture)
 
 
 class _Blur(torch.autograd.Function):
-    """With zeros beyond the border, it is its own transpose."""
+    """OpenCV's blur with a gradient. With zeros beyond the border, it is its own transpose."""
 
     @staticmethod
     def forward(_context: Any, picture: Tensor) -> Tensor:

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from real2sim.capture.exposure import evenly_exposed
-from real2sim.capture.views import View, spread
+from real2sim.capture.exposure import equalise_exposure
+from real2sim.capture.views import View, pick_evenly
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.render.splats.gaussians import Splats
@@ -29,16 +29,16 @@ OPACITY, TABLE_OPACITY, FLAT = 0.5, 0.95, 0.1
 _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
-def seeds(views: Sequence[View], count: int) -> Splats:
-    """About `count` of them, in the ground frame."""
-    small = evenly_exposed([view.fitted(SIDE) for view in views], 1.0)
-    chosen = spread(small, MOST_VIEWS)
-    maps = [_depths(view, neighbours(view, small, NEIGHBOURS)) for view in chosen]
+def seed_gaussians(views: Sequence[View], count: int) -> Splats:
+    """Seed about `count` Gaussians, in the ground frame."""
+    small = equalise_exposure([view.fitted(SIDE) for view in views], 1.0)
+    chosen = pick_evenly(small, MOST_VIEWS)
+    maps = [_sweep_planes(view, _find_neighbours(view, small, NEIGHBOURS)) for view in chosen]
     pairs = list(zip(chosen, maps, strict=True))
     points = np.concatenate([view.camera.points(depth).reshape(-1, 3) for view, depth in pairs])
     pixel = np.concatenate([depth.ravel() / view.camera.fx for view, depth in pairs])
     colours = np.concatenate([view.picture.reshape(-1, 3) for view in chosen]) / 255
-    gaps = np.array([depth_ratios(view.camera, depth, points) for view, depth in pairs])
+    gaps = np.array([_compare_depths(view.camera, depth, points) for view, depth in pairs])
     kept = np.flatnonzero((gaps < IN_FRONT).sum(axis=0) <= MOST_AGAINST * np.isfinite(gaps).sum(axis=0))
     kept = np.random.default_rng(0).permutation(kept)
     for spacing in 1.15 ** np.arange(40):
@@ -54,27 +54,27 @@ def seeds(views: Sequence[View], count: int) -> Splats:
     return made
 
 
-def neighbours(view: View, views: Sequence[View], count: int) -> list[View]:
-    """The nearest that were taken from another spot."""
+def _find_neighbours(view: View, views: Sequence[View], count: int) -> list[View]:
+    """Find the nearest views that were taken from another spot."""
     apart = np.array([np.linalg.norm(other.camera.position - view.camera.position) for other in views])
     return [views[index] for index in np.argsort(apart) if apart[index] > 0.1 * apart.mean()][:count]
 
 
 def plane_depth(camera: Camera, height: float = 0.0) -> Array:
-    """(H, W) of a level plane; infinite where it is not seen."""
+    """Compute the depth (H, W) of a level plane, which is infinite where it is not seen."""
     with np.errstate(divide="ignore", invalid="ignore"):
         depth = (height - camera.position[2]) / camera.pixel_rays()[..., 2]
     return np.where(depth > 0, depth, np.inf)
 
 
-def depth_ratios(camera: Camera, depth: Array, points: Array) -> Array:
+def _compare_depths(camera: Camera, depth: Array, points: Array) -> Array:
     """Divide the depth of points (N, 3) by that of the map in their direction. It is NaN outside the picture."""
     z, pixels = (points - camera.position) @ camera.rotation[:, 2], camera.project(points).clip(-1, 1e6)
     mapped = ndimage.map_coordinates(depth, pixels.T[::-1], order=0, mode="grid-constant", cval=np.nan)
     return np.where(z > 0, z / mapped, np.nan)
 
 
-def _depths(view: View, others: Sequence[View]) -> Array:
+def _sweep_planes(view: View, others: Sequence[View]) -> Array:
     camera, own = view.camera, view.picture.astype(np.float32)
     rays, ahead = camera.pixel_rays(), camera.rotation[:, 2]
     ray_from_pixel = camera.rotation @ np.linalg.inv(camera.matrix)

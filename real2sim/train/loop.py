@@ -14,7 +14,7 @@ from torch import Tensor
 from real2sim.capture.views import View
 from real2sim.train import image_metrics
 from real2sim.train.densify import densify
-from real2sim.train.initialisation import seeds
+from real2sim.train.initialisation import seed_gaussians
 from real2sim.train.rasterisers import render
 from real2sim.train.state import COLOUR, HIGHER, MEANS, OPACITY, QUATS, SCALES, State, gaussians_of
 from wmbench.render.splats.gaussians import Splats
@@ -52,10 +52,10 @@ EFFORTS = {"cpu": Effort(384, 2400, 50_000, 1, 36), "cuda": Effort(1600, 15_000,
 def train(
     views: Sequence[View], effort: Effort, device: str, checkpoint: Path | None = None, progress: Progress | None = None
 ) -> Splats:
-    """It goes on from `checkpoint`, to the result that it would have had without the break."""
+    """Train Gaussians on views. It goes on from `checkpoint`, to the result that it would have had without a break."""
     key = digest(CHECKPOINT_VERSION, [(view.camera.world_from_camera.round(4) + 0.0).tolist() for view in views])
     if not (state := State.load(checkpoint, key, device) if checkpoint else None):
-        first = seeds(views, int(SEEDED * effort.gaussians))
+        first = seed_gaussians(views, int(SEEDED * effort.gaussians))
         state = State.of(first.with_harmonics(effort.harmonics), len(views), device)
     sizes = [[view.fitted(side) for view in views] for side in (effort.size // 2, effort.size)]
     rounds, saved = (np.linspace(*GROWING, ROUNDS) * effort.steps).astype(int), time.monotonic()
@@ -73,7 +73,7 @@ def train(
 
 
 def take_step(state: State, views: Sequence[View], share: float, pose: Pose | None = None) -> None:
-    """On the next view. `share` is how far the rates have fallen, and `pose` moves the Gaussians to a view's time."""
+    """Train on the next view. `share` is how far the rates have fallen; `pose` moves the Gaussians to its time."""
     passes, place = divmod(int(state.step), len(views))
     index = np.random.default_rng(passes).permutation(len(views))[place]
     view, table = views[index], state.table.detach().requires_grad_()
@@ -85,7 +85,7 @@ def take_step(state: State, views: Sequence[View], share: float, pose: Pose | No
     pull = gradient.nan_to_num_(0, 0, 0)[MEANS].square().sum(dim=0).sqrt()
     away = (state.table[MEANS] - table.new_tensor(view.camera.position)[:, None]).square().sum(dim=0).sqrt()
     state.strain += torch.stack([pull * away, pull > 0])
-    state.descend(gradient, _rates(table, share, view.camera.fx))
+    state.descend(gradient, _learning_rates(table, share, view.camera.fx))
     state.table[SCALES].clamp_(min=np.log(THINNEST / view.camera.fx))
     heights = state.table[MEANS][2]
     heights.masked_fill_((heights < -SUNK[0]) & (heights > -SUNK[1]), -SUNK[0])
@@ -93,7 +93,7 @@ def take_step(state: State, views: Sequence[View], share: float, pose: Pose | No
     state.gains -= state.gains.mean(dim=0)
 
 
-def _rates(table: Tensor, share: float, focal: float) -> Tensor:
+def _learning_rates(table: Tensor, share: float, focal: float) -> Tensor:
     rates = np.full((len(table), 1), MOVING[0] * (MOVING[1] / MOVING[0]) ** share / focal)
     for rows, rate in RATES:
         rates[rows] = rate * LAST_RATE**share

@@ -27,28 +27,30 @@ def draw_on_gpu() -> None:
         torch.ones(*shape, 1, device="cuda") for shape in ((3,), (3,), (4,), (), (1, 3))
     )
     try:
-        _with_gsplat(Gaussians(means, scales, quats, opacities, sh), Camera(16, 16, 4, 4, 8, 8, np.eye(4))).sum().item()
+        _render_gsplat(
+            Gaussians(means, scales, quats, opacities, sh), Camera(16, 16, 4, 4, 8, 8, np.eye(4))
+        ).sum().item()
     except Exception as error:
         cause = "gsplat does not run, and needs a CUDA toolkit (nvcc) that matches torch"
         raise WmbenchError(f"{cause}. It gave {type(error).__name__}: {error}") from error
 
 
 def render(gaussians: Gaussians, camera: Camera) -> Tensor:
-    """(H, W, 4): the colour on black, and the light that passes."""
+    """Render (H, W, 4): the colour on black, and the light that passes."""
     if gaussians.means.is_cuda:
-        return _with_gsplat(gaussians, camera)
-    from wmbench.render.splats.raster import blended
+        return _render_gsplat(gaussians, camera)
+    from wmbench.render.splats.raster import blend
 
-    return blended(project(gaussians, camera), camera)
+    return blend(project(gaussians, camera), camera)
 
 
 def gsplat_camera(camera: Camera, like: Tensor) -> tuple[Tensor, Tensor]:
-    """Its `viewmats` and `Ks`. It has the middle of the first pixel at 0.5."""
+    """Convert a camera to the `viewmats` and `Ks` of gsplat, which has the middle of the first pixel at 0.5."""
     matrix = camera.matrix + np.outer((0.5, 0.5, 0), (0, 0, 1))
     return like.new_tensor(invert(camera.world_from_camera)[None]), like.new_tensor(matrix[None])
 
 
-def _with_gsplat(gaussians: Gaussians, camera: Camera) -> Tensor:
+def _render_gsplat(gaussians: Gaussians, camera: Camera) -> Tensor:
     from gsplat import rasterization
 
     means, scales, quats, opacities, sh = (values.movedim(-1, 0).contiguous() for values in gaussians)

@@ -35,7 +35,7 @@ class State:
         return cls(torch.tensor(0), table, *zeros)
 
     def descend(self, gradient: Tensor, rates: Tensor) -> None:
-        """One step of Adam, with a rate (rows, 1) for each row."""
+        """Take one step of Adam, with a rate (rows, 1) for each row."""
         self.step += 1
         mean, square = self.moments[0].lerp_(gradient, 1 - MOMENTUM), self.moments[1].mul_(MEMORY)
         square.addcmul_(gradient, gradient, value=1 - MEMORY)

@@ -25,7 +25,7 @@ def pattern(with_board=False):
     noise = np.random.default_rng(0).uniform(60, 190, (90, 90, 3))
     top = cv2.resize(noise, (TEXELS, TEXELS), interpolation=cv2.INTER_CUBIC).clip(0, 255).astype(np.uint8)
     if with_board:  # its middle is at x = 0.0395, y = -0.005
-        top[400:610, 400:679] = cv2.resize(board.page(), (279, 210), interpolation=cv2.INTER_AREA)[..., None]
+        top[400:610, 400:679] = cv2.resize(board.draw_page(), (279, 210), interpolation=cv2.INTER_AREA)[..., None]
     return top
 
 

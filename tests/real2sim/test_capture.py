@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from real2sim.capture import prepare_images
-from real2sim.capture.ground_frame import ground
+from real2sim.capture.ground_frame import find_ground
 from real2sim.capture.read import read_project
 from real2sim.capture.views import Photo
 from real2sim.scene.alignment import Placing
@@ -112,7 +112,7 @@ def test_a_view_is_undistorted(tmp_path, bend):
 
 def test_the_board_gives_the_scale_and_the_robots_frame():
     views = [view for view, _ in filmed(orbit(6, (640, 480)), {}, pattern(with_board=True))]
-    level = ground(
+    level = find_ground(
         [view.moved(ANYHOW, 7.0) for view in views],
         apply(ANYHOW, np.random.default_rng(0).normal(size=(50, 3)) * (1, 1, 0)),
     )
@@ -126,7 +126,7 @@ def test_the_board_gives_the_scale_and_the_robots_frame():
 
 def test_without_a_board_the_table_is_found_and_a_distance_gives_the_scale():
     shots = list(filmed(orbit(8, (240, 180)), {}, pattern()))
-    level = ground([view.moved(ANYHOW, 7.0) for view, _ in shots], np.empty((0, 3)))
+    level = find_ground([view.moved(ANYHOW, 7.0) for view, _ in shots], np.empty((0, 3)))
     heights = [view.camera.position[2] * level.unit / 7 for view in level.views]
     assert heights == pytest.approx([view.camera.position[2] for view, _ in shots], abs=0.003)
     assert Placing().metres(level, None) is None

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from real2sim.motion.tracking import follow, has_moved
+from real2sim.motion.tracking import has_moved, track_poses
 from real2sim.motion.trajectories import Moving, RigidPath
-from real2sim.objects.bodies import model_of
-from real2sim.objects.find import take_apart
+from real2sim.objects.bodies import build_model
+from real2sim.objects.find import segment_scene
 from real2sim.train import image_metrics, loop
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import invert, rotation_about_z, transform
@@ -55,7 +55,7 @@ def test_the_quick_blur_has_the_values_and_gradients_of_a_convolution(monkeypatc
 
     one, other = torch.rand(2, 20, 24, 3, generator=torch.Generator().manual_seed(0)).requires_grad_()
     quick = measured()
-    monkeypatch.setattr(image_metrics, "_blurred", image_metrics.convolved)
+    monkeypatch.setattr(image_metrics, "_blur", image_metrics.convolve)
     assert torch.allclose(quick, measured(), atol=1e-5)
     assert image_metrics.ssim(one, one).item() == pytest.approx(1)
 
@@ -71,7 +71,7 @@ def test_a_cup_stays_hollow_and_a_brick_solid_and_the_table_under_them_is_whole(
     }
     shots = list(filmed(orbit(10, (256, 192)), bodies, pattern()))
     views = [view for view, _ in shots]
-    (cup, brick), room = take_apart(true_splats(shots), views, 0.6, lambda _: True, lambda *_: None)
+    (cup, brick), room = segment_scene(true_splats(shots), views, 0.6, lambda _: True, lambda *_: None)
     assert (cup.kind, brick.kind) == ("vessel", "box")
     for thing, body in zip((cup, brick), bodies.values(), strict=True):
         assert thing.model.bounds() == pytest.approx(body.model.bounds(), abs=0.004)
@@ -88,7 +88,7 @@ def test_a_shape_that_would_topple_gets_feet(demo_suite):
         Capsules(points=((0, 0, 0.02), (0, 0.08, 0.05)), radii=(0.012,)),
     ]
     scene, drifts = demo_suite.episode("pick", 0).scene, []
-    for model in (Model(parts=rods, mass=0.1), model_of(rods, np.ones(3))):
+    for model in (Model(parts=rods, mass=0.1), build_model(rods, np.ones(3))):
         alone = replace(scene, bodies={"item": replace(scene.bodies["item"], model=model)})
         drifts.append(
             np.ptp(MujocoEngine().execute(alone, Actions.still(scene.robots), 0.5).centre("item"), axis=0).max()
@@ -104,7 +104,7 @@ def test_a_carried_object_is_followed_and_its_path_is_stored(cli, tmp_path):
     splats, times = true_splats(list(filmed(cameras, {"brick": Body(BRICK, pose(0))}, top))), np.linspace(0, 1, 4)
     room, own = true_splats(list(filmed(cameras, {}, top))), splats[splats.means[:, 2] > 0.001].moved(invert(middle))
     timed = {t: [view for view, _ in filmed(cameras[::2], {"brick": Body(BRICK, pose(t))}, top, t)] for t in times}
-    poses = follow(room, [own], middle[None], timed, lambda *_: None)[:, 0]
+    poses = track_poses(room, [own], middle[None], timed, lambda *_: None)[:, 0]
     assert (has_moved(own, poses), has_moved(own, poses[:1])) == (True, False)
     Moving(times, room, {"brick": (own, RigidPath(times, poses))}).write(tmp_path)
     found, true = Moving.read(tmp_path).objects["brick"][1].at(0.85), pose(0.85) @ middle

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from real2sim.place.contour import contour
+from real2sim.place.contour import sample_contour
 from real2sim.place.edge_likelihood import Evidence
 from real2sim.place.fit import Shape
 from real2sim.place.hints import HintsFile
@@ -83,7 +83,7 @@ def test_a_hint_where_nothing_stands_is_doubtful(photo, stage):
 
 def test_hidden_edges_are_left_out(stage, camera):
     mesh = stage.mesh("brick")
-    lines = contour(mesh, transform([0.5, 0, 0.2], rotation_about_z(0.6)), camera)
+    lines = sample_contour(mesh, transform([0.5, 0, 0.2], rotation_about_z(0.6)), camera)
     assert len(np.unique(lines.ends, axis=0)) == 9
     outwards = np.sum((lines.pixels - lines.pixels.mean(axis=0)) * lines.normals, axis=1) > 0
     assert outwards[lines.outline].mean() > 0.95

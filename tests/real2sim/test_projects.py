@@ -44,7 +44,7 @@ def views_of(cli, monkeypatch):
         return list(seen)
 
     seen = []
-    monkeypatch.setattr("real2sim.scene.fit.grounded", stop)
+    monkeypatch.setattr("real2sim.scene.fit.level_capture", stop)
     return run
 
 

@@ -23,7 +23,7 @@ INSTALL_HINT = "On Debian or Ubuntu: apt-get install libegl1 libopengl0 libgl1-m
 
 
 def find_backend() -> str | None:
-    """MuJoCo's name for the GL backend to render with: `MUJOCO_GL` if set, else the first one installed."""
+    """Name the GL backend to render with, as MuJoCo does: `MUJOCO_GL` if set, else the first one installed."""
     chosen = os.environ.get("MUJOCO_GL", "").lower()
     if chosen:
         return chosen if chosen in (*_LIBRARIES, "glfw", "cgl") else None
@@ -33,14 +33,14 @@ def find_backend() -> str | None:
 
 
 def open_context(width: int, height: int) -> Any:
-    """A current off-screen GL context."""
+    """Open an off-screen GL context, and make it current."""
     backend = find_backend()
     if backend is None:
         raise WmbenchError(f"Rendering needs EGL or OSMesa; scoring does not. {INSTALL_HINT}")
     if backend not in _FAILURES:
-        with _quietly():
+        with _silence_failures():
             try:
-                return _started(backend, width, height)
+                return _start_context(backend, width, height)
             except Exception as error:  # noqa: BLE001 (PyOpenGL, GLFW and MuJoCo each have their own)
                 _FAILURES[backend] = " ".join(str(error).split())
     raise WmbenchError(
@@ -55,7 +55,7 @@ def pyopengl_fault() -> str | None:
     return "PyOpenGL 3.1.0, which pyrender installs, breaks rendering. Run: pip install --upgrade PyOpenGL"
 
 
-def _started(backend: str, width: int, height: int) -> Any:
+def _start_context(backend: str, width: int, height: int) -> Any:
     context = importlib.import_module(f"mujoco.{backend}").GLContext(width, height)
     context.make_current()
     # GLFW without a display gives a context, which fails only when it is used.
@@ -64,8 +64,8 @@ def _started(backend: str, width: int, height: int) -> Any:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """A backend that fails also warns, and then raises in its destructor."""
+def _silence_failures() -> Iterator[None]:
+    """Silence a backend that fails, which also warns, and then raises in its destructor."""
     hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -20,17 +20,17 @@ def rasterise(corners: Array, camera: Camera) -> tuple[Array, Array]:
     """
     normals = area_normals(corners)
     offsets = np.einsum("ij,ij->i", normals, corners[:, 0])
-    pieces, faces = _clipped(corners, np.flatnonzero((offsets != 0) & (corners[:, 0, 2] < 2 * FAR)))
+    pieces, faces = _clip_near(corners, np.flatnonzero((offsets != 0) & (corners[:, 0, 2] < 2 * FAR)))
     x = pieces[..., 0] / pieces[..., 2] * camera.fx + camera.cx
     y = pieces[..., 1] / pieces[..., 2] * camera.fy + camera.cy
-    piece, row, first, count = _spans(x, y, camera.width, camera.height)
+    piece, row, first, count = _scan_rows(x, y, camera.width, camera.height)
 
     # A ray r meets the plane n.p = d at the inverse depth n.r / d, which is linear along a row.
     face = faces[piece]
     plane = normals[face] / offsets[face, None] * DEPTH_STEPS
     slope = plane[:, 0] / camera.fx
     start = slope * (first - camera.cx) + plane[:, 1] * (row - camera.cy) / camera.fy + plane[:, 2]
-    along = _counting(count)
+    along = _count_up(count)
     nearness = np.clip(np.repeat(start, count) + np.repeat(slope, count) * along, 0, DEPTH_STEPS / NEAR)
     keys = np.zeros(camera.height * camera.width, np.int64)
     pixels = np.repeat(row * camera.width + first, count) + along
@@ -41,8 +41,8 @@ def rasterise(corners: Array, camera: Camera) -> tuple[Array, Array]:
     return np.where(seen, keys & (2**FACE_BITS - 1), -1).reshape(shape), depth.reshape(shape)
 
 
-def _clipped(corners: Array, faces: Array) -> tuple[Array, Array]:
-    """The parts of these faces that lie beyond the near plane, as triangles, and the face of each."""
+def _clip_near(corners: Array, faces: Array) -> tuple[Array, Array]:
+    """Clip faces at the near plane, and return the triangles beyond it with the face of each."""
     beyond = corners[faces, :, 2] >= NEAR
     number = beyond.sum(axis=1)
     pieces, owners = [corners[faces[number == 3]]], [faces[number == 3]]
@@ -57,13 +57,13 @@ def _clipped(corners: Array, faces: Array) -> tuple[Array, Array]:
     return np.concatenate(pieces), np.concatenate(owners)
 
 
-def _spans(x: Array, y: Array, width: int, height: int) -> tuple[Array, Array, Array, Array]:
-    """For each row of pixels that a triangle (F, 3) crosses: the triangle, the row, the first column, the count."""
+def _scan_rows(x: Array, y: Array, width: int, height: int) -> tuple[Array, Array, Array, Array]:
+    """List each row of pixels that a triangle (F, 3) crosses: the triangle, row, first column and count."""
     order = np.argsort(y, axis=1)
     x, y = np.take_along_axis(x, order, axis=1), np.take_along_axis(y, order, axis=1)
     top, bottom = (np.clip(np.ceil(y[:, corner]), 0, height).astype(int) for corner in (0, 2))
     piece = np.repeat(np.arange(len(x)), bottom - top)
-    row = top[piece] + _counting(bottom - top)
+    row = top[piece] + _count_up(bottom - top)
     (x0, x1, x2), (y0, y1, y2) = x[piece].T, y[piece].T
     upper = row < y1
     xa, ya, xb, yb = (np.where(upper, *pair) for pair in ((x0, x1), (y0, y1), (x1, x2), (y1, y2)))
@@ -72,6 +72,6 @@ def _spans(x: Array, y: Array, width: int, height: int) -> tuple[Array, Array, A
     return piece, row, first, end - first
 
 
-def _counting(counts: Array) -> Array:
-    """0 to n - 1 for each n of `counts`, joined."""
+def _count_up(counts: Array) -> Array:
+    """Count from 0 to n - 1 for each n of `counts`, in one array."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -18,7 +18,7 @@ from wmbench.utils.errors import WmbenchError
 
 
 class Renderer(AbstractContextManager["Renderer"]):
-    """Draws one scene at one size. `model` is MuJoCo's, for callers that restyle it between pictures."""
+    """MuJoCo's renderer for one scene at one size. Callers may restyle its `model` between pictures."""
 
     name = "gl"
 
@@ -42,7 +42,7 @@ class Renderer(AbstractContextManager["Renderer"]):
         world_from_body: Mapping[str, Array],
         points: Mapping[str, Array] | None = None,
     ) -> tuple[Array, Array]:
-        """An RGB picture (H, W, 3), black where there is nothing, and the mask (H, W) of where there is something.
+        """Draw an RGB picture (H, W, 3), black where there is nothing, and the mask (H, W) of the rest.
 
         `joints` is (arms, 7) and `openings` (arms,). Only the bodies in `world_from_body` are drawn, and only the
         cloths and liquids in `points`, which holds one time of `Rollout.points`.

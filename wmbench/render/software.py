@@ -27,7 +27,7 @@ class SoftwareRenderer(AbstractContextManager["SoftwareRenderer"]):
     def __init__(
         self, scene: Scene, width: int, height: int, cell: float = CELL, without: tuple[str, ...] = ()
     ) -> None:
-        """`without` holds the starts of the names of MuJoCo's bodies that are left out, such as `table` and `arm`."""
+        """Mesh the scene, but for MuJoCo's bodies whose names start as in `without`, such as `table` and `arm`."""
         self._stage, self._size = Stage(scene), (width, height)
         self._cloths = {name: (cloth.triangles(), cloth.model.colour) for name, cloth in scene.cloths.items()}
 
@@ -52,7 +52,7 @@ class SoftwareRenderer(AbstractContextManager["SoftwareRenderer"]):
         points: Mapping[str, Array] | None = None,
         sheets: Sequence[tuple[Array, Array]] = (),
     ) -> tuple[Array, Array]:
-        """The picture and its depth. Each of `sheets` is further triangles (F, 3, 3) in the world, with their RGB."""
+        """Draw a picture and its depth. Each of `sheets` is further triangles (F, 3, 3) in the world, with RGB."""
         self._stage.pose(joints, openings, world_from_body, points)
         data, parts = self._stage.data, []  # the corners and normals in the camera's frame, and the colours
         for body, corners, normals, offsets, colours in self._bodies:
@@ -76,4 +76,4 @@ class SoftwareRenderer(AbstractContextManager["SoftwareRenderer"]):
         return palette.take(seen, axis=0), depth
 
     def __exit__(self, *_: object) -> None:
-        """It holds nothing that must be freed."""
+        """Free nothing, since it holds no GL context."""

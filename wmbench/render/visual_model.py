@@ -37,7 +37,7 @@ class Stage:
         self.data, self._starts = mujoco.MjData(self.model), scene.points()
 
     def point_bodies(self, name: str) -> Array:
-        """The numbers of the bodies of a cloth or liquid."""
+        """Return the numbers of MuJoCo's bodies that make up a cloth or liquid."""
         return point_bodies(self.model, name, self._starts[name])
 
     def pose(
@@ -47,7 +47,7 @@ class Stage:
         world_from_body: Mapping[str, Array],
         points: Mapping[str, Array] | None = None,
     ) -> None:
-        """`joints` is (arms, 7) and `openings` (arms,). Objects that are not given are put out of sight."""
+        """Pose the arms by `joints` (arms, 7) and `openings` (arms,), and hide the objects that are not given."""
         pose_arms(self.data, joints, openings)
         self.data.mocap_pos[:] = (0, 0, -10 * FAR)
         for name, pose in world_from_body.items():
@@ -63,7 +63,7 @@ class Stage:
 
 
 def skin_name(body: str) -> str:
-    """The MuJoCo body that shows a scene's object."""
+    """Name the MuJoCo body that shows a scene's object."""
     return f"skin/{body}"
 
 

@@ -62,7 +62,7 @@ def test_a_backend_that_does_not_start_is_tried_once_and_replaced(demo_suite, mo
         raise LookupError("no driver")
 
     monkeypatch.setenv("MUJOCO_GL", "egl")
-    monkeypatch.setattr(gl, "_started", broken)
+    monkeypatch.setattr(gl, "_start_context", broken)
     monkeypatch.setattr(gl, "_FAILURES", {})
     with pytest.raises(gl.WmbenchError, match="no driver"):
         gl.open_context(8, 8)

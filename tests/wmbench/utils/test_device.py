@@ -92,7 +92,7 @@ def test_a_gpu_without_the_cuda_toolkit_leaves_fitting_to_the_cpu(cli, plug_in, 
 
     plug_in(kernels=True)
     monkeypatch.setattr("torch.utils.cpp_extension._find_cuda_home", lambda: None)
-    monkeypatch.setattr("real2sim.scene.fit.effort_on", stop)
+    monkeypatch.setattr("real2sim.scene.fit.choose_effort", stop)
     outcome = cli("real2sim", "fit", "photos", "--out", "scene", "--json")
     assert (outcome.out, outcome.err.splitlines()[-1]) == ("", "on cpu")
     assert "so the CPU is: gsplat does not run, and needs a CUDA toolkit" in outcome.err

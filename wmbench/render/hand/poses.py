@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 
 from wmbench.core.geometry import Array, rotation_from_vector, transform
 from wmbench.core.robot.franka import MAX_OPENING
-from wmbench.render.hand.skeleton import INDEX, MM, RADII, THUMB, joints
+from wmbench.render.hand.skeleton import INDEX, MM, RADII, THUMB, locate_joints
 
 # Angles as in `skeleton`. Thumb and index depart from these as little as they can to reach the gripper's pads.
 SHUT = np.radians([[0, -4, 12, 12], [-2, 56, 34, 16]])
@@ -27,26 +27,26 @@ GIVE = 0.8 * MM  # by which a fingertip's flesh yields to what it holds
 EFFORT = 0.3 * MM  # the miss that is worth a radian of departure
 
 
-def posture(opening: float, pointing: float, twist: float = 0.0) -> tuple[Array, Array]:
-    """Return `grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool centre.
+def solve_posture(opening: float, pointing: float, twist: float = 0.0) -> tuple[Array, Array]:
+    """Return `grip_from_hand` (4, 4) and the pose (5, 4), between a pinch of `opening` and pointing at the tool.
 
     With a `twist`, in radians, the thumb is out to the side, and the pinch closes that much more across the hand.
     """
-    pinch = np.array([np.interp(opening, OPENINGS, column) for column in _pinches(twist).T])
+    pinch = np.array([np.interp(opening, OPENINGS, column) for column in _solve_pinches(twist).T])
     angles = pinch + pointing * (np.append(POINTING_TURN, POINTING) - pinch)
     rotation, pose = _rotation(angles[:3]), angles[3:].reshape(POINTING.shape)
-    thumb, index = joints(pose)[[THUMB, INDEX], -1] @ rotation.T
+    thumb, index = locate_joints(pose)[[THUMB, INDEX], -1] @ rotation.T
     middle = (thumb + index + [RADII[THUMB, -1] - RADII[INDEX, -1], 0, 0]) / 2
     return transform(-(middle + pointing * (index - middle)), rotation), pose
 
 
 @lru_cache(maxsize=16)
-def _pinches(twist: float) -> Array:
-    return np.array([_pinch(opening, twist) for opening in OPENINGS])
+def _solve_pinches(twist: float) -> Array:
+    return np.array([_solve_pinch(opening, twist) for opening in OPENINGS])
 
 
-def _pinch(opening: float, twist: float) -> Array:
-    """The turn and then the pose, flat."""
+def _solve_pinch(opening: float, twist: float) -> Array:
+    """Solve a pinch of `opening`, and return the hand's turn and then its pose as one flat array."""
     shut, wide = np.append(SHUT_TURN, SHUT), np.append(WIDE_TURN, WIDE)
     easy = shut + opening / MAX_OPENING * (wide - shut)
     easy[2] -= twist
@@ -57,11 +57,11 @@ def _pinch(opening: float, twist: float) -> Array:
         thumb, index = (easy[3:] + change).reshape(SHUT.shape)
         return np.vstack([thumb, index, index + CASCADE])
 
-    def misses(change: Array) -> Array:
-        thumb, index = joints(pose(change))[[THUMB, INDEX], -1]
+    def residuals(change: Array) -> Array:
+        thumb, index = locate_joints(pose(change))[[THUMB, INDEX], -1]
         return np.append(rotation @ (index - thumb) - apart, EFFORT * change) / MM
 
-    return np.append(turn, pose(least_squares(misses, np.zeros(SHUT.size), method="lm", xtol=1e-3).x))
+    return np.append(turn, pose(least_squares(residuals, np.zeros(SHUT.size), method="lm", xtol=1e-3).x))
 
 
 def _rotation(turn: Array) -> Array:

@@ -31,8 +31,8 @@ _FACING = np.array([_THUMB_AT_REST @ rotation_from_vector([1.45, 0, 0]), *[np.ey
 SCULPTED = np.radians([[0, -5, 12, 12], [-10, 22, 25, 12], [0, 22, 25, 12], [10, 22, 25, 12], [23, 22, 25, 12]])
 
 
-def bones(pose: Array) -> Array:
-    """`hand_from_bone` (5, 3, 4, 4)."""
+def pose_bones(pose: Array) -> Array:
+    """Compute each `hand_from_bone` (5, 3, 4, 4) of a pose."""
     bends = np.cumsum(pose[:, 1:], axis=1)
     spread = _FACING @ rotation_from_vector(pose[:, :1] * [0, 0, 1])
     rotations = spread[:, None] @ rotation_from_vector(bends[..., None] * [0, 1, 0])
@@ -40,8 +40,8 @@ def bones(pose: Array) -> Array:
     return transform(BASES[:, None] + np.cumsum(spans, axis=1) - spans, rotations)
 
 
-def joints(pose: Array) -> Array:
-    """The three joints and the tip (5, 4, 3) of each digit."""
-    frames = bones(pose)
+def locate_joints(pose: Array) -> Array:
+    """Locate the three joints and the tip (5, 4, 3) of each digit."""
+    frames = pose_bones(pose)
     tips = apply(frames[:, -1], LENGTHS[:, -1:] * [1, 0, 0])
     return np.concatenate([frames[..., :3, 3], tips[:, None]], axis=1)

@@ -9,10 +9,10 @@ import numpy as np
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, cross, invert, rotation_from_vector, rotation_with_z, transform
-from wmbench.render.hand.poses import posture
+from wmbench.render.hand.poses import solve_posture
 from wmbench.render.hand.rest_mesh import build_rest_mesh
-from wmbench.render.hand.skeleton import SCULPTED, bones
-from wmbench.render.hand.sleeve import lengthened
+from wmbench.render.hand.skeleton import SCULPTED, pose_bones
+from wmbench.render.hand.sleeve import lengthen_sleeve
 from wmbench.render.mesh import Mesh, normalise
 
 Side = Literal["left", "right"]  # of the picture, from which the arm comes
@@ -59,13 +59,13 @@ def posed_mesh(world_from_tool: Array, opening: float, pointing: float, stance: 
 
     As `pointing` goes to 1, the index alone is at the tool.
     """
-    stage_from_hand, pose = _placed(world_from_tool, opening / size, pointing, stance)
-    forearm, sleeve = _arm(stage_from_hand, stance)
-    digits = stage_from_hand @ (bones(pose) @ invert(bones(SCULPTED))).reshape(-1, 4, 4)
+    stage_from_hand, pose = _place_hand(world_from_tool, opening / size, pointing, stance)
+    forearm, sleeve = _place_arm(stage_from_hand, stance)
+    digits = stage_from_hand @ (pose_bones(pose) @ invert(pose_bones(SCULPTED))).reshape(-1, 4, 4)
     world_from_stage = transform(world_from_tool[:3, 3], size * stance.axes)
     moves = (world_from_stage @ np.concatenate([digits, [stage_from_hand, forearm, sleeve]]))[:, :3]
     rest, weights = build_rest_mesh()
-    shape = lengthened(rest.vertices, stance.longer / size) if stance.longer else rest.vertices
+    shape = lengthen_sleeve(rest.vertices, stance.longer / size) if stance.longer else rest.vertices
     blended = (weights @ moves.reshape(-1, 12).astype(np.float32)).reshape(-1, 3, 4)
     vertices, normals = (np.einsum("vij,vj->vi", blended[..., :3], v) for v in (shape, rest.normals))
 
@@ -81,31 +81,31 @@ def away_from(camera: Camera) -> Array:
 
 def level_closing(world_from_tool: Array, axes: Array) -> Array:
     """Return the tool's y axis (3,) in a stage, once the tool has been turned to point straight down."""
-    return np.asarray(_towards(axes.T @ -world_from_tool[:3, 2], UP, np.pi) @ axes.T @ world_from_tool[:3, 1])
+    return np.asarray(_turn_towards(axes.T @ -world_from_tool[:3, 2], UP, np.pi) @ axes.T @ world_from_tool[:3, 1])
 
 
-def _placed(world_from_tool: Array, opening: float, pointing: float, stance: Stance) -> tuple[Array, Array]:
+def _place_hand(world_from_tool: Array, opening: float, pointing: float, stance: Stance) -> tuple[Array, Array]:
     """Return `stage_from_hand` and the pose, of a hand of an adult's size."""
     closing = stance.thumb_to_index * stance.axes.T @ world_from_tool[:3, 1]
     back = stance.axes.T @ -world_from_tool[:3, 2]
     grip = np.column_stack([closing, cross(back, closing), back])
-    grip_from_hand, pose = posture(opening, pointing, stance.twist)
-    grip = _towards(back, UP, pointing * np.arccos(np.clip(back[2], -1, 1))) @ grip  # a finger has its own slant
+    grip_from_hand, pose = solve_posture(opening, pointing, stance.twist)
+    grip = _turn_towards(back, UP, pointing * np.arccos(np.clip(back[2], -1, 1))) @ grip  # a finger has its own slant
     pivot = (1 - pointing) * closing[1] * closing + [0, pointing / 2, 0]  # more would put the thumb into the table
     return transform(rotation=rotation_from_vector(-stance.lean * pivot) @ grip) @ grip_from_hand, pose
 
 
-def _arm(stage_from_hand: Array, stance: Stance) -> tuple[Array, Array]:
+def _place_arm(stage_from_hand: Array, stance: Stance) -> tuple[Array, Array]:
     """Place the forearm, which twists with the hand, and the sleeve, which does not."""
     wrist, hand = stage_from_hand[:3, 3], stage_from_hand[:3, :3]
     wish = stance.arm / np.linalg.norm(stance.arm)
     apart = np.arccos(np.clip(hand[:, 0] @ wish, -1, 1))
-    forearm = _towards(hand[:, 0], wish, WRIST_BEND * np.tanh(0.8 * apart / WRIST_BEND)) @ hand
+    forearm = _turn_towards(hand[:, 0], wish, WRIST_BEND * np.tanh(0.8 * apart / WRIST_BEND)) @ hand
     return transform(wrist, forearm), transform(wrist, rotation_with_z(forearm[:, 0], stance.elbow)[:, [2, 0, 1]])
 
 
-def _towards(start: Array, goal: Array, most: float) -> Array:
-    """The rotation that takes the unit vector `start` the shortest way to `goal`, or by `most` along that way."""
+def _turn_towards(start: Array, goal: Array, most: float) -> Array:
+    """Find the rotation that takes the unit vector `start` the shortest way to `goal`, by `most` at most."""
     axis = cross(start, goal)
     sine = float(np.linalg.norm(axis))
     return rotation_from_vector(axis / max(sine, 1e-12) * min(np.arctan2(sine, start @ goal), most))

@@ -40,7 +40,7 @@ def mesh_sleeve() -> Mesh:
     return Mesh(grid.reshape(-1, 3), grid_faces(index, closed=True), normals.reshape(-1, 3), shade * COLOUR)
 
 
-def lengthened(vertices: Array, by: float) -> Array:
+def lengthen_sleeve(vertices: Array, by: float) -> Array:
     """Draw the upper arm out `by` metres. Of the sculpted hand's `vertices` (V, 3), none before the elbow moves."""
     share = np.clip((-vertices[:, :1] - ELBOW[1]) / ((PROFILE[-1, 0] - ELBOW[1]) * np.cos(BEND)), 0, None)
     return np.asarray(vertices + by * share * [-np.cos(BEND), 0, np.sin(BEND)], dtype=vertices.dtype)

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
-from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.render.mesh import Mesh
 from wmbench.render.software import CELL, SoftwareRenderer
 from wmbench.render.splats import check_can_draw
-from wmbench.render.splats.gaussians import joined
+from wmbench.render.splats.gaussians import join_splats
 from wmbench.render.splats.scene_splats import Looks
 from wmbench.render.visual_model import WALL
 
@@ -23,14 +22,15 @@ SOFT = 0.02  # m by which the room's depth is put back, since a fitted surface i
 
 
 class Location:
-    """The twin of `Studio`. The room is drawn once, and nothing casts a shadow."""
+    """The twin of `Studio` for a captured scene. The room is drawn once, and nothing casts a shadow."""
 
     def __init__(self, scene: Scene, camera: Camera, looks: Looks, *, arms: bool = True, fine: bool = False) -> None:
         check_can_draw()
         from wmbench.render.splats.raster import draw
 
         samples = OVERSAMPLING if fine else 1
-        self._size, self._bodies, self._start = (camera.width, camera.height), looks.bodies, Actions.still(scene.robots)
+        self._size, self._bodies = (camera.width, camera.height), looks.bodies
+        self._start = [(robot.joints, robot.opening) for robot in scene.robots]
         self._camera = camera = camera.resized(camera.width * samples, camera.height * samples)
         without = ("table", "floor", *(() if arms else ("arm",)))
         self._solids = SoftwareRenderer(scene, camera.width, camera.height, FINE_CELL if fine else CELL, without)
@@ -49,16 +49,14 @@ class Location:
         arms: Sequence[tuple[Array, float]] = (),
         hands: Sequence[Mesh] = (),
     ) -> Array:
-        """As `Studio.draw`."""
+        """Draw an RGB picture, from the arguments of `Studio.draw`."""
         from wmbench.render.splats.raster import draw
 
-        joints, gaps = (
-            map(np.array, zip(*arms, strict=True)) if arms else (self._start.joints[0], self._start.gripper[0])
-        )
+        joints, gaps = map(np.array, zip(*(arms or self._start), strict=True))
         plain = {name: pose for name, pose in world_from_body.items() if name not in self._bodies}
         skins = [(hand.triangles, hand.colours[hand.faces].mean(axis=1)) for hand in hands]
         rgb, depth = self._solids.draw_in_depth(self._camera, joints, gaps, plain, points, skins)
         picture = np.where((depth < self._depth)[..., None], rgb, self._room)
         if moved := [splats.moved(world_from_body[name]) for name, splats in self._bodies.items()]:
-            picture = draw(joined(moved), self._camera, np.minimum(depth, self._depth)).over(picture)
+            picture = draw(join_splats(moved), self._camera, np.minimum(depth, self._depth)).over(picture)
         return cv2.resize(picture, self._size, interpolation=cv2.INTER_AREA)

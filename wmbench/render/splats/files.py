@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from wmbench.render.splats import harmonics
-from wmbench.render.splats.compressed import decompress, higher_harmonics
+from wmbench.render.splats.compressed import decompress, read_harmonics
 from wmbench.render.splats.gaussians import Splats
-from wmbench.render.splats.ply import columns, parse_ply, ply_bytes
+from wmbench.render.splats.ply import encode_ply, parse_ply, read_columns
 from wmbench.render.splats.spz import parse_spz
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import replacing
@@ -33,18 +33,18 @@ def read_splats(path: Path) -> Splats:
     try:
         with np.errstate(all="ignore"):
             is_ply = path.suffix.lower() == ".ply" or content.startswith((b"ply\n", b"ply\r"))
-            parse = _from_ply if is_ply else parse_spz if path.suffix.lower() == ".spz" else _from_records
-            return _sound(parse(content))
+            parse = _decode_ply if is_ply else parse_spz if path.suffix.lower() == ".spz" else _decode_records
+            return _drop_broken(parse(content))
     except ValueError as error:
         way_out = "Copy it again, or export it again as a 3D Gaussian Splatting PLY."
         raise WmbenchError(f"{path} cannot be read as splats: {error}. {way_out}") from error
 
 
 def write_splats(path: Path, splats: Splats) -> None:
-    """A `.splat` file keeps no view-dependent colour, and has 8 bits for the rest of it and for rotations."""
+    """Write a .ply, or a .splat, which keeps no view-dependent colour and has 8 bits for colours and rotations."""
     check_suffix(path)
     with replacing(path) as temporary:
-        temporary.write_bytes(_to_ply(splats) if path.suffix.lower() == ".ply" else _to_records(splats))
+        temporary.write_bytes(_encode_ply(splats) if path.suffix.lower() == ".ply" else _encode_records(splats))
 
 
 def check_suffix(path: Path, suffixes: tuple[str, ...] = WRITTEN) -> None:
@@ -52,7 +52,7 @@ def check_suffix(path: Path, suffixes: tuple[str, ...] = WRITTEN) -> None:
         raise WmbenchError(f"{path}: {unknown('splat format', path.suffix, suffixes)}")
 
 
-def _from_ply(content: bytes) -> Splats:
+def _decode_ply(content: bytes) -> Splats:
     tables = parse_ply(content)
     if "vertex" not in tables:
         raise ValueError("it has no vertices")
@@ -63,18 +63,18 @@ def _from_ply(content: bytes) -> Splats:
         raise ValueError("it is a point cloud or a mesh, whose vertices have no `scale_0`")
     if "red" in names and _COLOUR[0] not in names:
         white = 1 if table["red"].dtype.kind == "f" else np.iinfo(table["red"].dtype).max
-        constant = (columns(table, "red", "green", "blue") / white - 0.5) / harmonics.CONSTANT
+        constant = (read_columns(table, "red", "green", "blue") / white - 0.5) / harmonics.CONSTANT
     else:
-        constant = columns(table, *_COLOUR)
-    sh = np.concatenate([constant[:, None], higher_harmonics(table)], axis=1)
-    scales = np.exp(columns(table, *_SCALES[: 3 if _SCALES[2] in names else 2]))
+        constant = read_columns(table, *_COLOUR)
+    sh = np.concatenate([constant[:, None], read_harmonics(table)], axis=1)
+    scales = np.exp(read_columns(table, *_SCALES[: 3 if _SCALES[2] in names else 2]))
     if scales.shape[1] == 2:
         scales = np.column_stack([scales, FLATNESS * scales.min(axis=1)])
-    opacities = 1 / (1 + np.exp(-columns(table, "opacity")[:, 0]))
-    return Splats(columns(table, *"xyz"), scales, columns(table, *_QUAT), opacities, sh)
+    opacities = 1 / (1 + np.exp(-read_columns(table, "opacity")[:, 0]))
+    return Splats(read_columns(table, *"xyz"), scales, read_columns(table, *_QUAT), opacities, sh)
 
 
-def _to_ply(splats: Splats) -> bytes:
+def _encode_ply(splats: Splats) -> bytes:
     opacities, count = np.clip(splats.opacities, 1e-6, 1 - 1e-6), 3 * (splats.sh.shape[1] - 1)
     groups = [
         ("xyz", splats.means),
@@ -85,10 +85,10 @@ def _to_ply(splats: Splats) -> bytes:
         (_SCALES, np.log(np.maximum(splats.scales, 1e-20))),
         (_QUAT, splats.quats),
     ]
-    return ply_bytes({name: column for names, values in groups for name, column in zip(names, values.T, strict=True)})
+    return encode_ply({name: column for names, values in groups for name, column in zip(names, values.T, strict=True)})
 
 
-def _from_records(content: bytes) -> Splats:
+def _decode_records(content: bytes) -> Splats:
     if len(content) % _RECORD.itemsize:
         raise ValueError(f"its {len(content)} bytes are no whole number of Gaussians of {_RECORD.itemsize}")
     records = np.frombuffer(content, _RECORD)
@@ -97,7 +97,7 @@ def _from_records(content: bytes) -> Splats:
     return Splats(records["mean"], records["scale"], records["quat"] / 128 - 1, rgba[:, 3], sh)
 
 
-def _to_records(splats: Splats) -> bytes:
+def _encode_records(splats: Splats) -> bytes:
     splats = splats[np.argsort(-splats.scales.prod(axis=1) * splats.opacities, kind="stable")]  # for streaming viewers
     records = np.empty(len(splats), _RECORD)
     records["mean"], records["scale"] = splats.means, splats.scales
@@ -106,7 +106,7 @@ def _to_records(splats: Splats) -> bytes:
     return records.tobytes()
 
 
-def _sound(splats: Splats) -> Splats:
+def _drop_broken(splats: Splats) -> Splats:
     if not len(splats):
         raise ValueError("it holds no Gaussians")
     lengths = np.linalg.norm(splats.quats, axis=1)

@@ -22,7 +22,7 @@ class Splats:
 
     @classmethod
     def plain(cls, means: Array, scales: ArrayLike, colours: ArrayLike, opacity: float = 1.0) -> Splats:
-        """Upright ones that look alike from all sides. Colours run from 0 to 1."""
+        """Make upright Gaussians that look alike from all sides. Colours run from 0 to 1."""
         sh = (np.broadcast_to(colours, means.shape)[:, None] - 0.5) / harmonics.CONSTANT
         quats = np.tile([1.0, 0, 0, 0], (len(means), 1))
         return cls(means, np.broadcast_to(scales, means.shape).copy(), quats, np.full(len(means), opacity), sh)
@@ -35,27 +35,27 @@ class Splats:
 
     @property
     def colours(self) -> Array:
-        """(N, 3), averaged over all directions."""
+        """Average each colour (N, 3) over all directions."""
         return 0.5 + harmonics.CONSTANT * self.sh[:, 0]
 
     def moved(self, new_from_old: Array, scale: float = 1.0) -> Splats:
-        """Scaled about the origin, and then transformed."""
+        """Scale the Gaussians about the origin, and then transform them."""
         rotation = new_from_old[:3, :3]
-        means, sh = apply(new_from_old, self.means * scale), harmonics.rotated(self.sh, rotation)
+        means, sh = apply(new_from_old, self.means * scale), harmonics.rotate(self.sh, rotation)
         return Splats(means, self.scales * scale, self.quats @ quat_product(rotation).T, self.opacities, sh)
 
     def with_harmonics(self, count: int) -> Splats:
-        """With that many coefficients a colour, cut off or filled with zeros."""
+        """Give each colour that many coefficients, cut off or filled with zeros."""
         return replace(self, sh=np.pad(self.sh[:, :count], ((0, 0), (0, max(count - self.sh.shape[1], 0)), (0, 0))))
 
 
 def quat_product(rotation: Array) -> Array:
-    """The (4, 4) matrix that turns a quaternion by `rotation`."""
+    """Make the (4, 4) matrix that turns a quaternion by `rotation`."""
     w, x, y, z = quat_from_rotation(rotation)
     return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]])
 
 
-def joined(parts: Sequence[Splats]) -> Splats:
+def join_splats(parts: Sequence[Splats]) -> Splats:
     parts = [part.with_harmonics(max(one.sh.shape[1] for one in parts)) for part in parts]
     return Splats(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in vars(parts[0])})
 

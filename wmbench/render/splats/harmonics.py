@@ -14,7 +14,7 @@ COUNTS = (1, 4, 9, 16)  # by degree
 
 
 def basis(x: Any, y: Any, z: Any, count: int) -> list[Any]:
-    """The first `count` at unit directions, given as arrays or tensors. Directions run from the camera."""
+    """Evaluate the first `count` harmonics at unit directions from the camera, given as arrays or tensors."""
     values = [0 * x + CONSTANT]
     if count > 1:
         first = sqrt(3 / (4 * pi))
@@ -29,8 +29,8 @@ def basis(x: Any, y: Any, z: Any, count: int) -> list[Any]:
     return values
 
 
-def rotated(coefficients: Array, rotation: Array) -> Array:
-    """The coefficients (N, K, 3) of the same colours on a thing that has been turned."""
+def rotate(coefficients: Array, rotation: Array) -> Array:
+    """Find the coefficients (N, K, 3) of the same colours on a thing that has been turned."""
     if coefficients.shape[1] == 1:
         return coefficients
     count, directions = coefficients.shape[1], np.random.default_rng(0).normal(size=(64, 3))

@@ -21,7 +21,7 @@ compiled = njit(nogil=True, cache=True, fastmath={"contract", "reassoc", "arcp",
 
 @compiled
 def _rows(one: Array, height: int, first: int, step: int) -> tuple[int, int, float]:
-    """The first row and the end, and the squared distance in standard deviations out to which it shows."""
+    """Find an ellipse's first row and the end, and the squared distance in sigmas out to which it shows."""
     reach = 2 * math.log(one[OPACITY] / FAINTEST)
     half = math.sqrt(reach * one[XX] / max(np.float64(one[XX]) * one[YY] - np.float64(one[XY]) ** 2, 1e-30))
     top = math.ceil(min(max(one[Y] - half, 0.0), height))
@@ -30,7 +30,7 @@ def _rows(one: Array, height: int, first: int, step: int) -> tuple[int, int, flo
 
 @compiled
 def _span(one: Array, dy: float, reach: float, width: int) -> tuple[int, int, float, float]:
-    """The first column and the end, the alpha in that column, and the ratio of the next one's to it."""
+    """Find a row's first column and the end, the alpha in that column, and the ratio of the next one's to it."""
     xx, xy = np.float64(one[XX]), np.float64(one[XY])
     middle, lowest = one[X] - xy * dy / xx, (one[YY] - xy * xy / xx) * dy * dy
     half = math.sqrt(max(reach - lowest, 0.0) / xx)
@@ -72,9 +72,9 @@ def blend(ellipses: Array, pixels: Array, solid: Array | None, first: int, step:
 
 @compiled
 def blend_backward(ellipses: Array, pixels: Array, gradients: Array, first: int, step: int) -> None:
-    """Fills `gradients` (N, 9). `pixels` (H, W, 5) is used up.
+    """Fill `gradients` (N, 9), using up `pixels` (H, W, 5).
 
-    It holds the loss's gradient by RGB; then 1; then the product of the loss's whole gradient with what `blend` gave.
+    A pixel holds the loss's gradient by RGB; then 1; then the product of the whole gradient with what `blend` gave.
     That last is what lies behind a Gaussian, once those before it are taken off.
     """
     for index, one in enumerate(ellipses):

@@ -19,12 +19,12 @@ LONGEST_HEADER = 1 << 16  # bytes
 
 
 def parse_ply(content: bytes) -> dict[str, Array]:
-    """Each element as a structured array, up to the first that has lists. Raises `ValueError` with the cause."""
+    """Parse each element into a structured array, up to the first with lists. Raise `ValueError` with the cause."""
     if content[:4].rstrip() != b"ply":
         raise ValueError("it does not start with `ply`")
     if not (end := _END.search(content, 0, LONGEST_HEADER)):
         raise ValueError("its header has no end")
-    encoding, elements = _header(content[: end.start()].decode("latin-1"))
+    encoding, elements = _parse_header(content[: end.start()].decode("latin-1"))
     words, place = (content[end.end() :].split(), 0) if encoding == "ascii" else ([], end.end())
     tables = {}
     for name, count, columns in elements:
@@ -43,7 +43,7 @@ def parse_ply(content: bytes) -> dict[str, Array]:
     return tables
 
 
-def _header(text: str) -> tuple[str, list[tuple[str, int, dict[str, str]]]]:
+def _parse_header(text: str) -> tuple[str, list[tuple[str, int, dict[str, str]]]]:
     encoding, elements = None, list[tuple[str, int, dict[str, str]]]()
     for line in text.split("\n")[1:]:
         match line.split():
@@ -65,15 +65,15 @@ def _header(text: str) -> tuple[str, list[tuple[str, int, dict[str, str]]]]:
     return encoding, elements
 
 
-def columns(table: Array, *names: str) -> Array:
-    """(N, len(names)) as floats."""
+def read_columns(table: Array, *names: str) -> Array:
+    """Read the named columns as floats (N, len(names))."""
     if missing := [name for name in names if name not in (table.dtype.names or ())]:
         raise ValueError(f"it has no property `{missing[0]}`")
     return np.array([table[name] for name in names], np.float32).reshape(len(names), len(table)).T
 
 
-def ply_bytes(vertices: Mapping[str, Array]) -> bytes:
-    """A binary file of float columns."""
+def encode_ply(vertices: Mapping[str, Array]) -> bytes:
+    """Encode float columns as a binary file."""
     rows = np.stack(list(vertices.values()), axis=1).astype("<f4")
     lines = ["ply", "format binary_little_endian 1.0", f"element vertex {len(rows)}"]
     lines += [*(f"property float {name}" for name in vertices), "end_header\n"]

@@ -54,30 +54,32 @@ def project(gaussians: Gaussians, camera: Camera) -> Ellipses:
     x, y = x * nearness, y * nearness
     axes = (rotation @ (rotations(gaussians.quats) * gaussians.scales).flatten(1)).view(3, 3, -1)
     right, down, ahead = axes
-    u = (right - _held(x, camera.width, camera.fx, camera.cx) * ahead) * (camera.fx * nearness)
-    v = (down - _held(y, camera.height, camera.fy, camera.cy) * ahead) * (camera.fy * nearness)
+    u = (right - _clamp_slope(x, camera.width, camera.fx, camera.cx) * ahead) * (camera.fx * nearness)
+    v = (down - _clamp_slope(y, camera.height, camera.fy, camera.cy) * ahead) * (camera.fy * nearness)
     uu, uv, vv = (u * u).sum(0) + BLUR, (u * v).sum(0), (v * v).sum(0) + BLUR
     conics = torch.stack([vv, -uv, uu]) / (uu * vv - uv * uv).clamp(min=BLUR**2)
     with torch.no_grad():
         with_u, with_v = (u * ahead).sum(0), (v * ahead).sum(0)
         depths = torch.stack([depth, conics[0] * with_u + conics[1] * with_v, conics[1] * with_u + conics[2] * with_v])
     centres = torch.stack([x * camera.fx + camera.cx, y * camera.fy + camera.cy])
-    return Ellipses(centres, conics, gaussians.opacities * (depth > NEAR), _colours(gaussians.sh, offsets), depths)
+    return Ellipses(
+        centres, conics, gaussians.opacities * (depth > NEAR), _evaluate_colours(gaussians.sh, offsets), depths
+    )
 
 
-def _held(slope: Tensor, side: int, focal: float, centre: float) -> Tensor:
+def _clamp_slope(slope: Tensor, side: int, focal: float, centre: float) -> Tensor:
     return slope.clamp((-centre - 0.5 - BEYOND * side) / focal, (side - centre - 0.5 + BEYOND * side) / focal)
 
 
 def rotations(quats: Tensor) -> Tensor:
-    """(3, 3, N)."""
+    """Turn quaternions (4, N) of any length into matrices (3, 3, N)."""
     w, x, y, z = quats * (2 / (quats * quats).sum(0)).sqrt()
     xx, yy, zz, xy, xz, yz, wx, wy, wz = x * x, y * y, z * z, x * y, x * z, y * z, w * x, w * y, w * z
     entries = [1 - yy - zz, xy - wz, xz + wy, xy + wz, 1 - xx - zz, yz - wx, xz - wy, yz + wx, 1 - xx - yy]
     return torch.stack(entries).view(3, 3, -1)
 
 
-def _colours(sh: Tensor, offsets: Tensor) -> Tensor:
+def _evaluate_colours(sh: Tensor, offsets: Tensor) -> Tensor:
     if len(sh) == 1:
         return (0.5 + harmonics.CONSTANT * sh[0]).clamp(min=0)
     x, y, z = offsets * (offsets * offsets).sum(0).clamp(min=1e-20).rsqrt()

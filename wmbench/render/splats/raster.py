@@ -25,32 +25,32 @@ class Drawing(NamedTuple):
     depth: Array  # (H, W) along the optical axis, at which half the light is gone; infinite if it never is
 
     def over(self, behind: Array | float = 0.0) -> Array:
-        """RGB in bytes, with `behind` in bytes too."""
+        """Lay the drawing over `behind`. Both that and the result are RGB in bytes."""
         return np.clip(np.rint(255 * self.colour + self.light[..., None] * behind), 0, 255).astype(np.uint8)
 
 
 def draw(splats: Splats | Gaussians, camera: Camera, solid: Array | None = None) -> Drawing:
-    """`solid` (H, W) is the depth of something opaque, which hides the Gaussians behind it."""
+    """Draw Gaussians. `solid` (H, W) is the depth of something opaque, which hides those behind it."""
     with torch.no_grad():
-        table, _ = _sorted(project(Gaussians.of(splats) if isinstance(splats, Splats) else splats, camera), camera)
+        table, _ = _sort(project(Gaussians.of(splats) if isinstance(splats, Splats) else splats, camera), camera)
     pixels = np.tile(np.array([0, 0, 0, 1, np.inf], np.float32), (camera.height, camera.width, 1))
     limit = np.ascontiguousarray(pixels[..., 4] if solid is None else solid, np.float32)
-    _shared(lambda first, step: kernels.blend(table, pixels, limit, first, step))
+    _run_threads(lambda first, step: kernels.blend(table, pixels, limit, first, step))
     return Drawing(pixels[..., :3], pixels[..., 3], pixels[..., 4])
 
 
-def blended(ellipses: Ellipses, camera: Camera) -> Tensor:
-    """(H, W, 4): the colour on black, and the light that passes."""
+def blend(ellipses: Ellipses, camera: Camera) -> Tensor:
+    """Blend ellipses, with gradients, into (H, W, 4): the colour on black, and the light that passes."""
     return _Blend.apply(camera, *ellipses)
 
 
 class _Blend(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, camera: Camera, *ellipses: Tensor) -> Tensor:
-        table, order = _sorted(Ellipses(*ellipses), camera)
+        table, order = _sort(Ellipses(*ellipses), camera)
         pixels = np.zeros((camera.height, camera.width, 4), np.float32)
         pixels[..., 3] = 1
-        _shared(lambda first, step: kernels.blend(table, pixels, None, first, step))
+        _run_threads(lambda first, step: kernels.blend(table, pixels, None, first, step))
         context.kept = table, order, pixels, ellipses[0].shape[1]
         return torch.from_numpy(pixels)
 
@@ -66,13 +66,13 @@ class _Blend(torch.autograd.Function):
             return gradients
 
         gradients = np.zeros((count, 9), np.float32)
-        gradients[order] = sum(_shared(part))
+        gradients[order] = sum(_run_threads(part))
         rows = torch.from_numpy(gradients).T.contiguous()
         return None, rows[:2], rows[2:5], rows[5], rows[6:], None
 
 
-def _sorted(ellipses: Ellipses, camera: Camera) -> tuple[Array, Array]:
-    """The table (M, 12) of those that may show, nearest first, and their indices (M,)."""
+def _sort(ellipses: Ellipses, camera: Camera) -> tuple[Array, Array]:
+    """Sort the ellipses that may show into a table (M, 12), nearest first, and return their indices (M,) too."""
     rows = np.vstack([values.detach().numpy() for values in ellipses]).astype(np.float32, copy=False)
     xx, xy, yy, opacity = rows[2:6]
     with np.errstate(all="ignore"):
@@ -85,8 +85,8 @@ def _sorted(ellipses: Ellipses, camera: Camera) -> tuple[Array, Array]:
     return np.ascontiguousarray(rows.T).take(order, axis=0), order
 
 
-def _shared(work: Callable[[int, int], Any]) -> list[Any]:
-    """On as many threads as torch uses."""
+def _run_threads(work: Callable[[int, int], Any]) -> list[Any]:
+    """Share `work` among as many threads as torch uses."""
     if (threads := min(torch.get_num_threads(), MOST_THREADS)) == 1:
         return [work(0, 1)]
     with ThreadPoolExecutor(threads) as pool:

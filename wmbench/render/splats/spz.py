@@ -29,7 +29,7 @@ def parse_spz(content: bytes) -> Splats:
             raise ValueError(f"it is SPZ version {version}, with {count} Gaussians of degree {degree}")
         higher = (degree + 1) ** 2 - 1
         sizes = count * np.array([9, 1, 3, 3, 3 if version == 2 else 4, 3 * higher])
-        body = _zstd_streams(content, sizes[sizes > 0].tolist()) if version == 4 else content[_HEADER.size :]
+        body = _decompress_streams(content, sizes[sizes > 0].tolist()) if version == 4 else content[_HEADER.size :]
     except (OSError, EOFError, zlib.error, struct.error) as error:
         raise ValueError("it is cut short or damaged") from error
     if len(body) < sizes.sum():
@@ -44,7 +44,7 @@ def parse_spz(content: bytes) -> Splats:
     return splats.moved(PLY_FROM_SPZ)
 
 
-def _zstd_streams(content: bytes, sizes: list[int]) -> bytes:
+def _decompress_streams(content: bytes, sizes: list[int]) -> bytes:
     import pyarrow
 
     (table,) = struct.unpack_from("<I", content, _HEADER.size)

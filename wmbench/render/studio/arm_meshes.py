@@ -22,29 +22,29 @@ WHITEST, DARKEST = 0.9, 0.14  # the model's white and black become those of pain
 FOOT = "fr3_link0"
 
 
-def foot(gl: Device) -> Piece:
-    """The link that never moves, in the base's frame."""
-    return _link(gl, _model()[0].body(FOOT).id, VISUAL_GROUP, WELD)
+def load_foot(gl: Device) -> Piece:
+    """Return the link that never moves, in the base's frame."""
+    return _load_link(gl, _load_model()[0].body(FOOT).id, VISUAL_GROUP, WELD)
 
 
-def arm_pieces(
+def pose_links(
     gl: Device, world_from_base: Array, joints: Array, opening: float, fine: bool
 ) -> tuple[list[Piece], list[Piece]]:
-    """The links above the foot, and the simple hulls that cast their shadows."""
-    model, data = _model()
+    """Pose the links above the foot, and the simple hulls that cast their shadows."""
+    model, data = _load_model()
     data.qpos = [*joints, opening / 2, opening / 2]
     mujoco.mj_kinematics(model, data)
     poses = world_from_base @ transform(data.xpos, data.xmat.reshape(-1, 3, 3))
     links, hulls = [], []
     for body in range(model.body(FOOT).id + 1, model.nbody):
         cell = WELD if fine else FINER_CELLS.get(model.body(body).name, CELL)
-        links.append(_link(gl, body, VISUAL_GROUP, cell).at(poses[body]))
-        hulls.append(_link(gl, body, COLLISION_GROUP, WELD).at(poses[body]))
+        links.append(_load_link(gl, body, VISUAL_GROUP, cell).at(poses[body]))
+        hulls.append(_load_link(gl, body, COLLISION_GROUP, WELD).at(poses[body]))
     return links, hulls
 
 
 @cache
-def _model() -> tuple[mujoco.MjModel, mujoco.MjData]:
+def _load_model() -> tuple[mujoco.MjModel, mujoco.MjData]:
     spec = mujoco.MjSpec.from_file(str(model_folder() / "fr3.xml"))
     spec.meshdir = str(model_folder() / "meshes")
     model = spec.compile()
@@ -52,14 +52,14 @@ def _model() -> tuple[mujoco.MjModel, mujoco.MjData]:
 
 
 @cache
-def _link(_gl: Device, body: int, group: int, cell: float) -> Piece:
-    model, _ = _model()
+def _load_link(_gl: Device, body: int, group: int, cell: float) -> Piece:
+    model, _ = _load_model()
     geoms = np.flatnonzero((model.geom_bodyid == body) & (model.geom_group == group) & (model.geom_dataid >= 0))
-    return Piece(Buffers(cluster_to_planes(join(_mesh(model, geom) for geom in geoms.tolist()), cell)), SHELL)
+    return Piece(Buffers(cluster_to_planes(join(_read_mesh(model, geom) for geom in geoms.tolist()), cell)), SHELL)
 
 
-def _mesh(model: mujoco.MjModel, geom: int) -> Mesh:
-    """With three vertices of its own for each face."""
+def _read_mesh(model: mujoco.MjModel, geom: int) -> Mesh:
+    """Read a geom's mesh, with three vertices of its own for each face."""
     index, material = model.geom_dataid[geom], model.geom_matid[geom]
     faces = slice(model.mesh_faceadr[index], model.mesh_faceadr[index] + model.mesh_facenum[index])
     vertices = model.mesh_vert[model.mesh_vertadr[index] + model.mesh_face[faces].ravel()]

@@ -39,7 +39,7 @@ class Piece:
 
 
 def draw_heights(pieces: Iterable[Piece], map_from_world: Array, side: int) -> Array:
-    """The largest height (side, side) at each place of a map, and 0 where there is none above that."""
+    """Map the largest height (side, side) at each place, and 0 where there is none above that."""
     gl = device()
     gl.aim(side, side, heights=True)
     gl.use("heights")
@@ -74,7 +74,7 @@ def draw_over(
         finish = (material.gloss, material.polish, material.metal, material.glow)
         gl.set(shared | {"finish": finish, "tile": material.tile, "grain": _GRAIN, "shadow_map": _SHADOW_MAP})
         if material.texture:
-            gl.bind(_GRAIN, _grain(gl, material.texture))
+            gl.bind(_GRAIN, _upload_grain(gl, material.texture))
         for piece in (piece for piece in seen if piece.material == material):
             gl.set({"world_from_mesh": piece.world_from_mesh})
             piece.buffers.draw()
@@ -91,7 +91,7 @@ def draw_over(
 
 
 def clip_matrix(camera: Camera) -> Array:
-    """`clip_from_world`, with y down."""
+    """Compute a camera's `clip_from_world`, with y down."""
     matrix = np.zeros((4, 4))
     matrix[0, [0, 2]] = 2 * camera.fx / camera.width, (2 * camera.cx + 1) / camera.width - 1
     matrix[1, [1, 2]] = 2 * camera.fy / camera.height, (2 * camera.cy + 1) / camera.height - 1
@@ -110,7 +110,7 @@ def pixel_bounds(corners: Array, camera: Camera) -> Array:
 
 
 @cache
-def _grain(gl: Device, texture: Callable[[], Array]) -> int:
+def _upload_grain(gl: Device, texture: Callable[[], Array]) -> int:
     return gl.bind(_GRAIN, texels=cv2.cvtColor(np.clip(texture() * 127.5, 0, 255).astype(np.uint8), cv2.COLOR_RGB2RGBA))
 
 

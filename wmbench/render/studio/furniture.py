@@ -34,13 +34,13 @@ def block(x: Span, y: Span, z: Span, colour: Array | tuple[float, ...], cell: fl
 
 
 def _plain_block(x: Span, y: Span, z: Span, colour: Array) -> Mesh:
-    """As `block`, in a tenth of the time."""
+    """Make a `block` of one cell with sharp edges, in a tenth of the time."""
     spans = np.array([x, y, z])
     return replace(_CUBE, vertices=_CUBE.vertices * np.ptp(spans, axis=1) + spans.mean(axis=1)).painted(colour)
 
 
-def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
-    """`z` runs from the floor to its top."""
+def build_table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ...], cell: float) -> Things:
+    """Build a table. `z` runs from the floor to its top."""
     underside = z[1] - 0.035
     yield material, block(x, y, (underside, z[1]), colour, cell, 0.004)
     darker = np.multiply(colour, 0.9)
@@ -52,8 +52,8 @@ def table(x: Span, y: Span, z: Span, material: Material, colour: tuple[float, ..
             yield material, block(across, along, (z[0], underside), darker, cell, 0.004)
 
 
-def stand(height: float, cell: float) -> Things:
-    """A column under an arm's base, whose frame it is in."""
+def build_stand(height: float, cell: float) -> Things:
+    """Build a column under an arm's base, in the base's frame."""
     plate = min(0.016, height)
     yield FINISHES["metal"], block((-0.17, 0.11), (-0.12, 0.12), (-plate, 0), (0.72, 0.73, 0.75), cell, 0.003)
     if height > 2 * plate:
@@ -61,8 +61,8 @@ def stand(height: float, cell: float) -> Things:
         yield FINISHES["plastic"], block((-0.23, 0.17), (-0.2, 0.2), (-height, plate - height), STEEL, cell, 0.005)
 
 
-def bookcase(cell: float) -> Things:
-    """Like all that follows it stands on the floor, with its back to a wall at y = 0 and its middle at x = 0."""
+def build_bookcase(cell: float) -> Things:
+    """Build a bookcase. Like all that follows, it has its back to a wall at y = 0 and its middle at x = 0."""
     random, half, front = np.random.RandomState(3), 0.4, -0.28
     yield WOOD, block((-half, half), (-0.02, 0), (0, 1.36), WALNUT, cell)
     for x in (-half - 0.022, half):
@@ -81,7 +81,7 @@ def bookcase(cell: float) -> Things:
     yield WOOD, block((-half, half), (front, 0), (1.36, 1.4), WALNUT, cell, 0.002)
 
 
-def plant(cell: float) -> Things:
+def build_plant(cell: float) -> Things:
     random, middle = np.random.RandomState(5), transform((0, -0.33, 0))
     pot = [(0, 0), (0.11, 0), (0.15, 0.3), (0.135, 0.3), (0.13, 0.26)]
     yield PLASTER, rounded.lathe(pot, 0.004, 24).painted((0.8, 0.78, 0.74)).moved(middle)
@@ -100,8 +100,8 @@ def plant(cell: float) -> Things:
             yield FINISHES["plastic"], mesh.painted(green.reshape(-1, 3)).moved(pose)
 
 
-def print_in_frame(width: float, low: float, seed: int, cell: float) -> Things:
-    """A picture of hills, whose frame begins at the height `low`."""
+def build_print(width: float, low: float, seed: int, cell: float) -> Things:
+    """Build a picture of hills, whose frame begins at the height `low`."""
     random, half, high = np.random.RandomState(seed), width / 2, low + 1.25 * width
     yield WOOD, block((-half, half), (-0.02, 0), (low, high), (0.55, 0.42, 0.29), cell, 0.002)
     yield PAINT, block((0.012 - half, half - 0.012), (-0.021, 0), (low + 0.012, high - 0.012), WHITE, cell)
@@ -112,7 +112,7 @@ def print_in_frame(width: float, low: float, seed: int, cell: float) -> Things:
         yield PAINT, grid_mesh(sheet, grid_normals(sheet), sheet[..., ::2]).painted(colour)
 
 
-def socket(cell: float) -> Things:
+def build_socket(cell: float) -> Things:
     yield FINISHES["plastic"], block((-0.075, 0.075), (-0.028, 0), (0.3, 0.38), WHITE, cell, 0.004)
     facing_room = rotation_from_vector((np.pi / 2, 0, 0))
     for x in (-0.036, 0.036):

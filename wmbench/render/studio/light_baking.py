@@ -15,15 +15,15 @@ BOUNCE = 0.3  # of the room's light, that comes from where something hides it
 OFFSET = 1.5  # texels by which a vertex is lifted off its surface, so that it does not shade itself
 
 
-def directions(count: int, around: Array | None = None, spread: float = np.pi) -> Array:
-    """(count, 3) spread evenly within `spread` radians of `around`; by default over the whole sphere."""
+def spread_directions(count: int, around: Array | None = None, spread: float = np.pi) -> Array:
+    """Spread directions (count, 3) evenly within `spread` radians of `around`; by default over the sphere."""
     z, angles = 1 - (np.arange(count) + 0.5) / count * (1 - np.cos(spread)), np.arange(count) * GOLDEN_ANGLE
     rays = np.column_stack([np.sqrt(1 - z**2) * np.cos(angles), np.sqrt(1 - z**2) * np.sin(angles), z])
     return rays if around is None else rays @ rotation_with_z(around).T
 
 
-def openness(mesh: Mesh, blockers: Sequence[Piece], rays: Array, side: int) -> Array:
-    """The share (V,) of the light along `rays` (N, 3) that passes `blockers`, found in maps of `side` texels."""
+def bake_visibility(mesh: Mesh, blockers: Sequence[Piece], rays: Array, side: int) -> Array:
+    """Measure the share (V,) of the light along `rays` (N, 3) that passes `blockers`, in maps of `side` texels."""
     low, high = mesh.bounds
     radius = 0.51 * np.linalg.norm(high - low)
     lifted = (mesh.vertices + mesh.normals * OFFSET * 2 * radius / side).astype(np.float32)
@@ -41,6 +41,6 @@ def openness(mesh: Mesh, blockers: Sequence[Piece], rays: Array, side: int) -> A
     return reached / np.maximum(total, 1e-6)
 
 
-def room_light(mesh: Mesh, blockers: Sequence[Piece], count: int, side: int) -> Array:
-    """The share (V,) of the light from all around that reaches each vertex."""
-    return BOUNCE + (1 - BOUNCE) * openness(mesh, blockers, directions(count), side)
+def bake_ambient(mesh: Mesh, blockers: Sequence[Piece], count: int, side: int) -> Array:
+    """Measure the share (V,) of the light from all around that reaches each vertex."""
+    return BOUNCE + (1 - BOUNCE) * bake_visibility(mesh, blockers, spread_directions(count), side)

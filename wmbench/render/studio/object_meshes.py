@@ -14,7 +14,7 @@ from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vess
 from wmbench.render.mesh import Mesh, join
 from wmbench.render.studio import rounded
 from wmbench.render.studio.draw_meshes import Piece
-from wmbench.render.studio.light_baking import room_light
+from wmbench.render.studio.light_baking import bake_ambient
 from wmbench.render.studio.materials import FINISHES, SEEDED, Material, join_by_material
 from wmbench.render.studio.opengl import Buffers, Device
 
@@ -29,27 +29,27 @@ PAPER_WHITE = (0.95, 0.94, 0.91)
 
 
 @lru_cache(maxsize=128)
-def object_pieces(_gl: Device, model: Model) -> tuple[Piece, ...]:
-    """In the object's frame."""
-    meshes = skins(model)
+def bake_object(_gl: Device, model: Model) -> tuple[Piece, ...]:
+    """Mesh an object in its own frame, with its own shade baked in."""
+    meshes = mesh_model(model)
     blockers = [Piece(Buffers(mesh), material) for material, mesh in meshes.items()]
     pieces = []
     for material, mesh in meshes.items():
-        light = np.column_stack([room_light(mesh, blockers, RAYS, MAP_SIDE), mesh.light[:, 1]])
+        light = np.column_stack([bake_ambient(mesh, blockers, RAYS, MAP_SIDE), mesh.light[:, 1]])
         pieces.append(Piece(Buffers(replace(mesh, light=light)), material))
     return tuple(pieces)
 
 
-def skins(model: Model) -> dict[Material, Mesh]:
+def mesh_model(model: Model) -> dict[Material, Mesh]:
     things = []
-    for parts in _stacks(model.parts):
+    for parts in _group_stacks(model.parts):
         finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
-        things.append(_finished(_shape(parts, finish).painted(colour), parts[0], finish))
+        things.append(_apply_finish(_mesh_stack(parts, finish).painted(colour), parts[0], finish))
     return join_by_material(things)
 
 
-def _stacks(parts: Sequence[Part]) -> list[list[Part]]:
-    """Each part alone, but for cylinders that look alike and stand on each other."""
+def _group_stacks(parts: Sequence[Part]) -> list[list[Part]]:
+    """Put each part in a list of its own, but for cylinders that look alike and stand on each other."""
     stacks: list[list[Part]] = []
     for part in parts:
         below = stacks[-1][-1] if stacks else None
@@ -65,7 +65,7 @@ def _stacks(parts: Sequence[Part]) -> list[list[Part]]:
     return stacks
 
 
-def _shape(parts: Sequence[Part], finish: str) -> Mesh:
+def _mesh_stack(parts: Sequence[Part], finish: str) -> Mesh:
     part = parts[0]
     if isinstance(part, Box | Crate):
         walls = []
@@ -77,7 +77,7 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
     if isinstance(part, Capsules):
         mesh = rounded.rod(part.points, part.radii, SOFT_ROUNDING)
     elif isinstance(part, Vessel):
-        mesh = _vessel(part, beaded=finish == "paper")
+        mesh = _mesh_vessel(part, beaded=finish == "paper")
     else:
         discs = [disc for disc in parts if isinstance(disc, Cylinder)]
         steps = [(disc.radius, disc.at[2] - part.at[2] + z) for disc in discs for z in (0, disc.height)]
@@ -87,19 +87,19 @@ def _shape(parts: Sequence[Part], finish: str) -> Mesh:
     return mesh.moved(transform(part.at))
 
 
-def inside(vessel: Vessel) -> Array:
-    """The radii and heights (N, 2) of a vessel's inner wall, from its floor to its rim."""
+def inner_profile(vessel: Vessel) -> Array:
+    """Return the radii and heights (N, 2) of a vessel's inner wall, from its floor to its rim."""
     heights = np.array([vessel.floor, *vessel.heights[vessel.heights > vessel.floor]])
     slope = np.gradient(np.array(vessel.radii), vessel.heights)
     across = vessel.wall * np.minimum(np.hypot(1, slope), 2)  # a leaning wall is wider than it is thick
     return np.column_stack([np.maximum(np.interp(heights, vessel.heights, vessel.radii - across), 0), heights])
 
 
-def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
+def _mesh_vessel(vessel: Vessel, beaded: bool) -> Mesh:
     outside = zip(vessel.radii, vessel.heights, strict=True)
     lean = np.arctan2(vessel.radii[-1] - vessel.radii[-2], vessel.heights[1])
     lip = vessel.radii[-1] - vessel.wall * np.cos(lean), vessel.height + vessel.wall * np.sin(lean)
-    profile = [(0, 0), *outside, lip, *inside(vessel)[-2::-1], (0, vessel.floor)]
+    profile = [(0, 0), *outside, lip, *inner_profile(vessel)[-2::-1], (0, vessel.floor)]
     body = rounded.lathe(profile, min(ROUNDING, vessel.wall / 2))
     if not beaded:
         return body
@@ -109,26 +109,26 @@ def _vessel(vessel: Vessel, beaded: bool) -> Mesh:
     return join([body, rounded.lathe(ring, rounded.STEP)])
 
 
-def _finished(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
-    """With what sets a finish apart besides its texture."""
+def _apply_finish(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
+    """Choose a part's material, and paint on it what sets its finish apart besides the texture."""
     local, material = mesh.vertices - part.at, FINISHES[finish]
     if finish == "paper" and isinstance(part, Vessel):  # printed on the outside alone
         inward = (local[:, :2] * mesh.normals[:, :2]).sum(axis=1) < 0
         unprinted = inward | (mesh.normals[:, 2] > 0.5) | (local[:, 2] > part.height - 2.2 * BEAD)
-        mesh = _mixed(mesh, PAPER_WHITE, 0.95 * unprinted)
+        mesh = _mix(mesh, PAPER_WHITE, 0.95 * unprinted)
     elif finish == "fruit" and isinstance(part, Capsules):  # greener towards the ends, which are dark
         along = mesh.uv[:, 0]
         to_end = np.minimum(along, along.max() - along)
-        mesh = _mixed(mesh, mesh.colours * (0.72, 0.9, 0.9), np.clip(1.2 - to_end / 0.04, 0, 1))
-        mesh = _mixed(mesh, (0.25, 0.18, 0.1), np.clip(2.0 - to_end / 0.004, 0, 1))
+        mesh = _mix(mesh, mesh.colours * (0.72, 0.9, 0.9), np.clip(1.2 - to_end / 0.04, 0, 1))
+        mesh = _mix(mesh, (0.25, 0.18, 0.1), np.clip(2.0 - to_end / 0.004, 0, 1))
     elif finish == "bread":  # pale where it is cut or did not brown, with seeds if it is a dome
         top = local[:, 2] > local[:, 2].max() - TOUCHING
         reach = np.hypot(local[:, 0], local[:, 1])
         domed = reach[top].max() < 0.6 * reach.max()
         pale = np.clip(1 - local[:, 2] / 0.012, 0, 1) if domed else np.clip(mesh.normals[:, 2], 0, 1) ** 2
-        mesh, material = _mixed(mesh, (0.96, 0.86, 0.64), 0.8 * pale), SEEDED if domed else material
+        mesh, material = _mix(mesh, (0.96, 0.86, 0.64), 0.8 * pale), SEEDED if domed else material
     return material, mesh
 
 
-def _mixed(mesh: Mesh, colour: Array | tuple[float, float, float], share: Array) -> Mesh:
+def _mix(mesh: Mesh, colour: Array | tuple[float, float, float], share: Array) -> Mesh:
     return mesh.painted(mesh.colours + (colour - mesh.colours) * share[:, None])

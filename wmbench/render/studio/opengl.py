@@ -20,13 +20,13 @@ from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
 
 SHADERS = Path(__file__).parent / "shaders"
-ATTRIBUTES = {"vertex": 3, "normal": 3, "colour": 3, "unrolled": 2, "light": 2}  # with their numbers of floats
+ATTRIBUTES = {"vertex": 3, "normal": 3, "colour": 3, "uv": 2, "light": 2}  # with their numbers of floats
 _STRIDE = 4 * sum(ATTRIBUTES.values())
 KEPT_TARGETS = 8  # sizes of picture or map; more than one film needs
 
 
 def device() -> Device:
-    """This process's context, made current. Raises `WmbenchError` if there is no GL library."""
+    """Make this process's context current and return it. Raise `WmbenchError` if there is no GL library."""
     opened = _device(os.getpid())
     opened.context.make_current()
     return opened
@@ -53,7 +53,7 @@ class Device:
         self.gl.glUseProgram(self._program)
 
     def set(self, uniforms: Mapping[str, Any]) -> None:
-        """Integers name texture units. The rest are floats, vectors and (4, 4) matrices."""
+        """Set uniforms. Integers name texture units, and the rest are floats, vectors and (4, 4) matrices."""
         gl = self.gl
         for name, value in uniforms.items():
             where, floats = self._locate(self._program, name), np.asarray(value, np.float32)
@@ -81,7 +81,7 @@ class Device:
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
 
     def read(self, left: int, top: int, width: int, height: int, *, heights: bool) -> Array:
-        """Heights (H, W), or RGBA (H, W, 4) that is black where it is clear."""
+        """Read back heights (H, W), or RGBA (H, W, 4) that is black where it is clear."""
         gl = self.gl
         out = np.empty((height, width), np.float32) if heights else np.empty((height, width, 4), np.uint8)
         layout = (gl.GL_RED, gl.GL_FLOAT) if heights else (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
@@ -154,7 +154,7 @@ class Buffers:
         gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, mesh.faces.astype(np.uint32), gl.GL_STATIC_DRAW)
 
     def draw(self, attributes: int = len(ATTRIBUTES)) -> None:
-        """With the program in use, which reads so many of the `ATTRIBUTES`."""
+        """Draw the mesh with the program in use, which reads so many of the `ATTRIBUTES`."""
         gl, offset = self._device.gl, 0
         self._bind()
         for index, floats in enumerate(list(ATTRIBUTES.values())[:attributes]):

@@ -13,20 +13,20 @@ from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.render.decimation import cluster_to_indices
 from wmbench.render.mesh import Mesh
-from wmbench.render.studio.arm_meshes import arm_pieces
+from wmbench.render.studio.arm_meshes import pose_links
 from wmbench.render.studio.draw_meshes import Piece, draw_over
 from wmbench.render.studio.materials import CLOTH, LIQUID, SKIN
-from wmbench.render.studio.object_meshes import object_pieces
+from wmbench.render.studio.object_meshes import bake_object
 from wmbench.render.studio.opengl import Buffers, device
-from wmbench.render.studio.room import View, backdrop, backdrop_from
+from wmbench.render.studio.room import Setup, draw_backdrop, draw_backdrop_from
 from wmbench.render.studio.shadows import Shadows
-from wmbench.render.studio.soft_meshes import cloth_mesh, liquid_mesh
+from wmbench.render.studio.soft_meshes import mesh_cloth, mesh_liquid
 
 SHADOW_CELL = 0.012  # m between the vertices of the mesh that casts a hand's shadow
 
 
 class Studio:
-    """Raises `WmbenchError` without a GL library.
+    """A renderer of one scene in a lit room. Making one raises `WmbenchError` without a GL library.
 
         Studio(scene, camera, stands=False).draw(world_from_body, points, hands=[mesh])
 
@@ -46,9 +46,9 @@ class Studio:
     ) -> None:
         self._scene, self._fine, table = scene, fine, scene.table
         self._camera = camera.resized(*size) if size else camera
-        self._skins = {name: object_pieces(device(), body.model) for name, body in scene.bodies.items()}
-        view = View.of(table, facing or camera, [robot.world_from_base for robot in scene.robots], stands)
-        room = backdrop_from(view, camera) if facing else backdrop(view)
+        self._skins = {name: bake_object(device(), body.model) for name, body in scene.bodies.items()}
+        view = Setup.of(table, facing or camera, [robot.world_from_base for robot in scene.robots], stands)
+        room = draw_backdrop_from(view, camera) if facing else draw_backdrop(view)
         self.backdrop = cv2.resize(room, (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
         middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
         places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
@@ -68,30 +68,30 @@ class Studio:
         arms: Sequence[tuple[Array, float]] = (),
         hands: Sequence[Mesh] = (),
     ) -> Array:
-        """An RGB picture. `points` are those of each cloth and liquid; `arms` holds each one's joints and opening."""
+        """Draw an RGB picture. `points` are each cloth's and liquid's; `arms` holds each one's joints and opening."""
         objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
-        objects += self._soft(world_from_body, points)
+        objects += self._mesh_soft_bodies(world_from_body, points)
         actors = [Piece(Buffers(hand), SKIN) for hand in hands]
-        casters = [self._caster(index, hand) for index, hand in enumerate(hands)]
+        casters = [self._mesh_caster(index, hand) for index, hand in enumerate(hands)]
         for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
-            links, hulls = arm_pieces(device(), robot.world_from_base, joints, opening, self._fine)
+            links, hulls = pose_links(device(), robot.world_from_base, joints, opening, self._fine)
             actors, casters = actors + links, casters + hulls
         picture = self.backdrop.copy()
         shadow_map = self._shadows.cast(picture, objects, casters)
         draw_over(picture, [*actors, *objects], self._camera, self._setting, shadow_map, self._fine)
         return picture
 
-    def _caster(self, index: int, hand: Mesh) -> Piece:
+    def _mesh_caster(self, index: int, hand: Mesh) -> Piece:
         if index not in self._coarse:
             self._coarse[index] = cluster_to_indices(hand, SHADOW_CELL)
         kept, faces = self._coarse[index]
         return Piece(Buffers(Mesh(hand.vertices[kept], faces)), SKIN)
 
-    def _soft(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
+    def _mesh_soft_bodies(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
         scene = self._scene
-        pieces = [Piece(Buffers(cloth_mesh(cloth, points[name])), CLOTH) for name, cloth in scene.cloths.items()]
+        pieces = [Piece(Buffers(mesh_cloth(cloth, points[name])), CLOTH) for name, cloth in scene.cloths.items()]
         parts = [(part, pose) for name, pose in world_from_body.items() for part in scene.bodies[name].model.parts]
         vessels = [(part, pose) for part, pose in parts if isinstance(part, Vessel)]
         for name, liquid in scene.liquids.items():
-            pieces.append(Piece(Buffers(liquid_mesh(liquid, points[name], vessels, scene.table.height)), LIQUID))
+            pieces.append(Piece(Buffers(mesh_liquid(liquid, points[name], vessels, scene.table.height)), LIQUID))
         return pieces

@@ -15,10 +15,10 @@ from wmbench.core.geometry import Array, apply, invert, rotation_about_z, transf
 from wmbench.core.scene.scene import Table
 from wmbench.render.mesh import Mesh, join, normalise
 from wmbench.render.studio import furniture
-from wmbench.render.studio.arm_meshes import foot
+from wmbench.render.studio.arm_meshes import load_foot
 from wmbench.render.studio.draw_meshes import Piece, clip_matrix, draw_over
 from wmbench.render.studio.furniture import PAINT, WHITE, Things, block
-from wmbench.render.studio.light_baking import directions, openness, room_light
+from wmbench.render.studio.light_baking import bake_ambient, bake_visibility, spread_directions
 from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material, join_by_material
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.sim.mujoco.model import FLOOR_BELOW_TABLE
@@ -36,7 +36,7 @@ WALL, PANELS, BOARDS = (0.75, 0.745, 0.71), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41
 
 
 @dataclass(frozen=True)
-class View:
+class Setup:
     """All that the backdrop depends on, as plain values."""
 
     table: Table
@@ -56,7 +56,7 @@ class View:
         return Camera(width, height, fx, fy, cx, cy, np.reshape(self.world_from_camera, (4, 4)))
 
     def world_from_room(self) -> Array:
-        """The room is square to the table, and its origin is at the foot of the wall that the camera faces."""
+        """Place the room square to the table, with its origin at the foot of the wall that the camera faces."""
         right = self.camera.rotation[:, 0]
         turn = rotation_about_z(np.round(np.arctan2(right[1], right[0]) / (np.pi / 2)) * np.pi / 2)
         floor = min(self.table.height - FLOOR_BELOW_TABLE, *(base[11] for base in self.bases))
@@ -64,7 +64,7 @@ class View:
         return transform(middle + turn[:, 1] * (((self._taken() - middle) @ turn[:, 1]).max() + BEHIND), turn)
 
     def extent(self) -> tuple[float, float]:
-        """The room's half width and depth, which grow to hold a large table or a far camera."""
+        """Return the room's half width and depth, which grow to hold a large table or a far camera."""
         x, y, _ = np.abs(apply(invert(self.world_from_room()), [*self._taken(), self.camera.position])).max(axis=0)
         return max(HALF_WIDTH, x + BEHIND), max(DEPTH, y + BEHIND)
 
@@ -78,45 +78,47 @@ class View:
 
 
 @lru_cache(maxsize=8)
-def backdrop(view: View) -> Array:
-    """The RGB picture of the room, the bare table, and the stands with the arms' feet, at the camera's size."""
-    return _picture(view, view.camera, *_lit(view, view.camera))
+def draw_backdrop(view: Setup) -> Array:
+    """Draw the room, the bare table, and the stands with the arms' feet, in RGB at the camera's size."""
+    return _draw(view, view.camera, *_bake(view, view.camera))
 
 
-def backdrop_from(view: View, camera: Camera) -> Array:
-    """The same room, as another camera sees it."""
-    return _picture(view, camera, *_lit_all_round(view))
+def draw_backdrop_from(view: Setup, camera: Camera) -> Array:
+    """Draw the room of a view as another camera sees it."""
+    return _draw(view, camera, *_bake_all_round(view))
 
 
 @lru_cache(maxsize=1)
-def _lit_all_round(view: View) -> list[list[Piece]]:
-    return _lit(view, None)
+def _bake_all_round(view: Setup) -> list[list[Piece]]:
+    return _bake(view, None)
 
 
-def _lit(view: View, camera: Camera | None) -> list[list[Piece]]:
-    """What is far and what is near, as much of it as `camera` may see."""
-    blockers = [Piece(Buffers(join(mesh for part in (_far, _near) for _, mesh in part(view, np.inf))), PAINT)]
-    parts = [_in_view(part(view, CELL), camera) for part in (_far, _near)]
+def _bake(view: Setup, camera: Camera | None) -> list[list[Piece]]:
+    """Bake the light on what is far and on what is near, as much of each as `camera` may see."""
+    blockers = [
+        Piece(Buffers(join(mesh for part in (_build_far, _build_near) for _, mesh in part(view, np.inf))), PAINT)
+    ]
+    parts = [_cull(part(view, CELL), camera) for part in (_build_far, _build_near)]
     if not (meshes := [mesh for part in parts for mesh in part.values()]):
         return [[], []]
     whole = join(meshes)
-    lamp = openness(whole, blockers, directions(LAMP_RAYS, view.lights()["lamp"], LAMP_RADIUS), MAP_SIDE)
-    light = whole.light * np.column_stack([room_light(whole, blockers, RAYS, MAP_SIDE), lamp])
+    lamp = bake_visibility(whole, blockers, spread_directions(LAMP_RAYS, view.lights()["lamp"], LAMP_RADIUS), MAP_SIDE)
+    light = whole.light * np.column_stack([bake_ambient(whole, blockers, RAYS, MAP_SIDE), lamp])
     lights = iter(np.split(light, np.cumsum([len(mesh.vertices) for mesh in meshes])))
     return [[Piece(Buffers(replace(m, light=next(lights))), key) for key, m in part.items()] for part in parts]
 
 
-def _picture(view: View, camera: Camera, far: list[Piece], near: list[Piece]) -> Array:
+def _draw(view: Setup, camera: Camera, far: list[Piece], near: list[Piece]) -> Array:
     setting = view.lights() | {"table_top": (0, 0, 0, 0)}
     picture = np.full((camera.height, camera.width, 3), np.multiply(WALL, 255), np.uint8)
     draw_over(picture, far, camera, setting)
     picture = cv2.GaussianBlur(picture, (0, 0), DEFOCUS * camera.width)
-    feet = [foot(device()).at(np.reshape(base, (4, 4))) for base in view.bases if view.stands]
+    feet = [load_foot(device()).at(np.reshape(base, (4, 4))) for base in view.bases if view.stands]
     draw_over(picture, near + feet, camera, setting)
     return picture
 
 
-def _in_view(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
+def _cull(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
     joined = join_by_material(things)
     if camera is None:
         return joined
@@ -131,44 +133,46 @@ def _in_view(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
     return seen
 
 
-def _near(view: View, cell: float) -> Things:
+def _build_near(view: Setup, cell: float) -> Things:
     table, floor = view.table, view.world_from_room()[2, 3]
-    yield from furniture.table(table.x, table.y, (floor, table.height), FINISHES[table.finish], table.colour, cell)
+    yield from furniture.build_table(
+        table.x, table.y, (floor, table.height), FINISHES[table.finish], table.colour, cell
+    )
     for base in (np.reshape(base, (4, 4)) for base in view.bases if view.stands):
         x, y, z = base[:3, 3]
         on_table = table.x[0] < x < table.x[1] and table.y[0] < y < table.y[1] and z >= table.height
         if (height := z - (table.height if on_table else floor)) > 0:
-            yield from _moved(furniture.stand(height, cell), base)
+            yield from _move(furniture.build_stand(height, cell), base)
 
 
-def _far(view: View, cell: float) -> Things:
+def _build_far(view: Setup, cell: float) -> Things:
     room, (half, depth) = view.world_from_room(), view.extent()
-    yield FLOOR, _slab((-half, half), (-depth, 0), BOARDS, cell).moved(room)
-    yield from _moved(_wall(half, cell), room)
+    yield FLOOR, _build_floor((-half, half), (-depth, 0), BOARDS, cell).moved(room)
+    yield from _move(_build_wall(half, cell), room)
     for side in (-1, 1):
         beside = transform((side * half, -depth / 2, 0), rotation_about_z(-side * np.pi / 2))
         if np.isfinite(cell):  # side walls shade nothing: the light comes from there
-            for material, mesh in _moved(_wall(depth / 2, 4 * cell), room @ beside):
+            for material, mesh in _move(_build_wall(depth / 2, 4 * cell), room @ beside):
                 yield material, replace(mesh, light=mesh.light * SIDE_LIGHT)
     places = {
-        -1.2: furniture.bookcase(cell),
-        -0.42: furniture.print_in_frame(0.3, 1.0, 1, cell),
-        0.62: furniture.print_in_frame(0.36, 0.98, 2, cell),
-        0.85: furniture.socket(cell),
-        1.28: furniture.plant(cell),
+        -1.2: furniture.build_bookcase(cell),
+        -0.42: furniture.build_print(0.3, 1.0, 1, cell),
+        0.62: furniture.build_print(0.36, 0.98, 2, cell),
+        0.85: furniture.build_socket(cell),
+        1.28: furniture.build_plant(cell),
     }
     for x, things in places.items():
-        yield from _moved(things, room @ transform((x, -0.02 * (x < -1), 0)))
+        yield from _move(things, room @ transform((x, -0.02 * (x < -1), 0)))
 
 
-def _slab(x: tuple[float, float], y: tuple[float, float], colour: tuple[float, ...], cell: float) -> Mesh:
-    """The top alone."""
+def _build_floor(x: tuple[float, float], y: tuple[float, float], colour: tuple[float, ...], cell: float) -> Mesh:
+    """Mesh the top of a floor alone."""
     mesh = block(x, y, (-0.01, 0), colour, cell)
     return mesh.select(mesh.normals[mesh.faces[:, 0], 2] > 0)
 
 
-def _wall(half: float, cell: float) -> Things:
-    """Plaster, above painted boards between a skirting and a rail."""
+def _build_wall(half: float, cell: float) -> Things:
+    """Build a wall of plaster, above painted boards between a skirting and a rail."""
     length = (-half, half)
     yield PLASTER, block(length, (0, 0.01), (0.85, HEIGHT), WALL, cell)
     yield PAINT, block(length, (-0.004, 0.01), (0, 0.85), np.multiply(PANELS, 0.8), 4 * cell)
@@ -178,5 +182,5 @@ def _wall(half: float, cell: float) -> Things:
     yield PAINT, block(length, (-0.024, 0), (0.85, 0.885), PANELS, cell, 0.004)
 
 
-def _moved(things: Things, pose: Array) -> Iterator[tuple[Material, Mesh]]:
+def _move(things: Things, pose: Array) -> Iterator[tuple[Material, Mesh]]:
     return ((material, mesh.moved(pose)) for material, mesh in things)

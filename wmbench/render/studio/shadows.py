@@ -24,7 +24,7 @@ STILL = 1e-4  # m and rad; while objects move less than this, their shadows are 
 
 
 class _Maps(NamedTuple):
-    """Each is (SIDE, SIDE)."""
+    """The shadow maps of one set of casters, each (SIDE, SIDE)."""
 
     hidden: Array  # the share of the lamp that is hidden from the table
     open: Array  # the share of all light that reaches the table beside what is near it
@@ -33,10 +33,10 @@ class _Maps(NamedTuple):
 
 
 class Shadows:
-    """Maps lie on the table top. `lamp` points to the light."""
+    """Shadow maps that lie on the table top, for a light in the direction `lamp`."""
 
     def __init__(self, table: Table, lamp: Array, camera: Camera, focus: Array) -> None:
-        """A large table is mapped around `focus` (2,)."""
+        """Map the table, or the part of a large one around `focus` (2,)."""
         edges = np.array([table.x, table.y]).T
         sides = np.minimum(edges[1] - edges[0], REACH)
         low = np.clip(focus - sides / 2, edges[0], edges[1] - sides)
@@ -53,36 +53,36 @@ class Shadows:
         self._window = pixel_bounds(np.array([(x, y, table.height) for x in table.x for y in table.y]), camera)
 
     def cast(self, picture: Array, objects: Sequence[Piece], actors: Sequence[Piece]) -> Array:
-        """Darken the table in `picture`. Returns the map (SIDE, SIDE, 4) by which `surface.frag` shades objects."""
-        if self._objects is None or _moved(self._objects[0], objects):
-            self._objects = objects, self._maps(objects, SIDE, PENUMBRAS[0])
-        first, second = self._objects[1], self._maps(actors, ACTOR_SIDE, 1.5 * PENUMBRAS[1])
+        """Darken the table in `picture`, and return the map (SIDE, SIDE, 4) by which objects are shaded."""
+        if self._objects is None or _have_moved(self._objects[0], objects):
+            self._objects = objects, self._draw_maps(objects, SIDE, PENUMBRAS[0])
+        first, second = self._objects[1], self._draw_maps(actors, ACTOR_SIDE, 1.5 * PENUMBRAS[1])
         light = (1 - LAMP_SHARE * cv2.max(first.hidden, second.hidden)) * first.open * second.open
         self._darken(picture, cv2.convertScaleAbs(cv2.sqrt(light), alpha=255))
         return cv2.merge([first.height, first.square, second.height, second.square])
 
-    def _maps(self, pieces: Sequence[Piece], side: int, penumbra: float) -> _Maps:
+    def _draw_maps(self, pieces: Sequence[Piece], side: int, penumbra: float) -> _Maps:
         heights, ceiling = draw_heights(pieces, self.map_from_world, side), CONTACTS[-1][0]
         from_below = np.diag([1.0, 1.0, -1.0, 1.0]) @ self._from_above
         from_below[2, 3] += ceiling
         gaps, light = np.abs(ceiling - draw_heights(pieces, from_below, side)), np.ones_like(heights)
         for below, blur, share in CONTACTS:
-            light *= 1 - share * self._blurred(np.clip(1 - gaps / below, 0, 1), blur)
-        maps = self._soft(heights), light, self._blurred(heights, penumbra), self._blurred(heights**2, penumbra)
+            light *= 1 - share * self._blur(np.clip(1 - gaps / below, 0, 1), blur)
+        maps = self._soften(heights), light, self._blur(heights, penumbra), self._blur(heights**2, penumbra)
         return _Maps(*(cv2.resize(values, (SIDE, SIDE)) for values in maps))
 
-    def _soft(self, heights: Array) -> Array:
-        """How much of the lamp is hidden. An edge is the softer the higher the thing that casts it."""
+    def _soften(self, heights: Array) -> Array:
+        """Map how much of the lamp is hidden. An edge is the softer the higher the thing that casts it."""
         covered = (heights > 0).astype(np.float32)
-        levels = [self._blurred(covered, blur) for blur in PENUMBRAS]
-        wanted = SOFTENING * self._blurred(heights, PENUMBRAS[-1]) / (levels[-1] + 1e-5)
+        levels = [self._blur(covered, blur) for blur in PENUMBRAS]
+        wanted = SOFTENING * self._blur(heights, PENUMBRAS[-1]) / (levels[-1] + 1e-5)
         hidden = levels[0]
         for (fine, coarse), level in zip(pairwise(PENUMBRAS), levels[1:], strict=True):
             hidden = hidden + (level - hidden) * np.clip((wanted - fine) / (coarse - fine), 0, 1)
         return hidden
 
-    def _blurred(self, values: Array, blur: float) -> Array:
-        """A wide blur is made on a smaller map."""
+    def _blur(self, values: Array, blur: float) -> Array:
+        """Blur a map by `blur` metres. A wide blur is made on a smaller map."""
         sigma = blur / self._sides * len(values)
         shrink = 2 ** int(np.clip(np.log2(sigma.min() / 1.0), 0, 4))
         if shrink == 1:
@@ -100,7 +100,7 @@ class Shadows:
             table[:] = cv2.multiply(table, cv2.cvtColor(seen, cv2.COLOR_GRAY2RGB), scale=1 / 255)
 
 
-def _moved(before: Sequence[Piece], now: Sequence[Piece]) -> bool:
+def _have_moved(before: Sequence[Piece], now: Sequence[Piece]) -> bool:
     return len(before) != len(now) or any(
         a.buffers is not b.buffers or np.abs(a.world_from_mesh - b.world_from_mesh).max() > STILL
         for a, b in zip(before, now, strict=True)

@@ -15,7 +15,7 @@ from wmbench.core.scene.liquid import PACKING, Liquid
 from wmbench.core.scene.shapes import Vessel
 from wmbench.render.mesh import Mesh, grid_mesh, grid_normals, join, normalise
 from wmbench.render.primitives import LATHE_SEGMENTS, revolve, sweep
-from wmbench.render.studio.object_meshes import inside
+from wmbench.render.studio.object_meshes import inner_profile
 
 REFINEMENT = 2  # cells of a cloth's mesh along each one of its grid
 STRIPE = 0.04  # m from a towel's short edges to the pale stripe across it
@@ -26,9 +26,9 @@ STILL_FALLING = 4.0  # particle radii above the level in a vessel, from which a 
 _BALL = revolve([(np.sin(angle), -np.cos(angle)) for angle in np.linspace(0, np.pi, 6)], 8)
 
 
-def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
-    """Both sides of a smooth sheet through `points` (along, across, 3)."""
-    rows, columns = (_refining(count) for count in points.shape[:2])
+def mesh_cloth(cloth: Cloth, points: Array) -> Mesh:
+    """Mesh both sides of a smooth sheet through `points` (along, across, 3)."""
+    rows, columns = (_spline_weights(count) for count in points.shape[:2])
     middle = np.einsum("ra,abk->rbk", rows, points).transpose(0, 2, 1).dot(columns.T).transpose(0, 2, 1)
     x, y = (np.linspace(0, side, count) for side, count in zip(cloth.size, middle.shape, strict=False))
     flat = np.pad(np.stack(np.broadcast_arrays(x[:, None], y), axis=-1), ((1, 1), (1, 1), (0, 0)), "edge")
@@ -46,13 +46,13 @@ def cloth_mesh(cloth: Cloth, points: Array) -> Mesh:
 
 
 @cache
-def _refining(count: int) -> Array:
-    """The weights (finer, count) of a spline through `count` points."""
+def _spline_weights(count: int) -> Array:
+    """Compute the weights (finer, count) of a spline through `count` points."""
     return CubicSpline(np.arange(count), np.eye(count))(np.linspace(0, count - 1, (count - 1) * REFINEMENT + 1))
 
 
-def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, Array]], table_height: float) -> Mesh:
-    """A level surface in each vessel that holds some of `points` (N, 3), and drops for the rest.
+def mesh_liquid(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, Array]], table_height: float) -> Mesh:
+    """Mesh a level surface in each vessel that holds some of `points` (N, 3), and drops for the rest.
 
     Each of `vessels` comes with its object's `world_from_body`.
     """
@@ -61,8 +61,8 @@ def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, A
         held = vessel.holds(apply(invert(pose), loose))
         if not held.any():
             continue
-        level = _level(vessel, pose, held.sum() * 4 / 3 * np.pi * radius**3 / PACKING, radius)
-        if surface := _surface(vessel, pose, level):
+        level = _find_level(vessel, pose, held.sum() * 4 / 3 * np.pi * radius**3 / PACKING, radius)
+        if surface := _mesh_surface(vessel, pose, level):
             meshes.append(surface)
             loose = loose[~held | (loose[:, 2] > level + STILL_FALLING * radius)]
     spilt = np.abs(loose[:, 2:] - table_height - radius) < radius / 2
@@ -72,9 +72,9 @@ def liquid_mesh(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, A
     return join([*meshes, Mesh(*(values.reshape(-1, 3) for values in drops))]).painted(liquid.model.colour)
 
 
-def _level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: float) -> float:
-    """The height up to which `volume` fills a vessel."""
-    points, capacity = _hollow(vessel)
+def _find_level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: float) -> float:
+    """Find the height up to which `volume` fills a vessel."""
+    points, capacity = _sample_hollow(vessel)
     heights = (points + vessel.at) @ world_from_body[2, :3] + world_from_body[2, 3]
     rim = apply(world_from_body, np.add(vessel.at, (0, 0, vessel.height)))[2]
     tilt = np.hypot(*world_from_body[2, :2]) * (vessel.radii[-1] - vessel.wall)
@@ -82,18 +82,18 @@ def _level(vessel: Vessel, world_from_body: Array, volume: float, depth_at_lip: 
 
 
 @lru_cache(maxsize=32)
-def _hollow(vessel: Vessel) -> tuple[Array, float]:
-    """Points (N, 3) spread evenly through a vessel's hollow, and its volume."""
-    radii, heights = inside(vessel).T
+def _sample_hollow(vessel: Vessel) -> tuple[Array, float]:
+    """Spread points (N, 3) evenly through a vessel's hollow, and measure its volume."""
+    radii, heights = inner_profile(vessel).T
     low, high = np.array([(-radii.max(), -radii.max(), vessel.floor), (radii.max(), radii.max(), vessel.height)])
     points = np.random.RandomState(0).uniform(low, high, (4000, 3))
     within = np.hypot(points[:, 0], points[:, 1]) < np.interp(points[:, 2], heights, radii)
     return points[within], float(within.mean() * np.prod(high - low))
 
 
-def _surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | None:
-    """Where a vessel's hollow meets the height `level`, if it does."""
-    local = sweep([(0, vessel.floor), *inside(vessel), (0, vessel.height)], LATHE_SEGMENTS)[:, :-1]
+def _mesh_surface(vessel: Vessel, world_from_body: Array, level: float) -> Mesh | None:
+    """Mesh where a vessel's hollow meets the height `level`, if it does."""
+    local = sweep([(0, vessel.floor), *inner_profile(vessel), (0, vessel.height)], LATHE_SEGMENTS)[:, :-1]
     cage = apply(world_from_body, local + vessel.at)
     first = np.concatenate([cage[:-1], cage]).reshape(-1, 3)
     second = np.concatenate([cage[1:], np.roll(cage, 1, axis=1)]).reshape(-1, 3)

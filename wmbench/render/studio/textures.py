@@ -11,7 +11,7 @@ SIDE, BOARDS_SIDE = 256, 1024  # texels
 
 
 def noise(seed: int, across: float, down: float | None = None, side: int = SIDE) -> Array:
-    """(side, side) values of deviation 1, in blobs that are about so many texels wide and high."""
+    """Make (side, side) values of deviation 1, in blobs that are about so many texels wide and high."""
     blob = np.array([across, down or across])
     coarse = np.clip(np.round(side / blob), 2, side).astype(int)
     values = np.random.RandomState(seed).standard_normal(coarse[::-1]).astype(np.float32)  # its stream never changes
@@ -20,13 +20,13 @@ def noise(seed: int, across: float, down: float | None = None, side: int = SIDE)
     return (field - field.mean()) / field.std()
 
 
-def _tinted(darkness: Array, tint: tuple[float, float, float] = (1.0, 1.0, 1.0)) -> Array:
-    """(side, side, 3); `tint` is how much of each colour the darkness takes."""
+def _tint(darkness: Array, tint: tuple[float, float, float] = (1.0, 1.0, 1.0)) -> Array:
+    """Turn darkness into a texture (side, side, 3). `tint` is how much of each colour the darkness takes."""
     return 1 - darkness[..., None] * np.array(tint, np.float32)
 
 
-def _boards(count: int, seed: int, figure: float, joint: float, variety: float) -> Array:
-    """The darkness of `count` boards side by side, each cut from its own place in a trunk."""
+def _draw_boards(count: int, seed: int, figure: float, joint: float, variety: float) -> Array:
+    """Draw the darkness of `count` boards side by side, each cut from its own place in a trunk."""
     side, random = BOARDS_SIDE, np.random.RandomState(seed)
     board, across = np.divmod(np.arange(side, dtype=np.float32) * count / side, 1)
     heart, tone, start = random.uniform(-1, 1, (3, count)).astype(np.float32)[:, board.astype(int), None]
@@ -42,41 +42,40 @@ def _boards(count: int, seed: int, figure: float, joint: float, variety: float) 
 
 
 def wood() -> Array:
-    return _tinted(_boards(8, 10, figure=0.12, joint=0.06, variety=0.035), (0.8, 1.05, 1.35))
+    return _tint(_draw_boards(8, 10, figure=0.12, joint=0.06, variety=0.035), (0.8, 1.05, 1.35))
 
 
 def floorboards() -> Array:
-    return _tinted(_boards(12, 20, figure=0.13, joint=0.4, variety=0.09), (0.95, 1.0, 1.08))
+    return _tint(_draw_boards(12, 20, figure=0.13, joint=0.4, variety=0.09), (0.95, 1.0, 1.08))
 
 
 def plaster() -> Array:
-    return _tinted(0.012 * noise(30, 1.5) + 0.005 * noise(31, 7) + 0.004 * noise(32, 50))
+    return _tint(0.012 * noise(30, 1.5) + 0.005 * noise(31, 7) + 0.004 * noise(32, 50))
 
 
 def paper() -> Array:
-    return _tinted(0.012 * noise(40, 2) + 0.008 * noise(41, 20, 6))
+    return _tint(0.012 * noise(40, 2) + 0.008 * noise(41, 20, 6))
 
 
 def cardboard() -> Array:
     flutes = np.sin(np.arange(SIDE, dtype=np.float32) * 2 * np.pi * 32 / SIDE)
-    return _tinted(0.016 * flutes + 0.022 * noise(50, 3, 1.3) + 0.01 * noise(51, 40), (0.9, 1.0, 1.15))
+    return _tint(0.016 * flutes + 0.022 * noise(50, 3, 1.3) + 0.01 * noise(51, 40), (0.9, 1.0, 1.15))
 
 
 def brushed() -> Array:
-    return _tinted(0.025 * noise(60, 60, 1))
+    return _tint(0.025 * noise(60, 60, 1))
 
 
 def peel() -> Array:
     freckles = np.clip(noise(70, 3, 2) + 0.4 * noise(71, 30) - 2.3, 0, 0.6)
-    return _tinted(0.6 * freckles + 0.02 * noise(72, 90, 7), (0.8, 1.15, 1.0))
+    return _tint(0.6 * freckles + 0.02 * noise(72, 90, 7), (0.8, 1.15, 1.0))
 
 
 def crust() -> Array:
-    return _tinted(0.025 * noise(80, 30) + 0.02 * noise(81, 3), (0.6, 1.1, 1.5))
+    return _tint(0.025 * noise(80, 30) + 0.02 * noise(81, 3), (0.6, 1.1, 1.5))
 
 
 def sesame() -> Array:
-    """A crust with seeds on it."""
     random, seeds = np.random.RandomState(82), np.zeros((SIDE, SIDE), np.uint8)
     for row, column in np.ndindex(10, 10):
         x, y = (np.array([column, row]) + random.uniform(0.15, 0.85, 2)) * SIDE / 10
@@ -85,9 +84,9 @@ def sesame() -> Array:
 
 
 def mince() -> Array:
-    return _tinted(0.13 * noise(90, 5) + 0.09 * noise(91, 14), (1.15, 1.0, 0.85))
+    return _tint(0.13 * noise(90, 5) + 0.09 * noise(91, 14), (1.15, 1.0, 0.85))
 
 
 def weave() -> Array:
     threads = np.sin(np.arange(SIDE, dtype=np.float32) * 2 * np.pi * 24 / SIDE)
-    return _tinted(0.06 * np.outer(threads, threads) + 0.04 * noise(100, 3) + 0.012 * noise(101, 24))
+    return _tint(0.06 * np.outer(threads, threads) + 0.04 * noise(100, 3) + 0.012 * noise(101, 24))

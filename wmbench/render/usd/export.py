@@ -23,7 +23,14 @@ MARK = "wmbench"  # the entry in the layer's `customLayerData`
 
 
 def export_usd(suite: Path | str, task: str, episode: int, *, out: Path | str | None = None) -> Path:
-    """An episode as it starts, ready to be simulated. Only an earlier export is overwritten."""
+    """Export an episode as it starts, as a USD stage that is ready to be simulated, and return its path.
+
+    Args:
+        suite: A built-in suite's name, or the path of your own.
+        task: The task's name.
+        episode: The episode's number.
+        out: A .usd, .usda or .usdc file; by default TASK_EPISODE.usda. Only an earlier export is overwritten.
+    """
     usd.check_installed()
     found = load_suite(suite).episode(task, episode)
     path = Path(out or f"{found.task.name}_{episode}.usda")
@@ -47,11 +54,11 @@ def write_stage(
 
     from wmbench.render.usd.animation import add_animation
     from wmbench.render.usd.splats import add_splats
-    from wmbench.render.usd.visuals import add_looks
+    from wmbench.render.usd.visuals import add_visuals
     from wmbench.sim.usd.physics import physics_stage
 
     stage = physics_stage(scene)
-    add_looks(stage, scene, camera)
+    add_visuals(stage, scene, camera)
     if looks:
         add_splats(stage, scene, looks)
     if rollout:
@@ -68,7 +75,7 @@ def write_stage(
 
 
 def is_replaceable(path: Path) -> bool:
-    """Whether it is empty, or was written here and not edited since: users work on stages in place."""
+    """Tell whether a file is empty, or was written here and not edited since: users edit stages in place."""
     from pxr import Sdf, Tf
 
     if not path.is_file() or not path.stat().st_size:

@@ -18,7 +18,7 @@ REACH = 3.0  # standard deviations that its extent holds
 
 
 def add_splats(stage: Usd.Stage, scene: Scene, looks: Looks) -> None:
-    """The plain shapes stay as proxies, for programs that draw no Gaussians."""
+    """Add a scene's Gaussians. The plain shapes stay as proxies, for programs that draw no Gaussians."""
     _add_field(stage, f"{prim_paths.WORLD}/room", looks.background)
     plain = [stage.GetPrimAtPath(f"{prim_paths.WORLD}/table_top")]
     for name, splats in looks.bodies.items():

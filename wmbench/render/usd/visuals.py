@@ -31,12 +31,16 @@ FOCAL_LENGTH = 0.24  # in tenths of the stage's unit, so 24 mm; only its ratios 
 _CAMERA_FROM_USD = np.diag([1.0, -1.0, -1.0, 1.0])  # USD's looks along -z, with y up
 
 
-def add_looks(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
+def add_visuals(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
     table = scene.table
     _paint(prims.solid(stage, f"{prim_paths.WORLD}/table_top", table_top(table)), table.colour, table.finish)
     for index in range(len(scene.robots)):
-        for number, (link, mesh) in enumerate(_arm_meshes()):
-            _paint(_smooth(stage, f"{prim_paths.arm(index)}/{link}/look{number}", mesh), mesh.colours[0], "plastic")
+        for number, (link, mesh) in enumerate(_mesh_arm()):
+            _paint(
+                _add_smooth_mesh(stage, f"{prim_paths.arm(index)}/{link}/look{number}", mesh),
+                mesh.colours[0],
+                "plastic",
+            )
     for name in scene.bodies:
         _add_body(stage, scene, name)
     for name, liquid in scene.liquids.items():
@@ -51,8 +55,8 @@ def add_looks(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
 
 
 @cache
-def _arm_meshes() -> list[tuple[str, Mesh]]:
-    """Each with the name of its link."""
+def _mesh_arm() -> list[tuple[str, Mesh]]:
+    """Mesh the arm, and return each mesh with the name of its link."""
     alone = Scene(Table(height=0, x=(0, 1), y=(0, 1)), {}, (Robot(np.array(READY_JOINTS)),))
     model = build_spec(alone, visual=True).compile()
     links = {model.body(body).name.partition("/")[2]: meshes for body, meshes in mesh_bodies(model, CELL).items()}
@@ -64,14 +68,14 @@ def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
     for index, part in enumerate(model.parts):
         path = f"{prim_paths.body(scene, name)}/look{index}"
         if isinstance(part, Vessel):
-            shapes = [_smooth(stage, path, vessel_mesh(part).moved(transform(part.at)))]
+            shapes = [_add_smooth_mesh(stage, path, vessel_mesh(part).moved(transform(part.at)))]
         else:
             shapes = [prims.solid(stage, f"{path}_{number}", one) for number, one in enumerate(part.primitives())]
         for shape in shapes:
             _paint(shape, part.colour or model.colour, part.finish or model.finish)
 
 
-def _smooth(stage: Usd.Stage, path: str, mesh: Mesh) -> UsdGeom.Mesh:
+def _add_smooth_mesh(stage: Usd.Stage, path: str, mesh: Mesh) -> UsdGeom.Mesh:
     normals = np.zeros_like(mesh.vertices)
     np.add.at(normals, mesh.faces, area_normals(mesh.triangles)[:, None])
     shape = prims.mesh(stage, path, mesh.vertices.round(DIGITS), mesh.faces)

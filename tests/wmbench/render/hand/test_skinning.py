@@ -5,7 +5,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import rotation_about_z, rotation_from_vector, rotation_with_z, transform
 from wmbench.render.hand.rest_mesh import SLEEVE_PIECE
 from wmbench.render.hand.skinning import hand_mesh
-from wmbench.render.hand.surface_nets import surface
+from wmbench.render.hand.surface_nets import mesh_isosurface
 
 EYE, AT = np.array([0.0, -0.68, 0.44]), np.zeros(3)
 CAMERA = Camera(1280, 720, 720, 720, 639.5, 359.5, transform(EYE, rotation_with_z([0, 0, 0.19] - EYE)))
@@ -23,7 +23,7 @@ def face_normals(vertices, faces):
 
 
 def test_a_ball_is_meshed_closed_and_outward():
-    ball = surface(lambda x, y, z: np.sqrt(x * x + y * y + z * z) - 0.02, [np.r_[-3:3:25j] / 100] * 3)
+    ball = mesh_isosurface(lambda x, y, z: np.sqrt(x * x + y * y + z * z) - 0.02, [np.r_[-3:3:25j] / 100] * 3)
     vertices, normals, faces = ball.vertices, ball.normals, ball.faces
     assert np.allclose(vertices, 0.02 * normals, atol=1e-4)
     volume = np.sum(face_normals(vertices, faces) * vertices[faces[:, 0]]) / 6

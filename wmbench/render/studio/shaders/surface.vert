@@ -2,7 +2,7 @@
 uniform mat4 clip_from_world, world_from_mesh;
 uniform float tile;
 attribute vec3 vertex, normal, colour;
-attribute vec2 unrolled, light;
+attribute vec2 uv, light;
 varying vec3 place, paint;
 #ifndef BY_VERTEX
 varying vec3 facing;
@@ -18,6 +18,6 @@ void main() {
 #else
     paint = colour;
     facing = mat3(world_from_mesh) * normal;
-    texel_and_light = vec4(unrolled / tile, light);
+    texel_and_light = vec4(uv / tile, light);
 #endif
 }
