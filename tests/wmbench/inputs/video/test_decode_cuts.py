@@ -130,6 +130,15 @@ def test_a_fragment_that_ffmpeg_would_skip_is_rejected_or_warned_of(tmp_path, bo
     assert isinstance(result := outcome(path), str) or result.warnings
 
 
+def test_an_avi_that_is_cut_within_its_index_is_not_read_by_the_part_that_is_left(tmp_path):
+    path = SIZED["h264 in avi, long sound"](tmp_path / "v")
+    content = path.read_bytes()
+    for end in range(content.index(b"idx1") + 8, len(content), 16):
+        path.write_bytes(content[:end])
+        result = outcome(path)
+        assert result.startswith(" is truncated") if isinstance(result, str) else len(result.time) == COUNT
+
+
 def test_an_avi_whose_last_frame_is_held_is_whole(tmp_path):
     path = encode(tmp_path / "v.avi", "avi", "mpeg4", options={"bf": "0"})
     content = bytearray(path.read_bytes())

@@ -32,7 +32,8 @@ def open_container(path: Path, kind: str, fps: float | None, memory: int = 0) ->
     if (first := next(frames := decode(), None)) is None:
         raise RejectedError(f"{path} is truncated, or holds no frames. Export it again as a self-contained video.")
     check_pixels(path, first.width, first.height)
-    stamps, kept, room = [], [], memory // sum(plane.buffer_size for plane in first.planes)
+    stamps: list[float | None] = []  # s, in the order shown
+    kept, room = [], memory // sum(plane.buffer_size for plane in first.planes)
     for frame in chain([first], frames):
         if frame.is_corrupt:
             raise damaged(path, f"frame {len(stamps)} decodes only in part")

@@ -31,8 +31,8 @@ _ALLOWED = {"format_whitelist": ",".join(("mov", "matroska", "avi", *RAW_STREAMS
 # PyAV 18 fails on a tag that is not UTF-8 unless it is told otherwise. Later ones do not, and refuse to be told.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 _PICTURES = Disposition.attached_pic | Disposition.timed_thumbnails
-_BRANDS = "compatible_brands"
-_CLOSING_INDEX = re.compile(rb"\d\d(dc|db|wb)|\0\0\0\x10mfro")  # the last 16 bytes of an AVI, or of an MP4's fragments
+_AVI_ENTRY = re.compile(rb"\d\d(dc|db|wb)")  # of its index
+_DURATION = re.compile(r"00:(\d\d):(\d\d\.\d+)")
 _LOGGING = threading.Lock()
 
 
@@ -80,7 +80,11 @@ def read_track(path: Path, kind: str) -> tuple[Track, list[str]]:
         moving = [track for track in tracks.values() if len(track.stamps) > 1] or list(tracks.values())
         if not moving:
             raise RejectedError(f"{path} is truncated, or has no video stream in a known codec. Export it as H.264.")
-        warnings = _check_length(path, container, kind, moving[0], ends)
+        if kind == "avi":
+            warnings = _check_avi(path, container.streams[moving[0].index], moving[0])
+        else:
+            check = {"mov": _check_mp4, "matroska": _check_matroska}.get(kind)
+            warnings = check(path, container, moving[0], ends) if check else [NO_END_MARK]
     return moving[0], warnings + [f"The file holds {len(moving)} videos. The first is read."] * (len(moving) > 1)
 
 
@@ -114,30 +118,42 @@ def _check_header(path: Path, container: InputContainer, kind: str) -> None:
                 raise truncated(path, f"it ends after {container.size:,} of at least {needed:,} bytes")
 
 
-def _check_length(path: Path, container: InputContainer, kind: str, track: Track, ends: dict[int, float]) -> list[str]:
-    """Reject a file that is shorter than its header says. Warn where it lists no frames to check against."""
-    stream, stated = container.streams[track.index], (container.duration or 0) / av.time_base
-    with path.open("rb") as file:
-        head = file.read(8)
-        file.seek(max(container.size - 16, 0))
-        closed = bool(_CLOSING_INDEX.match(tail := file.read()))
-    if kind == "avi" and 0 < stream.frames < UNSTATED_FRAMES:
-        # The count includes gaps between frames and after the last. The index, if it is there, lists only the frames.
-        reached = round((track.stamps[-1] or 0) / (stream.time_base or 1)) + 1 if track.stamps else 0
-        closed &= 8 + int.from_bytes(head[4:], "little") <= container.size  # the size that the file states
-        if reached < stream.frames and not (closed and track.packets >= len(stream.index_entries)):
-            raise damaged(path, f"it holds {reached} of its {stream.frames} frames")
-        return []
-    if kind == "mov" and track.packets <= track.listed and "iso6" not in container.metadata.get(_BRANDS, ""):
-        return []  # it is not in fragments, so its index lists every frame
-    end = max(ends.values(), default=0.0)  # the header's duration may be that of the sound
-    if kind == "matroska" and (own := re.fullmatch(r"00:(\d\d):(\d\d\.\d+)", stream.metadata.get("DURATION", ""))):
+def _check_avi(path: Path, stream: Stream, track: Track) -> list[str]:
+    """Reject an AVI that has fewer frames than its header counts. Return any warning."""
+    if not 0 < stream.frames < UNSTATED_FRAMES:
+        return [NO_END_MARK]
+    # The count includes gaps between frames and after the last. The closing index, if whole, lists only the frames.
+    reached = round((track.stamps[-1] or 0) / (stream.time_base or 1)) + 1 if track.stamps else 0
+    content = np.memmap(path, mode="r")
+    closed = 8 + int.from_bytes(content[4:8], "little") <= len(content) and _AVI_ENTRY.match(bytes(content[-16:]))
+    if reached < stream.frames and not (closed and track.packets >= len(stream.index_entries)):
+        raise damaged(path, f"it holds {reached} of its {stream.frames} frames")
+    return []
+
+
+def _check_matroska(path: Path, container: InputContainer, track: Track, ends: dict[int, float]) -> list[str]:
+    """Reject a Matroska file that is shorter than its video's tag or its header says. Return any warnings."""
+    end, stated = max(ends.values(), default=0.0), (container.duration or 0) / av.time_base  # sound included
+    if own := _DURATION.fullmatch(container.streams[track.index].metadata.get("DURATION", "")):
         end, stated = ends[track.index], 60 * int(own[1]) + float(own[2])
-    if kind in ("mov", "matroska") and end < stated - CUT_SHORT:
+    return _check_duration_and_gaps(path, track, end, stated, closed=stated > 0)
+
+
+def _check_mp4(path: Path, container: InputContainer, track: Track, ends: dict[int, float]) -> list[str]:
+    """Check the length of an MP4 in fragments. Any other has an index of all its frames, which they were read by."""
+    if track.packets <= track.listed and "iso6" not in container.metadata.get("compatible_brands", ""):
+        return []
+    # The closing index ends in its own size. A last fragment that FFmpeg has skipped lies between it and the packets.
+    tail = np.memmap(path, mode="r")[max(map(_last_byte, container.streams)) :]
+    closed = bytes(tail[-12:-8]) == b"mfro" and len(tail) <= int.from_bytes(tail[-4:])
+    end, stated = max(ends.values(), default=0.0), (container.duration or 0) / av.time_base
+    return _check_duration_and_gaps(path, track, end, stated, closed)
+
+
+def _check_duration_and_gaps(path: Path, track: Track, end: float, stated: float, closed: bool) -> list[str]:
+    if end < stated - CUT_SHORT:
         raise truncated(path, f"it ends after {end:.1f} s of its {stated:.1f} s")
-    # If FFmpeg has skipped the last fragment, its bytes lie between the last packet and the closing index.
-    closed = closed and container.size - max(map(_last_byte, container.streams)) <= int.from_bytes(tail[-4:])
-    warnings = [] if (stated > 0 if kind == "matroska" else closed) else [NO_END_MARK]
+    warnings = [] if closed else [NO_END_MARK]
     if len(steps := np.diff(np.sort(np.array(track.stamps, float)))) and steps.max() > GAP * np.median(steps):
         warnings.append(f"The file has no frame for {steps.max():.2f} s. Unless its rate varies, it is damaged.")
     return warnings
