@@ -29,7 +29,10 @@ app = typer.Typer(help="Make simulated scenes from photos.", no_args_is_help=Tru
 
 @app.command()
 def board(out: Annotated[Path, typer.Option(help="A .pdf or .png file.")] = Path("board.pdf")) -> None:
-    """Write the page that is printed and laid on the table, to give a capture its scale."""
+    """Write the page that is printed and laid on the table, to give a capture its scale.
+
+    Example: wmbench real2sim board --out board.pdf
+    """
     from real2sim.capture.board import write_page
 
     write_page(out)
@@ -58,7 +61,10 @@ def fit(
     device: Device = None,
     as_json: Json = False,
 ) -> None:
-    """Fit Gaussians to a capture of a table, and with a scale make it a suite."""
+    """Fit Gaussians to a capture of a table, and with a scale make it a suite.
+
+    Example: wmbench real2sim fit photos --out scene
+    """
     from real2sim.scene import fit as fitting
     from real2sim.scene.alignment import Placing
 
@@ -95,7 +101,10 @@ def motion(
     device: Device = None,
     as_json: Json = False,
 ) -> None:
-    """Fit Gaussians that move to timed frames with known cameras, and find each object's path."""
+    """Fit Gaussians that move to timed frames with known cameras, and find each object's path.
+
+    Example: wmbench real2sim motion transforms.json --out scene
+    """
     from real2sim.motion.fit import fit_motion
 
     with resumable(), progress_bar("Reading", lines=True) as progress:
@@ -135,7 +144,10 @@ def render(
     time: Annotated[float | None, typer.Option(help="The moment of a moving scene, in seconds.")] = None,
     up: Annotated[str, typer.Option(help="The axis of a file that points up, such as z.")] = "-y",
 ) -> None:
-    """Draw Gaussians from any view, and at any time."""
+    """Draw Gaussians from any view, and at any time.
+
+    Example: wmbench real2sim render scene --out view.png
+    """
     from real2sim import show
 
     with progress_bar("Drawing") as progress:
@@ -148,7 +160,10 @@ def convert(
     source: Annotated[Path, typer.Argument(help="A PLY of Gaussians, plain or compressed, or a .splat or .spz file.")],
     out: Annotated[Path, typer.Option(help="A new .ply or .splat file.")],
 ) -> None:
-    """Write a splat file in another format."""
+    """Write a splat file in another format.
+
+    Example: wmbench real2sim convert scene.spz --out scene.ply
+    """
     from real2sim import show
 
     say(f"Wrote {show.convert(source, out)} Gaussians to {out}.")
@@ -166,7 +181,10 @@ def calibrate(
     lens: Annotated[bool, typer.Option("--lens", help="Fit the focal length too.")] = False,
     log_rate: Annotated[float | None, typer.Option(help="Rows a second, of a log without times.")] = None,
 ) -> None:
-    """Fit a fixed camera to the robot, from a video and its joint log."""
+    """Fit a fixed camera to the robot, from a video and its joint log.
+
+    Example: wmbench real2sim calibrate arm.mp4 arm.json --camera rough.yaml --out camera.yaml
+    """
     from real2sim import calibrate as calibrating
 
     with progress_bar("Calibrating") as progress:
@@ -184,7 +202,10 @@ def place(
     suite: Annotated[str, typer.Option(help="The suite with the camera, table and models: a name, or a path.")],
     out: Annotated[Path, typer.Option(help="The folder for poses.yaml and overlay.png.")],
 ) -> None:
-    """Measure where known shapes stand in a photo, in the form that a task file takes."""
+    """Measure where known shapes stand in a photo, in the form that a task file takes.
+
+    Example: wmbench real2sim place photo.jpg hints.yaml --suite robowm-robot --out placed
+    """
     from real2sim.place import command
 
     placed = command.place(photo, hints, suite, out)

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from wmbench.inputs.video.decode import open_video
 from wmbench.synthetic.demo.clips import clip_of
 
 
@@ -17,7 +18,7 @@ def videos(tmp_path):
 def test_it_reports_stages_baselines_and_memory_and_leaves_nothing_behind(cli, videos, tmp_path):
     before = set(tmp_path.rglob("*"))
     outcome = cli("benchmark", videos, "--suite", "demo", "--jobs", 1, "--json")
-    measured, time = json.loads(outcome.out)(clip_of("pick", 0).path)
+    measured, time = json.loads(outcome.out), open_video(clip_of("pick", 0).path).time
     assert (outcome.status, measured["scored"], measured["rejected"], measured["successes"]) == (0, 1, 1, 1)
     assert measured["footage"] == pytest.approx(time[-1] + time[1])
     assert {"load", "decode", "register", "arm network", "fit", "execute", "judge"} <= measured["stages"].keys()

@@ -37,7 +37,7 @@ def test_every_command_answers_h_and_explains_each_option_without_python_types(c
 
 def test_every_example_is_a_call_of_its_own_command(program):
     for path, command in commands(program):
-        if not subcommands(command) and (len(path) == 1 or example(command)):
+        if not subcommands(command):
             words = shlex.split(example(command))
             assert words[: len(path) + 1] == ["wmbench", *path]
             command.make_context(path[-1], words[len(path) + 1 :], typer.Context(program))

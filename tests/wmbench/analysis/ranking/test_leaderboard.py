@@ -122,9 +122,9 @@ def test_fragile_counts_of_different_repeats_get_a_note(make_run):
     assert "fragil" not in wmbench.leaderboard([a, b])["suites"][0]["notes"][-1]
 
 
-def test_a_third_partys_runs_without_hashes_must_name_the_same_weights(make_run):
-    runs = [make_run(name, {"pick": "1"}, extractor="theirs", settings={"weights": f"/{name}"}) for name in "ab"]
-    with pytest.raises(wmbench.WmbenchError, match=r"their --weights \(/a and /b\)"):
+def test_a_third_partys_runs_must_have_the_same_weights(make_run):
+    runs = [make_run(name, {"pick": "1"}, extractor="theirs", models_sha256={"weights": name}) for name in "ab"]
+    with pytest.raises(wmbench.WmbenchError, match=r"their --weights \(a and b\)"):
         ranked(*runs)
 
 
