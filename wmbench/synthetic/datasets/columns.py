@@ -1,5 +1,7 @@
 """The numbers that go with each frame of a take.
 
+The dataset has these features:
+
     observation.images.main: The suite's camera, as H.264, in one file an episode.
     observation.state, action: For each arm, 7 angles and the opening: measured, and the targets for the next frame.
     tool, arms: For each arm, the tool's position in the world, its quaternion and the opening; the number of arms.
