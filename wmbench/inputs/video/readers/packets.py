@@ -114,8 +114,8 @@ def _check_header(path: Path, container: InputContainer, kind: str) -> None:
             # The index also lists frames that an edit list hides. Nearer the limit, the stamps of those shown decide.
             if stream.type == "video" and seconds > 2 * LONGEST_DURATION:
                 check_duration(path, seconds)
-            if (needed := _last_byte(stream)) > container.size:
-                raise truncated(path, f"it ends after {container.size:,} of at least {needed:,} bytes")
+            if (needed := _last_byte(stream)) > (size := path.stat().st_size):
+                raise truncated(path, f"it ends after {size:,} of at least {needed:,} bytes")
 
 
 def _check_avi(path: Path, stream: Stream, track: Track) -> list[str]:
