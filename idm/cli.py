@@ -83,7 +83,8 @@ def pretrain(
     from idm.training.stages import pretrain as run
 
     architecture = SIZES[size or ("large" if best_device().type == "cuda" else "small")]
-    examples, textured = _examples(arm_examples, hand_examples, finger_examples), background == "random"
+    examples: dict[NetName, int] = {"arm": arm_examples, "hand": hand_examples, "fingers": finger_examples}
+    textured = background == "random"
     with _training_progress() as report:
         run(renders, out, architecture, examples, report, random_backgrounds=textured, seed=seed, backbone=backbone)
     say(f"Wrote {out}.")
@@ -127,7 +128,7 @@ def adapt(
     if not recordings:
         raise WmbenchError(f"Every video in {videos} is held out, so none is left to train on.")
     start = SIZES[from_scratch] if from_scratch else weights or SHIPPED
-    examples = _examples(arm_examples, hand_examples, finger_examples)
+    examples: dict[NetName, int] = {"arm": arm_examples, "hand": hand_examples, "fingers": finger_examples}
     with _training_progress() as report:
         lag = run(recordings, start, out, examples, report, renders=renders, lag=lag, seed=seed, backbone=backbone)
     say(f"Wrote {out}, adapted on {len(recordings)} videos with a lag of {lag:g} s.")
@@ -163,10 +164,6 @@ def evaluate(
         print_json(result)
     else:
         _print_evaluation(result)
-
-
-def _examples(arm: int, hand: int, fingers: int) -> dict[NetName, int]:
-    return {"arm": arm, "hand": hand, "fingers": fingers}
 
 
 def _recordings(

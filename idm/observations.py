@@ -119,15 +119,13 @@ class Observations:
             return None
         points = [self._layout(joints).points]
         for other in self.others:
-            layout = other._layout(np.array([other._likely(frame) for frame in frames]))
+            likely = [other._poses.get(frame, other._poses_around(frame).mean(axis=0)) for frame in frames]
+            layout = other._layout(np.array(likely))
             points.append(apply(invert(self._world_from_base) @ other._world_from_base, layout.points))
         return np.stack(points, axis=1)
 
     def _layout(self, joints: Array) -> keypoints.Layout:
         return keypoints.lay_out(joints, 0.0, self._whole, rolled=True)
-
-    def _likely(self, frame: int) -> Array:
-        return self._poses[frame] if frame in self._poses else self._poses_around(frame).mean(axis=0)
 
     def _poses_around(self, frame: int) -> Array:
         """Return the joints (2, 7) detected before `frame`, and those after it or as the motion would go on."""

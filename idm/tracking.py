@@ -42,7 +42,9 @@ class Track:
     time: Array  # (T,) s
     joints: Array  # (T, 7)
     gripper: Array  # (T,) m
-    residual: Array  # (T,) m by which the fit misses the keypoints, in the nearest frame that was read; NaN if not found
+    residual: (
+        Array  # (T,) m by which the fit misses the keypoints, in the nearest frame that was read; NaN if not found
+    )
     misfit: Array  # (T,) m; the same for the worst part of the arm
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
@@ -165,7 +167,9 @@ def _follow_hand(observed: Observations, frames: Array, time: Array, camera: Cam
         hasty = (find_bends(read, time, path) > SHARP_BEND) | (
             np.linalg.norm(np.diff(path, axis=0), axis=1) > HAND_STRIDE
         )
-        misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | _misrolled(aims, joints, camera))[read]]
+        aimed_roll, roll = (gravity.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
+        misrolled = np.cos(aimed_roll - roll) < np.cos(SAME_ROLL)
+        misaimed = read[((_off_aim(aims, joints, camera) > WELL_AIMED) | misrolled)[read]]
         frames = np.unique([*find_midpoints(read, hasty), *arm_frames, *misaimed])
         if not len(frames):
             break
@@ -179,12 +183,6 @@ def _off_aim(aims: Array, joints: Array, camera: Camera) -> Array:
     """Measure how far (T,) the hand is from where the joints `aims` (T, 7) put it, across the line of sight."""
     aimed, sight = (crops.hand_centre(arm().link_poses(values)) - camera.position for values in (aims, joints))
     return np.linalg.norm(np.cross(aimed, sight), axis=1) / np.linalg.norm(sight, axis=1)
-
-
-def _misrolled(aims: Array, joints: Array, camera: Camera) -> Array:
-    """Mark the frames (T,) in which the hand's view was rolled otherwise than the hand leans."""
-    aimed, found = (gravity.roll(camera, arm().link_poses(values)[:, HAND]) for values in (aims, joints))
-    return np.asarray(np.cos(aimed - found) < np.cos(SAME_ROLL))
 
 
 @stage("finger network")

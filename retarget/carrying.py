@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from retarget.config import FIT, GRIPPER, STATES
@@ -23,15 +21,10 @@ BEARING = 0.004  # m; points of the underside that are this near to a surface be
 REACH = 3.5  # sigmas of the hand's size, as far as a resting place is looked for
 
 
-@dataclass(frozen=True, eq=False)
-class CarryFit:
-    sizes: Array  # (N,) of the hand
-    after_from_before: Array | None = None  # (4, 4) the object's level motion, if it is let go
-    lowering: float = 0.0  # m that it then still hangs over its support, although the video shows it set down
-
-
-def fit_carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: float, layout: Layout) -> CarryFit:
-    """Find the hand's sizes during a hold, and what becomes of the object.
+def fit_carry(
+    hand: Hand, contact: Contact, rays: Array, turned: Array, size: float, layout: Layout
+) -> tuple[Array, Array | None, float]:
+    """Find the hand's sizes (N,) during a hold, and the `after_from_before` and `lowering` of its `Segment`.
 
     Args:
         hand: The hand.
@@ -71,7 +64,7 @@ def fit_carry(hand: Hand, contact: Contact, rays: Array, turned: Array, size: fl
         total += _spill_cost(points, turned, mouths)
         return total + _detour_cost(hand.eye + ways, place, end) if direct else total
 
-    return CarryFit(best_sizes(rays, travel, size, last, cost), moved, lowering)
+    return best_sizes(rays, travel, size, last, cost), moved, lowering
 
 
 def _held_points(item: Item, heights: HeightMap, tool: Array) -> Array:

@@ -37,9 +37,9 @@ def choose_hands(points: Array, arms: int) -> list[Array | None]:
     """Choose for each arm, from the picture's left to its right, the keypoints (T, 21, 3) of its hand, if any."""
     hands = _join_tracks([hand for hand in np.swapaxes(assign_identities(points), 0, 1) if seen(hand).any()])
     hands = sorted(hands, key=_range, reverse=True)[:arms]
-    hands.sort(key=_across)
+    hands.sort(key=lambda hand: _middles(hand)[0, 0])
     absent: list[Array | None] = [None] * (arms - len(hands))
-    return [*absent, *hands] if hands and _across(hands[0]) > 0 else [*hands, *absent]
+    return [*absent, *hands] if hands and _middles(hands[0])[0, 0] > 0 else [*hands, *absent]
 
 
 def _join_tracks(tracks: list[Array]) -> list[Array]:
@@ -67,7 +67,3 @@ def _middles(hand: Array) -> Array:
 def _range(hand: Array) -> float:
     """Rate how much of the picture a hand covers and for how long, so that a brief false detection loses."""
     return float((np.linalg.norm(np.ptp(_middles(hand), axis=0)) + 1e-3) * seen(hand).mean())
-
-
-def _across(hand: Array) -> float:
-    return float(_middles(hand)[0, 0])

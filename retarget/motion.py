@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +51,8 @@ def read_hands(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces: 
     frames = np.union1d(subsample(clip.time, gap), [seen(points).argmax() for points, _ in found])
     hands = [Hand.from_keypoints(points, clip.camera, frames) for points, _ in found]
     items, hands = track_items(clip, frames, items_of(surfaces), hands)
-    starts = [_start(robot) for _, robot in found]
+    tools = ((robot.world_from_base @ kinematics.arm().tool_pose(robot.joints), robot) for _, robot in found)
+    starts = [tool[:3, 3] if robot.hand_at_tool else None for tool, robot in tools]
     return Reading(frames, chosen, estimate(hands, items, starts, surfaces.table_height))
 
 
@@ -82,7 +83,9 @@ def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces
         residual[:, arm] = measure_stretch(points)
         # Where a free hand comes from and goes to does not matter.
         shortfall[:, arm] = np.interp(time, times, reached.shortfall * path.touching)
-        lost = list(gaps(seen(points), time))
+        # Each gap runs from the detection before it to the one after, or to the video's end.
+        edges = np.flatnonzero(np.diff(~seen(points), prepend=False, append=False)).reshape(-1, 2)
+        lost = time[(edges - [1, 0]).clip(0, len(time) - 1)].tolist()
         measured = {
             "hand_found": seen(points).mean(),
             "longest_gap": max((end - start for start, end in lost), default=0.0),
@@ -112,13 +115,3 @@ def actions_from(keypoints: Array, clip: Clip, robots: Sequence[Robot], surfaces
     targets = targets.transpose(2, 0, 1)
     trace = Trace(time, pixels, np.array(BONES), residual, RIGID_WITHIN, shortfall, "hand")
     return Actions(times, targets[..., :-1], targets[..., -1], notes, tuple(warnings), trace)
-
-
-def _start(robot: Robot) -> Array | None:
-    return (robot.world_from_base @ kinematics.arm().tool_pose(robot.joints))[:3, 3] if robot.hand_at_tool else None
-
-
-def gaps(found: Array, time: Array) -> Iterator[tuple[float, float]]:
-    """Yield the times of the detections on either side of each gap in `found` (T,), or of the video's ends."""
-    for first, after in np.flatnonzero(np.diff(~found, prepend=False, append=False)).reshape(-1, 2):
-        yield float(time[max(first - 1, 0)]), float(time[min(after, len(time) - 1)])

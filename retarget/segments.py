@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from retarget.carrying import CarryFit, fit_carry
+from retarget.carrying import fit_carry
 from retarget.config import FIT, GRIPPER, HAND, STATES
 from retarget.depth import SizePrior, best_sizes
 from retarget.grasps import LEVEL, UP, Grasp, closing_line, fit_grasp, fit_pinch, occlusion, pinch_rays, square_to_wall
@@ -38,7 +38,7 @@ class Segment:
     leaving: float = 0.0  # after it
     run_up: Array | float = 0.0  # (3,) m from its first place to where the gripper comes down
     after_from_before: Array | None = None  # (4, 4) what it does to the object, as far as that is a level motion
-    lowering: float = 0.0  # m from its last place to where the gripper opens
+    lowering: float = 0.0  # m from its last place down to where the gripper opens, with the object on its support
 
 
 def plan_segment(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior) -> Segment | None:
@@ -87,10 +87,10 @@ def _plan_hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: L
     place = hand.eye + grasp.size * rays[0]
     if item.jointed:
         sizes, moves = _along_joint(hand.eye, rays, travel, grasp.size, item)
-        turned, carried = moves[:, :3, :3], CarryFit(sizes, moves[-1])
+        turned, moved, lowering = moves[:, :3, :3], moves[-1], 0.0
     else:
-        carried = fit_carry(hand, contact, rays, turned, grasp.size, layout)
-    sizes, soft = carried.sizes, isinstance(item.thing, Cloth)
+        sizes, moved, lowering = fit_carry(hand, contact, rays, turned, grasp.size, layout)
+    soft = isinstance(item.thing, Cloth)
     heading = grasp.heading if soft else square_to_wall(layout.maps[item.number], place, grasp)
     obstacles, most_roll = (others, 0.0) if soft else (layout, GRIPPER.most_roll)
     rotation = choose_rotation([heading], place[None], grasp.opening, obstacles, turned, most_roll)
@@ -101,8 +101,8 @@ def _plan_hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: L
     apertures = np.where(beside, apart, np.inf).min(axis=1) * sizes
     poses = transform(hand.eye + sizes[:, None] * rays, turned @ rotation)
     leaving = min(grasp.width + GRIPPER.clearance, grasp.opening) if grasp.width else grasp.opening
-    opening, moved = squeeze(apertures, travel, grasp.size), carried.after_from_before
-    return Segment("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, carried.lowering)
+    opening = squeeze(apertures, travel, grasp.size)
+    return Segment("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, lowering)
 
 
 def squeeze(apertures: Array, travel: Array, size: float) -> Array:

@@ -78,7 +78,8 @@ def train(
     net.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser = Optimiser(net)
     state = {**net.state_dict(), **optimiser.tensors}
-    done = _restore(checkpoint, plan, state) if checkpoint.exists() else 0
+    key = json.dumps({"format_version": FORMAT_VERSION, **asdict(plan)})
+    done = _restore(checkpoint, key, state) if checkpoint.exists() else 0
     # On a CPU the network needs every core; a GPU needs them all to feed it.
     workers = min((os.cpu_count() or 1) - 1, 15) if device.type == "cuda" else 0
     dataset, saved = _Batches(plan, sources, backgrounds), time.monotonic()
@@ -89,7 +90,9 @@ def train(
         share = (step - 0.5) / plan.steps
         optimiser.step(step, plan.rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP)))
         if step == plan.steps or time.monotonic() - saved > CHECKPOINT_EVERY:
-            _save(checkpoint, plan, step, state)
+            with replacing(checkpoint) as temporary:
+                tensors = {name: tensor.cpu().contiguous() for name, tensor in state.items()}
+                save_file(tensors, temporary, {"plan": key, "step": str(step)})
             saved = time.monotonic()
         report(plan.net, step, plan.steps, loss.item())
     net.cpu().eval()
@@ -107,20 +110,10 @@ def check_destination(out: Path) -> None:
         raise WmbenchError(f"{out} exists, and would be lost. Choose another --out.")
 
 
-def _describe(plan: Plan) -> str:
-    return json.dumps({"format_version": FORMAT_VERSION, **asdict(plan)})
-
-
-def _save(path: Path, plan: Plan, step: int, state: dict[str, torch.Tensor]) -> None:
-    with replacing(path) as temporary:
-        tensors = {name: tensor.cpu().contiguous() for name, tensor in state.items()}
-        save_file(tensors, temporary, {"plan": _describe(plan), "step": str(step)})
-
-
-def _restore(path: Path, plan: Plan, state: dict[str, torch.Tensor]) -> int:
+def _restore(path: Path, key: str, state: dict[str, torch.Tensor]) -> int:
     try:
         with safe_open(path, "pt") as file:
-            if (file.metadata() or {}).get("plan") != _describe(plan):
+            if (file.metadata() or {}).get("plan") != key:
                 cause = f"{path} belongs to a training with other data or settings"
                 raise WmbenchError(f"{cause}. Choose another --out, or remove it.")
             for name, tensor in state.items():

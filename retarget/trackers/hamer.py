@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from retarget.trackers.hamer_network import HamerNetwork
-from retarget.trackers.lifting import box_centre, camera_from_crop, lift, rotate
+from retarget.trackers.lifting import box_centre, camera_from_crop, lift
 from retarget.trackers.mediapipe import MediaPipe
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -85,7 +85,7 @@ class Hamer:
             for slot, crop, points, weak_camera in zip(slots, crops, *outputs, strict=True):
                 pixels[index, slot] = crop.pixels(points, weak_camera, network.focal)
                 shape[index, slot] = points * crop.mirror
-        return lift(pixels, rotate(camera_from_crop(boxed, camera), shape), camera)
+        return lift(pixels, shape @ camera_from_crop(boxed, camera).swapaxes(-1, -2), camera)
 
 
 def stabilise_sides(pixels: Array, right: Array) -> Array:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from retarget.keypoints import COUNT, WRIST, bone_lengths
-from retarget.trackers.lifting import box_centre, camera_from_crop, centred, lift, own_frame, rotate
+from retarget.trackers.lifting import box_centre, camera_from_crop, centred, lift, own_frame
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.clip import Clip
@@ -78,7 +78,7 @@ def parse_keypoints(content: bytes, frames: int, camera: Camera, shot: Shot | No
     if not seen.any():
         return np.full((len(seen), max(1, seen.shape[1]), COUNT, 3), np.nan)
     _check_units(pixels[seen], points[seen], camera)
-    shape = rotate(camera_from_crop(pixels, camera), points) if axes.item() == "crop" else points
+    shape = points @ camera_from_crop(pixels, camera).swapaxes(-1, -2) if axes.item() == "crop" else points
     keypoints = lift(pixels, shape, camera)
     _check_fit(keypoints[seen], shape[seen])
     return keypoints

@@ -30,11 +30,6 @@ def camera_from_crop(pixels: Array, camera: Camera) -> Array:
     return rotation_from_vector(axes / tangent * np.arctan(tangent)).reshape(*rays.shape, 3)
 
 
-def rotate(rotations: Array, points: Array) -> Array:
-    """Turn each hand (..., 21, 3) by its own rotation (..., 3, 3)."""
-    return points @ np.swapaxes(rotations, -1, -2)
-
-
 def lift(pixels: Array, shape: Array, camera: Camera) -> Array:
     """Lift `pixels` (..., 21, 2) along their rays to points (..., 21, 3), at the depths of the best-fitting `shape`.
 

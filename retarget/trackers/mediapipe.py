@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
+import numpy as np
+from scipy.ndimage import median_filter
 
-from retarget.trackers.interpolate import TrackedFrame, interpolate_keypoints
+from retarget.keypoints import COUNT
 from retarget.trackers.landmarks import Detection, LandmarkModel
 from retarget.trackers.palms import PalmDetector
 from retarget.trackers.search import Search
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.clip import Clip
-from wmbench.inputs.video.subsampling import subsample
+from wmbench.inputs.video.subsampling import fill_in, subsample
 from wmbench.utils.files import sha256
 
 WORKING_SIDE = 1280  # px; larger frames are shrunk first, or their close-ups would alias
 GAP = 0.085  # s between detections. Twice that, even in steady motion alone, changes verdicts of real clips
 REFRAME_BEYOND = 0.08  # of the view's width; a hand that is further from where it was expected is read again
+ZIGZAG_WINDOW = 5  # over which the difference between the two views is taken to stay the same
 
 
 class MediaPipe:
@@ -46,6 +50,11 @@ class MediaPipe:
                 frame = cv2.resize(frame, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
             tracking.add_frame(index, frame)
         return interpolate_keypoints(tracking.tracked, clip.time, hands)
+
+
+class TrackedFrame(NamedTuple):
+    frame: int
+    hands: dict[int, Detection]  # by a number that a hand keeps for as long as it is followed
 
 
 class _Tracking:
@@ -81,3 +90,29 @@ class _Tracking:
             if detection.is_a_hand_besides(list(found.values())):
                 found[number] = detection
         return found
+
+
+def interpolate_keypoints(tracked: Sequence[TrackedFrame], time: Array, hands: int) -> tuple[Array, Array]:
+    """Interpolate keypoints (T, N, 21, 3) and the probability (T, N) of a right hand, for at least `hands`."""
+    right = np.full((len(time), max(hands, *(len(one.hands) for one in tracked))), np.nan)
+    points, taken = np.full((*right.shape, COUNT, 3), np.nan), np.zeros(len(time), int)
+    for number in sorted({number for one in tracked for number in one.hands}):
+        read, detections = zip(*((one.frame, one.hands[number]) for one in tracked if number in one.hands), strict=True)
+        frames, within = np.arange(read[0], read[-1] + 1), np.subtract(read, read[0])
+        stable = remove_zigzag(time[list(read)], np.array([found.points for found in detections]))
+        points[frames, taken[frames]] = fill_in(within, time[frames], stable)
+        right[frames, taken[frames]] = fill_in(within, time[frames], np.array([found.right for found in detections]))
+        taken[frames] += 1
+    return points, right
+
+
+def remove_zigzag(time: Array, points: Array) -> Array:
+    """Correct `points` (N, 21, 3) that were detected in two views by turns, to the mean of both views."""
+    if len(time) < 3:
+        return points
+    share = ((time[1:-1] - time[:-2]) / (time[2:] - time[:-2]))[:, None, None]
+    sign = (-1.0) ** np.arange(len(time))[:, None, None]
+    # Motion also takes a detection off the line through its neighbours, but not to one side and the other by turns.
+    off = (points[1:-1] - (1 - share) * points[:-2] - share * points[2:]) * sign[1:-1] / 2
+    off = np.pad((off[1:] + off[:-1]) / 2 if len(off) > 1 else 0 * off, ((1, 2), (0, 0), (0, 0)), mode="edge")
+    return points - sign * median_filter(off[: len(time)], ZIGZAG_WINDOW, mode="nearest", axes=[0])

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from wmbench.core.geometry import Array
+from wmbench.explain.apparent import colour_histograms
 from wmbench.explain.apparent.best_path import best_path
-from wmbench.explain.apparent.distractors import remove_detours, remove_jitter
 from wmbench.explain.apparent.pixel_likelihood import ABSENT, FEWEST_PIXELS, SHOWN, weigh_pixels
 from wmbench.explain.apparent.reduced_clip import LONGEST_SIDE, ReducedClip
-from wmbench.explain.apparent.silhouettes import fill_hulls, pixels_per_metre, silhouette
+from wmbench.explain.apparent.silhouettes import dilate, fill_hulls, pixels_per_metre, silhouette
 
 CELLS_ACROSS, CELL = 8, (2, 4)  # of the grid that it moves on, and the limits of a cell's width in px
 ELONGATED, TURNS = 1.8, (0, -60, -30, 30, 60, 90)  # an outline this much longer than wide is tried at these degrees
@@ -22,6 +23,9 @@ LYING, LYING_BETTER = 0.75, 0.12  # share of its outline that then fits on its s
 LOST = -0.1  # the lowest score, so that an object that has vanished is not sought in unlikely places
 GROWTH = 2.0  # times its first area that it may cover, as it comes nearer; more of its colour is something else
 VISIBLE = 0.2  # share of its outline that must show it
+UNCOVERED = 0.03  # share of its start that shows the table at some time, at the least, if it has been away
+RECOLOURED = 0.15  # share of its outline that changes colour, at the least, when it moves
+CLEAR = 0.2  # share of its outline that the arm must leave clear, for that to tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,3 +107,37 @@ def _scores(shown: Array, evidence: Array, kernels: list[Array], width: float) -
 def _match_at(shown: Array, at: Array, kernels: list[Array]) -> float:
     patch = cv2.getRectSubPix(shown, kernels[0].shape, at.astype(float).tolist())
     return max(float(np.vdot(patch, kernel)) for kernel in kernels)
+
+
+def remove_detours(shifts: Array, bare: Array) -> Array:
+    """Remove from `shifts` (N, 2), in cells from the start, the round trips that never leave the start `bare` (N,).
+
+    A path makes those to a twin that is carried past, while that hides the object itself.
+    """
+    shifts, at_home = shifts.copy(), np.flatnonzero(np.abs(shifts).max(axis=1) <= 1)
+    for left, back in pairwise(at_home):
+        if back > left + 1 and bare[left + 1 : back].max() < UNCOVERED:
+            shifts[left + 1 : back] = shifts[left]
+    return shifts
+
+
+def remove_jitter(reduced: ReducedClip, home: Array, shifts: Array, seen: Array) -> Array:
+    """Remove from `shifts` (N, 2), in px from `home`, the short moves that leave the old place looking as it did.
+
+    A path makes those when something of its colour passes by, or when more of it comes into view.
+    """
+    rows, columns = np.nonzero(dilate(home, 2))
+    (height, width), short = home.shape, np.sqrt(np.count_nonzero(home))
+    shifts, since = shifts.copy(), 0
+    for now in range(1, len(shifts)):
+        (x, y), step = shifts[since], np.linalg.norm(shifts[now] - shifts[since])
+        if step == 0:
+            continue
+        place = (rows + y).clip(0, height - 1), (columns + x).clip(0, width - 1)
+        clear = ~(reduced.arm[now][place] | reduced.arm[since][place])
+        differs = colour_histograms.differ(reduced.colour[now][place], reduced.colour[since][place])[clear]
+        if step < short and seen[now] and seen[since] and clear.mean() > CLEAR and differs.mean() < RECOLOURED:
+            shifts[now] = shifts[since]
+        else:
+            since = now
+    return shifts

@@ -60,14 +60,11 @@ def misplaced(item: str, unmet: Iterable[Condition], scene: Scene) -> bool:
 
 def objects_of(rule: Condition, scene: Scene) -> list[str]:
     """List the objects that a condition names. A liquid stands for the vessel that it starts in."""
-    names = [scene.liquids[name].container if name in scene.liquids else name for name in _names(rule)]
+    named = next(value for key, value in rule if key != "hold")
+    names = [named] if isinstance(named, str) else named
+    names = [scene.liquids[name].container if name in scene.liquids else name for name in names]
     return [name for name in names if name in scene.names]
 
 
-def _names(rule: Condition) -> tuple[str, ...]:
-    named = next(value for key, value in rule if key != "hold")
-    return (named,) if isinstance(named, str) else tuple(named)
-
-
 def _acts(rule: Condition) -> bool:
-    return isinstance(rule, _ACTING) or (isinstance(rule, Touching) and bool({"gripper", "robot"} & {*_names(rule)}))
+    return isinstance(rule, _ACTING) or (isinstance(rule, Touching) and bool({"gripper", "robot"} & {*rule.touching}))

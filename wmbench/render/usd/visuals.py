@@ -17,9 +17,9 @@ from wmbench.render.geom_meshes import mesh_bodies
 from wmbench.render.mesh import Mesh, area_normals, normalise
 from wmbench.render.primitives import vessel_mesh
 from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR
-from wmbench.sim.mujoco.model import build_spec
+from wmbench.sim.mujoco.model import build_spec, table_top
 from wmbench.sim.usd import prim_paths, prims
-from wmbench.sim.usd.objects import ball, table_top
+from wmbench.sim.usd.objects import ball
 
 CELL = 0.003  # m of the arms' detail
 DIGITS = 5  # of metres and of normals; more would only lengthen a text file

@@ -9,10 +9,10 @@ from itertools import combinations
 import mujoco
 import numpy as np
 
-from wmbench.core.geometry import Array, quat_from_rotation
+from wmbench.core.geometry import Array, quat_from_rotation, transform
 from wmbench.core.robot.franka import JOINTS, MAX_OPENING, Robot, model_folder
 from wmbench.core.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
-from wmbench.core.scene.scene import Body, Model, Scene
+from wmbench.core.scene.scene import Body, Model, Scene, Table
 from wmbench.core.scene.shapes import Primitive
 from wmbench.sim.mujoco.impedance import make_compliant
 from wmbench.sim.mujoco.soft_bodies import POINT_MARK, add_cloth, add_liquid
@@ -112,15 +112,9 @@ def _set_options(spec: mujoco.MjSpec, scene: Scene) -> None:
 
 
 def _add_table(spec: mujoco.MjSpec, scene: Scene) -> None:
-    table = scene.table
-    spec.worldbody.add_body(name="table").add_geom(
-        name="table",
-        type=mujoco.mjtGeom.mjGEOM_BOX,
-        size=[np.ptp(table.x) / 2, np.ptp(table.y) / 2, TABLE_THICKNESS / 2],
-        pos=[np.mean(table.x), np.mean(table.y), table.height - TABLE_THICKNESS / 2],
-        friction=[table.friction, 0.005, 0.0001],
-        rgba=[*table.colour, 1],
-    )
+    table, top = scene.table, table_top(scene.table)
+    slab = spec.worldbody.add_body(name="table").add_geom(name="table", type=GEOM_TYPES[top.kind], size=top.size)
+    slab.pos, slab.friction[0], slab.rgba = top.object_from_primitive[:3, 3], table.friction, [*table.colour, 1]
     floor, below = spec.worldbody.add_body(name="floor"), [0, 0, table.height - FLOOR_BELOW_TABLE]
     floor.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], pos=below, group=COLLISION_GROUP)
 
@@ -199,3 +193,8 @@ def _arm_spec(scene: Scene, robot: Robot, visual: bool) -> mujoco.MjSpec:
     if robot.compliant:
         make_compliant(spec)
     return spec
+
+
+def table_top(table: Table) -> Primitive:
+    middle = [sum(table.x) / 2, sum(table.y) / 2, table.height - TABLE_THICKNESS / 2]
+    return Primitive("box", (np.ptp(table.x) / 2, np.ptp(table.y) / 2, TABLE_THICKNESS / 2), transform(middle))

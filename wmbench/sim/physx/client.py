@@ -13,7 +13,7 @@ import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from wmbench.sim.physx.server.serve import MARK
 
@@ -71,7 +71,9 @@ class Client:
                 return answer
         if sys.platform != "win32" and process.wait() == -signal.SIGKILL:
             raise RuntimeError("its process was killed, perhaps for lack of memory") from MemoryError()
-        raise RuntimeError(f"its process ended with status {process.wait()}: {_last_line(self._log)}")
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - LOG_SHOWN))
+        lines = self._log.read().decode(errors="replace").strip().splitlines() or ["it printed nothing"]
+        raise RuntimeError(f"its process ended with status {process.wait()}: {lines[-1]}")
 
     def _start(self) -> subprocess.Popen[str]:
         self._scratch = tempfile.TemporaryDirectory(prefix="wmbench-", ignore_cleanup_errors=True)  # for stray files
@@ -94,9 +96,3 @@ class Client:
 def client_for(python: str, simulator: str) -> Client:
     """Return this process's one client for a simulator."""
     return Client(python, simulator)
-
-
-def _last_line(log: IO[bytes]) -> str:
-    log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_SHOWN))
-    lines = log.read().decode(errors="replace").strip().splitlines()
-    return lines[-1] if lines else "it printed nothing"

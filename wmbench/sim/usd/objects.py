@@ -13,8 +13,8 @@ from wmbench.sim.mujoco.model import (
     HINGE_INERTIA,
     SPRING_DAMPING,
     SPRING_STIFFNESS,
-    TABLE_THICKNESS,
     spring_slack,
+    table_top,
 )
 from wmbench.sim.mujoco.soft_bodies import LIQUID_DRAG_TIME
 from wmbench.sim.usd import prim_paths, prims
@@ -32,11 +32,6 @@ def add_table(stage: Usd.Stage, table: Table) -> None:
     floor = UsdGeom.Plane.Define(stage, prim_paths.FLOOR)
     floor.AddTranslateOp().Set(Gf.Vec3d(0, 0, table.height - FLOOR_BELOW_TABLE))
     prims.collide(floor, FLOOR_FRICTION)
-
-
-def table_top(table: Table) -> Primitive:
-    middle = [sum(table.x) / 2, sum(table.y) / 2, table.height - TABLE_THICKNESS / 2]
-    return Primitive("box", (np.ptp(table.x) / 2, np.ptp(table.y) / 2, TABLE_THICKNESS / 2), transform(middle))
 
 
 def add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:

@@ -7,7 +7,7 @@ from wmbench.core.actions import Actions
 from wmbench.core.geometry import transform
 from wmbench.explain.apparent.apparent_success import apparent_success
 from wmbench.explain.apparent.best_path import LONGEST_STEP, best_path
-from wmbench.explain.apparent.distractors import remove_detours
+from wmbench.explain.apparent.rigid import remove_detours
 from wmbench.explain.apparent.track_objects import track_objects
 from wmbench.explain.apparent.tracks import SLIDE, measure_key
 from wmbench.inputs.video.clip import Clip

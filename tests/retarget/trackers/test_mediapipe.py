@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from retarget.trackers.interpolate import TrackedFrame, interpolate_keypoints, remove_zigzag
 from retarget.trackers.landmarks import Detection
+from retarget.trackers.mediapipe import TrackedFrame, interpolate_keypoints, remove_zigzag
 
 
 @pytest.mark.parametrize("seed", range(5))
