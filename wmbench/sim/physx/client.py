@@ -19,12 +19,12 @@ from wmbench.sim.physx.server.serve import MARK
 
 LOG_SHOWN = 600  # bytes from the end of what a process printed before it died
 # Only the package is made importable: the folder that holds it may have libraries built for another Python.
+# Its `__init__` is not run, since that needs more than numpy.
 _PROGRAM = (
-    "import sys, importlib.util as u; s = u.spec_from_file_location('wmbench', sys.argv[1]); "
-    "sys.modules['wmbench'] = m = u.module_from_spec(s); s.loader.exec_module(m); "
+    "import sys, types; sys.modules['wmbench'] = m = types.ModuleType('wmbench'); m.__path__ = [sys.argv[1]]; "
     "from wmbench.sim.physx.server.serve import serve; serve(sys.argv[2])"
 )
-_PACKAGE = Path(__file__).parents[2] / "__init__.py"
+_PACKAGE = Path(__file__).parents[2]
 _OWN_PYTHON = ("PYTHONPATH", "PYTHONHOME", "PYTHONEXE", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
