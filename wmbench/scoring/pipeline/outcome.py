@@ -45,7 +45,7 @@ def score_file(
     job: Job, pipeline: Pipeline, fragility: Fragility, content: str | None, stored: tuple[Reading, Files] | None
 ) -> Outcome:
     """Score one video or log, whose sha256 is `content`, from its `stored` actions if any. An error becomes its row."""
-    outcome = Outcome(job.row, *(stored or (None, {})), extracted=not stored)
+    outcome = Outcome(job.row, *stored) if stored else Outcome(job.row, extracted=True)
     stages = Stages(companions=outcome.companions)
     try:
         if not stored and pipeline.extractor_name is None:

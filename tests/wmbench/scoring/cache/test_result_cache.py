@@ -104,7 +104,7 @@ def test_frames_in_a_folder_and_files_beside_it_are_part_of_the_video(rig):
 def test_passing_trouble_does_not_stick(rig, monkeypatch):
     from wmbench.inputs.video import decode
 
-    video, identify = rig.film(0, frames=2), decode.identify
+    video, identify = rig.film(0, frames=2), decode._identify
 
     def refused(path):
         raise OSError(5, "Input/output error")
@@ -120,7 +120,7 @@ def test_passing_trouble_does_not_stick(rig, monkeypatch):
     for out, trouble in (("a", refused), ("b", rewritten)):
         prepared = rig.prepare(out=out)
         with monkeypatch.context() as patch:
-            patch.setattr(decode, "identify", trouble)
+            patch.setattr(decode, "_identify", trouble)
             assert run_all([prepared])[0].rows[0].status == "rejected"
         assert rig.score(out=out).rows[0].status == "scored"
 
