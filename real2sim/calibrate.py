@@ -6,7 +6,6 @@ for them where the camera expects the arm, so the two are repeated until the cam
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import least_squares
 
+from real2sim.scene.scene_folder import check_new
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_from_vector, transform
 from wmbench.core.robot.franka import Robot
@@ -57,8 +57,8 @@ def calibrate(
 
     With `lens` the focal length is fitted too. `picture` is the camera's whole view, if the video is a crop.
     """
-    if out and os.path.lexists(out):
-        raise WmbenchError(f"{out} exists, and is left as it is. Choose another --out.")
+    if out:
+        check_new(out)
     first, motion = read_camera(start), logs.read_log(log, log_rate)
     tools = arm().tool_pose(motion.joints)[:, :3, 3]
     if np.linalg.norm(np.ptp(tools, axis=0)) < LEAST_TRAVEL:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from real2sim.motion import trajectories
 from real2sim.scene.previews import write_picture
-from real2sim.scene.scene_folder import INFO, WHOLE, read_json
+from real2sim.scene.scene_folder import INFO, WHOLE, check_new, read_json
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_from_vector, rotation_with_z, transform
 from wmbench.inputs.suite.camera_file import read_camera
@@ -43,7 +42,7 @@ def render(
 
     if out.suffix.lower() not in (".png", ".mp4"):
         raise WmbenchError(f"Cannot write {out}. {unknown('picture format', out.suffix, ('.png', '.mp4'))}")
-    _check_new(out)
+    check_new(out)
     scene, view, middle, axis = _read_folder(source) if source.is_dir() else _read_file(source, up)
     view, moves = read_camera(camera) if camera else view, len(scene.time) > 1
     if time is not None and not (moves and scene.time[0] <= time <= scene.time[-1]):
@@ -68,14 +67,9 @@ def render(
 def convert(source: Path, out: Path) -> int:
     """Write a splat file in another format, and return the number of its Gaussians."""
     check_suffix(out)
-    _check_new(out)
+    check_new(out)
     write_splats(out, splats := read_splats(source))
     return len(splats)
-
-
-def _check_new(out: Path) -> None:
-    if os.path.lexists(out):
-        raise WmbenchError(f"{out} exists, and is left as it is. Choose another --out.")
 
 
 def _still(splats: Splats) -> trajectories.Moving:

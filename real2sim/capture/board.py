@@ -17,7 +17,7 @@ from real2sim.capture.triangulation import intersect_rays
 from real2sim.capture.views import View
 from wmbench.core.geometry import Array, apply, transform
 from wmbench.utils.errors import WmbenchError, unknown
-from wmbench.utils.files import replacing
+from wmbench.utils.files import write_bytes
 
 COLUMNS, ROWS = 7, 5
 SQUARE = 0.035  # m
@@ -61,8 +61,7 @@ def write_page(path: Path) -> None:
     Image.fromarray(draw_page()).save(file, suffix[1:], dpi=(per_inch, per_inch), **options)
     if path.exists() and path.read_bytes() != file.getvalue():
         raise WmbenchError(f"{path} exists with other content. Choose another --out.")
-    with replacing(path) as temporary:
-        temporary.write_bytes(file.getvalue())
+    write_bytes(path, file.getvalue())
 
 
 def find_board(views: Sequence[View]) -> Board | None:

@@ -15,15 +15,14 @@ from wmbench.inputs.video.encode import encode_png
 from wmbench.render.mesh import area_normals, join, normalise
 from wmbench.render.primitives import mesh_parts
 from wmbench.render.raster import rasterise
-from wmbench.utils.files import replacing
+from wmbench.utils.files import write_bytes
 
 SIDE = 800  # px
 TINT, COVER = np.array([60, 200, 255]), 0.6
 
 
 def write_picture(path: Path, picture: Array) -> Path:
-    with replacing(path) as temporary:
-        temporary.write_bytes(encode_png(picture))
+    write_bytes(path, encode_png(picture))
     return path
 
 

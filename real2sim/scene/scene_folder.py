@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -77,3 +78,8 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def camera_entry(camera: Camera) -> dict[str, Any]:
     return CameraEntry.of(camera).model_dump(mode="json")
+
+
+def check_new(out: Path) -> None:
+    if os.path.lexists(out):
+        raise WmbenchError(f"{out} exists, and is left as it is. Choose another --out.")

@@ -13,7 +13,7 @@ from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.ply import encode_ply, parse_ply, read_columns
 from wmbench.render.splats.spz import parse_spz
 from wmbench.utils.errors import WmbenchError, unknown
-from wmbench.utils.files import replacing
+from wmbench.utils.files import write_bytes
 
 WRITTEN = (".ply", ".splat")
 SUFFIXES = (*WRITTEN, ".spz")
@@ -43,8 +43,7 @@ def read_splats(path: Path) -> Splats:
 def write_splats(path: Path, splats: Splats) -> None:
     """Write a .ply, or a .splat, which keeps no view-dependent colour and has 8 bits for colours and rotations."""
     check_suffix(path)
-    with replacing(path) as temporary:
-        temporary.write_bytes(_encode_ply(splats) if path.suffix.lower() == ".ply" else _encode_records(splats))
+    write_bytes(path, _encode_ply(splats) if path.suffix.lower() == ".ply" else _encode_records(splats))
 
 
 def check_suffix(path: Path, suffixes: tuple[str, ...] = WRITTEN) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -28,8 +28,9 @@ _BALL = revolve([(np.sin(angle), -np.cos(angle)) for angle in np.linspace(0, np.
 
 def mesh_cloth(cloth: Cloth, points: Array) -> Mesh:
     """Mesh both sides of a smooth sheet through `points` (along, across, 3)."""
-    rows, columns = (_spline_weights(count) for count in points.shape[:2])
-    middle = np.einsum("ra,abk->rbk", rows, points).transpose(0, 2, 1).dot(columns.T).transpose(0, 2, 1)
+    middle = points
+    for axis, count in enumerate(points.shape[:2]):
+        middle = CubicSpline(range(count), middle, axis)(np.linspace(0, count - 1, (count - 1) * REFINEMENT + 1))
     x, y = (np.linspace(0, side, count) for side, count in zip(cloth.size, middle.shape, strict=False))
     flat = np.pad(np.stack(np.broadcast_arrays(x[:, None], y), axis=-1), ((1, 1), (1, 1), (0, 0)), "edge")
     waves = np.sin(flat @ [[70, -31, 0], [45, 90, 0]] + 2 * np.sin(flat @ [[-23, 41, 0], [52, 17, 0]]))
@@ -43,12 +44,6 @@ def mesh_cloth(cloth: Cloth, points: Array) -> Mesh:
         normals = normalise(grid_normals(surface) + CREASES * waves[::step])
         sides.append(grid_mesh(surface, normals, flat[::step]).painted(colours[::step].reshape(-1, 3)))
     return join(sides)
-
-
-@cache
-def _spline_weights(count: int) -> Array:
-    """Compute the weights (finer, count) of a spline through `count` points."""
-    return CubicSpline(np.arange(count), np.eye(count))(np.linspace(0, count - 1, (count - 1) * REFINEMENT + 1))
 
 
 def mesh_liquid(liquid: Liquid, points: Array, vessels: Iterable[tuple[Vessel, Array]], table_height: float) -> Mesh:
