@@ -15,7 +15,7 @@ import numpy as np
 from real2sim.capture.colmap_worker import load_model
 from real2sim.capture.views import Capture, Photo
 from wmbench.core.camera import Camera
-from wmbench.core.geometry import Array, invert, transform
+from wmbench.core.geometry import Array, invert, rotation_from_quat, transform
 from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
 from wmbench.utils.files import read_text
 
@@ -40,15 +40,16 @@ def find_models(folder: Path) -> list[Path]:
 def read_model(model: Path, pictures: Path) -> Capture:
     """Read a model's points, and the cameras of those of its photos that are in `pictures`."""
     (images, points), photos, absent = _load(model), [], []
-    for stored, lens, matrix in sorted(images, key=lambda image: image[0]):
-        name, rotation = unquote(stored) if _file(model, "images").suffix == ".txt" else stored, matrix[:, :3]
+    for stored, lens, pose in sorted(images, key=lambda image: image[0]):
+        name = unquote(stored) if _file(model, "images").suffix == ".txt" else stored
         if lens[0] not in MODELS:
             way_out = "Run COLMAP's image_undistorter, or give the folder of photos alone."
             raise WmbenchError(f"COLMAP's camera model {lens[0]} is none of {', '.join(MODELS)}. {way_out}")
-        if not (np.isfinite(matrix).all() and np.allclose(rotation @ rotation.T, np.eye(3), atol=0.01)):
+        if not (np.isfinite(pose).all() and pose[:4].any()):
             raise WmbenchError(f"The model in {model} has no usable camera for {name}. Export it again.")
         if os.path.isfile(pictures / name):  # noqa: PTH113 (a damaged name may be too long for Path.is_file)
-            photos.append(make_photo(name, pictures / name, lens, invert(transform(matrix[:, 3], rotation))))
+            camera_from_world = transform(pose[4:], rotation_from_quat(np.roll(pose[:4], 1)))
+            photos.append(make_photo(name, pictures / name, lens, invert(camera_from_world)))
         else:
             absent.append(name)
     cloud = np.reshape(points, (-1, 3))
@@ -99,10 +100,12 @@ def _copy(path: Path, copy: Path) -> None:
 def _clean_lines(path: Path) -> Iterator[str]:
     """Quote names, which pycolmap would cut at a space, and drop keypoints and tracks, which need not agree."""
     lines = (line for line in read_text(path).splitlines() if not line.startswith("#"))
-    for line in filter(str.strip, lines):
+    for number, line in enumerate(filter(str.strip, lines)):
         if path.stem == "images":
             *pose, name = line.strip().split(maxsplit=9)
             yield " ".join([*pose, quote(name)]) + "\n"
             next(lines, None)
+        elif path.stem == "points3D":
+            yield " ".join([str(number), *line.split()[1:8]])  # numbered anew, so that they keep their order
         else:
-            yield " ".join(line.split()[: 8 if path.stem == "points3D" else None])
+            yield line

@@ -21,6 +21,7 @@ LEAST_TIME, TIME_PER_BYTE = 1.0, 1e-6  # s of CPU after which a reading has run 
 def load_model(folder: Path, size: int) -> tuple[list[Any], list[Any]] | None:
     """Load a model of `size` bytes as its images and its points, or return None if it is damaged.
 
+    An image is its name, its lens, and `camera_from_world` (7,) as a quaternion in xyzw and a shift.
     All that was understood is written again in binary, into the folder's `understood`.
     """
     try:
@@ -42,7 +43,9 @@ def _load(folder: Path, cpu_time: float) -> tuple[list[Any], list[Any]] | None:
     signal.setitimer(signal.ITIMER_PROF, cpu_time)  # its signal ends the process
     with suppress(Exception):  # a damaged file raises whatever the C++ code met first
         model.read(folder)
-        images = [(one.name, _describe(one.camera), one.cam_from_world().matrix()) for one in model.images.values()]
+        images = [
+            (one.name, _describe(one.camera), one.cam_from_world().params.copy()) for one in model.images.values()
+        ]
         result = images, [point.xyz for _, point in sorted(model.points3D.items())]
     with suppress(Exception):
         (folder / "understood").mkdir()
