@@ -17,7 +17,7 @@ NAME = "my_task"
 MOST_TRIED = 4  # objects
 _HEAD = """\
 # objects.png shows the names. Put your own `prompt`, `steps`, `goal` and `expert` in place of this example,
-# and run `wmbench audit`. docs/tasks.md lists the conditions.
+# and run `wmbench audit`. docs/reference/formats.md lists the conditions.
 format: 1
 name: {name}
 camera: front

@@ -1,4 +1,12 @@
-"""Writing a stage as one file that refers to no other, so that it can be moved anywhere."""
+"""Writing a stage as one file that refers to no other, so that it can be moved anywhere.
+
+Units are metres and kilograms, with z up. The format version is under `wmbench` in `customLayerData`. `/World` has:
+
+    arm0, arm1: Fixed-base articulations at their start poses, with colliders, meshes and drives.
+    objects/NAME: A rigid body; or its `body` with a `joint`, or a `cap` and `spring`; or a liquid's `drop0` onwards.
+    room, objects/NAME/splats: A captured scene's Gaussians, as `ParticleField3DGaussianSplat` of OpenUSD 26.03.
+    table, floor, table_top, physics, materials, camera, lights: The rest. There are no textures.
+"""
 
 from __future__ import annotations
 
