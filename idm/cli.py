@@ -23,7 +23,8 @@ app = typer.Typer(help="Train and measure the inverse dynamics model that reads 
 LOG_LINES = 20  # for each network, so that a job's log shows its progress
 
 
-Size, Background = Literal["small", "large"], Literal["random", "blank"]
+Size = Literal["small", "large"]
+Background = Literal["random", "blank"]
 Videos = Annotated[Path, typer.Argument(help="A folder of real videos.")]
 Logs = Annotated[Path, typer.Argument(help="A folder of their joint logs, under the same names.")]
 SuiteOfRecordings = Annotated[str | None, typer.Option("--suite", help="The suite whose episodes the videos show.")]
