@@ -67,8 +67,8 @@ def render(
 def pretrain(
     renders: Annotated[Path, typer.Argument(help="A folder made by `wmbench idm render`.")],
     out: WeightsOut,
-    size: Annotated[Size | None, typer.Option(help="Of the networks. Default: large with a GPU, else small.")] = None,
-    background: Annotated[Background, typer.Option(help="What replaces the masked background.")] = "random",
+    size: Annotated[Size | None, typer.Option(help="small or large. Default: large with a GPU, else small.")] = None,
+    background: Annotated[Background, typer.Option(help="What is put behind the arm: random or blank.")] = "random",
     arm_examples: ArmExamples = 42_000,
     hand_examples: HandExamples = 128_000,
     finger_examples: FingerExamples = 448_000,
@@ -108,7 +108,7 @@ def adapt(
     hand_examples: HandExamples = 6_400,
     finger_examples: FingerExamples = 12_800,
     seed: Seed = 0,
-    from_scratch: Annotated[Size | None, typer.Option(help="Skip stage 1: train new networks of this size.")] = None,
+    from_scratch: Annotated[Size | None, typer.Option(help="Skip stage 1: new networks, small or large.")] = None,
     backbone: Backbone = None,
     device: options.Device = None,
 ) -> None:
