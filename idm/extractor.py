@@ -46,6 +46,12 @@ class InverseDynamics:
             raise ValueError(f"the inverse dynamics model follows one or two arms, not {len(robots)}")
         return actions_of(track_all(self._frozen, clip, robots, check_start=True))
 
+    def find_keypoints(self, clip: Clip, robot: Robot) -> Array:
+        """Find one arm's keypoints (T, K, 2), without checking its start: the camera may be only roughly known."""
+        trace = actions_of(track_all(self._frozen, clip, [robot])).trace
+        assert trace is not None
+        return trace.keypoints[:, 0]
+
     def landmarks(self, joints: Array, camera: Camera) -> Array:
         """Return where (T, K, 3) the keypoints of a trace are, in the base frame. The fingers' are NaN."""
         layout = keypoints.lay_out(joints, 0.0, camera, rolled=True)

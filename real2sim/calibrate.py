@@ -70,7 +70,7 @@ def calibrate(
     camera, lag, frames = first, 0.0, np.unique(np.linspace(0, len(clip.time) - 1, MOST_FRAMES).astype(int))
     for done in range(MOST_ROUNDS):
         cropped = camera.mapped(scale, shift, (clip.camera.width, clip.camera.height))
-        seen = (extractor.extract(replace(clip, camera=cropped), [robot]).trace.keypoints[frames, 0] - shift) / scale
+        seen = (extractor.find_keypoints(replace(clip, camera=cropped), robot)[frames] - shift) / scale
 
         def points(lag: float, by: Camera = camera) -> Array:
             joints = [np.interp(clip.time[frames] - lag, motion.time, angles) for angles in motion.joints.T]
