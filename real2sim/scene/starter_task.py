@@ -45,6 +45,7 @@ goal:
     - {{upright: {name}, within: 0.3}}
     - touching: [{name}, table]
     - not: {{ever: {{lifted: {name}, by: 0.03, hold: 0.3}}}}
+    - handled: {name}
   hold: 0.5
 """
 _WAYS = {"away from its base": (1, 0), "to its left": (0, 1), "to its right": (0, -1)}
