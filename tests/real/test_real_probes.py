@@ -35,5 +35,5 @@ def test_the_unchanged_demonstration_is_no_transfer(hand_models, tmp_path):
     row = json.loads((tmp_path / "inputs/manifest.jsonl").read_text())
     videos = (tmp_path / "inputs" / row["demonstration"]).parents[1]
     (case,) = wmbench.score_probes(tmp_path / "inputs", videos, out=tmp_path / "run", hand_models=hand_models)["cases"]
-    assert case["measures"]["embodiment"]["score"] == 0
+    assert (case["status"], case["measures"]["embodiment"]["score"]) == ("scored", 0)
     assert "A human hand is seen" in case["measures"]["embodiment"]["sentence"]

@@ -73,7 +73,7 @@ def score_probes(
         measured = list(_measure_transfer(probes, run, rows, run_all([looking], jobs=jobs, progress=progress)[0]))
     listed = [
         {"task": row.task, "episode": row.episode, "sample": row.sample, "source": case.source, "kind": case.kind}
-        | {"status": row.status if measures is not None else "error"}
+        | {"status": "error" if measures is None else "scored" if row.status == "error" else row.status}
         | {"succeeds": case.success, "looks_done": row.apparent_success}
         | {"measures": {name: asdict(measure) for name, measure in (measures or {}).items()}}
         for (case, row), measures in zip(rows, measured, strict=True)
@@ -131,7 +131,11 @@ def _measure_transfer(
     probes: CaseFolder, run: Run, rows: list[tuple[Case, Row]], hands: Run
 ) -> Iterator[Measures | None]:
     for (case, row), twin in zip(rows, hands.rows, strict=True):
-        if "error" in (row.status, twin.status):
+        no_arm = row.failure is not None and row.failure.mode == "cannot_follow"
+        # A video that shows a person in the robot's place has failed, whatever the robot's extractor makes of it.
+        if no_arm and (person := transfer.describe_hand(_trace(hands, twin))):
+            yield dict.fromkeys(transfer.AXES, Measure(0.0, None, f"{person} The first frame shows no arm to follow."))
+        elif "error" in (row.status, twin.status):
             yield None
         elif stored := stored_episode(run, row):
             yield transfer.axes(case, probes.episode(case), row, stored, _trace(hands, twin))

@@ -84,9 +84,16 @@ def embodiment(arms: Trace | None, hands: Trace | None) -> Measure:
         faults.append(f"{bent.clause}.")
     if not faults and rigid < 100 * LEAST_RIGID:
         faults.append(f"A rigid arm fits only {rigid:.0f}% of the frames.")
-    if hands and (shown := spans(np.isfinite(hands.residual).sum(axis=1) > 0, hands.time, HAND_FOR, HAND_GAP)):
-        faults.append("A human hand is seen from {:.1f} to {:.1f} s.".format(*hands.time[list(shown[0])]))
+    if person := describe_hand(hands):
+        faults.append(person)
     return Measure(float(not faults), rigid, " ".join(faults) or "A rigid arm is seen, and no hand.")
+
+
+def describe_hand(hands: Trace | None) -> str | None:
+    """Say when the hand tracker saw a human hand, or return None if it never did for long."""
+    if hands and (shown := spans(np.isfinite(hands.residual).sum(axis=1) > 0, hands.time, HAND_FOR, HAND_GAP)):
+        return "A human hand is seen from {:.1f} to {:.1f} s.".format(*hands.time[list(shown[0])])
+    return None
 
 
 def first_touches(rollout: Rollout) -> tuple[Touch, ...]:
