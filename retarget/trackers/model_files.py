@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import tempfile
 import zipfile
 import zlib
+from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -113,7 +113,7 @@ def _refuse_damaged(folder: Path) -> None:
 
 def _pip() -> list[str]:
     """Find this Python's pip, or any other: environments made by uv have none of their own."""
-    if importlib.util.find_spec("pip"):
+    if PathFinder.find_spec("pip"):  # importlib's own search for pip would switch off setuptools' distutils
         return [sys.executable, "-P", "-m", "pip"]
     if program := shutil.which("pip") or shutil.which("pip3"):
         return [program]
