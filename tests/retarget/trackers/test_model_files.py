@@ -2,9 +2,9 @@
 
 import hashlib
 import os
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,7 +75,7 @@ def test_nothing_is_fetched_offline_or_without_pip(cli, wheel, monkeypatch):
     wheel()
     with plugins.offline(), pytest.raises(NotFetchedError):
         model_files.find_models()
-    monkeypatch.setitem(sys.modules, "pip", None)
+    monkeypatch.setattr(model_files, "PathFinder", SimpleNamespace(find_spec=lambda name: None))
     monkeypatch.setenv("PATH", "")
     assert "needs pip" in cli("hands", "fetch").err
 
