@@ -1,0 +1,1 @@
+"""A suite from one photo: its camera, its marked objects as simple shapes, and a goal."""

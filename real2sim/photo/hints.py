@@ -1,0 +1,108 @@
+"""The hints file of `real2sim photo`: all that a user says about a photo. Lengths are metres, and places pixels."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from wmbench.core.judge.condition import RESERVED_NAMES
+from wmbench.utils.schema import Name, Positive, Strict
+from wmbench.utils.yaml_file import read_yaml
+
+FORMAT_VERSION = 1
+MOST_OBJECTS, MOST_CLICKS = 20, 20
+SHORTEST, LONGEST = 0.001, 1.5  # m, of what stands on a table
+
+Pixel = tuple[float, float]  # x from the left and y from the top, in the upright photo at its full size
+Shape = Literal["box", "cube", "cylinder", "sphere", "capsules", "vessel", "plate", "crate", "drawer", "door"]
+
+
+def _one_or_more(given: Any) -> Any:
+    return [given] if isinstance(given, list | tuple) and given and not isinstance(given[0], list | tuple) else given
+
+
+Pixels = Annotated[tuple[Pixel, ...], BeforeValidator(_one_or_more), Field(max_length=MOST_CLICKS)]
+
+
+class ObjectHint(Strict):
+    """One object, marked by `click`, by `box` or by both."""
+
+    click: Pixels = ()  # one pixel on it, or a list of them
+    box: tuple[float, float, float, float] | None = None  # left, top, right, bottom
+    exclude: Pixels = ()  # pixels that are not of it
+    shape: Shape | None = None  # by default, what its name says, or else the simplest that explains its outline
+    length: float | None = None  # m, its longer level side
+    width: float | None = None  # m, its shorter level side, or the diameter of what is round
+    height: float | None = None  # m
+    on: Name | None = None  # the object that it stands on or in, or `table`; by default, found from the photo
+    of: Name | None = None  # the box that a drawer or door belongs to
+    handle: Pixel | None = None  # a pixel on the handle of a drawer or door
+    fixed: bool = False  # whether it is fastened in its place
+    mass: Positive | None = None  # kg; by default, guessed from its volume
+
+    @field_validator("length", "width", "height")
+    @classmethod
+    def _check_size(cls, size: float | None) -> float | None:
+        if size is not None and not SHORTEST <= size <= LONGEST:
+            raise ValueError(f"a size is in metres, from {SHORTEST:g} to {LONGEST:g}: write 5 cm as 0.05")
+        return size
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.click and not self.box:
+            raise ValueError("mark the object with `click: [x, y]` or `box: [left, top, right, bottom]`")
+        if self.box and (self.box[0] >= self.box[2] or self.box[1] >= self.box[3]):
+            raise ValueError("a box is [left, top, right, bottom]")
+        if self.length and self.width and self.length < self.width:
+            raise ValueError("`length` is the longer level side, and `width` the shorter")
+        if self.shape in ("drawer", "door") and not self.of:
+            raise ValueError(f"a {self.shape} needs `of`, the name of the marked box that it belongs to")
+        if self.of and (self.on or self.fixed or self.shape not in (None, "drawer", "door")):
+            raise ValueError("`of` is for a drawer or door, which is neither `on` anything nor `fixed`")
+        if self.handle and not self.of:
+            raise ValueError("`handle` is for a drawer or door, which needs `of`")
+        return self
+
+    @property
+    def sizes(self) -> dict[str, float]:
+        """The sizes that are stated, by name."""
+        given = {"length": self.length, "width": self.width, "height": self.height}
+        return {name: size for name, size in given.items() if size is not None}
+
+
+class PhotoHints(Strict):
+    """A hints file. `real2sim photo` writes the one that it used into the suite, as `hints.yaml`."""
+
+    format: Literal[1] = 1
+    robot: str | None = None  # the robot in view: a built-in name, or a file. Without one, the videos show a hand
+    camera: dict[str, Any] | None = None  # what gives the camera, if neither the robot nor the objects do
+    objects: dict[Name, ObjectHint] = Field(default_factory=dict, max_length=MOST_OBJECTS)
+    goal: dict[str, Any] | None = None  # by default, to lift the first loose object
+
+    @field_validator("objects")
+    @classmethod
+    def _check(cls, objects: dict[str, ObjectHint]) -> dict[str, ObjectHint]:
+        for name, hint in objects.items():
+            if name in RESERVED_NAMES:
+                raise ValueError(f"an object cannot be called '{name}'")
+            chain = [name]
+            while (below := objects[chain[-1]].on or objects[chain[-1]].of) and (below != "table" or hint.of == below):
+                if below not in objects:
+                    raise ValueError(f"'{chain[-1]}' needs '{below}', which is not among {', '.join(objects)}")
+                if below in chain:
+                    raise ValueError(f"'{below}' would stand on itself")
+                chain.append(below)
+        return objects
+
+
+def read_hints(path: Path) -> PhotoHints:
+    return read_yaml(path, PhotoHints, FORMAT_VERSION)
+
+
+def format_hints(hints: PhotoHints) -> str:
+    """Write hints as the YAML text that `read_hints` reads back."""
+    content = {"format": FORMAT_VERSION} | hints.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+    return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120, allow_unicode=True)
