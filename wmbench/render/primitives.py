@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wmbench.core.geometry import Array, rotation_about_z, transform
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
 from wmbench.render.mesh import Mesh, grid_faces, has_three_corners, join, split_quads
 
 RING_SEGMENTS = 48  # strays from a circle by 0.2% of its radius
@@ -33,6 +33,12 @@ def capsule(radius: float, half_length: float, segments: int) -> Mesh:
     angles = np.linspace(0, np.pi / 2, segments // 4 + 1)
     end = np.column_stack([radius * np.sin(angles), -half_length - radius * np.cos(angles)])
     return revolve(np.concatenate([end, end[::-1] * [1, -1]]), segments)
+
+
+def sphere_profile(radius: float, bands: int) -> Array:
+    """List the radii and heights (bands + 1, 2) of a ball that stands on the origin."""
+    angles = np.linspace(0, np.pi, bands + 1)
+    return radius * np.column_stack([np.sin(angles).round(12), 1 - np.cos(angles)])
 
 
 def revolve(profile: ArrayLike, segments: int) -> Mesh:
@@ -79,6 +85,9 @@ def _mesh_part(part: Part) -> list[Mesh]:
         case Box() | Crate():
             mesh = _mesh_crate(part) if isinstance(part, Crate) else box(np.divide(part.size, 2))
             return [mesh.moved(transform(np.add(part.at, (0, 0, part.size[2] / 2))))]
+        case Sphere():
+            ball = revolve(sphere_profile(part.radius, RING_SEGMENTS // 2), RING_SEGMENTS)
+            return [ball.moved(transform(part.at))]
         case Cylinder():
             return [cylinder(part.radius, 0, part.height, RING_SEGMENTS).moved(transform(part.at))]
         case Vessel():

@@ -11,7 +11,7 @@ from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.render.primitives import vessel_mesh
-from wmbench.sim.mujoco.model import GEOM_TYPES, VISUAL_GROUP, build_spec, placement, pose_arms
+from wmbench.sim.mujoco.model import VISUAL_GROUP, build_spec, geom_shape, placement, pose_arms
 from wmbench.sim.mujoco.soft_bodies import point_bodies
 
 NEAR, FAR = 0.05, 10.0  # m
@@ -80,5 +80,4 @@ def _add_skins(spec: mujoco.MjSpec, scene: Scene) -> None:
                 skin.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name, pos=part.at, **look)
                 continue
             for solid in part.primitives():
-                size = [*solid.size, 0.0][:3]
-                skin.add_geom(type=GEOM_TYPES[solid.kind], size=size, **look, **placement(solid.object_from_primitive))
+                skin.add_geom(**geom_shape(solid), **look, **placement(solid.object_from_primitive))

@@ -9,7 +9,7 @@ import numpy as np
 from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.model import RobotModel
 from wmbench.core.robot.robot import Robot
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere
 
 RING = 20  # points around a circle
 FINGER_LENGTH, PALM_HALF_WIDTH = 0.045, 0.7  # m behind the tool centre; as a share of the widest opening
@@ -46,6 +46,9 @@ def part_outlines(part: Part) -> list[dict[str, Any]]:
             {"points": (ends[index : index + 2, None] + radius * ball).reshape(-1, 3), "lines": ()}
             for index, radius in enumerate(part.radii)
         ]
+    if isinstance(part, Sphere):
+        rings = [_ring(np.sin(angle), 1 - np.cos(angle)) for angle in np.linspace(0, np.pi, 9)]
+        return [{"points": part.radius * np.concatenate(rings) + part.at, "lines": ()}]
     radii = (part.radius, part.radius) if isinstance(part, Cylinder) else part.radii
     rings = [_ring(radius, z) for radius, z in zip(radii, np.linspace(0, part.height, len(radii)), strict=True)]
     return [{"points": np.concatenate(rings[::-1]) + part.at, "lines": ((*range(RING), 0),)}]

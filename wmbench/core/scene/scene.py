@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from wmbench.core.geometry import Array, rotation_about_z, transform
+from wmbench.core.geometry import Array, cross, rotation_from_vector, rotation_with_z, transform
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.liquid import Liquid
-from wmbench.core.scene.shapes import Crate, Part, Primitive, Vessel
+from wmbench.core.scene.shapes import Crate, Part, Primitive, Sphere, Vessel
 from wmbench.utils.schema import Colour, Finish, Name, NonNegative, Positive, Strict, Vector
 
 
@@ -34,16 +34,38 @@ class Slide(Strict):
 
 
 class Hinge(Strict):
-    """A pivot that an object turns on, such as a tap's lever. It is the object's own z axis."""
+    """An axle that an object turns on, such as a door's or a lever's. It is given in the object's frame."""
 
-    range: tuple[float, float]  # rad, anticlockwise from above
+    range: tuple[float, float]  # rad, anticlockwise as seen from the tip of `axis`
     friction: NonNegative = 0.1  # N m
+    axis: Vector = (0.0, 0.0, 1.0)
+    pivot: Vector = (0.0, 0.0, 0.0)  # m; a point on the axle
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not -2 * np.pi <= self.range[0] < self.range[1] <= 2 * np.pi:
             raise ValueError("a hinge needs a range from low to high, in radians")
+        if not any(self.axis):
+            raise ValueError("a hinge needs an axis other than zero")
         return self
+
+    @property
+    def direction(self) -> Array:
+        return np.divide(self.axis, np.linalg.norm(self.axis))
+
+    def turn(self, angle: float) -> Array:
+        """Return the object's pose (4, 4) at an angle, in the frame that it has at none."""
+        rotation = rotation_from_vector(self.direction * angle)
+        return transform(self.pivot - rotation @ self.pivot, rotation)
+
+    def angle(self, turned: Array) -> Array:
+        """Recover the angles (...), between -pi and pi, of poses (..., 4, 4) that `turn` gives."""
+        x, y, _ = rotation_with_z(self.axis, (0, 1, 0)).T
+        return np.arctan2(turned[..., :3, :3] @ x @ y, turned[..., :3, :3] @ x @ x)
+
+    def reach(self, points: Array) -> Array:
+        """Measure from object-frame points (..., 3) to the axle."""
+        return np.linalg.norm(cross(self.direction, points - self.pivot), axis=-1)
 
 
 class Spring(Strict):
@@ -96,6 +118,11 @@ class Model(Strict):
     def loose(self) -> bool:
         """Whether it can be carried off."""
         return not (self.fixed or self.joint)
+
+    @property
+    def rolls(self) -> bool:
+        """Whether it is a loose ball, which only its rolling resistance brings to rest."""
+        return self.loose and all(isinstance(part, Sphere) for part in self.parts)
 
     def bounds(self, part: str | None = None) -> Array:
         """Return the lowest and highest corner (2, 3) of the object, or of its parts of one name."""
@@ -157,7 +184,7 @@ class Body:
         """Return its pose (4, 4) at the start, or at another value of its joint."""
         value, slide = self.joint if joint is None else joint, self.model.slide
         if self.model.hinge:
-            return self.world_from_body @ transform(rotation=rotation_about_z(value))
+            return self.world_from_body @ self.model.hinge.turn(value)
         travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * value if slide else np.zeros(3)
         return self.world_from_body @ transform(travel)
 

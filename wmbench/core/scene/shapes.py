@@ -23,6 +23,11 @@ class Primitive:
     size: tuple[float, ...]
     object_from_primitive: Array  # (4, 4)
 
+    @property
+    def is_ball(self) -> bool:
+        """Whether it is a capsule of no length, which engines call a sphere."""
+        return self.kind == "capsule" and not self.size[1]
+
     def volume(self) -> float:
         if self.kind == "box":
             return 8 * float(np.prod(self.size))
@@ -69,6 +74,14 @@ class Cylinder(_Part):
 
     def primitives(self) -> list[Primitive]:
         return [self._disc(self.radius, self.height)]
+
+
+class Sphere(_Part):
+    shape: Literal["sphere"] = "sphere"
+    radius: Positive
+
+    def primitives(self) -> list[Primitive]:
+        return [Primitive("capsule", (self.radius, 0.0), transform(np.add(self.at, (0, 0, self.radius))))]
 
 
 class Capsules(_Part):
@@ -162,4 +175,4 @@ class Crate(_Part):
         return np.all(np.abs(local) < np.divide(self.size, 2), axis=-1)
 
 
-Part = Annotated[Box | Cylinder | Capsules | Vessel | Crate, Field(discriminator="shape")]
+Part = Annotated[Box | Cylinder | Sphere | Capsules | Vessel | Crate, Field(discriminator="shape")]

@@ -43,7 +43,7 @@ def _nameless(thing: Body | Cloth) -> Body | Cloth:
     model = thing.model
     parts = tuple(part.model_copy(update=dict.fromkeys(("name", "colour", "finish"))) for part in model.parts)
     slide = model.slide and Slide(axis=model.slide.axis, range=model.slide.range)
-    hinge = model.hinge and Hinge(range=model.hinge.range)
+    hinge = model.hinge and Hinge(range=model.hinge.range, axis=model.hinge.axis, pivot=model.hinge.pivot)
     return Body(
         Model(parts=parts, mass=1, fixed=model.fixed, slide=slide, hinge=hinge), thing.world_from_body, thing.joint
     )

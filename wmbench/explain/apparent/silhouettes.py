@@ -48,7 +48,7 @@ def lever_arm(body: Body) -> float:
     """Measure the metres that the object's furthest point moves for each unit of its joint."""
     if not body.model.hinge:
         return 1.0
-    return float(np.linalg.norm(np.concatenate(convex_pieces(body.model))[:, :2], axis=1).max())
+    return float(body.model.hinge.reach(np.concatenate(convex_pieces(body.model))).max())
 
 
 def start_centre(body: Body) -> Array:

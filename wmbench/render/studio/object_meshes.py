@@ -10,8 +10,9 @@ import numpy as np
 
 from wmbench.core.geometry import Array, transform
 from wmbench.core.scene.scene import Model
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
 from wmbench.render.mesh import Mesh, join
+from wmbench.render.primitives import sphere_profile
 from wmbench.render.studio import rounded
 from wmbench.render.studio.draw_meshes import Piece
 from wmbench.render.studio.light_baking import bake_ambient
@@ -76,6 +77,8 @@ def _mesh_stack(parts: Sequence[Part], finish: str) -> Mesh:
         return join(walls)
     if isinstance(part, Capsules):
         mesh = rounded.rod(part.points, part.radii, SOFT_ROUNDING)
+    elif isinstance(part, Sphere):
+        mesh = rounded.lathe(sphere_profile(part.radius, 96), ROUNDING)
     elif isinstance(part, Vessel):
         mesh = _mesh_vessel(part, beaded=finish == "paper")
     else:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wmbench.core.geometry import transform
+from wmbench.core.geometry import apply, rotation_from_vector, transform
 from wmbench.core.rollout import LEFT_FINGER, RIGHT_FINGER, arm_part
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model
@@ -116,6 +116,28 @@ def hinge(rig: Rig) -> Iterator[Measure]:
     yield "angle at its stop, rad", rollout.slides["lever"][-1], -0.32, -0.29
 
 
+def door(rig: Rig) -> Iterator[Measure]:
+    """Let go of a flap that leans from a level hinge, which is off its origin."""
+    axle = {"range": (0, 1.2), "friction": 0.005, "axis": (0, -1, 0), "pivot": (0.05, 0, 0.02)}
+    part = {"shape": "box", "size": (0.01, 0.1, 0.1), "at": (0.05, 0, 0.02)}
+    flap = Body(Model.model_validate({"parts": [part], "mass": 0.2, "hinge": axle}), transform((0.7, 0.3, 0)), 0.3)
+    rollout = rig.run(rig.still(), {"flap": flap}, settle=1.0)
+    yield "angle at its stop, rad", rollout.slides["flap"][-1], 1.18, 1.22
+    astray = np.abs(rollout.world_from_body["flap"][-1] - flap.pose(rollout.slides["flap"][-1]))[:3, 3].max()
+    yield "distance from its axle, mm", MM * astray, 0, 0.5
+
+
+def ball(rig: Rig) -> Iterator[Measure]:
+    """Let a ball roll off a ramp, from 1 mm above the table."""
+    model = Model.model_validate({"parts": [{"shape": "sphere", "radius": 0.02}], "mass": 0.03})
+    slope = transform((0.5, 0.3, 0), rotation_from_vector((0, 0.1, 0)))
+    ramp = Body(block((0, 0, 0), (0.1, 0.1, 0.02), 1, fixed=True).model, slope @ transform((0, 0, -0.02)))
+    rollout = rig.run(rig.still(), {"ramp": ramp, "ball": Body(model, slope @ transform((-0.01, 0, 0)))}, settle=4.0)
+    path = apply(rollout.world_from_body["ball"], (0, 0, 0.02))
+    yield "distance rolled, mm", MM * np.linalg.norm(path[-1] - path[0]), 30, 180
+    yield "speed after 4 s, mm/s", MM * np.linalg.norm(path[-1] - path[-2]) / np.diff(rollout.time)[-1], 0, 5
+
+
 def compliance(rig: Rig) -> Iterator[Measure]:
     """Press the table with the fingertips, on a spring of 1,200 N/m."""
     over, tip = (0, (0.5, 0, 0.03), 0.0), rig.robot.gripper.finger_tip
@@ -178,6 +200,6 @@ CHECKS: dict[str, Callable[[Rig], Iterator[Measure]]] = {
     check.__name__.replace("_", " "): check
     for check in (
         *(joint_tracking, free_fall, resting_force, sliding_friction, grasp_and_slip),
-        *(squeeze, drawer, hinge, compliance, graze, spring, liquid, repeatability),
+        *(squeeze, drawer, hinge, door, ball, compliance, graze, spring, liquid, repeatability),
     )
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -29,6 +30,7 @@ FRICTION_HARDNESS = 10.0  # MuJoCo's impratio; keeps held objects from creeping 
 NOSLIP_PASSES = 2  # without them a pan held by its handle droops by 1 to 3 degrees a second
 CLOTH_TOLERANCE = 1e-6  # of the solver, as in MuJoCo's own cloth models
 HINGE_INERTIA = 1e-3  # kg m^2, of the spindle; a bare lever is too light for its friction to be solved well
+ROLLING_RESISTANCE = 0.01  # of a ball's weight, as of a rubber one on wood; with none, a nudge sends it off the table
 SPRING_STIFFNESS = 200.0  # N/m under a cap; it is preloaded, so that the force changes little over the travel
 SPRING_DAMPING = 5.0  # N s/m; near critical for a cap of some tens of grams
 GRAVITY = 9.81  # m/s^2, which is MuJoCo's default
@@ -74,6 +76,12 @@ def arm_coordinates(model: mujoco.MjModel, index: int, robot: RobotModel) -> sli
 def placement(pose: Array) -> dict[str, Array]:
     """Convert a transform to MuJoCo's `pos` and `quat` arguments."""
     return {"pos": pose[:3, 3], "quat": quat_from_rotation(pose[:3, :3])}
+
+
+def geom_shape(solid: Primitive) -> dict[str, Any]:
+    """Convert a solid's shape to MuJoCo's `type` and `size` arguments."""
+    kind = mujoco.mjtGeom.mjGEOM_SPHERE if solid.is_ball else GEOM_TYPES[solid.kind]
+    return {"type": kind, "size": [*solid.size, 0.0][:3]}
 
 
 def pose_arms(data: mujoco.MjData, robots: Sequence[Robot], joints: Iterable[Array], openings: Iterable[float]) -> None:
@@ -125,7 +133,8 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
         joint = element.add_joint(name=name, frictionloss=model.joint.friction, solref_limit=CONTACT_SOLREF)
         if model.slide:
             joint.type, joint.axis, joint.range = mujoco.mjtJoint.mjJNT_SLIDE, model.slide.axis, model.slide.range
-        else:  # MuJoCo's default joint is a hinge about z, in degrees
+        elif model.hinge:  # MuJoCo's default joint is a hinge, in degrees
+            joint.axis, joint.pos = model.hinge.axis, model.hinge.pivot
             joint.range, joint.armature = np.degrees(model.joint.range), HINGE_INERTIA
     elif not model.fixed:
         element.add_freejoint(name=name)
@@ -148,15 +157,16 @@ def _add_solids(element: mujoco.MjsBody, model: Model, solids: list[Primitive]) 
     density = model.mass / sum(solid.volume() for part in model.parts for solid in part.primitives())
     quats = quat_from_rotation([solid.object_from_primitive[:3, :3] for solid in solids])
     for solid, quat in zip(solids, quats, strict=True):
-        element.add_geom(
-            type=GEOM_TYPES[solid.kind],
-            size=[*solid.size, 0.0][:3],
+        geom = element.add_geom(
+            **geom_shape(solid),
             density=density,
             friction=[model.friction, 0.005, 0.0001],
             group=COLLISION_GROUP,
             pos=solid.object_from_primitive[:3, 3],
             quat=quat,
         )
+        if model.rolls:
+            geom.condim, geom.friction[1:] = 6, ROLLING_RESISTANCE * solid.size[0]
 
 
 def _arm_spec(scene: Scene, robot: Robot, visual: bool) -> mujoco.MjSpec:

@@ -97,4 +97,5 @@ def _travel(body: Body, poses: Array) -> Array:
     moved = invert(body.pose()) @ poses
     if body.model.slide:
         return body.joint + moved[:, :3, 3] @ body.model.slide.axis / np.linalg.norm(body.model.slide.axis)
-    return body.joint + np.unwrap(np.arctan2(moved[:, 1, 0], moved[:, 0, 0]))
+    assert body.model.hinge
+    return body.joint + np.unwrap(body.model.hinge.angle(moved))

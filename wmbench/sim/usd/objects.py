@@ -23,6 +23,7 @@ FLOOR_FRICTION = 1.0  # MuJoCo's default, which its floor keeps
 MOUNT_MASS, MOUNT_INERTIA = 1.0, 0.01  # kg and kg m^2; a link must have some, though this one never moves
 # No material can cancel the friction of another. A drop has so little inertia instead that it rolls at no cost.
 DROP_INERTIA = 1e-2  # of that of a solid ball
+ROLLING_DRAG = 3.0  # 1/s on a ball's spin. PhysX has no rolling resistance; this equals MuJoCo's at 8 cm/s.
 DROP_SPIN = 1e6  # degrees/s at most
 DROP_SEPARATION_SPEED = 0.01  # m/s; drops start a tenth of a millimetre inside each other, and would splash
 
@@ -73,8 +74,10 @@ def _add_joint(stage: Usd.Stage, scene: Scene, name: str) -> None:
     prims.set_inertia(prims.rigid_body(stage, mount, body.world_from_body, MOUNT_MASS), [MOUNT_INERTIA] * 3, np.eye(4))
     prims.articulate(stage, f"{holder}/bolt", mount, body.world_from_body)
     axis = prims.Axis(stage, f"{holder}/joint", not slide, joint.range, body.joint)
-    turn = rotation_with_z(slide.axis) if slide else None
-    prims.join(axis.joint, mount, prim_paths.body(scene, name), np.eye(4), turn)
+    turn = rotation_with_z(joint.axis) if slide else rotation_with_z(joint.axis, (0, 1, 0))
+    pivot = transform(body.model.hinge.pivot) if body.model.hinge else np.eye(4)
+    prims.join(axis.joint, mount, prim_paths.body(scene, name), pivot, turn)
+    axis.joint.CreateLocalPos1Attr(Gf.Vec3f(*pivot[:3, 3].tolist()))
     axis.resist(joint.friction, armature=0.0 if slide else HINGE_INERTIA)
 
 
@@ -92,7 +95,7 @@ def _add_cap(stage: Usd.Stage, scene: Scene, name: str) -> None:
 
 
 def _add_solids(stage: Usd.Stage, path: str, pose: Array, model: Model, solids: list[Primitive]) -> Usd.Prim:
-    prim = prims.rigid_body(stage, path, pose, model.mass_of(solids))
+    prim = prims.rigid_body(stage, path, pose, model.mass_of(solids), angularDamping=ROLLING_DRAG * model.rolls)
     for number, solid in enumerate(solids):
         prims.collide(prims.solid(stage, f"{path}/collider{number}", solid), model.friction)
     return prim

@@ -63,9 +63,12 @@ def solid(stage: Usd.Stage, path: str, primitive: Primitive) -> UsdGeom.Gprim:
         shape = UsdGeom.Cube.Define(stage, path)  # whose sides are 2 long
         place(shape, primitive.object_from_primitive, primitive.size)
         return shape
-    shape = (UsdGeom.Capsule if primitive.kind == "capsule" else UsdGeom.Cylinder).Define(stage, path)
+    if primitive.is_ball:
+        shape = UsdGeom.Sphere.Define(stage, path)
+    else:
+        shape = (UsdGeom.Capsule if primitive.kind == "capsule" else UsdGeom.Cylinder).Define(stage, path)
+        shape.CreateHeightAttr(2 * float(primitive.size[1]))
     shape.CreateRadiusAttr(float(primitive.size[0]))
-    shape.CreateHeightAttr(2 * float(primitive.size[1]))
     bound(shape)
     place(shape, primitive.object_from_primitive)
     return shape

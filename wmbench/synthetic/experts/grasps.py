@@ -10,7 +10,7 @@ import numpy as np
 
 from wmbench.core.geometry import Array, apply, rotation_from_vector, rotation_with_z, transform
 from wmbench.core.robot.model import FULL_POSE
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
 from wmbench.synthetic.experts.expected_state import ExpectedState, centre_of_mass
 
 PASSING = 0.008  # m; the fingers need a few millimetres to pass on either side
@@ -85,6 +85,9 @@ def _pinches(part: Part, wanted: Array, closing: Array, widest: float) -> Iterat
         yield from _across_rod(part, wanted, around, widest)
     elif isinstance(part, Box | Crate):
         yield from _across_box(part, wanted, widest)
+    elif isinstance(part, Sphere):
+        if 2 * part.radius < widest:
+            yield from ((np.array([0, 0, part.radius]), way, 2 * part.radius) for way in around[:4])
     else:
         yield from _across_round(part, around, widest)
 

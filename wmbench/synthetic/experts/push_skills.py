@@ -70,10 +70,10 @@ def _object_path(world: ExpectedState, skill: skills.Push | skills.Drag) -> Arra
     assert skill.to is not None
     if np.allclose(now, body.pose(skill.to)):
         raise PlanningError(f"'{skill.subject}' is already at {skill.to:g}")
-    if body.model.slide:
+    if not body.model.hinge:
         return np.array([now, body.pose(skill.to)])
     turned = invert(body.world_from_body) @ now
-    start = body.joint if np.allclose(now, body.pose()) else np.arctan2(turned[1, 0], turned[0, 0])
+    start = body.joint if np.allclose(now, body.pose()) else float(body.model.hinge.angle(turned))
     return np.array([body.pose(value) for value in np.linspace(start, skill.to, ARC_STEPS + 1)])
 
 
@@ -84,8 +84,10 @@ def _pushed_point(world: ExpectedState, name: str) -> Array:
     point = centre_of_mass(model)
     if model.hinge:
         centres, _ = outline_points(model)
-        reach = np.linalg.norm(centres[:, :2], axis=1)
-        point = LEVER_SHARE * centres[reach > LEVER_SHARE * reach.max()].mean(axis=0)
+        reach = model.hinge.reach(centres)
+        tip, pivot = centres[reach > LEVER_SHARE * reach.max()].mean(axis=0), np.array(model.hinge.pivot)
+        axle = pivot + (tip - pivot) @ model.hinge.direction * model.hinge.direction
+        point = LEVER_SHARE * tip + (1 - LEVER_SHARE) * axle
     bulk = top if 2 * point[2] > top - DEPTH else 2 * point[2]  # a thin stalk is nothing to push at
     height = max(world.over_table + 0.004, bulk - UNDER_BODY) if model.loose else max(top - DEPTH, (low + top) / 2)
     return np.append(point[:2], height)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from wmbench.core.geometry import apply, invert
-from wmbench.core.scene.scene import Model
-from wmbench.core.scene.shapes import Crate, Vessel
+from wmbench.core.scene.scene import Hinge, Model
+from wmbench.core.scene.shapes import Crate, Sphere, Vessel
 
 
 def in_a_wall(part, points):
@@ -33,3 +33,19 @@ def test_a_crate_lacks_exactly_the_named_face():
     crate = Crate(size=(0.2, 0.2, 0.2), wall=0.01, open="-x")
     faces = np.vstack([-np.eye(3), np.eye(3)]) * 0.095 + (0, 0, 0.1)
     assert in_a_wall(crate, faces).tolist() == [False, True, True, True, True, True]
+
+
+def test_a_sphere_stands_on_its_place():
+    ball = Model(parts=(Sphere(radius=0.02, at=(0.1, 0, 0.01)),), mass=1)
+    assert ball.bounds() == pytest.approx(np.array([[0.08, -0.02, 0.01], [0.12, 0.02, 0.05]]))
+    assert ball.primitives()[0].volume() == pytest.approx(4 / 3 * np.pi * 0.02**3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_hinge_keeps_its_axle_still_and_recovers_its_angle(seed):
+    rng = np.random.default_rng(seed)
+    axis, pivot, angle = rng.normal(size=3), rng.normal(size=3), rng.uniform(-3, 3)
+    hinge = Hinge(range=(-3, 3), axis=tuple(axis), pivot=tuple(pivot))
+    assert apply(hinge.turn(angle), pivot + axis) == pytest.approx(pivot + axis)
+    assert hinge.angle(hinge.turn(angle)) == pytest.approx(angle)
+    assert hinge.reach(pivot + axis) == pytest.approx(0, abs=1e-12)
