@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from real2sim.photo.camera.hints import CameraHints
 from wmbench.core.judge.condition import RESERVED_NAMES
 from wmbench.utils.schema import Name, Positive, Strict
 from wmbench.utils.yaml_file import read_yaml
@@ -78,7 +79,7 @@ class PhotoHints(Strict):
 
     format: Literal[1] = 1
     robot: str | None = None  # the robot in view: a built-in name, or a file. Without one, the videos show a hand
-    camera: dict[str, Any] | None = None  # what gives the camera, if neither the robot nor the objects do
+    camera: CameraHints | None = None  # what gives the camera, if neither the robot nor the objects do
     objects: dict[Name, ObjectHint] = Field(default_factory=dict, max_length=MOST_OBJECTS)
     goal: dict[str, Any] | None = None  # by default, to lift the first loose object
 
