@@ -9,6 +9,7 @@ import yaml
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from real2sim.photo.camera.hints import CameraHints
+from real2sim.photo.goals import Goal
 from wmbench.core.judge.condition import RESERVED_NAMES
 from wmbench.utils.schema import Name, Positive, Strict
 from wmbench.utils.yaml_file import read_yaml
@@ -81,7 +82,7 @@ class PhotoHints(Strict):
     robot: str | None = None  # the robot in view: a built-in name, or a file. Without one, the videos show a hand
     camera: CameraHints | None = None  # what gives the camera, if neither the robot nor the objects do
     objects: dict[Name, ObjectHint] = Field(default_factory=dict, max_length=MOST_OBJECTS)
-    goal: dict[str, Any] | None = None  # by default, to lift the first loose object
+    goal: Goal | None = None  # by default, to lift the smallest loose object
 
     @field_validator("objects")
     @classmethod
