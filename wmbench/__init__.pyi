@@ -25,6 +25,7 @@ from .scoring.scorer import Score as Score
 from .scoring.scorer import Scorer as Scorer
 from .sim.conformance.run import check_engine as check_engine
 from .synthetic.audit.run import audit as audit
+from .synthetic.baselines.run import baseline as baseline
 from .synthetic.calibration.labelled import calibrate_labelled as calibrate_labelled
 from .synthetic.datasets.extraction import Extraction as Extraction
 from .synthetic.datasets.extraction import extract as extract

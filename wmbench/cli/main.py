@@ -15,6 +15,7 @@ import typer
 import wmbench
 from wmbench.cli import (
     audit,
+    baseline,
     benchmark,
     best_samples,
     calibrate,
@@ -40,7 +41,15 @@ from wmbench.utils.resource_errors import DISK, explain_shortage, shortage_of
 # In the order of use. A name stands for a group of commands: `probe`, or one that a package plugs in.
 GROUPS: dict[str, tuple[Callable[..., None] | str, ...]] = {
     "Get started": (scoring.demo, setup.doctor, setup.tasks, setup.fetch),
-    "Score a model": (evaluate.evaluate, setup.inputs, scoring.score, scoring.execute, sweep.sweep, "probe"),
+    "Score a model": (
+        evaluate.evaluate,
+        setup.inputs,
+        scoring.score,
+        scoring.execute,
+        baseline.baseline,
+        sweep.sweep,
+        "probe",
+    ),
     "See the results": (
         ranking.report,
         replay.replay,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import print_tables, say, warn, warn_some
+from wmbench.scoring.results.baselines import BLIND, baseline_of, describe_baselines
 from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.table import Table, rate_text, samples_text
 
@@ -33,6 +34,7 @@ def print_run(run: Run) -> None:
         say(f"Mixed: these videos are of several models: {shares}. To score one, give --model.")
     if others := run.info.get("other_models"):
         say(f"Left out: the videos of {', '.join(others)}.")
+    _print_floor(run)
     _print_ceiling(run)
     say(f"Run: {run.folder}")
     say(f"To see each episode: wmbench report {shlex.quote(str(run.folder))}")
@@ -93,6 +95,15 @@ def _print_causes(summary: dict[str, Any]) -> None:
     if modes := [f"{mode.replace('_', ' ')} {count}" for mode, count in summary["failure_modes"].items()]:
         rest = sum(list(summary["failure_modes"].values())[MOST_MODES:])
         say(f"Failures: {', '.join(modes[:MOST_MODES])}{f', others {rest}' if rest else ''}.")
+
+
+def _print_floor(run: Run) -> None:
+    from wmbench.scoring.ceilings import figures, floors
+
+    for sentence in describe_baselines([run]):
+        say(sentence)
+    if baseline_of(run) != BLIND and (floor := floors.floor([run], figures.scored_tasks(run.rows))):
+        say(f"Floor: a blind motion scores {floor['text']}")
 
 
 def _print_ceiling(run: Run) -> None:

@@ -104,7 +104,7 @@ def reexecute(
     """
     with resumable(), progress_bar("Executing") as progress:
         done = wmbench.reexecute(run, engine=engine, out=out, jobs=jobs, progress=progress)
-    _finish(done, as_json)
+    finish_run(done, as_json)
 
 
 def demo(
@@ -170,7 +170,7 @@ def _score(source: Path, suite: str, robot: str | None, dry_run: bool, as_json: 
 
         prepared = prepare(source, suite, ScoreConfig(**call))
         (run,) = run_all([prepared], **workers, progress=progress, isolate=options.isolate())
-    _finish(run, as_json)
+    finish_run(run, as_json)
 
 
 def _check_extractor(suite: str, call: dict[str, Any]) -> None:
@@ -182,7 +182,7 @@ def _check_extractor(suite: str, call: dict[str, Any]) -> None:
     Pipeline.for_videos(call["engine"], wmbench.load_suite(suite), ScoreConfig(**options).extractor_options)
 
 
-def _finish(run: Run, as_json: bool) -> NoReturn:
+def finish_run(run: Run, as_json: bool) -> NoReturn:
     summary = run.summary
     if as_json:
         print_json(summary)

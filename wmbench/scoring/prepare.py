@@ -76,10 +76,15 @@ def prepare(source: Path | str, suite: Suite | Path | str, config: ScoreConfig) 
     settings |= {"panel": config.panel} if config.panel else {}
     if out := Path(config.out) if config.out else None:
         check_replaceable(out, settings)
-    details = {"suite_sha256": suite.sha256, "scenes_sha256": suite.scenes_sha256, **_not_scored(plan)}
-    details |= {"robot": suite.robot.name, "left_out": dict(suite.left_out)} if suite.robot != FRANKA else {}
-    details |= {"splats": str(suite.splats)} if suite.splats else {}
+    details = describe_suite(suite) | _not_scored(plan)
     return Prepared(suite, out, settings, rows, jobs, pipeline, details, shared_cache(config.cache), in_script)
+
+
+def describe_suite(suite: Suite) -> dict[str, Any]:
+    """Return what `run.json` records of its suite."""
+    details: dict[str, Any] = {"suite_sha256": suite.sha256, "scenes_sha256": suite.scenes_sha256}
+    details |= {"robot": suite.robot.name, "left_out": dict(suite.left_out)} if suite.robot != FRANKA else {}
+    return details | ({"splats": str(suite.splats)} if suite.splats else {})
 
 
 def _starts(suite: Suite, folder: Path | str | None, scored: Sequence[Episode]) -> dict[Episode, Start]:

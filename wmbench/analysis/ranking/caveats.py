@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from wmbench.analysis import Data
 from wmbench.analysis.ranking.entries import Entry, are_uneven, make_entries
 from wmbench.scoring.ceilings.figures import on_robot, sentences
+from wmbench.scoring.results.baselines import describe_baselines
 from wmbench.scoring.results.summary import summarise
 from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.table import count_text
@@ -21,10 +22,12 @@ def on_ceiling(ceiling: Data | None) -> str:
 
 def on_entries(entries: Sequence[Entry]) -> list[str]:
     """Say why scores are partial, or are not of the whole suite."""
+    runs, models = [entry.run for entry in entries], [entry for entry in entries if not entry.baseline]
+    every, entries = sorted(entries, key=lambda entry: entry.label), models or entries
     tasks = {task for entry in entries for task in entry.tasks}
     omitted = sorted({task for entry in entries for task in entry.run.info.get("omitted_tasks", ())} - tasks)
-    notes = []
-    if unmeasured := on_robot([entry.run for entry in entries]):
+    notes = describe_baselines(runs)
+    if unmeasured := on_robot(runs):
         notes.append(unmeasured)
     if unfit := entries[0].run.info.get("left_out"):
         notes.append(f"Left out, since its robot cannot do them: {', '.join(unfit)}.")
@@ -37,7 +40,7 @@ def on_entries(entries: Sequence[Entry]) -> list[str]:
         )
     notes += sorted({f"Left out: {sentence}" for entry in entries for sentence in left_out(entry.run.info)})
     entries = sorted(entries, key=lambda entry: entry.label)
-    notes += [note for entry in entries for note in _on_entry(entry)]
+    notes += [note for entry in every for note in _on_entry(entry)]
     return [*notes, *_on_uneven(entries), *_on_seeds(entries)]
 
 

@@ -14,7 +14,7 @@ from wmbench.analysis.ranking.entries import Entry, are_uneven, pad_samples
 from wmbench.analysis.ranking.export import check_targets, export
 from wmbench.analysis.ranking.find_runs import Folders, as_paths, group_by_suite, is_sweep, load_runs, refuse_probe_runs
 from wmbench.analysis.ranking.pairs import compare_pairs
-from wmbench.scoring.ceilings import figures
+from wmbench.scoring.ceilings import figures, floors
 from wmbench.scoring.discovery.samples import check_samples
 from wmbench.scoring.results import instrument
 from wmbench.scoring.results.run_folder import Run
@@ -86,15 +86,17 @@ def _compare_suite(runs: Sequence[Run], samples: int | None) -> Data:
     pairs = compare_pairs(entries, samples)
     models = [_model(entry, pairs) for entry in entries]
     ceiling = figures.ceiling(runs)
+    floor = floors.floor(runs, set.intersection(*({*entry.tasks} for entry in entries)))
     return {
         **instrument.describe(runs[0]),
+        "floor": floor,
         "ceiling": ceiling,
         "comparisons": len(pairs),
         "level_of_each": shared_level(len(pairs)),
         "uneven_samples": are_uneven(entries),
         "models": sorted(models, key=lambda one: (bool(one["error"]), -ends_of(one)[0])),
         "pairs": pairs,
-        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries)],
+        "notes": [caveats.on_ceiling(ceiling), *floors.sentences(floor), *caveats.on_entries(entries)],
     }
 
 

@@ -39,7 +39,8 @@ def _between(human: Data, robot: Data) -> Data:
         for name, hand in hands.items()
         if name in arms
     ]
-    unpaired = sorted({one["model"] for one in (*human["models"], *robot["models"])} - (hands.keys() & arms.keys()))
+    names = {one["model"] for one in (*human["models"], *robot["models"]) if not one["baseline"]}
+    unpaired = sorted(names - (hands.keys() & arms.keys()))
     notes = [f"No gap for {', '.join(unpaired)}: that needs one run on each suite."] if unpaired else []
     if open_ended := [one["model"] for one in models if one["gap"] is None]:
         notes.append(f"No gap for {', '.join(open_ended)}: errors leave a score a range.")
@@ -54,7 +55,7 @@ def _between(human: Data, robot: Data) -> Data:
 
 
 def _named_once(suite: Data) -> dict[str, Data]:
-    names = [one["model"] for one in suite["models"]]
+    names = [one["model"] for one in suite["models"] if not one["baseline"]]
     return {one["model"]: one for one in suite["models"] if names.count(one["model"]) == 1}
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
 from wmbench.scoring.discovery.samples import check_samples, has_own_seeds, lowest
+from wmbench.scoring.results.baselines import baseline_of, without_baselines
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import count_samples
@@ -30,6 +31,10 @@ class Entry:
     @property
     def rows(self) -> list[Row]:
         return [row for episodes in self.tasks.values() for rows in episodes.values() for row in rows]
+
+    @property
+    def baseline(self) -> str | None:
+        return baseline_of(self.run)
 
     @property
     def samples(self) -> int:
@@ -69,7 +74,7 @@ def tallies(episodes: Episodes, errors_pass: bool = False) -> list[Tally]:
 
 def are_uneven(entries: Iterable[Entry]) -> bool:
     """Tell whether episodes differ in their number of samples, within an entry or between two."""
-    return len({count for entry in entries for count in entry.sample_range if count}) > 1
+    return len({count for entry in entries if not entry.baseline for count in entry.sample_range if count}) > 1
 
 
 def make_entries(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
@@ -88,15 +93,22 @@ def pad_samples(runs: Sequence[Run], samples: int | None) -> list[Entry]:
 
 
 def pad_episodes(runs: Sequence[Run], samples: int | None = None) -> list[Entry]:
-    """Pad the samples, and add missing rows for each episode that only another run has, so that omitting is no help."""
-    entries = make_entries(runs, samples)
-    episodes = [rows[0] for entry in entries for task in entry.tasks.values() for rows in task.values()]
-    return [_pad(entry, episodes, samples or 1) for entry in entries]
+    """Pad the samples, and add missing rows for each episode that only another run has, so that omitting is no help.
+
+    A baseline changes no model's score: it is cut to the episodes that the models have.
+    """
+    entries, models = make_entries(runs, samples), {run.folder for run in without_baselines(runs)}
+    episodes = [row for entry in entries if entry.run.folder in models for row in entry.rows]
+    owed = {(row.task, row.episode) for row in episodes}
+    cut = (group_rows(row for row in entry.rows if (row.task, row.episode) in owed) for entry in entries)
+    return [
+        _pad(replace(entry, tasks=tasks), episodes, samples or 1) for entry, tasks in zip(entries, cut, strict=True)
+    ]
 
 
 def _pad(entry: Entry, episodes: Iterable[Row], owed: int) -> Entry:
-    """Add missing rows until the entry has `owed` of each episode that a row in `episodes` is of."""
-    added = []
+    """Add missing rows until the entry has `owed` of each of the rows' `episodes`. A baseline owes 1."""
+    added, owed = [], 1 if entry.baseline else owed
     for (task, number), like in {(row.task, row.episode): row for row in episodes}.items():
         own = entry.tasks.get(task, {}).get(number, [])
         unused = own[-1].sample + 1 if own else 0

@@ -37,6 +37,7 @@ def summarise_entry(entry: Entry, most_samples: int) -> Data:
     return {
         "model": model_of(entry.run),
         "label": entry.label,
+        "baseline": entry.baseline,
         "run": str(entry.run.folder),
         **{key: summary[key] for key in _COPIED},
         "interval": list(_suite_interval(entry.tasks.values())),

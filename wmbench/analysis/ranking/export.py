@@ -5,10 +5,11 @@ line, and its score is the `success_rate` with no task. Text that a spreadsheet 
 has `format_version` 1 and a `kind`:
 
     leaderboard: `suites`, each with its instrument, `floor`, `ceiling`, `task_ceilings`, `cite`, `notes` and `models`
-        by rank, which have a summary's fields, `interval`, `pass_at`, `reward`, `absent` and `own_success_rate`; `gaps`
-        between human and robot; and `errors`.
-    comparison: `suites`, each with `level_of_each`, `models` (`better_than`, `worse_than`) and `pairs`: `a` (the
-        higher), `b`, their rates, `difference`, `interval`, `told_apart`, `verdict`, `episodes`, wins and `tasks`.
+        by rank, which have a summary's fields, `interval`, `pass_at`, `reward`, `absent`, `own_success_rate` and the
+        kind of `baseline`; `gaps` between human and robot; and `errors`.
+    comparison: `suites`, each with `floor`, `level_of_each`, `models` (`better_than`, `worse_than`) and `pairs`:
+        `a` (the higher), `b`, their rates, `difference`, `interval`, `told_apart`, `verdict`, `episodes`, wins and
+        `tasks`.
     agreement: `pairs` of engines, each with `verdicts`, `agreement`, `interval`, `both_pass`, `both_fail`,
         `only_a_passes`, `only_b_passes`, `tasks`, `not_compared` and `disagreements`.
     correlation: `points`, `unmatched`, and `models`, `pooled` and `tasks`, each with `pearson`, `pearson_interval`,

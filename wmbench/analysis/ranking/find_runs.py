@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wmbench.analysis import Data
+from wmbench.scoring.results.baselines import baseline_of
 from wmbench.scoring.results.commit import FINISHING, INFO, RESULTS, UNFINISHED
 from wmbench.scoring.results.run_folder import Run, load_run
 from wmbench.utils.errors import WmbenchError
@@ -80,5 +81,6 @@ def _load(folder: Path) -> Run:
 
 
 def group_by_suite(runs: Sequence[Run]) -> dict[str, list[Run]]:
-    names = sorted({run.rows[0].suite for run in runs})
+    """Group runs by their suite. In each group the baselines come last, so that the first tells its instrument."""
+    names, runs = sorted({run.rows[0].suite for run in runs}), sorted(runs, key=lambda run: bool(baseline_of(run)))
     return {name: [run for run in runs if run.rows[0].suite == name] for name in names}

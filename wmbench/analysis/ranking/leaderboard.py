@@ -30,6 +30,7 @@ def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = (),
     """Rank runs suite by suite, and return what `wmbench leaderboard --json` prints.
 
     An episode that a run lacks and another has counts as failed. A run with errors has a range, and no rank.
+    Nor has a baseline, which stands below the models.
 
     Args:
         runs: A run folder, a sweep folder, or a list of them.
@@ -71,13 +72,13 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> Data:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
     most = max(entry.samples for entry in entries)
     standings = [summarise_entry(entry, most) for entry in entries]
-    standings.sort(key=lambda one: (bool(one["error"]), -_order(one), one["label"]))
-    ranked = [_order(one) for one in standings if not one["error"]]
+    standings.sort(key=lambda one: (bool(one["baseline"]), bool(one["error"]), -_order(one), one["label"]))
+    ranked = [_order(one) for one in standings if _is_ranked(one)]
     ceiling = figures.ceiling(runs)
     return {
         **instrument.describe(runs[0]),
         "scenes_sha256": next(filter(None, (run.info.get("scenes_sha256") for run in runs)), None),
-        "floor": floors.floor(runs[0].info, entries[0].tasks),
+        "floor": floors.floor(runs, entries[0].tasks),
         "ceiling": ceiling,
         "task_ceilings": figures.by_task(runs),
         "cite": citations.keys_of_run(runs[0].info),
@@ -86,11 +87,15 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> Data:
         "samples": most,
         "uneven_samples": are_uneven(entries),
         "models": [
-            {"rank": None if one["error"] else 1 + sum(other > _order(one) for other in ranked), **one}
+            {"rank": 1 + sum(other > _order(one) for other in ranked) if _is_ranked(one) else None, **one}
             for one in standings
         ],
         "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries), *caveats.on_fragility(entries)],
     }
+
+
+def _is_ranked(one: Data) -> bool:
+    return not (one["error"] or one["baseline"])
 
 
 def _order(one: Data) -> float:

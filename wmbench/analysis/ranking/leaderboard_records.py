@@ -28,6 +28,7 @@ def board_records(board: Data) -> Iterator[Data]:
                     ends = figures["step_ranges"].get(step) if step else figures["ranges"].get(measure)
                     floor = floors["tasks"].get(task) if task else floors["rate"]
                     of_suite = {"subset": suite["subset"], "floor": floor if measure == "success_rate" else None}
+                    of_suite["baseline"] = one["baseline"]
                     yield record | about | {key: one[key] for key in _SAMPLES} | range_columns(ends) | of_suite
     for gap in board["gaps"]:
         suites = f"{gap['human_suite']} minus {gap['robot_suite']}"

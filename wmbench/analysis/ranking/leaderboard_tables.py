@@ -64,13 +64,12 @@ def _scores(suite: Data) -> Table:
     rows = [
         [
             *(str(one["rank"] or NOTHING), marked_name(one), rate_text(one), span(one["interval"])),
-            *(_ceiling(suite), f"{one['fragile']}/{one['fragility_tested']}" if one["fragility_tested"] else NOTHING),
+            NOTHING if one["baseline"] else _ceiling(suite),
+            f"{one['fragile']}/{one['fragility_tested']}" if one["fragility_tested"] else NOTHING,
         ]
         for one in suite["models"]
     ]
-    notes = [_LEGEND, *suite["notes"]]
-    if suite["floor"]:
-        notes.append(f"The floor is {floors.MEANING}: {suite['floor']['text']}")
+    notes = [_LEGEND, *suite["notes"], *floors.sentences(suite["floor"])]
     if any(one["fragility_tested"] for one in suite["models"]):
         notes.insert(2, "Fragile: verdicts that flip under offsets as large as the extractor's error, of those tried.")
     header = ["Rank", "Model", "Score", "95% interval", "Ceiling", "Fragile"]

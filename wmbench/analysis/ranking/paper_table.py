@@ -71,25 +71,24 @@ def _heading(suite: Data) -> str:
 def _series(suite: Data, tasks: Sequence[str], labels: Sequence[str]) -> Iterator[Series]:
     """Yield a suite's models in the order of `labels`, which all suites share, and then its floor and ceiling."""
     models = sorted(suite["models"], key=lambda one: labels.index(one["label"]))
-    lines = [
-        _compared([one["tasks"][task] for one in models], 0) if task in suite["tasks"] else [ABSENT] * len(models)
-        for task in tasks
-    ]
-    lines += [_compared(models, 1), ["--".join(percent(end, 0) for end in one["interval"]) for one in models]]
+    lines = [_compared(models, task, 0) if task in suite["tasks"] else [ABSENT] * len(models) for task in tasks]
+    lines += [_compared(models, None, 1), ["--".join(percent(end, 0) for end in one["interval"]) for one in models]]
     for one, cells in zip(models, zip(*lines, strict=True), strict=True):
-        yield Series(marked_name(one), cells)
+        yield Series(marked_name(one), cells, bound=bool(one["baseline"]))
     floor = suite["floor"] or {"tasks": {}, "rate": None}
     yield _bound("Floor", floor["tasks"], floor["rate"], tasks)
     if suite["ceiling"]:
         yield _bound("Ceiling", suite["task_ceilings"], _ceiling(suite)[1], tasks)
 
 
-def _compared(figures: Sequence[Data], digits: int) -> list[str]:
-    """Write rates, with the highest in bold. None is bold if all are equal, or if errors leave the highest open."""
-    ends = [[round(end, DIGITS) for end in ends_of(one)] for one in figures]
-    best = [all(low >= other[1] for at, other in enumerate(ends) if at != own) for own, (low, _) in enumerate(ends)]
+def _compared(models: Sequence[Data], task: str | None, digits: int) -> list[str]:
+    """Write rates, with the best model's in bold. None is bold if all are equal, or if errors leave the best open."""
+    figures = [one["tasks"][task] if task else one for one in models]
+    ends = {at: [round(end, DIGITS) for end in ends_of(figures[at])] for at, one in enumerate(models)}
+    ends = {at: ends[at] for at, one in enumerate(models) if not one["baseline"]}
+    best = {own for own, (low, _) in ends.items() if all(low >= other[1] for at, other in ends.items() if at != own)}
     texts = [rate_text(one, digits=digits).replace(" to ", "--") for one in figures]
-    return [rf"\textbf{{{text}}}" if bold and not all(best) else text for text, bold in zip(texts, best, strict=True)]
+    return [rf"\textbf{{{text}}}" if at in best and best != {*ends} else text for at, text in enumerate(texts)]
 
 
 def _bound(name: str, rates: dict[str, float], mean: float | None, tasks: Sequence[str]) -> Series:
@@ -171,7 +170,7 @@ def _row(cells: Sequence[str]) -> str:
 
 def _caption(suites: Sequence[Data]) -> str:
     sentences = ["Success rate in % when the motion is executed in simulation, by task and as the mean over tasks."]
-    if any(len(suite["models"]) > 1 for suite in suites):
+    if any(sum(not one["baseline"] for one in suite["models"]) > 1 for suite in suites):
         sentences.append("The best model is in bold, whether or not its lead is significant.")
     known = any(suite["floor"] for suite in suites)
     sentences.append(f"The floor is a blind motion: {floors.MEANING}." if known else "The floor was not measured.")

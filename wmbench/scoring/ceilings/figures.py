@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from wmbench.scoring.ceilings.floors import floor
+from wmbench.scoring.results.baselines import without_baselines
 from wmbench.utils.stats.rates import wilson
 from wmbench.utils.table import counted, percent
 
@@ -23,7 +25,7 @@ def ceiling(runs: Sequence[Run]) -> Data | None:
     Its own fields are of real clips. Those under `generated` are of labelled videos of any suite, and those under
     `rendered` of the runs' tasks, from a calibration.
     """
-    newest_first = _newest_first(runs)
+    newest_first = _newest_first(without_baselines(runs))
     said = newest_first[0].info.get("extractor")
     if not said:
         return None
@@ -40,10 +42,12 @@ def on_robot(runs: Sequence[Run]) -> str | None:
     if (robot := runs[0].info.get("robot")) is None:
         return None
     found = ceiling(runs)
-    lacking = "floor or ceiling" if found and not marked(found) else "floor"
+    known = {"floor": floor(runs, scored_tasks(runs[0].rows)), "ceiling": not found or marked(found)}
+    lacking = " or ".join(name for name, measured in known.items() if not measured)
     beyond = sum(not row.success and _is_beyond_reach(row) for run in runs for row in run.rows)
     reach = f" In {counted(beyond, 'failure')}, the hand touched something beyond this arm's reach." * bool(beyond)
-    return f"No {lacking} was measured for {robot}. Those of the Franka do not hold for it.{reach}"
+    unmeasured = f"No {lacking} was measured for {robot}. Those of the Franka do not hold for it." * bool(lacking)
+    return (unmeasured + reach).strip() or None
 
 
 def by_task(runs: Sequence[Run]) -> dict[str, float]:
@@ -114,7 +118,7 @@ def _newest_first(runs: Sequence[Run]) -> list[Run]:
 
 def _calibration(runs: Sequence[Run]) -> tuple[Data | None, set[str]]:
     """Return the newest quote of a calibration that has all of the runs' tasks, and those tasks."""
-    tasks = scored_tasks([row for run in runs for row in run.rows])
+    tasks = scored_tasks([row for run in without_baselines(runs) for row in run.rows])
     quotes = (run.info.get("calibration") for run in _newest_first(runs))
     return next((quote for quote in quotes if quote and tasks <= quote["tasks"].keys()), None), tasks
 

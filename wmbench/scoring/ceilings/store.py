@@ -30,7 +30,7 @@ def shelve(calibration: Calibration) -> Path:
     """Keep a copy where later scores of its suite find it. It replaces only that of the same call."""
     episodes = [(trial.task, trial.episode) for trial in calibration.trials]
     name = digest(calibration.instrument, calibration.seed, calibration.film, episodes)[:_NAME]
-    path = _folder(calibration.suite_sha256) / f"{name}.json"
+    path = shelf_of(calibration.suite_sha256) / f"{name}.json"
     write_json(path, calibration.content())
     return path
 
@@ -58,7 +58,7 @@ def quote(suite: Suite, instrument: Mapping[str, Any], tasks: Collection[str]) -
 def shelve_labelled(labelled: Labelled, source: Path) -> None:
     """Keep each instrument's part under its hash. It replaces only that of the same `source` folder."""
     for instrument in labelled.instruments:
-        write_json(_folder(instrument) / f"{digest(source)[:_NAME]}.json", labelled.of(instrument).content())
+        write_json(shelf_of(instrument) / f"{digest(source)[:_NAME]}.json", labelled.of(instrument).content())
 
 
 def quote_labelled(instrument: Mapping[str, Any]) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def quote_labelled(instrument: Mapping[str, Any]) -> dict[str, Any]:
     user's come before the shipped ones. Their rates play no part in the choice.
     """
     key, quotes = hash_of(instrument), []
-    for found in _labelled([*sorted(_folder(key).glob("*.json")), *sorted((SHIPPED / key).glob("*.json"))]):
+    for found in _labelled([*sorted(shelf_of(key).glob("*.json")), *sorted((SHIPPED / key).glob("*.json"))]):
         rates = labelled_record.figures([video for video in found.videos if video.instrument == key])
         counts = {name: [rates[name]["count"], rates[name]["of"]] for name in ("successes_passed", "failures_passed")}
         if rates["successes_passed"]["of"]:
@@ -92,14 +92,14 @@ def _labelled(paths: Iterable[Path]) -> Iterator[Labelled]:
 
 def _calibrations(suite: Suite) -> Iterator[Calibration]:
     """Yield a suite's calibrations, its own first. Skip unreadable ones: a camera's may have the same file name."""
-    for path in (suite.folder / FILE, *sorted(_folder(suite.sha256).glob("*.json"))):
+    for path in (suite.folder / FILE, *sorted(shelf_of(suite.sha256).glob("*.json"))):
         with suppress(WmbenchError):
             found = read_calibration(path)
             if found.suite_sha256 == suite.sha256 and all(trial.status != "error" for trial in found.trials):
                 yield found
 
 
-def _folder(key: str) -> Path:
-    """Return the user's folder for the hash of a suite or of an instrument."""
+def shelf_of(key: str) -> Path:
+    """Return the user's folder for floors, or for the hash of a suite or of an instrument."""
     shelf = os.environ.get(VARIABLE) or platformdirs.user_cache_path("wmbench") / "calibrations"
     return Path(shelf).expanduser() / key[:_NAME]

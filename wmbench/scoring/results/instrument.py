@@ -8,6 +8,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from wmbench.inputs.plugins import PATH_OPTIONS
+from wmbench.scoring.results.baselines import baseline_of, without_baselines
 from wmbench.scoring.results.run_folder import Run
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -19,11 +20,13 @@ _SHOWN = 16  # characters of a hash
 
 
 def check_alike(runs: Sequence[Run]) -> None:
+    """Raise unless the runs are of one instrument. A baseline reads no video, so it fits any extractor."""
+    runs = [without_baselines(runs)[0], *runs]
     first = _identity(runs[0])
     for run in runs[1:]:
         other = _identity(run)
         for part in first | other:
-            if first.get(part) != other.get(part):
+            if first.get(part) != other.get(part) and not (baseline_of(run) and part.startswith(("extractor", "--"))):
                 if part == "subset":
                     raise WmbenchError(_of_other_episodes(runs[0], run))
                 values = " and ".join(_shown(part, identity.get(part)) for identity in (first, other))

@@ -6,6 +6,7 @@ made from. `robot-<hash>/` has the model and meshes of a robot of your own. A fi
 
     settings: The call. A run is replaced only by one with the same, apart from `samples`, `fragility` and `panel`.
         Its `subset` is `lite`, `list-` with a hash of the episodes, or null for the whole suite.
+        A run of `wmbench baseline` names its kind in `baseline`.
     suite_sha256, scenes_sha256: The hash of the suite, and of the one that it is `like`.
     extractor, engine, models_sha256, versions: What both say of themselves, a third party's files, and the packages.
     calibration, labelled: The rendered and the labelled ceilings that fit, with counts as [count, out of].
@@ -70,7 +71,7 @@ _PACKAGES = (
 )
 _PLUGINS = ("engine", "extractor", *STANDARD_OPTIONS, "options")
 # The settings that make a command. One that a run lacks is None.
-_IDENTITY = ("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", *_PLUGINS)
+_IDENTITY = ("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", "baseline", *_PLUGINS)
 
 
 @dataclass(frozen=True)
