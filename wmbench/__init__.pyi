@@ -11,6 +11,8 @@ from .analysis.replay.what_if import what_if as what_if
 from .analysis.replay.write import write_replay as write_replay
 from .analysis.report.build import write_report as write_report
 from .analysis.sweeps.run import sweep as sweep
+from .closed_loop.env import TaskEnv as TaskEnv
+from .closed_loop.env import make_env as make_env
 from .core.actions import Actions as Actions
 from .generation.evaluate import evaluate as evaluate
 from .generation.protocol import RefusedError as RefusedError

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -26,19 +27,30 @@ class Location:
 
     def __init__(self, scene: Scene, camera: Camera, looks: Looks, *, arms: bool = True, fine: bool = False) -> None:
         check_can_draw()
+        self._samples, self._table = OVERSAMPLING if fine else 1, scene.table
+        self._background, self._bodies = looks.background, looks.bodies
+        self._start = [(robot.joints, robot.opening) for robot in scene.robots]
+        without = ("table", "floor", *(() if arms else ("arm",)))
+        size = camera.width * self._samples, camera.height * self._samples
+        self._solids = SoftwareRenderer(scene, *size, FINE_CELL if fine else CELL, without)
+        self._aim(camera)
+
+    def seen_from(self, camera: Camera) -> Location:
+        """Return the same place for another camera of the same size."""
+        other = copy.copy(self)
+        other._aim(camera)
+        return other
+
+    def _aim(self, camera: Camera) -> None:
         from wmbench.render.splats.raster import draw
 
-        samples = OVERSAMPLING if fine else 1
-        self._size, self._bodies = (camera.width, camera.height), looks.bodies
-        self._start = [(robot.joints, robot.opening) for robot in scene.robots]
-        self._camera = camera = camera.resized(camera.width * samples, camera.height * samples)
-        without = ("table", "floor", *(() if arms else ("arm",)))
-        self._solids = SoftwareRenderer(scene, camera.width, camera.height, FINE_CELL if fine else CELL, without)
-        room = draw(looks.background, camera)
+        self._size = camera.width, camera.height
+        self._camera = camera = camera.resized(camera.width * self._samples, camera.height * self._samples)
+        room = draw(self._background, camera)
         self._room = room.over(np.linspace(*WALL, camera.height)[:, None])
         # Beyond the table few photos overlap, and the depth is too unsure to hide an arm.
         places = camera.points(np.nan_to_num(room.depth, posinf=1e6))[..., :2]
-        low, high = np.transpose([scene.table.x, scene.table.y])
+        low, high = np.transpose([self._table.x, self._table.y])
         self._depth = np.where(((places > low) & (places < high)).all(axis=-1), room.depth + SOFT, np.inf)
 
     def draw(

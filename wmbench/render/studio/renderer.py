@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -49,12 +50,13 @@ class Studio:
         self._scene, self._fine, table = scene, fine, scene.table
         self._camera = camera.resized(*size) if size else camera
         self._skins = {name: bake_object(device(), body.model) for name, body in scene.bodies.items()}
-        view = Setup.of(table, facing or camera, scene.robots, stands)
+        self._view = view = Setup.of(table, facing or camera, scene.robots, stands)
         room = photo if photo is not None else draw_backdrop_from(view, camera) if facing else draw_backdrop(view)
         self.backdrop = cv2.resize(room, (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
         middle, lights = np.mean([table.x, table.y], axis=1), view.lights()
         places = [thing.world_from_body[:2, 3] for things in (scene.bodies, scene.cloths) for thing in things.values()]
-        self._shadows = Shadows(table, lights["lamp"], self._camera, np.mean(places or [middle], axis=0))
+        self._focus = np.mean(places or [middle], axis=0)
+        self._shadows = Shadows(table, lights["lamp"], self._camera, self._focus)
         self._coarse: dict[int, tuple[Array, Array]] = {}
         self._setting = lights | {
             "table_top": np.append(middle, np.ptp([table.x, table.y], axis=1) / 2),
@@ -64,6 +66,13 @@ class Studio:
         if photo is not None:
             feet = [piece for one in scene.robots for piece in pose_foot(device(), one.model, one.world_from_base)]
             draw_over(self.backdrop, feet, self._camera, self._setting)
+
+    def seen_from(self, camera: Camera) -> Studio:
+        """Return the same room and lights for another camera, such as one on a wrist. It never shows the `photo`."""
+        other = copy.copy(self)
+        other._camera, other.backdrop = camera, draw_backdrop_from(self._view, camera)
+        other._shadows = Shadows(self._scene.table, self._setting["lamp"], camera, self._focus)
+        return other
 
     def draw(
         self,

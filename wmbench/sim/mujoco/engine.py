@@ -4,17 +4,12 @@ from __future__ import annotations
 
 import math
 
-import mujoco
-import numpy as np
-
 from wmbench.core.actions import Actions
 from wmbench.core.retiming import schedule
 from wmbench.core.rollout import SAMPLE_TIME, Rollout
 from wmbench.core.scene.scene import Scene
-from wmbench.sim.mujoco.initial_state import initial_state
-from wmbench.sim.mujoco.model import CLOTH_STRIDE, TIMESTEP
-from wmbench.sim.mujoco.recorder import Recorder
-from wmbench.sim.mujoco.stepping import RestingStepper, Stepper
+from wmbench.sim.mujoco.execution import Execution
+from wmbench.sim.mujoco.model import TIMESTEP
 
 
 class MujocoEngine:
@@ -28,17 +23,4 @@ class MujocoEngine:
 
     def execute(self, scene: Scene, actions: Actions, settle: float) -> Rollout:
         """Perform `actions`, then hold the last targets for `settle` seconds."""
-        plan = schedule(actions, scene.robots)
-        per_sample = math.ceil(round(SAMPLE_TIME / self.timestep) / (CLOTH_STRIDE if scene.cloths else 1))
-        data = initial_state(scene, timestep := SAMPLE_TIME / per_sample)
-        samples = math.ceil((plan.time[-1] + settle) / (timestep * per_sample)) + 1
-        recorder = Recorder(scene, data)
-        controls = plan.targets(np.arange(samples * per_sample) * timestep)
-        controls[..., -1] = scene.robot_model.gripper.stroke(controls[..., -1])
-        stepper = (RestingStepper if scene.cloths or scene.liquids else Stepper)(scene, data, controls)
-        for first in range(0, len(controls), per_sample):
-            stepper.sample(range(first, first + per_sample), recorder.record)
-            if data.warning.number.any():
-                problem = mujoco.mjtWarning(int(np.argmax(data.warning.number))).name
-                raise RuntimeError(f"the simulation became invalid at {data.time:.2f} s ({problem})")
-        return recorder.rollout(plan, per_sample)
+        return Execution(scene, self.timestep).finish(schedule(actions, scene.robots), settle)

@@ -33,6 +33,8 @@ class Recorder:
         model = data.model
         self._scene, self._data = scene, data
         self._bodies = [model.body(name).id for name in scene.bodies]
+        self._arms = [arm_coordinates(model, index, scene.robot_model) for index in range(len(scene.robots))]
+        self._points = {name: point_bodies(model, name, start) for name, start in scene.points().items()}
         self._states: list[tuple[Array, Array, Array]] = []
         self._contacts: list[Array] = []  # rows of sample, two indices into the names, position and force
         self._pending: list[tuple[Array, ...]] = []  # the contacts of the latest samples, as MuJoCo had them
@@ -46,6 +48,15 @@ class Recorder:
         self._states.append((data.qpos.copy(), data.xpos.copy(), data.xmat[self._bodies]))
         if len(self._pending) == BATCH:
             self._sort_contacts()
+
+    def state(self) -> tuple[Array, Array, dict[str, Array], dict[str, Array]]:
+        """Return the present state, as `Rollout.state` does."""
+        scene, data, robot = self._scene, self._data, self._scene.robot_model
+        arms = np.array([data.qpos[coordinates] for coordinates in self._arms])
+        poses = transform(data.xpos[self._bodies], data.xmat[self._bodies].reshape(-1, 3, 3))
+        points = {name: data.xpos[bodies] for name, bodies in self._points.items()}
+        opening = robot.gripper.opening(arms[:, robot.dof :])
+        return arms[:, : robot.dof], opening, dict(zip(scene.bodies, poses, strict=True)), points
 
     def _sort_contacts(self) -> None:
         columns = list(zip(*self._pending, strict=True))
@@ -73,8 +84,7 @@ class Recorder:
         sample, first, second = rows[:, :3].astype(int).T
         coordinates, positions, rotations = (np.array(values) for values in zip(*self._states, strict=True))
         poses = transform(positions[:, self._bodies], rotations.reshape(*rotations.shape[:2], 3, 3))
-        robot, indices = scene.robot_model, range(len(scene.robots))
-        arms = np.stack([coordinates[:, arm_coordinates(model, index, robot)] for index in indices], axis=1)
+        robot, arms = scene.robot_model, np.stack([coordinates[:, own] for own in self._arms], axis=1)
         sliding = [name for name, body in scene.bodies.items() if body.model.joint]
         time = np.arange(len(poses)) * model.opt.timestep * steps
         return Rollout(
@@ -88,7 +98,7 @@ class Recorder:
             world_from_body={name: poses[:, index] for index, name in enumerate(scene.bodies)},
             slides={name: coordinates[:, model.joint(name).qposadr[0]] for name in sliding},
             contacts=Contacts.from_both_sides(sample, names[second], names[first], rows[:, 3:6], rows[:, 6:]),
-            points={name: positions[:, point_bodies(model, name, start)] for name, start in scene.points().items()},
+            points={name: positions[:, bodies] for name, bodies in self._points.items()},
         )
 
 

@@ -21,18 +21,23 @@ CLEARANCE = 0.02  # m from an arm to any object, beyond twice the way that the a
 
 
 class Stepper:
-    """A simulation that follows `targets` (steps, arms, dof + 1): each arm's joints, and its gripper's stroke."""
+    """A simulation whose arms follow targets."""
 
-    def __init__(self, scene: Scene, data: mujoco.MjData, targets: Array) -> None:
-        self.data, self._model, self._targets = data, data.model, targets
-        controls = data.ctrl.reshape(targets.shape[1:])
-        self._controls = controls
+    def __init__(self, scene: Scene, data: mujoco.MjData) -> None:
+        self.data, self._model = data, data.model
+        self._controls = controls = data.ctrl.reshape(len(scene.robots), -1)
         self._compliant = [
-            (controls[index, :-1], Impedance(data.model, data, index, robot.model, targets[:, index, :-1]))
+            (index, controls[index, :-1], Impedance(data.model, data, index, robot.model))
             for index, robot in enumerate(scene.robots)
             if robot.compliant
         ]
         self.refresh()
+
+    def follow(self, targets: Array, first: int, steps: range) -> None:
+        """Prepare these `steps` from `targets` (N, arms, dof + 1), the joints and strokes from step number `first`."""
+        self._targets, self._first = targets, first
+        for index, _, impedance in self._compliant:
+            impedance.follow(targets[:, index, :-1], first, steps)
 
     def refresh(self) -> None:
         """Prepare the controllers for a state that was set from outside."""
@@ -40,8 +45,8 @@ class Stepper:
             mujoco.mj_forward(self._model, self.data)
 
     def control(self, step: int) -> None:
-        self._controls[...] = self._targets[step]
-        for motors, impedance in self._compliant:
+        self._controls[...] = self._targets[step - self._first]
+        for _, motors, impedance in self._compliant:
             motors[...] = impedance.torques(step)
 
     def run(self, steps: Iterable[int]) -> None:
@@ -62,12 +67,12 @@ class RestingStepper(Stepper):
     The arms take all their steps, in a scene of their own.
     """
 
-    def __init__(self, scene: Scene, data: mujoco.MjData, targets: Array) -> None:
-        super().__init__(scene, data, targets)
+    def __init__(self, scene: Scene, data: mujoco.MjData) -> None:
+        super().__init__(scene, data)
         model, bare = data.model, replace(scene, bodies={}, cloths={}, liquids={})
         alone = build_spec(bare).compile()
         alone.opt.timestep = model.opt.timestep
-        self._arms = Stepper(bare, mujoco.MjData(alone), targets)
+        self._arms = Stepper(bare, mujoco.MjData(alone))
         joints = [model.joint(alone.joint(index).name) for index in range(alone.njnt)]
         self._angles, self._speeds = np.transpose([(joint.qposadr[0], joint.dofadr[0]) for joint in joints])
         self._loose = np.setdiff1d(np.arange(model.nv), self._speeds)
@@ -79,6 +84,10 @@ class RestingStepper(Stepper):
         self._radii = np.concatenate([model.geom_rbound[self._of_objects], radii])
         self._slow = JITTER if scene.liquids and not scene.cloths else RESTING_SPEED
         self._places, self._calm, self._resting = data.geom_xpos[self._of_arms], 0, False
+
+    def follow(self, targets: Array, first: int, steps: range) -> None:
+        super().follow(targets, first, steps)
+        self._arms.follow(targets, first, steps)
 
     def sample(self, steps: range, record: Callable[[], None]) -> None:
         if self._resting:

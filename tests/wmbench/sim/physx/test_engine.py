@@ -110,7 +110,9 @@ def test_the_compliant_arm_has_the_same_law_in_both_engines():
         data, ours = mujoco.MjData(model), impedance_along(FRANKA, path)
         data.qpos[:7], data.qvel[:7] = ours.joints[50] + offset * rng.normal(size=7), ours.speeds[50]
         mujoco.mj_forward(model, data)
-        theirs = impedance.Impedance(model, data, 0, FRANKA, path).torques(50)
+        controller = impedance.Impedance(model, data, 0, FRANKA)
+        controller.follow(path, 0, range(100))
+        theirs = controller.torques(50)
         ours = replace(ours, tools=np.roll(ours.tools, 1, axis=0), max_torques=np.inf)  # MuJoCo's poses are a step old
         assert ours.torques(50, data.qpos[:7], data.qvel[:7]) == pytest.approx(theirs, abs=0.01)
 
