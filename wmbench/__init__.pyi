@@ -13,6 +13,7 @@ from .analysis.report.build import write_report as write_report
 from .analysis.sweeps.run import sweep as sweep
 from .closed_loop.env import TaskEnv as TaskEnv
 from .closed_loop.env import make_env as make_env
+from .closed_loop.run import run_policy as run_policy
 from .core.actions import Actions as Actions
 from .generation.evaluate import evaluate as evaluate
 from .generation.protocol import RefusedError as RefusedError

@@ -24,6 +24,7 @@ from wmbench.cli import (
     evaluate,
     extract,
     generate,
+    policy,
     probe,
     ranking,
     replay,
@@ -49,6 +50,7 @@ GROUPS: dict[str, tuple[Callable[..., None] | str, ...]] = {
         baseline.baseline,
         sweep.sweep,
         "probe",
+        "policy",
     ),
     "See the results": (
         ranking.report,
@@ -73,6 +75,7 @@ def build_program(only: str | None = None) -> Command:
         app.command()(command)
     if only not in own:
         app.add_typer(probe.app, name="probe")
+        app.add_typer(policy.app, name="policy")
         for name, point in plugins.installed("command").items():
             app.add_typer(point.load(), name=name)
     program: Command = typer.main.get_command(app)

@@ -183,6 +183,7 @@ def _check_extractor(suite: str, call: dict[str, Any]) -> None:
 
 
 def finish_run(run: Run, as_json: bool) -> NoReturn:
+    """Print a run, and end with its exit status."""
     summary = run.summary
     if as_json:
         print_json(summary)

@@ -11,8 +11,10 @@ from wmbench.closed_loop.live_episode import State
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_with_z, transform
 from wmbench.core.robot.model import RobotModel
-from wmbench.inputs.suite.suite import Episode
+from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.render import splats
 from wmbench.render.splats.composite import Location
+from wmbench.render.studio.opengl import device
 from wmbench.render.studio.renderer import Studio
 from wmbench.synthetic.filming.film import ROBOT, make_studio
 from wmbench.synthetic.filming.settings import DEMOS_FILM, FilmSettings
@@ -53,6 +55,14 @@ class Cameras:
     @cached_property
     def _studio(self) -> Studio | Location:
         return make_studio(self.episode, ROBOT, self.size, fine=False)
+
+
+def check_can_draw(suite: Suite) -> None:
+    """Raise `WmbenchError` if this machine lacks what draws a suite's scenes."""
+    if suite.splats:
+        splats.check_can_draw()
+    else:
+        device()
 
 
 def picture_names(cameras: Iterable[str], arms: int) -> list[str]:

@@ -46,6 +46,7 @@ class MotionRun(AbstractContextManager["MotionRun"]):
         settings: More of run.json's `settings`.
         details: More of run.json.
         samples: How many motions each episode gets.
+        keep_finished: Whether the episodes of a finished run in `out` are kept too, or only an interrupted one's.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class MotionRun(AbstractContextManager["MotionRun"]):
         details: Mapping[str, Any] | None = None,
         samples: int = 1,
         engine: str = "mujoco",
+        keep_finished: bool = True,
     ) -> None:
         suite, chosen, self.pipeline = subset.suite, subset.select(tasks), Pipeline(engine)
         refused = refused_tasks(backend_of(engine), ((one.task.name, one.scene) for one in chosen))
@@ -90,7 +92,7 @@ class MotionRun(AbstractContextManager["MotionRun"]):
             with writing(self.folder):
                 store_robot(suite.robot, self.folder)
             for job in self.jobs:
-                self._resume(job)
+                self._resume(job, keep_finished)
         except BaseException:
             self._place.close()
             raise
@@ -119,8 +121,8 @@ class MotionRun(AbstractContextManager["MotionRun"]):
     def __exit__(self, *_: object) -> None:
         self._place.close()
 
-    def _resume(self, job: Job) -> None:
-        for base in (self.folder / UNFINISHED, self.folder):
+    def _resume(self, job: Job, finished_too: bool) -> None:
+        for base in (self.folder / UNFINISHED, self.folder)[: 1 + finished_too]:
             record, files = read_record(base / job.folder) or (None, {})
             if record and record.row and record.verdict_key == digest(self._key, job.row):
                 self.store(job, Outcome(record.row, record.reading, files))

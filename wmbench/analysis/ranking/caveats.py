@@ -9,12 +9,15 @@ from wmbench.analysis import Data
 from wmbench.analysis.ranking.entries import Entry, are_uneven, make_entries
 from wmbench.scoring.ceilings.figures import on_robot, sentences
 from wmbench.scoring.results.baselines import describe_baselines
+from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import summarise
 from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.table import count_text
 
 
-def on_ceiling(ceiling: Data | None) -> str:
+def on_ceiling(ceiling: Data | None, runs: Sequence[Run]) -> str:
+    if any(run.is_of_policy for run in runs):
+        return "Policies: these acted in the loop, with no extractor. Do not set their scores beside those of videos."
     if ceiling is None:
         return "No ceiling: these runs executed joint logs, and used no extractor."
     return f"Ceiling of the extractor: {' '.join(sentences(ceiling)) or 'not measured as it is set up.'}"
@@ -88,7 +91,9 @@ def _on_entry(entry: Entry) -> Iterator[str]:
         yield f"Partial: {entry.label} was run on one episode."
     if own.samples > entry.samples:
         yield f"Of the {own.samples} samples an episode of {entry.label}, only the first {entry.samples} are used."
-    if rejected:
+    if rejected and entry.run.is_of_policy:
+        yield f"{entry.label} hung, crashed or gave a bad action in {rejected} of {len(rows)} episodes, which fail."
+    elif rejected:
         yield f"{entry.label} had {rejected} of {len(rows)} files rejected, which count as failures."
     if refused := statuses["refused"]:
         yield f"A safety filter refused {refused} of {len(rows)} videos of {entry.label}, which count as failures."

@@ -96,7 +96,11 @@ def _compare_suite(runs: Sequence[Run], samples: int | None) -> Data:
         "uneven_samples": are_uneven(entries),
         "models": sorted(models, key=lambda one: (bool(one["error"]), -ends_of(one)[0])),
         "pairs": pairs,
-        "notes": [caveats.on_ceiling(ceiling), *floors.sentences(floor), *caveats.on_entries(entries)],
+        "notes": [
+            caveats.on_ceiling(ceiling, [entry.run for entry in entries]),
+            *floors.sentences(floor),
+            *caveats.on_entries(entries),
+        ],
     }
 
 

@@ -90,7 +90,7 @@ def rank_suite(runs: Sequence[Run], samples: int | None = None) -> Data:
             {"rank": 1 + sum(other > _order(one) for other in ranked) if _is_ranked(one) else None, **one}
             for one in standings
         ],
-        "notes": [caveats.on_ceiling(ceiling), *caveats.on_entries(entries), *caveats.on_fragility(entries)],
+        "notes": [caveats.on_ceiling(ceiling, runs), *caveats.on_entries(entries), *caveats.on_fragility(entries)],
     }
 
 

@@ -28,7 +28,7 @@ def collect_scores(runs: Sequence[Run], key: str, samples: int | None) -> Data:
     if not episodes:
         raise WmbenchError(f"{runs[0].folder} holds only example tasks, which are not part of any score.")
     models = sorted((_scores(entry, episodes, key) for entry in entries), key=lambda one: one["label"])
-    notes = [caveats.on_ceiling(figures.ceiling(runs)), *caveats.on_entries(entries)]
+    notes = [caveats.on_ceiling(figures.ceiling(runs), runs), *caveats.on_entries(entries)]
     for one in models:
         if lacking := [task for task, rates in one["tasks"].items() if rates[key] is None]:
             notes.append(f"{one['label']} has no score on {', '.join(lacking)}, and so none for the suite.")

@@ -37,7 +37,9 @@ def find_footage(selected: Selected, videos: Path | None) -> Footage:
         raise WmbenchError(f"There is no folder {videos}.")
     if run is None and evidence is None and setup.source_sha256 is None:
         return Footage(camera, note="These actions are scripted, and have no video.")
-    if run.info["settings"].get("command") == "execute" if run else evidence is None:
+    if run and run.is_of_policy:
+        return Footage(camera, note="These are a policy's actions, which have no video.")
+    if not run.has_videos if run else evidence is None:
         return Footage(camera, note="This is a joint log, which has no video.")
     path = None
     if run and selected.row:

@@ -39,7 +39,7 @@ class Listing:
             pending = [pool.submit(self._preview, run, row) for _, run, row in rows]
             for (index, run, row), clip in zip(rows, pending, strict=True):
                 stored = stored_episode(run, row)
-                data = stored and write_data(stored, _has_videos(run), self.report.files)
+                data = stored and write_data(stored, run.has_videos, self.report.files)
                 files = {"data": data, "clip": clip.result().name, "clip_remark": clip.result().remark}
                 entry = {"run": index, **_entry(row, redact[index]), **files}
                 listed.append({key: value for key, value in entry.items() if value is not None and value != []})
@@ -74,7 +74,9 @@ class Listing:
         stored = stored_episode(run, row)
         if stored is None:
             return Preview()
-        if not _has_videos(run):
+        if run.is_of_policy:
+            return Preview(remark="These are a policy's actions, so there is no video.")
+        if not run.has_videos:
             return Preview(remark="This is a joint log, so there is no video.")
         if not self._wants(row):
             return Preview(remark=f"The video was left out of this report by --clips {self.clips}.")
@@ -84,10 +86,6 @@ class Listing:
 def files_of(episodes: Sequence[Data]) -> set[str]:
     kinds = [("data", ".js"), *(("clip", suffix) for suffix in SUFFIXES)]
     return {episode[key] + suffix for episode in episodes for key, suffix in kinds if key in episode}
-
-
-def _has_videos(run: Run) -> bool:
-    return bool(run.info["settings"].get("command") != "execute")
 
 
 def _entry(row: Row, redact: PathRedactor) -> Data:

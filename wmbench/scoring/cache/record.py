@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from wmbench.scoring.pipeline.extraction import Companions, Files, Reading
-from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
+from wmbench.scoring.results.episode_folder import ACTIONS, RECORD, TRACE
 from wmbench.scoring.results.row import Row
 
 FORMAT_VERSION = 1
@@ -37,7 +37,7 @@ def read_record(folder: Path) -> tuple[Record, Files] | None:
     """Read an episode's record with its files, or return None unless all are whole and belong together."""
     try:
         record = _PARSER.validate_python(json.loads((folder / RECORD).read_bytes()))
-        names = [name for name in (ACTIONS, EVIDENCE, SETUP, MOTION) if name in record.files]
+        names = [name for name in record.files if Path(name).name == name]
         files = {name: (folder / name).read_bytes() for name in names}
     except (OSError, ValueError):
         return None

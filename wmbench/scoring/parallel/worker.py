@@ -38,15 +38,21 @@ class WorkerLost:
     message: str
 
 
-class _GoneError(Exception):
+class GoneError(Exception):
     """The end of a worker. Its text completes a sentence that begins "The worker"."""
+
+    def __init__(self, ending: str, timed_out: bool = False) -> None:
+        super().__init__(ending)
+        self.timed_out = timed_out
 
 
 class Worker:
     """One loky process. A forked torch or CUDA can hang, and `multiprocessing` would run the user's script again."""
 
-    def __init__(self, folder: str | None = None, longest_idle: float | None = None) -> None:
+    def __init__(self, folder: str | None = None, longest_idle: float | None = None, alone: bool = False) -> None:
+        """Start nothing yet. A worker that is `alone` on the machine may use all its cores."""
         self._folder, self._longest_idle = folder, longest_idle
+        self._environment = {name: value for name, value in _ENVIRONMENT.items() if not (alone and name in _ONE_THREAD)}
         self._closed, self._lock = False, threading.Lock()
         self._executor: Any = None
         self._cleanup = ExitStack()
@@ -54,15 +60,15 @@ class Worker:
     def run(self, item: bytes, timeout: float) -> bytes | WorkerLost:
         """Return the pickled result of a pickled work item. The clock starts once its plugins are loaded."""
         try:
-            refusal = self._call(LONGEST_LOADING, worker_main.load, item)
-        except _GoneError:  # it may have been killed while it was idle, which is no fault of this item
+            refusal = self.call(LONGEST_LOADING, worker_main.load, item)
+        except GoneError:  # it may have been killed while it was idle, which is no fault of this item
             try:
-                refusal = self._call(LONGEST_LOADING, worker_main.load, item)
-            except _GoneError as error:
+                refusal = self.call(LONGEST_LOADING, worker_main.load, item)
+            except GoneError as error:
                 raise WmbenchError(f"A worker process {error} before it had loaded. Try fewer --jobs.") from error
         try:
-            return refusal or self._call(timeout, worker_main.run)
-        except _GoneError as error:
+            return refusal or self.call(timeout, worker_main.run)
+        except GoneError as error:
             return WorkerLost(f"Its worker process {error}. Run the same command again to retry it.")
 
     def close(self) -> None:
@@ -70,20 +76,21 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _call(self, timeout: float, function: Callable[..., Any], *arguments: Any) -> Any:
+    def call(self, timeout: float, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a function in the process. After a `GoneError`, the next call starts another."""
         try:
             with self._lock:
                 if self._closed:
-                    raise _GoneError("was closed")
+                    raise GoneError("was closed")
                 self._executor = self._executor or self._start()
                 future = self._executor.submit(function, *arguments)
             return future.result(timeout)
         except TimeoutError:
-            ending = f"gave no answer within the --timeout of {timeout:g} s"
+            gone = GoneError(f"gave no answer within the --timeout of {timeout:g} s", timed_out=True)
         except RuntimeError as error:  # loky's errors for a dead or closed process
-            ending = _describe_death(error)
+            gone = GoneError(_describe_death(error))
         self._stop()
-        raise _GoneError(ending)
+        raise gone
 
     def _start(self) -> Any:
         from loky import ProcessPoolExecutor
@@ -95,7 +102,7 @@ class Worker:
             timeout=self._longest_idle,
             initializer=worker_main.start,
             initargs=(os.getpid(), self._folder, _torch_threads()),
-            env=_ENVIRONMENT | {"TMPDIR": scratch},
+            env=self._environment | {"TMPDIR": scratch},
         )
         self._cleanup.callback(executor.shutdown, kill_workers=True)  # with whatever a plugin has started
         return executor

@@ -6,6 +6,7 @@ then moved into place, and if the run is killed meanwhile, whoever opens the fol
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -64,14 +65,21 @@ def complete(folder: Path) -> None:
 
 def _carry_over(old: Path, new: Path, depth: int = 0) -> None:
     """Move whatever wmbench did not write, such as a user's notes, from the old episodes to the new."""
+    own = (*_EPISODE_FILES, *_recorded_files(old)) if depth == 2 else ()
     for path in list(old.iterdir()):
         if _is_plain_folder(path) and (depth == 0 or (depth == 1 and _EPISODE_FOLDER.fullmatch(path.name))):
             _carry_over(path, new / path.name, depth + 1)
-        elif not (depth == 2 and path.name in _EPISODE_FILES) and not (
-            path.is_symlink() and (new / path.name).exists()
-        ):
+        elif path.name not in own and not (path.is_symlink() and (new / path.name).exists()):
             new.mkdir(parents=True, exist_ok=True)
             path.rename(new / path.name)
+
+
+def _recorded_files(episode: Path) -> list[str]:
+    """List the files that an episode's record names. One that was played in a loop may have more than the usual."""
+    try:
+        return list(json.loads(_text(episode / RECORD))["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
 
 
 def _is_plain_folder(path: Path) -> bool:

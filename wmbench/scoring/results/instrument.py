@@ -9,7 +9,7 @@ from typing import Any
 
 from wmbench.inputs.plugins import PATH_OPTIONS
 from wmbench.scoring.results.baselines import baseline_of, without_baselines
-from wmbench.scoring.results.run_folder import Run
+from wmbench.scoring.results.run_folder import OF_THE_LOOP, POLICY, Run
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
@@ -24,6 +24,9 @@ def check_alike(runs: Sequence[Run]) -> None:
     runs = [without_baselines(runs)[0], *runs]
     first = _identity(runs[0])
     for run in runs[1:]:
+        if run.is_of_policy != runs[0].is_of_policy and not baseline_of(run):
+            cause = "only one is of a policy, which sees the twin and corrects itself. Rank them apart"
+            raise WmbenchError(f"{runs[0].folder} and {run.folder} cannot be compared: {cause}.")
         other = _identity(run)
         for part in first | other:
             if first.get(part) != other.get(part) and not (baseline_of(run) and part.startswith(("extractor", "--"))):
@@ -58,7 +61,7 @@ def describe(run: Run) -> dict[str, Any]:
         "suite": run.rows[0].suite,
         "subset": settings.get("subset"),
         "suite_sha256": run.info["suite_sha256"],
-        "track": TRACKS.get(settings.get("extractor")),
+        "track": POLICY if run.is_of_policy else TRACKS.get(settings.get("extractor")),
         "extractor": settings.get("extractor"),
         "engine": settings.get("engine"),
     }
@@ -87,6 +90,7 @@ def hash_of(instrument: Mapping[str, Any]) -> str:
 
 def _identity(run: Run) -> dict[str, Any]:
     suite = {"suite": run.rows[0].suite, "suite's hash": run.info["suite_sha256"]}
+    suite |= {f"--{name.replace('_', '-')}": run.info["settings"].get(name) for name in OF_THE_LOOP}
     return suite | {"subset": run.info["settings"].get("subset"), **parts(run.info)}
 
 

@@ -6,7 +6,9 @@ made from. `robot-<hash>/` has the model and meshes of a robot of your own. A fi
 
     settings: The call. A run is replaced only by one with the same, apart from `samples`, `fragility` and `panel`.
         Its `subset` is `lite`, `list-` with a hash of the episodes, or null for the whole suite.
-        A run of `wmbench baseline` names its kind in `baseline`.
+        A run of `wmbench baseline` names its kind in `baseline`. One of `wmbench policy` has the `command` policy,
+        with `policy`, `policy_options`, `control`, `rate`, `cameras`, `width`, `max_steps` and `chunk`.
+    policy_revision: Only for a policy: the hash of its code, options and weights.
     suite_sha256, scenes_sha256: The hash of the suite, and of the one that it is `like`.
     extractor, engine, models_sha256, versions: What both say of themselves, a third party's files, and the packages.
     calibration, labelled: The rendered and the labelled ceilings that fit, with counts as [count, out of].
@@ -58,6 +60,8 @@ from wmbench.utils.formats import check_format
 FORMAT_VERSION = 2  # of run.json, whose paths were absolute in 1
 SUMMARY_VERSION = 1
 REPORT_MARK = "wmbench-report.txt"  # in the folder of a report's files
+POLICY = "policy"  # the `command` of a run whose episodes were played in a loop
+OF_THE_LOOP = ("max_steps", "world", "coach", "budget")  # its settings that are not the player's own choice
 _PACKAGES = (
     "wmbench",
     "av",
@@ -72,6 +76,7 @@ _PACKAGES = (
 _PLUGINS = ("engine", "extractor", *STANDARD_OPTIONS, "options")
 # The settings that make a command. One that a run lacks is None.
 _IDENTITY = ("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", "baseline", *_PLUGINS)
+_IDENTITY += ("policy", "policy_options", "control", "rate", "cameras", "width", "chunk", *OF_THE_LOOP)
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,16 @@ class Run:
         return [
             row for row in self.rows if row.status != "missing" or row.source or (row.task, row.episode) not in filled
         ]
+
+    @property
+    def has_videos(self) -> bool:
+        """Whether its motions were read from videos, and not from logs or a policy."""
+        return self.info["settings"].get("command") not in ("execute", POLICY)
+
+    @property
+    def is_of_policy(self) -> bool:
+        """Whether its episodes were played in a loop."""
+        return bool(self.info["settings"].get("command") == POLICY)
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def stored_episode(run: Run, row: Row) -> StoredEpisode | None:
 
 def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path] = ()) -> Path | None:
     """Find a row's video where it was scored, or `elsewhere`. With its `sha256`, a changed file is not taken."""
-    if not row.source or run.info["settings"].get("command") == "execute":
+    if not row.source or not run.has_videos:
         return None
     scored = Path(str(run.info["settings"].get("input")))
     places = [locate(row.source, base) for base in (*elsewhere, scored, scored.parent)]

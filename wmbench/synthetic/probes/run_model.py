@@ -104,7 +104,7 @@ def _import_model(name: str) -> WorldModel:
     return import_callable(name, "a frame and actions")
 
 
-def import_callable(name: str, arguments: str) -> Any:
+def import_callable(name: str, arguments: str, returns: str = "frames") -> Any:
     """Import `module:function` from the current folder. `arguments` says in an error what it must take."""
     module, _, attribute = name.rpartition(":")
     path = Path(module.removesuffix(".py"))
@@ -115,7 +115,7 @@ def import_callable(name: str, arguments: str) -> Any:
     except (ImportError, AttributeError, TypeError, ValueError) as error:
         raise WmbenchError(f"Cannot load the model {name}: {error}. It is sought from the current folder.") from error
     if not callable(found):
-        raise WmbenchError(f"{name} cannot be called. It must take {arguments}, and return frames.")
+        raise WmbenchError(f"{name} cannot be called. It must take {arguments}, and return {returns}.")
     return found
 
 
