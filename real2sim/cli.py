@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from real2sim.photo.cli import photo
 from wmbench.cli.options import Device, WeightsFile
 from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
 from wmbench.utils.errors import require
@@ -26,6 +27,7 @@ Gaussians = Annotated[int | None, typer.Option(help="At most: 50000 on a CPU, 10
 Json = Annotated[bool, typer.Option("--json", help="Print scene.json and metrics.json as one object.")]
 
 app = typer.Typer(help="Make simulated scenes from photos.", no_args_is_help=True)
+app.command()(photo)
 
 
 @app.command()

@@ -79,7 +79,7 @@ class PhotoHints(Strict):
     """A hints file. `real2sim photo` writes the one that it used into the suite, as `hints.yaml`."""
 
     format: Literal[1] = 1
-    robot: str | None = None  # the robot in view: a built-in name, or a file. Without one, the videos show a hand
+    robot: str | None = None  # a built-in name, or a file beside this one; by default a Franka
     camera: CameraHints | None = None  # what gives the camera, if neither the robot nor the objects do
     objects: dict[Name, ObjectHint] = Field(default_factory=dict, max_length=MOST_OBJECTS)
     goal: Goal | None = None  # by default, to lift the smallest loose object
@@ -101,7 +101,11 @@ class PhotoHints(Strict):
 
 
 def read_hints(path: Path) -> PhotoHints:
-    return read_yaml(path, PhotoHints, FORMAT_VERSION)
+    """Read a hints file. A robot's file is found from its folder."""
+    hints = read_yaml(path, PhotoHints, FORMAT_VERSION)
+    if hints.robot and (file := path.parent / hints.robot.replace("\\", "/")).is_file():
+        return hints.model_copy(update={"robot": str(file.resolve())})
+    return hints
 
 
 def format_hints(hints: PhotoHints) -> str:

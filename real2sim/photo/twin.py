@@ -9,6 +9,7 @@ from real2sim.photo.hints import PhotoHints
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Body, Scene
+from wmbench.inputs.suite.schema import ArmEntry
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,4 +32,9 @@ class Twin:
     camera_source: str  # what gave it, such as `robot`, `paper` or `objects`
     scene: Scene
     objects: Mapping[str, TwinObject]
+    arm: ArmEntry  # where the arm stands, and its joints at the start
+    camera_sigma: float  # m by which the camera alone may misplace the table's middle
+    camera_outline: Array  # (N, 2) px; dots on what gave the camera
+    proposed: bool = False  # whether nothing was marked
+    notes: tuple[str, ...] = ()  # whole sentences on how the camera was found
     warnings: tuple[str, ...] = ()  # whole sentences

@@ -20,7 +20,13 @@ HEADROOM = 0.1  # of the arm's length, above the objects, that it must reach too
 LIMIT_MARGIN, MISS, TILT = 0.1, 0.003, 0.25  # rad from the joints' limits; m and rad by which a pose counts as reached
 
 
-def stand_arm(estimate: CameraEstimate, points: Array, robot: RobotModel) -> ArmEntry:
+def stand_arm(
+    estimate: CameraEstimate,
+    points: Array,
+    robot: RobotModel,
+    avoided: Array | None = None,
+    facing: Array | None = None,
+) -> ArmEntry:
     """Return the suite's arm: the one in view, or else one that faces the camera from beyond the objects.
 
     Args:
@@ -28,6 +34,8 @@ def stand_arm(estimate: CameraEstimate, points: Array, robot: RobotModel) -> Arm
         points: The corners (N, 3) of the objects, which the arm must reach from above. Without any, it reaches the
             table in the middle of the picture.
         robot: The kind of arm.
+        avoided: Points (N, 3) of other objects, on which it must not stand.
+        facing: The level direction (2,) in which it should look, in place of that towards the camera.
     """
     if estimate.arm:
         return ArmEntry(joints=tuple(estimate.arm.joints.round(4).tolist()))
@@ -39,14 +47,17 @@ def stand_arm(estimate: CameraEstimate, points: Array, robot: RobotModel) -> Arm
         points = points[np.isfinite(points).all(axis=1)][:1]
     points = np.asarray(points, float)
     middle = (points.min(axis=0) + points.max(axis=0))[:2] / 2
+    facing = camera.position[:2] - middle if facing is None else facing
+    avoided = points if avoided is None else np.concatenate([points, avoided])
 
     def place(turn: float, distance: float) -> tuple[Array, float]:
-        yaw = round(float(np.arctan2(*(camera.position[:2] - middle)[::-1]) + turn), 4)
+        yaw = round(float(np.arctan2(*facing[::-1]) + turn), 4)
         at = np.append(middle - distance * length * rotation_about_z(yaw)[:2, 0], estimate.table_height)
         return at.round(4), yaw
 
     for at, yaw in (place(*choice) for choice in product(TURNS, DISTANCES)):
-        if _reaches(robot, apply(invert(transform(at, rotation_about_z(yaw))), points), length):
+        clear = np.linalg.norm((avoided - at)[:, :2], axis=1).min() >= ROOM * length
+        if clear and _reaches(robot, apply(invert(transform(at, rotation_about_z(yaw))), points), length):
             return ArmEntry(at=tuple(at.tolist()), yaw=yaw)
     spread = float(np.linalg.norm(np.ptp(points[:, :2], axis=0)))
     raise WmbenchError(
@@ -58,8 +69,6 @@ def stand_arm(estimate: CameraEstimate, points: Array, robot: RobotModel) -> Arm
 def _reaches(robot: RobotModel, points: Array, length: float) -> bool:
     """Tell whether the hanging hand gets to the extremes of `points` (N, 3) in the base frame, and above them."""
     radii = np.linalg.norm(points[:, :2], axis=1)
-    if radii.min() < ROOM * length:
-        return False
     lower, upper = robot.easy_limits(LIMIT_MARGIN)
     config = IKConfig(rotation_weight=0.05, damping=1e-4, iterations=30, shortest_step=1e-3, lower=lower, upper=upper)
     hanging = robot.tool_pose(robot.home)[:3, :3]
