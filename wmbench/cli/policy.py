@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import wmbench
-from wmbench.cli import options
+from wmbench.cli import options, policy_train
 from wmbench.cli.output import progress_bar, resumable
 from wmbench.cli.robot_option import choose_suite
 from wmbench.cli.scoring import finish_run
@@ -18,7 +18,7 @@ app = Typer(help="Run a policy in the loop.", no_args_is_help=True)
 _OWN = "Default: the policy's own, else"
 PolicyName = Annotated[
     str,
-    Argument(help="module:name of a function or class, a LeRobot checkpoint, or ws://HOST:PORT of openpi's server."),
+    Argument(help="module:name, a file of `policy train`, a LeRobot checkpoint, or ws://HOST:PORT of openpi's server."),
 ]
 ControlName = Annotated[
     str | None,
@@ -66,3 +66,6 @@ def run(
 def split(cameras: str | None) -> list[str] | None:
     """Read the value of --cameras."""
     return None if cameras is None else [name for name in cameras.replace(",", " ").split() if name != "none"]
+
+
+app.command()(policy_train.train)

@@ -13,9 +13,11 @@ from urllib.parse import urlsplit
 
 from wmbench.closed_loop.policies.protocol import Policy
 from wmbench.synthetic.probes.run_model import import_callable
-from wmbench.utils.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError, require
 
-_FORMS = "Give module:name, a LeRobot checkpoint's folder or its id on the Hugging Face Hub, or ws://HOST:PORT."
+_FORMS = (
+    "Give module:name, a file of `wmbench policy train`, a LeRobot checkpoint's folder or Hub id, or ws://HOST:PORT."
+)
 
 
 def is_server(spec: str) -> bool:
@@ -64,6 +66,11 @@ def _find(spec: str) -> Callable[..., Any]:
     if "://" in spec or re.fullmatch(r"[\w.-]+:\d+", spec):
         address = urlsplit(spec).netloc.rpartition("@")[2] if "://" in spec else spec
         raise WmbenchError(f"A policy server is reached over a WebSocket. Give ws://{address}.")
+    if spec.endswith(".safetensors"):
+        require(["torch"], "A trained policy", "train")
+        from wmbench.closed_loop.learning.policy import LearnedPolicy
+
+        return partial(LearnedPolicy, spec)
     if ":" in spec and not is_file(spec):
         return import_callable(spec, "an observation", "actions")
     if spec.endswith(".py"):

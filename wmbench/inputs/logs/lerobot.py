@@ -37,7 +37,7 @@ def find_dataset(path: Path) -> Path | None:
 def description_files(path: Path) -> list[Path]:
     """List the files besides a log that decide how it is read."""
     dataset = find_dataset(path)
-    return [dataset / INFO, *_episode_tables(dataset)] if dataset else []
+    return [dataset / INFO, *episode_tables(dataset)] if dataset else []
 
 
 def feature_names(path: Path, feature: str) -> list[str]:
@@ -69,7 +69,7 @@ def joins_episodes(path: Path) -> bool:
 def read_labels(path: Path) -> dict[int, Label]:
     """Return the label of each episode in a log's dataset, by its index. Only `wmbench demos` writes them."""
     dataset, labels = find_dataset(path), dict[int, Label]()
-    for source in _episode_tables(dataset) if dataset else ():
+    for source in episode_tables(dataset) if dataset else ():
         with open_parquet(source) as table:
             if {EPISODE, *_LABELS} <= {*table.names}:
                 rows = zip(*table.lists(EPISODE, *_LABELS), strict=True)
@@ -86,5 +86,5 @@ def list_episodes(path: Path) -> list[tuple[str | None, int]]:
         return [labels[index][:2] if index in labels else (None, index) for index in table.distinct(EPISODE)]
 
 
-def _episode_tables(dataset: Path) -> list[Path]:
+def episode_tables(dataset: Path) -> list[Path]:
     return sorted(dataset.glob("meta/episodes/chunk-*/file-*.parquet"))

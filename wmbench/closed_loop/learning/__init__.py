@@ -1,0 +1,1 @@
+"""A small image policy that learns by imitating demonstrations."""
