@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wmbench.cli.output import print_tables, progress_bar, say, warn
+from wmbench.utils.errors import WmbenchError
 from wmbench.utils.table import Table
 
 if TYPE_CHECKING:
@@ -25,16 +27,42 @@ def photo(
     hints: Annotated[
         Path | None, typer.Option(help="A YAML file of clicks, names, sizes and the goal. Default: proposed objects.")
     ] = None,
+    page: Annotated[bool, typer.Option("--page", help="Mark the photo on a page in your browser.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port on loopback. 0 takes any.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page, besides printing its address.")] = True,
+    page_file: Annotated[
+        Path | None, typer.Option(help="Write only the page, as a .html file that works offline and saves hints.")
+    ] = None,
 ) -> None:
     """Make a suite from one photo, with its camera, its objects as simple shapes, and a goal.
 
-    Example: wmbench real2sim photo table.jpg --hints hints.yaml --out my-table
+    Example: wmbench real2sim photo table.jpg --out my-table --page
     """
     from real2sim.photo.command import make_suite
+    from real2sim.photo.page.command import serve_page, write_page
 
-    with progress_bar("Reading") as progress:
-        twin = make_suite(image, out, hints, robot, progress)
-    report(twin, image, out)
+    if page_file and page:
+        raise WmbenchError("Give --page to serve the page, or --page-file to write it, but not both.")
+    if (port or not browser) and not page:
+        raise WmbenchError("--port and --no-browser go with --page.")
+    if page_file:
+        with progress_bar("Writing the page"):
+            write_page(image, out, hints, robot, page_file)
+        say(f"Wrote {page_file}. Open it in a browser, mark the photo, and save the hints.")
+    elif not page:
+        with progress_bar("Reading") as progress:
+            twin = make_suite(image, out, hints, robot, progress)
+        report(twin, image, out)
+    elif saved := serve_page(image, out, hints, robot, port, partial(_announce, browser=browser)):
+        report(saved, image, out)
+    else:
+        say("No suite was saved.")
+
+
+def _announce(address: str, ticket: str, browser: bool) -> None:
+    say(f"The page is at {address}", "Finish there, or press Ctrl+C.")
+    if browser:
+        typer.launch(ticket)
 
 
 def report(twin: Twin, image: Path, out: Path) -> None:
@@ -56,8 +84,8 @@ def report(twin: Twin, image: Path, out: Path) -> None:
     warn(*twin.warnings)
     say(f"Wrote the suite {out}. Look at {out / OVERLAY} before you use it.")
     if not twin.objects:
-        say("It has the camera but no object. Mark the objects in a file, and give that as --hints.")
+        say("It has the camera but no object. Mark the objects with --page, or in a file for --hints.")
     elif twin.proposed:
-        say(f"Its objects and goal are proposals. Edit {out / PROPOSED}, and give that as --hints.")
+        say(f"Its objects and goal are proposals. Use --page, or edit {out / PROPOSED} and give that as --hints.")
     else:
         say(*(f"{sentence}: {command}" for sentence, command in list_next_steps(image, out)))
