@@ -14,15 +14,15 @@ from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.rules import All
 from wmbench.core.judge.verdict import Verdict, judge
 from wmbench.core.retiming import schedule
-from wmbench.core.rollout import Rollout
+from wmbench.core.rollout import SAMPLE_TIME, Rollout
 from wmbench.inputs.suite.suite import Episode
 from wmbench.sim.mujoco.execution import Execution
 from wmbench.utils.errors import WmbenchError
 
 RATE = 20.0  # steps a second, unless another is given
 RATES = (1.0, 100.0)
-GOAL_INTERVAL = 0.2  # s of simulation between two looks at the goal, each of which reads the whole rollout
-GOAL_SHARE = 0.02  # of the time so far, if that is longer
+GOAL_INTERVAL = 0.1  # s at least between two looks at the goal, each of which reads the whole rollout
+GOAL_SHARE = 0.02  # of the time so far, if that is longer; it keeps a long episode's steps as quick as a short one's
 
 
 class State(NamedTuple):
@@ -46,7 +46,8 @@ class LiveEpisode:
         self._waypoints = Waypoints(episode.scene.robots, rate)
         self._execution = Execution(episode.scene)
         self._finished: Rollout | None = None
-        self._next_look, self._done, self._unmet = 0.0, False, _necessary_parts(episode.task.goal)
+        self._next_look, self._done = 0.0, False
+        self._unmet: list[Condition] = list(goal.all) if isinstance(goal := episode.task.goal, All) else [goal]
         scene, poses = episode.scene, {name: body.pose() for name, body in episode.scene.bodies.items()}
         self.state = State(*self.targets, poses, scene.points())
         if scene.liquids:  # they settle before the clock starts
@@ -100,22 +101,22 @@ class LiveEpisode:
         return judge(self.finish(), self.episode.task)
 
     def is_done(self) -> bool:
-        """Tell whether the goal has held for its hold time, and still holds if the arms stop now.
-
-        The answer is renewed every `GOAL_INTERVAL` seconds.
-        """
+        """Tell whether the goal has held for its hold time, and still holds if the arms stop now."""
         if self.steps and self.time >= self._next_look:
-            self._next_look = self.time + max(GOAL_INTERVAL, GOAL_SHARE * self.time) - 1e-9
-            holds = self._goal_holds(self.rollout())
-            self._done = holds and (self._done or self.verdict().success)
+            wait, goal = self._time_to_goal(self.rollout()), self.episode.task.goal
+            self._done = not wait and (self._done or self.verdict().success)
+            self._next_look = self.time + max(wait or goal.hold, GOAL_INTERVAL, GOAL_SHARE * self.time) - 1e-9
         return self._done
 
-    def _goal_holds(self, rollout: Rollout) -> bool:
+    def _time_to_goal(self, rollout: Rollout) -> float:
+        """Return the seconds before which the goal cannot have held for its hold time, or 0 if it has."""
+        goal, since = self.episode.task.goal, 0.0
         for part in self._unmet:
-            if not part.held(rollout)[-1]:
+            if not (true := part.held(rollout) if part is not goal else goal.now(rollout))[-1]:
                 self._unmet.sort(key=lambda other: other is not part)  # it will most likely fail next time too
-                return False
-        return bool(self.episode.task.goal.held(rollout)[-1])
+                return goal.hold + SAMPLE_TIME
+            since = max(since, rollout.time[np.flatnonzero(~true)[-1] + 1] if not true.all() else 0.0)
+        return left if (left := float(goal.hold - (rollout.time[-1] - since))) > 1e-9 else 0.0
 
     def _catch_up(self) -> None:
         if self._finished is not None:
@@ -126,7 +127,3 @@ class LiveEpisode:
 def check_rate(rate: float) -> None:
     if not RATES[0] <= rate <= RATES[1]:
         raise WmbenchError(f"The rate must be from {RATES[0]:g} to {RATES[1]:g} steps a second, not {rate:g}.")
-
-
-def _necessary_parts(goal: Condition) -> list[Condition]:
-    return [part for rule in goal.all for part in _necessary_parts(rule)] if isinstance(goal, All) else [goal]

@@ -9,6 +9,7 @@ task: The prompt. Only `policy run` adds it; the environment has it as `task_des
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def observe(
 ) -> Observation:
     """Make the observation of arms at `joints` (arms, dof) and `openings` (arms,)."""
     tools = scene.tool_poses(joints)
-    quats, start = (quat_from_rotation(poses[:, :3, :3]) for poses in (tools, _start_poses(scene)))
+    quats, start = quat_from_rotation(tools[:, :3, :3]), _start_quats(scene)
     quats *= np.where((quats * start).sum(axis=1, keepdims=True) < 0, -1, 1)  # of q and -q, the nearer to the start's
     return {
         **({"pixels": dict(pictures)} if pictures else {}),
@@ -42,5 +43,6 @@ def read_prompt(suite: Suite, episode: Episode, assets: Path | str | None = None
     return find_assets(suite, assets).prompt(episode) if episode.prompt_file else episode.prompt or ""
 
 
-def _start_poses(scene: Scene) -> Array:
-    return scene.tool_poses(np.array([robot.joints for robot in scene.robots]))
+@lru_cache(maxsize=64)
+def _start_quats(scene: Scene) -> Array:
+    return quat_from_rotation(scene.tool_poses(np.array([robot.joints for robot in scene.robots]))[:, :3, :3])
