@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 
+import cv2
 import numpy as np
 
+from wmbench.analysis.replay.scenery import is_alike
 from wmbench.closed_loop.live_episode import State
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_with_z, transform
 from wmbench.core.robot.model import RobotModel
+from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite.assets import find_assets
 from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.inputs.video.decode import read_image
 from wmbench.render import splats
+from wmbench.render.photo.backdrop import clear_photo
 from wmbench.render.splats.composite import Location
 from wmbench.render.studio.opengl import device
 from wmbench.render.studio.renderer import Studio
@@ -27,9 +34,13 @@ WRIST_FOCAL = 0.5  # picture widths, which is 90 degrees across
 
 
 class Cameras:
-    """The cameras of one episode. `size` is the width and height of all pictures, or a width for `picture_size`."""
+    """The cameras of one episode. `size` is the width and height of all pictures, or a width for `picture_size`.
 
-    def __init__(self, episode: Episode, size: int | tuple[int, int] = WIDTH) -> None:
+    With a `photo` from `find_photo`, the scene's camera shows the twin in it, in place of the pictured arm and objects.
+    """
+
+    def __init__(self, episode: Episode, size: int | tuple[int, int] = WIDTH, photo: Path | None = None) -> None:
+        self._photo = photo
         self.episode, self.size = episode, size if isinstance(size, tuple) else picture_size(episode, size)
 
     def camera(self, name: str, joints: Array) -> Camera:
@@ -54,7 +65,21 @@ class Cameras:
 
     @cached_property
     def _studio(self) -> Studio | Location:
-        return make_studio(self.episode, ROBOT, self.size, fine=False)
+        episode, plain = self.episode, make_studio(self.episode, ROBOT, self.size, fine=False)
+        if self._photo is None or not isinstance(plain, Studio):
+            return plain
+        if is_alike(read_image(self._photo), plain.backdrop):
+            return plain
+        backdrop, repainted = _clear(episode, self._photo)
+        return Studio(repainted, episode.camera, self.size, photo=backdrop)
+
+
+def find_photo(suite: Suite, episode: Episode, assets: Path | str | None = None) -> Path | None:
+    """Return an episode's first frame if it may be a photo of a robot's table. Raise if the suite's are not fetched."""
+    if suite.splats or suite.actor != ROBOT or episode.task.name in suite.varied or episode.first_frame is None:
+        return None
+    found = find_assets(suite, assets)
+    return found.first_frame(episode) if suite.needs_clone or (found.folder / episode.first_frame).is_file() else None
 
 
 def check_can_draw(suite: Suite) -> None:
@@ -80,8 +105,16 @@ def picture_size(episode: Episode, width: int) -> tuple[int, int]:
     return FilmSettings(width, DEMOS_FILM.fps).size(episode.camera)
 
 
+@lru_cache(maxsize=32)
+def _clear(episode: Episode, photo: Path) -> tuple[Array, Scene]:
+    """Paint the arms and objects out of an episode's photo, once for all its resets."""
+    size = episode.camera.width, episode.camera.height
+    picture = cv2.resize(read_image(photo), size, interpolation=cv2.INTER_AREA)
+    return clear_photo(picture, episode.scene, episode.camera, None)
+
+
 def _mount(model: RobotModel) -> Array:
-    """Compute `tool_from_camera`. The camera is on the side of the hand that faces away from the base at home."""
-    flip = np.array([1.0 if model.tool_pose(model.home)[0, 0] >= 0 else -1.0, 1.0, 1.0])
+    """Compute `tool_from_camera`. The camera is on the hand's side that faces the base at home, and looks ahead."""
+    flip = np.array([-1.0 if model.tool_pose(model.home)[0, 0] > -1e-3 else 1.0, 1.0, 1.0])
     place, aim = flip * WRIST_PLACE, flip * WRIST_AIM
     return transform(place, rotation_with_z(aim - place, (-flip[0], 0.0, 0.0)))

@@ -14,7 +14,7 @@ from gymnasium import spaces
 from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv, VectorEnv
 
 from wmbench.closed_loop.budget import count_steps
-from wmbench.closed_loop.cameras import CAMERAS, MAIN, WIDTH, Cameras, picture_names, picture_size
+from wmbench.closed_loop.cameras import CAMERAS, MAIN, WIDTH, Cameras, find_photo, picture_names, picture_size
 from wmbench.closed_loop.controls import END_EFFECTOR, JOINT_POSITION, ActionError, Control
 from wmbench.closed_loop.live_episode import RATE, LiveEpisode, check_rate
 from wmbench.closed_loop.observation import Observation, observe, read_prompt
@@ -111,7 +111,7 @@ class TaskEnv(gymnasium.Env[Observation, Array]):
         self.episode = episode = self._choose_episode(seed, options or {})
         self._live, self._rewarded = LiveEpisode(episode, self._control.rate), False
         self._control = Control(self._control.name, episode.scene.robots, self._control.rate)
-        self._cameras = Cameras(episode, self._size)
+        self._cameras = Cameras(episode, self._size, self._find_photo() if self._names or self.render_mode else None)
         return self._observe(), self._info(False)
 
     def step(self, action: Array) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -156,6 +156,15 @@ class TaskEnv(gymnasium.Env[Observation, Array]):
             raise WmbenchError(f"An episode is given by its number, not {number!r}.")
         return numbered(self.suite, self.task, operator.index(number))
 
+    def _find_photo(self) -> Path | None:
+        try:
+            return find_photo(self.suite, self.episode, self._assets)
+        except WmbenchError as error:
+            if self._assets is not None or not self.suite.needs_clone:
+                raise
+            gymnasium.logger.warn("The scene is drawn in a rendered room, and not in its photo. %s", error)
+            return None
+
     def _observe(self) -> Observation:
         state = self.live.state
         pictures = {name: self._cameras.draw(name, state) for name in self._names}
@@ -172,7 +181,7 @@ class TaskEnv(gymnasium.Env[Observation, Array]):
         return spaces.Box((np.min(low, axis=0) - give).astype("f4"), (np.max(high, axis=0) + give).astype("f4"))
 
 
-def make_env(n_envs: int = 1, use_async_envs: bool = False, **options: Any) -> VectorEnv:
+def make_env(n_envs: int = 1, use_async_envs: bool = False, cfg: Any = None, **options: Any) -> VectorEnv:
     """Make a vector of environments of one task, as LeRobot's evaluation expects it.
 
     An environment whose episode ends is reset in the same step, and its last info is under `final_info`.
@@ -180,11 +189,13 @@ def make_env(n_envs: int = 1, use_async_envs: bool = False, **options: Any) -> V
     Args:
         n_envs: How many environments.
         use_async_envs: Whether each has a process of its own. A script then needs `if __name__ == "__main__":`.
+        cfg: LeRobot's config of the environment, if it gives one. Only its `task` is read.
         options: The arguments of `TaskEnv`, such as `suite` and `task`.
     """
     if n_envs < 1:
         raise WmbenchError(f"The number of environments must be at least 1, not {n_envs}.")
-    makers = [partial(TaskEnv, **{"render_mode": "rgb_array", **options})] * n_envs
+    defaults = {"render_mode": "rgb_array", "task": getattr(cfg, "task", None) or None}
+    makers = [partial(TaskEnv, **defaults | options)] * n_envs
     if use_async_envs:  # a forked GL context or torch can hang
         return AsyncVectorEnv(makers, context="spawn", autoreset_mode=AutoresetMode.SAME_STEP)
     return SyncVectorEnv(makers, autoreset_mode=AutoresetMode.SAME_STEP)

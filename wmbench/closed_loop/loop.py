@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wmbench.closed_loop.budget import count_steps
-from wmbench.closed_loop.cameras import CAMERAS, WIDTH, Cameras, picture_names, picture_size
+from wmbench.closed_loop.cameras import CAMERAS, WIDTH, Cameras, find_photo, picture_names, picture_size
 from wmbench.closed_loop.controls import JOINT_POSITION, JOINT_VELOCITY, Control, check_control
 from wmbench.closed_loop.live_episode import RATE, LiveEpisode, check_rate
 from wmbench.closed_loop.observation import Observation, observe, read_prompt
@@ -18,7 +18,7 @@ from wmbench.closed_loop.played import Played
 from wmbench.closed_loop.policies.guarded import GuardedPolicy
 from wmbench.closed_loop.policies.protocol import PolicyError
 from wmbench.core.geometry import Array
-from wmbench.inputs.suite.suite import Suite
+from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.scoring.pipeline.job import Job
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
@@ -75,6 +75,9 @@ class Loop:
             steps,
         )
 
+    def open_cameras(self, episode: Episode) -> Cameras:
+        return Cameras(episode, self.width, find_photo(self.suite, episode, self.assets) if self.cameras else None)
+
     def ask(self, observation: Observation, control: Control, step: int) -> Array:
         """Return the actions (N, size) to take before the policy is asked again, after `step` steps."""
         joints = observation["agent_pos"].reshape(len(control.robots), -1)[:, :-1].copy()
@@ -95,7 +98,7 @@ class Loop:
 def play(loop: Loop, job: Job) -> Played:
     """Let the policy act in the twin, until the task is done or its steps are used up."""
     episode, (control, prompt, steps) = job.episode, loop.begin(job)
-    live, cameras, calls = LiveEpisode(episode, loop.rate), Cameras(episode, loop.width), 0
+    live, cameras, calls = LiveEpisode(episode, loop.rate), loop.open_cameras(episode), 0
     while live.steps < steps and not live.is_done():
         state, calls = live.state, calls + 1
         observation = observe(episode.scene, *state[:2], cameras.pictures(loop.cameras, state), prompt)

@@ -36,8 +36,8 @@ def by_track(suites: Sequence[Data]) -> list[Data]:
 
 
 def suite_name(suite: Data) -> str:
-    """Return a suite's name, with its subset if the scores are of one."""
-    return " ".join(filter(None, (suite["suite"], suite["subset"])))
+    """Return a suite's name, with its subset if the scores are of one, and a mark if they are of policies."""
+    return " ".join(filter(None, (suite["suite"], suite["subset"], "(closed loop)" * (suite.get("track") == "policy"))))
 
 
 def marked_name(one: Data) -> str:

@@ -56,7 +56,7 @@ def _open_studio(playback: Playback, camera: Camera) -> tuple[str, Studio | Flat
     if playback.looks and can_draw():
         return "splats", Location(scene, camera, playback.looks, fine=True)
     photo, gl = _first_frame(playback, camera), _has_gl()
-    if photo is not None and gl and _is_alike(photo, draw_backdrop(Setup.of(scene.table, camera, scene.robots, True))):
+    if photo is not None and gl and is_alike(photo, draw_backdrop(Setup.of(scene.table, camera, scene.robots, True))):
         photo = None
     if photo is not None:
         hands = _find_hands(playback, camera, photo) if _shows_hands(playback) else None
@@ -88,7 +88,8 @@ def _first_frame(playback: Playback, camera: Camera) -> Array | None:
     return cv2.warpAffine(frame, warp[:2], (camera.width, camera.height), borderMode=cv2.BORDER_REPLICATE)
 
 
-def _is_alike(photo: Array, room: Array) -> bool:
+def is_alike(photo: Array, room: Array) -> bool:
+    """Tell whether a first frame shows the rendered `room`, and so is no photo of another."""
     first, second = (cv2.resize(one, COMPARED, interpolation=cv2.INTER_AREA).astype(float) for one in (photo, room))
     return bool(np.mean(np.linalg.norm(first - second, axis=-1) < DISTINCT) > SAME_ROOM)
 

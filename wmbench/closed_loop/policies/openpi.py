@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,8 @@ class OpenpiPolicy:
         require(["websockets", "msgpack"], "A policy server", "openpi")
         if format not in FORMATS:
             raise unknown("format", str(format), FORMATS)
-        self._address, self._format, self._connection = address, format, None
+        self._address, self._format, self._held = address, format, ExitStack()
+        self._connection: Any = None
         said = self._connect()
         self.control, self.rate = said.get("control"), said.get("rate", RATES[format])
         self.cameras, self.guesses_control = said.get("cameras"), self.control is None
@@ -60,10 +61,9 @@ class OpenpiPolicy:
     def __call__(self, observation: Observation) -> Any:
         from websockets.exceptions import ConnectionClosed
 
-        connection: Any = self._connection
         try:
-            connection.send(pack(self._to_request(observation)))
-            reply = connection.recv()
+            self._connection.send(pack(self._to_request(observation)))
+            reply = self._connection.recv()
         except ConnectionClosed as error:
             raise PolicyError(f"The server closed the connection ({error}).") from error
         if isinstance(reply, str):
@@ -102,19 +102,22 @@ class OpenpiPolicy:
         from websockets.exceptions import WebSocketException
         from websockets.sync.client import connect
 
-        if self._connection:
-            self._connection.close()
+        self._held.close()
         key, until = os.environ.get(KEY_VARIABLE), time.monotonic() + GRACE * bool(self._connection)
         while True:
             try:
-                # A server that is computing answers no ping.
-                self._connection = connection = connect(
+                opening = connect(
                     self._address,
                     additional_headers={"Authorization": f"Api-Key {key}"} if key else None,
-                    **{"compression": None, "max_size": LARGEST_ANSWER, "ping_interval": None, "proxy": None},
-                    **{"open_timeout": PATIENCE, "close_timeout": 1.0},
+                    compression=None,
+                    max_size=LARGEST_ANSWER,
+                    ping_interval=None,  # a server that is computing answers none
+                    proxy=None,
+                    open_timeout=PATIENCE,
+                    close_timeout=RETRY,
                 )
-                greeting = connection.recv(PATIENCE)
+                self._connection = self._held.enter_context(opening)
+                greeting = self._connection.recv(PATIENCE)
                 break
             except (OSError, ValueError, WebSocketException) as error:
                 if time.monotonic() >= until:
