@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -19,6 +19,7 @@ from wmbench.scoring.parallel.worker import LONGEST_LOADING, GoneError, Worker
 from wmbench.utils.errors import WmbenchError
 
 TIMEOUT = 120.0  # s for one answer; the first may have to compile the model
+CLOSING = 5.0  # s that a policy has to close
 
 
 class GuardedPolicy(AbstractContextManager["GuardedPolicy"]):
@@ -34,7 +35,7 @@ class GuardedPolicy(AbstractContextManager["GuardedPolicy"]):
         if not 0 < timeout < math.inf:
             raise WmbenchError(f"The timeout must be a number of seconds above 0, not {timeout:g}.")
         self.name, self.options = name_policy(spec), dict(options or {})
-        self._spec, self._timeout = spec, min(timeout, threading.TIMEOUT_MAX)
+        self._spec, self._timeout, self._gone = spec, min(timeout, threading.TIMEOUT_MAX), True
         self._host = Worker(alone=True) if isinstance(spec, str) else Hosted(alone=False)
         # A server or an object can be given other weights, and its hash would stay the same.
         self.is_known_by_revision = isinstance(spec, str) and not is_server(spec)
@@ -54,7 +55,10 @@ class GuardedPolicy(AbstractContextManager["GuardedPolicy"]):
         """Return the policy's finite actions (N, size)."""
         return self._call(self._timeout, "ask", observation, control)
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: type[BaseException] | None = None, *_: object) -> None:
+        if not (self._gone or error is KeyboardInterrupt or error is SystemExit):
+            with suppress(WmbenchError):  # every episode has been played
+                self._call(CLOSING, "close")
         if isinstance(self._host, Worker):
             self._host.close()
 

@@ -38,7 +38,7 @@ class Hosted:
         self._alone = alone
 
     def call(self, method: str, *arguments: Any) -> Any:
-        """Return the result of `load`, `reset` or `ask`, or the `WmbenchError` that stands for its failure."""
+        """Return the result of one of the other methods, or the `WmbenchError` that stands for its failure."""
         try:
             return getattr(self, method)(*arguments)
         except ActionError as error:
@@ -57,6 +57,7 @@ class Hosted:
         with watching_files(self._alone) as files:
             self._policy = load_policy(spec, options)
         self._owner = owner = self._policy.func if isinstance(self._policy, partial) else self._policy
+        self._made = isinstance(spec, str) or not (self._policy is spec or isinstance(self._policy, partial))
         declared = {name: value for name in DECLARED if _is_plain(value := getattr(owner, name, None))}
         revision = hash_policy(self._policy, spec, options, files)
         return Loaded(declared, revision, bool(getattr(owner, "guesses_control", False)))
@@ -68,6 +69,11 @@ class Hosted:
 
     def ask(self, observation: Observation, control: Control) -> np.ndarray:
         return control.read(self._policy(observation))
+
+    def close(self) -> None:
+        """Close a policy that was made here. One that was handed over is its owner's."""
+        if self._made and callable(close := getattr(self._owner, "close", None)):
+            close()
 
     def _seed(self, seed: int) -> None:
         """Make an episode's result the same whichever episodes came before it."""

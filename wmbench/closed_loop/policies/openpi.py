@@ -74,6 +74,9 @@ class OpenpiPolicy:
             raise PolicyError("The server's answer has no `actions`.", BAD_ACTION)
         return self._from_droid(answer["actions"]) if self._format == DROID else answer["actions"]
 
+    def close(self) -> None:
+        self._held.close()
+
     def _to_request(self, observation: Observation) -> dict[str, Any]:
         pictures = {name: _padded(picture) for name, picture in observation.get("pixels", {}).items()}
         state = observation["agent_pos"]
@@ -102,7 +105,7 @@ class OpenpiPolicy:
         from websockets.exceptions import WebSocketException
         from websockets.sync.client import connect
 
-        self._held.close()
+        self.close()
         key, until = os.environ.get(KEY_VARIABLE), time.monotonic() + GRACE * bool(self._connection)
         while True:
             try:

@@ -20,6 +20,7 @@ class Policy(Protocol):
     A policy may have a `reset`, which is called before each episode. It gets those of these keywords that it names:
     `seed`, the `task`'s name, the `episode`'s number, and the `robot`'s model. The attributes `control`, `rate`,
     `cameras` and `width` are the defaults of those options. With the attribute `robot`, it refuses any other robot.
+    If wmbench has made the policy, it calls its `close` at the end, if there is one.
     """
 
     def __call__(self, observation: Observation) -> Any:
