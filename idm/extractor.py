@@ -11,7 +11,7 @@ import numpy as np
 
 from idm.fit import USABLE_CLARITY
 from idm.inference.model import Model, load_model
-from idm.search import find_start, search
+from idm.search import Sighting, find_start, search, search_picture, sight_arm
 from idm.tracking import actions_of, track_all
 from idm.weights import shipped_weights
 from wmbench.core.actions import Actions
@@ -68,6 +68,14 @@ class InverseDynamics:
         """Pair points (T, K, 3) of the arm at `joints` with pixels (..., T, K, 2) of `frames`, whatever the camera."""
         pixels = search(self._networks_for(robot), clip, frames)
         return self.landmarks(joints, clip.camera, robot)[:, : pixels.shape[-2]], pixels
+
+    def search_picture(self, picture: Array, camera: Camera, robot: RobotModel) -> list[Sighting]:
+        """Find an arm's keypoints in one RGB picture, at several sizes, whatever its joints and the camera's pose."""
+        return search_picture(self._networks_for(robot), picture, camera, robot)
+
+    def sight_arm(self, picture: Array, camera: Camera, arm: Robot) -> tuple[Sighting, Robot]:
+        """Find a roughly known arm's keypoints in one RGB picture, and the arm with its hand's turn and opening."""
+        return sight_arm(self._networks_for(arm.model), picture, camera, arm)
 
     def landmarks(self, joints: Array, camera: Camera, robot: RobotModel = FRANKA) -> Array:
         """Return where (T, K, 3) the keypoints of a trace are, in the base frame. The fingers' are NaN."""

@@ -64,6 +64,19 @@ def write_page(path: Path) -> None:
     write_bytes(path, file.getvalue())
 
 
+def detect_corners(picture: Array) -> tuple[Array, Array] | None:
+    """Find the board in one RGB picture: its corners (N, 3) in metres from its middle, and their pixels (N, 2)."""
+    pixels, numbers, _, _ = cv2.aruco.CharucoDetector(_layout()).detectBoard(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+    if numbers is None or len(numbers) < LEAST_CORNERS:
+        return None
+    return SQUARE * _printed(numbers.ravel().tolist()), pixels.reshape(-1, 2).astype(float)
+
+
+def _printed(numbers: list[int]) -> Array:
+    """Locate the corners (N, 3) of these numbers in the board's frame, in squares."""
+    return (np.array(_layout().getChessboardCorners())[numbers] - (COLUMNS / 2, ROWS / 2, 0)) * (1, -1, 0)
+
+
 def find_board(views: Sequence[View]) -> Board | None:
     detector, sightings = cv2.aruco.CharucoDetector(_layout()), defaultdict(list)
     for view in views:
@@ -76,7 +89,7 @@ def find_board(views: Sequence[View]) -> Board | None:
     }
     if len(corners) < LEAST_CORNERS:
         return None
-    printed = (np.array(_layout().getChessboardCorners())[list(corners)] - (COLUMNS / 2, ROWS / 2, 0)) * (1, -1, 0)
+    printed = _printed(list(corners))
     found = np.array(list(corners.values()))
     ours, theirs = printed - printed.mean(axis=0), found - found.mean(axis=0)
     rotation = Rotation.align_vectors(theirs, ours)[0].as_matrix()

@@ -37,6 +37,10 @@ class CameraEstimate:
     outline: Array = field(default_factory=lambda: np.zeros((0, 2)))  # (N, 2) px; dots on the lines that were fitted
     residual: float = 0.0  # px between those lines and the photo's
     notes: tuple[str, ...] = ()  # sentences on where the lens and the table's plane come from
+    joint_slopes: Array | None = (
+        None  # (dof, 10) by which the arm's joints follow a step, so that it stays in its picture
+    )
+    turn_sigma: float = 0.0  # rad by which the camera and the arm may be turned about its base; not in the covariance
 
     @property
     def sigmas(self) -> Array:
@@ -55,7 +59,23 @@ class CameraEstimate:
 
     def moved(self, step: Array) -> CameraEstimate:
         """Return the estimate a `step` (10,) away. Its covariance is kept."""
-        return replace(self, camera=move_camera(self.camera, step), table_height=self.table_height + float(step[TABLE]))
+        arm, height = self.arm, self.table_height + float(step[TABLE])
+        if arm and self.joint_slopes is not None:
+            arm = replace(arm, joints=np.clip(arm.joints + self.joint_slopes @ step, arm.model.lower, arm.model.upper))
+        return replace(self, camera=move_camera(self.camera, step), table_height=height, arm=arm)
+
+    def resized(self, width: int, height: int) -> CameraEstimate:
+        """Return the estimate of the same photo at another size."""
+        scale, factors = np.array([width / self.camera.width, height / self.camera.height]), np.ones(PARAMETERS)
+        factors[CENTRE] = scale
+        return replace(
+            self,
+            camera=self.camera.resized(width, height),
+            covariance=self.covariance * np.outer(factors, factors),
+            outline=(self.outline + 0.5) * scale - 0.5,
+            residual=self.residual * float(scale[0]),
+            joint_slopes=None if self.joint_slopes is None else self.joint_slopes / factors,
+        )
 
     def on_table(self, pixels: ArrayLike, above: float = 0.0) -> Array:
         """Back-project pixels (..., 2) to points (..., 3) that are `above` metres over the table; NaN in the sky."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from real2sim.photo.camera.estimate import CENTRE, FOCAL, PARAMETERS, CameraEstimate
+from real2sim.photo.camera.estimate import CENTRE, FOCAL, PARAMETERS, ROTATION, CameraEstimate
 from real2sim.photo.camera.exif import read_focal
 from real2sim.photo.camera.hints import CameraHints
+from real2sim.photo.camera.solver import STRETCH, Residuals, View
 from real2sim.photo.picture import Photo
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -19,6 +20,7 @@ USUAL_FOCAL, UNKNOWN_SIGMA = 0.64, 0.3
 EXIF_SIGMA, STATED_SIGMA = 0.03, 0.005  # EXIF rounds to whole millimetres, and ignores focusing
 CENTRE_SIGMA = 0.008  # of the longer side, by which the optical axis misses the middle of a whole picture
 PITCH, PITCH_SIGMA, ROLL_SIGMA = np.radians([40, 18, 3]).tolist()  # of a camera that looks down at a table
+HABIT_OUTLIER = 1.25  # sigmas
 HEIGHT, HEIGHT_SIGMA = 0.5, 0.4  # m above it
 
 
@@ -28,10 +30,7 @@ class Lens:
     focal: float  # px
     sigma: float  # of its logarithm
     note: str
-
-    @property
-    def known(self) -> bool:
-        return self.sigma < UNKNOWN_SIGMA
+    stretch_sigma: float = 1e-5  # of the logarithm of fy / fx; pixels are square, unless a video was resized
 
     @property
     def sigmas(self) -> Array:
@@ -42,10 +41,22 @@ class Lens:
         (width, height), focal = self.size, focal or self.focal
         return Camera(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2, world_from_camera)
 
-    def residuals(self, camera: Camera) -> Array:
-        """Count by how many sigmas (3,) a camera's focal length and principal point differ from these."""
-        middle = (np.array(self.size) - 1) / 2
-        return np.array([math.log(camera.fx / self.focal), *((camera.cx, camera.cy) - middle)]) / self.sigmas
+    def __call__(self, view: View) -> Residuals:
+        """Count by how many sigmas a view's focal lengths and principal point differ from these."""
+        camera, middle = view.camera, (np.array(self.size) - 1) / 2
+        values = math.log(camera.fx / self.focal), *((camera.cx, camera.cy) - middle), math.log(camera.fy / camera.fx)
+        sigmas, rows = (
+            np.append(self.sigmas, self.stretch_sigma),
+            np.eye(view.size)[np.r_[FOCAL : CENTRE.stop, STRETCH]],
+        )
+        return Residuals((values / sigmas)[None], (rows / sigmas[:, None])[None])
+
+
+def level_camera(view: View) -> Residuals:
+    """Count by how many sigmas the camera is rolled, which some are by far more than most."""
+    right, jacobian = view.camera.rotation[:, 0], np.zeros((1, 1, view.size))
+    jacobian[..., ROTATION] = right[1], -right[0], 0
+    return Residuals(right[None, 2:] / ROLL_SIGMA, jacobian / ROLL_SIGMA, HABIT_OUTLIER)
 
 
 def choose_lens(photo: Photo, hints: CameraHints) -> Lens:
@@ -67,4 +78,4 @@ def guess_camera(lens: Lens) -> CameraEstimate:
     spread = np.zeros((PARAMETERS, 6))  # neither a shift along the table nor a turn on it changes the picture
     spread[2, 0], spread[4, 1], spread[3:6, 2] = HEIGHT_SIGMA, PITCH_SIGMA, ROLL_SIGMA * pose[:3, 2]
     spread[FOCAL : CENTRE.stop, 3:] = np.diag(lens.sigmas)
-    return CameraEstimate(lens.camera(pose), 0.0, spread @ spread.T, "objects", notes=(lens.note,))
+    return CameraEstimate(lens.camera(pose), 0.0, spread @ spread.T, "objects")
