@@ -36,6 +36,7 @@ FORMATS = {
     "Models": [
         *(f"wmbench.core.scene.scene:{name}" for name in ("Model", "Slide", "Hinge", "Spring")),
         *(f"wmbench.core.scene.shapes:{name}" for name in ("Box", "Cylinder", "Sphere", "Capsules", "Vessel", "Crate")),
+        "wmbench.inputs.objects.schema:MeshFile",
         *(f"wmbench.core.scene.cloth:{name}" for name in ("ClothModel", "Sheet")),
         *(f"wmbench.core.scene.liquid:{name}" for name in ("LiquidModel", "Drops")),
     ],

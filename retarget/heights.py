@@ -12,7 +12,6 @@ from scipy.spatial import ConvexHull
 from retarget.config import FIT
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.shapes import Primitive
-from wmbench.explain.apparent.silhouettes import hull_points
 
 CELL, MOST_CELLS = 0.0015, 300  # m, and along a side
 HIDING = 0.25  # m in front of a point, as far as what hides it is looked for
@@ -29,7 +28,7 @@ class HeightMap:
 
     @classmethod
     def of(cls, solids: Sequence[Primitive]) -> HeightMap:
-        hulls = [hull_points(solid) for solid in solids]
+        hulls = [solid.corners() for solid in solids]
         low, high = np.concatenate(hulls)[:, :2].min(axis=0), np.concatenate(hulls)[:, :2].max(axis=0)
         cell = max(CELL, float((high - low).max()) / MOST_CELLS)
         corner = low - 2 * cell

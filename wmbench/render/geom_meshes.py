@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import mujoco
 import numpy as np
 
@@ -12,6 +14,7 @@ from wmbench.render.primitives import box, capsule, cylinder
 from wmbench.sim.mujoco.model import VISUAL_GROUP
 
 SEGMENTS, BALL_SEGMENTS = 32, 12  # around a cylinder or capsule; around a liquid's particle
+_RGB = mujoco.mjtTextureRole.mjTEXROLE_RGB
 
 
 def mesh_bodies(model: mujoco.MjModel, cell: float) -> dict[int, list[Mesh]]:
@@ -26,6 +29,13 @@ def mesh_bodies(model: mujoco.MjModel, cell: float) -> dict[int, list[Mesh]]:
     return bodies
 
 
+def _with_texture(model: mujoco.MjModel, mesh: Mesh, index: int, picture: int) -> Mesh:
+    shape = model.tex_height[picture], model.tex_width[picture], model.tex_nchannel[picture]
+    texels = model.tex_data[model.tex_adr[picture] :][: np.prod(shape)].reshape(shape)[..., :3].copy()
+    uv = model.mesh_texcoord[model.mesh_texcoordadr[index] :][: len(mesh.vertices)].astype(float)
+    return replace(mesh, uv=uv, texture=texels)
+
+
 def mesh_geom(model: mujoco.MjModel, geom: int, cell: float) -> Mesh:
     """Mesh one geom in its own frame. An arm's detail is reduced to `cell` metres."""
     size, index = model.geom_size[geom], model.geom_dataid[geom]
@@ -33,7 +43,9 @@ def mesh_geom(model: mujoco.MjModel, geom: int, cell: float) -> Mesh:
         case mujoco.mjtGeom.mjGEOM_MESH:
             vertices = model.mesh_vert[model.mesh_vertadr[index] :][: model.mesh_vertnum[index]].astype(float)
             mesh = Mesh(vertices, model.mesh_face[model.mesh_faceadr[index] :][: model.mesh_facenum[index]].copy())
-            # Only the arms' meshes have materials. A vessel's wall is thinner than a cell.
+            if (material := model.geom_matid[geom]) >= 0 and (picture := model.mat_texid[material, _RGB]) >= 0:
+                return _with_texture(model, mesh, index, picture)
+            # Only the arms' meshes have plain materials. A vessel's wall is thinner than a cell.
             return cluster_to_means(mesh, cell) if model.geom_matid[geom] >= 0 else mesh
         case mujoco.mjtGeom.mjGEOM_BOX:
             return box(size)

@@ -25,6 +25,9 @@ class Mesh:
     uv: Array = field(default_factory=lambda: np.zeros(2))  # (V, 2) m along the surface, by which a texture lies on it
     light: Array = field(default_factory=lambda: np.ones(2))  # (V, 2) shares of the room's light and of the lamp's
     pieces: Array = field(default_factory=lambda: np.array(0))  # (V,) the number of the joined mesh that it came from
+    texture: Array | None = (
+        None  # (H, W, 3) bytes that multiply its colours; `uv` is then in shares of it, from the top
+    )
 
     def __post_init__(self) -> None:
         for name, shape in _ATTRIBUTES.items():

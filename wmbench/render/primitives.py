@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wmbench.core.geometry import Array, rotation_about_z, transform
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Imported, Part, Primitive, Sphere, Vessel
 from wmbench.render.mesh import Mesh, grid_faces, has_three_corners, join, split_quads
 
 RING_SEGMENTS = 48  # strays from a circle by 0.2% of its radius
@@ -63,6 +63,19 @@ def vessel_mesh(vessel: Vessel) -> Mesh:
     return join(revolve(band, LATHE_SEGMENTS) for band in pairwise(profile))
 
 
+def mesh_solid(solid: Primitive) -> Mesh:
+    """Mesh a convex solid in its object's frame."""
+    if solid.hull:
+        mesh = Mesh(solid.hull.vertices, solid.hull.faces)
+    elif solid.kind == "box":
+        mesh = box(solid.size)
+    elif solid.kind == "capsule":
+        mesh = capsule(solid.size[0], solid.size[1], ROD_SEGMENTS)
+    else:
+        mesh = cylinder(solid.size[0], -solid.size[1], solid.size[1], RING_SEGMENTS)
+    return mesh.moved(solid.object_from_primitive)
+
+
 def mesh_parts(parts: Sequence[Part]) -> Mesh:
     """Mesh a model's parts in its frame. Each of the mesh's `pieces` is a closed surface, and they may overlap."""
     return join(surface for part in parts for surface in _mesh_part(part))
@@ -79,9 +92,8 @@ def is_round(mesh: Mesh) -> bool:
 @lru_cache(maxsize=64)  # a search changes one part at a time
 def _mesh_part(part: Part) -> list[Mesh]:
     match part:
-        case Capsules():
-            rods = part.primitives()
-            return [capsule(rod.size[0], rod.size[1], ROD_SEGMENTS).moved(rod.object_from_primitive) for rod in rods]
+        case Capsules() | Imported():
+            return [mesh_solid(solid) for solid in part.primitives()]
         case Box() | Crate():
             mesh = _mesh_crate(part) if isinstance(part, Crate) else box(np.divide(part.size, 2))
             return [mesh.moved(transform(np.add(part.at, (0, 0, part.size[2] / 2))))]

@@ -9,7 +9,9 @@ import numpy as np
 
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
-from wmbench.core.scene.shapes import Vessel
+from wmbench.core.scene.shapes import Imported, Vessel
+from wmbench.render.mesh import Mesh
+from wmbench.render.object_looks import list_skins, mesh_skin
 from wmbench.render.primitives import vessel_mesh
 from wmbench.sim.mujoco.model import VISUAL_GROUP, build_spec, geom_shape, placement, pose_arms
 from wmbench.sim.mujoco.soft_bodies import point_bodies
@@ -67,11 +69,25 @@ def skin_name(body: str) -> str:
     return f"skin/{body}"
 
 
+def _add_surface(spec: mujoco.MjSpec, skin: mujoco.MjsBody, name: str, surface: Mesh) -> None:
+    mesh = spec.add_mesh(name=name, uservert=surface.vertices.ravel(), userface=surface.faces.ravel())
+    mesh.usernormal, mesh.inertia = surface.normals.ravel(), mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
+    geom = skin.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name, group=VISUAL_GROUP, contype=0, conaffinity=0)
+    geom.rgba = [*surface.colours[0], 1]
+    if surface.texture is not None:
+        (height, width, _), mesh.usertexcoord = surface.texture.shape, surface.uv.ravel()
+        picture = spec.add_texture(name=name, type=mujoco.mjtTexture.mjTEXTURE_2D, width=width, height=height)
+        picture.data, material = surface.texture.tobytes(), spec.add_material(name=name, rgba=geom.rgba)
+        material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB], geom.material = name, name
+
+
 def _add_skins(spec: mujoco.MjSpec, scene: Scene) -> None:
     """Give each object a smooth outside that can be put anywhere, whatever joint the object has."""
     for name, body in scene.bodies.items():
         skin = spec.worldbody.add_body(name=skin_name(name), mocap=True)
-        for index, part in enumerate(body.model.parts):
+        for index, (_, surface) in enumerate(list_skins(body.model)):
+            _add_surface(spec, skin, f"{skin.name}/surface{index}", mesh_skin(surface))
+        for index, part in enumerate(part for part in body.model.parts if not isinstance(part, Imported)):
             look = {"rgba": [*(part.colour or body.model.colour), 1], "group": VISUAL_GROUP}
             if isinstance(part, Vessel):
                 shell = vessel_mesh(part)

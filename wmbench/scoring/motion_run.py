@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.core.actions import Actions
+from wmbench.inputs.objects.copies import store_looks
 from wmbench.inputs.robots.store import store_robot
 from wmbench.inputs.suite.subsets import Subset
 from wmbench.scoring.cache.fingerprint import take_fingerprint
@@ -91,6 +92,7 @@ class MotionRun(AbstractContextManager["MotionRun"]):
             self.folder = self._place.begin(self.details["settings"])
             with writing(self.folder):
                 store_robot(suite.robot, self.folder)
+                store_looks((episode.scene for episode in suite.episodes), self.folder)
             for job in self.jobs:
                 self._resume(job, keep_finished)
         except BaseException:

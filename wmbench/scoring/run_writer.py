@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from wmbench.inputs.objects.copies import store_looks
 from wmbench.inputs.robots.store import store_robot
 from wmbench.scoring.cache.archived import WAY_OUT
 from wmbench.scoring.cache.fingerprint import Fingerprint
@@ -72,6 +73,7 @@ class RunWriter:
         self._folder = self._out.begin(self.settings)
         with writing(self._folder):
             store_robot(self.prepared.suite.robot, self._folder)
+            store_looks((job.episode.scene for job in self.prepared.jobs), self._folder)
         remember(job.path for job in self.prepared.jobs if is_alias(job.row.source or ""))
         descriptions = {self._description_key: self.description} if self._description_key else {}
         hashes = HashCache(self._digests.used, descriptions)

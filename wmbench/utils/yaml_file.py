@@ -56,7 +56,7 @@ def read_yaml(path: Path, model: type[Content], version: int) -> Content:
     if isinstance(content.get("format"), int):
         check_format(path, content["format"], version)
     try:
-        return model.model_validate(deepcopy(content))
+        return model.model_validate(deepcopy(content), context={"folder": path.parent})
     except ValidationError as error:
         raise content_error(path, text, root, error) from error
 

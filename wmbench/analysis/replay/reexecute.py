@@ -11,6 +11,7 @@ from typing import Any
 from wmbench.analysis.ranking.find_runs import is_sweep, load_runs
 from wmbench.analysis.replay.episode import Selected
 from wmbench.analysis.replay.execution import count_workers
+from wmbench.inputs.objects.copies import store_looks
 from wmbench.inputs.robots.store import store_robot
 from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.batch import TIMEOUT, Progress
@@ -71,6 +72,7 @@ def reexecute(
         folder = place.begin(details["settings"])
         with writing(folder):
             store_robot(scored[0].setup.scene.robot_model, folder)
+            store_looks((one.setup.scene for one in scored), folder)
         done = _execute(items, pool, folder, digest(code.judging, engine, said.engine), progress)
         with writing(folder):
             rows = [done.get((row.task, row.episode, row.sample), row) for row in rows]

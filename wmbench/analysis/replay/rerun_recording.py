@@ -156,7 +156,9 @@ def _log_texts(stream: rr.RecordingStream, playback: Playback) -> None:
 def _flat_mesh(mesh: Mesh) -> rr.Mesh3D:
     """Give each face its own vertices, so that edges stay sharp."""
     corners, normals = mesh.triangles.reshape(-1, 3), np.repeat(mesh.face_normals, 3, axis=0)
-    return rr.Mesh3D(vertex_positions=corners, vertex_normals=normals, albedo_factor=_rgb(mesh.colours[0]))
+    uv = None if mesh.texture is None else mesh.uv[mesh.faces].reshape(-1, 2)
+    paint = {"albedo_factor": _rgb(mesh.colours[0]), "albedo_texture": mesh.texture, "vertex_texcoords": uv}
+    return rr.Mesh3D(vertex_positions=corners, vertex_normals=normals, **paint)
 
 
 def _rgb(colour: Any) -> Array:

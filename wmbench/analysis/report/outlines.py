@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.model import RobotModel
 from wmbench.core.robot.robot import Robot
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Imported, Part, Sphere
 
 RING = 20  # points around a circle
+GROUPS, WALL = 3, 0.1  # pieces along a mesh; the share of a hollow's width that its wall may add
 FINGER_LENGTH, PALM_HALF_WIDTH = 0.045, 0.7  # m behind the tool centre; as a share of the widest opening
 _BOX_LINES = ((0, 1, 3, 2, 0), (4, 5, 7, 6, 4), (0, 4), (1, 5), (2, 6), (3, 7))
 
@@ -46,12 +48,26 @@ def part_outlines(part: Part) -> list[dict[str, Any]]:
             {"points": (ends[index : index + 2, None] + radius * ball).reshape(-1, 3), "lines": ()}
             for index, radius in enumerate(part.radii)
         ]
+    if isinstance(part, Imported):
+        return [{"points": points, "lines": ()} for points in _merge_pieces(part)]
     if isinstance(part, Sphere):
         rings = [_ring(np.sin(angle), 1 - np.cos(angle)) for angle in np.linspace(0, np.pi, 9)]
         return [{"points": part.radius * np.concatenate(rings) + part.at, "lines": ()}]
     radii = (part.radius, part.radius) if isinstance(part, Cylinder) else part.radii
     rings = [_ring(radius, z) for radius, z in zip(radii, np.linspace(0, part.height, len(radii)), strict=True)]
     return [{"points": np.concatenate(rings[::-1]) + part.at, "lines": ((*range(RING), 0),)}]
+
+
+def _merge_pieces(part: Imported) -> list[Array]:
+    """Group a mesh's many solids into a few convex pieces (N, 3). Those around a hollow become one."""
+    solids, hollows = part.primitives(), part.placed_hollows()
+    side, groups = np.ptp([solid.bounds() for solid in solids], axis=(0, 1)).max() / GROUPS, defaultdict(list)
+    for solid in solids:
+        centre = solid.object_from_primitive[:3, 3]
+        near = [np.all(np.abs(centre - one.at)[:2] < np.multiply(one.size[:2], 0.5 + WALL)) for one in hollows]
+        groups[np.argmax(near) if any(near) else tuple(centre // side)].append(solid.corners())
+    ways = np.concatenate([_ring(np.sin(angle), np.cos(angle)) for angle in np.linspace(0, np.pi, 7)])
+    return [points[np.unique((points @ ways.T).argmax(axis=0))] for points in map(np.concatenate, groups.values())]
 
 
 def _ring(radius: float, height: float) -> Array:

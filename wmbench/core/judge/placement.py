@@ -11,7 +11,6 @@ from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.judge.condition import RIGID, Condition, model_of, require_part
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
-from wmbench.core.scene.shapes import Vessel
 from wmbench.utils.schema import Name, Positive, Vector
 
 
@@ -131,18 +130,15 @@ class Over(Condition):
     def now(self, rollout: Rollout) -> Array:
         if not self.hollow:
             return is_over(rollout, *self.over, self.part)
-        local, found = _seen_from(rollout, *self.over, self.part), []
-        for part in model_of(rollout.scene, self.over[1]).hollows():
-            rim = part.at[2] + (part.height if isinstance(part, Vessel) else part.size[2])
-            found.append(part.holds(np.minimum(local, (np.inf, np.inf, rim - 1e-6))))
-        return np.any(found, axis=0)
+        local = _seen_from(rollout, *self.over, self.part)
+        return np.any([part.is_under(local) for part in model_of(rollout.scene, self.over[1]).hollows()], axis=0)
 
     def check(self, scene: Scene) -> None:
         super().check(scene)
         if self.part:
             require_part(scene, self.over[0], self.part)
         if self.hollow and not model_of(scene, self.over[1]).hollows():
-            raise ValueError(f"'{self.over[1]}' has no hollow: no vessel or crate")
+            raise ValueError(f"'{self.over[1]}' has no hollow: no vessel or crate, nor a mesh with one")
 
     def __str__(self) -> str:
         return (f"the {self.part} of " if self.part else "") + "{} over {}".format(*self.over)
@@ -173,7 +169,7 @@ class Inside(Condition):
     def check(self, scene: Scene) -> None:
         super().check(scene)
         if not model_of(scene, self.inside[1]).hollows():
-            raise ValueError(f"nothing can be inside '{self.inside[1]}': it has no vessel or crate")
+            raise ValueError(f"nothing can be inside '{self.inside[1]}': it has no vessel or crate, nor a hollow mesh")
 
     def __str__(self) -> str:
         return "{} inside {}".format(*self.inside)

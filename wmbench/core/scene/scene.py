@@ -14,8 +14,9 @@ from wmbench.core.geometry import Array, cross, rotation_from_vector, rotation_w
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.imported import Hollow
 from wmbench.core.scene.liquid import Liquid
-from wmbench.core.scene.shapes import Crate, Part, Primitive, Sphere, Vessel
+from wmbench.core.scene.shapes import Crate, Imported, Part, Primitive, Sphere, Vessel
 from wmbench.utils.schema import Colour, Finish, Name, NonNegative, Positive, Strict, Vector
 
 
@@ -143,8 +144,9 @@ class Model(Strict):
         whole = sum(solid.volume() for solid in self.primitives())
         return self.mass * (sum(solid.volume() for solid in solids) / whole)
 
-    def hollows(self) -> list[Vessel | Crate]:
-        return [part for part in self.parts if isinstance(part, Vessel | Crate)]
+    def hollows(self) -> list[Vessel | Crate | Hollow]:
+        found = [hollow for part in self.parts if isinstance(part, Imported) for hollow in part.placed_hollows()]
+        return [*(part for part in self.parts if isinstance(part, Vessel | Crate)), *found]
 
 
 @lru_cache(maxsize=512)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
@@ -10,40 +10,11 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from wmbench.core.geometry import Array, rotation_about_z, rotation_with_z, transform
+from wmbench.core.scene.imported import Hollow, Look, Solid
+from wmbench.core.scene.primitive import Primitive as Primitive
 from wmbench.utils.schema import Colour, Finish, Name, Positive, Size, Strict, Vector
 
 WALL_SEGMENTS = 16  # boxes around a vessel; a finger pad then meets one flat box
-
-
-@dataclass(frozen=True, eq=False)
-class Primitive:
-    """A convex solid. `size` is a box's half extents, or the radius and half length (along z) of the others."""
-
-    kind: Literal["box", "cylinder", "capsule"]
-    size: tuple[float, ...]
-    object_from_primitive: Array  # (4, 4)
-
-    @property
-    def is_ball(self) -> bool:
-        """Whether it is a capsule of no length, which engines call a sphere."""
-        return self.kind == "capsule" and not self.size[1]
-
-    def volume(self) -> float:
-        if self.kind == "box":
-            return 8 * float(np.prod(self.size))
-        radius, half_length = self.size
-        return np.pi * radius**2 * (2 * half_length + (4 / 3 * radius if self.kind == "capsule" else 0))
-
-    def bounds(self) -> Array:
-        """Return the lowest and highest corner (2, 3) in the object's frame."""
-        rotation, centre = self.object_from_primitive[:3, :3], self.object_from_primitive[:3, 3]
-        if self.kind == "box":
-            reach = np.abs(rotation) @ self.size
-        else:
-            axis = np.abs(rotation[:, 2])
-            across = 1.0 if self.kind == "capsule" else np.sqrt(np.maximum(1 - axis**2, 0))
-            reach = axis * self.size[1] + across * self.size[0]
-        return np.array([centre - reach, centre + reach])
 
 
 class _Part(Strict):
@@ -143,6 +114,10 @@ class Vessel(_Part):
         within = np.hypot(local[..., 0], local[..., 1]) < np.interp(local[..., 2], self.heights, self.radii)
         return within & (local[..., 2] > 0) & (local[..., 2] < self.height)
 
+    def is_under(self, points: Array) -> Array:
+        """Tell whether object-frame points (..., 3) are in the hollow, or straight above it."""
+        return self.holds(np.minimum(points, (np.inf, np.inf, self.at[2] + self.height - 1e-6)))
+
 
 class Crate(_Part):
     """A hollow box that lacks one face: the top for a tray, a side for the cabinet that it slides in."""
@@ -174,5 +149,31 @@ class Crate(_Part):
         local = points - self.at - np.array([0, 0, self.size[2] / 2])
         return np.all(np.abs(local) < np.divide(self.size, 2), axis=-1)
 
+    def is_under(self, points: Array) -> Array:
+        """Tell whether object-frame points (..., 3) are between the walls, or straight above that space."""
+        return self.holds(np.minimum(points, (np.inf, np.inf, self.at[2] + self.size[2] - 1e-6)))
 
-Part = Annotated[Box | Cylinder | Sphere | Capsules | Vessel | Crate, Field(discriminator="shape")]
+
+class Imported(_Part):
+    """What loading a suite makes of a `mesh`. Several parts may share one look, which is drawn once."""
+
+    shape: Literal["imported"] = "imported"
+    solids: tuple[Solid, ...] = Field(min_length=1)
+    hollows: tuple[Hollow, ...] = ()  # largest first
+    look: Look | None = None  # without one, its solids are drawn
+
+    def primitives(self) -> list[Primitive]:
+        return list(_place_solids(self.solids, self.at))
+
+    def placed_hollows(self) -> list[Hollow]:
+        """List its hollows in the object's frame."""
+        return [one.model_copy(update={"at": tuple(np.add(one.at, self.at).tolist())}) for one in self.hollows]
+
+
+@lru_cache(maxsize=256)
+def _place_solids(solids: tuple[Solid, ...], at: Vector) -> list[Primitive]:
+    return [solid.primitive().moved(transform(at)) for solid in solids]
+
+
+Shape = Box | Cylinder | Sphere | Capsules | Vessel | Crate
+Part = Annotated[Shape | Imported, Field(discriminator="shape")]

@@ -11,6 +11,8 @@ from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.scene import Body, Hinge, Model, Scene, Slide
 from wmbench.core.scene.shapes import Primitive
 
+_TELLING = ("name", "colour", "finish", "look")  # what a part has besides its geometry
+
 
 @dataclass(frozen=True, eq=False)
 class Surfaces:
@@ -29,7 +31,7 @@ class Surfaces:
         """Measure from points (..., 3) to the nearest object; negative inside one. The table does not count."""
         nearest = np.full(points.shape[:-1], np.inf)
         for solid in self.solids:
-            nearest = np.minimum(nearest, _distance(solid, apply(invert(solid.object_from_primitive), points)))
+            nearest = np.minimum(nearest, solid.distance(apply(invert(solid.object_from_primitive), points)))
         return nearest
 
     def top(self) -> float:
@@ -41,7 +43,7 @@ def _nameless(thing: Body | Cloth) -> Body | Cloth:
     if isinstance(thing, Cloth):
         return Cloth(ClothModel(cloth=thing.model.cloth, mass=1), thing.world_from_body)
     model = thing.model
-    parts = tuple(part.model_copy(update=dict.fromkeys(("name", "colour", "finish"))) for part in model.parts)
+    parts = tuple(part.model_copy(update={key: None for key, _ in part if key in _TELLING}) for part in model.parts)
     slide = model.slide and Slide(axis=model.slide.axis, range=model.slide.range)
     hinge = model.hinge and Hinge(range=model.hinge.range, axis=model.hinge.axis, pivot=model.hinge.pivot)
     return Body(
@@ -54,16 +56,4 @@ def solids_of(body: Body | Cloth) -> list[Primitive]:
     if isinstance(body, Cloth):
         return [Primitive("box", (*np.divide(body.size, 2), body.thickness), body.world_from_body)]
     pose = body.pose()
-    return [Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive) for solid in body.model.primitives()]
-
-
-def _distance(solid: Primitive, local: Array) -> Array:
-    if solid.kind == "box":
-        beyond = np.abs(local) - solid.size
-    else:
-        radius, half_length = solid.size
-        across, along = np.hypot(local[..., 0], local[..., 1]), np.abs(local[..., 2]) - half_length
-        if solid.kind == "capsule":
-            return np.hypot(across, np.maximum(along, 0)) - radius
-        beyond = np.stack([across - radius, along], axis=-1)
-    return np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(axis=-1), 0)
+    return [solid.moved(pose) for solid in body.model.primitives()]

@@ -12,12 +12,11 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.scene import Body, Model
-from wmbench.core.scene.shapes import Crate, Primitive, Vessel
+from wmbench.core.scene.shapes import Crate, Vessel
 
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _RING = np.stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES], axis=1)
-_BALL = np.concatenate([_RING, _RING[:, [0, 2, 1]], _RING[:, [2, 0, 1]]])
 _FRACTION_BITS = 4  # of the pixel coordinates that OpenCV draws with
 
 
@@ -31,17 +30,8 @@ def convex_pieces(model: Model) -> list[Array]:
         elif isinstance(part, Crate):
             found.append((CORNERS + np.array([0, 0, 1])) * part.size / 2 + part.at)
         else:
-            found += [hull_points(solid) for solid in part.primitives()]
+            found += [solid.corners() for solid in part.primitives()]
     return found
-
-
-def hull_points(solid: Primitive) -> Array:
-    """List points (K, 3), in the frame that `solid` is posed in, whose convex hull it nearly is."""
-    if solid.kind == "box":
-        return apply(solid.object_from_primitive, CORNERS * solid.size)
-    radius, half_length = solid.size
-    end, up = radius * (_BALL if solid.kind == "capsule" else _RING), np.array([0, 0, half_length])
-    return apply(solid.object_from_primitive, np.concatenate([end - up, end + up]))
 
 
 def lever_arm(body: Body) -> float:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.scene.imported import Hollow
 from wmbench.core.scene.scene import Body, Scene
 from wmbench.core.scene.shapes import Crate, Vessel
 from wmbench.explain.apparent.sight_lines import SightLine
@@ -102,13 +103,17 @@ class Supports:
 
 
 def _hollows(body: Body, travel: Array) -> Iterator[Support]:
-    for part in body.model.parts:
+    for part in body.model.hollows():
         if isinstance(part, Vessel):
             floor, half = np.add(part.at, (0, 0, part.floor)), np.full(2, part.radii[-1])
             yield Support(body.pose(), travel, floor, half, True, part.height - part.floor)
         elif isinstance(part, Crate) and part.open == "+z":
             floor, half = np.add(part.at, (0, 0, part.wall)), np.divide(part.size[:2], 2)
             yield Support(body.pose(), travel, floor, half, False, part.size[2] - part.wall)
+        elif isinstance(part, Hollow) and part.open_above:
+            half, under_rim = np.divide(part.size[:2], 2), np.add(part.at, (0, 0, 0.9 * part.size[2]))
+            is_round = not part.holds(under_rim + 0.85 * np.append(half, 0))  # which is a corner of its box
+            yield Support(body.pose(), travel, np.array(part.at), half, is_round, part.size[2])
 
 
 def _top(body: Body, travel: Array) -> Support:

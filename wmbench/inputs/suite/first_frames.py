@@ -46,8 +46,7 @@ def _corners(scene: Scene) -> list[Array]:
 
 def _bounds(body: Body) -> Array:
     """Find the lowest and highest world corner (N, 2, 3) of each of a body's solids."""
-    poses = ((solid, body.world_from_body @ solid.object_from_primitive) for solid in _solids(body.model, body.joint))
-    return np.array([Primitive(solid.kind, solid.size, pose).bounds() for solid, pose in poses])
+    return np.array([solid.moved(body.world_from_body).bounds() for solid in _solids(body.model, body.joint)])
 
 
 @lru_cache(maxsize=256)

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from wmbench.core.robot.model import RobotModel
+from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.robots.load import BUILT_IN
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header
 from wmbench.inputs.suite.schema import FORMAT_VERSION, MOST_DRAWN, Content
@@ -35,6 +36,7 @@ def write_suite(
     names = list(dict.fromkeys(episode.task.name for episode in suite.select(tasks)))
     _, source = read_header(suite.file)
     header = {key: value for key, value in _read(source).items() if key != "assets"}
+    header = relocate_files(header, source.parent, out)
     header |= {"name": f"{suite.name[:LONGEST_STEM]}-seed{seed}", "description": f"{suite.name}, with seed {seed}."}
     header |= {"extractor": suite.extractor, "actor": suite.actor, "seed": seed, "frames": FRAMES, "tasks": names}
     if not hands and "arms" in header:

@@ -20,6 +20,7 @@ from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model, Scene
 from wmbench.core.scene.shapes import Vessel
+from wmbench.inputs.objects.assembly import Assembly
 from wmbench.inputs.robots.load import load_robot
 from wmbench.inputs.suite.durations import needed_duration
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header, suite_file
@@ -54,6 +55,7 @@ def load_suite(suite: str | Path) -> Suite:
     if robot != FRANKA:  # it counts by its content, wherever its files are
         texts = [_ROBOT_LINE.sub("", text) for text in texts]
         texts[-1] += f"\nrobot {robot.digest}"
+    texts[-1] += "".join(f"\nfiles {model.source}" for model in header.models.values() if isinstance(model, Assembly))
     aliases: dict[str, str] = {}
     durations: dict[str, float] = {}
     splats = (source.parent / header.splats).resolve() if header.splats else None
@@ -185,8 +187,11 @@ def _build_scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple
         if placed.model not in header.models:
             raise ValueError(f"the suite has no model '{placed.model}' (it has {', '.join(header.models)})")
         model = header.models[placed.model]
+        has_links = isinstance(model, Assembly) and bool(model.links)
+        if placed.joints and not has_links:
+            raise ValueError(f"'{name}' has no `joints`: those are of a model from an MJCF file")
         low, high = model.joint.range if isinstance(model, Model) and model.joint else (0.0, 0.0)
-        if not low <= placed.joint <= high:
+        if not has_links and not low <= placed.joint <= high:
             raise ValueError(f"'{name}' cannot start at joint {placed.joint:g}: its range is {low:g} to {high:g}")
         if isinstance(model, LiquidModel):
             liquids[name] = _build_liquid(name, model, placed.container, bodies)
@@ -196,6 +201,11 @@ def _build_scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple
             pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
             if isinstance(model, ClothModel):
                 cloths[name] = Cloth(model, pose)
+            elif isinstance(model, Assembly):
+                own = model.place(name, pose, placed.model, placed.joint, placed.joints)
+                if taken := own.keys() & (objects.keys() - {name} | bodies.keys()):
+                    raise ValueError(f"an object cannot be called '{min(taken)}': a joint of '{name}' has that name")
+                bodies |= own
             else:
                 bodies[name] = Body(model, pose, placed.joint, placed.model)
     if len({liquid.container for liquid in liquids.values()}) < len(liquids):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, RootModel, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, RootModel, ValidationInfo, model_validator
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import quat_from_rotation, rotation_from_quat, transform
@@ -13,6 +14,7 @@ from wmbench.core.judge.rules import Rule
 from wmbench.core.scene.cloth import ClothModel
 from wmbench.core.scene.liquid import LiquidModel
 from wmbench.core.scene.scene import Model, Table
+from wmbench.inputs.objects.load import load_model
 from wmbench.inputs.suite.skills import Stage
 from wmbench.utils.schema import Name, NonNegative, Positive, Strict, Vector
 
@@ -44,12 +46,14 @@ def _one_or_two(arms: tuple[str, ...]) -> tuple[str, ...]:
     return arms
 
 
-def _model(content: Any) -> Model | ClothModel | LiquidModel:
-    """Parse a model as the kind that its keys name."""
+def _model(content: Any, info: ValidationInfo) -> Model | ClothModel | LiquidModel:
+    """Parse a model as the kind that its keys name. Its files are found from the folder of the suite file."""
     if isinstance(content, Model | ClothModel | LiquidModel):
         return content
     keys = content if isinstance(content, dict) else ()
-    return (ClothModel if "cloth" in keys else LiquidModel if "liquid" in keys else Model).model_validate(content)
+    if "cloth" in keys or "liquid" in keys:
+        return (ClothModel if "cloth" in keys else LiquidModel).model_validate(content)
+    return load_model(content, info.context["folder"] if info.context else Path())
 
 
 class CameraEntry(Strict):
@@ -119,7 +123,8 @@ class Placement(Strict):
     at: tuple[float, float] | None = None  # m
     yaw: float = 0.0  # rad
     raised: float = 0.0  # m above the table
-    joint: float = 0.0  # m along its slide
+    joint: float = 0.0  # m along its slide, or rad on its hinge; also of an MJCF file's only joint
+    joints: dict[Name, float] = Field(default_factory=dict)  # the same for an MJCF file's joints, by their names
     container: Name | None = Field(default=None, alias="in")  # for a liquid, the object in whose vessel it starts
 
     @model_validator(mode="after")

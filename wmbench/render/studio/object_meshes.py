@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from wmbench.core.geometry import Array, transform
 from wmbench.core.scene.scene import Model
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Imported, Part, Sphere, Vessel
+from wmbench.inputs.objects.skins import decode_texture
 from wmbench.render.mesh import Mesh, join
+from wmbench.render.object_looks import list_skins, mesh_skin
 from wmbench.render.primitives import sphere_profile
 from wmbench.render.studio import rounded
 from wmbench.render.studio.draw_meshes import Piece
@@ -29,6 +31,16 @@ RAYS, MAP_SIDE = 48, 128  # directions and texels from which an object's own sha
 PAPER_WHITE = (0.95, 0.94, 0.91)
 
 
+@dataclass(frozen=True)
+class _Picture:
+    """A file's texture, in the form of the finishes' own. Equal ones are uploaded once."""
+
+    content: bytes
+
+    def __call__(self) -> Array:
+        return decode_texture(self.content) / np.float32(255)
+
+
 @lru_cache(maxsize=128)
 def bake_object(_gl: Device, model: Model) -> tuple[Piece, ...]:
     """Mesh an object in its own frame, with its own shade baked in."""
@@ -43,7 +55,11 @@ def bake_object(_gl: Device, model: Model) -> tuple[Piece, ...]:
 
 def mesh_model(model: Model) -> dict[Material, Mesh]:
     things = []
-    for parts in _group_stacks(model.parts):
+    for part, skin in list_skins(model):
+        material = FINISHES[part.finish or model.finish]
+        picture = _Picture(skin.paint.texture) if skin.paint.texture else None
+        things.append((replace(material, texture=picture, tile=1.0), mesh_skin(skin)))
+    for parts in _group_stacks([part for part in model.parts if not isinstance(part, Imported)]):
         finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
         things.append(_apply_finish(_mesh_stack(parts, finish).painted(colour), parts[0], finish))
     return join_by_material(things)

@@ -1,11 +1,12 @@
-"""Writing a stage as one file that refers to no other, so that it can be moved anywhere.
+"""Writing a stage as one file that can be moved anywhere.
 
+It refers to no other, but for the textures of objects from files, which are in `wmbench_textures/` beside it.
 Units are metres and kilograms, with z up. The format version is under `wmbench` in `customLayerData`. `/World` has:
 
     arm0, arm1: Fixed-base articulations at their start poses, with colliders, meshes and drives.
     objects/NAME: A rigid body; or its `body` with a `joint`, or a `cap` and `spring`; or a liquid's `drop0` onwards.
     room, objects/NAME/splats: A captured scene's Gaussians, as `ParticleField3DGaussianSplat` of OpenUSD 26.03.
-    table, floor, table_top, physics, materials, camera, lights: The rest. There are no textures.
+    table, floor, table_top, physics, materials, camera, lights: The rest.
 """
 
 from __future__ import annotations
@@ -62,6 +63,7 @@ def write_stage(
 
     from wmbench.render.usd.animation import add_animation
     from wmbench.render.usd.splats import add_splats
+    from wmbench.render.usd.textures import write_textures
     from wmbench.render.usd.visuals import add_visuals
     from wmbench.sim.usd.physics import physics_stage
 
@@ -80,6 +82,7 @@ def write_stage(
         except Tf.ErrorException as error:
             raise OSError(" ".join(str(error).split())) from error
         shutil.copyfile(plain, temporary)
+        write_textures(scene, path.parent)
 
 
 def is_replaceable(path: Path) -> bool:

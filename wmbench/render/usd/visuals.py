@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,11 +13,13 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import rotation_with_z, transform
 from wmbench.core.robot.model import RobotModel
 from wmbench.core.scene.scene import Scene
-from wmbench.core.scene.shapes import Vessel
+from wmbench.core.scene.shapes import Imported, Vessel
 from wmbench.inputs.robots.spec import robot_spec
 from wmbench.render.geom_meshes import mesh_bodies
 from wmbench.render.mesh import Mesh, area_normals, normalise
+from wmbench.render.object_looks import list_skins
 from wmbench.render.primitives import vessel_mesh
+from wmbench.render.usd.textures import GAMMA, add_skin
 from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR
 from wmbench.sim.mujoco.model import table_top
 from wmbench.sim.usd import prim_paths, prims
@@ -26,7 +29,6 @@ CELL = 0.003  # m of the arms' detail
 DIGITS = 5  # of metres and of normals; more would only lengthen a text file
 ROUGHNESS = {"plastic": 0.35, "ceramic": 0.2, "metal": 0.3, "fruit": 0.45}  # of other finishes, `MATT`
 MATT = 0.8
-GAMMA = 2.2  # a task's colours are as a screen shows them, and USD's are linear
 SKY, SUN = 600.0, 1200.0  # intensities, on the scale of Isaac Sim's own lights
 FOCAL_LENGTH = 0.24  # in tenths of the stage's unit, so 24 mm; only its ratios to the apertures matter
 _CAMERA_FROM_USD = np.diag([1.0, -1.0, -1.0, 1.0])  # USD's looks along -z, with y up
@@ -64,7 +66,12 @@ def _mesh_arm(robot: RobotModel) -> list[tuple[str, Mesh]]:
 
 def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
     model = scene.bodies[name].model
-    for index, part in enumerate(model.parts):
+    for number, (source, skin) in enumerate(list_skins(model)):
+        if (finish := source.finish or model.finish) != "plain":
+            paint = replace(skin.paint, roughness=ROUGHNESS.get(finish, MATT), metal=float(finish == "metal"))
+            skin = replace(skin, paint=paint)
+        add_skin(stage, f"{prim_paths.body(scene, name)}/skin{number}", skin)
+    for index, part in enumerate(part for part in model.parts if not isinstance(part, Imported)):
         path = f"{prim_paths.body(scene, name)}/look{index}"
         if isinstance(part, Vessel):
             shapes = [_add_smooth_mesh(stage, path, vessel_mesh(part).moved(transform(part.at)))]

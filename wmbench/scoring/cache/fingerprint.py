@@ -22,7 +22,7 @@ from wmbench.utils.digests import digest
 _NO_RESULT = (
     *("analysis/benchmark.py", "analysis/ranking", "analysis/replay", "analysis/report", "analysis/sweeps", "cli"),
     "analysis/best_samples.py",
-    *("inputs/suite/skills.py", "render/gl.py", "render/hand", "render/mesh.py"),
+    *("inputs/suite/skills.py", "render/gl.py", "render/hand", "render/mesh.py", "render/object_looks.py"),
     *("render/decimation.py", "render/flat.py", "render/geom_meshes.py", "render/photo", "render/primitives.py"),
     *("render/raster.py", "render/renderer.py", "render/software.py", "render/studio", "render/visual_model.py"),
     *("scoring/ceilings", "scoring/results/instrument.py", "sim/conformance", "synthetic/audit"),

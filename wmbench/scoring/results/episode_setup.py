@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,11 @@ from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.cloth import Cloth, ClothModel
 from wmbench.core.scene.liquid import Liquid, LiquidModel
 from wmbench.core.scene.scene import Body, Model, Scene, Table
+from wmbench.inputs.objects.copies import with_looks
 from wmbench.inputs.robots.copies import with_path, without_path
 from wmbench.utils.formats import check_format
 
-FORMAT_VERSION = 2  # which adds the `model` of an arm. The default robot has none, and is still written as version 1.
+FORMAT_VERSION = 3  # 2 adds the `model` of an arm, and 3 objects from files. The lowest that will do is written.
 _ARRAYS = ("world_from_body", "world_from_base", "world_from_camera", "joints", "points")
 _VERDICT = TypeAdapter(Verdict)
 
@@ -42,12 +43,13 @@ class Setup:
 
     def to_bytes(self) -> bytes:
         """Write the setup as JSON, in which every number reads back to the last bit."""
-        version = 1 if self.scene.robot_model == FRANKA else FORMAT_VERSION
+        imported = any(part.shape == "imported" for body in self.scene.bodies.values() for part in body.model.parts)
+        version = FORMAT_VERSION if imported else 1 if self.scene.robot_model == FRANKA else 2
         return json.dumps({"format_version": version, **_plain(self)}, default=_plain).encode() + b"\n"
 
     @classmethod
     def from_bytes(cls, content: bytes, folder: Path = Path()) -> Setup:
-        """Read a setup. The copy of a user's robot is looked for in and above the episode's `folder`."""
+        """Read a setup. The copies of a user's robot and meshes are looked for in and above the episode's `folder`."""
         found = json.loads(content)
         check_format("episode.json", found.pop("format_version"), FORMAT_VERSION)
         scene, task = _scene(found["scene"], folder), _task(found["task"])
@@ -87,9 +89,10 @@ def _objects(kind: Any, model: type[BaseModel], entries: dict[str, Any]) -> dict
 
 
 def _scene(found: dict[str, Any], folder: Path) -> Scene:
+    bodies = _objects(Body, Model, found["bodies"])
     return Scene(
         Table.model_validate(found["table"]),
-        _objects(Body, Model, found["bodies"]),
+        {name: replace(body, model=with_looks(body.model, folder)) for name, body in bodies.items()},
         tuple(_robot(entry, folder) for entry in found["robots"]),
         _objects(Cloth, ClothModel, found["cloths"]),
         _objects(Liquid, LiquidModel, found["liquids"]),

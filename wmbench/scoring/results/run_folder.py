@@ -1,7 +1,8 @@
 """The run folder: `run.json`, `results.jsonl`, `summary.json` and each episode's actions.
 
 An episode's files are in `episodes/<task>/episode_000003_seed0/`. Its `record.json` holds its row and what that was
-made from. `robot-<hash>/` has the model and meshes of a robot of your own. A finished run needs no hidden file.
+made from. `robot-<hash>/` has the model and meshes of a robot of your own, and `looks/` the surfaces and
+textures of objects from files. A finished run needs no hidden file.
 `run.json` is of format version 2 (1 had absolute paths), and has:
 
     settings: The call. A run is replaced only by one with the same, apart from `samples`, `fragility` and `panel`.

@@ -78,8 +78,13 @@ def placement(pose: Array) -> dict[str, Array]:
     return {"pos": pose[:3, 3], "quat": quat_from_rotation(pose[:3, :3])}
 
 
-def geom_shape(solid: Primitive) -> dict[str, Any]:
-    """Convert a solid's shape to MuJoCo's `type` and `size` arguments."""
+def geom_shape(solid: Primitive, spec: mujoco.MjSpec | None = None) -> dict[str, Any]:
+    """Convert a solid's shape to the arguments of MuJoCo's geom. A hull's mesh is added to `spec`."""
+    if solid.hull:
+        assert spec
+        corners, faces = solid.hull.vertices.ravel(), solid.hull.faces.ravel()
+        mesh = spec.add_mesh(name=f"hull{len(spec.meshes)}", uservert=corners, userface=faces)
+        return {"type": mujoco.mjtGeom.mjGEOM_MESH, "meshname": mesh.name}
     kind = mujoco.mjtGeom.mjGEOM_SPHERE if solid.is_ball else GEOM_TYPES[solid.kind]
     return {"type": kind, "size": [*solid.size, 0.0][:3]}
 
@@ -138,7 +143,7 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
             joint.range, joint.armature = np.degrees(model.joint.range), HINGE_INERTIA
     elif not model.fixed:
         element.add_freejoint(name=name)
-    _add_solids(element, model, model.solids(sprung=False))
+    _add_solids(spec, element, model, model.solids(sprung=False))
     if spring := model.spring:
         cap = element.add_body(name=cap_name(name), pos=[0, 0, spring.travel[1]])
         cap.add_joint(
@@ -150,15 +155,15 @@ def _add_body(spec: mujoco.MjSpec, name: str, body: Body) -> None:
             solref_limit=CONTACT_SOLREF,
             solimp_limit=CONTACT_SOLIMP,
         )
-        _add_solids(cap, model, model.solids(sprung=True))
+        _add_solids(spec, cap, model, model.solids(sprung=True))
 
 
-def _add_solids(element: mujoco.MjsBody, model: Model, solids: list[Primitive]) -> None:
+def _add_solids(spec: mujoco.MjSpec, element: mujoco.MjsBody, model: Model, solids: list[Primitive]) -> None:
     density = model.mass / sum(solid.volume() for part in model.parts for solid in part.primitives())
     quats = quat_from_rotation([solid.object_from_primitive[:3, :3] for solid in solids])
     for solid, quat in zip(solids, quats, strict=True):
         geom = element.add_geom(
-            **geom_shape(solid),
+            **geom_shape(solid, spec),
             density=density,
             friction=[model.friction, 0.005, 0.0001],
             group=COLLISION_GROUP,

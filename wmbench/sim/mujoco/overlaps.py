@@ -30,12 +30,17 @@ def overlaps(scene: Scene) -> dict[tuple[str, str], float]:
 def _mounted_overlaps(scene: Scene, data: mujoco.MjData, names: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
     """Yield overlaps of fixed objects, those on a slide and the arms' bases, of which MuJoCo lists no contacts.
 
-    Left out are what may be sunk in the table, and what is on a hinge, whose axle lies in its mount.
+    Left out are what may be sunk in the table, what is on a hinge, whose axle lies in its mount, and the bodies of
+    one file among each other.
     """
     model = data.model
     mounted = [name for name, body in scene.bodies.items() if body.model.fixed or body.model.slide]
+    bodies = scene.bodies.items()
+    whole = {name: body.world_from_body.tobytes() for name, body in bodies if body.model.parts[0].shape == "imported"}
     base = (model.body_weldid[model.geom_bodyid] == 0) & np.char.startswith(names[: model.ngeom], "arm")
     for first, second in combinations(np.flatnonzero(np.isin(names[: model.ngeom], mounted) | base), 2):
         reach = model.geom_rbound[first] + model.geom_rbound[second]
-        if names[first] != names[second] and np.linalg.norm(data.geom_xpos[first] - data.geom_xpos[second]) < reach:
+        if whole.get(names[first], names[first]) == whole.get(names[second], names[second]):
+            continue
+        if np.linalg.norm(data.geom_xpos[first] - data.geom_xpos[second]) < reach:
             yield names[[first, second]], -mujoco.mj_geomDistance(model, data, first, second, 0.0, None)

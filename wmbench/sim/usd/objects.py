@@ -97,5 +97,8 @@ def _add_cap(stage: Usd.Stage, scene: Scene, name: str) -> None:
 def _add_solids(stage: Usd.Stage, path: str, pose: Array, model: Model, solids: list[Primitive]) -> Usd.Prim:
     prim = prims.rigid_body(stage, path, pose, model.mass_of(solids), angularDamping=ROLLING_DRAG * model.rolls)
     for number, solid in enumerate(solids):
-        prims.collide(prims.solid(stage, f"{path}/collider{number}", solid), model.friction)
+        shape = prims.solid(stage, f"{path}/collider{number}", solid)
+        prims.collide(shape, model.friction)
+        if solid.hull:  # which PhysX would otherwise thicken to a millimetre
+            prims.extend(shape.GetPrim(), "PhysxConvexHullCollisionAPI", minThickness=0.0)
     return prim

@@ -63,6 +63,10 @@ def solid(stage: Usd.Stage, path: str, primitive: Primitive) -> UsdGeom.Gprim:
         shape = UsdGeom.Cube.Define(stage, path)  # whose sides are 2 long
         place(shape, primitive.object_from_primitive, primitive.size)
         return shape
+    if primitive.hull:
+        shape = mesh(stage, path, primitive.hull.vertices, primitive.hull.faces)
+        place(shape, primitive.object_from_primitive)
+        return shape
     if primitive.is_ball:
         shape = UsdGeom.Sphere.Define(stage, path)
     else:

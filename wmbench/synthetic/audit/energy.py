@@ -80,8 +80,8 @@ def _star(deviations: Array) -> Array:
 
 
 def _spread(solid: Primitive) -> Array:
-    """Return the standard deviations (3,) of its mass. A capsule is taken as a cylinder of its volume."""
-    if solid.kind == "box":
+    """Return the standard deviations (3,) of its mass. A capsule is taken as a cylinder, a hull as a box."""
+    if solid.kind in ("box", "hull"):
         return np.divide(solid.size, np.sqrt(3))
     radius = solid.size[0]
     return np.array([radius / 2, radius / 2, solid.volume() / (2 * np.pi * radius**2) / np.sqrt(3)])

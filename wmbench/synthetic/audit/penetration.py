@@ -92,6 +92,11 @@ def _passes_solid(solid: Primitive, points: Array, stride: Array) -> Array:
     if solid.kind == "capsule":
         return sunk
     local = apply(invert(solid.object_from_primitive), points)
+    if solid.hull:  # a wall's piece may be thinner than `SUNK`, so a short stride through its core counts too
+        before, after = local[:-1], local[1:]
+        deepest = np.min([solid.distance(before + share * (after - before)) for share in (0.25, 0.5, 0.75)], axis=0)
+        through = deepest < 0.8 * solid.distance(np.zeros(3))
+        return sunk | (through & (stride < min(np.sort(solid.size)[1:])))
     if solid.kind == "cylinder":
         return sunk | _crosses(local[..., 2], solid.size[0] - np.hypot(local[..., 0], local[..., 1]), stride)
     thin = int(np.argmin(solid.size))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from wmbench.inputs.objects.copies import store_looks
 from wmbench.inputs.robots.store import store_robot
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Episode, Suite
@@ -68,6 +69,7 @@ def audit(
         if result.findings:
             with writing(folder):
                 store_robot(suite.robot, folder)
+                store_looks((episode.scene for episode in suite.episodes), folder)
         for number, finding in enumerate(shown := result.findings[:replays]):
             progress(number, len(shown), "Replays")
             finding.replay = audit_folder.film_finding(result.folder, finding)

@@ -12,7 +12,6 @@ import numpy as np
 from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.fingers import Gripper
 from wmbench.core.scene.scene import Model, Scene
-from wmbench.core.scene.shapes import Primitive
 from wmbench.core.scene.surfaces import Surfaces
 
 TIP_OVER_TABLE = 0.002  # m
@@ -54,7 +53,7 @@ class ExpectedState:
         """Measure from points (..., 3) to the nearest object or the table; negative inside one."""
         low, high = points.reshape(-1, 3).min(axis=0), points.reshape(-1, 3).max(axis=0)
         solids = [
-            Primitive(solid.kind, solid.size, pose @ solid.object_from_primitive)
+            solid.moved(pose)
             for name, pose in self.poses.items()
             if name not in without and self._within(name, low, high)
             for solid in _solids(self.model(name))
@@ -82,7 +81,9 @@ def outline_points(model: Model) -> tuple[Array, Array]:
     """Return the centres (N, 3) and radii (N,) of balls and points on the object's outside, in its own frame."""
     centres, radii = [], []
     for solid in _solids(model):
-        if solid.kind == "box":
+        if solid.hull:
+            points = solid.hull.vertices
+        elif solid.kind == "box":
             steps = (-1, 1) if len(_solids(model)) > 12 else (-1, 0, 1)  # a vessel's staves are close together
             points = np.array(list(product(steps, steps, (-1, 1)))) * solid.size
         elif solid.kind == "capsule":

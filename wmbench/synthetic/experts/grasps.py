@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from wmbench.core.geometry import Array, apply, rotation_from_vector, rotation_with_z, transform
 from wmbench.core.robot.model import FULL_POSE
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Imported, Part, Sphere, Vessel
+from wmbench.core.scene.voxels import Voxels
 from wmbench.synthetic.experts.expected_state import ExpectedState, centre_of_mass
 
 PASSING = 0.008  # m; the fingers need a few millimetres to pass on either side
@@ -21,6 +23,10 @@ ROLLS = (0.0, 0.35, -0.35, 0.5, -0.5)  # rad; rolling lifts one end of the gripp
 # What a grip costs, in metres between it and the place where it is wanted.
 TURN_COST, ROLL_COST, NARROW_COST, CLASH_COST = 0.025, 0.2, 0.03, 0.5  # for each radian, and for each of the last two
 RAISE_COST = 4.0  # for each metre by which a rolled gripper must stay higher, and so holds less
+
+MESH_PINCHES, MESH_PLACES, MESH_TURNS = 8, 9, 12  # that are kept; along each side of a mesh; of the fingers at each
+FINGER_ROOM, PAD_HALF_WIDTH = 0.02, 0.008  # m that a finger needs beside what it holds; across its pad
+ASKEW = 0.35  # the slope of a surface across a pad, at most
 
 _Pinch = tuple[Array, Array, float]  # its place, the level direction in which it closes, and the width between
 
@@ -85,6 +91,8 @@ def _pinches(part: Part, wanted: Array, closing: Array, widest: float) -> Iterat
         yield from _across_rod(part, wanted, around, widest)
     elif isinstance(part, Box | Crate):
         yield from _across_box(part, wanted, widest)
+    elif isinstance(part, Imported):
+        yield from sorted(_across_mesh(part, widest), key=lambda pinch: _mesh_cost(pinch, wanted))[:MESH_PINCHES]
     elif isinstance(part, Sphere):
         if 2 * part.radius < widest:
             yield from ((np.array([0, 0, part.radius]), way, 2 * part.radius) for way in around[:4])
@@ -115,6 +123,45 @@ def _across_round(part: Cylinder | Vessel, around: Array, widest: float) -> Iter
     if isinstance(part, Vessel):
         rim = np.interp(place[2], part.heights, part.radii) - part.wall / 2
         yield from ((place + rim * direction, direction, part.wall) for direction in around)
+
+
+def _mesh_cost(pinch: _Pinch, wanted: Array) -> float:
+    return float(np.linalg.norm((pinch[0] - wanted)[:2]))
+
+
+@lru_cache(maxsize=64)
+def _across_mesh(part: Imported, widest: float) -> list[_Pinch]:
+    """Find where both pads meet a mesh squarely, with room for the fingers, from the heights of its top."""
+    grid = Voxels.of([solid.moved(transform(np.negative(part.at))) for solid in part.primitives()])
+    size, step = grid.cell * grid.filled.shape, 0.0005
+    places = grid.low[:2] + (np.mgrid[:MESH_PLACES, :MESH_PLACES].reshape(2, -1).T + 0.5) / MESH_PLACES * size[:2]
+    places = np.vstack([places, [solid.object_from_primitive[:2, 3] - part.at[:2] for solid in part.primitives()]])
+    angles, line = np.arange(MESH_TURNS) * np.pi / MESH_TURNS, np.arange(-widest, widest, step)
+    ways, sides = (np.column_stack([np.cos(angles + turn), np.sin(angles + turn)]) for turn in (0, np.pi / 2))
+    offsets = ways[:, None, None] * line[:, None] + (sides[:, None] * [[-1], [0], [1]] * PAD_HALF_WIDTH)[:, :, None]
+    found: dict[tuple[float, ...], tuple[float, _Pinch]] = {}
+    for place, tops in zip(places, grid.tops(places[:, None, None, None] + offsets), strict=True):
+        for way, rows in zip(ways, tops, strict=True):
+            height = grid.low[2] + _grip_height(max(rows[1].max() - grid.low[2], 0))[2]
+            for first, last in _stretches((rows > height).any(axis=0), round(FINGER_ROOM / step)):
+                met = [np.flatnonzero(row) for row in rows[:, first : last + 1] > height]
+                if not len(met[1]) or not (width := (last - first + 1) * step) < widest:
+                    continue
+                ends = [one[[0, -1]] * step for one in (met[0], met[2]) if len(one)]
+                askew = np.abs(ends[0] - ends[1]).max() / (2 * PAD_HALF_WIDTH) if len(ends) == 2 else np.inf
+                middle = np.append(place + way * (line[first] + line[last]) / 2, height)
+                key = (*(middle[:2] / PAD_HALF_WIDTH).round(), round(way[1]))
+                if askew < found.get(key, (ASKEW,))[0]:
+                    found[key] = askew, (middle, np.append(way, 0), width)
+    return [pinch for _, pinch in found.values()]
+
+
+def _stretches(solid: Array, room: int) -> Iterator[tuple[int, int]]:
+    """Yield the first and last index of each stretch of `solid` (N,) that has so much `room` on either side."""
+    marked = np.flatnonzero(solid)
+    for stretch in np.split(marked, np.flatnonzero(np.diff(marked) > room) + 1):
+        if len(stretch) and room <= stretch[0] and stretch[-1] < len(solid) - room:
+            yield stretch[0], stretch[-1]
 
 
 def _across_rod(part: Capsules, wanted: Array, around: Array, widest: float) -> Iterator[_Pinch]:

@@ -21,6 +21,7 @@ from pydantic import TypeAdapter
 
 from wmbench.core.robot.model import FRANKA
 from wmbench.core.rollout import Rollout
+from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.suite.assets import Assets
 from wmbench.inputs.suite.generate import LONGEST_STEM, name_robot
 from wmbench.inputs.suite.load import load_suite
@@ -145,5 +146,5 @@ def _write_suite(folder: Path, name: str, cases: Sequence[Case], assets: Assets)
 
 def _rewrite(source: Path, path: Path, changes: Mapping[str, Any], without: str) -> None:
     content = {key: value for key, value in read_yaml(source, Content, SUITE_VERSION).root.items() if key != without}
-    content |= changes
+    content = relocate_files(content, source.parent, path.parent) | dict(changes)
     write_text(path, yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True))

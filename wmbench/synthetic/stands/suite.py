@@ -14,6 +14,7 @@ import yaml
 
 from wmbench.core.robot.model import RobotModel
 from wmbench.core.robot.robot import Robot
+from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.robots.load import BUILT_IN, load_robot
 from wmbench.inputs.suite.generate import FRAMES, LONGEST_STEM, name_robot
 from wmbench.inputs.suite.load import load_suite
@@ -53,12 +54,12 @@ def with_robot(suite: str | Path, robot: str | Path, *, progress: Progress | Non
     built_in = scenes.parent.resolve() in [folder.resolve() for folder in built_in_suites().values()]
     known = model.source in BUILT_IN and built_in and shipped.is_file()
     experts = {episode.task.name: episode.expert for episode in source.episodes}
-    key = digest(source.sha256, experts, model, model.source, code_digest(Path(__file__).parent))[:12]
+    key = digest(source.sha256, scenes.resolve(), experts, model, model.source, code_digest(Path(__file__).parent))[:12]
     name = f"{source.name[:LONGEST_STEM]}-{model.name[:LONGEST_NAME]}"
     folder = platformdirs.user_cache_path("wmbench") / "suites" / f"{name}-{key}"
     if not (folder / SUITE_FILE).is_file():
         stands = _read(shipped) if known else search_suite(source, model, progress)
-        _write(folder, _make_files(source, scenes, name, name_robot(model, folder), stands))
+        _write(folder, _make_files(source, scenes, folder, name, name_robot(model, folder), stands))
     return folder
 
 
@@ -94,9 +95,11 @@ def _read(path: Path) -> dict[str, Any]:
     return read_yaml(path, Content, FORMAT_VERSION).root
 
 
-def _make_files(suite: Suite, scenes: Path, name: str, robot: str, stands: dict[str, Any]) -> dict[str, str]:
+def _make_files(
+    suite: Suite, scenes: Path, folder: Path, name: str, robot: str, stands: dict[str, Any]
+) -> dict[str, str]:
     """Make the texts of the new suite's files. Each task gets arms of its own, and is otherwise as it was."""
-    header, arms, files = _read(scenes), dict[str, Any](), {}
+    header, arms, files = relocate_files(_read(scenes), scenes.parent, folder), dict[str, Any](), {}
     for task, entries in stands["arms"].items():
         content = _read(find_yaml(scenes.parent, task))
         own = {f"{task[:LONGEST_STEM]}-{arm[:LONGEST_NAME]}": header["arms"][arm] for arm in content["arms"]}
