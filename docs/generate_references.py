@@ -43,6 +43,16 @@ FORMATS = {
     "Tasks": [
         f"wmbench.inputs.suite.schema:{name}" for name in ("TaskFile", "EpisodeEntry", "Placement", "Vary", "Variation")
     ],
+    "Factors": [
+        "wmbench.inputs.suite.factors:Factors",
+        *(
+            f"wmbench.inputs.suite.factors:{name}Factor"
+            for name in ("Room", "Light", "Distractors", "Start", "Camera", "Hands", "Wording")
+        ),
+        "wmbench.inputs.suite.schema:Prompts",
+        "wmbench.inputs.suite.look",
+        *(f"wmbench.inputs.suite.look:{name}" for name in ("Look", "Room", "Tabletop", "Light", "Hands")),
+    ],
     "Conditions": ["wmbench.core.judge.condition:Condition", "wmbench.core.judge.rules:VOCABULARY"],
     "Skills": ["wmbench.inputs.suite.skills:VOCABULARY", "wmbench.inputs.suite.skills:Sides"],
     "Robots": [
@@ -73,6 +83,7 @@ FORMATS = {
     ],
     "Probe cases": ["wmbench.synthetic.probes.case_folder", "wmbench.synthetic.probes.commands:Commands"],
     "Demonstrations": ["wmbench.synthetic.datasets.columns"],
+    "Caption checks": ["wmbench.synthetic.captions.check"],
     "USD stages": ["wmbench.render.usd.export"],
     "Captured scenes": ["real2sim.scene.scene_folder"],
 }

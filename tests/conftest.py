@@ -125,3 +125,22 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def edit_tabletop(tmp_path_factory):
+    """Copies the example of docs/variation.md with one layout a task, and replaces texts in its files."""
+
+    def edit(changes=()):
+        folder = tmp_path_factory.mktemp("examples")
+        examples = Path(__file__).parents[1] / "docs/examples"
+        shutil.copytree(examples, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("frames"))
+        files = {path: path.read_text() for path in folder.glob("tabletop/*.yaml")}
+        for old, new in {"layouts: 4": "layouts: 1", **dict(changes)}.items():
+            assert any(old in text for text in files.values()), old
+            files = {path: text.replace(old, new) for path, text in files.items()}
+        for path, text in files.items():
+            path.write_text(text)
+        return folder / "tabletop"
+
+    return edit

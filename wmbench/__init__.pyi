@@ -30,6 +30,7 @@ from .sim.conformance.run import check_engine as check_engine
 from .synthetic.audit.run import audit as audit
 from .synthetic.baselines.run import baseline as baseline
 from .synthetic.calibration.labelled import calibrate_labelled as calibrate_labelled
+from .synthetic.captions.check import check_captions as check_captions
 from .synthetic.datasets.extraction import Extraction as Extraction
 from .synthetic.datasets.extraction import extract as extract
 from .synthetic.experts.takes import make_take as make_take

@@ -12,9 +12,12 @@ import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import progress_bar, resumable, say
 from wmbench.cli.robot_option import choose_suite
+from wmbench.utils.errors import WmbenchError
 
 if TYPE_CHECKING:
     from wmbench.inputs.suite.suite import Suite
+
+FACTORS = "room, light, distractors, start, camera, hands, wording"  # written out, since looking them up loads NumPy
 
 
 def generate(
@@ -22,8 +25,14 @@ def generate(
     seed: Annotated[int, Option(min=0, help="Draws the episodes. 0 gives the built-in suites' fixed ones.")],
     out: Annotated[Path, Option(help="The new suite's folder.")],
     robot: options.RobotName = None,
-    episodes: Annotated[int, Option(min=1, help="How many for each task.")] = 20,
+    episodes: Annotated[int, Option(min=1, help="How many layouts for each task.")] = 20,
     tasks: options.TaskNames = None,
+    vary: Annotated[
+        list[str] | None, Option(metavar="FACTOR", help=f"Also change: {FACTORS}. May be repeated.")
+    ] = None,
+    one_at_a_time: Annotated[
+        bool, Option("--one-at-a-time", help="Give each layout once unchanged, and once for each factor.")
+    ] = False,
 ) -> None:
     """Write a suite like another, with new episodes from a seed.
 
@@ -31,12 +40,15 @@ def generate(
 
     Example: wmbench generate --suite sim-robot --seed 7 --out fresh
     """
-    from wmbench.inputs.suite.generate import write_suite
+    from wmbench.inputs.suite.generate import choose_factors, write_suite
     from wmbench.render.studio.opengl import device
 
     source = wmbench.load_suite(choose_suite(suite, robot))
+    switches = choose_factors(vary or (), source) | ({"one_at_a_time": True} if one_at_a_time else {})
+    if one_at_a_time and not (vary or any(episode.factor for episode in source.episodes)):
+        raise WmbenchError(f"--one-at-a-time needs factors. Add --vary with any of {FACTORS}.")
     device()  # without GL, nothing is written
-    written = wmbench.load_suite(write_suite(source, out, seed, episodes, tasks or ()))
+    written = wmbench.load_suite(write_suite(source, out, seed, episodes, tasks or (), layouts=True, vary=switches))
     _render(written)
     if same := [name for name in written.tasks if name not in written.varied]:
         say(f"These tasks have no `vary`, so they keep their own episodes: {', '.join(same)}.")

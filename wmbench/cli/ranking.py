@@ -11,7 +11,7 @@ import wmbench
 from wmbench.analysis.ranking.agreement_tables import agreement_tables
 from wmbench.analysis.ranking.comparison_tables import comparison_tables
 from wmbench.analysis.ranking.correlation_tables import correlation_tables
-from wmbench.analysis.ranking.leaderboard_tables import detail_tables, overview
+from wmbench.analysis.ranking.leaderboard_tables import breakdowns, detail_tables, overview
 from wmbench.analysis.ranking.short_table import short_table
 from wmbench.cli import options
 from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, say, warn
@@ -47,7 +47,7 @@ def leaderboard(
 
 def print_board(board: dict[str, Any], details: bool = False) -> None:
     """Print one short table, or with `details` all of them, with the scores last, where they stay in sight."""
-    print_tables(*([*detail_tables(board), *overview(board)] if details else [short_table(board)]))
+    print_tables(*([*detail_tables(board), *overview(board)] if details else [*breakdowns(board), short_table(board)]))
 
 
 def compare(runs: options.Runs, samples: Samples = None, out: Exports = None, as_json: options.AsJson = False) -> None:

@@ -26,6 +26,7 @@ def print_run(run: Run) -> None:
     summary = run.summary
     _print_table(summary)
     _print_score(run, summary)
+    _print_breakdowns(summary)
     _print_causes(summary)
     if run.info.get("fragility"):
         _print_fragility(summary, run.info["fragility"])
@@ -80,6 +81,15 @@ def _print_score(run: Run, summary: dict[str, Any]) -> None:
 
 def _in_percent(summary: dict[str, Any], rate: str) -> str:
     return rate_text(summary, rate).replace(" to", "% to") + "%"
+
+
+def _print_breakdowns(summary: dict[str, Any]) -> None:
+    if len(factors := summary.get("factors", {})) > 1:
+        rates = ", ".join(f"{name} {_in_percent(one, 'success_rate')}" for name, one in factors.items())
+        say(f"By factor: {rates}.")
+    if followed := summary.get("instructions"):
+        asked, other = (_in_percent(followed, rate) for rate in ("asked_rate", "other_rate"))
+        say(f"Instructions: in scenes with two prompts, {asked} do what was asked, and {other} do the other.")
 
 
 def _print_causes(summary: dict[str, Any]) -> None:

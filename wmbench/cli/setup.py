@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Exit, Option
 
@@ -72,6 +72,9 @@ def inputs(
     tasks: options.TaskNames = None,
     subset: options.SubsetName = None,
     seeds: options.Seeds = 1,
+    prompts: Annotated[
+        Literal["short", "detailed"] | None, Option(help="Which of the tasks' `prompts`. Default: the usual one.")
+    ] = None,
     transfer: Annotated[bool, Option("--transfer", help="Add a video of a hand that does each task.")] = False,
     episodes: Annotated[int | None, Option(min=1, help="With --transfer: how many of each task. Default: 3.")] = None,
     jobs: options.Jobs = options.JOBS,
@@ -83,6 +86,8 @@ def inputs(
     if transfer:
         if robot:
             raise WmbenchError("--robot does not go with --transfer, whose first frames show the suite's own robot.")
+        if prompts:
+            raise WmbenchError("--prompts does not go with --transfer.")
         if subset is not None or seeds > 1:
             raise WmbenchError("--subset and --seeds do not go with --transfer. Choose with --task and --episodes.")
         return _transfer_inputs(suite, out, tasks or [], episodes or 3, jobs)
@@ -96,7 +101,7 @@ def inputs(
         render_frames(chosen_suite, tasks or (), subset)
     loaded = wmbench.load_suite(chosen_suite)
     chosen = find_subset(loaded, subset)
-    count = write_inputs(find_assets(loaded, assets), out, tasks or (), chosen, seeds)
+    count = write_inputs(find_assets(loaded, assets), out, tasks or (), chosen, seeds, prompts)
     listed = f"listed in {out / MANIFEST}" + f" with {seeds} seeds each" * (seeds > 1)
     say(f"Wrote {count} first frames and prompts, {listed}.", *corrected_prompts(chosen, tasks or ()))
     if skipped := skipped_examples(chosen, tasks or ()):

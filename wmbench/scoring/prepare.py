@@ -154,4 +154,6 @@ def blank_row(episode: Episode, model: str, suite: str) -> Row:
         reference_success=False if task.reference else None,
         example=task.example,
         reward=0.0,
+        factor=episode.factor,
+        did_other=False if task.other else None,
     )

@@ -141,9 +141,9 @@ def _first(tasks: dict[str, Episodes], samples: int) -> dict[str, Episodes]:
 
 
 def _missing(like: Row, model: str, sample: int) -> Row:
-    rule = None if like.reference_success is None else False
-    steps = dict.fromkeys(like.steps)
-    return Row(model, like.suite, like.task, like.episode, sample, "missing", steps, reference_success=rule)
+    rule, other = (None if outcome is None else False for outcome in (like.reference_success, like.did_other))
+    place, steps = (model, like.suite, like.task, like.episode, sample), dict.fromkeys(like.steps)
+    return Row(*place, "missing", steps, reference_success=rule, factor=like.factor, did_other=other)
 
 
 def make_labels(names: Sequence[str], runs: Sequence[Run]) -> list[str]:

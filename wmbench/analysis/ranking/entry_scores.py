@@ -47,7 +47,14 @@ def summarise_entry(entry: Entry, most_samples: int) -> Data:
         "reward": None if None in rewards else fmean(rewards),
         "pass_at": {k: None if None in each else fmean(each) for k, each in chances.items()},
         "tasks": tasks,
+        "factors": {name: _with_interval(own, entry, name) for name, own in summary.get("factors", {}).items()},
+        "instructions": summary.get("instructions"),
     }
+
+
+def _with_interval(figures: Data, entry: Entry, factor: str) -> Data:
+    tasks = group_rows(row for row in entry.rows if row.factor == factor)
+    return figures | {"interval": list(_suite_interval(tasks.values()))}
 
 
 def _suite_interval(tasks: Collection[Episodes]) -> Interval:

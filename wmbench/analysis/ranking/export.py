@@ -1,12 +1,14 @@
 """Writing a result to files, in the formats that their suffixes name, and only over an earlier export.
 
 Markdown and LaTeX have the tables in percent; CSV and JSON have unrounded shares. A leaderboard's CSV has one figure a
-line, and its score is the `success_rate` with no task. Text that a spreadsheet would run gets an apostrophe. The JSON
-has `format_version` 1 and a `kind`:
+line, and its score is the `success_rate` with no task. A measure that begins with `factor_` is of the
+episodes with its `factor`. Text that a spreadsheet would run gets an apostrophe. The JSON has
+`format_version` 1 and a `kind`:
 
     leaderboard: `suites`, each with its instrument, `floor`, `ceiling`, `task_ceilings`, `cite`, `notes` and `models`
         by rank, which have a summary's fields, `interval`, `pass_at`, `reward`, `absent`, `own_success_rate` and the
-        kind of `baseline`; `gaps` between human and robot; and `errors`.
+        kind of `baseline`, and an `interval` in each of their `factors`;
+        `gaps` between human and robot; and `errors`.
     comparison: `suites`, each with `floor`, `level_of_each`, `models` (`better_than`, `worse_than`) and `pairs`:
         `a` (the higher), `b`, their rates, `difference`, `interval`, `told_apart`, `verdict`, `episodes`, wins and
         `tasks`.

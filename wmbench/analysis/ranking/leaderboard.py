@@ -13,7 +13,7 @@ from wmbench.analysis.ranking.entry_scores import summarise_entry
 from wmbench.analysis.ranking.export import SUFFIXES, check_targets, export
 from wmbench.analysis.ranking.find_runs import Folders, as_paths, group_by_suite, load_distinct
 from wmbench.analysis.ranking.leaderboard_records import board_records
-from wmbench.analysis.ranking.leaderboard_tables import board_tables, detail_tables
+from wmbench.analysis.ranking.leaderboard_tables import board_tables, breakdowns, detail_tables
 from wmbench.analysis.ranking.paper_table import paper_table
 from wmbench.scoring.ceilings import figures, floors
 from wmbench.scoring.results import instrument
@@ -47,7 +47,7 @@ def leaderboard(runs: Folders, *, samples: int | None = None, out: Folders = (),
 
 def export_board(targets: Sequence[Path], board: Data, details: bool = False) -> None:
     own = {
-        ".tex": lambda: paper_table(board) + latex(detail_tables(board) if details else ()),
+        ".tex": lambda: paper_table(board) + latex([*breakdowns(board), *(detail_tables(board) if details else ())]),
         ".bib": lambda: citations.bibtex(board),
     }
     export(targets, board, board_tables, board_records, own)

@@ -22,6 +22,7 @@ def board_records(board: Data) -> Iterator[Data]:
             ceiling |= {f"{mark}_ceiling_{key}": (real.get(mark) or {}).get(key) for key in keys}
         for one in suite["models"]:
             about = {"rank": one["rank"], "partial": one["partial"], **ceiling}
+            about |= {key: one[key] for key in _SAMPLES}
             for task, figures in {None: one, **one["tasks"]}.items():
                 for measure, step, value, interval in _measures(figures):
                     record = _record(suite["suite"], one["label"], task, step, measure, value, interval)
@@ -29,7 +30,12 @@ def board_records(board: Data) -> Iterator[Data]:
                     floor = floors["tasks"].get(task) if task else floors["rate"]
                     of_suite = {"subset": suite["subset"], "floor": floor if measure == "success_rate" else None}
                     of_suite["baseline"] = one["baseline"]
-                    yield record | about | {key: one[key] for key in _SAMPLES} | range_columns(ends) | of_suite
+                    yield record | about | range_columns(ends) | of_suite
+            for factor, measure, figures, key in _breakdowns(one):
+                interval = figures["interval"] if key == "success_rate" else None
+                record = _record(suite["suite"], one["label"], None, None, measure, figures[key], interval)
+                of_suite = {"subset": suite["subset"], "baseline": one["baseline"], "factor": factor}
+                yield record | about | range_columns(figures["ranges"].get(key)) | of_suite
     for gap in board["gaps"]:
         suites = f"{gap['human_suite']} minus {gap['robot_suite']}"
         for one in gap["models"]:
@@ -52,6 +58,14 @@ def _measures(figures: Data) -> Iterator[tuple[str, str | None, Any, Any]]:
         yield from ((key, None, figures[key], None) for key in looks)
     yield from ((f"pass@{k}", None, chance, None) for k, chance in figures["pass_at"].items())
     yield from (("step_rate", step, rate, None) for step, rate in figures.get("step_rates", {}).items())
+
+
+def _breakdowns(one: Data) -> Iterator[tuple[str | None, str, Data, str]]:
+    """Yield a factor, a measure, and the figures and key that have it. No measure is named like the score."""
+    for factor, figures in one["factors"].items():
+        yield from ((factor, f"factor_{key}", figures, key) for key in ("success_rate", "change", "rows", "successes"))
+    if figures := one["instructions"]:
+        yield from ((None, f"instruction_{key}", figures, key) for key in ("asked_rate", "other_rate", "rows"))
 
 
 def _record(suite: str, model: str, task: str | None, step: str | None, measure: str, value: Any, ends: Any) -> Data:

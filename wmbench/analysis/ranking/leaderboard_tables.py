@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wmbench.analysis import Data
+from wmbench.analysis.ranking.breakdowns import breakdown_tables
 from wmbench.scoring.ceilings import floors
 from wmbench.scoring.ceilings.figures import marked
 from wmbench.utils.table import NOTHING, Table, counted, percent, rate_text, samples_text, span, step_text
@@ -21,7 +22,13 @@ def board_tables(board: Data) -> list[Table]:
 
 
 def overview(board: Data) -> list[Table]:
-    return [*map(_scores, board["suites"]), *(_gaps(gap, board) for gap in board["gaps"])]
+    return [*map(_scores, board["suites"]), *breakdowns(board), *(_gaps(gap, board) for gap in board["gaps"])]
+
+
+def breakdowns(board: Data) -> list[Table]:
+    """Tabulate the scores by factor and the instruction following, of the suites that have them."""
+    suites = ((suite, suite_name(suite), [*map(marked_name, suite["models"])]) for suite in board["suites"])
+    return [table for suite in suites for table in breakdown_tables(*suite)]
 
 
 def detail_tables(board: Data) -> list[Table]:

@@ -130,6 +130,8 @@ def _work_item(selected: Selected, pipeline: Pipeline, code: Fingerprint) -> _Re
         reference_success=False if setup.task.reference else None,
         source=row.source,
         example=row.example,
+        factor=row.factor,
+        did_other=False if setup.task.other else None,
     )
     episode = Episode(setup.task, setup.episode, setup.scene, setup.camera, None, None, None)
     job = Job(blank, episode, Path(row.source or ""), setup.fps)

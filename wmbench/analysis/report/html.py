@@ -11,6 +11,7 @@ import jinja2
 
 import wmbench
 from wmbench.analysis import Data
+from wmbench.analysis.ranking import breakdowns
 from wmbench.analysis.ranking.embodiment_gap import find_gaps
 from wmbench.analysis.report.failure_labels import NOT_SCORED, describe_mode
 from wmbench.analysis.report.privacy import escape_bytes
@@ -41,6 +42,8 @@ def render(
     environment.filters |= {"percent": _percent, "counted": counted, "ends": ends_of, "rate": rate_text}
     environment.filters |= {"samples": samples_text, "step": step_text}
     environment.globals |= {"link": _link, "marked": marked, "not_scored": NOT_SCORED, "floor_meaning": floors.MEANING}
+    environment.globals |= {"list_factors": breakdowns.list_factors, "has_pairs": breakdowns.has_pairs}
+    environment.globals |= {"factor_note": breakdowns.FACTOR_NOTE, "instruction_note": breakdowns.INSTRUCTION_NOTE}
     modes = {mode for one in episodes for mode in (one.get("mode"), *one.get("flags", ())) if mode}
     index = {
         "files": files_url,

@@ -23,6 +23,7 @@ class Task:
     goal: Condition
     reference: Condition | None = None  # RoboWM-Bench's rule, which passes if it is true at any time of the motion
     example: bool = False  # it can be scored, but stays out of its suite's score
+    other: Condition | None = None  # the goal of another prompt that its scene comes with; it decides nothing
 
     @property
     def settle(self) -> float:

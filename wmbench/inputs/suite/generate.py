@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,12 @@ import yaml
 from wmbench.core.robot.model import RobotModel
 from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.robots.load import BUILT_IN
+from wmbench.inputs.suite.factors import FACTORS, is_on
+from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header
 from wmbench.inputs.suite.schema import FORMAT_VERSION, MOST_DRAWN, Content
 from wmbench.inputs.suite.suite import Suite
-from wmbench.utils.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import read_text, write_text
 from wmbench.utils.yaml_file import find_yaml, read_yaml
 
@@ -24,12 +26,21 @@ LONGEST_STEM = 40  # letters of the new suite's name, before its seed
 
 
 def write_suite(
-    suite: Suite, out: Path, seed: int, episodes: int, tasks: Sequence[str] = (), *, hands: bool = True
+    suite: Suite,
+    out: Path,
+    seed: int,
+    episodes: int,
+    tasks: Sequence[str] = (),
+    *,
+    hands: bool = True,
+    layouts: bool = False,
+    vary: Mapping[str, bool] | None = None,
 ) -> Path:
     """Write a new suite's files into `out`, and return that. Its first frames are still to be rendered.
 
     A task without `vary` keeps its own first `episodes`. No file that differs is overwritten.
     Without `hands` in its first frames, no arm says that one is at its tool.
+    With `layouts`, so many are drawn as `episodes` says, each in all its variants. `vary` switches factors on.
     """
     if seed < 0 or not 1 <= episodes <= MOST_DRAWN:
         raise WmbenchError(f"The seed cannot be negative, and the episodes of a task must be 1 to {MOST_DRAWN}.")
@@ -45,7 +56,14 @@ def write_suite(
         header["robot"] = name_robot(suite.robot, out)
     if suite.splats:
         header["splats"] = Path(os.path.relpath(suite.splats, out.resolve())).as_posix()
+    if vary:
+        header["vary"] = _switch_on(header.get("vary") or {}, vary)
     files = {f"{name}.yaml": _task(suite, _read(find_yaml(source.parent, name)), episodes) for name in names}
+    for content in (content for content in files.values() if content.get("vary")):
+        own, shared = content["vary"], header.get("vary") or {}
+        own |= _switch_on(own, {name: True for name in vary or () if name in own})
+        if layouts and (own.get("swap") or is_on((shared | own).get("one_at_a_time", False))):
+            content["vary"] = {"layouts": own.pop("episodes"), **own}
     texts = {
         out / name: yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
         for name, content in (files | {SUITE_FILE: header}).items()
@@ -56,10 +74,37 @@ def write_suite(
     # Pictures that are there already would be taken for the new scenes' first frames.
     if not (out / SUITE_FILE).exists() and any(path not in texts for path in out.glob("[!.]*")):
         raise WmbenchError(f"{out} is not empty, and does not hold this suite. Choose another --out.")
-    for path, text in texts.items():
-        if not path.exists():
-            write_text(path, text)
+    new = [path for path in texts if not path.exists()]
+    for path in new:
+        write_text(path, texts[path])
+    if vary:
+        _check_written(out, new)
     return out
+
+
+def _switch_on(given: dict[str, Any], vary: Mapping[str, bool]) -> dict[str, Any]:
+    """Switch factors on. One that has ranges keeps them."""
+    return given | {name: True for name, on in vary.items() if on and not is_on(given.get(name, False))}
+
+
+def _check_written(out: Path, new: Sequence[Path]) -> None:
+    """Take the `new` files back if their factors cannot be drawn, so that another call can use the folder."""
+    try:
+        load_suite(out)
+    except WmbenchError:
+        for path in new:
+            path.unlink()
+        raise
+
+
+def choose_factors(given: Sequence[str], suite: Suite) -> dict[str, bool]:
+    """Read the factors that a user has named, perhaps several in one text, in the order of `FACTORS`."""
+    names = [name for text in given for name in text.lower().replace(",", " ").split()]
+    if wrong := [name for name in names if name not in FACTORS]:
+        raise unknown("factor", wrong[0], FACTORS)
+    if "hands" in names and suite.actor != "hand":
+        raise WmbenchError(f"{suite.name} shows a robot, so it has no hands to change. Leave that factor out.")
+    return {name: True for name in FACTORS if name in names}
 
 
 def name_robot(robot: RobotModel, folder: Path) -> str:
@@ -75,13 +120,16 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _task(suite: Suite, content: dict[str, Any], episodes: int) -> dict[str, Any]:
     if content.get("vary"):
-        return content | {"vary": content["vary"] | {"episodes": episodes}}
+        ranges = {key: value for key, value in content["vary"].items() if key != "layouts"}
+        return content | {"vary": ranges | {"episodes": episodes}}
     kept = []
     for entry in sorted(content["episodes"], key=lambda entry: int(entry["number"]))[:episodes]:
         kept.append({key: value for key, value in entry.items() if key not in ("first_frame", "prompt_file")})
-        if prompt_file := suite.episode(content["name"], int(entry["number"])).prompt_file:
+        if prompt_file := entry.get("prompt_file"):
             own = not suite.needs_clone
             kept[-1]["prompt"] = (
-                read_text(suite.folder / prompt_file).strip() if own else content.get("description", "")
+                read_text(suite.folder / prompt_file.replace("\\", "/")).strip()
+                if own
+                else content.get("description", "")
             )
     return content | {"episodes": kept}

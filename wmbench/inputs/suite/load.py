@@ -7,10 +7,13 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_about_z, transform
 from wmbench.core.judge.condition import RESERVED_NAMES
 from wmbench.core.judge.verdict import Task
@@ -23,12 +26,15 @@ from wmbench.core.scene.shapes import Vessel
 from wmbench.inputs.objects.assembly import Assembly
 from wmbench.inputs.robots.load import load_robot
 from wmbench.inputs.suite.durations import needed_duration
+from wmbench.inputs.suite.instructions import exchange, named_objects, rename_rule
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header, suite_file
-from wmbench.inputs.suite.prompts import choose_actor, fill_prompt
-from wmbench.inputs.suite.sampling import draw_episodes
+from wmbench.inputs.suite.look import PLAIN
+from wmbench.inputs.suite.prompts import choose_actor, fill_prompt, find_ambiguity, list_templates, name_objects
 from wmbench.inputs.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Placement, SuiteFile, TaskFile
 from wmbench.inputs.suite.skills import check_expert
 from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.inputs.suite.vary.episodes import follows_arms, list_entries
+from wmbench.inputs.suite.vary.stage import Stage
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
 from wmbench.utils.yaml_file import find_yaml, read_yaml
@@ -57,7 +63,7 @@ def load_suite(suite: str | Path) -> Suite:
         texts[-1] += f"\nrobot {robot.digest}"
     texts[-1] += "".join(f"\nfiles {model.source}" for model in header.models.values() if isinstance(model, Assembly))
     aliases: dict[str, str] = {}
-    durations: dict[str, float] = {}
+    stages: dict[str, Stage] = {}
     splats = (source.parent / header.splats).resolve() if header.splats else None
     for name in dict.fromkeys(header.tasks):
         task_path = find_yaml(source.parent, name)
@@ -71,12 +77,15 @@ def load_suite(suite: str | Path) -> Suite:
         aliases |= dict.fromkeys(file.aliases, name)
         texts.append(_EXPERT_BLOCK.sub("", read_text(task_path)))
         varied += [name] if file.vary else []
+        builders = (partial(build, header, file, model=robot) for build in (_build_view, _build_robots))
+        stages[name] = Stage(header, file, *builders)
         with _locate_errors(f"{task_path}, vary"):
-            entries = draw_episodes(header, file) if file.vary else file.episodes
+            entries = list_entries(stages[name])
         for entry in sorted(entries, key=lambda entry: entry.number):
             with _locate_errors(f"{task_path}, episode {entry.number}"):
-                episodes.append(_build_episode(header, file, entry, tasks[name], splats, robot))
-        durations[name] = needed_duration(file)
+                if episodes and (episodes[-1].task.name, episodes[-1].number) == (name, entry.number):
+                    raise ValueError("two episodes have this number")
+                episodes.append(_build_episode(stages[name], entry, tasks[name], splats))
     return Suite(
         name=header.name,
         description=header.description,
@@ -95,7 +104,9 @@ def load_suite(suite: str | Path) -> Suite:
         splats=splats,
         robot=robot,
         left_out=header.left_out,
-        durations=durations,
+        durations={name: needed_duration(stage.file) for name, stage in stages.items()},
+        templates={name: list_templates(stage.file) for name, stage in stages.items()},
+        follows_arms=any(map(follows_arms, stages.values())),
     )
 
 
@@ -111,26 +122,47 @@ def _sha256(texts: list[str]) -> str:
     return hashlib.sha256("\n".join(line for text in texts for line in text.splitlines()).encode()).hexdigest()
 
 
-def _build_episode(
-    header: SuiteFile, file: TaskFile, entry: EpisodeEntry, task: Task, splats: Path | None, robot: RobotModel
-) -> Episode:
-    if sum(other.number == entry.number for other in file.episodes) > 1:
-        raise ValueError("two episodes have this number")
-    camera = entry.camera or file.camera
-    if camera not in header.cameras:
-        raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
-    scene = _build_scene(header, file.objects | entry.objects, _build_robots(header, file, entry, robot))
-    for rule in (*task.steps.values(), task.goal, task.reference):
+def _build_episode(stage: Stage, entry: EpisodeEntry, task: Task, splats: Path | None) -> Episode:
+    header, file, actor = stage.header, stage.file, choose_actor(stage.header)
+    (scene, camera), objects = stage.build(entry), file.objects | entry.objects
+    if entry.swap:
+        task = replace(task, other=rename_rule(task.goal, exchange(entry.swap)))
+    for rule in (*task.steps.values(), task.goal, task.reference, task.other):
         if rule:
             rule.check(scene)
     check_expert(file.expert, scene)
-    view, first_frame, prompt = header.cameras[camera].camera(), entry.first_frame, entry.prompt
+    first_frame, prompt, nouns = entry.first_frame, entry.prompt, name_objects(header, objects)
     if first_frame is None and header.frames:
         first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
-    if prompt is None and file.prompt:
-        prompt = fill_prompt(file.prompt, header, len(scene.robots), file.objects | entry.objects)
+    fill = partial(fill_prompt, actor=actor, arms=len(scene.robots), nouns=nouns)
+    templates = [*filter(None, [entry.wording]), *list_templates(file)]
+    if prompt is None and templates:
+        prompt = fill(templates[0])
+    prompts = {form: tuple(map(fill, texts)) for form, texts in file.prompts if texts}
+    if (prompts or entry.swap) and (cause := find_ambiguity(templates, header, objects, named_objects(task.goal))):
+        raise ValueError(cause)
     files, corrections = (first_frame, prompt, entry.prompt_file), tuple(entry.prompt_corrections.items())
-    return Episode(task, entry.number, scene, view, *files, file.expert, splats, choose_actor(header), corrections)
+    shown = (actor, corrections, entry.look or PLAIN, entry.factor, prompts, nouns, entry)
+    return Episode(task, entry.number, scene, camera, *files, file.expert, splats, *shown)
+
+
+def _build_view(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, model: RobotModel) -> tuple[Scene, Camera]:
+    """Build an episode's scene and its camera."""
+    camera, look = entry.camera or file.camera, entry.look or PLAIN
+    if camera not in header.cameras:
+        raise ValueError(f"the suite has no camera '{camera}' (it has {', '.join(header.cameras)})")
+    robots = _build_robots(header, file, entry, model)
+    if entry.starts is not None:
+        if len(entry.starts) != len(robots):
+            raise ValueError(f"`starts` needs a list of joints for each arm, and the task has {len(robots)}")
+        starts = (_check_joints(joints, model) for joints in entry.starts)
+        robots = tuple(replace(robot, joints=joints) for robot, joints in zip(robots, starts, strict=True))
+    if not look.hands.shown:
+        robots = tuple(replace(robot, hand_at_tool=False) for robot in robots)
+    scene = _build_scene(header, file.objects | entry.objects, robots)
+    if look.table:
+        scene = replace(scene, table=scene.table.model_copy(update=dict(look.table)))
+    return scene, (entry.view or header.cameras[camera]).camera()
 
 
 def _load_robot(header: SuiteFile, source: Path) -> RobotModel:

@@ -25,22 +25,30 @@ NEGATIVE_PROMPT = (
 
 
 def write_inputs(
-    assets: Assets, out: Path, tasks: Sequence[str] = (), subset: Subset | None = None, seeds: int = 1
+    assets: Assets,
+    out: Path,
+    tasks: Sequence[str] = (),
+    subset: Subset | None = None,
+    seeds: int = 1,
+    form: str | None = None,
 ) -> int:
     """Write the first frames and prompts in the plain layout, and return the number of episodes.
 
     No file that differs is overwritten. Example tasks are skipped: they have no first frame.
+    With a `form`, the prompts are the tasks' `short` or `detailed` ones.
     """
     episodes = episodes_to_generate(subset or Subset.of(assets.suite), tasks)
     files, manifest = {}, []
     for episode in episodes:
-        prompt = assets.prompt(episode)
+        prompt = _choose_prompt(episode, form) if form else assets.prompt(episode)
         files[f"{episode.stem}.png"] = encode_png(read_image(assets.first_frame(episode)))
         files[f"{episode.stem}.txt"] = f"{prompt}\n".encode()
         row = {"format_version": FORMAT_VERSION, "suite": assets.suite.name}
         row |= {"task": episode.task.name, "episode": episode.number}
         row |= {"image": f"{episode.stem}.png", "prompt": prompt, "negative_prompt": NEGATIVE_PROMPT}
         row |= {"published_prompt": assets.published_prompt(episode)} if episode.prompt_corrections else {}
+        row |= {"prompts": dict(episode.prompts)} if episode.prompts else {}
+        row |= {"factor": episode.factor} if episode.factor else {}
         row |= {"duration": assets.suite.durations[episode.task.name]}
         for seed in range(seeds):
             manifest.append(row | {"seed": seed, "video": episode.stem + f"_seed{seed}" * (seeds > 1) + ".mp4"})
@@ -52,6 +60,15 @@ def write_inputs(
         with replacing(out / name) as temporary:
             temporary.write_bytes(content)
     return len(episodes)
+
+
+def _choose_prompt(episode: Episode, form: str) -> str:
+    """Take an episode's prompt of one form. The layouts take turns with its paraphrases."""
+    if not (prompts := episode.prompts.get(form)):
+        raise WmbenchError(f"The task {episode.task.name} has no {form} prompt. Add `prompts` to its file.")
+    if episode.entry and episode.entry.wording:
+        raise WmbenchError(f"The wording of {episode.stem} is a factor. Leave --prompts out, or set its `forms`.")
+    return prompts[episode.layout % len(prompts)]
 
 
 def episodes_to_generate(subset: Subset, tasks: Sequence[str] = ()) -> list[Episode]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, RootModel, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, RootModel, ValidationInfo, model_validator
 
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import quat_from_rotation, rotation_from_quat, transform
@@ -15,6 +15,8 @@ from wmbench.core.scene.cloth import ClothModel
 from wmbench.core.scene.liquid import LiquidModel
 from wmbench.core.scene.scene import Model, Table
 from wmbench.inputs.objects.load import load_model
+from wmbench.inputs.suite.factors import Factors, Range
+from wmbench.inputs.suite.look import Look
 from wmbench.inputs.suite.skills import Stage
 from wmbench.utils.schema import Name, NonNegative, Positive, Strict, Vector
 
@@ -116,6 +118,7 @@ class SuiteFile(_Heading):
     arms: dict[Name, ArmEntry] = Field(default_factory=dict)  # by default, one at the origin
     models: dict[Name, Annotated[Model | ClothModel | LiquidModel, PlainValidator(_model)]]
     tasks: list[Name] = Field(min_length=1)  # the task files, without `.yaml`
+    vary: Factors = Factors()  # in all its tasks
 
 
 class Placement(Strict):
@@ -146,25 +149,27 @@ class EpisodeEntry(Strict):
     joints: Joints | None = None  # of the one arm at the origin, in a task without `arms`
     opening: NonNegative | None = None  # m, at the start; by default, fully open
     objects: dict[Name, Placement] = Field(default_factory=dict)
+    view: CameraEntry | None = None  # a camera of its own, in place of a named one
+    starts: tuple[Joints, ...] | None = None  # of each of the task's arms, in place of theirs
+    look: Look | None = None
+    wording: str | None = None  # in place of the task's `prompt`, and filled in likewise
+    factor: Name | None = None  # what is changed in it, by which scores are broken down
+    layout: int | None = Field(None, ge=0)  # shared by episodes whose objects stand alike; by default its number
+    swap: tuple[Name, Name] | None = None  # two objects; the goal with them exchanged is the other instruction
 
 
-def _range(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else (given, given)
+class Prompts(Strict):
+    """Ways to say the same, filled in as `prompt` is. Each is checked to name exactly one target."""
 
-
-def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
-    if ends[0] > ends[1]:
-        raise ValueError("a range runs from low to high")
-    return ends
-
-
-Range = Annotated[tuple[float, float], BeforeValidator(_range), AfterValidator(_ordered)]  # or one number
+    short: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    detailed: tuple[Annotated[str, Field(min_length=1)], ...] = ()
 
 
 class Variation(Strict):
     """How one object differs between episodes."""
 
     models: tuple[Name, ...] = Field(min_length=1)
+    anywhere: bool = False  # in an arm's reach and in view, in place of `x` and `y`; and at any yaw, unless it has one
     x: Range = (0.0, 0.0)  # m
     y: Range = (0.0, 0.0)  # m
     yaw: Range = (0.0, 0.0)  # rad
@@ -174,17 +179,27 @@ class Variation(Strict):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.on is None and not {"x", "y"} <= self.model_fields_set:
-            raise ValueError("an object that varies needs `x` and `y`, or `with`")
+        if self.anywhere and self.model_fields_set & {"x", "y", "on"}:
+            raise ValueError("an object that is `anywhere` has no `x`, `y` or `with`")
+        if not (self.on or self.anywhere or {"x", "y"} <= self.model_fields_set):
+            raise ValueError("an object that varies needs `x` and `y`, or `with`, or `anywhere: true`")
         return self
 
 
-class Vary(Strict):
+class Vary(Factors):
     """The ranges of drawn episodes. Each depends only on the suite's seed, the task's name and its number."""
 
-    episodes: int = Field(ge=1, le=MOST_DRAWN)
+    episodes: int | None = Field(None, ge=1, le=MOST_DRAWN)  # in all
+    layouts: int | None = Field(None, ge=1, le=MOST_DRAWN)  # in place of `episodes`; each comes in all its variants
     gap: NonNegative = 0.06  # m between any two objects, which leaves room for the fingers
     objects: dict[Name, Variation] = Field(min_length=1)
+    swap: tuple[Name, Name] | None = None  # each scene comes twice, the second time with these objects' roles exchanged
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.episodes is None) == (self.layouts is None):
+            raise ValueError("`vary` needs either a number of `episodes`, or one of `layouts`")
+        return self
 
 
 class TaskFile(Strict):
@@ -202,6 +217,7 @@ class TaskFile(Strict):
     reference: Rule | None = None  # the paper's rule, which passes if it is true at any time
     objects: dict[Name, Placement] = Field(default_factory=dict)  # in every episode
     prompt: str | None = None  # for episodes without their own; `{actor}` and an object's `{name}` are filled in
+    prompts: Prompts = Prompts()  # more of them. Without `prompt`, the first detailed or else short one is the usual
     duration: Annotated[float, Field(gt=0, le=600)] | None = None  # s that a video needs; by default estimated
     expert: tuple[Stage, ...] = ()  # the skills that solve it
     vary: Vary | None = None  # needs `arms`

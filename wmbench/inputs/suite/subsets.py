@@ -43,17 +43,23 @@ class Subset:
 
 
 def lite_episodes(suite: Suite) -> list[Episode]:
-    """Take equally many episodes of each task, at even steps, since neighbours often share their objects."""
+    """Take equally many episodes of each task, at even steps, since neighbours often share their objects.
+
+    The variants of a layout stay together, so that every factor and both instructions are there.
+    """
     scored = _scored(suite.episodes)
     if len(scored) <= LITE_SIZE:
         return scored
     tasks = [suite.select([name]) for name, task in suite.tasks.items() if not task.example]
     each = max(LITE_SIZE // len(tasks), 1)
-    return [
-        episodes[index]
-        for episodes in tasks
-        for index in sorted({(2 * step + 1) * len(episodes) // (2 * each) for step in range(each)})
-    ]
+    return [episode for episodes in tasks for episode in _take_layouts(episodes, each)]
+
+
+def _take_layouts(episodes: Sequence[Episode], about: int) -> list[Episode]:
+    layouts = list(dict.fromkeys(episode.layout for episode in episodes))
+    count = max(about * len(layouts) // len(episodes), 1)
+    chosen = {layouts[(2 * step + 1) * len(layouts) // (2 * count)] for step in range(count)}
+    return [episode for episode in episodes if episode.layout in chosen]
 
 
 def _scored(episodes: Iterable[Episode]) -> list[Episode]:

@@ -10,6 +10,8 @@ from wmbench.core.camera import Camera
 from wmbench.core.judge.verdict import Task
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.scene.scene import Scene
+from wmbench.inputs.suite.look import PLAIN, Look
+from wmbench.inputs.suite.schema import EpisodeEntry
 from wmbench.inputs.suite.skills import Sides, Skill
 from wmbench.utils.errors import WmbenchError, unknown
 
@@ -29,6 +31,16 @@ class Episode:
     splats: Path | None = None  # the folder of the Gaussians that show it
     actor: str = "robot"  # what its videos show, or "hand"
     prompt_corrections: tuple[tuple[str, str], ...] = ()  # wrong words of a borrowed prompt, with the right ones
+    look: Look = PLAIN  # its room, light and hands, if it is rendered
+    factor: str | None = None  # what is changed in it, such as `light`, `all` or `none`
+    prompts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # its `short` and `detailed` paraphrases
+    nouns: Mapping[str, str] = field(default_factory=dict)  # what a prompt calls each object
+    entry: EpisodeEntry | None = field(default=None, compare=False, repr=False)  # as a task file would list it
+
+    @property
+    def layout(self) -> int:
+        """Give the number that it shares with those of its task whose objects stand alike."""
+        return self.number if self.entry is None or self.entry.layout is None else self.entry.layout
 
     @property
     def stem(self) -> str:
@@ -58,6 +70,8 @@ class Suite:
     robot: RobotModel = FRANKA
     left_out: Mapping[str, str] = field(default_factory=dict)  # tasks that its robot cannot do, with the reasons
     durations: Mapping[str, float] = field(default_factory=dict)  # s that a video of each task needs
+    templates: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each task's prompts, as they are written
+    follows_arms: bool = False  # whether its objects, cameras or starts are drawn to suit where its arms stand
 
     def task_name(self, name: str) -> str:
         """Resolve the name of the task that is called, or also known as, `name`."""

@@ -10,10 +10,12 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, cross, invert, rotation_from_vector, rotation_with_z, transform
 from wmbench.render.hand.poses import solve_posture
-from wmbench.render.hand.rest_mesh import build_rest_mesh
+from wmbench.render.hand.rest_mesh import SLEEVE_PIECE, build_rest_mesh
 from wmbench.render.hand.skeleton import SCULPTED, pose_bones
-from wmbench.render.hand.sleeve import lengthen_sleeve
+from wmbench.render.hand.skin_colour import BACK
+from wmbench.render.hand.sleeve import COLOUR, lengthen_sleeve
 from wmbench.render.mesh import Mesh, normalise
+from wmbench.utils.schema import Colour
 
 Side = Literal["left", "right"]  # of the picture, from which the arm comes
 
@@ -42,16 +44,31 @@ class Stance:
 
 
 def hand_mesh(
-    world_from_tool: Array, opening: float, pointing: float, side: Side, camera: Camera, start: Array | None = None
+    world_from_tool: Array,
+    opening: float,
+    pointing: float,
+    side: Side,
+    camera: Camera,
+    start: Array | None = None,
+    size: float = 1.0,
+    longer: float = 0.0,
 ) -> Mesh:
-    """Pose an adult's left hand that comes from the left of the picture, or a right one from the right.
+    """Pose a left hand that comes from the left of the picture, or a right one from the right.
 
+    It is `size` times an adult's, and its sleeve is drawn out `longer` metres.
     The tool's pose at the `start` of a film decides which finger is the thumb, so that the hand never flips over.
     """
     away = away_from(camera)
     axes = np.column_stack([cross(away, UP) * (1 if side == "left" else -1), away, UP])
     closing = level_closing(world_from_tool if start is None else start, axes)
-    return posed_mesh(world_from_tool, opening, pointing, Stance(axes, -1 if closing @ THUMB_TO_INDEX < 0 else 1))
+    stance = Stance(axes, -1 if closing @ THUMB_TO_INDEX < 0 else 1, longer=longer)
+    return posed_mesh(world_from_tool, opening, pointing, stance, size)
+
+
+def repaint_hand(mesh: Mesh, skin: Colour, sleeve: Colour) -> Mesh:
+    """Give a hand's skin and sleeve other colours. Its creases, nails and folds keep their shading."""
+    gains = np.where(mesh.pieces[:, None] == SLEEVE_PIECE, np.divide(sleeve, COLOUR), np.divide(skin, BACK))
+    return mesh.painted(np.minimum(mesh.colours * gains, 1))
 
 
 def posed_mesh(world_from_tool: Array, opening: float, pointing: float, stance: Stance, size: float = 1.0) -> Mesh:

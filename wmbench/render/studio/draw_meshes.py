@@ -20,6 +20,7 @@ NEAR, FAR = 0.05, 30.0  # m
 OVERSAMPLING = 2  # samples along each side of a pixel, in a fine picture
 SOFTEN = 0.6  # px of blur that take the steps out of edges in a quick one
 _GRAIN, _SHADOW_MAP = 0, 1  # texture units
+_USUAL_LIGHT = {"lamp_gain": (1, 1, 1), "room_gain": (1, 1, 1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def draw_over(
     if shadow_map is not None:
         gl.bind(_SHADOW_MAP, _shadow_texture(gl), shadow_map)
     gl.aim(camera.width * samples, camera.height * samples, heights=False)
-    shared = {**setting, "clip_from_world": clip_from_world, "eye": camera.position}
+    shared = {**_USUAL_LIGHT, **setting, "clip_from_world": clip_from_world, "eye": camera.position}
     for material in dict.fromkeys(piece.material for piece in seen):
         shadowed = shadow_map is not None and not material.actor
         options = {"TEXTURED": material.texture, "SHADOWED": shadowed, "BY_VERTEX": material.actor and not fine}

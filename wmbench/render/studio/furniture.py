@@ -112,6 +112,12 @@ def build_print(width: float, low: float, seed: int, cell: float) -> Things:
         yield PAINT, grid_mesh(sheet, grid_normals(sheet), sheet[..., ::2]).painted(colour)
 
 
+def build_door(cell: float) -> Things:
+    yield PAINT, block((-0.48, 0.48), (-0.035, 0), (0, 2.08), WHITE, cell, 0.004)
+    yield WOOD, block((-0.41, 0.41), (-0.042, 0), (0.005, 2.01), (0.6, 0.47, 0.33), cell, 0.003)
+    yield FINISHES["metal"], block((0.24, 0.37), (-0.08, -0.042), (1.02, 1.04), (0.72, 0.73, 0.75), cell, 0.006)
+
+
 def build_socket(cell: float) -> Things:
     yield FINISHES["plastic"], block((-0.075, 0.075), (-0.028, 0), (0.3, 0.38), WHITE, cell, 0.004)
     facing_room = rotation_from_vector((np.pi / 2, 0, 0))

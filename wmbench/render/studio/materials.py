@@ -38,7 +38,11 @@ CLOTH = Material(0.0, 2, texture=textures.weave, tile=0.14)
 LIQUID = Material(0.12, 90)
 SHELL = Material(0.045, 28, actor=True)  # of an arm
 SKIN = Material(0.016, 7, glow=0.45, actor=True)
-FLOOR = Material(0.03, 12, texture=textures.floorboards, tile=1.7)
+FLOORINGS = {
+    "boards": Material(0.03, 12, texture=textures.floorboards, tile=1.7),
+    "tiles": Material(0.05, 40, texture=textures.tiles, tile=1.4),
+    "carpet": Material(0.0, 2, texture=textures.carpet, tile=0.6),
+}
 PLASTER = Material(0.0, 2, texture=textures.plaster, tile=0.7)
 
 

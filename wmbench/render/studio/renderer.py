@@ -12,6 +12,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
+from wmbench.inputs.suite.look import PLAIN, Look
 from wmbench.render.decimation import cluster_to_indices
 from wmbench.render.mesh import Mesh
 from wmbench.render.studio.arm_meshes import pose_foot, pose_links
@@ -33,7 +34,7 @@ class Studio:
 
     Pictures have `size`, by default the camera's. `fine` ones have smoother edges and arms, and take much longer.
     The room and its lights are arranged for the camera, or for the one that they are `facing`. A `photo` takes the
-    room's place, and that of the stands.
+    room's place, and that of the stands. The episode's `look` gives the room and the light.
     """
 
     def __init__(
@@ -46,11 +47,12 @@ class Studio:
         fine: bool = False,
         facing: Camera | None = None,
         photo: Array | None = None,
+        look: Look = PLAIN,
     ) -> None:
         self._scene, self._fine, table = scene, fine, scene.table
         self._camera = camera.resized(*size) if size else camera
         self._skins = {name: bake_object(device(), body.model) for name, body in scene.bodies.items()}
-        self._view = view = Setup.of(table, facing or camera, scene.robots, stands)
+        self._view = view = Setup.of(table, facing or camera, scene.robots, stands, look)
         room = photo if photo is not None else draw_backdrop_from(view, camera) if facing else draw_backdrop(view)
         self.backdrop = cv2.resize(room, (self._camera.width, self._camera.height), None, 0, 0, cv2.INTER_AREA)
         middle, lights = np.mean([table.x, table.y], axis=1), view.lights()

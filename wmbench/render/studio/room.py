@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 import cv2
@@ -15,27 +15,37 @@ from wmbench.core.geometry import Array, apply, invert, rotation_about_z, transf
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.scene import Table
+from wmbench.inputs.suite.look import PLAIN, Furniture, Light, Look, Room
 from wmbench.render.mesh import Mesh, join, normalise
 from wmbench.render.studio import furniture
 from wmbench.render.studio.arm_meshes import pose_foot
 from wmbench.render.studio.draw_meshes import Piece, clip_matrix, draw_over
 from wmbench.render.studio.furniture import PAINT, WHITE, Things, block
 from wmbench.render.studio.light_baking import bake_ambient, bake_visibility, spread_directions
-from wmbench.render.studio.materials import FINISHES, FLOOR, PLASTER, Material, join_by_material
+from wmbench.render.studio.materials import FINISHES, FLOORINGS, PLASTER, Material, join_by_material
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.sim.mujoco.model import FLOOR_BELOW_TABLE
 
-LAMP, WINDOW = (0.6, -0.3, 0.74), (-0.62, -0.7, 0.35)  # towards each; x is the picture's right, and y is away
 LAMP_RADIUS = 0.3  # rad; it is a large, soft one
 SIDE_LIGHT = (1.7, 0.3)  # of the room's light and the lamp's on the side walls, or one would be dark
 BEHIND = 0.75  # m from the table and the arms' bases to the far wall
 HALF_WIDTH, DEPTH, HEIGHT = 3.0, 4.0, 2.4  # m, around a small table
 CELL = 0.035  # m between the vertices that carry the baked light
+COARSE = 100.0  # m between vertices, where they carry none
 RAYS, LAMP_RAYS, MAP_SIDE = 64, 24, 512
 TURNED_AWAY = 0.3  # m that the camera must be behind a vertex's plane, for its faces to be surely unseen
 DEFOCUS = 0.0007  # of the picture's width: the blur of what is beyond the table, on which the lens is focused
 SUNK = 0.001  # m; a stand that is level with the table top must not show through it
-WALL, PANELS, BOARDS = (0.75, 0.745, 0.71), (0.44, 0.53, 0.56), (0.5, 0.45, 0.41)
+RAIL = 0.85  # m up to which a wall has panels
+# How each piece is built, and how many metres it stands off the wall.
+_FURNITURE: dict[Furniture, tuple[Callable[[float], Things], float]] = {
+    "bookcase": (furniture.build_bookcase, 0.02),
+    "small_print": (partial(furniture.build_print, 0.3, 1.0, 1), 0.0),
+    "large_print": (partial(furniture.build_print, 0.36, 0.98, 2), 0.0),
+    "socket": (furniture.build_socket, 0.0),
+    "plant": (furniture.build_plant, 0.0),
+    "door": (furniture.build_door, 0.0),
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +58,14 @@ class Setup:
     bases: tuple[tuple[float, ...], ...]  # each arm's `world_from_base`
     stands: bool
     robot: RobotModel
+    room: Room
+    light: Light
 
     @classmethod
-    def of(cls, table: Table, camera: Camera, robots: Sequence[Robot], stands: bool) -> Self:
+    def of(cls, table: Table, camera: Camera, robots: Sequence[Robot], stands: bool, look: Look = PLAIN) -> Self:
         lens = (camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy)
         bases, model = tuple(tuple(one.world_from_base.flat) for one in robots), robots[0].model if robots else FRANKA
-        return cls(table, lens, tuple(camera.world_from_camera.flat), bases, stands, model)
+        return cls(table, lens, tuple(camera.world_from_camera.flat), bases, stands, model, look.room, look.light)
 
     @property
     def camera(self) -> Camera:
@@ -78,8 +90,13 @@ class Setup:
         return np.array([*corners, *(base[3:12:4] for base in self.bases)])
 
     def lights(self) -> dict[str, Array]:
-        turn = self.world_from_room()[:3, :3]
-        return {"lamp": turn @ normalise(np.array(LAMP)), "window": turn @ normalise(np.array(WINDOW))}
+        """Return the world's directions (3,) towards the lamp and the window, and the gains of both lights."""
+        turn, light = self.world_from_room()[:3, :3], self.light
+        gains = {"lamp_gain": np.array(light.lamp_gain), "room_gain": np.array(light.room_gain)}
+        return {
+            "lamp": turn @ normalise(np.array(light.lamp)),
+            "window": turn @ normalise(np.array(light.window)),
+        } | gains
 
 
 @lru_cache(maxsize=8)
@@ -115,7 +132,7 @@ def _bake(view: Setup, camera: Camera | None) -> list[list[Piece]]:
 
 def _draw(view: Setup, camera: Camera, far: list[Piece], near: list[Piece]) -> Array:
     setting = view.lights() | {"table_top": (0, 0, 0, 0)}
-    picture = np.full((camera.height, camera.width, 3), np.multiply(WALL, 255), np.uint8)
+    picture = np.full((camera.height, camera.width, 3), np.multiply(view.room.wall, 255), np.uint8)
     draw_over(picture, far, camera, setting)
     picture = cv2.GaussianBlur(picture, (0, 0), DEFOCUS * camera.width)
     bases = [np.reshape(base, (4, 4)) for base in view.bases if view.stands]
@@ -137,6 +154,12 @@ def _cull(things: Things, camera: Camera | None) -> dict[Material, Mesh]:
         if (kept := np.count_nonzero(np.all(unseen, axis=1), axis=1) == 0).any():
             seen[material] = mesh.select(kept)
     return seen
+
+
+def build_room(view: Setup) -> Things:
+    """Build the whole room and the table, in as few faces as their shapes need."""
+    yield from _build_far(view, COARSE)
+    yield from _build_near(view, COARSE)
 
 
 def _build_near(view: Setup, cell: float) -> Things:
@@ -168,22 +191,16 @@ def _build_stand(robot: RobotModel, height: float, cell: float) -> Things:
 
 def _build_far(view: Setup, cell: float) -> Things:
     room, (half, depth) = view.world_from_room(), view.extent()
-    yield FLOOR, _build_floor((-half, half), (-depth, 0), BOARDS, cell).moved(room)
-    yield from _move(_build_wall(half, cell), room)
+    yield FLOORINGS[view.room.flooring], _build_floor((-half, half), (-depth, 0), view.room.floor, cell).moved(room)
+    yield from _move(_build_wall(view.room, half, cell), room)
     for side in (-1, 1):
         beside = transform((side * half, -depth / 2, 0), rotation_about_z(-side * np.pi / 2))
         if np.isfinite(cell):  # side walls shade nothing: the light comes from there
-            for material, mesh in _move(_build_wall(depth / 2, 4 * cell), room @ beside):
+            for material, mesh in _move(_build_wall(view.room, depth / 2, 4 * cell), room @ beside):
                 yield material, replace(mesh, light=mesh.light * SIDE_LIGHT)
-    places = {
-        -1.2: furniture.build_bookcase(cell),
-        -0.42: furniture.build_print(0.3, 1.0, 1, cell),
-        0.62: furniture.build_print(0.36, 0.98, 2, cell),
-        0.85: furniture.build_socket(cell),
-        1.28: furniture.build_plant(cell),
-    }
-    for x, things in places.items():
-        yield from _move(things, room @ transform((x, -0.02 * (x < -1), 0)))
+    for piece, x in view.room.furniture:
+        build, off_wall = _FURNITURE[piece]
+        yield from _move(build(cell), room @ transform((x, -off_wall, 0)))
 
 
 def _build_floor(x: tuple[float, float], y: tuple[float, float], colour: tuple[float, ...], cell: float) -> Mesh:
@@ -192,15 +209,17 @@ def _build_floor(x: tuple[float, float], y: tuple[float, float], colour: tuple[f
     return mesh.select(mesh.normals[mesh.faces[:, 0], 2] > 0)
 
 
-def _build_wall(half: float, cell: float) -> Things:
-    """Build a wall of plaster, above painted boards between a skirting and a rail."""
-    length = (-half, half)
-    yield PLASTER, block(length, (0, 0.01), (0.85, HEIGHT), WALL, cell)
-    yield PAINT, block(length, (-0.004, 0.01), (0, 0.85), np.multiply(PANELS, 0.8), 4 * cell)
-    board = block((0.002, 0.148), (-0.008, 0), (0.1, 0.85), PANELS, cell)
-    yield PAINT, join(board.moved(transform((x, 0, 0))) for x in np.arange(-half, half, 0.15))
+def _build_wall(room: Room, half: float, cell: float) -> Things:
+    """Build a wall of plaster with a skirting. Its panels, if it has any, are painted boards below a rail."""
+    length, panels = (-half, half), room.panels
+    yield PLASTER, block(length, (0, 0.01), (RAIL if panels else 0, HEIGHT), room.wall, cell)
+    if panels:
+        yield PAINT, block(length, (-0.004, 0.01), (0, RAIL), np.multiply(panels, 0.8), 4 * cell)
+        board = block((0.002, 0.148), (-0.008, 0), (0.1, RAIL), panels, cell)
+        yield PAINT, join(board.moved(transform((x, 0, 0))) for x in np.arange(-half, half, 0.15))
     yield PAINT, block(length, (-0.02, 0), (0, 0.11), WHITE, cell, 0.004)
-    yield PAINT, block(length, (-0.024, 0), (0.85, 0.885), PANELS, cell, 0.004)
+    if panels:
+        yield PAINT, block(length, (-0.024, 0), (RAIL, 0.885), panels, cell, 0.004)
 
 
 def _move(things: Things, pose: Array) -> Iterator[tuple[Material, Mesh]]:

@@ -49,6 +49,18 @@ def floorboards() -> Array:
     return _tint(_draw_boards(12, 20, figure=0.13, joint=0.4, variety=0.09), (0.95, 1.0, 1.08))
 
 
+def tiles() -> Array:
+    """Draw four by four tiles, each of its own shade, with grout between them."""
+    tile, within = np.divmod(np.arange(2 * SIDE) * 2 / SIDE, 1)
+    shades = np.random.RandomState(25).uniform(-0.035, 0.035, (4, 4))[np.ix_(*[tile.astype(int)] * 2)]
+    grout = np.maximum.outer(*[within < 0.02] * 2)
+    return _tint((shades + 0.35 * grout + 0.012 * noise(26, 30, side=2 * SIDE)).astype(np.float32))
+
+
+def carpet() -> Array:
+    return _tint(0.07 * noise(27, 1.5) + 0.02 * noise(28, 24))
+
+
 def plaster() -> Array:
     return _tint(0.012 * noise(30, 1.5) + 0.005 * noise(31, 7) + 0.004 * noise(32, 50))
 

@@ -6,6 +6,7 @@ Units are metres and kilograms, with z up. The format version is under `wmbench`
     arm0, arm1: Fixed-base articulations at their start poses, with colliders, meshes and drives.
     objects/NAME: A rigid body; or its `body` with a `joint`, or a `cap` and `spring`; or a liquid's `drop0` onwards.
     room, objects/NAME/splats: A captured scene's Gaussians, as `ParticleField3DGaussianSplat` of OpenUSD 26.03.
+    studio: For an episode with a `look`, its walls, floor, furniture, table and stands. `lights` are then its own.
     table, floor, table_top, physics, materials, camera, lights: The rest.
 """
 
@@ -22,6 +23,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.look import Look
 from wmbench.render.splats.scene_splats import Looks, read_looks
 from wmbench.sim import usd
 from wmbench.utils.errors import WmbenchError, unknown
@@ -50,18 +52,25 @@ def export_usd(suite: Path | str, task: str, episode: int, *, out: Path | str | 
         raise WmbenchError(f"{path} {cause}. Choose another --out.")
     looks = read_looks(found.splats, found.scene) if found.splats else None
     try:
-        write_stage(path, found.scene, found.camera, looks=looks)
+        write_stage(path, found.scene, found.camera, looks=looks, look=found.entry and found.entry.look)
     except OSError as error:
         raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
     return path
 
 
 def write_stage(
-    path: Path, scene: Scene, camera: Camera, rollout: Rollout | None = None, looks: Looks | None = None
+    path: Path,
+    scene: Scene,
+    camera: Camera,
+    rollout: Rollout | None = None,
+    looks: Looks | None = None,
+    look: Look | None = None,
 ) -> None:
     from pxr import Tf
 
+    from wmbench.render.studio.room import Setup
     from wmbench.render.usd.animation import add_animation
+    from wmbench.render.usd.room import add_room
     from wmbench.render.usd.splats import add_splats
     from wmbench.render.usd.textures import write_textures
     from wmbench.render.usd.visuals import add_visuals
@@ -69,6 +78,8 @@ def write_stage(
 
     stage = physics_stage(scene)
     add_visuals(stage, scene, camera)
+    if look and not looks:
+        add_room(stage, Setup.of(scene.table, camera, scene.robots, True, look))
     if looks:
         add_splats(stage, scene, looks)
     if rollout:

@@ -38,6 +38,8 @@ def explain(job: Job, stages: Stages, reading: Reading, files: Files) -> Row:
         warnings += clipping(actions, episode.scene.robot_model)
         unmet = verdict.failure.message if verdict.failure else None
         row = replace(row, slowdown=round(rollout.slowdown, 3), unmet=unmet, reward=None, **vars(verdict))
+        if other := episode.task.other:
+            row = replace(row, did_other=bool(other.held(rollout)[-1]))
         with stage("judge"), warn_on_error("Grading the motion", warnings):
             model, trace = episode.scene.robot_model, evidence.trace if evidence else None
             row = replace(

@@ -102,4 +102,5 @@ def _scene(found: dict[str, Any], folder: Path) -> Scene:
 def _task(found: dict[str, Any]) -> Task:
     steps = {name: parse_rule(rule) for name, rule in found["steps"].items()}
     reference = found["reference"] and parse_rule(found["reference"])
-    return Task(found["name"], steps, parse_rule(found["goal"]), reference, found["example"])
+    other = parse_rule(found["other"]) if found.get("other") else None
+    return Task(found["name"], steps, parse_rule(found["goal"]), reference, found["example"], other)

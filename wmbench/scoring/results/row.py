@@ -44,6 +44,8 @@ class Row:
     smoothness: float | None = None  # the spectral arc length of the tools' speed; higher is smoother
     time_over_limits: float | None = None  # s of the video in which the arm cannot keep up with it, or reach it
     misfit: float | None = None  # m by which a rigid arm or hand misses the video's, on average; None for a log
+    factor: str | None = None  # what its episode changes, such as `light`, `all` or `none`, if its suite says
+    did_other: bool | None = None  # whether it did what its scene's other prompt asks; None if there is no other
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "executed_only", self.success and (self.apparent_success is False or bool(self.flags)))

@@ -13,6 +13,10 @@ The top level and each of `tasks` have these fields. The top's rates are means o
     fewest_samples, most_samples, uneven_samples: Of the episodes that have a file.
     steps_reached, step_rates, step_ranges, example: In tasks only.
     model, models, suite, subset, omitted_tasks, examples, partial: At the top only.
+    factors: At the top, if episodes record one. Each has `rows`, `successes`, `success_rate`, `ranges`, and its
+        `change` from the factor `none` on the tasks that have both.
+    instructions: At the top, if scenes come with two prompts. Of their `rows`, how many did what was `asked` and how
+        many the `other`, with `asked_rate`, `other_rate` and `ranges`.
 """
 
 from __future__ import annotations
@@ -22,6 +26,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, get_args
 
+from wmbench.inputs.suite.factors import UNCHANGED
 from wmbench.scoring.results.row import Row, Status
 
 Range = tuple[float, float]  # with every error as a failure, and as a success
@@ -56,6 +61,7 @@ def summarise(rows: Sequence[Row], model: str | None = None) -> dict[str, Any]:
         **_exact(overall),
         "ranges": _open(overall),
         "tasks": {name: _task(own, ranges[name]) for name, own in by_task.items()},
+        **_break_down([row for row in rows if not row.example]),
     }
 
 
@@ -98,6 +104,34 @@ def _task(rows: Sequence[Row], ranges: Mapping[str, Range | None]) -> dict[str, 
         "step_rates": _exact(steps),
         "step_ranges": _open(steps),
     }
+
+
+def _break_down(rows: Sequence[Row]) -> dict[str, Any]:
+    factors = dict.fromkeys(row.factor for row in rows if row.factor)
+    paired = [row for row in rows if row.did_other is not None]
+    parts = {"factors": {name: _factor(rows, name) for name in factors}, "instructions": paired and _followed(paired)}
+    return {name: part for name, part in parts.items() if part}
+
+
+def _factor(rows: Sequence[Row], name: str) -> dict[str, Any]:
+    own, plain = ([row for row in rows if row.factor == factor] for factor in (name, UNCHANGED))
+    shared = {row.task for row in own} & {row.task for row in plain} if name != UNCHANGED else set()
+    sides = (_over_tasks([row for row in side if row.task in shared]) for side in (own, plain))
+    after, before = (ends[0] if ends and ends[0] == ends[1] else None for ends in sides)
+    change, ranges = None if after is None or before is None else after - before, {"success_rate": _over_tasks(own)}
+    counts = {"rows": len(own), "successes": sum(row.success for row in own)}
+    return {**counts, **_exact(ranges), "ranges": _open(ranges), "change": change}
+
+
+def _followed(rows: Sequence[Row]) -> dict[str, Any]:
+    ranges = {"asked_rate": _over_tasks(rows), "other_rate": _over_tasks(rows, lambda row: row.did_other)}
+    counts = {"asked": sum(row.success for row in rows), "other": sum(bool(row.did_other) for row in rows)}
+    return {"rows": len(rows), **counts, **_exact(ranges), "ranges": _open(ranges)}
+
+
+def _over_tasks(rows: Sequence[Row], measure: Measure = _RATES["success_rate"]) -> Range | None:
+    tasks = dict.fromkeys(row.task for row in rows)
+    return _mean(_range([row for row in rows if row.task == task], measure) for task in tasks)
 
 
 def _reaches(step: str) -> Measure:

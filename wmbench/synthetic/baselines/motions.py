@@ -59,4 +59,4 @@ def can_borrow(episodes: Sequence[Episode], episode: Episode) -> bool:
 
 
 def _list_sources(episodes: Sequence[Episode], episode: Episode) -> list[Episode]:
-    return [one for one in episodes if one.task.name == episode.task.name and one.number != episode.number]
+    return [one for one in episodes if one.task.name == episode.task.name and one.layout != episode.layout]

@@ -6,17 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.robot.kinematics import start_pose
-from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite.suite import Episode
-from wmbench.render.hand.skinning import Side, hand_mesh
-from wmbench.render.mesh import Mesh
 from wmbench.render.splats.composite import Location
 from wmbench.render.splats.scene_splats import read_looks
 from wmbench.render.studio.renderer import Studio
 from wmbench.synthetic.experts.takes import Take
+from wmbench.synthetic.filming.hand_poses import pose_hands, pose_hands_of_take
 from wmbench.utils.errors import unknown
 
 ROBOT, HAND = ACTORS = ("robot", "hand")
@@ -31,13 +28,13 @@ def first_frame(episode: Episode, actor: str, *, hands: bool = True) -> Array:
         actor: `robot` or `hand`.
         hands: False leaves the hands out, as if they had yet to enter.
     """
-    scene, camera = episode.scene, episode.camera
+    scene = episode.scene
     studio = make_studio(episode, actor, None, fine=True)
     poses = {name: body.pose() for name, body in scene.bodies.items()}
     if _is_robot(actor):
         return studio.draw(poses, scene.points(), arms=[(robot.joints, robot.opening) for robot in scene.robots])
     tools, openings = list(map(start_pose, scene.robots)), [robot.opening for robot in scene.robots]
-    meshes = _pose_hands(scene, camera, tools, openings, [0.0] * len(tools)) if hands else []
+    meshes = pose_hands(episode, tools, openings, [0.0] * len(tools)) if hands and episode.look.hands.shown else []
     return studio.draw(poses, scene.points(), hands=meshes)
 
 
@@ -71,34 +68,22 @@ def film(
 
 def make_studio(episode: Episode, actor: str, size: Sequence[int] | None, fine: bool) -> Studio | Location:
     if episode.splats is None:
-        return Studio(episode.scene, episode.camera, size, stands=_is_robot(actor), fine=fine)
+        return Studio(episode.scene, episode.camera, size, stands=_is_robot(actor), fine=fine, look=episode.look)
     camera = episode.camera.resized(*size) if size else episode.camera
     return Location(episode.scene, camera, read_looks(episode.splats, episode.scene), arms=_is_robot(actor), fine=fine)
 
 
 def _draw_frames(studio: Studio | Location, take: Take, actor: str, samples: Array) -> Iterator[Array]:
-    for sample, *tools in zip(samples, *take.tools(samples), strict=True):
+    hands = iter(()) if _is_robot(actor) else pose_hands_of_take(take, samples)
+    for sample in samples:
         joints, openings, poses, points = take.state(sample)
         if _is_robot(actor):
             yield studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
         else:
-            yield studio.draw(poses, points, hands=_pose_hands(take.episode.scene, take.episode.camera, *tools))
+            yield studio.draw(poses, points, hands=next(hands))
 
 
 def _is_robot(actor: str) -> bool:
     if actor not in ACTORS:
         raise unknown("actor", actor, ACTORS)
     return actor == ROBOT
-
-
-def _pose_hands(
-    scene: Scene, camera: Camera, tools: Sequence[Array], openings: Sequence[float], pointing: Sequence[float]
-) -> list[Mesh]:
-    """Pose the hands. Each comes from the side of the picture on which its arm would stand."""
-    rightward = [(robot.world_from_base[:3, 3] - camera.position) @ camera.rotation[:, 0] for robot in scene.robots]
-    middle = np.mean(rightward) if len(rightward) > 1 else 0.0
-    sides: list[Side] = ["right" if place > middle else "left" for place in rightward]
-    states = zip(tools, openings, pointing, sides, strict=True)
-    return [
-        hand_mesh(*state, camera, start) for state, start in zip(states, map(start_pose, scene.robots), strict=True)
-    ]

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, transform
 from wmbench.render.mesh import Mesh
 from wmbench.synthetic.experts.takes import Take
 from wmbench.synthetic.filming.film import HAND, LINGER, make_studio
-from wmbench.synthetic.filming.hand_variation import THINNING, HandStyle
+from wmbench.synthetic.filming.hand_poses import dress_hand, exit_distance
+from wmbench.synthetic.filming.hand_variation import HandStyle
 
 LEAD_IN, LEAVING = 0.8, 1.6  # s of simulation that a hand gets before its arm starts, and that it takes to leave
-STEP, FARTHEST = 0.1, 3.0  # m; how a hand is drawn back until it is out of view, and where that is given up
 
 
 def film_entering(
@@ -24,7 +23,7 @@ def film_entering(
     studio = make_studio(take.episode, HAND, size, fine=False)
     for sample, meshes in pose_hands(take, hands, speed / fps):
         _, _, poses, points = take.state(sample)
-        yield studio.draw(poses, points, hands=meshes)
+        yield studio.draw(poses, points, hands=[dress_hand(mesh, take.episode) for mesh in meshes])
 
 
 def pose_hands(take: Take, hands: Sequence[HandStyle], step: float) -> Iterator[tuple[int, list[Mesh]]]:
@@ -52,18 +51,10 @@ def _path(take: Take, arm: int, hand: HandStyle, span: tuple[int, int], times: A
     tools, openings, pointing = (values[:, arm] for values in take.tools(np.clip(samples, *span)))
     arrived, done = take.time[list(span)]
     first, last = (hand.mesh(tools[index], openings[index], pointing[index], -index) for index in (0, -1))
-    back = _exit_distance(first, hand.way_out, take.episode.camera) * np.interp(times, (-LEAD_IN, arrived), (1, 0)) ** 2
+    back = exit_distance(first, hand.way_out, take.episode.camera) * np.interp(times, (-LEAD_IN, arrived), (1, 0)) ** 2
     if hand.leaves:
         back += (
-            _exit_distance(last, hand.way_out, take.episode.camera) * np.interp(times - done, (0, LEAVING), (0, 1)) ** 2
+            exit_distance(last, hand.way_out, take.episode.camera) * np.interp(times - done, (0, LEAVING), (0, 1)) ** 2
         )
     tools = transform(np.outer(back, hand.way_out)) @ tools
     return map(hand.mesh, tools, openings, pointing, np.linspace(0, 1, len(times)))
-
-
-def _exit_distance(mesh: Mesh, way: Array, camera: Camera) -> float:
-    """Return how many metres along `way` take the hand out of the picture."""
-    distances = np.arange(STEP, FARTHEST, STEP)
-    points = mesh.vertices[::THINNING] + distances[:, None, None] * way
-    seen = (camera.contains(camera.project(points)) & ((points - camera.position) @ camera.rotation[:, 2] > 0)).any(1)
-    return float(distances[seen].max(initial=0.0) + 2 * STEP)

@@ -26,9 +26,8 @@ from wmbench.inputs.suite.assets import Assets
 from wmbench.inputs.suite.generate import LONGEST_STEM, name_robot
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import SUITE_FILE, read_header
-from wmbench.inputs.suite.sampling import draw_episodes
 from wmbench.inputs.suite.schema import FORMAT_VERSION as SUITE_VERSION
-from wmbench.inputs.suite.schema import Content, TaskFile
+from wmbench.inputs.suite.schema import Content
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import encode_png
@@ -125,26 +124,27 @@ def _frame_name(case: Case) -> str:
 def _write_suite(folder: Path, name: str, cases: Sequence[Case], assets: Assets) -> None:
     """Write a suite in which each case is an episode, with the scene and the first frame of its source."""
     suite, tasks = assets.suite, list(dict.fromkeys(case.task for case in cases))
-    header, source = read_header(suite.file)
+    _, source = read_header(suite.file)
     for task in tasks:
-        path = find_yaml(source.parent, task)
-        file, episodes = read_yaml(path, TaskFile, SUITE_VERSION), []
-        entries = {entry.number: entry for entry in (draw_episodes(header, file) if file.vary else file.episodes)}
+        path, episodes = find_yaml(source.parent, task), []
+        entries = {episode.number: episode.entry for episode in suite.select([task]) if episode.entry}
         for case in sorted((case for case in cases if case.task == task), key=lambda case: case.number):
             entry = entries[case.source].model_dump(mode="json", by_alias=True, exclude_unset=True)
             entry.pop("prompt_file", None)
             episodes.append(entry | {"number": case.number, "first_frame": _frame_name(case)})
-        _rewrite(path, folder / f"{task}.yaml", {"episodes": episodes}, without="vary")
+        _rewrite(path, folder / f"{task}.yaml", {"episodes": episodes}, without=["vary"])
     for frame, episode in {_frame_name(case): suite.episode(case.task, case.source) for case in cases}.items():
         write_bytes(folder / frame, encode_png(read_image(assets.first_frame(episode))))
     changes: dict[str, Any] = {"name": name, "description": f"Cases of {suite.name}."}
     changes |= {"extractor": "idm", "actor": "robot", "tasks": tasks}
     changes |= {"splats": Path(os.path.relpath(suite.splats, folder.resolve())).as_posix()} if suite.splats else {}
     changes |= {"robot": name_robot(suite.robot, folder)} if suite.robot != FRANKA else {}
-    _rewrite(source, folder / SUITE_FILE, changes, without="assets")
+    _rewrite(source, folder / SUITE_FILE, changes, without=["assets", "vary"])
 
 
-def _rewrite(source: Path, path: Path, changes: Mapping[str, Any], without: str) -> None:
-    content = {key: value for key, value in read_yaml(source, Content, SUITE_VERSION).root.items() if key != without}
+def _rewrite(source: Path, path: Path, changes: Mapping[str, Any], without: Sequence[str]) -> None:
+    content = {
+        key: value for key, value in read_yaml(source, Content, SUITE_VERSION).root.items() if key not in without
+    }
     content = relocate_files(content, source.parent, path.parent) | dict(changes)
     write_text(path, yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True))

@@ -49,6 +49,9 @@ def with_robot(suite: str | Path, robot: str | Path, *, progress: Progress | Non
     if source.needs_clone or source.splats or set(source.varied) != set(source.tasks):
         cause = f"The episodes of {source.name} are fixed pictures, made for the robot {source.robot.name}."
         raise WmbenchError(f"{cause} Another robot needs a rendered suite whose tasks have `vary`, such as sim-robot.")
+    if source.follows_arms:
+        cause = f"The scenes of {source.name} are drawn to suit its arms, so another robot would not get the same ones."
+        raise WmbenchError(f"{cause} Set `robot` and `arms` in a copy, or use `wmbench generate --robot R --vary F`.")
     _, scenes = read_header(source.file)
     shipped = SHIPPED / scenes.parent.name / f"{model.source}.yaml"
     built_in = scenes.parent.resolve() in [folder.resolve() for folder in built_in_suites().values()]

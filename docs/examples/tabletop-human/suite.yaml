@@ -1,0 +1,5 @@
+format: 1
+name: tabletop-human
+description: The scenes of tabletop, with a human hand.
+like: ../tabletop
+extractor: retarget

@@ -1,0 +1,1 @@
+"""Drawing what differs between episodes: the layout of the objects, and the factors."""

@@ -1,0 +1,1 @@
+"""Checking the captions of demonstrations against what their motions do."""
