@@ -82,6 +82,8 @@ FORMATS = {
         f"wmbench.scoring.ceilings.labelled_record{part}" for part in ("", ":Labelled", ":LabelledVideo")
     ],
     "Probe cases": ["wmbench.synthetic.probes.case_folder", "wmbench.synthetic.probes.commands:Commands"],
+    "calls.jsonl": ["wmbench.scoring.results.call_log", "wmbench.scoring.results.call_log:Call"],
+    "Runs in a world model": ["wmbench.scoring.results.world_runs", "wmbench.analysis.ranking.world_ranking"],
     "Demonstrations": ["wmbench.synthetic.datasets.columns"],
     "Caption checks": ["wmbench.synthetic.captions.check"],
     "USD stages": ["wmbench.render.usd.export"],

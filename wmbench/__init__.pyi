@@ -5,6 +5,7 @@ from .analysis.best_samples import select as select
 from .analysis.ranking.comparison import compare as compare
 from .analysis.ranking.correlation import correlate as correlate
 from .analysis.ranking.leaderboard import leaderboard as leaderboard
+from .analysis.ranking.world_ranking import rank_policies as rank_policies
 from .analysis.replay.reexecute import reexecute as reexecute
 from .analysis.replay.verify import verify as verify
 from .analysis.replay.what_if import what_if as what_if
@@ -13,7 +14,9 @@ from .analysis.report.build import write_report as write_report
 from .analysis.sweeps.run import sweep as sweep
 from .closed_loop.env import TaskEnv as TaskEnv
 from .closed_loop.env import make_env as make_env
+from .closed_loop.planner.run import run_planner as run_planner
 from .closed_loop.run import run_policy as run_policy
+from .closed_loop.world.run import run_in_world as run_in_world
 from .core.actions import Actions as Actions
 from .generation.evaluate import evaluate as evaluate
 from .generation.protocol import RefusedError as RefusedError

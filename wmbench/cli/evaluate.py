@@ -15,13 +15,13 @@ from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
 from wmbench.cli.robot_option import choose_suite, render_frames
 from wmbench.cli.run_table import print_problems, print_run
 
-_MODEL = "A diffusers folder or Hub name, module:function, or a Veo model such as veo-3.1-generate-001."
+MODEL_HELP = "A diffusers folder or Hub name, module:function, or a Veo model such as veo-3.1-generate-001."
 _OWN = ("model", "suite", "robot", "name", "seeds", "setting", "videos", "generator", "yes", "resubmit", "dry_run")
 _WORKERS = ("jobs", "cluster", "timeout")
 
 
 def evaluate(
-    model: Annotated[str, Argument(help=_MODEL)],
+    model: Annotated[str, Argument(help=MODEL_HELP)],
     suite: options.SuiteName,
     robot: options.RobotName = None,
     subset: options.SubsetName = None,
@@ -81,7 +81,7 @@ def evaluate(
             return print_json(plan.listing()) if as_json else say(*_sentences(plan.listing()))
         with without_keys():
             warn(*_sentences(plan.listing()))
-            agree(plan, yes or _ask)
+            agree(plan, yes or ask_to_pay)
             with progress_bar("Generating", lines=True) as progress:
                 generate(plan, progress, warn)
         with progress_bar("Scoring") as progress:
@@ -108,7 +108,7 @@ def _sentences(listing: dict[str, Any]) -> list[str]:
     return [*lines, f"To make: {listing['new']} videos{cost}."]
 
 
-def _ask(videos: int, seconds: float) -> bool:
+def ask_to_pay(videos: int, seconds: float) -> bool:
     """Ask at the terminal. Without one there is nobody to say yes."""
     is_terminal = sys.stdin is not None and sys.stdin.isatty()
     return is_terminal and typer.confirm(f"Pay for {videos} videos, of {seconds:g} s in all?", default=False, err=True)

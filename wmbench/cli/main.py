@@ -14,6 +14,7 @@ import typer
 
 import wmbench
 from wmbench.cli import (
+    agent,
     audit,
     baseline,
     benchmark,
@@ -25,6 +26,7 @@ from wmbench.cli import (
     evaluate,
     extract,
     generate,
+    plan,
     policy,
     probe,
     ranking,
@@ -51,8 +53,8 @@ GROUPS: dict[str, tuple[Callable[..., None] | str, ...]] = {
         baseline.baseline,
         sweep.sweep,
         "probe",
-        "policy",
     ),
+    "Close the loop": ("policy", plan.plan, agent.agent),
     "See the results": (
         ranking.report,
         replay.replay,

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 import wmbench
-from wmbench.cli import options, policy_train
+from wmbench.cli import options, policy_train, policy_world
 from wmbench.cli.output import progress_bar, resumable
 from wmbench.cli.robot_option import choose_suite
 from wmbench.cli.scoring import finish_run
+from wmbench.utils.errors import WmbenchError
 from wmbench.utils.limits import MOST_SAMPLES
 
 app = Typer(help="Run a policy in the loop.", no_args_is_help=True)
@@ -34,6 +36,13 @@ MaxSteps = Annotated[int | None, Option(min=1, help="Steps of an episode. Defaul
 def run(
     policy: PolicyName,
     suite: options.SuiteName,
+    world: Annotated[
+        str | None,
+        Option(
+            help="Also run it inside a world model: module:function, of (frame, actions) to frames. "
+            "Or a stand-in: simulator, always-succeeds."
+        ),
+    ] = None,
     robot: options.RobotName = None,
     out: options.RunFolder = None,
     model: Annotated[str | None, Option(help="The name in the results. Default: the policy's.")] = None,
@@ -51,13 +60,19 @@ def run(
     ] = None,
     timeout: Annotated[float, Option(help="Seconds after which a silent policy loses the episode.")] = 120.0,
     assets: options.AssetsFolder = None,
+    weights: Annotated[Path | None, Option(help="With --world: the IDM's weights. Default: the shipped ones.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Score a policy: it sees the twin, acts, and sees again.
 
     Example: wmbench policy run my_policy:act --suite sim-robot --task pick
     """
-    call = options.keywords(locals(), "robot") | {"suite": choose_suite(suite, robot), "cameras": split(cameras)}
+    call = options.keywords(locals(), "robot", "world", "weights")
+    call |= {"suite": choose_suite(suite, robot), "cameras": split(cameras)}
+    if world is not None:
+        policy_world.run_in_world(call, world, weights, call["suite"] != suite, as_json)
+    if weights:
+        raise WmbenchError("--weights is for reading the videos of a --world. Give a policy's own with --option.")
     with resumable(), progress_bar("Playing") as progress:
         done = wmbench.run_policy(**call, progress=progress)
     finish_run(done, as_json)
@@ -69,3 +84,4 @@ def split(cameras: str | None) -> list[str] | None:
 
 
 app.command()(policy_train.train)
+app.command()(policy_world.rank)

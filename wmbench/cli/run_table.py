@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from wmbench.cli.output import print_tables, say, warn, warn_some
 from wmbench.scoring.results.baselines import BLIND, baseline_of, describe_baselines
+from wmbench.scoring.results.loop_runs import describe_loops
 from wmbench.scoring.unsupported_tasks import left_out
 from wmbench.utils.table import Table, rate_text, samples_text
 
@@ -110,7 +111,7 @@ def _print_causes(summary: dict[str, Any]) -> None:
 def _print_floor(run: Run) -> None:
     from wmbench.scoring.ceilings import figures, floors
 
-    for sentence in describe_baselines([run]):
+    for sentence in (*describe_baselines([run]), *describe_loops([run])):
         say(sentence)
     if baseline_of(run) != BLIND and (floor := floors.floor([run], figures.scored_tasks(run.rows))):
         say(f"Floor: a blind motion scores {floor['text']}")

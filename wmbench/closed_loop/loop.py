@@ -97,6 +97,12 @@ class Loop:
 
 def play(loop: Loop, job: Job) -> Played:
     """Let the policy act in the twin, until the task is done or its steps are used up."""
+    live, calls = play_live(loop, job)
+    return Played(live.actions, {"steps": live.steps, "policy_calls": calls})
+
+
+def play_live(loop: Loop, job: Job) -> tuple[LiveEpisode, int]:
+    """Do what `play` does, and return the episode as it ends, with the number of the policy's answers."""
     episode, (control, prompt, steps) = job.episode, loop.begin(job)
     live, cameras, calls = LiveEpisode(episode, loop.rate), loop.open_cameras(episode), 0
     while live.steps < steps and not live.is_done():
@@ -106,4 +112,4 @@ def play(loop: Loop, job: Job) -> Played:
             live.step(*control.targets(action, live.targets[0]))
             if live.is_done():
                 break
-    return Played(live.actions, {"steps": live.steps, "policy_calls": calls})
+    return live, calls

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ class Played:
     actions: Actions
     notes: Mapping[str, float] = field(default_factory=dict)  # for the row
     files: Mapping[str, bytes] = field(default_factory=dict)  # for the episode's folder, by name
-    failure: Failure | None = None  # stands in for the diagnosis, if the episode fails
+    explain: Callable[[Failure], Failure] | None = None  # adds to the diagnosis of a failure how the episode ended
 
 
 def open_run(
@@ -57,8 +57,8 @@ def score_played(job: Job, played: Played, pipeline: Pipeline) -> Outcome:
     """Execute, judge and diagnose an episode's actions afresh, so that its verdict is that of scoring."""
     outcome = score_actions(job, replace(played.actions, notes={**played.actions.notes, **played.notes}), pipeline)
     outcome.files = {**played.files, **outcome.files}
-    if played.failure and outcome.row.status == "scored" and (own := outcome.row.failure):
-        failure, setup = replace(played.failure, step=played.failure.step or own.step), json.loads(outcome.files[SETUP])
+    if played.explain and outcome.row.status == "scored" and (own := outcome.row.failure):
+        failure, setup = played.explain(own), json.loads(outcome.files[SETUP])
         setup["verdict"]["failure"] = vars(failure)
         outcome.row, outcome.files[SETUP] = replace(outcome.row, failure=failure), json.dumps(setup).encode() + b"\n"
     return outcome

@@ -26,7 +26,7 @@ from wmbench.scoring.results.run_folder import Run
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
-Player = Callable[[Loop, Job], Played]
+Player = Callable[[Loop, Job], Played | Outcome]
 
 
 def run_policy(
@@ -49,6 +49,7 @@ def run_policy(
     assets: Path | str | None = None,
     player: Player = play,
     settings: Mapping[str, Any] | None = None,
+    keep_finished: bool = True,
     progress: Progress | None = None,
 ) -> Run:
     """Run a policy in the loop on each episode, and return the run that is written. An interrupted call is resumed.
@@ -65,6 +66,7 @@ def run_policy(
         timeout: The seconds that one answer may take.
         player: What plays an episode, in place of the loop with the twin.
         settings: More of run.json's settings, which say what that player is.
+        keep_finished: False plays the episodes of a finished run again, as for a player whose changes go unseen.
     """
     check_samples(seeds)
     chosen = find_subset(suite if isinstance(suite, Suite) else load_suite(suite), subset)
@@ -85,7 +87,7 @@ def run_policy(
             settings=loop.settings() | {"policy_options": recorded or None} | dict(settings or {}),
             details={"policy_revision": guarded.loaded.revision},
             samples=seeds,
-            keep_finished=guarded.is_known_by_revision,
+            keep_finished=keep_finished and guarded.is_known_by_revision,
         ) as run:
             report, pending = progress or (lambda *_: None), run.pending
             report(len(run.jobs) - len(pending), len(run.jobs))
@@ -97,7 +99,8 @@ def run_policy(
 
 def _play_and_score(player: Player, loop: Loop, job: Job, pipeline: Pipeline) -> Outcome:
     try:
-        return score_played(job, player(loop, job), pipeline)
+        played = player(loop, job)
+        return played if isinstance(played, Outcome) else score_played(job, played, pipeline)
     except PolicyError as error:
         return forfeit(job, error)
     except WmbenchError:

@@ -132,16 +132,16 @@ def score_generated(plan: Plan, **workers: Any) -> Run:
     """Score the plan's videos, and record in the run how they were made."""
     prepared = prepare(plan.folder.manifest, plan.subset.suite, plan.config)
     records = [record for request in plan.requests if (record := plan.folder.record(request))]
-    generation = _without_folders(plan.folder.model) | {
-        "other_models": _distinct([_without_folders(one.model) for one in records if one.model != plan.folder.model]),
+    generation = without_folders(plan.folder.model) | {
+        "other_models": _distinct([without_folders(one.model) for one in records if one.model != plan.folder.model]),
         "videos": [record.model_dump(exclude={"model", "state", "operation", "reason"}) for record in records],
     }
     return run_all([replace(prepared, details=prepared.details | {"generation": generation})], **workers)[0]
 
 
-def _without_folders(values: Mapping[str, Any]) -> dict[str, Any]:
+def without_folders(values: Mapping[str, Any]) -> dict[str, Any]:
     """Cut each absolute path to its last part, since a run is shared."""
-    cut = {key: _without_folders(value) for key, value in values.items() if isinstance(value, dict)}
+    cut = {key: without_folders(value) for key, value in values.items() if isinstance(value, dict)}
     paths = {key: Path(value) for key, value in values.items() if isinstance(value, str)}
     return {**values, **cut, **{key: path.name for key, path in paths.items() if path.is_absolute()}}
 

@@ -1,5 +1,7 @@
 import json
 import threading
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +10,6 @@ import wmbench
 from wmbench.closed_loop.loop import play
 from wmbench.closed_loop.played import Played
 from wmbench.closed_loop.policies.load import name_policy
-from wmbench.core.judge.verdict import Failure
 
 MOODY = """
 import os, time
@@ -93,7 +94,7 @@ def test_a_players_files_and_failure_replace_those_of_the_last_run(tmp_path):
     for content in (b"first", b"second"):
 
         def player(loop, job, content=content):
-            return Played(play(loop, job).actions, files={"own.txt": content}, failure=Failure("own", None, 0, "Own."))
+            return Played(play(loop, job).actions, files={"own.txt": content}, explain=partial(replace, mode="own"))
 
         run = wmbench.run_policy(still, "demo", player=player, out=tmp_path, **QUICK)
         assert (tmp_path / "episodes/pick/episode_000000_seed0/own.txt").read_bytes() == content

@@ -9,6 +9,7 @@ from wmbench.analysis import Data
 from wmbench.analysis.ranking.entries import Entry, are_uneven, make_entries
 from wmbench.scoring.ceilings.figures import on_robot, sentences
 from wmbench.scoring.results.baselines import describe_baselines
+from wmbench.scoring.results.loop_runs import describe_loops
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import summarise
 from wmbench.scoring.unsupported_tasks import left_out
@@ -17,7 +18,7 @@ from wmbench.utils.table import count_text
 
 def on_ceiling(ceiling: Data | None, runs: Sequence[Run]) -> str:
     if any(run.is_of_policy for run in runs):
-        return "Policies: these acted in the loop, with no extractor. Do not set their scores beside those of videos."
+        return "Policies: these acted in the loop. Do not set their scores beside those of videos."
     if ceiling is None:
         return "No ceiling: these runs executed joint logs, and used no extractor."
     return f"Ceiling of the extractor: {' '.join(sentences(ceiling)) or 'not measured as it is set up.'}"
@@ -29,7 +30,7 @@ def on_entries(entries: Sequence[Entry]) -> list[str]:
     every, entries = sorted(entries, key=lambda entry: entry.label), models or entries
     tasks = {task for entry in entries for task in entry.tasks}
     omitted = sorted({task for entry in entries for task in entry.run.info.get("omitted_tasks", ())} - tasks)
-    notes = describe_baselines(runs)
+    notes = [*describe_baselines(runs), *describe_loops(runs)]
     if unmeasured := on_robot(runs):
         notes.append(unmeasured)
     if unfit := entries[0].run.info.get("left_out"):

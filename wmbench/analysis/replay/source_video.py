@@ -37,7 +37,7 @@ def find_footage(selected: Selected, videos: Path | None) -> Footage:
         raise WmbenchError(f"There is no folder {videos}.")
     if run is None and evidence is None and setup.source_sha256 is None:
         return Footage(camera, note="These actions are scripted, and have no video.")
-    if run and run.is_of_policy:
+    if run and run.is_of_policy and not run.has_videos:
         return Footage(camera, note="These are a policy's actions, which have no video.")
     if not run.has_videos if run else evidence is None:
         return Footage(camera, note="This is a joint log, which has no video.")

@@ -12,6 +12,7 @@ from wmbench.analysis.report.html import render
 from wmbench.analysis.report.leaderboards import label_runs, make_boards
 from wmbench.analysis.report.output_folder import ReportFolder
 from wmbench.analysis.report.probes import probe_cards
+from wmbench.analysis.report.worlds import world_cards
 from wmbench.scoring.results.stale_outputs import is_archive, note_shown_in
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import replacing, write_text
@@ -51,6 +52,7 @@ def write_report(
     report, shown = ReportFolder.at(as_paths(runs)[0] if out is None else Path(out), loaded), label_runs(loaded)
     cards, listing = probe_cards(shown), Listing(report, clips, as_paths(videos))
     figures = make_boards([one for number, one in enumerate(shown) if number not in cards])
+    worlds = world_cards(shown)
     with report.writing():
         archive = archive or is_archive(report.archive)  # or it would stay behind the page
         report.claim(archive)
@@ -61,7 +63,8 @@ def write_report(
             one["remarks"] = cards[one["run"]]["remarks"].get((one["task"], one["episode"], one["sample"]), [])
         listed = [listing.run(one) for one in shown]
         as_of = max(str(run.info.get("created")) for run in loaded).replace("T", " ").replace("+00:00", " UTC")
-        write_text(report.page, render(figures, listed, episodes, report.files_url, list(cards.values()), as_of))
+        page = render(figures, listed, episodes, report.files_url, list(cards.values()), worlds, as_of)
+        write_text(report.page, page)
         used = files_of(episodes)
         report.prune(used | listing.last_copies(shown))
         if archive:

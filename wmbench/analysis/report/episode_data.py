@@ -10,13 +10,14 @@ from typing import Any
 import wmbench
 from wmbench.analysis.report.output_folder import key_of
 from wmbench.analysis.report.viewer_data import Parts, make_drawing
+from wmbench.scoring.results.call_log import CALLS
 from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, SETUP, StoredEpisode
 from wmbench.utils.cache import code_digest
 from wmbench.utils.digests import Digests
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_text
 
-_FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MOTION}
+_FILES = {"actions": ACTIONS, "setup": SETUP, "evidence": EVIDENCE, "motion": MOTION, "calls": CALLS}
 
 
 def write_data(stored: StoredEpisode, of_video: bool, folder: Path) -> str:
@@ -37,14 +38,15 @@ def _data(stored: StoredEpisode, of_video: bool) -> dict[str, Any]:
             found[part] = None if part == "motion" and not found["setup"] else getattr(stored, part)
         except WmbenchError:
             damaged.append(name)
+    calls = {"calls": [call.model_dump(exclude={"format_version"}) for call in found.pop("calls") or ()]}
     parts = Parts(**found)
     absent = [f"Its {name} cannot be read, so what that holds is not shown." for name in damaged]
     absent += _absent(parts, of_video, damaged)
     try:
-        return make_drawing(parts) | {"absent": absent}
+        return make_drawing(parts) | calls | {"absent": absent}
     except (ValueError, LookupError, TypeError):
         sentence = "Its files do not belong together, so only its actions are shown."
-        return make_drawing(Parts(parts.actions, None, None, None)) | {"absent": [*absent, sentence]}
+        return make_drawing(Parts(parts.actions, None, None, None)) | calls | {"absent": [*absent, sentence]}
 
 
 def _absent(parts: Parts, of_video: bool, damaged: list[str]) -> list[str]:

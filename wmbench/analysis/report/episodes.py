@@ -18,6 +18,7 @@ from wmbench.analysis.report.privacy import PathRedactor, name_of, seen_from, sh
 from wmbench.scoring.results.row import Row
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.source_video import stored_episode
+from wmbench.scoring.results.world_runs import DIRECT, EXECUTED, IMAGINED
 
 CLIPS = ("all", "failures", "none")
 
@@ -74,7 +75,7 @@ class Listing:
         stored = stored_episode(run, row)
         if stored is None:
             return Preview()
-        if run.is_of_policy:
+        if run.is_of_policy and not run.has_videos:
             return Preview(remark="These are a policy's actions, so there is no video.")
         if not run.has_videos:
             return Preview(remark="This is a joint log, so there is no video.")
@@ -103,6 +104,7 @@ def _entry(row: Row, redact: PathRedactor) -> Data:
         "failed_at": failure and failure.time,
         "apparent": row.apparent_success,
         "appearance": redact(row.appearance),
+        "progress": [row.notes.get(note) for note in (IMAGINED, EXECUTED, DIRECT)] if IMAGINED in row.notes else None,
         "executed_only": row.executed_only or None,
         "flags": list(row.flags),
         "warnings": [redact(warning, row.source) for warning in row.warnings],

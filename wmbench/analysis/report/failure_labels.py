@@ -16,6 +16,7 @@ _OF_FILES = {
     "bad_action": ("Bad action", "The policy gave an action that is not finite, or has the wrong shape."),
     "policy_hung": ("Policy hung", "The policy gave no answer in time."),
     "policy_crashed": ("Policy crashed", "The policy raised an error, or its process or connection ended."),
+    "world_failed": ("World model failed", "It gave no usable video. That says nothing of the policy."),
     "cannot_follow": ("Cannot follow", "wmbench cannot follow this robot or view. That makes the score a range."),
     "shortage": ("Machine ran short", "Of memory, threads, file handles or disk space. Not the model's fault."),
     "error": ("Error in wmbench", "Not the model's fault. It makes the score a range."),

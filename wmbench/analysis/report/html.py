@@ -21,7 +21,7 @@ from wmbench.utils.table import counted, ends_of, rate_text, samples_text, step_
 
 SOURCES = Path(__file__).with_name("page")
 STYLES = ("base", "boards", "list", "viewer")
-SCRIPTS = ("dom", "state", "series", "overlay", "player", "timeline", "plots", "viewer", "list", "main")
+SCRIPTS = ("dom", "state", "series", "overlay", "player", "timeline", "plots", "calls", "viewer", "list", "main")
 
 
 def render(
@@ -30,6 +30,7 @@ def render(
     episodes: Sequence[Data],
     files_url: str,
     probes: Sequence[Data],
+    worlds: Sequence[Data],
     as_of: str,
 ) -> str:
     environment = jinja2.Environment(
@@ -56,6 +57,7 @@ def render(
     page = environment.get_template("page.html").render(
         boards=boards,
         probes=probes,
+        worlds=worlds,
         gaps=find_gaps(ranked),
         models=list(dict.fromkeys(run["model"] for run in runs)),
         suites=list(dict.fromkeys(run["suite"] for run in runs)),

@@ -34,6 +34,10 @@ MODES = {
         "flailing", TASK, "The result comes about by luck: the arm flails, or the gripper has no part in it."
     ),
     "unfinished": Mode("unfinished", TASK, "Nothing has gone wrong when the motion ends in the middle of the task."),
+    "declared_done_early": Mode("declared done too early", TASK, "An agent says that it is done, and it is not."),
+    "budget_before_contact": Mode(
+        "budget spent before contact", TASK, "The budget runs out before the fingers have touched the task's object."
+    ),
     "out_of_reach": Mode("out of reach", UNREAD, "The hand goes where the arm cannot follow."),
     "tracking_lost": Mode("tracking lost", UNREAD, "The arm or hand is not seen when it matters."),
     "no_hand": Mode("no hand", UNREAD, "No hand is found in any frame."),

@@ -14,7 +14,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE
+from wmbench.scoring.results.call_log import CALLS
+from wmbench.scoring.results.episode_folder import ACTIONS, EVIDENCE, MOTION, RECORD, SETUP, TRACE, VIDEO
 from wmbench.scoring.results.lock import BusyError, locked
 from wmbench.scoring.results.stale_outputs import withdraw
 from wmbench.utils.errors import WmbenchError
@@ -25,7 +26,7 @@ UNFINISHED, FINISHING, _REPLACED = ".unfinished", ".finishing", ".replaced"
 BEGUN = "begun.json"  # the settings of an unfinished run
 POLL = 0.05  # s
 _EPISODE_FOLDER = re.compile(r"episode_\d{6,}_seed\d+")
-_EPISODE_FILES = (ACTIONS, SETUP, EVIDENCE, MOTION, RECORD, TRACE)
+_EPISODE_FILES = (ACTIONS, SETUP, EVIDENCE, MOTION, RECORD, TRACE, CALLS, VIDEO)
 
 
 def episode_folder(task: str, episode: int, sample: int) -> str:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from wmbench.core.actions import Actions
 from wmbench.core.rollout import Rollout
 from wmbench.explain.evidence import Evidence
+from wmbench.scoring.results.call_log import CALLS, Call, parse_calls
 from wmbench.scoring.results.episode_setup import Setup
 from wmbench.scoring.results.motion import motion_from_bytes
 from wmbench.utils.errors import WmbenchError
@@ -18,6 +19,7 @@ from wmbench.utils.formats import NewerFormatError
 
 ACTIONS, SETUP, EVIDENCE, MOTION = "actions.npz", "episode.json", "evidence.npz", "motion.npz"
 RECORD, TRACE = "record.json", "error.txt"
+VIDEO = "imagined.mp4"  # of a policy inside a world model
 T = TypeVar("T")
 
 
@@ -46,6 +48,11 @@ class StoredEpisode:
         """The executed motion without its contacts, or None if nothing was executed."""
         setup = self.setup
         return self._read(MOTION, lambda content: motion_from_bytes(content, setup.scene)) if setup else None
+
+    @cached_property
+    def calls(self) -> list[Call] | None:
+        """The calls of an agent or a planner, or None for any other episode."""
+        return self._read(CALLS, parse_calls)
 
     def _read(self, name: str, parse: Callable[[bytes], T]) -> T | None:
         path = self.folder / name

@@ -8,7 +8,8 @@ textures of objects from files. A finished run needs no hidden file.
     settings: The call. A run is replaced only by one with the same, apart from `samples`, `fragility` and `panel`.
         Its `subset` is `lite`, `list-` with a hash of the episodes, or null for the whole suite.
         A run of `wmbench baseline` names its kind in `baseline`. One of `wmbench policy` has the `command` policy,
-        with `policy`, `policy_options`, `control`, `rate`, `cameras`, `width`, `max_steps` and `chunk`.
+        with `policy`, `policy_options`, `control`, `rate`, `cameras`, `width`, `max_steps` and `chunk`. So has
+        one of `agent`, with its `budget` and `coach`, and one of `plan`, whose `budget` is `videos`.
     policy_revision: Only for a policy: the hash of its code, options and weights.
     suite_sha256, scenes_sha256: The hash of the suite, and of the one that it is `like`.
     extractor, engine, models_sha256, versions: What both say of themselves, a third party's files, and the packages.
@@ -77,7 +78,7 @@ _PACKAGES = (
 _PLUGINS = ("engine", "extractor", *STANDARD_OPTIONS, "options")
 # The settings that make a command. One that a run lacks is None.
 _IDENTITY = ("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", "baseline", *_PLUGINS)
-_IDENTITY += ("policy", "policy_options", "control", "rate", "cameras", "width", "chunk", *OF_THE_LOOP)
+_IDENTITY += ("policy", "policy_options", "control", "rate", "cameras", "width", "chunk", "suite_sha256", *OF_THE_LOOP)
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,9 @@ class Run:
 
     @property
     def has_videos(self) -> bool:
-        """Whether its motions were read from videos, and not from logs or a policy."""
-        return self.info["settings"].get("command") not in ("execute", POLICY)
+        """Whether its motions were read from videos, or are shown in those of a world model."""
+        settings = self.info["settings"]
+        return settings.get("command") not in ("execute", POLICY) or bool(settings.get("world"))
 
     @property
     def is_of_policy(self) -> bool:

@@ -27,7 +27,7 @@ def find_video(run: Run, row: Row, sha256: str | None, elsewhere: Sequence[Path]
     """Find a row's video where it was scored, or `elsewhere`. With its `sha256`, a changed file is not taken."""
     if not row.source or not run.has_videos:
         return None
-    scored = Path(str(run.info["settings"].get("input")))
+    scored = run.folder if run.is_of_policy else Path(str(run.info["settings"].get("input")))
     places = [locate(row.source, base) for base in (*elsewhere, scored, scored.parent)]
     for path in (*places, *(folder / Path(row.source).name for folder in elsewhere if is_alias(row.source))):
         if os.path.lexists(path) and (sha256 is None or Digests().of(path) == sha256):

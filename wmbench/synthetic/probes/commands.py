@@ -47,11 +47,15 @@ class Commands:
     @classmethod
     def _sampled(cls, plan: Schedule, robot: Robot, fps: int, hold: float) -> Commands:
         time = np.arange(np.ceil((plan.time[-1] + hold) * fps) + 1) / fps
-        targets = plan.targets(time)[:, 0]
+        return cls.following(time, plan.targets(time)[:, 0], robot)
+
+    @classmethod
+    def following(cls, time: Array, targets: Array, robot: Robot, prompt: str = "") -> Commands:
+        """Make the commands that have these `targets` (T, dof + 1): the joints, and then the opening."""
         tools = robot.model.tool_pose(targets[:, :-1])
         quats = quat_from_rotation(tools[:, :3, :3])
         quats[1:] *= np.cumprod(np.where(np.sum(quats[1:] * quats[:-1], axis=1) < 0, -1, 1))[:, None]
-        return cls(time, targets[:, :-1], targets[:, -1], tools[:, :3, 3], quats)
+        return cls(time, targets[:, :-1], targets[:, -1], tools[:, :3, 3], quats, prompt)
 
     def actions(self) -> Actions:
         return Actions(self.time, self.joints[:, None], self.gripper[:, None])

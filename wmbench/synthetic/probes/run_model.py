@@ -67,7 +67,8 @@ def run_probes(
         if call is None:
             frames = list(render_truth(probes.episode(case), probes.truth(case), commands.time))
         else:
-            frames = _call_model(call, case, read_image(given.with_suffix(".png")), commands)
+            first = read_image(given.with_suffix(".png"))
+            frames = read_frames(call(first.copy(), commands), first, commands, case.stem)
         rate = max(round((len(frames) - 1) / commands.time[-1]), 1)
         comment = str(origins[case]) if call else f"{COMMENT} {origins[case]}"
         write_video(out / f"{case.stem}.mp4", frames, rate, QUALITY, comment)
@@ -119,24 +120,25 @@ def import_callable(name: str, arguments: str, returns: str = "frames") -> Any:
     return found
 
 
-def _call_model(model: WorldModel, case: Case, first: Array, commands: Commands) -> list[Array]:
-    """Get a case's frames. With one frame fewer than there are commands, the first is taken to be left out."""
-    answer = model(first.copy(), commands)
-    frames = [_to_picture(case, frame) for frame in answer] if isinstance(answer, Iterable) else []
-    if len(frames) < 2 or len({frame.shape for frame in frames}) > 1:
-        raise WmbenchError(
-            f"For {case.stem} the model must return two or more frames of one size; it gave {len(frames)}."
-        )
-    if len(frames) == len(commands.time) - 1:
+def read_frames(answer: Any, first: Array, commands: Commands, stem: str) -> list[Array]:
+    """Check a model's `answer` for the episode `stem`, and return it as RGB frames of even size.
+
+    With one frame fewer than there are commands, the `first` is taken to be left out.
+    """
+    frames = [_to_picture(stem, frame) for frame in answer] if isinstance(answer, Iterable) else []
+    given = len(frames)
+    if frames and given == len(commands.time) - 1:
         frames.insert(0, cv2.resize(first, frames[0].shape[1::-1], interpolation=cv2.INTER_AREA))
+    if len(frames) < 2 or len({frame.shape for frame in frames}) > 1:
+        raise WmbenchError(f"For {stem} the model must return two or more frames of one size; it gave {given}.")
     return [np.ascontiguousarray(frame[: len(frame) // 2 * 2, : frame.shape[1] // 2 * 2]) for frame in frames]
 
 
-def _to_picture(case: Case, frame: Any) -> Array:
+def _to_picture(stem: str, frame: Any) -> Array:
     values = np.array(frame.detach().cpu() if hasattr(frame, "detach") else frame)
     shares = values.dtype.kind == "f" and bool(np.all((values > -0.2) & (values < 1.2)))
     is_rgb = values.ndim == 3 and values.shape[2] == 3 and min(values.shape[:2]) >= 2
     if not (is_rgb and (shares or values.dtype == np.uint8)):
         wanted = "Frames are (height, width, 3), in bytes or as floats from 0 to 1."
-        raise WmbenchError(f"For {case.stem} the model gave a frame of {values.dtype} {values.shape}. {wanted}")
+        raise WmbenchError(f"For {stem} the model gave a frame of {values.dtype} {values.shape}. {wanted}")
     return np.rint(values.clip(0, 1) * 255).astype(np.uint8) if shares else values

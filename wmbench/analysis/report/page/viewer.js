@@ -29,6 +29,7 @@ async function openEpisode(episode) {
   if (!episode) return byId("viewer").close();
   showWords(episode);
   showRemarks();
+  showCalls([], player);
   byId("columns").hidden = !episode.data;
   if (!byId("viewer").open) {
     byId("viewer").showModal();
@@ -52,6 +53,7 @@ function showWords(episode) {
     ...(episode.remarks ?? []).map((remark) => ["Probe", remark]),
     ["Not met in the simulation", episode.unmet],
     ["In the video", episode.appearance],
+    ["Progress, 0 to 5", episode.progress?.map((level, side) => `${level} ${["imagined", "executed", "direct"][side]}`).join(", ")],
     ...(episode.warnings ?? []).map((warning) => ["Warning", warning]),
     ["Fragile", episode.fragile && `${episode.fragile[0]} of ${episode.fragile[1]} small offsets flip the verdict.`],
     ["Reward", episode.reward?.toFixed(2)],
@@ -76,6 +78,7 @@ function showMotion(episode, data) {
   byId("stage").hidden = !episode.clip && !data.motion && !data.trace;
   byId("seek").max = data.end;
   showTimeline(episode, data, player);
+  showCalls(data.calls, player);
   viewer.movePlayheads = showPlots(data, failureTime(episode, data), player);
   player.load(episode.clip && `${report.files}${episode.clip}.mp4`, data.end, episode.failed_at ?? 0, data.video_end);
 }

@@ -1,0 +1,1 @@
+"""A video model as a planner: generate, extract, execute, and look again."""

@@ -1,0 +1,1 @@
+"""Policies inside an action-conditioned world model, beside the twin."""
