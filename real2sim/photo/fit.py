@@ -44,13 +44,14 @@ class NoScaleError(WmbenchError):
         self.hints = hints
 
 
-def fit_twin(photo: Photo, hints: PhotoHints, progress: Callable[[int, int, str], None] | None = None) -> Twin:
+def fit_twin(photo: Photo, hints: PhotoHints, progress: Callable[[int, int, str], None] | None = None, estimate: CameraEstimate | None = None) -> Twin:
     """Find a photo's camera, and fit its marked objects. If none is marked, objects are proposed.
 
     Args:
         photo: As `open_photo` returns it. A second call with the same one is quicker.
         hints: What the user says of it. A robot's file is found from the working folder.
         progress: Is told the number of each stage, their count, and its name.
+        estimate: The camera and the table, if they are known from elsewhere.
 
     Raises:
         WmbenchError: If the photo and the hints do not determine the scene.
@@ -58,9 +59,10 @@ def fit_twin(photo: Photo, hints: PhotoHints, progress: Callable[[int, int, str]
     tell, proposed = progress or (lambda *_: None), not hints.objects
     robot = load_robot(hints.robot, Path()) if hints.robot else None
     tell(0, len(STAGES), STAGES[0])
-    if (key := ("camera", hints.camera, robot)) not in photo.cache:
+    key = "camera", hints.camera, robot
+    if estimate is None and key not in photo.cache:
         photo.cache[key] = estimate_camera(photo, hints.camera, robot)
-    estimate: CameraEstimate = photo.cache[key]
+    estimate = estimate or photo.cache[key]
     tell(1, len(STAGES), STAGES[1])
     warnings = []
     if robot and not estimate.arm:
