@@ -93,7 +93,9 @@ def fit_with_one_size(photo: Photo, scene: Scene, camera: Camera) -> Twin:
 
 def compare(twin: Twin, scene: Scene) -> Iterator[tuple[str, float, float, float]]:
     """Yield each object's name, its error and sigma of position, and the error of its worst side."""
-    (found, sizes), (true, true_sizes) = (np.swapaxes([*map(measure, one.bodies.values())], 0, 1) for one in (twin.scene, scene))
+    (found, sizes), (true, true_sizes) = (
+        np.swapaxes([*map(measure, one.bodies.values())], 0, 1) for one in (twin.scene, scene)
+    )
     found[:, 2] += scene.table.height - twin.scene.table.height
     if twin.camera_source == "objects":  # its frame is turned and shifted along the table
         ours, theirs = (points[:, :2] @ [1, 1j] for points in (found, true))
@@ -110,7 +112,9 @@ def summarise(title: str, rows: list[tuple[str, float, float, float]], count: in
     places, sigmas, sizes = np.array(figures)
     print(f"{title}: of {count} objects, {count - len(rows)} are refused, {sum(places <= PLACED)} placed,", end=" ")
     print(f"{sum(sizes <= SIZED)} sized, {sum((places <= PLACED) & (sizes <= SIZED))} both.")
-    print(f"  Medians {1000 * np.median(places):.1f} mm and {np.median(sizes):.1%}; worst {1000 * places.max():.0f} mm.")
+    print(
+        f"  Medians {1000 * np.median(places):.1f} mm and {np.median(sizes):.1%}; worst {1000 * places.max():.0f} mm."
+    )
     print(f"  {sum(places <= 2 * sigmas)} are within two of their sigmas.")
     for name in sorted(set(names)):
         own = np.equal(names, name)

@@ -64,7 +64,9 @@ def main(data: Path, out: Path, tasks: list[str]) -> None:
                 task = clip["task"]
                 success, remarks = score_twin(labels.with_name(clip["suite"]), task, out / task)
                 same.append(success == shipped[task])
-                print(f"{task}: labelled {clip['expected']}, twin {shipped[task]}, photo {success}; {remarks}", flush=True)
+                print(
+                    f"{task}: labelled {clip['expected']}, twin {shipped[task]}, photo {success}; {remarks}", flush=True
+                )
     print(f"{sum(same)} of {len(same)} verdicts are the same.")
 
 

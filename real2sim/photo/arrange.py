@@ -147,6 +147,10 @@ def _choose_form(
         for form in marks.forms(name, camera, support)
         for values in form.starts(outline, camera, support)
     ]
+    if not starts:
+        raise WmbenchError(
+            f"No side of '{below}' is seen, so neither is '{name}'. Take the photo from further in front."
+        )
     starts += [(before.form, before.values)] if before and isinstance(before.form, Standing) else []
     rough = [Thing(form, values, below, outline, ROUGH * outline.size, stated) for form, values in starts]
     near = sorted((fit_alone(thing, camera, support, ROUGH_GAIN) for thing in rough), key=lambda fit: -fit[1])

@@ -24,7 +24,7 @@ LIGHTEST, HEAVY, AIRY = 0.01, 0.4, 60.0  # kg, kg and kg/m^3: large things on a 
 THIN = 0.002  # m, a vessel's wall
 CLEARANCE = 0.002  # m between a drawer or door and its box
 THINNEST_HANDLE = 0.004  # m, its radius
-BELLY = 0.15  # of its radius, by which the two halves of a rod lie apart, so that it does not roll
+BELLY, SLIMMER = 0.1, 0.95  # of its radius: how far the two halves of a rod lie from its middle, and their own
 FOOT = 0.4  # of its radius: the flat underside of what is nearly a ball
 TIERS = 3  # cylinders in a cone
 WIDEST_DOOR = 2.0  # rad
@@ -88,8 +88,9 @@ def _build_rod(points: Array, radii: Array) -> Iterator[Part]:
         radii = np.interp([0, 0.2, 0.6, 1.5, 2.4, 2.8, 3], range(4), radii)
     else:
         radii = radii[:1]
-    for side in (-1, 1):
-        yield Capsules(points=np.add(points, (0, side * BELLY * radii.max(), 0)).tolist(), radii=tuple(radii))
+    for side in (-1, 1):  # side by side, so that it does not roll
+        shifted = np.add(points * (1, 1, SLIMMER), (0, side * BELLY * radii.max(), 0))
+        yield Capsules(points=shifted.tolist(), radii=tuple(SLIMMER * radii))
 
 
 def _build_front(

@@ -16,6 +16,7 @@ from wmbench.core.geometry import Array
 from wmbench.utils.errors import WmbenchError
 
 UNSURE, UNKNOWN = 0.015, 0.08  # m, the sigmas above which an object gets a warning, and the photo is refused
+MOST_TILT = np.radians(8)  # the sigma of the camera's pitch, likewise
 CONTRADICTION, SUSPICION = 0.15, 0.06  # shares by which a stated size differs from what the rest of the photo says
 SIGNIFICANT = 25.0  # squared sigmas that it must also cost
 STRAY, STRAY_SHARE, MOST_STRAY = 2.0, 0.05, 0.25  # px and share of its size; the share of an outline that may be so far
@@ -50,7 +51,7 @@ def measure_residual(thing: Thing, solid: Solid, camera: Camera) -> tuple[float,
 
 def check_possible(layout: Layout) -> None:
     """Refuse things that cannot be standing on this table, or that no arm could open."""
-    camera, solids = layout.view.camera, layout.solids()
+    camera, solids, faces = layout.view.camera, layout.solids(), dict[str, int]()
     for name, thing in layout.things.items():
         towards, size = solids[name].world_from_solid[:3, 3] - camera.position, solids[name].size.max()
         lowest = camera.rays([thing.outline.corners[:, 0].mean(), thing.outline.corners[1, 1]])
@@ -60,8 +61,19 @@ def check_possible(layout: Layout) -> None:
             )
         if not name.endswith(HANDLE) and not SMALLEST < size < LARGEST:
             raise WmbenchError(f"'{name}' would be {1000 * size:.0f} mm long. Check its mark, and the stated sizes.")
+        if isinstance(thing.form, Front) and faces.setdefault(thing.below, thing.form.face) != thing.form.face:
+            raise WmbenchError(
+                f"'{name}' is in another side of '{thing.below}' than its other fronts. Mark one side's."
+            )
         if isinstance(thing.form, Front) and thing.form.shut and name + HANDLE not in layout.things:
             raise WmbenchError(f"'{name}' is shut, and has nothing to be pulled by. Mark its `handle: [x, y]`.")
+
+
+def check_tilt(layout: Layout) -> None:
+    """Refuse objects that say no more of the camera's pitch than is usual, such as balls."""
+    if layout.sigmas(lambda one: np.arcsin(one.view.camera.rotation[2, 2:]))[0] > MOST_TILT:
+        cause = "The marked objects' shape does not tell how steeply the camera looks down."
+        raise WmbenchError(f"{cause} Mark a box, cup or plate too, or lay a sheet of paper in view.")
 
 
 def check_stated(layout: Layout) -> Iterator[str]:

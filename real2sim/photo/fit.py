@@ -44,7 +44,12 @@ class NoScaleError(WmbenchError):
         self.hints = hints
 
 
-def fit_twin(photo: Photo, hints: PhotoHints, progress: Callable[[int, int, str], None] | None = None, estimate: CameraEstimate | None = None) -> Twin:
+def fit_twin(
+    photo: Photo,
+    hints: PhotoHints,
+    progress: Callable[[int, int, str], None] | None = None,
+    estimate: CameraEstimate | None = None,
+) -> Twin:
     """Find a photo's camera, and fit its marked objects. If none is marked, objects are proposed.
 
     Args:
@@ -80,6 +85,8 @@ def fit_twin(photo: Photo, hints: PhotoHints, progress: Callable[[int, int, str]
     tell(2, len(STAGES), STAGES[2])
     layout = fit_layout(Marks(photo.working, masks, hints), estimate)
     certainty.check_possible(layout)
+    if estimate.source == "objects":
+        certainty.check_tilt(layout)
     warnings += certainty.check_stated(layout)
     return _assemble(photo, hints, estimate, layout, robot or FRANKA, warnings, proposed)
 
@@ -149,7 +156,10 @@ def _assemble(
 def _place_arm(view: CameraEstimate, bodies: Mapping[str, Body], hints: PhotoHints, robot: RobotModel) -> ArmEntry:
     """Stand the arm where it reaches the goal's objects. A drawer or door is worked from its front."""
     goal, none = hints.goal, np.zeros((0, 3))
-    used = [body for name, body in bodies.items() if not goal or name in (goal.object, goal.target)]
+    smallest = sorted(
+        bodies, key=lambda name: (not bodies[name].model.loose, np.ptp(corners_of(bodies[name]), 0).prod())
+    )
+    used = [bodies[name] for name in ((goal.object, goal.target) if goal else smallest[:1]) if name in bodies]
     fronts = [-body.world_from_body[:2, 0] for body in bodies.values() if body.model.joint]
     reached, avoided = (np.concatenate([*map(corners_of, some), none]) for some in (used, bodies.values()))
     return stand_arm(view, reached, robot, avoided, fronts[0] if fronts else None)

@@ -90,6 +90,8 @@ class PhotoHints(Strict):
         for name, hint in objects.items():
             if name in RESERVED_NAMES:
                 raise ValueError(f"an object cannot be called '{name}'")
+            if hint.of in objects and objects[hint.of].of:
+                raise ValueError(f"'{name}' must be `of` a box, but '{hint.of}' is a drawer or door itself")
             chain = [name]
             while (below := objects[chain[-1]].on or objects[chain[-1]].of) and (below != "table" or hint.of == below):
                 if below not in objects:
@@ -111,4 +113,6 @@ def read_hints(path: Path) -> PhotoHints:
 def format_hints(hints: PhotoHints) -> str:
     """Write hints as the YAML text that `read_hints` reads back."""
     content = {"format": FORMAT_VERSION} | hints.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+    for hint in content.get("objects", {}).values():
+        hint |= {key: hint[key][0] for key in ("click", "exclude") if len(hint.get(key, ())) == 1}
     return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120, allow_unicode=True)
