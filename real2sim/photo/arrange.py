@@ -15,7 +15,7 @@ from real2sim.photo.forms import Standing
 from real2sim.photo.hints import PhotoHints
 from real2sim.photo.names import forms_of, last_word
 from real2sim.photo.outline import NEXT_TO, Outline, grow, hull_of, trace_outline
-from real2sim.photo.segment import HANDLE
+from real2sim.photo.segment import HANDLE, Candidate
 from real2sim.photo.solid import Form, Solid, make_table
 from real2sim.photo.solve import TABLE, Layout, Thing, fit_alone
 from wmbench.core.camera import Camera
@@ -27,6 +27,7 @@ ROUGH = 0.025  # of its size: that sigma while they are first brought near it
 ROUGH_GAIN, FINE_GAIN = 0.03, 0.005  # shares of the cost that a round of either fit must save
 HOPELESS = 25.0  # squared sigmas behind the best, at which a shape is given up after the rough fit
 CREASE_GAIN = 6.0  # squared sigmas that a shape saves for each of its creases that the photo shows
+RAGGED, RAGGED_WEIGHT = 0.7, 0.2  # the stability of a mask that SAM only guesses, as of a shut drawer's front
 RESTING = 0.6  # of the pixels just below a thing, which show what it stands on
 SAME = 0.8  # the overlap of two masks that are of one thing
 STACKING_COST = 6.0  # squared sigmas by which a thing may fit worse on another than behind it
@@ -35,7 +36,9 @@ STACKING_COST = 6.0  # squared sigmas by which a thing may fit worse on another 
 class Marks:
     """The masks of a photo with what its hints say of them. It keeps their outlines."""
 
-    def __init__(self, picture: Array, masks: Mapping[str, Array], hints: PhotoHints) -> None:
+    def __init__(self, picture: Array, found: Mapping[str, Candidate], hints: PhotoHints) -> None:
+        masks = {name: one.mask for name, one in found.items()}
+        self._trust = {name: 1.0 if one.stability > RAGGED else RAGGED_WEIGHT for name, one in found.items()}
         self.picture, self.masks, self.hints = picture, masks, hints
         self._hulls = {name: hull_of(mask) for name, mask in masks.items()}
         self._lowest = {name: int(hull[:, 1].max()) for name, hull in self._hulls.items()}
@@ -84,7 +87,9 @@ class Marks:
                 for one in self._touching[name]
                 if name in self.supports[one] or (one not in carriers and self._lowest[one] > self._lowest[name])
             ]
-            self._outlines[name, below] = trace_outline(self.picture, self.masks[name], hiders)
+            outline = trace_outline(self.picture, self.masks[name], hiders)
+            weights = np.ones(len(outline.points)) if name.endswith(HANDLE) else outline.weights  # it has a gap
+            self._outlines[name, below] = replace(outline, weights=weights, trust=self._trust[name])
         return self._outlines[name, below]
 
     def bare(self, name: str) -> Array:
@@ -97,20 +102,26 @@ class Marks:
 
     def forms(self, name: str, camera: Camera, below: Solid) -> Sequence[Form]:
         if name.endswith(HANDLE):
-            return [Handle(upright=False), Handle(upright=True)]
+            return [
+                Handle(upright, centred=self._front_shape(name.removesuffix(HANDLE)) == "drawer")
+                for upright in (False, True)
+            ]
         return (
             list(self._list_fronts(name, camera, below)) if self.hints.objects[name].of else forms_of(name, self.hints)
         )
 
+    def _front_shape(self, name: str) -> str:
+        return self.hints.objects[name].shape or ("door" if last_word(name) == "door" else "drawer")
+
     def _list_fronts(self, name: str, camera: Camera, box: Solid) -> Iterator[Front]:
-        hint = self.hints.objects[name]
-        shape = hint.shape or ("door" if last_word(name) == "door" else "drawer")
+        hint, shape = self.hints.objects[name], self._front_shape(name)
         for face in range(4):
             pose, _ = find_face(box, face)
             if apply(invert(pose), camera.position)[0] <= 0:
                 continue
             for side in (-1, 1) if shape == "door" else (0,):
-                yield Front(shape, face, shut=False, side=side)
+                if self._trust[name] == 1:  # what stands out of its box has a clear mask
+                    yield Front(shape, face, shut=False, side=side)
                 if not side or not hint.handle:
                     yield Front(shape, face, shut=True, side=side)
                     continue

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from real2sim.photo.outline import Outline
@@ -15,7 +16,10 @@ from wmbench.core.geometry import Array, apply, invert, rotation_about_z, transf
 
 WALL = 0.006  # m, of a drawer and of the box round it
 DOOR = 0.05  # of its width: a door's thickness
+AJAR = 0.06  # the least that it is open, if it is not shut
 FIRM = 0.01  # the sigma of a limit that the values must keep
+_USUAL_DRAWER = (-0.46, 0.3, 0.46, 0.92, 0.5), (0.1, 0.4, 0.1, 0.12, 1)  # the mean and sigma of its values
+_USUAL_DOOR = (-0.48, 0.02, 0.48, 0.98, 0.5), (0.15, 0.04, 0.15, 0.04, 1)
 _U_SHAPE = np.array([(0, -1), (0.7, -1), (1, -0.7), (1, 0.7), (0.7, 1), (0, 1)])  # out from the front, and along it
 
 
@@ -51,7 +55,7 @@ class Front:
 
     def opening(self, values: Array) -> float:
         """Tell how far it is open: a share of the box's depth, or radians."""
-        return 0.0 if self.shut else float(np.clip(values[4], 0, 2.6 if self.side else 0.9))
+        return 0.0 if self.shut else float(np.clip(values[4], AJAR, 2.6 if self.side else 0.9))
 
     def edges(self, values: Array, size: Array) -> Array:
         """Return its lowest and highest y and z (2, 2) on a face, in metres."""
@@ -61,15 +65,16 @@ class Front:
         return np.array([first, (values[2:4] * size[1:]).clip(first + size[1:] / 10, high)])
 
     def priors(self, values: Array) -> Array:
-        beyond = (values - values.clip([-0.5, 0, -0.5, 0, 0], [0.5, 1, 0.5, 1, 2.6 if self.side else 0.9])) / FIRM
-        return np.append((values - (-0.45, 0.1, 0.45, 0.9, 0.5)) / (0.15, 0.3, 0.15, 0.15, 1), beyond)
+        beyond = (values - values.clip([-0.5, 0, -0.5, 0, AJAR], [0.5, 1, 0.5, 1, 2.6 if self.side else 0.9])) / FIRM
+        usual, spread = _USUAL_DOOR if self.side else _USUAL_DRAWER
+        return np.append((values - usual) / spread, beyond)
 
     def starts(self, outline: Outline, camera: Camera, below: Solid) -> Iterator[Array]:
         pose, size = find_face(below, self.face)
         if self.shut:
             yield np.append((_on_front(outline, camera, pose) / size[1:]).clip([-0.45, 0.05], [0.45, 0.95]), 0.5)
         else:
-            for bottom, opening in [(0.05, 0.7), (0.05, 1.6)] if self.side else [(0.1, 0.4), (0.55, 0.5)]:
+            for bottom, opening in [(0.02, 0.7), (0.02, 1.6)] if self.side else [(0.1, 0.4), (0.55, 0.5)]:
                 yield np.array([-0.45, bottom, 0.45, 0.9, opening])
 
     def place(self, values: Array, camera: Camera, below: Solid) -> Solid:
@@ -94,6 +99,7 @@ class Handle:
     """A bar on two legs. Its values are its y and z, and the logarithms of its half length, reach and radius."""
 
     upright: bool
+    centred: bool  # as a drawer's is on its front
     shape: str = "handle"
     complexity: float = 0
     roughness: float = 0.03
@@ -106,14 +112,16 @@ class Handle:
         return points + np.append(0, values[:2] * front[1:]), np.full(len(points), radius)
 
     def priors(self, values: Array) -> Array:
-        return (values - (0, 0.5, -1.8, -2.1, -3.7)) / (0.4, 0.25, 0.8, 0.5, 0.5)
+        return (values - (0, 0.5, -1.8, -2.0, -3.6)) / (*((0.05, 0.08) if self.centred else (0.4, 0.25)), 0.8, 0.4, 0.3)
 
     def starts(self, outline: Outline, camera: Camera, below: Solid) -> Iterator[Array]:
         edges = _on_front(outline, camera, below.world_from_solid)
         half = max(np.ptp(edges[:, int(self.upright)]) / 2 / below.size[1], 0.02)
         middle = (edges.mean(axis=0) / below.size[1:]).clip([-0.5, 0], [0.5, 1])
+        metres = np.linalg.norm(below.world_from_solid[:3, 3] - camera.position) / camera.fx  # a pixel
+        radius = 0.8 * metres * cv2.distanceTransform(outline.mask.view(np.uint8), cv2.DIST_L2, 3).max() / below.size[1]
         for height in (middle[1], 0.5):
-            yield np.array([middle[0], height, math.log(0.9 * half), -2.1, -3.7])
+            yield np.array([middle[0], height, math.log(0.8 * half), -2.0, math.log(radius)])
 
     def place(self, values: Array, camera: Camera, below: Solid) -> Solid:
         points, radii = self.spine(values, below.size)

@@ -30,6 +30,7 @@ class Outline:
     corners: Array  # (2, 2) px of the box round it
     size: float  # px, the root of its area
     seen: float  # the share of its outline that `points` cover
+    trust: float = 1.0  # the weight of all that it says
 
     def distances(self, pieces: Sequence[Array]) -> tuple[Array, Array]:
         """Compare it with convex pieces, each given by pixels (P, 2) whose hull it is.

@@ -39,7 +39,7 @@ def prepare(photo: Photo) -> None:
     sam.encode(photo)
 
 
-def segment_marks(photo: Photo, hints: PhotoHints) -> dict[str, Array]:
+def segment_marks(photo: Photo, hints: PhotoHints) -> dict[str, Candidate]:
     """Return a mask over the working picture for each object, and for each handle."""
     for name, hint in hints.objects.items():
         _check_on_photo(photo, name, hint)
@@ -58,8 +58,8 @@ def segment_marks(photo: Photo, hints: PhotoHints) -> dict[str, Array]:
 def outline_marks(photo: Photo, hints: PhotoHints) -> dict[str, list[Array]]:
     """Trace each marked object and its handle, as closed lines (N, 2) through the photo's pixels."""
     traced: dict[str, list[Array]] = {name: [] for name in hints.objects}
-    for name, mask in segment_marks(photo, hints).items():
-        contours = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    for name, found in segment_marks(photo, hints).items():
+        contours = cv2.findContours(found.mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         traced[name.removesuffix(HANDLE)] += [photo.from_working(contour[:, 0]) for contour in contours]
     return traced
 
@@ -108,13 +108,15 @@ def _keep_marked(photo: Photo, mask: Array, prompt: sam.Prompt) -> Array:
     return kept[pieces]
 
 
-def _choose_mask(photo: Photo, name: str, prompt: sam.Prompt, foreign: Sequence[Pixel], hollow: bool = False) -> Array:
+def _choose_mask(
+    photo: Photo, name: str, prompt: sam.Prompt, foreign: Sequence[Pixel], hollow: bool = False
+) -> Candidate:
     """Choose the best mask that agrees with the marks, and takes in no `foreign` one unless that lies on the thing."""
     found = [one for one in list_masks(photo, prompt) if FEWEST_PIXELS <= one.area <= LARGEST * one.mask.size]
     if not found:
         raise WmbenchError(f"No object is seen where '{name}' is marked. Click on its middle, or draw a box round it.")
 
-    def choose(foreign: Sequence[Pixel]) -> Array:
+    def choose(foreign: Sequence[Pixel]) -> Candidate:
         wrong = [
             2 * ((~_look_up(photo, one.mask, prompt.clicks)).sum() + _look_up(photo, one.mask, prompt.excluded).sum())
             + _look_up(photo, one.mask, foreign).sum()
@@ -125,11 +127,11 @@ def _choose_mask(photo: Photo, name: str, prompt: sam.Prompt, foreign: Sequence[
         stable = [one for one in agreeing if one.stability >= STABLE]
         good = [one for one in stable if one.quality >= best.quality - NEARLY_AS_GOOD]
         if name.endswith(HANDLE):  # a larger mask has filled the gap behind it
-            return min([best, *good], key=lambda one: one.area).mask
+            return min([best, *good], key=lambda one: one.area)
         # A click on a cube may give one face, and one into a bowl gives its floor, with all confidence.
         wholes = [one for one in good if one.area > FACE * best.area]
         wholes += [one for one in stable if hollow and FLOOR[0] < one.area / best.area < FLOOR[1]]
-        return max([best, *wholes], key=lambda one: one.area).mask
+        return max([best, *wholes], key=lambda one: one.area)
 
-    hull = hull_of(choose(foreign))
+    hull = hull_of(choose(foreign).mask)
     return choose([at for at in foreign if cv2.pointPolygonTest(hull, photo.to_working(at).tolist(), False) < 0])

@@ -48,8 +48,8 @@ class Thing:
         outside, beyond = self.distances(solid, camera)
         weight = math.sqrt(INDEPENDENT * max(self.outline.seen, 0.2) / len(outside))
         parts = [
-            _soften(outside / self.sigma) * self.outline.weights * weight,
-            _soften(beyond / self.sigma) * math.sqrt(INDEPENDENT / 2 / len(DIRECTIONS)),
+            _soften(outside / self.sigma) * self.outline.weights * weight * self.outline.trust,
+            _soften(beyond / self.sigma) * math.sqrt(INDEPENDENT / 2 / len(DIRECTIONS)) * self.outline.trust,
             self.form.priors(values),
         ]
         if self.stated:
