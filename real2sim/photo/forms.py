@@ -19,6 +19,7 @@ from wmbench.core.geometry import Array
 
 YAW, PROPORTIONS = 3, slice(4, None)
 FLOOR = 0.003  # m, the thickness of what is hollow
+MUG_HANDLE = 0.06  # of the mug's diameter: its handle's radius
 FLATTEST = 0.03  # the slope of a line of sight, below which it is taken to meet the table at the horizon
 _RING = np.exp(2j * np.pi * np.arange(40) / 40) * 1.002  # as far outside of the circle as inside
 _NEAR_RIM = np.exp(1j * np.linspace(-0.9, 0.9, CREASE_POINTS))
@@ -135,6 +136,23 @@ class Round(Standing):
         return np.column_stack([rim.real, rim.imag, np.full(len(rim), size[2])])[None], eye[2:] > size[2]
 
 
+class Mug(Round):
+    """A cup with a handle towards x. Its further proportions are the handle's reach, and its lower and upper end."""
+
+    def radii(self, proportions: Array) -> Array:
+        return super().radii(proportions[:2])
+
+    def handle(self, proportions: Array) -> tuple[Array, Array]:
+        """Return points (6, 3) along its handle, and the radius (6,) at each."""
+        reach, low, high = proportions[2:].clip((0.15, 0.1, 0.65), (0.8, 0.55, 1.0))
+        rise = low + (high - low) * np.array([0, 0.05, 0.35, 0.7, 1, 1])
+        out = np.interp(rise, (0, 1), self.radii(proportions)) + reach * np.array([0.1, 0.6, 1, 1, 0.6, 0.1])
+        return np.column_stack([out, 0 * out, rise * math.exp(proportions[0])]), np.full(len(out), MUG_HANDLE)
+
+    def pieces(self, proportions: Array, eye: Array) -> list[Array]:
+        return [*super().pieces(proportions, eye), ball_outlines(*self.handle(proportions), eye).reshape(-1, 3)]
+
+
 class Rod(Standing):
     """It lies on its side. Its proportions are the logarithm of its spine's length, its bend, and its ends' radii."""
 
@@ -163,6 +181,7 @@ BOX = Boxy("box", 4, (0.15, -0.3), (0.55, 0.7), yaws=_TURNS)
 STEPPED = Stepped("box", 25, (0.5, 0.1, 0.4, 0.5), (0.55, 0.7, 0.15, 0.15), yaws=(0.0, np.pi / 2))
 CRATE = Boxy("crate", 6, (0.1, -1.0), (0.3, 0.6), yaws=_TURNS)
 CUP = Round("vessel", 6, (0.0, 0.78), (0.35, 0.12))
+MUG = Mug("vessel", 22, (0.0, 0.85, 0.35, 0.3, 0.85), (0.35, 0.12, 0.1, 0.1, 0.06), 0.012, (0.0, 1.57, 3.14, 4.71))
 BOWL = Round("vessel", 6, (-0.9, 0.48, 0.7), (0.2, 0.08, 0.25))
 PLATE = Round("plate", 2, (-2.2, 0.72), (0.25, 0.06))
 ROD = Rod("capsules", 4, (0.7,), (0.7,), 0.03, (0.0,))
