@@ -64,6 +64,11 @@ FORMATS = {
     ],
     "Camera files": ["wmbench.inputs.suite.camera_file", "wmbench.inputs.suite.camera_file:CameraFile"],
     "Hints files": [f"real2sim.place.hints:{name}" for name in ("HintsFile", "Hint", "Point")],
+    "Hints of a photo": [
+        *(f"real2sim.photo.hints:{name}" for name in ("PhotoHints", "ObjectHint")),
+        "real2sim.photo.camera.hints:CameraHints",
+        "real2sim.photo.goals:Goal",
+    ],
     "Sweep configs": [f"wmbench.analysis.sweeps.config:{name}" for name in ("Config", "SuiteEntry")],
     "The run folder": ["wmbench.scoring.results.run_folder"],
     "results.jsonl": ["wmbench.scoring.results.row:Row", "wmbench.core.judge.verdict:Failure"],

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from real2sim.photo.fittings import WALL, Front, Handle, find_face
-from real2sim.photo.forms import FLOOR, PROPORTIONS, Rod, Round, Standing, Stepped
+from real2sim.photo.forms import FLOOR, PROPORTIONS, Mug, Rod, Round, Standing, Stepped
 from real2sim.photo.hints import PhotoHints
 from real2sim.photo.names import last_word
 from real2sim.photo.segment import HANDLE
@@ -24,7 +24,7 @@ LIGHTEST, HEAVY, AIRY = 0.01, 0.4, 60.0  # kg, kg and kg/m^3: large things on a 
 THIN = 0.002  # m, a vessel's wall
 CLEARANCE = 0.002  # m between a drawer or door and its box
 THINNEST_HANDLE = 0.004  # m, its radius
-BELLY, SLIMMER = 0.1, 0.95  # of its radius: how far the two halves of a rod lie from its middle, and their own
+BELLY, SLIMMER = 0.15, 0.94  # of its radius: how far the two halves of a rod lie from its middle, and their own
 FOOT = 0.4  # of its radius: the flat underside of what is nearly a ball
 TIERS = 3  # cylinders in a cone
 WIDEST_DOOR = 2.0  # rad
@@ -59,6 +59,9 @@ def _build_parts(name: str, thing: Thing, solid: Solid) -> Iterator[Part]:
     scale = size[0] / form.size(proportions)[0]
     if isinstance(form, Round):
         yield from _build_round(scale * form.radii(proportions), size[2], form.hollow)
+        if isinstance(form, Mug):
+            points, radii = form.handle(proportions)
+            yield Capsules(name="handle", points=(scale * points).tolist(), radii=tuple(scale * radii[1:]))
     elif isinstance(form, Rod):
         points, radii = form.spine(proportions)
         yield from _build_rod(scale * points, scale * radii)
@@ -83,14 +86,15 @@ def _build_round(radii: Array, height: float, hollow: bool) -> Iterator[Part]:
 
 def _build_rod(points: Array, radii: Array) -> Iterator[Part]:
     if len(points) > 2:  # capsules have one radius each, so a tapering end is made of two
-        steps = [0, 0.01, 0.5, 1, 2, 2.5, 2.99, 3]
-        points = np.column_stack([np.interp(steps, range(4), column) for column in points.T])
-        radii = np.interp([0, 0.2, 0.6, 1.5, 2.4, 2.8, 3], range(4), radii)
+        points = np.column_stack([np.interp([0, 0.5, 1, 2, 2.5, 3], range(4), column) for column in points.T])
+        radii = np.interp([0.1, 0.6, 1.5, 2.4, 2.9], range(4), radii)
     else:
         radii = radii[:1]
+    radii = (SLIMMER * radii).round(DIGITS)
+    heights = np.maximum(np.append(radii, 0), np.append(0, radii))  # each capsule touches the table
     for side in (-1, 1):  # side by side, so that it does not roll
-        shifted = np.add(points * (1, 1, SLIMMER), (0, side * BELLY * radii.max(), 0))
-        yield Capsules(points=shifted.tolist(), radii=tuple(SLIMMER * radii))
+        shifted = np.column_stack([points[:, 0], points[:, 1] + side * BELLY * radii.max(), heights])
+        yield Capsules(points=shifted.tolist(), radii=tuple(radii))
 
 
 def _build_front(

@@ -173,7 +173,7 @@ class Rod(Standing):
 
 
 _TURNS = (0.0, 0.5, 1.05)
-SPHERE = Standing("sphere", 0, roughness=0.025)
+SPHERE = Standing("sphere", 0, roughness=0.05)
 CUBE = Boxy("cube", 0, yaws=_TURNS)
 CYLINDER = Round("cylinder", 2, (0.0,), (0.9,))
 CONE = Round("cylinder", 6, (-0.2, 1.4), (0.9, 0.2), 0.015)
