@@ -64,9 +64,9 @@ def fit_twin(
     tell, proposed = progress or (lambda *_: None), not hints.objects
     robot = load_robot(hints.robot, Path()) if hints.robot else None
     tell(0, len(STAGES), STAGES[0])
-    key = "camera", hints.camera, robot
+    key = "camera", hints.camera, robot, hints.weights
     if estimate is None and key not in photo.cache:
-        photo.cache[key] = estimate_camera(photo, hints.camera, robot)
+        photo.cache[key] = estimate_camera(photo, hints.camera, robot, Path(hints.weights) if hints.weights else None)
     estimate = estimate or photo.cache[key]
     tell(1, len(STAGES), STAGES[1])
     warnings = []
@@ -130,7 +130,7 @@ def _assemble(
     points = np.concatenate([*map(corners_of, bodies.values())] or [np.nan_to_num(view.on_table([middle]))])
     arm = _place_arm(view, bodies, hints, robot)
     stand = transform(arm.at, rotation_about_z(arm.yaw))
-    start = estimate.arm or Robot(robot.home, robot.gripper.max_opening, stand, model=robot)
+    start = view.arm or Robot(robot.home, robot.gripper.max_opening, stand, model=robot)
     table = lay_table(points, view.table_height, np.array(arm.at), np.median(photo.working[-9:], axis=(0, 1)))
     scene, stuck = part_bodies(Scene(table, bodies, (start,)), {name: layout.things[name].below for name in bodies})
     for pair, depth in stuck.items():

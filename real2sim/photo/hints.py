@@ -80,6 +80,7 @@ class PhotoHints(Strict):
 
     format: Literal[1] = 1
     robot: str | None = None  # a built-in name, or a file beside this one; by default a Franka
+    weights: str | None = None  # a file of the inverse dynamics model's, for a robot for which none ships
     camera: CameraHints | None = None  # what gives the camera, if neither the robot nor the objects do
     objects: dict[Name, ObjectHint] = Field(default_factory=dict, max_length=MOST_OBJECTS)
     goal: Goal | None = None  # by default, to lift the smallest loose object
@@ -101,13 +102,17 @@ class PhotoHints(Strict):
                 chain.append(below)
         return objects
 
+    @property
+    def files(self) -> dict[str, str]:
+        """The keys that may name a file, with their values."""
+        return {key: name for key, name in (("robot", self.robot), ("weights", self.weights)) if name}
+
 
 def read_hints(path: Path) -> PhotoHints:
-    """Read a hints file. A robot's file is found from its folder."""
+    """Read a hints file. The files that it names are found from its folder."""
     hints = read_yaml(path, PhotoHints, FORMAT_VERSION)
-    if hints.robot and (file := path.parent / hints.robot.replace("\\", "/")).is_file():
-        return hints.model_copy(update={"robot": str(file.resolve())})
-    return hints
+    files = {key: path.parent / name.replace("\\", "/") for key, name in hints.files.items()}
+    return hints.model_copy(update={key: str(file.resolve()) for key, file in files.items() if file.is_file()})
 
 
 def format_hints(hints: PhotoHints) -> str:

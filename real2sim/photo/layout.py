@@ -20,10 +20,8 @@ OPEN_TABLE = 0.05  # m, the sigma above which the table's height is not known
 
 def fit_layout(marks: Marks, estimate: CameraEstimate) -> Layout:
     """Fit the marked things, and move the camera and the table as far as their covariance allows."""
-    prior = replace(estimate, camera=estimate.camera.resized(*marks.picture.shape[1::-1]))
-    directions = estimate.directions.copy()
-    directions[7:9] *= prior.camera.width / estimate.camera.width
-    layout = Layout(prior, directions, np.zeros(directions.shape[1]))
+    prior = estimate.resized(*marks.picture.shape[1::-1])
+    layout = Layout(prior, prior.directions, np.zeros(prior.directions.shape[1]))
     if not marks.masks:
         return layout
     if estimate.source == "objects":

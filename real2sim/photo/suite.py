@@ -79,13 +79,13 @@ def _says_the_same(path: Path, hints: PhotoHints) -> bool:
     return False
 
 
-def _name_robot(robot: str, out: Path) -> str:
-    """Name a built-in robot, or a robot's file as seen from `out`."""
-    return Path(os.path.relpath(robot, out.resolve())).as_posix() if Path(robot).is_file() else robot
+def _name_file(name: str, out: Path) -> str:
+    """Name a file as seen from `out`. A built-in robot's name stays."""
+    return Path(os.path.relpath(name, out.resolve())).as_posix() if Path(name).is_file() else name
 
 
 def _format_hints(hints: PhotoHints, out: Path) -> str:
-    return format_hints(hints.model_copy(update={"robot": hints.robot and _name_robot(hints.robot, out)}))
+    return format_hints(hints.model_copy(update={key: _name_file(name, out) for key, name in hints.files.items()}))
 
 
 def _format(content: dict[str, Any]) -> bytes:
@@ -98,7 +98,7 @@ def _describe_suite(twin: Twin, out: Path, task: str) -> dict[str, Any]:
         "format": 1,
         "name": re.sub(r"[^A-Za-z0-9]+", "-", out.resolve().name).strip("-")[:64] or "photo",
         "extractor": "idm" if twin.camera_source == "robot" else "retarget",
-        **({"robot": _name_robot(twin.hints.robot, out)} if twin.hints.robot else {}),
+        **({"robot": _name_file(twin.hints.robot, out)} if twin.hints.robot else {}),
         "tasks": [task],
         "table": twin.scene.table.model_dump(mode="json", exclude_defaults=True),
         "arms": {ARM: twin.arm.model_dump(mode="json", exclude_defaults=True)},
