@@ -3,7 +3,7 @@
 Usage: python -m results.photo_scenes SEED COUNT FOLDER
 
 Each scene has four of sim-robot's models, each under its own name and with one click, and a camera of its own. It is
-fitted with the true camera, and with the camera from its objects and the first one's length.
+fitted with the camera from its objects and the first one's length, and then with the true camera.
 """
 
 import sys
@@ -22,6 +22,8 @@ from real2sim.photo.twin import Twin
 from real2sim.scene.previews import write_picture
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, rotation_about_z, rotation_from_vector, transform
+from wmbench.core.robot.model import FRANKA
+from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.scene import Body, Scene
 from wmbench.inputs.suite.locate import read_header, suite_file
 from wmbench.render.primitives import mesh_parts
@@ -59,7 +61,7 @@ def draw_scene(seed: int, number: int) -> tuple[Scene, Camera]:
         centres = boxes.mean(axis=1)
         covered = ((boxes[:, None, 0] < centres) & (centres < boxes[:, None, 1])).all(axis=-1)
         if gaps.min() > GAP and camera.contains(boxes).all() and covered.sum() == len(models):
-            return Scene(header.table, bodies, ()), camera
+            return Scene(header.table, bodies, (Robot(FRANKA.home, 0.0),)), camera
 
 
 def list_vertices(body: Body) -> Array:
@@ -125,21 +127,27 @@ def render(seed: int, number: int, folder: Path) -> tuple[Photo, Scene, Camera]:
     (scene, camera), path = draw_scene(seed, number), folder / f"{seed}-{number}.png"
     if not path.exists():
         poses: Mapping[str, Array] = {name: body.pose() for name, body in scene.bodies.items()}
-        write_picture(path, Studio(scene, camera, stands=False, fine=True).draw(poses, {}))
+        front = read_header(suite_file("sim-robot"))[0].cameras["front"].camera()
+        write_picture(path, Studio(scene, camera, stands=False, fine=True, facing=front).draw(poses, {}))
     return open_photo(path), scene, camera
 
 
 def main(seed: int, count: int, folder: Path) -> None:
-    rows: dict = {fit_with_true_camera: [], fit_with_one_size: []}
-    for number in range(count):
-        photo, scene, camera = render(seed, number, folder)
-        for fit, own in rows.items():
+    for fit in (fit_with_one_size, fit_with_true_camera):
+        rows = []
+        for number in range(count):
+            photo, scene, camera = render(seed, number, folder)
             try:
-                own += compare(fit(photo, scene, camera), scene)
+                found = list(compare(fit(photo, scene, camera), scene))
             except WmbenchError as error:
-                print(f"Scene {number}, {fit.__name__}: {error}", flush=True)
-    for fit, own in rows.items():
-        summarise(fit.__name__, own, count * len(KINDS))
+                print(f"{number}: {error}", flush=True)
+                continue
+            said = (
+                f"{name} {1000 * place:.1f} ± {1000 * sigma:.1f} mm, {size:.1%}" for name, place, sigma, size in found
+            )
+            print(f"{number}: {'; '.join(said)}", flush=True)
+            rows += found
+        summarise(fit.__name__, rows, count * len(KINDS))
 
 
 if __name__ == "__main__":

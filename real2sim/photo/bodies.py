@@ -18,8 +18,11 @@ from real2sim.photo.solve import Layout, Thing
 from wmbench.core.geometry import Array, transform
 from wmbench.core.scene.scene import Body, Hinge, Model, Slide
 from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
+from wmbench.core.scene.surfaces import Surfaces
 
-SOLID, WALLS = 700.0, 1100.0  # kg/m^3: between wood and fruit, and plastic
+SOLID = 700.0  # kg/m^3, between wood and fruit
+DENSITIES = {"crate": 1100.0, "vessel": 4000.0}  # of plastic, and of crockery, whose walls are twice the twin's
+SAMPLES = 5000
 LIGHTEST, HEAVY, AIRY = 0.01, 0.4, 60.0  # kg, kg and kg/m^3: large things on a table are mostly air
 THIN = 0.002  # m, a vessel's wall
 CLEARANCE = 0.002  # m between a drawer or door and its box
@@ -156,6 +159,8 @@ def _colour(picture: Array, thing: Thing) -> Any:
 
 
 def _guess_mass(model: Model) -> float:
-    solids = model.parts[0].primitives() if isinstance(model.parts[0], Capsules) else model.primitives()
-    volume = min(sum(solid.volume() for solid in solids), np.ptp(model.bounds(), axis=0).prod())
-    return round(float(np.clip(volume * (WALLS if model.hollows() else SOLID), LIGHTEST, HEAVY + AIRY * volume)), 3)
+    bounds = model.bounds()
+    points = np.random.default_rng(0).uniform(*bounds, (SAMPLES, 3))  # since its solids overlap
+    inside = Surfaces(0.0, tuple(model.primitives())).distance(points) < 0
+    volume, density = np.ptp(bounds, axis=0).prod(), DENSITIES.get(model.parts[0].shape, SOLID)
+    return round(float(np.clip(inside.mean() * volume * density, LIGHTEST, HEAVY + AIRY * volume)), 3)

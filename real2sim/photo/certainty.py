@@ -46,7 +46,9 @@ def measure_residual(thing: Thing, solid: Solid, camera: Camera) -> tuple[float,
     """Return the mean pixels between a thing's outline and its shape's, and whether the shape explains it badly."""
     distances = np.abs(thing.distances(solid, camera)[0])
     stray = np.average(distances > max(STRAY, STRAY_SHARE * thing.outline.size), weights=thing.outline.weights)
-    return float(distances.mean()), bool(stray > MOST_STRAY)
+    return float(distances.mean()), bool(
+        stray > MOST_STRAY and not (isinstance(thing.form, Front) and thing.outline.trust < 1)
+    )
 
 
 def check_possible(layout: Layout) -> None:

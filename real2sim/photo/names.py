@@ -13,6 +13,7 @@ from real2sim.photo.forms import (
     CUBE,
     CUP,
     CYLINDER,
+    DISH,
     MUG,
     PLATE,
     ROD,
@@ -23,14 +24,14 @@ from real2sim.photo.forms import (
 from real2sim.photo.hints import PhotoHints
 
 ANY = (SPHERE, CYLINDER, CONE, BOX, STEPPED, ROD, BENT_ROD, CUP, BOWL)
-HOLLOW = (CUP, BOWL, PLATE, CRATE)
+HOLLOW = (CUP, BOWL, DISH, PLATE, CRATE)
 BY_SHAPE = {
     "box": (BOX, STEPPED),
     "cube": (CUBE,),
     "cylinder": (CYLINDER, CONE),
     "sphere": (SPHERE,),
     "capsules": (ROD, BENT_ROD),
-    "vessel": (CUP, MUG, BOWL),
+    "vessel": (CUP, MUG, BOWL, DISH),
     "plate": (PLATE,),
     "crate": (CRATE,),
 }
@@ -43,8 +44,8 @@ _WORDS = {
     "banana carrot cucumber sausage pen marker": (ROD, BENT_ROD),
     "glass beaker tumbler": (CUP,),
     "cup mug": (CUP, MUG),
-    "bowl": (BOWL,),
-    "pot pan bucket vase vessel": (CUP, BOWL),
+    "bowl": (BOWL, DISH),
+    "pot pan bucket vase vessel": (CUP, BOWL, DISH),
     "plate saucer": (PLATE,),
     "crate": (CRATE,),
     "bin basket tray dish container": HOLLOW,
