@@ -20,9 +20,7 @@ from .drawn import CAMERA, KNOWN, body, draw, pixel
 CUBE = body((0.42, 0.1), Box(size=(0.05, 0.05, 0.05)), yaw=0.4)
 BRICK = body((0.55, -0.02), Box(size=(0.05, 0.12, 0.03)), yaw=-0.3)
 PLATE = body((0.38, -0.12), Vessel(height=0.016, radii=(0.055, 0.075), wall=0.003, floor=0.003))
-CABINET = body(
-    (0.6, 0), Crate(size=(0.18, 0.26, 0.14), wall=0.008, open="-x"), Box(size=(0.18, 0.26, 0.068)), yaw=0.25
-)
+CABINET = body((0.6, 0), Crate(size=(0.18, 0.26, 0.14), wall=0.008, open="-x"), Box(size=(0.18, 0.26, 0.068)), yaw=0.25)
 
 
 def fit(monkeypatch, bodies, estimate=KNOWN, others=(), **hints):
