@@ -103,7 +103,7 @@ def drive_lerobot() -> None:
     from lerobot.policies.act.modeling_act import ACTPolicy
     from lerobot.policies.factory import make_pre_post_processors
     from lerobot.processor import PolicyProcessorPipeline
-    from lerobot.scripts.lerobot_eval import eval_policy
+    from lerobot.scripts.lerobot_eval import eval_policy, main
 
     suite, state = wmbench.load_suite("sim-robot"), PolicyFeature(FeatureType.STATE, (8,))
     inputs = {"observation.state": state, "observation.images.main": PolicyFeature(FeatureType.VISUAL, (3, 90, 160))}
@@ -128,6 +128,14 @@ def drive_lerobot() -> None:
         print("Untrained ACT:", evaluate())
         run = wmbench.run_policy(Path(folder, "act"), suite, subset="pick:0-1", max_steps=60, out=Path(folder, "run"))
         print("policy run:", [(row.status, row.reward, row.failure) for row in run.rows])
+        Path(folder, "env.py").write_text("from wmbench import make_env\n")
+        own = {"task": "pick", "cameras": ["main"], "width": 160, "rate": 10, "max_steps": 20}
+        arguments = {"policy.path": f"{folder}/act", "output_dir": f"{folder}/eval", "eval.n_episodes": 2}
+        arguments |= {"env.type": "envhub", "env.hub_path": folder, "env.make_env_kwargs": json.dumps(own)}
+        arguments |= {"env.trust_remote_code": "true", "env.use_native_batch": "true", "eval.batch_size": 2}
+        sys.argv[1:] = [f"--{name}={value}" for name, value in arguments.items()]
+        main()
+        print("lerobot-eval:", json.loads(Path(folder, "eval/eval_info.json").read_text())["overall"])
     rows = [expert_rows(suite.episode("pick", number), 10) for number in range(2)]
     actions = (np.array([own[min(step, len(own) - 1)] for own in rows], np.float32) for step in range(60))
     policy.select_action = lambda _: (torch.from_numpy(next(actions)) - home) / 0.05

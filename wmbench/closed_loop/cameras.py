@@ -9,7 +9,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from wmbench.analysis.replay.scenery import is_alike
 from wmbench.closed_loop.live_episode import State
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, rotation_with_z, transform
@@ -19,7 +18,7 @@ from wmbench.inputs.suite.assets import find_assets
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.decode import read_image
 from wmbench.render import splats
-from wmbench.render.photo.backdrop import clear_photo
+from wmbench.render.photo.backdrop import clear_photo, is_alike
 from wmbench.render.splats.composite import Location
 from wmbench.render.studio.opengl import device
 from wmbench.render.studio.renderer import Studio

@@ -17,7 +17,7 @@ from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.render.flat import FlatStudio
 from wmbench.render.gl import find_backend
-from wmbench.render.photo.backdrop import DISTINCT, clear_photo
+from wmbench.render.photo.backdrop import DISTINCT, clear_photo, is_alike
 from wmbench.render.photo.hands import Hands
 from wmbench.render.splats import can_draw
 from wmbench.render.splats.composite import Location
@@ -27,8 +27,6 @@ from wmbench.render.studio.room import Setup, draw_backdrop
 from wmbench.sim.physx.backends import ISAAC_SIM
 from wmbench.utils.errors import WmbenchError
 
-SAME_ROOM = 0.6  # the share of a first frame that must be like the rendered room; arms and objects hide the rest
-COMPARED = (64, 36)  # px
 LATER_FRAMES = 6  # that tell what moves in a video
 AT_THE_START = 0.3  # s; a hand that is found this early is taken to be in the first frame
 
@@ -86,12 +84,6 @@ def _first_frame(playback: Playback, camera: Camera) -> Array | None:
     frame = cv2.resize(frame, (round(own.width * scale), round(own.height * scale)), interpolation=cv2.INTER_AREA)
     warp = camera.matrix @ np.linalg.inv(own.resized(*frame.shape[1::-1]).matrix)
     return cv2.warpAffine(frame, warp[:2], (camera.width, camera.height), borderMode=cv2.BORDER_REPLICATE)
-
-
-def is_alike(photo: Array, room: Array) -> bool:
-    """Tell whether a first frame shows the rendered `room`, and so is no photo of another."""
-    first, second = (cv2.resize(one, COMPARED, interpolation=cv2.INTER_AREA).astype(float) for one in (photo, room))
-    return bool(np.mean(np.linalg.norm(first - second, axis=-1) < DISTINCT) > SAME_ROOM)
 
 
 def _shows_hands(playback: Playback) -> bool:

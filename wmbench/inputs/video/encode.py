@@ -8,8 +8,9 @@ from pathlib import Path
 
 import av
 import cv2
+from av.video import reformatter  # and not all its names, which the PyAV 15 of LeRobot's evaluation lacks
 from av.video.codeccontext import VideoCodecContext
-from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
+from av.video.reformatter import ColorRange
 
 from wmbench.core.geometry import Array
 from wmbench.utils.files import replacing
@@ -46,7 +47,8 @@ def set_format(codec: VideoCodecContext, frame: Array) -> None:
     """Give an encoder the size of `frame`, and tag its stream with the colours that `to_yuv` makes."""
     codec.height, codec.width = frame.shape[:2]
     codec.pix_fmt, codec.colorspace, codec.color_range = "yuv420p", _BT601, ColorRange.MPEG
-    codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.IEC61966_2_1  # together, sRGB
+    codec.color_primaries = reformatter.ColorPrimaries.BT709
+    codec.color_trc = reformatter.ColorTrc.IEC61966_2_1  # with those primaries, sRGB
 
 
 def to_yuv(frame: Array) -> av.VideoFrame:

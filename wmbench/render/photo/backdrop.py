@@ -26,10 +26,18 @@ MARGIN = 0.014  # of the picture's longer side: a thing's blurred edge, and the 
 USUAL_MISFIT, MISFIT = 0.1, 0.3  # of an object's size in the picture, by which it may stand out from its twin
 ARM_CELL = 0.01  # m of the detail in an arm's silhouette
 DISTINCT = 25.0  # levels of RGB from the backdrop, beyond which a pixel shows something else
+SAME_ROOM = 0.6  # the share of a first frame that must be like the rendered room; arms and objects hide the rest
+COMPARED = (64, 36)  # px
 LEAST_SEEN, FEWEST_PIXELS = 0.4, 6  # the share and the count of an object's pixels that must, to tell its colour
 SHADING = (0.72, 1.0)  # of its paint: how bright the renderers draw an upright face, and a level one
 
 Paint = tuple[str, Colour | None]  # an object, and the colour of those of its parts that have their own
+
+
+def is_alike(photo: Array, room: Array) -> bool:
+    """Tell whether a first frame shows the rendered `room`, and so is no photo of another."""
+    first, second = (cv2.resize(one, COMPARED, interpolation=cv2.INTER_AREA).astype(float) for one in (photo, room))
+    return bool(np.mean(np.linalg.norm(first - second, axis=-1) < DISTINCT) > SAME_ROOM)
 
 
 def clear_photo(photo: Array, scene: Scene, camera: Camera, hands: Hands | None) -> tuple[Array, Scene]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorTrc
+from av.video import reformatter  # and not its names, which the PyAV 15 of LeRobot's evaluation lacks
 
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.error_messages import damaged
@@ -55,7 +55,7 @@ def open_container(path: Path, kind: str, fps: float | None, store: FrameStore |
     # Damage to an MP4's index looks just like an edit list, so frames that are left out are always mentioned.
     if (hidden := max(track.listed, track.packets) - max(count, len(time))) > 0:
         warnings += [f"The file hides {hidden} of its frames, as after trimming. They are left out, as in a player."]
-    if first.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):
+    if first.color_trc in (reformatter.ColorTrc.SMPTE2084, reformatter.ColorTrc.ARIB_STD_B67):
         flat = "The video is tagged as HDR and is read without tone mapping, so its colours are flat. Export it as SDR."
         warnings.append(flat)
     video = Video(time, converter.size, lambda: map(converter.to_rgb, decode()), tuple(warnings))
