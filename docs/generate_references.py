@@ -91,6 +91,7 @@ FORMATS = {
     "Runs in a world model": ["wmbench.scoring.results.world_runs", "wmbench.analysis.ranking.world_ranking"],
     "Demonstrations": ["wmbench.synthetic.datasets.columns"],
     "Caption checks": ["wmbench.synthetic.captions.check"],
+    "Observations and actions": ["wmbench.closed_loop.observation", "wmbench.closed_loop.controls"],
     "USD stages": ["wmbench.render.usd.export"],
     "Captured scenes": ["real2sim.scene.scene_folder"],
 }

@@ -28,6 +28,13 @@ def print_run(run: Run) -> None:
     _print_table(summary)
     _print_score(run, summary)
     _print_breakdowns(summary)
+    if (played := run.info["settings"]).get("policy"):
+        seen = (
+            f"the cameras {', '.join(played['cameras'])}, {played['width']} px wide"
+            if played["cameras"]
+            else "no camera"
+        )
+        say(f"Closed loop: {played['control']} at {played['rate']:g} Hz, with {seen}. This is no score of videos.")
     _print_causes(summary)
     if run.info.get("fragility"):
         _print_fragility(summary, run.info["fragility"])

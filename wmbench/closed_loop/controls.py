@@ -10,6 +10,7 @@ Speeds and deltas are added to the last targets.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +26,7 @@ JOINT_POSITION, JOINT_VELOCITY = "joint_position", "joint_velocity"
 END_EFFECTOR, END_EFFECTOR_DELTA = "end_effector", "end_effector_delta"
 CONTROLS = (JOINT_POSITION, JOINT_VELOCITY, END_EFFECTOR, END_EFFECTOR_DELTA)
 TOOL_SPEED, TOOL_TURNING = 1.0, 2.5  # m/s and rad/s, at the bounds of a delta
+FAR_BEYOND = 2.0  # times the range of an action's entry
 IK_ITERATIONS = 20  # a step's target is near the last, and one out of reach must not cost more than the physics
 
 
@@ -56,6 +58,8 @@ class Control:
 
     def read(self, answer: Any) -> Array:
         """Convert one action or several, as an array, a tensor or lists, to a chunk (N, size)."""
+        if isinstance(answer, Mapping):  # as the policies of openpi and of LeRobot answer
+            answer = answer.get("actions", answer.get("action", answer))
         try:
             chunk = np.array(answer.detach().cpu().double().numpy() if hasattr(answer, "detach") else answer, float)
         except (TypeError, ValueError) as error:
@@ -82,6 +86,17 @@ class Control:
         else:
             wanted = np.array([self._reach(*arm) for arm in zip(self.robots, blocks, joints, strict=True)])
         return np.clip(wanted, model.lower, model.upper), np.clip(blocks[:, -1], 0, model.gripper.max_opening)
+
+    def doubt_units(self, chunk: Array) -> str | None:
+        """Say if actions (N, size) lie so far beyond their bounds that they are likely in other units."""
+        low, high = self.bounds()
+        beyond = np.argwhere(np.maximum(low - chunk, chunk - high) > FAR_BEYOND * (high - low))
+        if not len(beyond):
+            return None
+        row, entry = beyond[0]
+        bounds = f"{low[entry]:.3g} to {high[entry]:.3g}"
+        cause = f"An action had {chunk[row, entry]:.3g} at index {entry}, and was clipped to {bounds}."
+        return f"{cause} Angles are in radians, and positions and the opening in metres."
 
     def _reach(self, robot: Robot, block: Array, joints: Array) -> Array:
         model, (low, high) = robot.model, self._bounds_of_arm(robot)

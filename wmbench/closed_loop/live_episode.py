@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,7 @@ class LiveEpisode:
         self.episode, self.rate, self.steps = episode, rate, 0
         self._waypoints = Waypoints(episode.scene.robots, rate)
         self._execution = Execution(episode.scene)
+        self.warning: str | None = None  # a player's remark, for the episode's row
         self._finished: Rollout | None = None
         self._next_look, self._done = 0.0, False
         self._unmet: list[Condition] = list(goal.all) if isinstance(goal := episode.task.goal, All) else [goal]
@@ -66,7 +68,7 @@ class LiveEpisode:
     @property
     def actions(self) -> Actions:
         """The motion so far, brought to rest."""
-        return self._waypoints.at_rest()
+        return replace(self._waypoints.at_rest(), warnings=(self.warning,) if self.warning else ())
 
     def step(self, joints: ArrayLike, openings: ArrayLike) -> None:
         """Move on a straight ramp to `joints` (arms, dof) in rad and `openings` (arms,) in m, and update `state`."""

@@ -84,9 +84,8 @@ class Loop:
         try:
             chunk = self.policy.ask(observation | {"step": step}, control)[: self.chunk]
         except PolicyError as error:
-            raise PolicyError(
-                f"At step {step}, {str(error)[0].lower()}{str(error)[1:]}", error.mode, error.trace
-            ) from None
+            clause = str(error)[0].lower() + str(error)[1:]
+            raise PolicyError(f"At step {step}, {clause}", error.mode, error.trace) from None
         if self.guessed and step == 0:
             first = chunk[0].reshape(len(joints), -1)[:, :-1]
             if np.abs(first).max() < np.abs(first - joints).max():
@@ -108,7 +107,9 @@ def play_live(loop: Loop, job: Job) -> tuple[LiveEpisode, int]:
     while live.steps < steps and not live.is_done():
         state, calls = live.state, calls + 1
         observation = observe(episode.scene, *state[:2], cameras.pictures(loop.cameras, state), prompt)
-        for action in loop.ask(observation, control, live.steps)[: steps - live.steps]:
+        chunk = loop.ask(observation, control, live.steps)[: steps - live.steps]
+        live.warning = live.warning or control.doubt_units(chunk)
+        for action in chunk:
             live.step(*control.targets(action, live.targets[0]))
             if live.is_done():
                 break

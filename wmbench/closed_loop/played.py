@@ -11,6 +11,7 @@ from typing import Any
 from wmbench.closed_loop.policies.protocol import BAD_ACTION, PolicyError
 from wmbench.core.actions import Actions
 from wmbench.core.judge.verdict import Failure
+from wmbench.generation.secrets import redact
 from wmbench.inputs.suite.subsets import Subset
 from wmbench.scoring.motion_run import MotionRun, score_actions
 from wmbench.scoring.pipeline.job import Job
@@ -66,5 +67,5 @@ def score_played(job: Job, played: Played, pipeline: Pipeline) -> Outcome:
 
 def forfeit(job: Job, error: PolicyError) -> Outcome:
     """Make the outcome of an episode whose policy failed. A hang or a crash is tried again when the run is resumed."""
-    row = job.failed("rejected", error.mode, f"{job.episode.stem}: {error}")
-    return Outcome(row, trace=error.trace and job.shareable(error.trace), lasting=error.mode == BAD_ACTION)
+    row = job.failed("rejected", error.mode, redact(f"{job.episode.stem}: {error}"))
+    return Outcome(row, trace=error.trace and job.shareable(redact(error.trace)), lasting=error.mode == BAD_ACTION)

@@ -13,6 +13,7 @@ from wmbench.closed_loop.observation import read_prompt
 from wmbench.closed_loop.played import Played, forfeit, open_run, score_played
 from wmbench.closed_loop.policies.guarded import TIMEOUT, GuardedPolicy
 from wmbench.closed_loop.policies.protocol import PolicyError
+from wmbench.generation.secrets import check_settings
 from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.suite import Suite
 from wmbench.scoring.batch import Progress
@@ -69,6 +70,7 @@ def run_policy(
         keep_finished: False plays the episodes of a finished run again, as for a player whose changes go unseen.
     """
     check_samples(seeds)
+    check_settings({name: _as_text(value) for name, value in (options or {}).items()})
     chosen = find_subset(suite if isinstance(suite, Suite) else load_suite(suite), subset)
     episodes = chosen.select(tasks)
     prompts = [read_prompt(chosen.suite, episode, assets) for episode in episodes]
@@ -108,6 +110,10 @@ def _play_and_score(player: Player, loop: Loop, job: Job, pipeline: Pipeline) ->
     except Exception as error:  # noqa: BLE001 (whatever goes wrong in one episode, the others are still played)
         row = job.failed("error", "error", f"{type(error).__name__}: {error}. See {job.folder}/error.txt in the run.")
         return Outcome(row, trace=job.shareable("".join(traceback.format_exception(error))))
+
+
+def _as_text(value: Any) -> Any:
+    return value if isinstance(value, int | float) else str(value)
 
 
 def _shareable(value: Any) -> Any:

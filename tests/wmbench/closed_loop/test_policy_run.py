@@ -105,12 +105,22 @@ def test_a_players_files_and_failure_replace_those_of_the_last_run(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"options": {"gain": 2}}, "cannot take"), ({"rate": 0}, "rate must"), ({"cameras": ["top"]}, "no camera 'top'")],
+    [
+        ({"options": {"gain": 2}}, "cannot take"),
+        ({"options": {"api_key": "a"}}, "looks like a key"),
+        ({"rate": 0}, "rate must"),
+        ({"cameras": ["top"]}, "no camera 'top'"),
+    ],
 )
 def test_a_wrong_call_writes_nothing(tmp_path, options, words):
     with pytest.raises(wmbench.WmbenchError, match=words):
         wmbench.run_policy(still, "demo", out=tmp_path / "run", **QUICK | options)
     assert not (tmp_path / "run").exists()
+
+
+def test_an_opening_in_other_units_gets_a_warning(tmp_path):
+    run = wmbench.run_policy(lambda seen: {"actions": [*seen["agent_pos"][:7], 1.0]}, "demo", out=tmp_path, **QUICK)
+    assert "had 1 at index 7, and was clipped to 0 to 0.08" in run.rows[0].warnings[0]
 
 
 def test_a_name_has_no_credentials_and_no_folders(tmp_path):

@@ -34,7 +34,7 @@ class LeRobotPolicy:
     """
 
     def __init__(self, checkpoint: str, **shown: str) -> None:
-        source = _locate(checkpoint)
+        self._source = source = _locate(checkpoint)  # one from the Hub names its commit, for the policy's hash
         require(["lerobot"], f"The checkpoint {checkpoint}", "lerobot")
         import torch
         from lerobot.configs.policies import PreTrainedConfig
@@ -82,7 +82,10 @@ def _locate(checkpoint: str) -> str:
     if not Path(checkpoint).is_dir():
         if Path(checkpoint).parent.is_dir():  # a slip in a local path is not looked up on the Hub
             raise WmbenchError(f"There is no folder {checkpoint}.")
-        return checkpoint
+        require(["lerobot"], f"There is no folder {checkpoint}. A checkpoint of the Hub", "lerobot")
+        from huggingface_hub import snapshot_download
+
+        checkpoint = snapshot_download(checkpoint, ignore_patterns=["*.mp4", "*.gif", "training_state/*"])
     for folder in (Path(checkpoint, below) for below in BELOW):
         if (folder / CONFIG).is_file():
             return str(folder)
