@@ -1,10 +1,12 @@
-"""Print the tables of world_models.md. The policies and the agent are scripted, and the worlds are stand-ins.
+"""Print the tables of world_models.md. Policies and the agent are scripted, and the worlds are stand-ins.
 
 python -m results.world_models WORK simulator|always-succeeds|agent
+python -m results.world_models DATA generated    # DATA as in WMBENCH_TEST_DATA
 """
 
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -13,6 +15,11 @@ from mcp import Client
 import wmbench
 from tests.wmbench.closed_loop import scripted
 from wmbench.analysis.ranking.world_tables import world_tables
+from wmbench.closed_loop.world.judge_video import judge_video
+from wmbench.core.actions import Actions
+from wmbench.inputs.video.decode import read_image
+from wmbench.scoring.pipeline.pipeline import Pipeline
+from wmbench.synthetic.calibration.matching import match_labels
 from wmbench.utils.table_formats import markdown
 
 SIGMAS = (0, 10, 20, 40, 80)  # mm by which each policy's aim is off
@@ -46,6 +53,20 @@ async def agent(work: Path) -> None:
     print(f"{summary['successes']} of {summary['rows']}", summary["failure_modes"])
 
 
+def generated(data: Path) -> None:
+    """Judge labelled videos of a real video model as imagined ones are judged."""
+    extractor = Pipeline("mujoco", "idm").extractor
+    for one in match_labels(data / "validation/robot", None, "mujoco").suites:
+        for slot, label in one.labels.items():
+            if label.expected != "unclear":
+                first, still = (
+                    read_image(one.suite.folder / slot.episode.first_frame),
+                    Actions.still(slot.episode.scene.robots),
+                )
+                shown = judge_video(slot.path, first, slot.episode, extractor, still)
+                print(label.task, label.expected, shown.progress, shown.apparent.reason, flush=True)
+
+
 if __name__ == "__main__":
     folder, what = Path(sys.argv[1]), sys.argv[2]
-    anyio.run(agent, folder) if what == "agent" else rank(folder, what)
+    {"agent": partial(anyio.run, agent), "generated": generated}.get(what, partial(rank, world=what))(folder)

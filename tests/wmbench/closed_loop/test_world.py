@@ -64,7 +64,7 @@ def test_an_imagined_success_stands_beside_the_failure_of_its_actions(imagined):
     (row,) = run.rows
     assert (row.model, row.apparent_success, row.success) == ("Replay in Optimist", True, False)
     assert row.notes["imagined_progress"] == 5 and row.notes["executed_progress"] == row.notes["direct_progress"] < 3
-    assert f"They part at {row.notes['parted_at']:.1f} s" in row.appearance
+    assert f"parts from the twin at {row.notes['parted_at']:.1f} s" in row.appearance
     (_, first), (frame, second), *_, (_, last) = world.given
     assert np.array_equal(frame, world.frames[CHUNK]) and np.array_equal(first.joints[-1], second.joints[0])
     assert policy.seen[1]["agent_pos"][:-1] == pytest.approx(first.joints[-1], abs=1e-6)

@@ -1,15 +1,13 @@
-"""What an imagined video shows: whether the task looks done, how far it gets, and where it leaves the twin."""
+"""What an imagined video shows: whether the task looks done, and how far it gets."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from wmbench.closed_loop.world.imagine import Imagined
-from wmbench.closed_loop.world.parting import Parting, find_parting
 from wmbench.closed_loop.world.progress import progress_in_video, time_of_success
 from wmbench.core.actions import Actions
-from wmbench.core.rollout import Rollout
+from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.surfaces import Surfaces
 from wmbench.explain.apparent.apparent_success import ApparentSuccess, apparent_success
@@ -28,19 +26,16 @@ _TRUSTED = "The arm was not read in the imagined video, and is taken to be where
 class Shown:
     apparent: ApparentSuccess
     progress: int  # from 0 to 5
-    parting: Parting | None
+    seen: Actions | None  # the arm's motion, if it could be read
     evidence: Evidence
     warnings: tuple[str, ...]
 
 
-def judge_video(video: Path, imagined: Imagined, episode: Episode, extractor: Extractor | None, twin: Rollout) -> Shown:
-    """Judge a video by itself, and only then hold it against the `twin` that executed its actions.
-
-    The arm is read from the video, since a model may ignore its commands.
-    """
-    scene, task, clip = episode.scene, episode.task, read_clip(video, episode.camera, imagined.first_frame)
+def judge_video(video: Path, first_frame: Array, episode: Episode, extractor: Extractor | None, told: Actions) -> Shown:
+    """Judge a video by itself. The arm is read from it, since a model may not do as it was `told`."""
+    scene, task, clip = episode.scene, episode.task, read_clip(video, episode.camera, first_frame)
     seen, warnings = _read_arm(clip, scene, extractor)
-    actions = seen or imagined.waypoints.at_rest()
+    actions = seen or told
     tracks = track_objects(clip, scene, actions)
     depicted = DepictedRollout.of(tracks, actions, clip.camera, scene, task.settle)
     if (done := time_of_success(depicted, task)) is not None:
@@ -49,7 +44,7 @@ def judge_video(video: Path, imagined: Imagined, episode: Episode, extractor: Ex
         apparent = apparent_success(tracks, actions, clip.camera, scene, task)
     evidence = Evidence(clip.camera, clip.time, clip.shot and clip.shot.cut, actions.trace, tracks)
     progress = progress_in_video(depicted, actions, task)
-    return Shown(apparent, progress, find_parting(evidence, seen, twin), evidence, (*clip.warnings, *warnings))
+    return Shown(apparent, progress, seen, evidence, (*clip.warnings, *warnings))
 
 
 def _read_arm(clip: Clip, scene: Scene, extractor: Extractor | None) -> tuple[Actions | None, tuple[str, ...]]:

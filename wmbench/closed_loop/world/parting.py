@@ -34,7 +34,7 @@ def find_parting(evidence: Evidence, seen: Actions | None, twin: Rollout) -> Par
     for what, time, gaps in _gaps(evidence, seen, twin):
         for first, last in spans(gaps > APART, time, LASTING)[:1]:
             most = length(float(gaps[first : last + 1].max()))
-            sentence = f"They part at {time[first]:.1f} s: {what} gets {most} from where it is in the twin."
+            sentence = f"It parts from the twin at {time[first]:.1f} s, after which {what} is up to {most} off."
             found.append(Parting(round(float(time[first]), 3), sentence))
     return min(found, key=lambda parting: parting.time, default=None)
 

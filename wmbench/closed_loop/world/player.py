@@ -19,6 +19,7 @@ from wmbench.closed_loop.policies.protocol import PolicyError
 from wmbench.closed_loop.world.imagine import Imagined
 from wmbench.closed_loop.world.judge_video import judge_video
 from wmbench.closed_loop.world.models import World, WorldError
+from wmbench.closed_loop.world.parting import find_parting
 from wmbench.closed_loop.world.progress import progress_in_twin
 from wmbench.core.robot.model import FRANKA
 from wmbench.inputs.plugins import Extractor
@@ -32,6 +33,7 @@ from wmbench.scoring.results.world_runs import DIRECT, EXECUTED, IMAGINED, PARTE
 from wmbench.utils.errors import RejectedError, WmbenchError
 
 MOST_FAILURES = 3  # of the model in a row; then the fault is not that of one episode
+_TOGETHER = "The video does not part from the twin."
 
 
 class WorldPlayer:
@@ -76,19 +78,19 @@ class WorldPlayer:
         for targets in imagined.targets:
             if not twin.is_done():
                 twin.step(*targets)
-        shown, content = judge_video(video, imagined, job.episode, self._extractor, twin.finish()), video.read_bytes()
+        shown = judge_video(video, imagined.first_frame, job.episode, self._extractor, imagined.waypoints.at_rest())
+        parting, content = find_parting(shown.evidence, shown.seen, twin.finish()), video.read_bytes()
         notes: dict[str, float] = {"steps": twin.steps, "policy_calls": imagined.calls}
         notes |= {IMAGINED: shown.progress, EXECUTED: _progress(twin)}
-        notes |= {PARTED: shown.parting.time} if shown.parting else {}
+        notes |= {PARTED: parting.time} if parting else {}
         files = {VIDEO: content, EVIDENCE: shown.evidence.to_bytes()}
         outcome = score_played(job, Played(twin.actions, notes, files), self._pipeline)
         if outcome.row.status == "scored":
-            parting = shown.parting.sentence if shown.parting else "It does not part from the twin."
             outcome.row = replace(
                 outcome.row,
                 source=f"{job.folder}/{VIDEO}",
                 apparent_success=shown.apparent.success,
-                appearance=f"{shown.apparent.reason} {parting}",
+                appearance=f"{shown.apparent.reason} {parting.sentence if parting else _TOGETHER}",
                 warnings=(*outcome.row.warnings, *map(job.shareable, shown.warnings)),
             )
             setup = json.loads(outcome.files[SETUP]) | {"source_sha256": hashlib.sha256(content).hexdigest()}
