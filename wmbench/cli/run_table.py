@@ -28,13 +28,7 @@ def print_run(run: Run) -> None:
     _print_table(summary)
     _print_score(run, summary)
     _print_breakdowns(summary)
-    if (played := run.info["settings"]).get("policy"):
-        seen = (
-            f"the cameras {', '.join(played['cameras'])}, {played['width']} px wide"
-            if played["cameras"]
-            else "no camera"
-        )
-        say(f"Closed loop: {played['control']} at {played['rate']:g} Hz, with {seen}. This is no score of videos.")
+    _print_loop(run.info["settings"])
     _print_causes(summary)
     if run.info.get("fragility"):
         _print_fragility(summary, run.info["fragility"])
@@ -47,6 +41,14 @@ def print_run(run: Run) -> None:
     _print_ceiling(run)
     say(f"Run: {run.folder}")
     say(f"To see each episode: wmbench report {shlex.quote(str(run.folder))}")
+
+
+def _print_loop(settings: dict[str, Any]) -> None:
+    """Say how a policy was connected. Agents and planners have no control to choose."""
+    if "control" in settings:
+        cameras = settings["cameras"]
+        seen = f"the cameras {', '.join(cameras)}, {settings['width']} px wide" if cameras else "no camera"
+        say(f"Closed loop: {settings['control']} at {settings['rate']:g} Hz, with {seen}. This is no score of videos.")
 
 
 def _print_table(summary: dict[str, Any]) -> None:
