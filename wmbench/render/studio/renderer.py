@@ -11,18 +11,17 @@ import numpy as np
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Scene
-from wmbench.core.scene.shapes import Vessel
 from wmbench.inputs.suite.look import PLAIN, Look
 from wmbench.render.decimation import cluster_to_indices
 from wmbench.render.mesh import Mesh
 from wmbench.render.studio.arm_meshes import pose_foot, pose_links
 from wmbench.render.studio.draw_meshes import Piece, draw_over
-from wmbench.render.studio.materials import CLOTH, LIQUID, SKIN
+from wmbench.render.studio.materials import SKIN
 from wmbench.render.studio.object_meshes import bake_object
 from wmbench.render.studio.opengl import Buffers, device
 from wmbench.render.studio.room import Setup, draw_backdrop, draw_backdrop_from
 from wmbench.render.studio.shadows import Shadows
-from wmbench.render.studio.soft_meshes import mesh_cloth, mesh_liquid
+from wmbench.render.studio.soft_meshes import mesh_soft_bodies
 
 SHADOW_CELL = 0.012  # m between the vertices of the mesh that casts a hand's shadow
 
@@ -86,7 +85,8 @@ class Studio:
     ) -> Array:
         """Draw an RGB picture. `points` are each cloth's and liquid's; `arms` holds each one's joints and opening."""
         objects = [piece.at(pose) for name, pose in world_from_body.items() for piece in self._skins[name]]
-        objects += self._mesh_soft_bodies(world_from_body, points)
+        soft = mesh_soft_bodies(self._scene, world_from_body, points)
+        objects += [Piece(Buffers(mesh), material) for material, mesh in soft]
         actors = [Piece(Buffers(hand), SKIN) for hand in hands]
         casters = [self._mesh_caster(index, hand) for index, hand in enumerate(hands)]
         for robot, (joints, opening) in zip(self._scene.robots, arms, strict=False):
@@ -102,12 +102,3 @@ class Studio:
             self._coarse[index] = cluster_to_indices(hand, SHADOW_CELL)
         kept, faces = self._coarse[index]
         return Piece(Buffers(Mesh(hand.vertices[kept], faces)), SKIN)
-
-    def _mesh_soft_bodies(self, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> list[Piece]:
-        scene = self._scene
-        pieces = [Piece(Buffers(mesh_cloth(cloth, points[name])), CLOTH) for name, cloth in scene.cloths.items()]
-        parts = [(part, pose) for name, pose in world_from_body.items() for part in scene.bodies[name].model.parts]
-        vessels = [(part, pose) for part, pose in parts if isinstance(part, Vessel)]
-        for name, liquid in scene.liquids.items():
-            pieces.append(Piece(Buffers(mesh_liquid(liquid, points[name], vessels, scene.table.height)), LIQUID))
-        return pieces

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import cv2
@@ -12,9 +12,12 @@ from scipy.interpolate import CubicSpline
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.liquid import PACKING, Liquid
+from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.render.mesh import Mesh, grid_mesh, grid_normals, join, normalise
 from wmbench.render.primitives import LATHE_SEGMENTS, revolve, sweep
+from wmbench.render.studio.furniture import Things
+from wmbench.render.studio.materials import CLOTH, LIQUID
 from wmbench.render.studio.object_meshes import inner_profile
 
 REFINEMENT = 2  # cells of a cloth's mesh along each one of its grid
@@ -24,6 +27,16 @@ DROP = (1.25, 1.25, 2.0)  # a falling drop's half sides in particle radii, long 
 PUDDLE = (2.0, 2.0, 0.25)  # the same of one that lies on the table
 STILL_FALLING = 4.0  # particle radii above the level in a vessel, from which a particle is drawn as a drop
 _BALL = revolve([(np.sin(angle), -np.cos(angle)) for angle in np.linspace(0, np.pi, 6)], 8)
+
+
+def mesh_soft_bodies(scene: Scene, world_from_body: Mapping[str, Array], points: Mapping[str, Array]) -> Things:
+    """Mesh all that changes its shape, in the world. `points` are each cloth's and liquid's."""
+    for name, cloth in scene.cloths.items():
+        yield CLOTH, mesh_cloth(cloth, points[name])
+    parts = [(part, pose) for name, pose in world_from_body.items() for part in scene.bodies[name].model.parts]
+    vessels = [(part, pose) for part, pose in parts if isinstance(part, Vessel)]
+    for name, liquid in scene.liquids.items():
+        yield LIQUID, mesh_liquid(liquid, points[name], vessels, scene.table.height)
 
 
 def mesh_cloth(cloth: Cloth, points: Array) -> Mesh:
