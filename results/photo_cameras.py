@@ -1,9 +1,10 @@
 """Print the tables of photo_cameras.md.
 
-python -m results.photo_cameras DATA arms|pages|checks    # DATA as in WMBENCH_TEST_DATA
+python -m results.photo_cameras DATA arms|pages|checks|placings    # DATA as in WMBENCH_TEST_DATA
 """
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -11,20 +12,30 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import yaml
 from scipy.spatial.transform import Rotation
 
 from real2sim.photo.camera.estimate import PARAMETERS, TABLE
 from real2sim.photo.camera.find import estimate_camera
 from real2sim.photo.camera.hints import SHEETS, CameraHints
 from real2sim.photo.picture import Photo, open_photo
+from real2sim.place.camera_check import check_camera
+from real2sim.place.command import read_photo
+from real2sim.place.hints import HintsFile
+from real2sim.place.known_scene import read_stage
+from real2sim.place.scene import place_objects
 from tests.real2sim.photo.flat_photos import draw_camera, photograph, table_errors
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, invert, rotation_about_z, rotation_from_vector, transform
 from wmbench.core.robot.model import FRANKA
+from wmbench.core.scene.scene import Table
 from wmbench.inputs.suite.load import load_suite
+from wmbench.render.mesh import normalise
+from wmbench.synthetic.audit.first_frames import check_cameras
 from wmbench.utils.errors import WmbenchError
 
 PAGES = 12  # photos of each kind
+PLACED = ("pick_cube", "pick_banana", "push_button", "put_on_plate", "pour_water")
 
 
 def list_arms(data: Path) -> Iterator[tuple[str, Path, Camera, Array, Array]]:
@@ -102,5 +113,47 @@ def pages(_: Path) -> None:
         print(f"| {paper} | {'known' if known else 'unknown'} | {len(rows)}/{PAGES} | {figures} |", flush=True)
 
 
+def checks(data: Path) -> None:
+    os.environ["WMBENCH_ASSETS"], rng = str(data / "robowm"), np.random.default_rng(1)
+    print("| Suite | `audit` with its camera | with one 20 cm off |")
+    for name in (
+        "demo",
+        "sim-robot",
+        "sim-human",
+        "robowm-robot",
+        "robowm-human",
+        *sorted(data.glob("validation/*/*/")),
+    ):
+        suite, away = load_suite(name), transform(0.2 * normalise(rng.normal(size=3)))
+        wrong = [replace(one, camera=one.camera.seen_from(away)) for one in suite.episodes if one.first_frame]
+        wrong = wrong[:: max(len(wrong) // 2, 1)]
+        words = ("fails" if any(check_cameras(suite, episodes)) else "passes" for episodes in (suite.episodes, wrong))
+        print(f"| {suite.name} | {' | '.join(words)} |", flush=True)
+
+
+def placings(data: Path) -> None:
+    suite, stage = load_suite("robowm-human"), read_stage("robowm-human")
+    hints, true = (
+        yaml.safe_load(Path(__file__).with_name("placements.yaml").read_text())["tasks"],
+        stage.cameras["front"],
+    )
+    print("| Task | `place` with its camera | 20 cm lower | 20 cm higher | twice as high |")
+    for task in PLACED:
+        photo, words = read_photo(data / "robowm" / suite.episode(task, 1).first_frame), []
+        for rise in (0, -0.2, 0.2, true.position[2]):
+            camera = true.model_copy(update={"position": np.add(true.position, (0, 0, rise)).tolist()})
+            moved = stage.model_copy(
+                update={"cameras": {"front": camera}, "table": Table(height=0, x=(-9, 9), y=(-9, 9))}
+            )
+            placed = place_objects(photo, HintsFile(format=1, objects=hints[task][1]), moved)
+            try:
+                check_camera(photo[..., ::-1].copy(), placed, moved)
+                words.append("warns" if any(one.doubtful for one in placed.values()) else "passes")
+            except WmbenchError:
+                words.append("fails")
+            words[-1] += f" ({max(one.residual for one in placed.values()):.1f} px)"
+        print(f"| {task} | {' | '.join(words)} |", flush=True)
+
+
 if __name__ == "__main__":
-    {"arms": arms, "pages": pages}[sys.argv[2]](Path(sys.argv[1]))
+    {"arms": arms, "pages": pages, "checks": checks, "placings": placings}[sys.argv[2]](Path(sys.argv[1]))

@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from real2sim.place.camera_check import check_camera
 from real2sim.place.hints import read_hints
 from real2sim.place.known_scene import read_stage
 from real2sim.place.overlay import draw_overlay
@@ -38,6 +39,7 @@ def place(photo: Path, hints: Path, suite: str | Path, out: Path) -> dict[str, P
     picture, wanted, stage = read_photo(photo), read_hints(hints), read_stage(suite)
     try:
         placed = place_objects(picture, wanted, stage)
+        check_camera(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), placed, stage)
     except WmbenchError as error:
         raise WmbenchError(f"{hints}, on {photo}: {error}") from error
     try:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import cv2
@@ -85,3 +86,14 @@ def test_a_file_of_the_user_is_never_overwritten(place):
     Path("out/poses.yaml").write_text(edited := Path("out/poses.yaml").read_text().replace("0.", "1.", 1))
     assert_refused(place(), "poses.yaml would be overwritten")
     assert Path("out/poses.yaml").read_text() == edited
+
+
+@pytest.mark.parametrize(("height", "size"), [(0.8, 1.5), (1.0, 2.0), (0.45, 0.6)])
+def test_a_camera_at_the_wrong_height_is_refused(place, suite_file, height, size):
+    suite = yaml.safe_load(suite_file.read_text()) | {"actor": "hand"}
+    suite["cameras"]["side"]["position"][2] = height
+    Path("suite.yaml").write_text(yaml.safe_dump(suite))
+    outcome = place(suite="suite.yaml")
+    assert_refused(outcome, "contradicts the suite's camera")
+    assert float(re.search(r"at (\S+) times its size", outcome.err)[1]) == pytest.approx(size, rel=0.2)
+    assert not Path("out").exists()

@@ -31,6 +31,7 @@ STRETCH_GAIN = 0.015  # of agreement, without which pixels stay square
 KEYPOINT_BIAS = 2.0  # widens their sigmas beside the edges, since the networks err alike in every view of a picture
 FINE, LAST = (0.005, 0.003), (0.003, 0.003)  # m within which edges are matched, round by round
 MOST_RIVALS, RIVAL_WITHIN, RIVALS_APART = 3, 8.0, 6  # leans of the column that are followed up; log odds; scan steps
+PLAIN_ROOM = 2.0  # log odds from which the room's lines are believed
 OPEN = 0.9  # of the widest opening, from which fingers count as fully open
 MISMATCH = 2.0  # widens the sigmas, since an arm differs from its meshes, and a lens from a pinhole, all along a link
 ON_AXIS = 0.05  # m from the base's axis, within which a hand has no bearing
@@ -93,12 +94,14 @@ def _fit(extractor: Any, picture: Array, lens: Lens, model: RobotModel) -> _Fit 
 def _follow_up(view: ArmView, photo: ArmPhoto, lines: Lines, bounds: Sequence[Term]) -> _Candidate:
     """Find the turn of the base under a column that leans as in `view`, and fit everything together."""
     terms = [*bounds, *list_habits()]
-    view = photo.align(view, terms, FINE[:1], first_link=1)[0]
-    angles, odds = photo.scan(view, 0, terms)
+    view, matches = photo.align(view, terms, FINE[:1], first_link=1)
+    view, room = follow_lines(view, lines, [matches, *terms])
+    square = [square_to_room] if lines.rate(view) > PLAIN_ROOM and room.level else []
+    angles, odds = photo.scan(view, 0, [*terms, *square])
     turn = angles[odds.argmax()]
-    view, matches = photo.align(view.orbited(0, turn), terms, FINE)
-    view, room = follow_lines(view, lines, [matches, *terms], [square_to_room])
-    view, matches = photo.align(view, [room, square_to_room, *terms], LAST)
+    view, matches = photo.align(view.orbited(0, turn), [room, *terms, *square], FINE)
+    view, room = follow_lines(view, lines, [matches, *terms, *square])
+    view, matches = photo.align(view, [room, *terms, *square], LAST)
     rating = photo.rate(view) + lines.rate(view) - measure_cost(view, terms)
     covariance = MISMATCH**2 * measure_covariance(view, [matches, room, *bounds])
     return _Candidate(view, rating, covariance, float(softmax(odds) @ (angles - turn) ** 2), [matches, room])

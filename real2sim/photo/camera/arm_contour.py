@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
 
-import cv2
 import numpy as np
 
 from real2sim.photo.camera.arm_view import ArmView
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply, invert
-from wmbench.core.robot.model import RobotModel
-from wmbench.inputs.robots.spec import robot_spec
-from wmbench.render.geom_meshes import mesh_bodies
-from wmbench.render.mesh import Mesh, join
+from wmbench.render.photo.contours import DEPTH_JUMP, differences, trace_occlusions, trace_steps
+from wmbench.render.photo.robot_meshes import load_robot_meshes
 from wmbench.render.raster import rasterise
 
-CELL = 0.003  # m of the meshes' detail
-DEPTH_JUMP = 0.02  # m between two neighbouring pixels, of which one then hides the other's surface
 PAINT_JUMP = 0.5  # of the brightness from black to white
-SMOOTHING = 1.5  # px over which a line's direction is found
-COHERENCE = 0.6  # a line whose sides swap within that reach is too thin to be found in a photo
-MARGIN = 3  # px
+FAR = 1e3  # m, where there is no arm
+MARGIN = 6  # px around it
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +31,10 @@ class ArmContour:
         return ArmContour(self.links[kept], self.offsets[kept], self.normals[kept], self.painted[kept])
 
 
-@cache
-def _load_meshes(model: RobotModel) -> dict[int, Mesh]:
-    """Join each body's visible meshes, by its index among the model's bodies."""
-    bodies = mesh_bodies(robot_spec(model, visual=True).compile(), CELL)
-    return {number - 1: join(meshes) for number, meshes in bodies.items()}
-
-
 def _draw(view: ArmView, opening: float, last_link: int | None = None) -> tuple[Camera, Array, Array, Array]:
     """Draw the arm up to a link. Return the camera of the window around it, and its depths, brightness and links."""
     poses, camera, parts = view.model.body_poses(view.joints, opening), view.camera, []
-    for index, mesh in _load_meshes(view.model).items():
+    for index, mesh in load_robot_meshes(view.model).items():
         if (link := view.model.bodies[index].link) <= (view.model.hand if last_link is None else last_link):
             pose = invert(camera.world_from_camera) @ poses[index]
             faces = mesh.faces[np.vecdot(mesh.face_normals, invert(pose)[:3, 3] - mesh.vertices[mesh.faces[:, 0]]) > 0]
@@ -56,8 +42,8 @@ def _draw(view: ArmView, opening: float, last_link: int | None = None) -> tuple[
             parts.append((corners, mesh.colours[faces[:, 0], 1], np.full(len(faces), link)))
     corners, brightness, links = map(np.concatenate, zip(*parts, strict=True))
     pixels, size = camera.seen_from(camera.world_from_camera).project(corners[:, 0]), (camera.width, camera.height)
-    low = np.clip(np.floor(pixels.min(axis=0)) - 2 * MARGIN, 0, np.subtract(size, 2))
-    width, height = (np.clip(np.ceil(pixels.max(axis=0)) + 2 * MARGIN, low + 2, size) - low).astype(int).tolist()
+    low = np.clip(np.floor(pixels.min(axis=0)) - MARGIN, 0, np.subtract(size, 2))
+    width, height = (np.clip(np.ceil(pixels.max(axis=0)) + MARGIN, low + 2, size) - low).astype(int).tolist()
     window = camera.mapped(1, -low, (width, height))
     faces, depths = rasterise(corners, window)
     return window, depths, brightness[faces], links[faces]
@@ -81,32 +67,11 @@ def draw_mask(view: ArmView, opening: float, first_link: int = 0, last_link: int
 def trace_contour(view: ArmView, opening: float, last_link: int | None = None) -> ArmContour:
     """Sample the lines of the arm, or those of its links up to one, in the view's own pixels."""
     window, depths, brightness, links = _draw(view, opening, last_link)
-    depths, found = np.minimum(depths, 1e3), []
-    jumps, changes = (
-        [np.diff(image, axis=axis, append=image.take([-1], axis)) for axis in (1, 0)] for image in (depths, brightness)
-    )
-    hiding = [np.sign(jump) * _is_step(np.abs(jump), axis) for jump, axis in zip(jumps, (1, 0), strict=True)]
-    paint = [
-        -np.sign(change) * ((np.abs(change) > PAINT_JUMP) & (np.abs(jump) < DEPTH_JUMP) & (depths < 1e3))
-        for change, jump in zip(changes, jumps, strict=True)
-    ]
-    for painted, steps in enumerate((hiding, paint)):
-        field = np.dstack(steps).astype(np.float32)  # between each pixel and the one on its right, and the one below
-        mean, amount = (cv2.GaussianBlur(image, (0, 0), SMOOTHING) for image in (field, np.abs(field)))
-        row, column, axis = np.nonzero(field)
-        normals, along = mean[row, column], np.eye(2, dtype=int)[axis]
-        lengths = np.linalg.norm(normals, axis=1)
-        clear = lengths > COHERENCE * np.linalg.norm(amount[row, column], axis=1)
-        clear &= np.abs(normals).argmax(axis=1) == axis  # or a slanted line would be sampled twice
-        near = np.column_stack([column, row]) + along * (field[row, column, axis] < 0)[:, None]
-        pixels = np.column_stack([column, row]) + along / 2
-        points = window.position + window.rays(pixels) * depths[near[:, 1], near[:, 0], None]
-        on = links[near[:, 1], near[:, 0]][clear]
-        offsets = apply(invert(view.link_poses)[on], points[clear])
-        found.append((on, offsets, normals[clear] / lengths[clear, None], np.full(len(on), bool(painted))))
+    depths, found = np.minimum(depths, FAR), []
+    changes, smooth = differences(brightness), (np.abs(differences(depths)) < DEPTH_JUMP) & (depths < FAR)[..., None]
+    paint = trace_steps(-np.sign(changes) * (smooth & (np.abs(changes) > PAINT_JUMP)))
+    for painted, steps in ((False, trace_occlusions(depths)), (True, paint)):
+        points = window.position + window.rays(steps.pixels) * depths[steps.lower][:, None]
+        on = links[steps.lower]
+        found.append((on, apply(invert(view.link_poses)[on], points), steps.normals, np.full(len(on), painted)))
     return ArmContour(*map(np.concatenate, zip(*found, strict=True)))
-
-
-def _is_step(jumps: Array, axis: int) -> Array:
-    """Tell steps in depth from a surface that is seen at a grazing angle, whose jumps follow each other."""
-    return jumps > DEPTH_JUMP + np.maximum(np.roll(jumps, 1, axis), np.roll(jumps, -1, axis))

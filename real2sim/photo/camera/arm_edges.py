@@ -19,6 +19,7 @@ from wmbench.render.photo.edges import Edges
 
 SHAPE_SIGMA, EDGE_SIGMA = 0.0007, 0.3  # m between a real arm and its meshes; px between an edge and where it is found
 RUN = 0.02  # m of a line whose samples err together, and count as one
+BASE_SHARE = 0.3  # the say of the base's lines, which mounts and cables change
 SPACING = 0.005  # m between the samples that are used
 OUTLIER = 1.5  # sigmas
 GENERATIONS, STARTS, WIDEST_START = 2, 8, 2.0  # of the exploration; the last in sigmas
@@ -149,5 +150,6 @@ class ArmPhoto:
         pixels, normals, scale = view.locate(contour.links, contour.offsets), contour.normals, view.pixels_per_metre
         offsets, strengths = self._edges.match(pixels, normals, max(reach * scale, 1), contour.painted, self._belonging)
         sigma = float(np.hypot(max(SHAPE_SIGMA, reach / 4) * scale, EDGE_SIGMA))
-        matches = Matches(contour, pixels + offsets[:, None] * normals, share * strengths**2, sigma)
+        counts = share * strengths**2 * np.where(contour.links == 0, BASE_SHARE, 1)
+        matches = Matches(contour, pixels + offsets[:, None] * normals, counts, sigma)
         return solve(view, [matches, *terms], steps), matches

@@ -14,6 +14,7 @@ BELOW_SIGMA = 0.03  # m by which a camera may be lower than the base
 TILT_SIGMA = np.radians(2)  # of a hand that hangs straight down
 BEARING_SIGMA = np.radians(3)  # of the first joint from home
 SQUARE_SIGMA = np.radians(0.7)  # of a base that is mounted square to the table's edges or the room's
+SQUARE_OUTLIER = 1.6  # sigmas; a base that is not square is askew by any angle, so its tail is lighter
 
 
 def list_bounds(lens: Lens) -> list[Term]:
@@ -29,7 +30,7 @@ def list_habits() -> list[Term]:
 def square_to_room(view: ArmView) -> Residuals:
     """Give the habit that goes with the room's lines."""
     askew = (view.room + np.pi / 4) % (np.pi / 2) - np.pi / 4
-    return _habit(np.array([askew]), np.eye(view.size)[[ROOM]], SQUARE_SIGMA)
+    return _habit(np.array([askew]), np.eye(view.size)[[ROOM]], SQUARE_SIGMA, SQUARE_OUTLIER)
 
 
 def _near_home(view: ArmView) -> Residuals:
@@ -54,5 +55,5 @@ def _facing_ahead(view: ArmView) -> Residuals:
     return _habit(view.joints[:1] - view.model.motors[0].home, np.eye(view.size)[[JOINTS.start]], BEARING_SIGMA)
 
 
-def _habit(values: Array, jacobian: Array, sigma: float) -> Residuals:
-    return Residuals(values[None] / sigma, jacobian[None] / sigma, HABIT_OUTLIER)
+def _habit(values: Array, jacobian: Array, sigma: float, outlier: float = HABIT_OUTLIER) -> Residuals:
+    return Residuals(values[None] / sigma, jacobian[None] / sigma, outlier)

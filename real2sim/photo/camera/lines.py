@@ -77,6 +77,11 @@ class Lines:
         return float(YAWS[np.sqrt(votes).reshape(2, -1).sum(axis=0).argmax()])
 
     @property
+    def level(self) -> bool:
+        """Whether any segment has been assigned to a level axis."""
+        return self.axes is not None and bool((self.axes < 2).any())
+
+    @property
     def _lengths(self) -> Array:
         return np.linalg.norm(self.ends[:, 1] - self.ends[:, 0], axis=1)
 
@@ -108,13 +113,13 @@ def find_lines(picture: Array, hidden: Array | None = None) -> Lines:
     return Lines(ends[kept])
 
 
-def follow_lines(view: V, lines: Lines, terms: Sequence[Term], habits: Sequence[Term] = ()) -> tuple[V, Lines]:
-    """Refine a view of `terms` by the room's lines, and any `habits` about them. Return it with the lines it used."""
+def follow_lines(view: V, lines: Lines, terms: Sequence[Term]) -> tuple[V, Lines]:
+    """Refine a view of `terms` by the room's lines. Return it with the lines it used."""
     variances = np.diag(measure_covariance(view, terms))
     if np.sqrt(variances[ROTATION][:2].sum() + variances[FOCAL] / 4) > LOOSEST:
         return view, Lines(lines.ends[:0], np.zeros(0, int))
     view = replace(view, room=lines.find_room(view, SLACKS[0]))
     for slack in SLACKS:
         used = lines.assigned(view, slack)
-        view = solve(view, [used, *terms, *habits], 8)
+        view = solve(view, [used, *terms], 8)
     return view, used

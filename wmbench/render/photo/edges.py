@@ -33,6 +33,14 @@ class Edges:
         contrast = np.sqrt(np.maximum(np.vecdot(across, across) - CROSSING_PENALTY * np.vecdot(along, along), 0))
         return contrast if darkening is None else contrast * ~(darkening[:, None] & (across[..., 0] > 0))
 
+    def by_direction(self, angles: Array) -> Array:
+        """Measure the contrast (D, H, W) at every pixel, across normals at `angles` (D,) from the x axis."""
+        right, down = self._gradients
+        products = np.array([cv2.transform(one, np.ones((1, 3))) for one in (right * right, right * down, down * down)])
+        across = np.column_stack([np.cos(angles) ** 2, np.sin(2 * angles), np.sin(angles) ** 2])
+        weights = (across - CROSSING_PENALTY * ((1, 0, 1) - across)).astype(np.float32)
+        return np.sqrt(np.maximum(np.tensordot(weights, products, 1), 0))
+
     def match(
         self, pixels: Array, normals: Array, reach: float, darkening: Array | None = None, inside: Array | None = None
     ) -> tuple[Array, Array]:

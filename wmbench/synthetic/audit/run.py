@@ -17,8 +17,9 @@ from wmbench.scoring.results.run_folder import package_versions
 from wmbench.synthetic.audit import audit_folder
 from wmbench.synthetic.audit.cache import Cache
 from wmbench.synthetic.audit.false_pass_search import HUNTS, assign_hunts
+from wmbench.synthetic.audit.first_frames import check_cameras
 from wmbench.synthetic.audit.result import Audit, Finding, Tally, TaskAudit
-from wmbench.synthetic.audit.work_items import CHECKS, AuditItem, Outcome
+from wmbench.synthetic.audit.work_items import CAMERA, CHECKS, AuditItem, Outcome, idle_files
 from wmbench.synthetic.work_items import run_items
 from wmbench.utils.errors import WmbenchError
 
@@ -63,7 +64,10 @@ def audit(
     for name, group in chosen.items():
         result.tasks[name] = TaskAudit(len(group), bool(group[0].expert), {hunt: Tally() for hunt in HUNTS})
     with audit_folder.hold_audit_folder(result.folder):
-        files = _gather(result, _examine(result, parts, Cache(cache), jobs, progress))
+        outcomes = {one: dict(done) for one, done in _examine(result, parts, Cache(cache), jobs, progress).items()}
+        for one, flaw in check_cameras(suite, list(parts)):  # which the cache does not know
+            outcomes[one][CAMERA] = Outcome(flaws=[(flaw, idle_files(one))])
+        files = _gather(result, outcomes)
         audit_folder.clear(result.folder)
         audit_folder.write(result, files)
         if result.findings:
@@ -118,7 +122,7 @@ def _gather(result: Audit, outcomes: Outcomes) -> dict[str, dict[str, bytes]]:
     found: dict[tuple[str, str, str], Finding] = {}
     files: dict[str, dict[str, bytes]] = {}
     # Hunts go first, so that a cause is shown by legal actions where there are any.
-    for task, part in ((task, part) for task in result.tasks for part in (*HUNTS, CHECKS)):
+    for task, part in ((task, part) for task in result.tasks for part in (*HUNTS, CHECKS, CAMERA)):
         for episode in (one for one, done in outcomes.items() if one.task.name == task and part in done):
             outcome = outcomes[episode][part]
             if tally := result.tasks[task].hunts.get(part):

@@ -20,7 +20,7 @@ from wmbench.synthetic.audit.trials import EpisodeAudit, SimulationError
 from wmbench.synthetic.experts.execution import Execution
 from wmbench.synthetic.work_items import ENGINE, EpisodeItem
 
-CHECKS = "checks"
+CHECKS, CAMERA = "checks", "camera"
 
 
 @dataclass
@@ -59,6 +59,14 @@ def _outcome(audit: EpisodeAudit, part: str) -> Outcome:
         flaw = Flaw("invalid", f"It cannot be simulated: {error}.", remedy)
         outcome.flaws.append((flaw, {ACTIONS: error.actions.to_bytes()}))
     return outcome
+
+
+def idle_files(episode: Episode) -> dict[str, bytes]:
+    """Make the files of a finding that shows the scene as it starts."""
+    try:
+        return _files(episode, EpisodeAudit(episode).idle)
+    except SimulationError as error:
+        return {ACTIONS: error.actions.to_bytes()}
 
 
 def _files(episode: Episode, trial: Execution) -> dict[str, bytes]:
