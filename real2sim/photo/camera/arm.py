@@ -27,7 +27,7 @@ LEAST_INLIERS = 0.5  # share of the keypoints
 # Of the arm's lines with the photo's edges, beyond chance. Right fits have had 0.3 to 0.6, and wrong ones up to 0.2.
 LEAST_AGREEMENT, PLAIN_AGREEMENT = 0.25, 0.3
 LEAST_STRETCH, STRETCH_SIGMA = 0.015, 0.15  # logarithms of fy / fx: the least that is looked into, and its prior
-STRETCH_GAIN = 0.015  # of agreement, without which pixels stay square
+STRETCH_GAIN = 0.04  # of agreement, without which pixels stay square
 KEYPOINT_BIAS = 2.0  # widens their sigmas beside the edges, since the networks err alike in every view of a picture
 FINE, LAST = (0.005, 0.003), (0.003, 0.003)  # m within which edges are matched, round by round
 MOST_RIVALS, RIVAL_WITHIN, RIVALS_APART = 3, 8.0, 6  # leans of the column that are followed up; log odds; scan steps
@@ -64,7 +64,8 @@ def fit_arm(extractor: Any, picture: Array, lens: Lens, model: RobotModel) -> Ca
         return square.estimate
     # Video models often squeeze their first frame to another aspect.
     stretched = _fit(extractor, picture, replace(lens, stretch_sigma=STRETCH_SIGMA), model)
-    if stretched and stretched.agreement > max(LEAST_AGREEMENT, square.agreement + STRETCH_GAIN if square else 0):
+    needed = max(LEAST_AGREEMENT, square.agreement + STRETCH_GAIN if square else 0)
+    if stretched and stretched.agreement > needed:
         return stretched.estimate
     return square.estimate if square and square.agreement > LEAST_AGREEMENT else None
 

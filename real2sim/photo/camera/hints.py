@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from wmbench.utils.schema import Strict
 
@@ -24,6 +24,11 @@ class CameraHints(Strict):
     focal: Annotated[float, Field(ge=50)] | None = None  # px at the photo's size, in place of what EXIF says
     field_of_view: Annotated[float, Field(ge=5, le=140)] | None = None  # degrees across the width, in place of `focal`
     table_height: Annotated[float, Field(ge=-2, le=2)] | None = None  # m above the base of a robot in view
+
+    @field_validator("reference", mode="before")
+    @classmethod
+    def _ignore_case(cls, reference: object) -> object:
+        return reference.lower() if isinstance(reference, str) else reference
 
     @model_validator(mode="after")
     def _check(self) -> Self:

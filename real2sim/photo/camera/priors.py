@@ -68,7 +68,7 @@ def choose_lens(photo: Photo, hints: CameraHints) -> Lens:
         return Lens(photo.size, hints.focal, STATED_SIGMA, "The focal length is the stated one.")
     if exif := read_focal(photo):
         return Lens(photo.size, exif, EXIF_SIGMA, "The lens is taken from the photo's EXIF data.")
-    note = "The photo has no EXIF data on its lens, so the focal length is fitted."
+    note = "No EXIF data tells the photo's lens, so the focal length is fitted."
     return Lens(photo.size, USUAL_FOCAL * math.hypot(*photo.size), UNKNOWN_SIGMA, note)
 
 

@@ -81,7 +81,7 @@ def test_a_sheet_seen_head_on_needs_the_lens():
     picture, _ = photograph(np.random.default_rng(0), camera, SHEETS["a4"])
     with pytest.raises(WmbenchError, match="cannot tell the lens from the distance"):
         estimate(picture, reference="a4")
-    assert estimate(picture, reference="a4", focal=600).camera.position[2] == pytest.approx(0.7, abs=0.005)
+    assert estimate(picture, reference="A4", focal=600).camera.position[2] == pytest.approx(0.7, abs=0.005)
 
 
 def test_a_sheet_tells_the_tables_height_under_a_known_camera():
@@ -121,6 +121,13 @@ def test_exif_gives_the_lens_of_an_upright_photo(tmp_path, suffix, stored, taken
     photo = open_photo(tmp_path / f"photo{suffix}")
     assert photo.size == stored[::-1]
     assert read_focal(photo) == pytest.approx(focal, abs=0.1)
+
+
+def test_a_digital_zoom_voids_the_lens(tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif).update({ExifTags.Base.FocalLengthIn35mmFilm: 26, ExifTags.Base.DigitalZoomRatio: 2})
+    Image.new("RGB", (400, 300)).save(tmp_path / "photo.jpg", exif=exif)
+    assert read_focal(open_photo(tmp_path / "photo.jpg")) is None
 
 
 @pytest.mark.parametrize(

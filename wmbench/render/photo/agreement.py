@@ -21,8 +21,9 @@ from wmbench.render.raster import rasterise
 
 OBJECT_SPAN, ARM_SPAN = 48, 128  # px across an outline when it is compared, which blurs print and small errors away
 SCALES = 1.07 ** np.arange(-11, 13)  # from less than half to more than twice its size
-SAME_SCALE = 0.15  # as a logarithm
-SAME_PLACE, SEARCHED = 8, 28  # px at that span
+TOLERANCE = 0.04  # m by which a twin's thing may be misplaced or missized
+TOLERATED = (0.075, 0.16)  # the least and the most share of its size that this may be
+SEARCHED = 28  # px at that span
 DIRECTIONS, SAMPLES = 12, 96
 SMALLEST, FEWEST_SAMPLES = 10, 30  # px across an outline, and samples of it in view, below which it tells nothing
 MARGIN = 0.14  # of support, by which another size or place must fit better
@@ -46,7 +47,7 @@ class Agreement:
     @property
     def resized(self) -> bool:
         """Whether the photo plainly shows it at another size."""
-        return self.best > max(FAINTEST, self.here) + MARGIN and abs(np.log(self.scale)) > SAME_SCALE
+        return self.best > max(FAINTEST, self.here) + MARGIN and abs(np.log(self.scale)) > TOLERATED[1]
 
     def __str__(self) -> str:
         if self.resized:
@@ -70,9 +71,9 @@ def compare_outlines(
     owners = np.repeat(np.arange(len(local)), list(map(len, local)))
     found, triangles = {}, np.concatenate([np.zeros((0, 3, 3)), *local])
     for index, name in enumerate(everything):
-        span = OBJECT_SPAN if name in meshes else ARM_SPAN
+        span, size = OBJECT_SPAN if name in meshes else ARM_SPAN, np.ptp(everything[name].bounds, axis=0).max()
         if (outline := _trace(triangles, owners == index, camera, span)) is not None:
-            found[name] = _search(picture, *outline, span)
+            found[name] = _search(picture, *outline, span, float(np.clip(TOLERANCE / size, *TOLERATED)))
         elif name in meshes and not camera.contains(camera.project(meshes[name].bounds.mean(axis=0))):
             found[name] = Agreement(0.0, 0.0, 1.0, 0.0)
     return found
@@ -96,7 +97,7 @@ def _trace(triangles: Array, own: Array, camera: Camera, span: int) -> tuple[Arr
     return (pixels[kept], steps.normals[kept]) if shown.sum() > max(FEWEST_SAMPLES, len(shown) / 4) else None
 
 
-def _search(picture: Array, pixels: Array, normals: Array, span: int) -> Agreement:
+def _search(picture: Array, pixels: Array, normals: Array, span: int, tolerance: float) -> Agreement:
     """Slide the outline over the picture at each scale. The picture is resized, so that all have the same chance."""
     middle, extent = (pixels.min(axis=0) + pixels.max(axis=0)) / 2, np.ptp(pixels, axis=0).max()
     half, reach = span // 2 + SEARCHED + 2, np.arange(-SEARCHED, SEARCHED + 1)
@@ -108,7 +109,7 @@ def _search(picture: Array, pixels: Array, normals: Array, span: int) -> Agreeme
         windows = np.lib.stride_tricks.sliding_window_view(strengths, (len(reach),) * 2, axis=(1, 2))
         supports.append(windows[directions, rows, columns].mean(axis=0))
     support, distances = np.array(supports), np.hypot(*np.meshgrid(reach, reach))
-    here = support[np.abs(np.log(SCALES)) < SAME_SCALE][:, distances <= SAME_PLACE].max()
+    here = support[np.abs(np.log(SCALES)) < tolerance][:, distances <= tolerance * span].max()
     scale, *place = np.unravel_index(support.argmax(), support.shape)
     shift = distances[*place] * extent * SCALES[scale] / span
     return Agreement(float(here), float(support.max()), float(SCALES[scale]), float(shift))
