@@ -193,7 +193,7 @@ def _joint_ends(scene: Scene, item: str) -> tuple[str, float, float]:
     """Return the kind of an object's joint, and its values when shut and when wide open. It is shut nearest to 0."""
     model = scene.bodies[item].model
     if model.joint is None:
-        raise WmbenchError(f"'{item}' is on no slide or hinge in the twin. Only a drawer or door opens and shuts.")
+        raise WmbenchError(f"'{item}' is on no slide or hinge. Choose an object whose shape is `drawer` or `door`.")
     shut, wide = sorted(model.joint.range, key=abs)
     return "slide" if model.slide else "hinge", shut, wide
 

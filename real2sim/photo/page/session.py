@@ -50,8 +50,7 @@ class Session:
             prompt = build_task(twin.hints.goal, twin.scene, twin.camera)["prompt"]
         except WmbenchError as error:
             return {"twin": describe_twin(twin), "refusal": str(error)}
-        actor = "robot arm" if twin.camera_source == "robot" else "hand"
-        return {"twin": describe_twin(twin), "prompt": prompt.replace("{actor}", actor)}
+        return {"twin": describe_twin(twin), "prompt": prompt.replace("{actor}", _name_actor(twin))}
 
     def propose(self, content: Any) -> Answer:
         try:
@@ -69,9 +68,10 @@ class Session:
         write_suite(self.photo, twin, self.out)
         trouble = try_expert(load_suite(self.out).episodes[0])
         self.saved = replace(twin, warnings=(*twin.warnings, trouble)) if trouble else twin
+        task = build_task(twin.hints.goal, twin.scene, twin.camera)["description"]
         return {
             "out": str(self.out),
-            "task": build_task(twin.hints.goal, twin.scene, twin.camera)["description"],
+            "task": f"It scores videos of a {_name_actor(twin)}. The task: {task}",
             "commands": list_next_steps(self.photo, self.out),
             "warnings": self.saved.warnings,
         }
@@ -85,6 +85,10 @@ class Session:
             except NoScaleError as error:  # its way out is worded for a file
                 raise WmbenchError(f"{str(error).partition('. ')[0]}. {_STATE_A_SIZE}") from error
         return self._fitted
+
+
+def _name_actor(twin: Twin) -> str:
+    return "robot arm" if twin.camera_source == "robot" else "hand"
 
 
 def _parse(content: Any) -> PhotoHints:

@@ -60,7 +60,7 @@ def test_marks_by_pointer_are_saved_in_the_upright_photos_own_pixels(browser, ad
         user.state("width", "2 in")
         user.drag((1500, 2000), (900, 1200))
         user.enter("table")
-        page.get_by_label("Cut from it").check()
+        page.get_by_label("Cut from outline").check()
         user.click((1000, 1300))
         page.locator("#objects li").first.click()
         user.field("on").select_option(label="table_2")
@@ -109,6 +109,20 @@ def test_it_works_by_keyboard_and_saves_no_size_that_it_could_not_read(browser, 
     (x, y), (same_x, lower) = objects["cup"].click[0], objects["cup_2"].click[0]
     assert x == same_x < SIZE[0] / 2 and lower > y == pytest.approx(SIZE[1] / 2, abs=1)
     assert objects["cup_2"].height == 0.125
+
+
+def test_a_drawer_is_known_by_its_name_and_is_what_gets_opened(browser, address):
+    with User(browser, address, SIZE) as user:
+        user.page.get_by_label("Open").check()
+        for name, pixel in {"chest": (1000, 1000), "top drawer": (1000, 1600)}.items():
+            user.click(pixel)
+            user.enter(name)
+        user.field("handle").click()
+        user.click((1200, 1800))
+        hints = download(user)[0]
+    drawer = hints.objects["top_drawer"]
+    assert (drawer.shape, drawer.of, hints.goal.object) == ("drawer", "chest", "top_drawer")
+    assert drawer.handle == pytest.approx((1200, 1800), abs=12)
 
 
 def test_hints_pass_through_the_page_unchanged(browser, tmp_path):

@@ -29,6 +29,7 @@ function marksOf(hints) {
   if (camera.size) camera.reference = "rectangle";
   return {
     ...hints, objects, camera: { corners: [], size: [], ...camera },
+    picked: idOf(goal.object), // what the user chose for the goal; until then, the first object that suits it stands in
     goal: { ...goal, object: idOf(goal.object), target: idOf(goal.target) },
   };
 }
@@ -40,7 +41,8 @@ function settle() {
     if (one.on !== "table" && !objectOf(one.on)) delete one.on;
     if (!objectOf(one.of)) delete one.of;
   }
-  if (!objectOf(goal.object)) goal.object = objects[0]?.id;
+  const opens = ["open", "close"].includes(goal.template), suits = (one) => !one.fixed && isMounted(one) === opens;
+  goal.object = (objectOf(marks.picked) ?? objects.find(suits) ?? objects[0])?.id;
   if (!objectOf(goal.target) || goal.target === goal.object) goal.target = objects.find((one) => one.id !== goal.object)?.id;
   if (!goal.towards) goal.direction ??= "right";
 }
@@ -63,6 +65,7 @@ function currentHints() {
   const { camera, goal } = marks, pushes = goal.template === "push";
   return pruned({
     ...marks,
+    picked: undefined,
     camera: pruned({ ...camera, reference: camera.reference === "auto" ? undefined : camera.reference }),
     objects: objectHints(),
     goal: goalProblem() ? undefined : pruned({

@@ -107,7 +107,7 @@ function showSaved(title, { commands, task, warnings = [] }) {
     onclick: ({ target }) => navigator.clipboard.writeText(command).then(() => { target.textContent = "Copied"; }),
   });
   byId("saved-title").textContent = title;
-  byId("saved-goal").textContent = task ? `Its task: ${task}` : "";
+  byId("saved-goal").textContent = task ?? "";
   byId("saved-warnings").replaceChildren(...warnings.map((text) => element("p", { class: "notice" }, inPageWords(text))));
   byId("commands").replaceChildren(...commands.map(([words, command]) =>
     element("li", {}, words, element("div", {}, element("code", {}, command), copy(command)))));

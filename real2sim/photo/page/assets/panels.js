@@ -51,18 +51,27 @@ function standsOver(one, id) {
   return false;
 }
 
+// A drawer or door stands on nothing. It belongs to a box, which goes without saying if only one is marked.
+function withShape(id, shape) {
+  if (!MOUNTED.includes(shape)) return { shape, of: undefined, handle: undefined };
+  const boxes = marks.objects.filter((other) => !isMounted(other) && !standsOver(other, id));
+  return { shape, on: undefined, fixed: false, of: objectOf(id).of ?? (boxes.length === 1 ? boxes[0].id : undefined) };
+}
+
 function makeCard(id) {
   const card = byId("object-card").content.firstElementChild.cloneNode(true), field = (name) => card.querySelector(`[name=${name}]`);
   const set = (values) => change(() => Object.assign(objectOf(id), values));
   const choose = () => { if (shown.selected !== id && objectOf(id)) { shown.selected = id; render(); } };
   card.addEventListener("click", choose);
   field("name").addEventListener("keyup", choose);
-  field("name").onchange = ({ target }) => objectOf(id) && set({ name: target.value = freeName(target.value, id) });
+  field("name").onchange = ({ target }) => {
+    if (!objectOf(id)) return;
+    const name = target.value = freeName(target.value, id), said = /(?:^|_)(drawer|door)(?:_\d+)?$/.exec(name)?.[1];
+    set({ name, ...(said && !objectOf(id).shape && withShape(id, said)) });
+  };
   field("remove").onclick = () => removeObject(id);
   for (const side of SIDES) bindNumber(field(side), start.sizeRange, () => objectOf(id)[side], (value) => { objectOf(id)[side] = value; });
-  field("shape").onchange = ({ target: { value } }) => set({
-    shape: value || undefined, ...(MOUNTED.includes(value) ? { on: undefined, fixed: false } : { of: undefined, handle: undefined }),
-  });
+  field("shape").onchange = ({ target }) => set(withShape(id, target.value || undefined));
   for (const key of ["on", "of"]) field(key).onchange = ({ target: { value } }) => set({ [key]: Number(value) || value || undefined });
   field("fixed").onchange = ({ target }) => set({ fixed: target.checked });
   field("handle").onclick = () => useTool("handle");
@@ -179,11 +188,11 @@ function listenToPanels() {
   on("robot", (value) => { marks.robot = value || undefined; });
 
   on("templates", (template) => {
+    const opens = (one) => ["open", "close"].includes(one);
+    if (opens(template) !== opens(marks.goal.template)) marks.picked = undefined;
     marks.goal.template = template;
-    const opens = ["open", "close"].includes(template), suits = (one) => !one.fixed && isMounted(one) === opens;
-    if (!marks.objects.some((one) => one.id === marks.goal.object && suits(one))) marks.goal.object = marks.objects.find(suits)?.id;
   });
-  on("goal-object", (id) => { marks.goal.object = Number(id); });
+  on("goal-object", (id) => { marks.picked = Number(id); });
   on("goal-target", (id) => { marks.goal.target = Number(id); });
   on("direction", (direction) => {
     shown.tool = direction === "towards" ? direction : "new";
