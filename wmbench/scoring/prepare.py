@@ -155,5 +155,6 @@ def blank_row(episode: Episode, model: str, suite: str) -> Row:
         example=task.example,
         reward=0.0,
         factor=episode.factor,
+        layout=episode.entry.layout if episode.entry else None,
         did_other=False if task.other else None,
     )

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
+from statistics import fmean
 
 from wmbench.scoring.discovery.samples import check_samples, has_own_seeds, lowest
 from wmbench.scoring.results.baselines import baseline_of, without_baselines
@@ -70,6 +71,19 @@ def tallies(episodes: Episodes, errors_pass: bool = False) -> list[Tally]:
         (sum(errors_pass if row.status == "error" else row.success for row in rows), len(rows))
         for rows in episodes.values()
     ]
+
+
+def layout_tallies(episodes: Episodes, errors_pass: bool = False) -> list[Tally]:
+    """Count as `tallies` does, with the variants of a layout as one episode, since they are not independent."""
+    layouts: dict[int, list[Tally]] = {}
+    for (number, rows), tally in zip(episodes.items(), tallies(episodes, errors_pass), strict=True):
+        layouts.setdefault(number if rows[0].layout is None else rows[0].layout, []).append(tally)
+    return [own[0] if len(own) == 1 else _pool(own) for own in layouts.values()]
+
+
+def _pool(variants: Sequence[Tally]) -> Tally:
+    samples = sum(size for _, size in variants)
+    return fmean(successes / size for successes, size in variants) * samples, samples
 
 
 def are_uneven(entries: Iterable[Entry]) -> bool:
@@ -143,7 +157,9 @@ def _first(tasks: dict[str, Episodes], samples: int) -> dict[str, Episodes]:
 def _missing(like: Row, model: str, sample: int) -> Row:
     rule, other = (None if outcome is None else False for outcome in (like.reference_success, like.did_other))
     place, steps = (model, like.suite, like.task, like.episode, sample), dict.fromkeys(like.steps)
-    return Row(*place, "missing", steps, reference_success=rule, factor=like.factor, did_other=other)
+    return Row(
+        *place, "missing", steps, reference_success=rule, factor=like.factor, layout=like.layout, did_other=other
+    )
 
 
 def make_labels(names: Sequence[str], runs: Sequence[Run]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from statistics import fmean
 
 from wmbench.analysis import Data
-from wmbench.analysis.ranking.entries import Entry, Episodes, group_rows, model_of, tallies
+from wmbench.analysis.ranking.entries import Entry, Episodes, group_rows, layout_tallies, model_of, tallies
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.summary import summarise
 from wmbench.utils.stats.bootstrap import suite_interval
@@ -59,7 +59,7 @@ def _with_interval(figures: Data, entry: Entry, factor: str) -> Data:
 
 def _suite_interval(tasks: Collection[Episodes]) -> Interval:
     """Take the lower end with the errors as failures, and the upper end with them as successes."""
-    worst, best = ([weigh_equally(tallies(episodes, passing)) for episodes in tasks] for passing in (False, True))
+    worst, best = ([weigh_equally(layout_tallies(one, passing)) for one in tasks] for passing in (False, True))
     interval = suite_interval(worst)
     return interval if worst == best else (interval[0], suite_interval(best)[1])
 
@@ -78,7 +78,7 @@ def _reward(episodes: Episodes) -> float | None:
 
 
 def _task(episodes: Episodes, summary: Data, ks: Sequence[int]) -> Data:
-    worst, best = (weigh_equally(tallies(episodes, passing)) for passing in (False, True))
+    worst, best = (weigh_equally(layout_tallies(episodes, passing)) for passing in (False, True))
     return {
         **{key: summary[key] for key in (*_COPIED, "step_rates", "step_ranges")},
         "interval": [task_interval(worst)[0], task_interval(best)[1]],

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from wmbench.analysis import Data
 from wmbench.analysis.ranking import DIGITS
-from wmbench.analysis.ranking.entries import Entry, are_uneven, tallies
+from wmbench.analysis.ranking.entries import Entry, are_uneven, layout_tallies, tallies
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.stats.paired import Rates, lower_ends
 from wmbench.utils.table import ends_of
@@ -27,16 +27,25 @@ class Side:
     best: Rates  # and as successes
     ends: tuple[float, float]  # the mean over tasks of each
     has_missing: bool
+    by_layout: tuple[Rates, Rates]  # the worst and the best again, with the variants of a layout as one
 
     @classmethod
     def of(cls, entry: Entry, shared: Shared) -> Side:
         tasks = [{number: entry.tasks[task][number] for number in numbers} for task, numbers in shared]
-        worst, best = (
-            tuple(tuple(successes / size for successes, size in tallies(task, errors_pass)) for task in tasks)
+        worst, best, *by_layout = (
+            tuple(tuple(successes / size for successes, size in count(task, errors_pass)) for task in tasks)
+            for count in (tallies, layout_tallies)
             for errors_pass in (False, True)
         )
         missing = any(row.status == "missing" for task in tasks for rows in task.values() for row in rows)
-        return cls(entry, worst, best, (fmean(map(fmean, worst)), fmean(map(fmean, best))), missing)
+        return cls(
+            entry,
+            worst,
+            best,
+            (fmean(map(fmean, worst)), fmean(map(fmean, best))),
+            missing,
+            (by_layout[0], by_layout[1]),
+        )
 
 
 def compare_pairs(entries: Sequence[Entry], samples: int | None) -> list[Data]:
@@ -52,7 +61,8 @@ def compare_pairs(entries: Sequence[Entry], samples: int | None) -> list[Data]:
         members = {entry.label: entry for couple in couples for entry in couple}
         sides = {label: Side.of(entry, shared) for label, entry in members.items()}
         ordered = [sorted((sides[entry.label] for entry in couple), key=_highest_first) for couple in couples]
-        ends = lower_ends([pair for a, b in ordered for pair in ((a.worst, b.best), (b.worst, a.best))], comparisons)
+        both_ways = (pair for a, b in ordered for pair in ((a, b), (b, a)))
+        ends = lower_ends([(one.by_layout[0], other.by_layout[1]) for one, other in both_ways], comparisons)
         for (a, b), low, negated_high in zip(ordered, ends[::2], ends[1::2], strict=True):
             pairs.append(_pair(a, b, shared, (low, -negated_high), samples))
     return sorted(pairs, key=lambda pair: (-ends_of(pair, "a_rate")[0], -ends_of(pair, "b_rate")[0]))

@@ -131,6 +131,7 @@ def _work_item(selected: Selected, pipeline: Pipeline, code: Fingerprint) -> _Re
         source=row.source,
         example=row.example,
         factor=row.factor,
+        layout=row.layout,
         did_other=False if setup.task.other else None,
     )
     episode = Episode(setup.task, setup.episode, setup.scene, setup.camera, None, None, None)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import shlex
+import zlib
 from pathlib import Path
 
 import numpy as np
 
 from wmbench.core.geometry import Array
+from wmbench.inputs.suite.look import PLAIN
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.utils.errors import WmbenchError
 
@@ -27,7 +29,7 @@ def check_mark(path: Path, suite: Suite, episode: Episode) -> None:
     if found := re.search(head + rb"((?: -?\d+\.\d+)+);", path.read_bytes()):  # all three formats keep EXIF unpacked
         then, now = np.array(found[1].split(), float), _layout(episode)
         if then.shape != now.shape or np.abs(then - now).max() > TOLERANCE:
-            cause = f"{path} was rendered before its objects, arm or camera were changed."
+            cause = f"{path} was rendered before its objects, arm, camera or `look` were changed."
             command = f"wmbench frames --suite {shlex.quote(str(suite.folder))}"
             raise WmbenchError(f"{cause} Undo that, or delete the frames of the changed episodes and run: {command}")
 
@@ -38,4 +40,6 @@ def _layout(episode: Episode) -> Array:
     parts += [part for body in scene.bodies.values() for part in (body.pose()[:3], body.model.bounds())]
     parts += [cloth.points().reshape(-1, 3)[[0, -1]] for cloth in scene.cloths.values()]
     parts += [robot.joints for robot in scene.robots]
+    if episode.look != PLAIN:
+        parts.append(np.array([zlib.crc32(episode.look.model_dump_json(exclude_defaults=True).encode())]))
     return np.concatenate(parts, axis=None)

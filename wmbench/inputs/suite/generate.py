@@ -126,10 +126,6 @@ def _task(suite: Suite, content: dict[str, Any], episodes: int) -> dict[str, Any
     for entry in sorted(content["episodes"], key=lambda entry: int(entry["number"]))[:episodes]:
         kept.append({key: value for key, value in entry.items() if key not in ("first_frame", "prompt_file")})
         if prompt_file := entry.get("prompt_file"):
-            own = not suite.needs_clone
-            kept[-1]["prompt"] = (
-                read_text(suite.folder / prompt_file.replace("\\", "/")).strip()
-                if own
-                else content.get("description", "")
-            )
+            path = suite.folder / prompt_file.replace("\\", "/")
+            kept[-1]["prompt"] = content.get("description", "") if suite.needs_clone else read_text(path).strip()
     return content | {"episodes": kept}

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from wmbench.core.scene.cloth import ClothModel
 from wmbench.core.scene.scene import Model
 from wmbench.inputs.suite.instructions import owner_of
 from wmbench.inputs.suite.schema import Placement, SuiteFile, TaskFile
@@ -56,7 +57,8 @@ def find_ambiguity(
 ) -> str | None:
     """Say why one of these prompts, as they are written, does not single out each of the `targets`, if so.
 
-    A target that has another of its kind beside it must be named, by words that fit no other object.
+    A target must be named, by words that fit no other object. Its kind alone will do if no other is of that kind, and
+    no word is needed for one that is not loose, or that has no loose object beside it but other targets.
     """
     nouns, present = name_objects(header, objects), {one.model for one in objects.values()}
     for prompt in prompts:
@@ -69,13 +71,19 @@ def find_ambiguity(
                 if name == target:
                     continue
                 if not _mentions(said, nouns[target]):
-                    if kind_of(other.model) == kind_of(own):
+                    stray = name not in targets and _is_loose(header, own) and _is_loose(header, other.model)
+                    if kind_of(other.model) == kind_of(own) or (stray and not _mentions(said, kind_of(own))):
                         choice = f"the {nouns[target]} or the {nouns[name]}"
                         return f"the prompt '{prompt}' does not say whether it means {choice}. Write {{{target}}} in it"
                 elif _words(nouns[target]) <= _words(nouns[name]) or _look_same(header, own, other.model):
                     both = f"both '{target}' ({own}) and '{name}' ({other.model})"
                     return f"'{nouns[target]}' in the prompt '{prompt}' fits {both}. Use models that differ"
     return None
+
+
+def _is_loose(header: SuiteFile, name: str) -> bool:
+    model = header.models[name]
+    return model.loose if isinstance(model, Model) else isinstance(model, ClothModel)
 
 
 def _is_absent(model: str, present: Iterable[str], text: str) -> bool:

@@ -94,4 +94,4 @@ def _shown(episode: Episode) -> str:
 
 @lru_cache(maxsize=4096)
 def _judged(episode: Episode) -> str:
-    return digest(episode.task, episode.number, episode.scene, episode.camera, episode.factor)
+    return digest(episode.task, episode.number, episode.scene, episode.camera, episode.factor, episode.layout)

@@ -45,6 +45,7 @@ class Row:
     time_over_limits: float | None = None  # s of the video in which the arm cannot keep up with it, or reach it
     misfit: float | None = None  # m by which a rigid arm or hand misses the video's, on average; None for a log
     factor: str | None = None  # what its episode changes, such as `light`, `all` or `none`, if its suite says
+    layout: int | None = None  # the number that its episode shares with variants of the same scene, if there are any
     did_other: bool | None = None  # whether it did what its scene's other prompt asks; None if there is no other
 
     def __post_init__(self) -> None:

@@ -31,6 +31,25 @@ def test_a_motion_that_ignores_the_prompt_does_the_other_thing_half_the_time(run
     assert [(row.factor, row.success, row.did_other) for row in again.rows] == expected
 
 
+def test_variants_of_a_layout_are_no_more_evidence_than_samples_of_one_episode(make_run):
+    def make(model, word):
+        folder = make_run(model, {"lift": " ".join(word * 8)})
+        rows = [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
+        lines = (json.dumps(row | {"layout": row["episode"] % 2}) + "\n" for row in rows)
+        (folder / "results.jsonl").write_text("".join(lines))
+        return folder
+
+    (varied,), (sampled,) = (
+        wmbench.leaderboard(run)["suites"][0]["models"]
+        for run in (make("a", "10"), make_run("a", {"lift": "11111111 00000000"}))
+    )
+    assert (varied["interval"], varied["tasks"]["lift"]["interval"]) == (
+        sampled["interval"],
+        sampled["tasks"]["lift"]["interval"],
+    )
+    assert not wmbench.compare([make("b", "11"), make("c", "00")])["suites"][0]["pairs"][0]["told_apart"]
+
+
 def test_the_leaderboard_the_exports_and_the_report_break_the_score_down(cli, run, tmp_path):
     printed = cli("leaderboard", run.folder, "--out", "a.csv", "--out", "a.md", "--out", "a.tex").out
     assert cli("report", run.folder, "--out", "a.html").status == 0

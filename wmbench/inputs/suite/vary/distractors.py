@@ -35,7 +35,8 @@ def add_distractors(stage: Stage, entry: EpisodeEntry, factor: DistractorsFactor
     if added < factor.count[0]:
         raise ValueError(
             f"only {added} of {factor.count[0]} distractors fit. Each needs a model that no prompt can be taken to "
-            "mean, and a free place in reach and in view. Add models, or lower their `count` or `gap`"
+            "mean, and a free place in reach and in view. Add models, name the target in every prompt, "
+            "or lower their `count` or `gap`"
         )
     return entry
 

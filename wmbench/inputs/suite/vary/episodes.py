@@ -114,9 +114,7 @@ def _check_swap(stage: Stage) -> None:
 
 def _change(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> EpisodeEntry:
     """Apply the factor that `label` names, or all. Each has its own draws, which no other factor shifts."""
-    chosen = Factors().model_copy(
-        update={name: getattr(factors, name) for name in FACTORS if label in (name, TOGETHER)}
-    )
+    chosen = factors.model_copy(update={name: None for name in FACTORS if label not in (name, TOGETHER)})
     draws = {name: Draws(stage.header.seed, stage.file.name, entry.number, name) for name in FACTORS}
     look: dict[str, object] = {}
     if chosen.room:
@@ -126,15 +124,16 @@ def _change(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> 
     if chosen.hands:
         look["hands"] = appearance.draw_hands(chosen.hands, draws["hands"])
     if chosen.distractors:
+        if not entry.prompt and (entry.prompt_file or not list_templates(stage.file)):
+            raise ValueError("`distractors` need a `prompt` in the task file, which is checked to name its target")
         if cause := stage.find_ambiguity(entry, entry.objects):
             raise ValueError(cause)
         entry = add_distractors(stage, entry, chosen.distractors, draws["distractors"])
     if chosen.start:
         entry = entry.model_copy(update={"starts": draw_starts(*stage.build(entry), chosen.start, draws["start"])})
     if chosen.camera:
-        entry = entry.model_copy(
-            update={"view": draw_camera(stage, *stage.build(entry), chosen.camera, draws["camera"])}
-        )
+        view = draw_camera(stage, *stage.build(entry), chosen.camera, draws["camera"])
+        entry = entry.model_copy(update={"view": view})
     if chosen.wording:
         usual = list_templates(stage.file)[:1]
         forms = (getattr(stage.file.prompts, form) for form in chosen.wording.forms)

@@ -125,6 +125,7 @@ def test_two_prompts_share_a_scene_and_ask_for_different_things(together):
         ("[red_cube, green_cube, blue_cube, yellow_cube]", "[red_cube]", "fits both 'item'"),
         ("swap: [item, other]", "swap: [item, plate]", "`swap` takes two of the task's objects"),
         ("camera: true", "camera: {azimuth: [-30, 30]}", "in radians"),
+        ("- Move the {item} onto", "- Move it onto", "name the target in every prompt"),
         ("room: true", "room:", "a factor is `true`, `false`, or a mapping"),
         ("alike: 1", "models: [mug]", "'mug' is none of the suite's loose models"),
         ("count: [2, 3]", "count: 12", "of 12 distractors fit"),
@@ -135,6 +136,12 @@ def test_a_wrong_file_is_refused(edit_tabletop, old, new, said):
     with pytest.raises(wmbench.WmbenchError) as error:
         wmbench.load_suite(edit_tabletop({old: new}))
     assert said in str(error.value)
+
+
+def test_a_drawn_episode_can_be_listed_as_plain_data(together):
+    for episode in together.episodes[:2]:
+        written = episode.entry.model_dump(mode="json", by_alias=True, exclude_unset=True)
+        assert type(episode.entry).model_validate(written) == episode.entry
 
 
 def test_any_suite_can_be_varied_and_a_task_overrides_it(edit_tabletop, demo_suite, tmp_path):
@@ -170,6 +177,10 @@ def test_the_studio_draws_each_look_and_inputs_gives_either_form(cli, edit_table
     row = json.loads((tmp_path / "in/manifest.jsonl").read_text())
     assert row["prompt"] == f"Put the {episode.nouns['item']} on the {episode.nouns['plate']}."
     assert (row["factor"], row["prompts"]["detailed"][0]) == ("all", episode.prompt)
+
+    path = folder.with_name("tabletop") / "suite.yaml"
+    path.write_text(path.read_text().replace("lamp: 0.2", "lamp: 0.9"))
+    assert "was rendered before" in cli("inputs", "--suite", folder, "--task", "put_on_plate", "--out", "again").err
 
 
 def test_the_stage_has_the_room_and_the_light(together, tmp_path):
