@@ -15,7 +15,8 @@ from wmbench.utils.errors import WmbenchError
 from wmbench.utils.limits import MOST_SAMPLES
 
 JOBS = cores.DEFAULT_JOBS
-SUITES = "demo, robowm-human, robowm-robot, sim-human, sim-robot"  # written out, since looking them up loads NumPy
+# These are written out, since looking them up loads NumPy.
+SUITES = "demo, robowm-human, robowm-robot, sim-human, sim-robot, varied-human, varied-robot"
 
 
 def _use_device(context: Context, name: str | None) -> str | None:
