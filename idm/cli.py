@@ -15,7 +15,7 @@ from wmbench.utils.errors import WmbenchError, require
 from wmbench.utils.table import Table
 
 if TYPE_CHECKING:
-    from idm.architecture import NetName
+    from idm.architecture import Architecture, NetName
     from idm.recordings import Recording
     from idm.training.loop import Report
     from wmbench.core.camera import Camera
@@ -58,7 +58,10 @@ def train(
     lag: Lag = None,
     log_rate: LogRate = None,
     photographs: Photographs = None,
-    size: Annotated[Size, typer.Option(help="small, or large, which reads videos more slowly.")] = "small",
+    weights: Annotated[
+        Path | None, typer.Option(help="Any robot's weights to start from. Default: its own, or else a Franka's.")
+    ] = None,
+    from_scratch: Annotated[Size | None, typer.Option(help="Start from ImageNet instead: small or large.")] = None,
     effort: Annotated[float, typer.Option(min=1e-6, max=100, help="Multiplies the renders and the examples.")] = 1.0,
     seed: Seed = 0,
     backbone: Backbone = None,
@@ -70,14 +73,15 @@ def train(
     Example: wmbench idm train --robot xarm7 --out xarm7.safetensors
     """
     require(["torch"], "Training", "train")
-    from idm.architecture import SIZES
     from idm.networks import best_device
-    from idm.training.recipe import EFFORTS, train_robot
+    from idm.training.recipe import EFFORTS, default_start, train_robot
     from idm.training.stages import Settings
     from wmbench.inputs.robots.load import load_robot
 
     if (videos and not camera) or (not videos and (logs or hold_out)):
         raise WmbenchError("To train on recordings, give both --videos and --camera.")
+    model = load_robot(robot)
+    start = _start(weights, from_scratch) or default_start(model)
     recordings = (
         _kept(_recordings(videos, logs or videos, None, None, camera, log_rate, robot), hold_out) if videos else []
     )
@@ -85,7 +89,7 @@ def train(
     counts, settings = EFFORTS[best_device().type].scaled(effort), Settings({}, seed, backbone, photographs, jobs)
     with resumable(), _training_progress() as (rendering, report):
         real: dict[str, Any] = {"cameras": cameras, "recordings": recordings, "lag": lag}
-        train_robot(load_robot(robot), out, SIZES[size], counts, settings, rendering, report, **real)
+        train_robot(model, out, start, counts, settings, rendering, report, **real)
     say(f"Wrote {out}. Give it to `wmbench score` as --weights.")
 
 
@@ -180,15 +184,13 @@ def adapt(
     Example: wmbench idm adapt videos logs --camera camera.yaml --out mine.safetensors
     """
     require(["torch"], "Training", "train")
-    from idm.architecture import SIZES
     from idm.training.stages import Settings
     from idm.training.stages import adapt as run
     from idm.weights import shipped_weights
 
-    if weights and from_scratch:
-        raise WmbenchError("Give --weights or --from-scratch, not both.")
+    chosen = _start(weights, from_scratch)
     recordings = _kept(_recordings(videos, logs, suite, assets, camera, log_rate, robot), hold_out)
-    start = SIZES[from_scratch] if from_scratch else weights or shipped_weights(recordings[0].robot.model.name)
+    start = chosen or shipped_weights(recordings[0].robot.model.name)
     examples: dict[NetName, int] = {"arm": arm_examples, "hand": hand_examples, "fingers": finger_examples}
     settings = Settings(examples, seed, backbone, photographs, jobs)
     with _training_progress() as (_, report):
@@ -228,6 +230,14 @@ def evaluate(
         print_json(result)
     else:
         _print_evaluation(result)
+
+
+def _start(weights: Path | None, from_scratch: Size | None) -> Path | Architecture | None:
+    from idm.architecture import SIZES
+
+    if weights and from_scratch:
+        raise WmbenchError("Give --weights or --from-scratch, not both.")
+    return SIZES[from_scratch] if from_scratch else weights
 
 
 def _recordings(

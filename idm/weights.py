@@ -39,10 +39,15 @@ class Weights:
         return {name.partition(".")[2]: one for name, one in self.tensors.items() if name.startswith(f"{net}.")}
 
 
+def shipped_robots() -> dict[str, Path]:
+    """List the weights that come with wmbench, by their robots' names."""
+    paths = sorted(SHIPPED.parent.glob(f"*{SHIPPED.suffix}"))
+    return {FRANKA.name if path == SHIPPED else path.stem: path for path in paths}
+
+
 def shipped_weights(robot: str) -> Path:
     """Find the weights that come with wmbench for the robot of that name."""
-    path = SHIPPED if robot == FRANKA.name else SHIPPED.with_stem(robot)
-    if path.is_file() and robot != SHIPPED.stem:
+    if path := shipped_robots().get(robot):
         return path
     way_out = "Make them with `wmbench idm train --robot`, and give them as --weights."
     raise WmbenchError(f"wmbench has no weights that read videos of the robot {robot}. {way_out}")

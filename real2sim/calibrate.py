@@ -30,7 +30,8 @@ from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_text
 
 MOST_ROUNDS, MOST_FRAMES, SEARCHED_FRAMES = 8, 80, 20
-SETTLED, MOST_RESIDUAL = 0.0007, 0.008  # shares of the picture's width
+SETTLED = 0.0007  # share of the picture's width
+MOST_RESIDUAL = 0.018  # m at the tool; a limit in pixels would refuse a camera that stands close to the arm
 LEAST_TRAVEL = 0.1  # m of the tool, without which the lag and the depth are unknown
 LEAST_POINTS = 100
 
@@ -101,7 +102,8 @@ def calibrate(
             progress(done + 1, MOST_ROUNDS)
         if _median_shift(before, camera, tools) < SETTLED * camera.width:
             break
-    if residual > MOST_RESIDUAL * camera.width or abs(lag) > 0.99 * LONGEST_LAG:
+    distance = np.median(np.linalg.norm(tools - camera.position, axis=1))
+    if residual * distance / camera.fx > MOST_RESIDUAL or abs(lag) > 0.99 * LONGEST_LAG:
         way_out = f"Check that they belong together and start together, --robot, --log-rate, and {advice}."
         raise WmbenchError(f"No camera fits {video} to {log}: the arm stays {residual:.0f} px off. {way_out}")
     sigmas = estimate_sigmas(lambda part: refine_camera(camera, lag, points, part, **free)[0], seen)

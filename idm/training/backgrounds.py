@@ -62,8 +62,8 @@ def _cut(rng: Generator, photograph: Array) -> Array:
 
 
 def _colour(rng: Generator) -> Array:
-    """Draw a colour that is mostly muted, and often dark, as those of rooms are."""
-    grey = 255 * rng.random() ** 1.5
+    """Draw a colour that is mostly muted. It is seldom very dark, since a black arm before that teaches nothing."""
+    grey = 255 * rng.random() ** 0.8
     return np.clip(grey * (1 + rng.normal(0, rng.choice([0.05, 0.2, 0.5]), 3)), 0, 255)
 
 

@@ -80,7 +80,7 @@ def _cut_edges(rng: Generator, image: Array, camera: Camera, hand: Array, span: 
     """Move the picture's edges in, up to the hand or a little past it: in most footage the arm leaves the frame."""
     size, middle = np.array([camera.width, camera.height]), camera.project(hand)
     margins = rng.uniform(0.8, 2.5, (2, 2))
-    margins.flat[rng.choice(4, p=[0.15, 0.6, 0.15, 0.1])] = rng.uniform(-0.3, 1.2)
+    margins.flat[rng.choice(4, p=[0.15, 0.6, 0.15, 0.1])] = rng.uniform(-0.1, 1.2)
     margins *= camera.fx * span / np.linalg.norm(hand - camera.position)
     margins[rng.random((2, 2)) > CUT_SHARES] = np.inf
     low = np.clip(middle - margins[0], 0, size - 32).astype(int)

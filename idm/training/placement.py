@@ -15,6 +15,7 @@ from wmbench.render.geom_meshes import mesh_bodies
 
 POINTS_ON_A_LINK = 3
 DETAIL = 0.004  # m between the vertices that are looked at
+SAME_LINK = 0.015  # m by which a point may lie outside a link that is taken for its own
 INWARD = 0.12  # share of the way to the link's middle: the outline of a real link is not quite that of its mesh
 # These are shares of the reach.
 WORKSPACE, ARM_SPAN, LEAST_HAND_SPAN, SAME_POINT = (0.45, 0.0, 0.28), 2.0, 0.25, 0.02
@@ -30,8 +31,11 @@ def measure_reach(robot: RobotModel) -> float:
     return round(float(np.linalg.norm(robot.tool_pose(joints)[:, :2, 3], axis=1).max()), 2)
 
 
-def define_keypoints(robot: RobotModel) -> Definition:
-    """Put keypoints on each joint, on the parts of each link that stand out most, on the palm and on the fingers."""
+def define_keypoints(robot: RobotModel, like: Definition | None = None) -> Definition:
+    """Put keypoints on each joint, on the parts of each link that stand out most, on the palm and on the fingers.
+
+    If those of `like` are on the same arm, with whatever gripper, the links keep them, which networks know already.
+    """
     zero, reach, widest = np.zeros(robot.dof), measure_reach(robot), robot.gripper.max_opening
     origins, tool, surfaces = robot.link_poses(zero)[:, :3, 3], robot.tool_pose(zero), _surfaces(robot)
     links, points, spine = list[int](), list[Array](), list[int]()
@@ -44,6 +48,8 @@ def define_keypoints(robot: RobotModel) -> Definition:
             extremes = _farthest_points(vertices, origins[link : link + 2])
             links, points = links + [link] * len(extremes), [*points, *extremes]
     spine += [len(points), len(points) + 1]
+    if like and _lie_on(like, robot, surfaces):
+        links, points, spine = list(like.links[:-2]), list(np.array(like.at_zero[:-2])), list(like.spine)
 
     on_palm = [surfaces["hand", link] for link in (robot.dof, robot.hand)]
     palm = apply(invert(tool), np.concatenate([*on_palm, origins[-1:]]))
@@ -66,6 +72,18 @@ def define_keypoints(robot: RobotModel) -> Definition:
     content = {name: np.round(values, 5).tolist() for name, values in places.items()}
     content |= {"robot": robot.name, "max_opening": widest, "links": [*links, robot.hand, robot.hand], "spine": spine}
     return Definition.from_json(content | {"spans": asdict(spans)})
+
+
+def _lie_on(definition: Definition, robot: RobotModel, surfaces: dict[tuple[str, int], Array]) -> bool:
+    """Tell whether each of the links' points is within the bounds of that link of `robot` and the next."""
+    if definition.links[-1] != robot.hand:
+        return False
+    origins = robot.link_poses(np.zeros(robot.dof))[:, :3, 3]
+    for link, point in zip(definition.links[:-2], definition.at_zero, strict=False):
+        extent = np.concatenate([origins[link : link + 2], surfaces["links", link], surfaces["links", link + 1]])
+        if np.abs(np.clip(point, extent.min(axis=0), extent.max(axis=0)) - point).max() > SAME_LINK:
+            return False
+    return True
 
 
 def _surfaces(robot: RobotModel) -> dict[tuple[str, int], Array]:

@@ -13,8 +13,9 @@ from idm.training.loop import Report, check_destination
 from idm.training.placement import define_keypoints
 from idm.training.render_shards import Kind
 from idm.training.rendering import render_set
-from idm.training.stages import Settings, adapt, pretrain
+from idm.training.stages import Settings, adapt, check_start_is_kept, pretrain
 from idm.training.weights import find_backbone
+from idm.weights import SHIPPED, read_weights, shipped_robots
 from wmbench.core.camera import Camera
 from wmbench.core.robot.model import RobotModel
 
@@ -43,10 +44,15 @@ EFFORTS = {
 }
 
 
+def default_start(robot: RobotModel) -> Path:
+    """Choose the weights that ship for `robot`, or else the Franka's, which have seen the most."""
+    return shipped_robots().get(robot.name, SHIPPED)
+
+
 def train_robot(
     robot: RobotModel,
     out: Path,
-    architecture: Architecture,
+    start: Path | Architecture,
     effort: Effort,
     settings: Settings,
     progress: Callable[[int, int], None],
@@ -61,7 +67,7 @@ def train_robot(
     Args:
         robot: Any robot.
         out: The weights' file. Renders and checkpoints go beside it.
-        architecture: The networks' size.
+        start: Any robot's weights to start from, or the size of networks that start from ImageNet's.
         effort: The numbers of renders and examples, which replace those of `settings`.
         settings: The seed, the backbone, the photographs and the number of processes.
         progress: Is told how many pictures are rendered, of how many.
@@ -71,12 +77,14 @@ def train_robot(
         lag: The seconds by which they trail their logs. By default it is estimated.
     """
     check_destination(out)
-    settings = replace(settings, backbone=find_backbone(settings.backbone))  # if it is missing, that shows at once
+    if isinstance(start, Path):  # a start that is missing shows before the rendering
+        check_start_is_kept(start, out)
+        read_weights(start)
+    else:
+        settings = replace(settings, backbone=find_backbone(settings.backbone))
     renders, first = (out.with_name(f"{out.name}.{step}") for step in ("renders", "stage1"))
     keypoints = Keypoints(define_keypoints(robot), robot)
     render_set(renders, keypoints, effort.renders, settings.seed, cameras, settings.jobs, progress)
-    pretrain(
-        renders, first if recordings else out, architecture, replace(settings, examples=effort.pretraining), report
-    )
+    pretrain(renders, first if recordings else out, start, replace(settings, examples=effort.pretraining), report)
     if recordings:
         adapt(recordings, first, out, replace(settings, examples=effort.adapting), report, renders=renders, lag=lag)

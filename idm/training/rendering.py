@@ -33,7 +33,7 @@ from wmbench.scoring.pipeline.pipeline import Pipeline
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text, write_json
 
-SHARD = 1000  # pictures
+SHARD = 250  # pictures, which share one set of objects and fittings
 LONGEST_SHARD = 86_400.0  # s; software rendering is slow, but not so slow
 SIZE = (576, 432)
 ARM_PIXELS = 960  # for the arm's span

@@ -20,11 +20,12 @@ from idm.training.loop import Report, check_destination, checkpoint_path, train
 from idm.training.placement import define_keypoints
 from idm.training.real_frames import backdrop, labelled_frames
 from idm.training.render_shards import fingerprint, kind_for, load_renders, rendered_robot
-from idm.training.weights import fresh_networks, load_weights, save_weights, weights_of
-from idm.weights import History
+from idm.training.weights import fresh_networks, inherit_networks, load_weights, save_weights, weights_of
+from idm.weights import History, read_weights
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import sha256
 
+INHERITING_RATE = 0.5  # share of the peak; more would forget what another robot's networks know of real video
 ADAPTING_RATE = 0.2  # share of stage 1's; more would forget the poses and cameras that the recordings lack
 
 
@@ -40,26 +41,37 @@ class Settings:
 
 
 def pretrain(
-    renders: Path, out: Path, architecture: Architecture, settings: Settings, report: Report, *, blank: bool = False
+    renders: Path, out: Path, start: Path | Architecture, settings: Settings, report: Report, *, blank: bool = False
 ) -> None:
-    """Train each network on `renders`, in front of random backgrounds or a `blank` one. Write the weights to `out`."""
+    """Train each network on `renders`, in front of random backgrounds or a `blank` one. Write the weights to `out`.
+
+    They start from the weights in `start`, which may be any robot's, or from ImageNet's if it is an architecture.
+    """
+    check_start_is_kept(start, out)
     check_destination(out)
     robot, examples, seed = rendered_robot(renders), settings.examples, settings.seed
     pictures = {kind: load_renders(renders, kind) for kind in sorted(set(map(kind_for, examples)))}
     photographs = read_photographs(settings.photographs) if settings.photographs else []
-    networks = fresh_networks(architecture, define_keypoints(robot), seed, settings.backbone)
+    if isinstance(start, Path):
+        parent = read_weights(start)
+        networks, rate = inherit_networks(parent, define_keypoints(robot, parent.definition)), INHERITING_RATE
+        origin = {"start": {"robot": parent.definition.robot, "sha256": sha256(start)}}
+    else:
+        networks, rate, origin = fresh_networks(start, define_keypoints(robot), seed, settings.backbone), 1.0, {}
     keypoints = Keypoints(networks.definition, robot)
     atlas = np.zeros((2, 2, 3), np.uint8) if blank else make_atlas(seed, photographs)
     background, device = "blank" if blank else "random", best_device().type
     for name, count in examples.items():
         source = pictures[kind_for(name)]
-        data = f"{fingerprint(source)} on {background} and {len(photographs)} photographs"
-        plan = Plan(name, networks.architecture, count, 1.0, seed, data, device)
+        data = f"{fingerprint(source)} on {background} and {len(photographs)} photographs" + (
+            f" {origin}" if origin else ""
+        )
+        plan = Plan(name, networks.architecture, count, rate, seed, data, device)
         material = Material(keypoints, [source], atlas)
         train(getattr(networks, name), plan, material, checkpoint_path(out, name), report, settings.jobs)
     counts = {kind: len(source) for kind, source in pictures.items()}
     record = {"stage": 1, "renders": counts, "background": background, "photographs": len(photographs)}
-    save_weights(out, networks, [record | {"examples": dict(examples), "seed": seed, "device": device}])
+    save_weights(out, networks, [record | origin | {"examples": dict(examples), "seed": seed, "device": device}])
 
 
 def adapt(
@@ -78,9 +90,8 @@ def adapt(
     """
     robot, examples, seed = recordings[0].robot.model, settings.examples, settings.seed
     history: History = []
+    check_start_is_kept(start, out)
     if isinstance(start, Path):
-        if out.exists() and start.exists() and out.samefile(start):
-            raise WmbenchError(f"{out} holds the starting weights, which would be lost. Choose another --out.")
         (networks, history), rate, origin = load_weights(start), ADAPTING_RATE, sha256(start)
     elif lag is None:
         raise WmbenchError("Untrained networks cannot estimate the lag. Give it with --lag.")
@@ -117,3 +128,9 @@ def adapt(
     record |= {"with_renders": renders is not None, "examples": dict(examples), "seed": seed, "device": device}
     save_weights(out, networks, [*history, record])
     return lag
+
+
+def check_start_is_kept(start: Path | Architecture, out: Path) -> None:
+    """Refuse to write over the weights that a training starts from."""
+    if isinstance(start, Path) and out.exists() and start.exists() and out.samefile(start):
+        raise WmbenchError(f"{out} holds the starting weights, which would be lost. Choose another --out.")

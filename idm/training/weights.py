@@ -1,18 +1,20 @@
-"""Trainable networks from weights and back: ImageNet's to start from, or a model's file."""
+"""Trainable networks from weights and back: ImageNet's or another robot's to start from, or a model's file."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from idm.architecture import Architecture
-from idm.definition import Definition
+from idm.definition import HAND_POINTS, Definition
 from idm.networks import Networks
 from idm.weights import History, Weights, not_weights, read_weights, write_weights
+from wmbench.core.geometry import Array
 from wmbench.utils.errors import WmbenchError
 
 REPOSITORY = "timm/resnet18.a1_in1k"  # Apache-2.0
@@ -62,6 +64,31 @@ def fresh_networks(
     except (SafetensorError, KeyError, RuntimeError, OSError) as error:
         raise WmbenchError(f"{backbone} is not a ResNet-18 in safetensors form, such as {REPOSITORY}.") from error
     return networks
+
+
+def inherit_networks(start: Weights, definition: Definition) -> Networks:
+    """Make networks that start from those of any robot. Each keypoint starts as the one that is most like it."""
+    scale = start.definition.spans.arm / definition.spans.arm
+    pixels_per_metre = round(start.architecture.pixels_per_metre * scale)
+    networks = Networks(replace(start.architecture, pixels_per_metre=pixels_per_metre), definition)
+    tensors, twins = dict(start.tensors), _nearest_keypoints(start.definition, definition)
+    for net in ("arm", "hand"):
+        for name in (f"{net}.points.weight", f"{net}.points.bias", f"{net}.out_of_view"):
+            by_point = tensors[name].reshape(start.definition.count, -1)
+            tensors[name] = by_point[twins].reshape(-1, *tensors[name].shape[1:])
+    networks.load_state_dict({name: torch.tensor(tensors[name]) for name in networks.state_dict()})
+    return networks
+
+
+def _nearest_keypoints(old: Definition, new: Definition) -> Array:
+    """Find, for each of the `new` keypoints, the nearest `old` one that is as many links from the hand."""
+    # A link further from the hand counts for more than any distance, which is in spans of the arm.
+    before, after = (
+        np.column_stack([np.divide(one.at_zero, one.spans.arm), 10 * np.subtract(one.links, one.links[-1])])[:-2]
+        for one in (old, new)
+    )
+    on_links = np.linalg.norm(after[:, None] - before, axis=-1).argmin(axis=1)
+    return np.append(on_links, np.arange(old.count - HAND_POINTS, old.count))
 
 
 def find_backbone(given: Path | None) -> Path:
