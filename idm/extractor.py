@@ -11,6 +11,7 @@ import numpy as np
 
 from idm.fit import USABLE_CLARITY
 from idm.inference.model import Model, load_model
+from idm.logged_keypoints import find_logged_keypoints
 from idm.search import Sighting, find_start, search, search_picture, sight_arm
 from idm.tracking import actions_of, track_all
 from idm.weights import shipped_weights
@@ -60,9 +61,9 @@ class InverseDynamics:
         """Read how an arm stands in frame 0, with its fingers taken as open. The camera is in its base frame."""
         return Robot(find_start(self._networks_for(robot), clip, robot), model=robot)
 
-    def find_keypoints(self, clip: Clip, robot: Robot) -> Array:
-        """Find one arm's keypoints (T, K, 2), without checking its start: the camera may be only roughly known."""
-        return track_all(self._networks_for(robot.model), clip, [robot])[0].pixels
+    def find_keypoints(self, clip: Clip, frames: Array, joints: Array, robot: RobotModel) -> Array:
+        """Find the pixels and sigmas (T, K, 3) of the arm at `joints` in `frames`. The camera may be a rough one."""
+        return find_logged_keypoints(self._networks_for(robot), clip, frames, joints, robot)
 
     def search(self, clip: Clip, frames: Array, joints: Array, robot: RobotModel) -> tuple[Array, Array]:
         """Pair points (T, K, 3) of the arm at `joints` with pixels (..., T, K, 2) of `frames`, whatever the camera."""

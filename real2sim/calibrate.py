@@ -20,7 +20,6 @@ from real2sim.scene.scene_folder import check_new
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
 from wmbench.core.robot.model import FRANKA, RobotModel
-from wmbench.core.robot.robot import Robot
 from wmbench.inputs import logs, plugins
 from wmbench.inputs.robots.load import load_robot
 from wmbench.inputs.suite.camera_file import camera_text, read_camera
@@ -29,9 +28,9 @@ from wmbench.inputs.video.decode import open_video, read_image
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import write_text
 
-MOST_ROUNDS, MOST_FRAMES, SEARCHED_FRAMES = 8, 80, 20
+MOST_ROUNDS, MOST_FRAMES, SEARCHED_FRAMES = 5, 48, 20
 SETTLED = 0.0007  # share of the picture's width
-MOST_RESIDUAL = 0.018  # m at the tool; a limit in pixels would refuse a camera that stands close to the arm
+MOST_RESIDUAL = 0.015  # m at the tool; a limit in pixels would refuse a camera that stands close to the arm
 LEAST_TRAVEL = 0.1  # m of the tool, without which the lag and the depth are unknown
 LEAST_POINTS = 100
 
@@ -40,7 +39,7 @@ LEAST_POINTS = 100
 class Calibration:
     camera: Camera  # in the base frame, of the start's picture
     lag: float  # s by which the video trails the log
-    residual: float  # px between the points that were seen and those of the log; the median
+    residual: float  # px between the points that were seen and those of the log; the median of the surer half
     moved: float  # px by which the tool lies elsewhere than with the start; the median
     position_sigma: float  # m; how far the parts of the video disagree, which leaves out errors that all of them share
     focal_sigma: float  # the same, as a share of the focal length; 0 if that was given
@@ -94,8 +93,8 @@ def calibrate(
 
     camera, lag, free = guess, 0.0, {"zoom": lens or not start, "stretch": not start}
     for done in range(MOST_ROUNDS):
-        seen, points = footage.find_keypoints(camera), partial(footage.points, camera)
-        if np.isfinite(seen + points(lag)[..., :2]).all(axis=-1).sum() < LEAST_POINTS:
+        seen, points = footage.find_keypoints(camera, lag), partial(footage.points, camera)
+        if np.isfinite(seen + points(lag)).all(axis=-1).sum() < LEAST_POINTS:
             raise WmbenchError(missing)
         before, (camera, lag, residual) = camera, refine_camera(camera, lag, points, seen, **free)
         if progress:
@@ -117,7 +116,7 @@ class _Footage:
 
     def __init__(self, extractor: Any, clip: Clip, whole: Camera, motion: logs.JointLog, model: RobotModel) -> None:
         self._extractor, self._clip, self._motion, self._size = extractor, clip, motion, (whole.width, whole.height)
-        self._robot = Robot(motion.joints[0], float(motion.opening[0]), model=model)
+        self._model = model
         self._scale = np.array([clip.camera.fx / whole.fx, clip.camera.fy / whole.fy])
         self._shift = np.array([clip.camera.cx, clip.camera.cy]) - self._scale * (whole.cx, whole.cy)
         self._frames = self._spread(MOST_FRAMES)
@@ -131,16 +130,17 @@ class _Footage:
 
     def search(self) -> Camera | None:
         frames = self._spread(SEARCHED_FRAMES)
-        points, seen = self._extractor.search(self._clip, frames, self._joints(frames, 0.0), self._robot.model)
+        points, seen = self._extractor.search(self._clip, frames, self._joints(frames, 0.0), self._model)
         return guess_camera(self._size, points, (seen - self._shift) / self._scale)
 
-    def find_keypoints(self, camera: Camera) -> Array:
+    def find_keypoints(self, camera: Camera, lag: float) -> Array:
         cropped = camera.mapped(self._scale, self._shift, (self._clip.camera.width, self._clip.camera.height))
-        pixels = self._extractor.find_keypoints(replace(self._clip, camera=cropped), self._robot)
-        return (pixels[self._frames] - self._shift) / self._scale
+        clip, joints = replace(self._clip, camera=cropped), self._joints(self._frames, lag)
+        seen = self._extractor.find_keypoints(clip, self._frames, joints, self._model)
+        return (seen - (*self._shift, 0)) / (*self._scale, self._scale[0])
 
     def points(self, camera: Camera, lag: float) -> Array:
-        return self._extractor.landmarks(self._joints(self._frames, lag), camera, self._robot.model)
+        return self._extractor.landmarks(self._joints(self._frames, lag), camera, self._model)
 
 
 def _median_shift(one: Camera, other: Camera, points: Array) -> float:

@@ -13,7 +13,7 @@ from scipy.optimize import least_squares
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, invert, rotation_from_vector, transform
 
-USUAL_RESIDUAL, INLIER = 0.003, 0.015  # shares of the picture's width
+INLIER = 0.015  # share of the picture's width
 LONGEST_LAG = 0.6  # s
 FIELDS_OF_VIEW = np.radians(np.linspace(30, 120, 10))  # across the picture
 LEAST_INLIERS = 30
@@ -45,9 +45,9 @@ def guess_camera(size: tuple[int, int], points: Array, seen: Array) -> Camera | 
 def refine_camera(
     camera: Camera, lag: float, points: Points, seen: Array, zoom: bool, stretch: bool
 ) -> tuple[Camera, float, float]:
-    """Fit the pose and the lag to `seen` (T, K, 2). Return them with the median residual in px.
+    """Fit the pose and the lag to the pixels and sigmas `seen` (T, K, 3). Return them with a residual in px.
 
-    With `zoom` the focal length is fitted too, and with `stretch` the pixels' aspect.
+    That is the median of the surer half of the points. With `zoom` the focal length is fitted too, and with `stretch` the pixels' aspect.
     """
 
     def adjust(values: Array) -> Camera:
@@ -56,7 +56,7 @@ def refine_camera(
         return replace(camera, fx=camera.fx * across, fy=camera.fy * down, world_from_camera=pose)
 
     def reproject(places: Array, speeds: Array, seen: Array, values: Array) -> Array:
-        return (adjust(values).project(places + values[6] * speeds) - seen).ravel()
+        return ((adjust(values).project(places + values[6] * speeds) - seen[:, :2]) / seen[:, 2:]).ravel()
 
     values, step = np.array([0, 0, 0, 0, 0, 0, lag, 0, 0]), 0.025
     limit = np.array([*[np.inf] * 6, LONGEST_LAG, MOST_ZOOM, MOST_STRETCH])
@@ -66,9 +66,10 @@ def refine_camera(
         places, speeds = points(lag), (points(lag + step) - points(lag - step)) / (2 * step)
         known = np.isfinite(seen).all(axis=-1) & np.isfinite(places + speeds).all(axis=-1)
         residuals = partial(reproject, (places - lag * speeds)[known], speeds[known], seen[known])
-        scale = tolerance * USUAL_RESIDUAL * camera.width
-        values = least_squares(residuals, values, bounds=(-limit, limit), loss="cauchy", f_scale=scale).x
-    return adjust(values), float(values[6]), float(np.median(np.hypot(*residuals(values).reshape(-1, 2).T)))
+        values = least_squares(residuals, values, bounds=(-limit, limit), loss="cauchy", f_scale=tolerance).x
+    sigmas = seen[known, 2]
+    misses = np.hypot(*residuals(values).reshape(-1, 2).T) * sigmas
+    return adjust(values), float(values[6]), float(np.median(misses[sigmas <= np.median(sigmas)]))
 
 
 def estimate_sigmas(refine: Callable[[Array], Camera], seen: Array) -> tuple[float, float]:
