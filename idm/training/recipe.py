@@ -32,16 +32,17 @@ class Effort:
 
 EFFORTS = {
     "cpu": Effort(
-        {"arm": 20_000, "fingers": 40_000},
-        {"arm": 84_000, "hand": 128_000, "fingers": 448_000},
+        {"arm": 4_000, "fingers": 8_000},
+        {"arm": 8_400, "hand": 25_600, "fingers": 64_000},
         {"arm": 2_400, "hand": 6_400, "fingers": 12_800},
     ),
     "cuda": Effort(
-        {"arm": 32_000, "fingers": 32_000},
-        {"arm": 640_000, "hand": 1_280_000, "fingers": 960_000},
+        {"arm": 12_000, "fingers": 12_000},
+        {"arm": 128_000, "hand": 256_000, "fingers": 192_000},
         {"arm": 25_600, "hand": 48_000, "fingers": 38_400},
     ),
 }
+FROM_SCRATCH = 5  # times the renders and stage 1's examples, for networks that have seen no robot
 
 
 def default_start(robot: RobotModel) -> Path:
@@ -82,6 +83,7 @@ def train_robot(
         read_weights(start)
     else:
         settings = replace(settings, backbone=find_backbone(settings.backbone))
+        effort = replace(effort.scaled(FROM_SCRATCH), adapting=effort.adapting)
     renders, first = (out.with_name(f"{out.name}.{step}") for step in ("renders", "stage1"))
     keypoints = Keypoints(define_keypoints(robot), robot)
     render_set(renders, keypoints, effort.renders, settings.seed, cameras, settings.jobs, progress)

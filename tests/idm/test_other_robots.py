@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from safetensors.torch import save_file
 
 from idm import crops, fit, gravity, gripper
 from idm.detect import Detections
 from idm.extractor import InverseDynamics
 from idm.keypoints import Keypoints
-from idm.layers import Backbone
 from idm.training import backgrounds, poses
 from idm.training.placement import define_keypoints
+from idm.training.weights import inherit_networks, weights_of
 from idm.weights import SHIPPED, read_weights
 from wmbench import WmbenchError
 from wmbench.core.camera import Camera
@@ -59,19 +58,31 @@ def test_weights_of_another_robot_or_of_another_tool_are_refused(data):
         InverseDynamics().check_robot(replace(FRANKA, tool_position=(0, 0, 0.15)))
 
 
+def test_a_robot_inherits_the_trunks_of_another_and_the_points_of_a_shared_arm(data):
+    parent = read_weights(SHIPPED)
+    for name, shared in ("franka-robotiq", True), ("so100", False):
+        definition = define_keypoints(load_robot(name), parent.definition)
+        child = weights_of(inherit_networks(parent, definition), [])
+        assert len(child.tensors["arm.out_of_view"]) == definition.count
+        assert np.array_equal(child.tensors["hand.backbone.conv1.weight"], parent.tensors["hand.backbone.conv1.weight"])
+        assert (definition.links[:8] == parent.definition.links[:8]) == shared
+
+
 @pytest.mark.gl
 def test_one_command_makes_weights_for_a_robot_and_repeats_nothing(cli, tmp_path, data, monkeypatch):
     monkeypatch.setattr(backgrounds, "TILES", 2)
-    save_file(Backbone(stages=3).state_dict(), tmp_path / "resnet.safetensors")
     command = "idm", "train", "--robot", "so100", "--out", "w.st", "--effort", 1e-4, "--jobs", 1, "--device", "cpu"
-    assert "does not exist" in cli(*command, "--backbone", "absent").err
-    first = cli(*command, "--backbone", "resnet.safetensors")
+    assert "does not exist" in cli(*command, "--from-scratch", "small", "--backbone", "absent").err
+    assert "does not exist" in cli(*command, "--weights", "absent").err
+    assert not list(tmp_path.glob("w.st*"))
+    first = cli(*command)
     assert (first.status, "step 1 of 1" in first.err) == (0, True)
     weights, robot = read_weights(tmp_path / "w.st"), load_robot("so100")
-    assert weights.definition == define_keypoints(robot)
+    assert (weights.definition, weights.history[0]["start"]["robot"]) == (define_keypoints(robot), "franka")
     InverseDynamics(tmp_path / "w.st").check_robot(robot)
-    again = cli(*command, "--backbone", "resnet.safetensors")
+    again = cli(*command)
     assert (again.status, "step" in again.err) == (0, False)
     assert all(
         np.array_equal(one, weights.tensors[name]) for name, one in read_weights(tmp_path / "w.st").tensors.items()
     )
+    assert "starting weights" in cli(*command, "--weights", "w.st").err
