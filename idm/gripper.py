@@ -35,6 +35,7 @@ STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than 
 PLAIN_PROBABILITY = 0.9
 PLAIN_FRAMES = 3  # for a hand that ends half open, since a false release would decide the verdict
 REOPENED_FRAMES = 4  # for fingers that part and close again, which a flicker of the network resembles more
+WIDTH_ERROR = 0.008  # m; a grip this little under `SQUEEZING_BELOW` may be read as either side of it
 
 
 def commands(
@@ -59,7 +60,16 @@ def commands(
     for start, end in pairwise([0, *np.flatnonzero(np.diff(squeezing)) + 1, len(squeezing)]):
         if squeezing[start]:
             targets[start:end] = _squeeze(seen[start:end], opens_afterwards=end < len(squeezing))
-    return np.interp(targets, usual, own)
+    return np.interp(np.minimum(targets, _wide_grips(probabilities, in_view)), usual, own)
+
+
+def _wide_grips(probabilities: Array, in_view: Array) -> Array:
+    """Find the targets around objects too wide to be told by a squeeze. Fingers that may be open count as open."""
+    widths = np.where(probabilities[:, -1] < 1 - PLAIN_PROBABILITY, probabilities @ OPENINGS, MAX_OPENING)
+    targets = np.full(len(widths) + 1, np.inf)  # the first is for frames before the fingers come into view
+    if in_view.any():
+        targets[1 : in_view.sum() + 1] = FRANKA.gripper.wide_grips(widths[in_view], WIDTH_ERROR, REOPENED_FRAMES)
+    return targets[np.cumsum(in_view)]
 
 
 def _squeeze(probabilities: Array, opens_afterwards: bool) -> Array:

@@ -81,3 +81,23 @@ def test_event_errors_tell_late_from_missed():
     logged = np.array([0, 0, 1, 1, 1, 0, 0], bool)
     assert event_errors(np.array([0, 1, 1, 1, 1, 1, 0], bool), logged) == [-1, 1]
     assert event_errors(np.array([0, 0, 1, 1, 1, 1, 1], bool), logged) is None
+
+
+@pytest.mark.parametrize(
+    ("seen", "expected"),
+    [
+        ([80, 80, 66, 66, 67, 66, 80], [80, 80, 51, 51, 51, 51, 80]),
+        ([80, 80, 58, 58, 59, 58, 80], [80, 80, 43, 43, 43, 43, 80]),
+        ([80, 66, 66, 66, 66, None, None], [80, 51, 51, 51, 51, 51, 51]),
+        ([80, 66, None, None, None, 80], [80] * 6),
+        ([80, 66, 66, 80, 80], [80] * 5),
+        ([80, 74, 74, 74, 74, 74], [80] * 6),
+        ([80, 66, 66, 66, 66, 30, 30, 30], [80] * 5 + [0] * 3),
+    ],
+)
+def test_fingers_that_plainly_stop_on_a_wide_object_press_on_it(seen, expected):
+    """The widths are in millimetres, and None is out of view."""
+    widths = np.array([width or 80 for width in seen])
+    probabilities = np.maximum(1 - np.abs(widths[:, None] / 10 - np.arange(9)), 0)
+    in_view = np.array([width is not None for width in seen])
+    assert 1000 * commands(probabilities, in_view, np.zeros(len(seen)), 0.08) == pytest.approx(expected)

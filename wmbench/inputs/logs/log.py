@@ -54,6 +54,7 @@ class JointLog:
                 squeezing, turning_point = True, opening
             if squeezing:
                 gripper[row] = 0.0
+        gripper = np.minimum(gripper, self.robot.gripper.wide_grips(self.opening))
         return Actions(self.time, self.joints[:, None], gripper[:, None], robot=self.robot.name)
 
 

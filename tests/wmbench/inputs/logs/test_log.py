@@ -27,6 +27,20 @@ def test_stopped_fingers_squeeze_and_half_opened_ones_let_go():
     assert 1000 * log.actions().gripper[:, 0] == pytest.approx([80, 70, 0, 0, 0, 50, 48, 0, 80])
 
 
+@pytest.mark.parametrize(
+    ("opening", "targets"),
+    [
+        ([80, 75, 66, 66, 67, 73, 80], [80, 75, 51, 51, 51, 73, 80]),
+        ([80, 78, 79, 80], [80, 78, 79, 80]),
+        ([70, 70, 70], [70, 70, 70]),
+        ([80, 65, 65, 65, 55, 55, 65, 65], [80, 65, 65, 65, 0, 0, 65, 65]),
+    ],
+)
+def test_fingers_that_stop_on_a_wide_object_press_on_it(opening, targets):
+    log = JointLog(np.zeros((len(opening), 7)), np.array(opening) / 1000)
+    assert 1000 * log.actions().gripper[:, 0] == pytest.approx(targets)
+
+
 def test_an_endless_log_is_refused(tmp_path):
     (tmp_path / "log.json").write_text(f"{ROW}\n" * 12_001)
     with pytest.raises(RejectedError, match="the limit is 600 s"):
