@@ -47,7 +47,8 @@ def refine_camera(
 ) -> tuple[Camera, float, float]:
     """Fit the pose and the lag to the pixels and sigmas `seen` (T, K, 3). Return them with a residual in px.
 
-    That is the median of the surer half of the points. With `zoom` the focal length is fitted too, and with `stretch` the pixels' aspect.
+    That is the median of the surer half of the points. With `zoom` the focal length is fitted too, and with
+    `stretch` the pixels' aspect.
     """
 
     def adjust(values: Array) -> Camera:
