@@ -34,6 +34,7 @@ from wmbench.inputs.suite.schema import FORMAT_VERSION, EpisodeEntry, Joints, Pl
 from wmbench.inputs.suite.skills import check_expert
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.suite.vary.episodes import follows_arms, list_entries
+from wmbench.inputs.suite.vary.frozen import frozen_path, read_frozen
 from wmbench.inputs.suite.vary.stage import Stage
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
@@ -77,10 +78,11 @@ def load_suite(suite: str | Path) -> Suite:
         aliases |= dict.fromkeys(file.aliases, name)
         texts.append(_EXPERT_BLOCK.sub("", read_text(task_path)))
         varied += [name] if file.vary else []
-        builders = (partial(build, header, file, model=robot) for build in (_build_view, _build_robots))
-        stages[name] = Stage(header, file, *builders)
+        stages[name] = make_stage(header, file, robot)
+        if frozen := read_frozen(drawn := frozen_path(source.parent, stages[name]), stages[name]):
+            texts.append(read_text(drawn))
         with _locate_errors(f"{task_path}, vary"):
-            entries = list_entries(stages[name])
+            entries = list_entries(stages[name], frozen)
         for entry in sorted(entries, key=lambda entry: entry.number):
             with _locate_errors(f"{task_path}, episode {entry.number}"):
                 if episodes and (episodes[-1].task.name, episodes[-1].number) == (name, entry.number):
@@ -110,6 +112,11 @@ def load_suite(suite: str | Path) -> Suite:
     )
 
 
+def make_stage(header: SuiteFile, file: TaskFile, robot: RobotModel) -> Stage:
+    builders = (partial(build, header, file, model=robot) for build in (_build_view, _build_robots))
+    return Stage(header, file, *builders)
+
+
 @contextmanager
 def _locate_errors(place: str) -> Iterator[None]:
     try:
@@ -133,7 +140,8 @@ def _build_episode(stage: Stage, entry: EpisodeEntry, task: Task, splats: Path |
     check_expert(file.expert, scene)
     first_frame, prompt, nouns = entry.first_frame, entry.prompt, name_objects(header, objects)
     if first_frame is None and header.frames:
-        first_frame = f"{header.frames}/{task.name}/episode_{entry.number:06d}.webp"
+        pictured = entry.number if entry.pictured_as is None else entry.pictured_as
+        first_frame = f"{header.frames}/{task.name}/episode_{pictured:06d}.webp"
     fill = partial(fill_prompt, actor=actor, arms=len(scene.robots), nouns=nouns)
     templates = [*filter(None, [entry.wording]), *list_templates(file)]
     if prompt is None and templates:

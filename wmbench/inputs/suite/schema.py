@@ -156,6 +156,7 @@ class EpisodeEntry(Strict):
     factor: Name | None = None  # what is changed in it, by which scores are broken down
     layout: int | None = Field(None, ge=0)  # shared by episodes whose objects stand alike; by default its number
     swap: tuple[Name, Name] | None = None  # two objects; the goal with them exchanged is the other instruction
+    pictured_as: int | None = Field(None, ge=0)  # the episode of the same scene whose rendered first frame it shares
 
 
 class Prompts(Strict):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
@@ -19,40 +20,60 @@ from wmbench.inputs.suite.vary.start import draw_starts
 from wmbench.inputs.suite.vary.viewpoint import draw_camera
 
 
-def list_entries(stage: Stage) -> list[EpisodeEntry]:
+def list_entries(stage: Stage, frozen: Sequence[EpisodeEntry] = ()) -> list[EpisodeEntry]:
     """List a task's episodes, or raise `ValueError`. Each depends only on the seed, the task's name and its number.
 
-    With n variants of each layout, layout k has the numbers from k times n.
+    With n variants of each layout, layout k has the numbers from k times n. `frozen` scenes are not drawn again.
     """
     file, factors = stage.file, merge_factors(stage)
-    changes = _list_changes(stage, factors)
-    variants = list(product(changes, (False, True) if stage.swap else (False,)))
-    listed = {entry.number: entry for entry in file.episodes}
-    if not file.vary and (changes == [None] or len(listed) < len(file.episodes)):  # the loader tells of a repeat
+    variants = _list_variants(stage, factors)
+    repeats = len({entry.number for entry in file.episodes}) < len(file.episodes)  # the loader tells of that
+    if not file.vary and (variants == [(None, False)] or repeats):
         return file.episodes
     if file.vary:
         check_layouts(stage, file.vary)
         _check_swap(stage)
+    scenes, entries = _draw_scenes(stage, frozen), []
+    for layout, index in _list_places(stage, len(variants)):
+        label, swapped = variants[index]
+        entry = _dress(stage, factors, scenes[layout, label], label) if label else scenes[layout, label]
+        if len(variants) > 1:
+            entry = entry.model_copy(update={"number": layout * len(variants) + index, "layout": layout})
+        if stage.swap:
+            entry = entry.model_copy(update={"swap": stage.swap})
+        if stage.swap and swapped:
+            update = {
+                "objects": swap_objects(file.objects | entry.objects, stage.swap),
+                "pictured_as": entry.number - 1,
+            }
+            entry = entry.model_copy(update=update)
+        entries.append(entry)
+    return entries
+
+
+def draw_scenes(stage: Stage) -> list[EpisodeEntry]:
+    """Draw where the objects, arms and camera are, in each layout under each factor. Each has its layout's number."""
+    return list(_draw_scenes(stage, ()).values())
+
+
+def _draw_scenes(stage: Stage, frozen: Sequence[EpisodeEntry]) -> dict[tuple[int, str | None], EpisodeEntry]:
+    file, factors = stage.file, merge_factors(stage)
+    variants, listed = _list_variants(stage, factors), {entry.number: entry for entry in file.episodes}
+    scenes = {(entry.number, entry.factor): entry for entry in frozen}
 
     @cache
     def lay_out(number: int) -> EpisodeEntry:
         return draw_layout(stage, file.vary, number) if file.vary else listed[number]
 
-    @cache
-    def change(layout: int, label: str | None) -> EpisodeEntry:
-        return _change(stage, factors, lay_out(layout), label) if label else lay_out(layout)
-
-    entries = []
     for layout, index in _list_places(stage, len(variants)):
-        label, swapped = variants[index]
-        entry = change(layout, label)
-        if len(variants) > 1:
-            entry = entry.model_copy(update={"number": layout * len(variants) + index, "layout": layout})
-        if stage.swap:
-            objects = swap_objects(file.objects | entry.objects, stage.swap) if swapped else entry.objects
-            entry = entry.model_copy(update={"objects": objects, "swap": stage.swap})
-        entries.append(entry)
-    return entries
+        if (layout, label := variants[index][0]) not in scenes:
+            scenes[layout, label] = _arrange(stage, factors, lay_out(layout), label) if label else lay_out(layout)
+    return scenes
+
+
+def _list_variants(stage: Stage, factors: Factors) -> list[tuple[str | None, bool]]:
+    """List each variant's factor, and whether it has the other instruction."""
+    return list(product(_list_changes(stage, factors), (False, True) if stage.swap else (False,)))
 
 
 def _list_places(stage: Stage, variants: int) -> list[tuple[int, int]]:
@@ -112,17 +133,15 @@ def _check_swap(stage: Stage) -> None:
         raise ValueError(f"`swap` needs {{{pair[0]}}} or {{{pair[1]}}} in every prompt, and '{silent[0]}' has neither")
 
 
-def _change(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> EpisodeEntry:
-    """Apply the factor that `label` names, or all. Each has its own draws, which no other factor shifts."""
+def _choose(stage: Stage, factors: Factors, layout: int, label: str) -> tuple[Factors, dict[str, Draws]]:
+    """Return the factor that `label` names, or all. Each has its own draws, which no other factor shifts."""
     chosen = factors.model_copy(update={name: None for name in FACTORS if label not in (name, TOGETHER)})
-    draws = {name: Draws(stage.header.seed, stage.file.name, entry.number, name) for name in FACTORS}
-    look: dict[str, object] = {}
-    if chosen.room:
-        look["room"], look["table"] = appearance.draw_room(chosen.room, draws["room"])
-    if chosen.light:
-        look["light"] = appearance.draw_light(chosen.light, draws["light"])
-    if chosen.hands:
-        look["hands"] = appearance.draw_hands(chosen.hands, draws["hands"])
+    return chosen, {name: Draws(stage.header.seed, stage.file.name, layout, name) for name in FACTORS}
+
+
+def _arrange(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> EpisodeEntry:
+    """Apply the factors that place things: distractors, the start and the camera."""
+    chosen, draws = _choose(stage, factors, entry.number, label)
     if chosen.distractors:
         if not entry.prompt and (entry.prompt_file or not list_templates(stage.file)):
             raise ValueError("`distractors` need a `prompt` in the task file, which is checked to name its target")
@@ -134,11 +153,23 @@ def _change(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> 
     if chosen.camera:
         view = draw_camera(stage, *stage.build(entry), chosen.camera, draws["camera"])
         entry = entry.model_copy(update={"view": view})
+    return entry.model_copy(update={"factor": label})
+
+
+def _dress(stage: Stage, factors: Factors, entry: EpisodeEntry, label: str) -> EpisodeEntry:
+    """Apply the factors that move nothing: the room, the light, the hands and the wording."""
+    chosen, draws = _choose(stage, factors, entry.number, label)
+    look: dict[str, object] = {}
+    if chosen.room:
+        look["room"], look["table"] = appearance.draw_room(chosen.room, draws["room"])
+    if chosen.light:
+        look["light"] = appearance.draw_light(chosen.light, draws["light"])
+    if chosen.hands:
+        look["hands"] = appearance.draw_hands(chosen.hands, draws["hands"])
     if chosen.wording:
         usual = list_templates(stage.file)[:1]
         forms = (getattr(stage.file.prompts, form) for form in chosen.wording.forms)
         if entry.prompt or entry.prompt_file or not (others := [t for form in forms for t in form if [t] != usual]):
             raise ValueError("`wording` needs `prompts` besides the task's usual one, and episodes without their own")
         entry = entry.model_copy(update={"wording": draws["wording"].choose(others)})
-    looks = {"look": (entry.look or PLAIN).model_copy(update=look)} if look else {}
-    return entry.model_copy(update={"factor": label, **looks})
+    return entry.model_copy(update={"look": (entry.look or PLAIN).model_copy(update=look)}) if look else entry
