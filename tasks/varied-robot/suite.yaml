@@ -105,7 +105,7 @@ models:
     colour: *red
     finish: metal
     parts:
-      - {shape: cylinder, radius: 0.033, height: 0.108}
+      - {shape: cylinder, radius: 0.033, height: 0.108, finish: printed}
       - {shape: cylinder, at: [0, 0, 0.108], radius: 0.028, height: 0.007, colour: &steel [0.78, 0.8, 0.82]}
   green_can: {<<: *can, colour: *green}
   blue_can:  # 150 ml, empty
@@ -113,7 +113,7 @@ models:
     mass: 0.01
     colour: *blue
     parts:
-      - {shape: cylinder, radius: 0.0265, height: 0.082}
+      - {shape: cylinder, radius: 0.0265, height: 0.082, finish: printed}
       - {shape: cylinder, at: [0, 0, 0.082], radius: 0.024, height: 0.006, colour: *steel}
   red_cup: &cup  # 250 ml; they nest
     mass: 0.03
@@ -149,9 +149,10 @@ models:
     mass: 0.012
     friction: 0.9
     colour: [0.95, 0.8, 0.2]
+    finish: sponge
     parts:
       - {shape: box, size: [0.062, 0.09, 0.026]}
-      - {shape: box, at: [0, 0, 0.026], size: [0.062, 0.09, 0.007], colour: [0.15, 0.16, 0.15]}
+      - {shape: box, at: [0, 0, 0.026], size: [0.062, 0.09, 0.007]}
   green_sponge: {<<: *sponge, colour: [0.35, 0.72, 0.35]}
   spatula:
     mass: 0.06
@@ -183,17 +184,17 @@ models:
       - {shape: box, at: [0, 0.004, 0.01], size: [0.026, 0.12, 0.016], colour: *steel, finish: metal}
       - {shape: box, at: [0, 0, 0.026], size: [0.032, 0.13, 0.02]}
   red_stapler: {mass: 0.15, colour: *red, finish: plastic, parts: *stapler}
-  remote_control: {mass: 0.1, colour: *black, finish: plastic, parts: [{shape: box, size: [0.045, 0.17, 0.02]}]}
-  tape_roll: {mass: 0.06, colour: [0.86, 0.78, 0.56], finish: paper, parts: [{shape: vessel, height: 0.024, radii: [0.048, 0.048], wall: 0.01, floor: 0.001}]}
+  remote_control: {mass: 0.1, colour: *black, finish: keypad, parts: [{shape: box, size: [0.045, 0.17, 0.02]}]}
+  tape_roll: {mass: 0.06, colour: [0.86, 0.78, 0.56], finish: cardboard, parts: [{shape: vessel, height: 0.024, radii: [0.048, 0.048], wall: 0.01, floor: 0.001}]}
   paper_ball:
     mass: 0.005
     friction: 0.7
     colour: *white
-    finish: paper
+    finish: crumpled
     parts: [{shape: cylinder, radius: 0.014, height: 0.005}, {shape: sphere, at: [0, 0, 0.0005], radius: 0.025}]
-  red_book: &book {mass: 0.25, friction: 0.4, colour: [0.6, 0.12, 0.12], finish: paper, parts: [{shape: box, size: [0.11, 0.178, 0.026]}]}
+  red_book: &book {mass: 0.25, friction: 0.4, colour: [0.6, 0.12, 0.12], finish: book, parts: [{shape: box, size: [0.11, 0.178, 0.026]}]}
   blue_book: {<<: *book, mass: 0.3, colour: [0.14, 0.24, 0.5], parts: [{shape: box, size: [0.11, 0.178, 0.032]}]}
-  green_carton: &carton {mass: 0.07, friction: 0.4, colour: [0.2, 0.5, 0.28], finish: paper, parts: [{shape: box, size: [0.068, 0.125, 0.065]}]}  # of tea
+  green_carton: &carton {mass: 0.07, friction: 0.4, colour: [0.2, 0.5, 0.28], finish: printed, parts: [{shape: box, size: [0.068, 0.125, 0.065]}]}  # of tea
   orange_carton: {<<: *carton, mass: 0.2, colour: [0.92, 0.46, 0.1], parts: [{shape: box, size: [0.055, 0.16, 0.045]}]}  # of biscuits
 
   # Containers

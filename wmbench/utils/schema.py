@@ -13,7 +13,10 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Vector = tuple[float, float, float]
 Size = tuple[Positive, Positive, Positive]
 Colour = tuple[Share, Share, Share]
-Finish = Literal["plain", "wood", "plastic", "paper", "cardboard", "ceramic", "metal", "fruit", "bread", "meat"]
+Finish = Literal[
+    "plain", "wood", "plastic", "paper", "cardboard", "ceramic", "metal", "fruit", "bread", "meat",
+    "stone", "laminate", "fabric", "sponge", "crumpled", "printed", "book", "keypad",
+]  # fmt: skip
 
 
 def _name(name: str) -> str:

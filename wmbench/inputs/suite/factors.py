@@ -58,7 +58,7 @@ class RoomFactor(Strict):
     walls: tuple[Colour, ...] = Field((), max_length=100)  # by default, a dozen common paints
     floors: tuple[Colour, ...] = Field((), max_length=100)  # by default, those that suit the flooring
     floorings: tuple[Flooring, ...] = Field(("boards", "tiles", "carpet"), min_length=1)
-    tables: tuple[Tabletop, ...] = Field((), max_length=100)  # by default woods, laminates, steel and stone
+    tables: tuple[Tabletop, ...] = Field((), max_length=100)  # by default woods, laminates, steel, stone and a cloth
 
 
 class LightFactor(Strict):

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 
 from wmbench.utils.schema import Colour, Finish, Strict, Vector
 
-Furniture = Literal["bookcase", "small_print", "large_print", "socket", "plant", "door"]
+Furniture = Literal["bookcase", "small_print", "large_print", "socket", "plant", "door", "radiator", "curtain", "chair"]
 Flooring = Literal["boards", "tiles", "carpet"]
 HandSide = Literal["left", "right"]
 HandSize = Annotated[float, Field(ge=0.5, le=2)]

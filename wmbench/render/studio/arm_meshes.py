@@ -33,16 +33,26 @@ def pose_foot(gl: Device, robot: RobotModel, world_from_base: Array) -> list[Pie
 
 def pose_links(gl: Device, robot: Robot, joints: Array, opening: float, fine: bool) -> tuple[list[Piece], list[Piece]]:
     """Pose the links above the foot, and the simple hulls that cast their shadows."""
-    kind, (model, data) = robot.model, _load_model(robot.model)
-    data.qpos = kind.coordinates(joints, opening)
-    mujoco.mj_kinematics(model, data)
-    poses = robot.world_from_base @ transform(data.xpos, data.xmat.reshape(-1, 3, 3))[1:]
+    kind, poses = robot.model, _place_links(robot, joints, opening)
     links, hulls = [], []
     for body, pose in enumerate(poses[1:], 1):
         cell = WELD if fine else CELLS[kind.bodies[body].part]
         links += [piece.at(pose) for piece in _load_link(gl, kind, body, VISUAL_GROUP, cell)]
         hulls += [piece.at(pose) for piece in _load_link(gl, kind, body, COLLISION_GROUP, WELD)]
     return links, hulls
+
+
+def mesh_arm(robot: Robot, joints: Array, opening: float, cell: float) -> Mesh:
+    """Mesh a whole arm in the world, with its detail reduced to `cell` metres."""
+    poses = enumerate(_place_links(robot, joints, opening))
+    return join(mesh.moved(pose) for body, pose in poses for mesh in _mesh_link(robot.model, body, VISUAL_GROUP, cell))
+
+
+def _place_links(robot: Robot, joints: Array, opening: float) -> Array:
+    model, data = _load_model(robot.model)
+    data.qpos = robot.model.coordinates(joints, opening)
+    mujoco.mj_kinematics(model, data)
+    return robot.world_from_base @ transform(data.xpos, data.xmat.reshape(-1, 3, 3))[1:]
 
 
 @cache
@@ -53,13 +63,18 @@ def _load_model(robot: RobotModel) -> tuple[mujoco.MjModel, mujoco.MjData]:
 
 @cache
 def _load_link(_gl: Device, robot: RobotModel, body: int, group: int, cell: float) -> list[Piece]:
-    """Join the geoms of one of `robot.bodies` into one piece, or none. Beside meshes, pads cast no shadow."""
+    return [Piece(Buffers(mesh), SHELL) for mesh in _mesh_link(robot, body, group, cell)]
+
+
+@cache
+def _mesh_link(robot: RobotModel, body: int, group: int, cell: float) -> list[Mesh]:
+    """Join the geoms of one of `robot.bodies` into one mesh, or none. Beside meshes, pads cast no shadow."""
     model, _ = _load_model(robot)
     geoms = np.flatnonzero((model.geom_bodyid == body + 1) & (model.geom_group == group))
     if group == COLLISION_GROUP and np.any(model.geom_dataid[geoms] >= 0):
         geoms = geoms[model.geom_dataid[geoms] >= 0]
     meshes = [_read_mesh(model, geom) for geom in geoms.tolist()]
-    return [Piece(Buffers(cluster_to_planes(join(meshes), cell)), SHELL)] if meshes else []
+    return [cluster_to_planes(join(meshes), cell)] if meshes else []
 
 
 def _read_mesh(model: mujoco.MjModel, geom: int) -> Mesh:

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, transform
-from wmbench.render.mesh import Mesh, grid_mesh, grid_normals
+from wmbench.render.mesh import Mesh, grid_mesh, grid_normals, join, normalise
 from wmbench.render.studio import rounded
-from wmbench.render.studio.materials import FINISHES, PLASTER, Material
+from wmbench.render.studio.materials import CLOTH, FINISHES, PLASTER, Material
 
 Things = Iterator[tuple[Material, Mesh]]
 Span = tuple[float, float]
@@ -25,6 +25,7 @@ SPINES = (
     (0.66, 0.52, 0.3),
 )
 PAINT, WOOD = FINISHES["plain"], FINISHES["wood"]
+TOPS = tuple(FINISHES[name] for name in ("stone", "laminate", "fabric"))  # of which no table has its legs
 _CUBE = rounded.box((1, 1, 1), (0, 0, 0), cell=np.inf)
 
 
@@ -44,12 +45,28 @@ def build_table(x: Span, y: Span, z: Span, material: Material, colour: tuple[flo
     underside = z[1] - 0.035
     yield material, block(x, y, (underside, z[1]), colour, cell, 0.004)
     darker = np.multiply(colour, 0.9)
+    if material == FINISHES["fabric"]:
+        yield material, _drape(x, y, z[1] - 0.004).painted(colour)
+    if material in TOPS:
+        material, darker = WOOD, np.array(WALNUT)
     (left, right), (near, far) = (np.add(span, min(0.04, np.ptp(span) / 4) * np.array([1, -1])) for span in (x, y))
     apron = (left + 0.005, right - 0.005), (near + 0.005, far - 0.005), (underside - 0.07, underside)
     yield material, block(*apron, darker, cell)
     for across in ((left, left + 0.05), (right - 0.05, right)):
         for along in ((near, near + 0.05), (far - 0.05, far)):
             yield material, block(across, along, (z[0], underside), darker, cell, 0.004)
+
+
+def _drape(x: Span, y: Span, top: float) -> Mesh:
+    """Hang a tablecloth's edge from the height `top`, in folds that deepen towards its hem."""
+    corners = np.array([(x[0], y[0]), (x[1], y[0]), (x[1], y[1]), (x[0], y[1]), (x[0], y[0])])
+    knots = np.concatenate([[0], np.cumsum(np.abs(np.diff(corners, axis=0)).sum(axis=1))])
+    along, down = np.meshgrid(np.union1d(knots, np.linspace(0, knots[-1], 301)[1:-1] + 1e-4), np.linspace(0.2, 0, 6))
+    edge = np.dstack([np.interp(along, knots, axis) for axis in corners.T])
+    outward = normalise(edge - edge.clip(corners[0] + 0.02, corners[2] - 0.02))
+    flare = 0.0005 + down * (0.11 + 0.08 * np.sin(31 * along + 2.5 * np.sin(9 * along)))
+    sheet = np.dstack([edge + flare[..., None] * outward, top - down])
+    return grid_mesh(sheet, grid_normals(sheet), np.dstack([along, down]))
 
 
 def build_stand(height: float, cell: float) -> Things:
@@ -124,3 +141,31 @@ def build_socket(cell: float) -> Things:
     for x in (-0.036, 0.036):
         well = rounded.lathe([(0.02, 0), (0, 0)], 0.001, 16).painted(np.multiply(WHITE, 0.75))
         yield PAINT, well.moved(transform((x, -0.029, 0.34), facing_room))
+
+
+def build_radiator(cell: float) -> Things:
+    fin = block((-0.02, 0.02), (-0.12, -0.03), (0.16, 0.76), WHITE, 2 * cell, 0.014)
+    yield FINISHES["plastic"], join(fin.moved(transform((x, 0, 0))) for x in np.linspace(-0.35, 0.35, 15))
+    for z in (0.19, 0.7):
+        yield FINISHES["plastic"], block((-0.44, 0.41), (-0.09, -0.06), (z, z + 0.03), WHITE, cell, 0.012)
+    for x, top in ((-0.435, 0.7), (0.39, 0.2)):
+        yield FINISHES["metal"], block((x, x + 0.016), (-0.083, -0.067), (0, top), (0.72, 0.55, 0.42), cell, 0.007)
+
+
+def build_curtain(cell: float) -> Things:
+    x, z = np.meshgrid(np.linspace(-0.5, 0.5, 120), np.linspace(0.03, 2.25, 12))
+    folds = np.sin(48 * x + 2.2 * np.sin(13 * x) + 0.7 * np.sin(1.9 * z + 8 * x))
+    sheet = np.dstack([x, -0.09 + folds * (0.04 - 0.007 * z), z])
+    yield CLOTH, grid_mesh(sheet, grid_normals(sheet), np.dstack([1.6 * x, z])).painted((0.72, 0.68, 0.6))
+
+
+def build_chair(cell: float) -> Things:
+    beech = (0.66, 0.5, 0.33)
+    for x in (-0.2, 0.165):
+        for y, top in ((-0.48, 0.44), (-0.11, 0.88)):
+            yield WOOD, block((x, x + 0.035), (y, y + 0.035), (0, top), beech, cell, 0.006)
+        yield WOOD, block((x + 0.008, x + 0.027), (-0.46, -0.09), (0.18, 0.21), beech, cell, 0.004)
+    for z in (0.58, 0.76):
+        yield WOOD, block((-0.18, 0.18), (-0.102, -0.084), (z, z + 0.09), beech, cell, 0.005)
+    yield WOOD, block((-0.195, 0.195), (-0.475, -0.08), (0.385, 0.44), beech, cell, 0.003)
+    yield CLOTH, block((-0.21, 0.21), (-0.5, -0.115), (0.44, 0.48), (0.33, 0.35, 0.37), cell, 0.016)

@@ -20,6 +20,11 @@ class Material:
     glow: float = 0.0  # how far light creeps round it under the surface, reddening as it does in skin
     actor: bool = False  # an arm or hand: it takes no shadows, and its mesh is fine enough to be lit at its vertices
 
+    @property
+    def roughness(self) -> float:
+        """Convert its polish to the roughness of a physically based material."""
+        return float((2 / (self.polish + 2)) ** 0.25)
+
 
 FINISHES = {
     "plain": Material(0.03, 10),
@@ -32,7 +37,16 @@ FINISHES = {
     "fruit": Material(0.025, 10, texture=textures.peel),
     "bread": Material(0.025, 8, texture=textures.crust, tile=0.12),
     "meat": Material(0.03, 14, texture=textures.mince, tile=0.15),
+    "stone": Material(0.05, 60, texture=textures.granite, tile=1.1),
+    "laminate": Material(0.04, 24, texture=textures.scuffed, tile=1.3),
+    "fabric": Material(0.0, 2, texture=textures.plaid, tile=0.3),
+    "sponge": Material(0.0, 2, texture=textures.pores, tile=0.16),
+    "crumpled": Material(0.01, 4),
+    "printed": Material(0.05, 50),
+    "book": Material(0.03, 18),
+    "keypad": Material(0.04, 20),
 }
+PAGES = Material(0.0, 2, texture=textures.brushed, tile=4.0)
 SEEDED = Material(0.03, 10, texture=textures.sesame, tile=0.12)
 CLOTH = Material(0.0, 2, texture=textures.weave, tile=0.14)
 LIQUID = Material(0.12, 90)

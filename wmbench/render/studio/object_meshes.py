@@ -16,6 +16,7 @@ from wmbench.render.mesh import Mesh, join
 from wmbench.render.object_looks import list_skins, mesh_skin
 from wmbench.render.primitives import sphere_profile
 from wmbench.render.studio import rounded
+from wmbench.render.studio.details import crumple, mesh_details
 from wmbench.render.studio.draw_meshes import Piece
 from wmbench.render.studio.light_baking import bake_ambient
 from wmbench.render.studio.materials import FINISHES, SEEDED, Material, join_by_material
@@ -26,6 +27,7 @@ FOOD = ("bread", "meat")
 ROUNDING, SOFT_ROUNDING = 0.0015, 0.006  # m over which corners are smoothed: of made things; of domes, rods and food
 INSET = 0.0003  # m by which a crate's walls end within each other, so that no two faces fight for a pixel
 BEAD = 0.0013  # m, the radius of a paper cup's rolled rim
+THINNEST_FLOOR = 0.001  # m; a vessel with no more is drawn as a ring, such as a roll of tape
 TOUCHING = 1e-4  # m between cylinders that count as stacked
 RAYS, MAP_SIDE = 48, 128  # directions and texels from which an object's own shade is baked
 PAPER_WHITE = (0.95, 0.94, 0.91)
@@ -62,6 +64,7 @@ def mesh_model(model: Model) -> dict[Material, Mesh]:
     for parts in _group_stacks([part for part in model.parts if not isinstance(part, Imported)]):
         finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
         things.append(_apply_finish(_mesh_stack(parts, finish).painted(colour), parts[0], finish))
+        things += mesh_details(parts[0], finish, parts[0].colour or model.colour)
     return join_by_material(things)
 
 
@@ -119,6 +122,9 @@ def _mesh_vessel(vessel: Vessel, beaded: bool) -> Mesh:
     lean = np.arctan2(vessel.radii[-1] - vessel.radii[-2], vessel.heights[1])
     lip = vessel.radii[-1] - vessel.wall * np.cos(lean), vessel.height + vessel.wall * np.sin(lean)
     profile = [(0, 0), *outside, lip, *inner_profile(vessel)[-2::-1], (0, vessel.floor)]
+    if vessel.floor <= THINNEST_FLOOR and not beaded:
+        hole, top = (vessel.radii[0] - vessel.wall, 0), vessel.height - vessel.wall / 4  # where its staves end
+        profile = [hole, *((radius, min(height, top)) for radius, height in profile[1:-1]), hole]
     body = rounded.lathe(profile, min(ROUNDING, vessel.wall / 2))
     if not beaded:
         return body
@@ -140,6 +146,8 @@ def _apply_finish(mesh: Mesh, part: Part, finish: str) -> tuple[Material, Mesh]:
         to_end = np.minimum(along, along.max() - along)
         mesh = _mix(mesh, mesh.colours * (0.72, 0.9, 0.9), np.clip(1.2 - to_end / 0.04, 0, 1))
         mesh = _mix(mesh, (0.25, 0.18, 0.1), np.clip(2.0 - to_end / 0.004, 0, 1))
+    elif finish == "crumpled" and isinstance(part, Sphere):
+        mesh = crumple(mesh)
     elif finish == "bread":  # pale where it is cut or did not brown, with seeds if it is a dome
         top = local[:, 2] > local[:, 2].max() - TOUCHING
         reach = np.hypot(local[:, 0], local[:, 1])

@@ -45,6 +45,9 @@ _FURNITURE: dict[Furniture, tuple[Callable[[float], Things], float]] = {
     "socket": (furniture.build_socket, 0.0),
     "plant": (furniture.build_plant, 0.0),
     "door": (furniture.build_door, 0.0),
+    "radiator": (furniture.build_radiator, 0.0),
+    "curtain": (furniture.build_curtain, 0.0),
+    "chair": (furniture.build_chair, 0.0),
 }
 
 

@@ -102,3 +102,37 @@ def mince() -> Array:
 def weave() -> Array:
     threads = np.sin(np.arange(SIDE, dtype=np.float32) * 2 * np.pi * 24 / SIDE)
     return _tint(0.06 * np.outer(threads, threads) + 0.04 * noise(100, 3) + 0.012 * noise(101, 24))
+
+
+def granite() -> Array:
+    side = BOARDS_SIDE
+    drift = sum(
+        weight * noise(110 + n, blob, side=side) for n, (blob, weight) in enumerate(((260, 1), (60, 0.3), (12, 0.07)))
+    )
+    veins = np.exp(-np.abs(drift) / 0.09) * (0.11 + 0.06 * noise(114, 90, side=side))
+    return _tint(veins + 0.015 * drift + 0.035 * noise(115, 2.2, side=side) + 0.02 * noise(116, 7, side=side))
+
+
+def scuffed() -> Array:
+    """Draw a speckled worktop, with the scratches and the rings of cups that use has left."""
+    side, random = BOARDS_SIDE, np.random.RandomState(120)
+    marks = np.zeros((side, side), np.uint8)
+    for start, way in zip(random.uniform(70, side - 70, (140, 2)), random.normal(0, 22, (140, 2)), strict=True):
+        cv2.line(marks, start.astype(int), (start + way).astype(int), random.uniform(60, 255), 1, cv2.LINE_AA)
+    for centre in random.randint(40, side - 40, (5, 2)):
+        cv2.circle(marks, centre, 28, 140, 2, cv2.LINE_AA)
+    worn = marks / np.float32(255) * np.clip(0.06 + 0.05 * noise(121, 18, side=side), 0, None)
+    return _tint(worn + 0.022 * noise(122, 1.8, side=side) + 0.008 * noise(123, 70, side=side), (0.9, 1.0, 1.15))
+
+
+def plaid() -> Array:
+    """Draw a woven cloth with four by four checks."""
+    within = np.arange(SIDE, dtype=np.float32) * 4 / SIDE % 1
+    stripes = np.float32(0.09) * (within < 0.4) + np.float32(0.13) * (np.abs(within - 0.7) < 0.03)
+    return _tint(
+        np.add.outer(stripes, stripes) - 0.09 + 0.022 * (noise(130, 9, 1) + noise(131, 1, 9)), (1.1, 1.0, 0.85)
+    )
+
+
+def pores() -> Array:
+    return _tint(0.2 * np.clip(noise(140, 3.5) - 0.5, 0, 1.5) + 0.03 * noise(141, 1.5), (0.85, 1.05, 1.2))

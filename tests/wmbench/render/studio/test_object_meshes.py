@@ -15,8 +15,9 @@ CUP = Vessel(height=0.1, radii=(0.032, 0.032), wall=0.002, floor=0.005)
 WATER = LiquidModel(liquid={}, mass=0.1)
 
 
-def test_skins_face_outwards_and_stay_within_two_millimetres_of_what_collides():
-    bodies = (body for episode in load_suite("sim-robot").episodes for body in episode.scene.bodies.values())
+@pytest.mark.parametrize("suite", ["sim-robot", "varied-robot"])
+def test_skins_face_outwards_and_stay_within_two_millimetres_of_what_collides(suite):
+    bodies = (body for episode in load_suite(suite).episodes for body in episode.scene.bodies.values())
     for kind, model in {body.kind: body.model for body in bodies}.items():
         mesh = join(mesh_model(model).values())
         outside = Surfaces(0, tuple(solids_of(Body(model, np.eye(4))))).distance(mesh.vertices)

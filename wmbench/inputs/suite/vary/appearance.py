@@ -23,16 +23,17 @@ FLOORS: dict[Flooring, tuple[Colour, ...]] = {
 }
 TABLES = (
     *(Tabletop(colour=colour) for colour in ((0.78, 0.66, 0.48), (0.4, 0.28, 0.2), (0.62, 0.4, 0.26))),
-    *(Tabletop(colour=colour, finish="plastic") for colour in ((0.84, 0.84, 0.82), (0.2, 0.21, 0.23))),
-    Tabletop(colour=(0.5, 0.58, 0.6), finish="plain"),
+    *(Tabletop(colour=colour, finish="laminate") for colour in ((0.84, 0.84, 0.82), (0.2, 0.21, 0.23))),
+    Tabletop(colour=(0.66, 0.7, 0.72), finish="fabric"),
     Tabletop(colour=(0.66, 0.68, 0.7), finish="metal"),
-    Tabletop(colour=(0.7, 0.66, 0.6), finish="ceramic"),
+    Tabletop(colour=(0.74, 0.72, 0.68), finish="stone"),
 )
 WIDTHS: dict[Furniture, float] = {  # m along the wall
-    **{"bookcase": 0.9, "door": 1.0, "plant": 0.7},
+    **{"bookcase": 0.9, "door": 1.0, "plant": 0.7, "radiator": 0.9, "curtain": 1.05, "chair": 0.5},
     **{"small_print": 0.35, "large_print": 0.4, "socket": 0.2},
 }
-FIRST_PIECE, BETWEEN_PIECES = (-2.3, -1.3), (0.05, 0.5)  # m to the right of the table's middle; m
+FIRST_PIECE, BETWEEN_PIECES = (-2.3, -1.6), (0.03, 0.3)  # m to the right of the table's middle; m
+LAST_PIECE = 2.95  # m, where the wall ends
 PANELLED, FURNISHED = 0.4, 0.8  # the chances of panels, and of each piece of furniture
 PANEL_SHADE = (0.55, 0.9)  # times a wall's colour
 SKINS: tuple[Colour, ...] = ((0.9, 0.74, 0.65), (0.8, 0.6, 0.47), (0.6, 0.42, 0.3), (0.36, 0.24, 0.18))  # pale to dark
@@ -50,7 +51,7 @@ def draw_room(factor: RoomFactor, draws: Draws) -> tuple[Room, Tabletop]:
     panels = rounded(np.multiply(draws.choose(walls), draws.between(*PANEL_SHADE)))
     x, furniture = draws.between(*FIRST_PIECE), []
     for piece in draws.shuffle(WIDTHS):
-        if draws.share() < FURNISHED:
+        if draws.share() < FURNISHED and x + WIDTHS[piece] < LAST_PIECE:
             furniture.append((piece, round(x + WIDTHS[piece] / 2, 2)))
             x += WIDTHS[piece] + draws.between(*BETWEEN_PIECES)
     room = {"wall": wall, "floor": floor, "flooring": flooring, "furniture": furniture}
