@@ -27,6 +27,8 @@ def pytest_collection_finish():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real_data") and not os.environ.get("WMBENCH_TEST_DATA"):
         pytest.skip("WMBENCH_TEST_DATA does not name the folder of real clips and logs")
+    if item.get_closest_marker("blender") and not os.environ.get("WMBENCH_BLENDER_PYTHON"):
+        pytest.skip("Blender is not installed; docs/tracing.md says how")
     if item.get_closest_marker("physx") and not PHYSX.installed():
         pytest.skip("ovphysx is not installed; `make test PHYSX=1` installs it")
     if item.get_closest_marker("gl"):

@@ -47,6 +47,7 @@ def examine(assets: Path | None = None) -> Iterator[Finding]:
         ("replay as MP4", False, _drawing),
         ("replay as .rrd", False, _rerun),
         ("USD export", False, _usd),
+        ("path tracing", False, _blender),
         ("real2sim fit", False, _real2sim),
         ("replay --view", False, _display),
     ]
@@ -164,6 +165,12 @@ def _rerun() -> str:
 def _usd() -> str:
     usd.check_installed()
     return "OpenUSD {1}.{2}".format(*import_module("pxr.Usd").GetVersion())
+
+
+def _blender() -> str:
+    from wmbench.render.cycles.program import ask_blender
+
+    return f"Blender {ask_blender('describe')['version']}"
 
 
 def _real2sim() -> str:

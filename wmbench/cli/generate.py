@@ -55,17 +55,26 @@ def generate(
     say(f"{out} holds the suite {written.name}, with {len(written.episodes)} episodes. Give that path as --suite.")
 
 
-def frames(suite: options.SuiteName, robot: options.RobotName = None, tasks: options.TaskNames = None) -> None:
+def frames(
+    suite: options.SuiteName,
+    robot: options.RobotName = None,
+    tasks: options.TaskNames = None,
+    trace: options.Trace = None,
+) -> None:
     """Render the first frames that a suite of yours lacks.
+
+    Those that exist are kept, so a run that was stopped goes on.
 
     Example: wmbench frames --suite ./my_suite
     """
-    _render(wmbench.load_suite(choose_suite(suite, robot)), tasks or ())
+    _render(wmbench.load_suite(choose_suite(suite, robot)), tasks or (), trace)
 
 
-def _render(suite: Suite, tasks: Sequence[str] = ()) -> None:
+def _render(suite: Suite, tasks: Sequence[str] = (), trace: options.Trace = None) -> None:
     from wmbench.synthetic.filming.first_frames import write_frames
 
     with resumable(), progress_bar("Rendering") as progress:
-        count = len(write_frames(suite, tasks, progress))
+        count = len(write_frames(suite, tasks, progress, trace))
     say(f"Rendered {count} first frames in {suite.folder}." if count else f"{suite.folder} lacks no first frame.")
+    if trace and (kept := len({episode.first_frame for episode in suite.select(tasks)}) - count):
+        say(f"Kept {kept} that were there. To trace one anew, delete it, unless a model has been given it.")

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
@@ -83,6 +83,10 @@ Timeout = Annotated[
 Fragility = Annotated[int, Option(min=0, help="Execute this many more times with offsets; mark verdicts that flip.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Reuse nothing but what is in the run's own folder.")]
 Prune = Annotated[bool, Option("--prune", help="Drop the results whose files are gone. Without it, they still count.")]
+Trace = Annotated[
+    Literal["draft", "fine"] | None,
+    Option(help="Path-trace with Blender: a draft takes seconds a picture, and a fine one a minute or two."),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 
 

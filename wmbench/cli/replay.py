@@ -39,6 +39,7 @@ def replay(
         str | None, Option(help="Your own suite, for its aliases and looks; or which suite of a sweep.")
     ] = None,
     assets: options.AssetsFolder = None,
+    trace: options.Trace = None,
     jobs: options.Jobs = options.JOBS,
     as_json: options.AsJson = False,
 ) -> None:
@@ -58,6 +59,8 @@ def replay(
     result: dict[str, Any] = {}
     shown, failed = None, False
     writes = out is not None or not (verify or view or actions)
+    if trace and not writes:
+        raise WmbenchError("--trace draws a file. With --verify, --view or --actions, give --out too.")
     if out:
         from wmbench.analysis.replay.write import check_out
 
@@ -91,7 +94,7 @@ def replay(
         from wmbench.analysis.replay.write import write
 
         with progress_bar("Drawing") as progress:
-            written = write(shown, out, not no_caption and (True if caption is None else caption), progress)
+            written = write(shown, out, not no_caption and (True if caption is None else caption), progress, trace)
         result |= {name: str(value) if isinstance(value, Path) else value for name, value in vars(written).items()}
         if written.note:
             warn(f"{written.note} The simulation is shown alone.")

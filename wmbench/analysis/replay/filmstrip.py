@@ -20,6 +20,7 @@ from wmbench.analysis.replay.scenery import film
 from wmbench.analysis.replay.source_video import fit_camera, pick_pictures
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply
+from wmbench.render.cycles.program import Quality
 from wmbench.render.primitives import CUBE_CORNERS
 from wmbench.utils.files import replacing
 from wmbench.utils.table import printable
@@ -33,7 +34,7 @@ INK, GREY, GREEN, RED = "#1a1a1a", "#5c5c5c", "#17692f", "#b3261e"
 _STYLE = {"font.size": TEXT, "text.parse_math": False, "pdf.fonttype": 42}  # journals refuse the default, Type 3
 
 
-def write_filmstrip(playback: Playback, path: Path, caption: str | bool = True) -> str:
+def write_filmstrip(playback: Playback, path: Path, caption: str | bool = True, trace: Quality | None = None) -> str:
     """Write the PNG or PDF, and return the name of its renderer."""
     moments, shot, camera = (
         choose_moments(playback),
@@ -43,7 +44,7 @@ def write_filmstrip(playback: Playback, path: Path, caption: str | bool = True) 
     times = np.array([moment.time for moment in moments])
     samples = [*map(playback.sample_at, times[:-1]), len(playback.clock) - 1]
     rows = {"Video": list(pick_pictures(shot, times, camera))} if shot else {}
-    with film(playback, camera, samples) as (renderer, simulated):
+    with film(playback, camera, samples, trace) as (renderer, simulated):
         rows["Simulation"] = list(simulated)
     crop = _choose_crop(playback, camera, samples)
     rows = {name: [picture[crop] for picture in pictures] for name, pictures in rows.items()}

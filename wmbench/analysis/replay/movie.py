@@ -16,13 +16,18 @@ from wmbench.analysis.replay.scenery import film
 from wmbench.analysis.replay.source_video import fit_camera, pick_pictures
 from wmbench.core.geometry import Array
 from wmbench.inputs.video.encode import write_video
+from wmbench.render.cycles.program import Quality
 
 PANEL = (800, 600)  # px; each picture is fitted into this
 DEFAULT_FPS, LEAST_FPS, MOST_FPS = 25, 8, 30
 
 
 def write_movie(
-    playback: Playback, path: Path, caption: str | bool = True, progress: Callable[[int, int], None] | None = None
+    playback: Playback,
+    path: Path,
+    caption: str | bool = True,
+    progress: Callable[[int, int], None] | None = None,
+    trace: Quality | None = None,
 ) -> str:
     """Write the MP4, and return the name of its renderer."""
     camera = fit_camera(playback.footage.camera, PANEL)
@@ -33,7 +38,7 @@ def write_movie(
     heading = np.hstack([draw_heading(text, width // len(headings)) for text in headings])
 
     title = caption if isinstance(caption, str) else None
-    with film(playback, camera, samples) as (renderer, simulated):
+    with film(playback, camera, samples, trace) as (renderer, simulated):
 
         def frames() -> Iterator[Array]:
             pictures = pick_pictures(shot, times, camera) if shot else None

@@ -15,6 +15,9 @@ from wmbench.analysis.replay.rtx import rtx_film
 from wmbench.analysis.replay.source_video import pick_pictures
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
+from wmbench.inputs.suite.look import PLAIN
+from wmbench.render.cycles.program import Quality
+from wmbench.render.cycles.tracer import Tracer
 from wmbench.render.flat import FlatStudio
 from wmbench.render.gl import find_backend
 from wmbench.render.photo.backdrop import DISTINCT, clear_photo, is_alike
@@ -32,14 +35,16 @@ AT_THE_START = 0.3  # s; a hand that is found this early is taken to be in the f
 
 
 @contextmanager
-def film(playback: Playback, camera: Camera, samples: Sequence[int]) -> Iterator[tuple[str, Iterator[Array]]]:
+def film(
+    playback: Playback, camera: Camera, samples: Sequence[int], trace: Quality | None = None
+) -> Iterator[tuple[str, Iterator[Array]]]:
     """Yield the renderer's name, and its picture of each of the rollout's `samples`."""
     rollout, captured = playback.rollout, playback.looks and can_draw()
-    if not captured and playback.selected.setup.engine == ISAAC_SIM.engine and ISAAC_SIM.installed():
+    if not (captured or trace) and playback.selected.setup.engine == ISAAC_SIM.engine and ISAAC_SIM.installed():
         with rtx_film(rollout, camera, samples) as filmed:
             yield filmed
         return
-    name, studio = _open_studio(playback, camera)
+    name, studio = ("cycles", _open_tracer(playback, camera, trace)) if trace else _open_studio(playback, camera)
 
     @lru_cache(maxsize=1)
     def draw(sample: int) -> Array:
@@ -64,6 +69,13 @@ def _open_studio(playback: Playback, camera: Camera) -> tuple[str, Studio | Flat
     if gl:
         return "gl", Studio(scene, camera, photo=photo, fine=True)
     return "software", FlatStudio(scene, camera, photo)
+
+
+def _open_tracer(playback: Playback, camera: Camera, quality: Quality) -> Tracer:
+    """Open a tracer in the episode's room, or in the usual one if its suite is not at hand."""
+    suite, selected = playback.own_suite, playback.selected
+    look = suite.episode(selected.task, selected.episode).look if suite else PLAIN
+    return Tracer(playback.rollout.scene, camera, look=look, quality=quality)
 
 
 def _has_gl() -> bool:

@@ -16,6 +16,7 @@ from wmbench.analysis.replay.playback import Playback, load_playback
 from wmbench.analysis.replay.selection import Where, choose_run, enclosing_run
 from wmbench.core.actions import Actions
 from wmbench.inputs.video.readers.packets import open_input
+from wmbench.render.cycles.program import Quality
 from wmbench.scoring.results.stale_outputs import REPLAYS
 from wmbench.sim import usd
 from wmbench.utils.errors import WmbenchError, install_hint, unknown
@@ -32,7 +33,7 @@ class Replay:
     path: Path
     video: Path | None  # the one that it shows
     note: str | None  # why it shows none
-    renderer: str | None  # `gl`, `software`, `splats` or `rtx`; None for a Rerun recording or a USD stage
+    renderer: str | None  # `gl`, `software`, `splats`, `cycles` or `rtx`; None for a Rerun recording or a USD stage
 
 
 def write_replay(
@@ -49,6 +50,7 @@ def write_replay(
     suite: str | Path | None = None,
     assets: Path | str | None = None,
     progress: Callable[[int, int], None] | None = None,
+    trace: Quality | None = None,
 ) -> Replay:
     """Write an episode's video beside its simulation, as a movie or a filmstrip.
 
@@ -65,19 +67,26 @@ def write_replay(
         suite: Your own suite, for its tasks' aliases, first frames and Gaussians; or which of a sweep's to show.
         assets: The clone of RoboWM-Bench, whose first frame is the backdrop if there is no video.
         progress: Called with the frames done and their total.
+        trace: `draft` or `fine` path-traces the simulation with Blender, in its episode's room.
     """
     if out is not None:
         check_out(Path(out))
     run = choose_run(run, model, suite)
     shown = load_playback(run, task, episode, sample=sample, actions=actions, videos=videos, suite=suite, assets=assets)
-    return write(shown, None if out is None else Path(out), caption, progress)
+    return write(shown, None if out is None else Path(out), caption, progress, trace)
 
 
 def write(
-    shown: Playback, out: Path | None, caption: str | bool = True, progress: Callable[[int, int], None] | None = None
+    shown: Playback,
+    out: Path | None,
+    caption: str | bool = True,
+    progress: Callable[[int, int], None] | None = None,
+    trace: Quality | None = None,
 ) -> Replay:
     path, renderer = out or default_path(shown), None
     check_out(path)
+    if trace and path.suffix.lower() not in (".mp4", *FILMSTRIPS):
+        raise WmbenchError(f"{path} holds no pictures to trace. Give --out an .mp4, a .png or a .pdf.")
     try:
         make_folder(path.parent)
         if not os.access(path.parent, os.W_OK):
@@ -98,9 +107,9 @@ def write(
         elif path.suffix.lower() in FILMSTRIPS:
             from wmbench.analysis.replay.filmstrip import write_filmstrip
 
-            renderer = write_filmstrip(shown, path, caption)
+            renderer = write_filmstrip(shown, path, caption, trace)
         else:
-            renderer = write_movie(shown, path, caption, progress)
+            renderer = write_movie(shown, path, caption, progress, trace)
     except OSError as error:
         raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
     return Replay(path, footage.path, footage.note, renderer)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
-from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade, Vt
 
 from wmbench.core.geometry import Array, rotation_with_z, transform
+from wmbench.render.mesh import Mesh
 from wmbench.render.studio.materials import Material, join_by_material
 from wmbench.render.studio.room import LAMP_RADIUS, Setup, build_room
 from wmbench.render.usd.textures import GAMMA
@@ -19,16 +22,25 @@ def add_room(stage: Usd.Stage, view: Setup) -> None:
     """Add the room's meshes, one for each material, and put its lights in place of the usual ones."""
     for name in ("lights", "table_top"):
         stage.RemovePrim(f"{prim_paths.WORLD}/{name}")
-    root = UsdGeom.Scope.Define(stage, f"{prim_paths.WORLD}/studio").GetPath()
-    for number, (material, mesh) in enumerate(join_by_material(build_room(view)).items()):
+    add_meshes(stage, join_by_material(build_room(view)))
+    _add_lights(stage, view.lights())
+
+
+def add_meshes(stage: Usd.Stage, meshes: Mapping[Material, Mesh]) -> dict[str, Material]:
+    """Add the studio's meshes, with their colours and the places of their textures. Return the materials by name."""
+    root, named = UsdGeom.Scope.Define(stage, f"{prim_paths.WORLD}/studio").GetPath(), {}
+    for number, (material, mesh) in enumerate(meshes.items()):
         shape = prims.mesh(stage, f"{root}/look{number}", mesh.vertices.round(DIGITS), mesh.faces)
         shape.CreateNormalsAttr(prims.vectors(mesh.normals.round(DIGITS - 2)))
-        colours = prims.vectors((mesh.colours.clip(0, 1) ** GAMMA).round(DIGITS - 2))
+        colours = prims.vectors((mesh.colours.clip(0, 1) ** GAMMA).round(DIGITS - 1))
         shape.CreateDisplayColorPrimvar(UsdGeom.Tokens.vertex).Set(colours)
-        UsdShade.MaterialBindingAPI.Apply(shape.GetPrim()).Bind(
-            _add_material(stage, f"{root}/finish{number}", material)
-        )
-    _add_lights(stage, view.lights())
+        if material.texture:
+            places = Vt.Vec2fArray.FromNumpy((mesh.uv / material.tile).round(DIGITS).astype(np.float32))
+            primvars = UsdGeom.PrimvarsAPI(shape)
+            primvars.CreatePrimvar("st", Sdf.ValueTypeNames.TexCoord2fArray, UsdGeom.Tokens.vertex).Set(places)
+        named[name := f"finish{number}"] = material
+        UsdShade.MaterialBindingAPI.Apply(shape.GetPrim()).Bind(_add_material(stage, f"{root}/{name}", material))
+    return named
 
 
 def _add_material(stage: Usd.Stage, path: str, finish: Material) -> UsdShade.Material:
@@ -40,7 +52,7 @@ def _add_material(stage: Usd.Stage, path: str, finish: Material) -> UsdShade.Mat
     surface.CreateIdAttr("UsdPreviewSurface")
     colour = paint.CreateOutput("result", Sdf.ValueTypeNames.Float3)
     surface.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).ConnectToSource(colour)
-    surface.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set((2 / (finish.polish + 2)) ** 0.25)
+    surface.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(finish.roughness)
     surface.CreateInput("metallic", Sdf.ValueTypeNames.Float).Set(finish.metal)
     material.CreateSurfaceOutput().ConnectToSource(surface.CreateOutput("surface", Sdf.ValueTypeNames.Token))
     return material

@@ -54,7 +54,7 @@ def add_visuals(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
         sheet.CreateDoubleSidedAttr(True)
         _paint(sheet, cloth.model.colour, "plain")
     _add_lights(stage)
-    _add_camera(stage, camera)
+    add_camera(stage, camera)
 
 
 @cache
@@ -113,7 +113,7 @@ def _add_lights(stage: Usd.Stage) -> None:
         prims.place(sun, transform(rotation=rotation_with_z(np.negative(direction))))
 
 
-def _add_camera(stage: Usd.Stage, camera: Camera) -> None:
+def add_camera(stage: Usd.Stage, camera: Camera) -> None:
     shape = UsdGeom.Camera.Define(stage, prim_paths.CAMERA)
     prims.place(shape, camera.world_from_camera @ _CAMERA_FROM_USD)
     across, down = FOCAL_LENGTH / camera.fx, FOCAL_LENGTH / camera.fy  # one pixel

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs import plugins
 from wmbench.sim import usd
-from wmbench.utils.errors import NotInstalledError, WmbenchError, install_hint, is_installed
+from wmbench.sim.physx.client import find_python
+from wmbench.utils.errors import NotInstalledError, install_hint, is_installed
 
 _SERVER = "wmbench.sim.physx.server"
 
@@ -34,11 +33,7 @@ class Backend:
         if not named and not all(map(is_installed, self.modules)):
             raise NotInstalledError(f"--engine {self.engine} needs {self.title}. {self.advice}")
         usd.check_installed(f"--engine {self.engine}")
-        if not named:
-            return sys.executable
-        if (found := shutil.which(str(Path(named).expanduser()))) is None:
-            raise WmbenchError(f"{self.variable} names {named}, which is not a program. {self.advice}")
-        return str(Path(found).absolute())  # not resolved: a virtual environment's Python is a link
+        return find_python(self.variable, self.advice) if named else sys.executable
 
     def installed(self) -> bool:
         try:

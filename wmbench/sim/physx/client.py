@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.sim.physx.server.serve import MARK
+from wmbench.utils.errors import WmbenchError
 
 LOG_SHOWN = 600  # bytes from the end of what a process printed before it died
 # Only the package is made importable: the folder that holds it may have libraries built for another Python.
@@ -96,3 +98,11 @@ class Client:
 def client_for(python: str, simulator: str) -> Client:
     """Return this process's one client for a simulator."""
     return Client(python, simulator)
+
+
+def find_python(variable: str, advice: str) -> str:
+    """Find the program that an environment variable names, or raise `WmbenchError` with `advice`."""
+    named = os.environ[variable]
+    if (found := shutil.which(str(Path(named).expanduser()))) is None:
+        raise WmbenchError(f"{variable} names {named}, which is not a program. {advice}")
+    return str(Path(found).absolute())  # not resolved: a virtual environment's Python is a link

@@ -10,18 +10,23 @@ from PIL import ExifTags, Image
 
 from wmbench.inputs.suite.frame_marks import check_mark, make_mark
 from wmbench.inputs.suite.suite import Episode, Suite
+from wmbench.render.cycles.program import Quality
 from wmbench.synthetic.filming.film import first_frame
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import replacing
 
 SUFFIXES = (".webp", ".png", ".jpg", ".jpeg")
 QUALITY = 92  # of WebP and JPEG; below 90 they smear the grain of the table
+DRAFT_QUALITY = 86  # more would keep little but the sensor's noise
 
 
 def write_frames(
-    suite: Suite, tasks: Sequence[str] = (), progress: Callable[[int, int], None] | None = None
+    suite: Suite,
+    tasks: Sequence[str] = (),
+    progress: Callable[[int, int], None] | None = None,
+    trace: Quality | None = None,
 ) -> list[Path]:
-    """Render the first frames of `tasks`, or of all, that do not exist yet. Returns their paths."""
+    """Render or `trace` the first frames of `tasks`, or of all, that do not exist yet. Returns their paths."""
     missing: dict[Path, Episode] = {}
     for episode in suite.select(tasks):
         if (path := frame_path(suite, episode)).is_file():
@@ -29,22 +34,22 @@ def write_frames(
         elif not os.path.lexists(path):
             missing.setdefault(path, episode)
     for done, episode in enumerate(missing.values(), start=1):
-        write_frame(suite, episode)
+        write_frame(suite, episode, trace=trace)
         if progress:
             progress(done, len(missing))
     return list(missing)
 
 
-def write_frame(suite: Suite, episode: Episode, *, hands: bool = True) -> Path:
+def write_frame(suite: Suite, episode: Episode, *, hands: bool = True, trace: Quality | None = None) -> Path:
     """Render an episode's first frame unless it exists, and return its path."""
     path = frame_path(suite, episode)
     if not os.path.lexists(path):
         if path.suffix.lower() not in SUFFIXES:
             raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
-        picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands)), Image.Exif()
+        picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands, trace=trace)), Image.Exif()
         exif[ExifTags.Base.ImageDescription] = make_mark(episode)
         with replacing(path) as temporary:
-            picture.save(temporary, quality=QUALITY, exif=exif)
+            picture.save(temporary, quality=DRAFT_QUALITY if trace == "draft" else QUALITY, exif=exif)
     return path
 
 
