@@ -18,6 +18,7 @@ RUN_UP, BACK_OFF = 0.035, 0.025  # m between the fingers and the object, before 
 UNDER_BODY = 0.028  # m from the tool centre up to the highest top that the gripper's body still clears
 LEVER_SHARE = 0.7  # of a lever's length, at which it is pushed
 ARC_STEPS = 6
+STRAIGHT_ATTEMPTS = 2  # at pushing an object just the way that is asked, one for each turn of the tool
 
 
 def press(arm: ArmState, skill: skills.Press) -> None:
@@ -36,6 +37,8 @@ def press(arm: ArmState, skill: skills.Press) -> None:
 def push(arm: ArmState, skill: skills.Push) -> None:
     world, name = arm.world, skill.push
     poses, inside = _object_path(world, skill), _pushed_point(world, name)
+    if skill.by is not None and arm.attempt >= STRAIGHT_ATTEMPTS:
+        poses = _square_to_face(poses)
     way = apply(poses[1], inside) - apply(poses[0], inside)
     way /= np.linalg.norm(way)
     rotation = arm.choose([arm.home[:3, :3], pointing_down(np.cross(UP, way), arm.home[:3, :3])])
@@ -75,6 +78,13 @@ def _object_path(world: ExpectedState, skill: skills.Push | skills.Drag) -> Arra
     turned = invert(body.world_from_body) @ now
     start = body.joint if np.allclose(now, body.pose()) else float(body.model.hinge.angle(turned))
     return np.array([body.pose(value) for value in np.linspace(start, skill.to, ARC_STEPS + 1)])
+
+
+def _square_to_face(poses: Array) -> Array:
+    """Turn a straight path (2, 4, 4) onto the object's nearest own axis. Fingers slip off a face that slants."""
+    way, axes = (poses[1] - poses[0])[:3, 3], poses[0, :3, :2].T
+    along = axes[np.abs(axes @ way).argmax()]
+    return np.array([poses[0], transform(np.sign(along @ way) * np.linalg.norm(way) * along) @ poses[0]])
 
 
 def _pushed_point(world: ExpectedState, name: str) -> Array:
