@@ -1,4 +1,4 @@
-"""Measure the example suite of docs/variation.md. Usage: python -m results.variation baselines|captions|sheet FOLDER
+"""Measure the varied suites. Usage: python -m results.variation blind|others|captions|sheet FOLDER [EPISODES]
 
 FOLDER keeps the runs and datasets, so that a second call repeats little.
 """
@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,19 +18,20 @@ from PIL import Image, ImageDraw
 
 import wmbench
 from wmbench.inputs.suite.instructions import named_objects
+from wmbench.scoring.ceilings import floors
 from wmbench.synthetic.datasets.export import write_demos
 from wmbench.synthetic.filming.settings import FilmSettings
 
 EXAMPLE = Path(__file__).parents[1] / "docs/examples/tabletop"
-LAYOUTS = 24
+SUITE = "varied-robot"
 RIGID = ("pick", "pick_cube", "put_on_plate", "discard_trash", "put_in_box", "stack_cups", "push_button", "push")
 RIGID += ("pull", "open_drawer", "close_drawer", "put_in_drawer")
 TILE = (400, 225)  # px
 
 
-def edit_example(folder: Path, changes: dict[str, str]) -> Path:
-    """Copy the example, with some words of its files replaced."""
-    shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("frames"))
+def edit_suite(source: Path, folder: Path, changes: dict[str, str]) -> Path:
+    """Copy a suite, with some words of its files replaced."""
+    shutil.copytree(source, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("frames", "drawn"))
     for path in folder.glob("*.yaml"):
         text = path.read_text()
         for old, new in changes.items():
@@ -38,14 +40,25 @@ def edit_example(folder: Path, changes: dict[str, str]) -> Path:
     return folder
 
 
-def baselines(folder: Path) -> None:
-    """Run the blind baseline on the example, and the others too on more layouts with all factors at once."""
-    changes = {"one_at_a_time: true": "one_at_a_time: false", "layouts: 4": f"episodes: {LAYOUTS}"}
-    together = edit_example(folder / "together", changes)
-    for kind, suite in [("blind", EXAMPLE), *((kind, together) for kind in ("blind", "still", "random", "expert"))]:
-        summary = wmbench.baseline(kind, suite, out=folder / f"{suite.name}-{kind}").summary
-        counts = {name: f"{task['successes']}/{task['rows']}" for name, task in summary["tasks"].items()}
-        print(suite.name, kind, counts, summary["instructions"], flush=True)
+def blind(folder: Path) -> None:
+    """Run the blind baseline on every episode, and ship it as the floor."""
+    suite = wmbench.load_suite(SUITE)
+    run = wmbench.baseline("blind", suite, out=folder / "blind")
+    floors.write_floor(floors.path_of(suite.scenes_sha256), run)
+    print_counts("blind", run.summary)
+
+
+def others(folder: Path, episodes: int = 8) -> None:
+    """Run the other baselines on each task's first `episodes`."""
+    suite = wmbench.load_suite(SUITE)
+    subset = [(one.task.name, one.number) for one in suite.episodes if one.number < episodes]
+    for kind in ("still", "random", "expert"):
+        print_counts(kind, wmbench.baseline(kind, suite, subset=subset, out=folder / f"{kind}-{episodes}").summary)
+
+
+def print_counts(kind: str, summary: dict[str, Any]) -> None:
+    counts = {name: f"{task['successes']}/{task['rows']}" for name, task in summary["tasks"].items()}
+    print(kind, counts, summary["instructions"], flush=True)
 
 
 def plant_swaps(dataset: Path, out: Path, seed: int) -> None:
@@ -69,27 +82,26 @@ def plant_swaps(dataset: Path, out: Path, seed: int) -> None:
         pq.write_table(data.set_column(data.column_names.index("task_index"), "task_index", column), path)
 
 
-def captions(folder: Path) -> None:
-    """Check two exports as they are, and with every caption swapped. Three in ten demonstrations fail."""
-    fixed_view = {f"  {factor}: true\n": "" for factor in ("one_at_a_time", "room", "light", "camera")}
-    exports = {
-        "sim-robot": ("sim-robot", RIGID, 3),
-        "tabletop": (edit_example(folder / "one-room", fixed_view), (), 16),
-    }
-    for name, (suite, tasks, episodes) in exports.items():
-        clean, planted = folder / f"{name}-demos", folder / f"{name}-swapped"
-        if not (clean / "meta/info.json").exists():
-            write_demos(suite, clean, episodes=episodes, failures=0.3, tasks=tasks, film=FilmSettings(64, 10))
-        plant_swaps(clean, planted, seed=0)
-        for dataset in (clean, planted):
-            found = wmbench.check_captions(dataset)
-            reasons = Counter(one["reason"].partition(":")[0] for one in found["episodes"])
-            print(dataset.name, found["counts"], dict(reasons), flush=True)
+def captions(folder: Path, episodes: int = 8) -> None:
+    """Check an export as it is, and with every caption swapped. Three in ten demonstrations fail.
+
+    The check reads no picture, so all are filmed small and in one room.
+    """
+    clean, planted = folder / f"demos-{episodes}", folder / f"swapped-{episodes}"
+    if not (clean / "meta/info.json").exists():
+        one_room = {f"{factor}: true": f"{factor}: false" for factor in ("room", "light", "camera")}
+        suite = edit_suite(wmbench.load_suite(SUITE).folder, folder / "one-room", one_room)
+        write_demos(suite, clean, episodes=episodes, failures=0.3, tasks=RIGID, film=FilmSettings(64, 10))
+    plant_swaps(clean, planted, seed=0)
+    for dataset in (clean, planted):
+        found = wmbench.check_captions(dataset)
+        reasons = Counter(one["reason"].partition(":")[0] for one in found["episodes"])
+        print(dataset.name, found["counts"], dict(reasons), flush=True)
 
 
 def sheet(folder: Path) -> None:
     """Draw one layout under each factor, and others with all factors at once."""
-    together = edit_example(folder / "sheet/tabletop", {"one_at_a_time: true": "one_at_a_time: false"})
+    together = edit_suite(EXAMPLE, folder / "sheet/tabletop", {"one_at_a_time: true": "one_at_a_time: false"})
     hands = shutil.copytree(f"{EXAMPLE}-human", folder / "sheet/human", dirs_exist_ok=True)
     episodes = wmbench.load_suite(EXAMPLE).select(["put_on_plate"])[:6]
     episodes += [*wmbench.load_suite(together).episodes[2:8:2], *wmbench.load_suite(hands).episodes[8:11]]
@@ -104,4 +116,5 @@ def sheet(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"baselines": baselines, "captions": captions, "sheet": sheet}[sys.argv[1]](Path(sys.argv[2]))
+    measure: Any = {"blind": blind, "others": others, "captions": captions, "sheet": sheet}[sys.argv[1]]
+    measure(Path(sys.argv[2]), *map(int, sys.argv[3:]))

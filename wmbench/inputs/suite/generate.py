@@ -14,14 +14,13 @@ from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.robots.load import BUILT_IN
 from wmbench.inputs.suite.factors import FACTORS, is_on
 from wmbench.inputs.suite.load import load_suite
-from wmbench.inputs.suite.locate import SUITE_FILE, read_header
+from wmbench.inputs.suite.locate import FRAMES, SUITE_FILE, read_header
 from wmbench.inputs.suite.schema import FORMAT_VERSION, MOST_DRAWN, Content
 from wmbench.inputs.suite.suite import Suite
 from wmbench.utils.errors import WmbenchError, unknown
 from wmbench.utils.files import read_text, write_text
 from wmbench.utils.yaml_file import find_yaml, read_yaml
 
-FRAMES = "frames"
 LONGEST_STEM = 40  # letters of the new suite's name, before its seed
 
 

@@ -16,9 +16,9 @@ from wmbench.core.robot.model import RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.inputs.objects.load import relocate_files
 from wmbench.inputs.robots.load import BUILT_IN, load_robot
-from wmbench.inputs.suite.generate import FRAMES, LONGEST_STEM, name_robot
+from wmbench.inputs.suite.generate import LONGEST_STEM, name_robot
 from wmbench.inputs.suite.load import load_suite
-from wmbench.inputs.suite.locate import SUITE_FILE, built_in_suites, read_header
+from wmbench.inputs.suite.locate import FRAMES, SUITE_FILE, built_in_suites, read_header
 from wmbench.inputs.suite.schema import FORMAT_VERSION, Content
 from wmbench.inputs.suite.suite import Suite
 from wmbench.utils.cache import code_digest
