@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, PlainValidator
 
 from wmbench.core.geometry import Array
-from wmbench.core.judge import contact, handling, placement, soft
+from wmbench.core.judge import contact, cutting, handling, handover, placement, soft
 from wmbench.core.judge.condition import Condition
 from wmbench.core.rollout import Rollout
 from wmbench.core.scene.scene import Scene
@@ -109,6 +109,8 @@ VOCABULARY: dict[str, type[Condition]] = {
     "resting_on": contact.RestingOn,
     "pressed": contact.Pressed,
     "handled": handling.Handled,
+    "handed_over": handover.HandedOver,
+    "cut": cutting.Cut,
     "lifted": placement.Lifted,
     "moved": placement.Moved,
     "stayed": placement.Stayed,

@@ -9,6 +9,7 @@ from pydantic import Field
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.judge.condition import CLOTH, LIQUID, Condition, model_of, require
 from wmbench.core.rollout import Rollout
+from wmbench.core.scene.cloth import cell_areas
 from wmbench.core.scene.scene import Scene
 from wmbench.utils.schema import Name, Positive
 
@@ -66,21 +67,20 @@ class Folded(Condition):
     within: Positive  # m
 
     def now(self, rollout: Rollout) -> Array:
-        points, (length, width) = rollout.points[self.folded], rollout.scene.cloths[self.folded].size
-        # Half the cross product of a cell's diagonals: its area from above, negative where it is face down.
-        areas = np.cross(points[:, 1:, 1:] - points[:, :-1, :-1], points[:, :-1, 1:] - points[:, 1:, :-1])[..., 2] / 2
+        points, cloth = rollout.points[self.folded], rollout.scene.cloths[self.folded]
+        areas = cell_areas(points)
         doubled = np.minimum(areas.clip(min=0).sum(axis=(1, 2)), -areas.clip(max=0).sum(axis=(1, 2)))
         outlines = [cv2.convexHull(frame[..., :2].reshape(-1, 2).astype(np.float32)) for frame in points]
-        spans, half = np.linalg.norm(points[:, :, 0] - points[:, :, -1], axis=-1), points.shape[1] // 2
+        spans, half = np.linalg.norm(points[:, :, 0] - points[:, :, -1], axis=-1) / cloth.widths, points.shape[1] // 2
         # One pinch gathers the carried edge and slides its corners inwards, so points are not paired up.
         apart = np.linalg.norm(points[:, 0, :, None] - points[:, -1, None], axis=-1)
         gap = np.minimum(apart.min(axis=1).max(axis=1), apart.min(axis=2).max(axis=1))
         low = np.abs(points[..., 2] - rollout.scene.table.height) < LOW_HEIGHT
         return (
             (gap <= self.within)
-            & (doubled >= TURNED_OVER * length * width)
-            & (np.array([cv2.contourArea(outline) for outline in outlines]) >= COVERED * length * width)
-            & (np.minimum(spans[:, :half].max(axis=1), spans[:, -half:].max(axis=1)) >= SPREAD * width)
+            & (doubled >= TURNED_OVER * cloth.area)
+            & (np.array([cv2.contourArea(outline) for outline in outlines]) >= COVERED * cloth.area)
+            & (np.minimum(spans[:, :half].max(axis=1), spans[:, -half:].max(axis=1)) >= SPREAD)
             & (low.mean(axis=(1, 2)) >= LOW_SHARE)
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,13 +11,13 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from wmbench.core.geometry import Array, cross, rotation_from_vector, rotation_with_z, transform
+from wmbench.core.geometry import Array, apply, cross, invert, rotation_from_vector, rotation_with_z, transform
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.cloth import Cloth
 from wmbench.core.scene.imported import Hollow
 from wmbench.core.scene.liquid import Liquid
-from wmbench.core.scene.shapes import Crate, Imported, Part, Primitive, Sphere, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Imported, Part, Primitive, Sphere, Vessel
 from wmbench.utils.schema import Colour, Finish, Name, NonNegative, Positive, Strict, Vector
 
 
@@ -88,6 +89,16 @@ class Spring(Strict):
         return self.travel[1] - self.travel[0]
 
 
+class Stream(Strict):
+    """Water that runs while an object on a hinge, such as a faucet's lever, is open. It is drawn, and moves nothing."""
+
+    at: Vector  # m; the spout, in the frame that the object has at joint 0
+    fall: Positive  # m straight down
+    shut: tuple[float, float]  # rad; the stretch of the hinge in which none runs
+    radius: Positive = 0.005  # m
+    colour: Colour = (0.62, 0.8, 0.95)
+
+
 class Model(Strict):
     """A kind of rigid object. Its frame's origin is the point on which it stands."""
 
@@ -100,6 +111,9 @@ class Model(Strict):
     slide: Slide | None = None
     hinge: Hinge | None = None
     spring: Spring | None = None  # on a loose or fixed object
+    stream: Stream | None = None  # of an object on a hinge
+    blade: Name | None = None  # the name of a thin upright box among its parts, whose underside cuts
+    cuttable: bool = False  # whether a blade can part it in its middle segment, into `NAME` and `NAME_half`
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -109,6 +123,21 @@ class Model(Strict):
             raise ValueError("an object on a slide or hinge cannot have a spring")
         if self.spring and not 0 < sum(part.name == self.spring.part for part in self.parts) < len(self.parts):
             raise ValueError(f"its spring needs a part named '{self.spring.part}', and another part to stand on")
+        if self.stream and not self.hinge:
+            raise ValueError("a stream needs a hinge that shuts it")
+        return self
+
+    @model_validator(mode="after")
+    def _check_cutting(self) -> Self:
+        blades, rod = [part for part in self.parts if self.blade and part.name == self.blade], self.parts[0]
+        if self.blade and (self.spring or [type(part) for part in blades] != [Box]):
+            raise ValueError(f"its blade needs exactly one part named '{self.blade}', which is a box, and no spring")
+        if not self.cuttable:
+            return self
+        if not (isinstance(rod, Capsules) and len(self.parts) == 1 and len(rod.radii) % 2 and self.loose):
+            raise ValueError("what is cuttable is loose, and one part of `capsules` with an odd number of segments")
+        if math.dist(*rod.halves()[0].points[-2:]) <= max(rod.radii):
+            raise ValueError("the middle segment of what is cuttable must be longer than the rod is thick")
         return self
 
     @property
@@ -181,6 +210,7 @@ class Body:
     world_from_body: Array  # (4, 4)
     joint: float = 0.0
     kind: str | None = None  # the name of its model, such as "cup"
+    joined: str | None = None  # of the first half of something cuttable, the name of the second
 
     def pose(self, joint: float | None = None) -> Array:
         """Return its pose (4, 4) at the start, or at another value of its joint."""
@@ -189,6 +219,22 @@ class Body:
             return self.world_from_body @ self.model.hinge.turn(value)
         travel = np.divide(slide.axis, np.linalg.norm(slide.axis)) * value if slide else np.zeros(3)
         return self.world_from_body @ transform(travel)
+
+    def water(self) -> Primitive:
+        """Return its stream, as a cylinder in the world."""
+        stream = self.model.stream
+        assert stream
+        middle = apply(self.world_from_body, stream.at) - (0, 0, stream.fall / 2)
+        return Primitive("cylinder", (stream.radius, stream.fall / 2), transform(middle))
+
+    def is_running(self, world_from_body: Array) -> Array:
+        """Tell whether (...) it has a stream that runs when it stands at poses (..., 4, 4)."""
+        stream, hinge = self.model.stream, self.model.hinge
+        if not (stream and hinge):
+            return np.zeros(world_from_body.shape[:-2], bool)
+        middle = np.mean(hinge.range)  # a pose tells its angle only up to a whole turn
+        angle = middle + hinge.angle(invert(self.pose(float(middle))) @ world_from_body)
+        return (angle < min(stream.shut)) | (angle > max(stream.shut))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -61,6 +62,7 @@ class Capsules(_Part):
     shape: Literal["capsules"] = "capsules"
     points: tuple[Vector, ...] = Field(min_length=2)
     radii: tuple[Positive, ...]
+    cut: bool = False  # whether it ends in a flat face at its last point
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -70,10 +72,21 @@ class Capsules(_Part):
 
     def primitives(self) -> list[Primitive]:
         segments = zip(pairwise(np.add(self.points, self.at)), self.radii, strict=True)
-        return [
+        solids = [
             Primitive("capsule", (r, float(np.linalg.norm(b - a)) / 2), transform((a + b) / 2, rotation_with_z(b - a)))
             for (a, b), r in segments
         ]
+        return [*solids[:-1], replace(solids[-1], kind="cylinder")] if self.cut else solids
+
+    def halves(self) -> tuple[Capsules, Capsules]:
+        """Split it in the middle of its middle segment. Each half runs from its own end to there."""
+        kept = len(self.radii) // 2 + 1
+        face = tuple(np.mean(self.points[kept - 1 : kept + 1], axis=0).tolist())
+        first, second = (
+            self.model_copy(update={"points": (*points[:kept], face), "radii": radii[:kept], "cut": True})
+            for points, radii in ((self.points, self.radii), (self.points[::-1], self.radii[::-1]))
+        )
+        return first, second
 
 
 class Vessel(_Part):

@@ -20,6 +20,8 @@ _SKILLS: dict[type[skills.Skill], float] = {
     skills.Drag: 4.0,
     skills.Pour: 8.5,
     skills.Fold: 4.8,
+    skills.Cut: 4.5,
+    skills.HandOver: 7.5,
 }
 _STEP = 1.5  # in a task that has no expert
 

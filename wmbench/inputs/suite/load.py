@@ -20,6 +20,7 @@ from wmbench.core.judge.verdict import Task
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.cloth import Cloth, ClothModel
+from wmbench.core.scene.cutting import halve
 from wmbench.core.scene.liquid import Liquid, LiquidModel, fill
 from wmbench.core.scene.scene import Body, Model, Scene
 from wmbench.core.scene.shapes import Vessel
@@ -241,13 +242,14 @@ def _build_scene(header: SuiteFile, objects: dict[str, Placement], robots: tuple
             pose = transform([*placed.at, header.table.height + placed.raised], rotation_about_z(placed.yaw))
             if isinstance(model, ClothModel):
                 cloths[name] = Cloth(model, pose)
-            elif isinstance(model, Assembly):
-                own = model.place(name, pose, placed.model, placed.joint, placed.joints)
-                if taken := own.keys() & (objects.keys() - {name} | bodies.keys()):
-                    raise ValueError(f"an object cannot be called '{min(taken)}': a joint of '{name}' has that name")
-                bodies |= own
+                continue
+            if isinstance(model, Assembly):
+                own, piece = model.place(name, pose, placed.model, placed.joint, placed.joints), "joint"
             else:
-                bodies[name] = Body(model, pose, placed.joint, placed.model)
+                own, piece = halve(name, Body(model, pose, placed.joint, placed.model)), "half"
+            if taken := own.keys() & (objects.keys() - {name} | bodies.keys()):
+                raise ValueError(f"an object cannot be called '{min(taken)}': a {piece} of '{name}' has that name")
+            bodies |= own
     if len({liquid.container for liquid in liquids.values()}) < len(liquids):
         raise ValueError("two liquids cannot start in one object")
     return Scene(header.table, bodies, robots, cloths, liquids)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import PlainValidator, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from wmbench.core.judge.condition import CLOTH, model_of, require, require_part
+from wmbench.core.judge.cutting import Cut as IsCut
 from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Vessel
 from wmbench.utils.schema import Name, Positive, Strict
@@ -150,7 +151,7 @@ class Pour(Skill):
 
 
 class Fold(Skill):
-    """Pinch a cloth's nearer short edge, and lay it on the other."""
+    """Pinch a cloth's nearer short edge, or a shirt's hem, and lay it on the other. Two arms take a corner each."""
 
     fold: Name
 
@@ -158,8 +159,38 @@ class Fold(Skill):
         require(scene, self.fold, [CLOTH])
 
 
+class Cut(Skill):
+    """Press the knife that is held through the middle of an object, and raise it again."""
+
+    hand = (True, True)
+
+    cut: Name
+    knife: Name = Field(alias="with")
+
+    @property
+    def subject(self) -> str:
+        return self.knife
+
+    def check(self, scene: Scene) -> None:
+        if not model_of(scene, self.knife).blade:
+            raise ValueError(f"'{self.knife}' has no `blade`")
+        IsCut(cut=self.cut).check(scene)
+
+
+class HandOver(Skill):
+    """The nearer of two arms picks up one end of a long object, and the other takes it from there. It comes last."""
+
+    hand = (False, True)
+
+    hand_over: Name
+
+    def check(self, scene: Scene) -> None:
+        Grasp(grasp=self.hand_over).check(scene)
+
+
 VOCABULARY: dict[str, type[Skill]] = {
-    next(iter(kind.model_fields)): kind for kind in (Grasp, Lift, HoldOver, Put, PutBack, Push, Drag, Press, Pour, Fold)
+    next(iter(kind.model_fields)): kind
+    for kind in (Grasp, Lift, HoldOver, Put, PutBack, Push, Drag, Press, Pour, Fold, Cut, HandOver)
 }
 
 
@@ -204,6 +235,9 @@ def check_expert(expert: Sequence[Skill | Sides], scene: Scene) -> None:
         skills = by_arm(stage, len(held))
         if len(skills) != len(held):
             raise ValueError("`left` and `right` in `expert` need a task with two `arms`")
+        passing = any(isinstance(skill, HandOver) for skill in skills)
+        if passing and (isinstance(stage, Sides) or len(held) != 2 or number < len(expert)):
+            raise ValueError("`hand_over` in `expert` needs a task with two `arms`, names no side, and comes last")
         for arm, skill in enumerate(skills):
             if skill is None:
                 continue

@@ -22,7 +22,9 @@ from wmbench.inputs.objects.copies import with_looks
 from wmbench.inputs.robots.copies import with_path, without_path
 from wmbench.utils.formats import check_format
 
-FORMAT_VERSION = 3  # 2 adds the `model` of an arm, and 3 objects from files. The lowest that will do is written.
+# 2 adds the `model` of an arm, 3 objects from files, and 4 the `_ADDED` keys. The lowest that will do is written.
+FORMAT_VERSION = 4
+_ADDED = {"stream": None, "blade": None, "cuttable": False, "cut": False, "joined": None, "shape": "rectangle"}
 _ARRAYS = ("world_from_body", "world_from_base", "world_from_camera", "joints", "points")
 _VERDICT = TypeAdapter(Verdict)
 
@@ -43,9 +45,7 @@ class Setup:
 
     def to_bytes(self) -> bytes:
         """Write the setup as JSON, in which every number reads back to the last bit."""
-        imported = any(part.shape == "imported" for body in self.scene.bodies.values() for part in body.model.parts)
-        version = FORMAT_VERSION if imported else 1 if self.scene.robot_model == FRANKA else 2
-        return json.dumps({"format_version": version, **_plain(self)}, default=_plain).encode() + b"\n"
+        return json.dumps({"format_version": _lowest_version(self.scene), **_plain(self)}, default=_plain).encode() + b"\n"
 
     @classmethod
     def from_bytes(cls, content: bytes, folder: Path = Path()) -> Setup:
@@ -59,17 +59,28 @@ class Setup:
         return cls(**found | parts | {"verdict": _VERDICT.validate_python(found["verdict"])})
 
 
+def _lowest_version(scene: Scene) -> int:
+    models = [body.model for body in scene.bodies.values()]
+    parts = [part for model in models for part in model.parts]
+    added = (model.stream or model.blade for model in models), (part.shape == "capsules" and part.cut for part in parts)
+    if any(map(any, added)) or any(cloth.is_shirt for cloth in scene.cloths.values()):
+        return 4
+    return 3 if any(part.shape == "imported" for part in parts) else 1 if scene.robot_model == FRANKA else 2
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
-        return {field.alias or name: getattr(value, name) for name, field in type(value).model_fields.items()}
+        keys = type(value).model_fields
+        return {keys[name].alias or name: one for name, one in value if not _is_default(name, one)}
     if is_dataclass(value):
         value = without_path(value) if isinstance(value, RobotModel) else value
-        return {field.name: one for field in fields(value) if not _is_default(one := getattr(value, field.name))}
+        named = {field.name: getattr(value, field.name) for field in fields(value)}
+        return {name: one for name, one in named.items() if not _is_default(name, one)}
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else dict(value)
 
 
-def _is_default(value: Any) -> bool:
-    return isinstance(value, RobotModel) and value == FRANKA
+def _is_default(key: str, value: Any) -> bool:
+    return value == FRANKA if isinstance(value, RobotModel) else key in _ADDED and value == _ADDED[key]
 
 
 def _robot(entry: dict[str, Any], folder: Path) -> Robot:

@@ -10,6 +10,7 @@ import numpy as np
 from wmbench.core.retiming import Schedule
 from wmbench.core.rollout import SAMPLE_TIME, Rollout
 from wmbench.core.scene.scene import Scene
+from wmbench.sim.mujoco.cutting import Bonds
 from wmbench.sim.mujoco.impedance import look_ahead
 from wmbench.sim.mujoco.initial_state import initial_state
 from wmbench.sim.mujoco.model import CLOTH_STRIDE, TIMESTEP
@@ -24,7 +25,7 @@ class Execution:
         self._per_sample = math.ceil(round(SAMPLE_TIME / timestep) / (CLOTH_STRIDE if scene.cloths else 1))
         self._timestep, self._gripper = SAMPLE_TIME / self._per_sample, scene.robot_model.gripper
         self._data = initial_state(scene, self._timestep)
-        self.recorder = Recorder(scene, self._data)
+        self.recorder, self._bonds = Recorder(scene, self._data), Bonds(scene, self._data)
         soft = bool(scene.cloths or scene.liquids)
         self._stepper = (RestingStepper if soft else Stepper)(scene, self._data)
         self._grain = self._per_sample if soft else 1  # a resting scene takes the steps of a sample together
@@ -59,6 +60,7 @@ class Execution:
             if into_sample:
                 self._stepper.run(steps)
             else:
+                self._bonds.update()
                 self._stepper.sample(steps, self.recorder.record)
             self._taken = steps.stop
             if data.warning.number.any():

@@ -18,6 +18,7 @@ from wmbench.core.scene.shapes import Primitive
 from wmbench.inputs.robots.model_files import COLLISION_GROUP
 from wmbench.inputs.robots.model_files import VISUAL_GROUP as VISUAL_GROUP
 from wmbench.inputs.robots.spec import robot_spec
+from wmbench.sim.mujoco.cutting import add_cutting
 from wmbench.sim.mujoco.motors import add_motors
 from wmbench.sim.mujoco.soft_bodies import POINT_MARK, add_cloth, add_liquid
 
@@ -47,6 +48,7 @@ def build_spec(scene: Scene, *, visual: bool = False) -> mujoco.MjSpec:
     _add_table(spec, scene)
     for name, body in scene.bodies.items():
         _add_body(spec, name, body)
+    add_cutting(spec, scene, CONTACT_SOLREF, CONTACT_SOLIMP)
     # A slide's rail, not contact, holds it in its cabinet and above the table.
     mounted = ["table", *(name for name, body in scene.bodies.items() if not body.model.loose)]
     mounted += [cap_name(name) for name, body in scene.bodies.items() if body.model.fixed and body.model.spring]

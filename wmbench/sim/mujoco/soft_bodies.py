@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.core.scene.cloth import Cloth
+from wmbench.core.scene.cloth import Cloth, number_points
 from wmbench.core.scene.liquid import Liquid
 
 # Together 30 N/m against stretching, and 2.5e-5 N m against bending. A softer sheet shrinks between the fingers instead
@@ -19,13 +19,14 @@ POINT_MARK = "#"  # in a body's name, between the object and the point's number
 
 
 def add_cloth(spec: mujoco.MjSpec, name: str, cloth: Cloth) -> None:
-    points = cloth.points().reshape(-1, 3)
+    numbers = number_points(cloth.points()).ravel()
+    points = cloth.points().reshape(-1, 3)[np.unique(numbers, return_index=True)[1]]
     bodies = _add_points(spec, name, points, cloth.model.mass)
     spec.add_flex(
         name=name,
         dim=2,
         vertbody=[body.name for body in bodies],
-        elem=cloth.triangles().ravel(),
+        elem=numbers[cloth.triangles()].ravel(),
         radius=cloth.thickness / 2,
         young=CLOTH_YOUNG,
         thickness=CLOTH_SHELL,
@@ -45,7 +46,7 @@ def add_liquid(spec: mujoco.MjSpec, name: str, liquid: Liquid) -> None:
 
 def point_bodies(model: mujoco.MjModel, name: str, points: Array) -> Array:
     """Look up the bodies' numbers (...) of the cloth or liquid whose start is `points` (..., 3)."""
-    return model.body(f"{name}{POINT_MARK}0").id + np.arange(points.size // 3).reshape(points.shape[:-1])
+    return model.body(f"{name}{POINT_MARK}0").id + number_points(points)
 
 
 def _add_points(

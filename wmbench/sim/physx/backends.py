@@ -43,6 +43,8 @@ class Backend:
 
     def refusal(self, scene: Scene) -> str | None:
         """Say why it cannot execute the scene, if it cannot."""
+        if any(body.joined for body in scene.bodies.values()):
+            return f"--engine {self.engine} cannot execute what is `cuttable`: only --engine mujoco has cutting."
         return f"--engine {self.engine} cannot execute cloth: {self.no_cloth}." if scene.cloths else None
 
 

@@ -60,6 +60,10 @@ class ArmState:
         if self.held:
             self.world.poses[self.held] = self.script.last.pose @ self.tool_from_held
 
+    def wait_for(self, other: ArmState) -> None:
+        if (ahead := other.script.seconds - self.script.seconds) > 1e-9:
+            self.go("wait", seconds=ahead)
+
     def hover(self, name: str, at: Array, **rest: Any) -> None:
         """Go above a point, at a height that passes over all objects on the way."""
         over = np.append(at[:2], max(at[2] + HOVER, self.safe_height()))
@@ -86,6 +90,9 @@ class ArmState:
         )
         if not np.allclose(back[:2], grip.pose[:2, 3]):  # fingers that lean come in along their length
             self.go("descend", back)
+        self.close_on(name, grip)
+
+    def close_on(self, name: str, grip: Grip) -> None:
         self.go("descend", grip.pose[:3, 3])
         self.go("close", opening=0.0)
         self.script, self.grip = Script((*self.script.moves[:-1], replace(self.script.last, width=grip.width))), grip

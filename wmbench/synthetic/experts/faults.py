@@ -13,7 +13,7 @@ from wmbench.synthetic.experts.script import Script
 
 ASIDE, TOO_HIGH, MISPLACED = (0.06, 0.1), (0.045, 0.07), (0.1, 0.16)  # m, from least to most
 NEARLY = (0.01, 0.03)  # m; about what a reader can be off by itself
-_WORK = ("lift", "carry", "push", "drag", "tilt")  # the moves that move an object
+_WORK = ("lift", "carry", "push", "drag", "tilt", "cut")  # the moves that move an object
 
 Fault = Callable[[Script, Generator], Script | None]
 

@@ -9,7 +9,7 @@ from typing import Any
 from wmbench.core.robot.kinematics import start_pose
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.suite import skills
-from wmbench.synthetic.experts import carry_skills, push_skills, soft_skills
+from wmbench.synthetic.experts import carry_skills, cut_skill, handover_skill, push_skills, soft_skills
 from wmbench.synthetic.experts.arm_state import ArmState
 from wmbench.synthetic.experts.expected_state import ExpectedState
 from wmbench.synthetic.experts.script import Plan, Script
@@ -28,6 +28,7 @@ _WRITERS: dict[type[skills.Skill], Callable[[ArmState, Any], None]] = {
     skills.Drag: push_skills.drag,
     skills.Pour: soft_skills.pour,
     skills.Fold: soft_skills.fold,
+    skills.Cut: cut_skill.cut,
 }
 
 
@@ -51,10 +52,13 @@ def _plan(scene: Scene, expert: Sequence[skills.Skill | skills.Sides], attempt: 
     for stage in expert:
         chosen, done = skills.by_arm(stage, len(arms)), [len(arm.script.moves) for arm in arms]
         subjects = [skill.subject for skill in chosen if skill]
+        if isinstance(stage, skills.HandOver):
+            handover_skill.hand_over(arms, stage)
         for arm, skill, first in zip(arms, chosen, done, strict=True):
             if skill:
                 arm.shares = subjects.count(skill.subject) > 1
-                _WRITERS[type(skill)](arm, skill)
+                if not isinstance(skill, skills.HandOver):
+                    _WRITERS[type(skill)](arm, skill)
                 moves = arm.script.moves
                 arm.script = Script((*moves[:first], *(replace(move, subject=skill.subject) for move in moves[first:])))
         _keep_in_step(arms, done)
@@ -70,7 +74,6 @@ def _keep_in_step(arms: Sequence[ArmState], done: Sequence[int]) -> None:
             paced = (replace(move, seconds=seconds) for move, seconds in zip(moves, longest, strict=True))
             arm.script = Script((*arm.script.moves[:first], *paced))
         return
-    end = max(arm.script.seconds for arm in arms)
+    slowest = max(arms, key=lambda arm: arm.script.seconds)
     for arm in arms:
-        if end - arm.script.seconds > 1e-9:
-            arm.go("wait", seconds=end - arm.script.seconds)
+        arm.wait_for(slowest)

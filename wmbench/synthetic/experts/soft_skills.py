@@ -20,6 +20,7 @@ POUR_TIME, DRAIN_TIME = 1.6, 0.6  # s
 TILT_STEPS = 4
 
 PINCH_INSET = (0.025, 0.035, 0.045)  # m from the cloth's edge
+CORNER_INSET = 0.03  # m from its side, for each of two hands
 PINCH_HEIGHT, FOLD_HEIGHT, DROP_HEIGHT = 0.002, 0.35, 0.035  # m; a share of the cloth's length; m
 
 
@@ -62,12 +63,19 @@ def _raise_clear(arm: ArmState, name: str, path: Array) -> Array:
 
 
 def fold(arm: ArmState, skill: skills.Fold) -> None:
-    """Pinch the short edge that is nearer to the tool, and lay it on the other."""
+    """Pinch the short edge that is nearer to the tool, or a shirt's hem, and lay it on the other.
+
+    Two arms each take the corner on their own side.
+    """
     cloth = arm.world.scene.cloths[skill.fold]
     middle, along, length = cloth.world_from_body[:3, 3], cloth.world_from_body[:3, 0], cloth.size[0]
-    along = along if along @ (middle - arm.at) >= 0 else -along
+    homes = [one.home[:3, 3] for one in (arm, arm.other) if one and arm.shares]
+    along = along if cloth.is_shirt or along @ (middle - np.mean(homes or [arm.at], axis=0)) >= 0 else -along
     inset = arm.choose(PINCH_INSET)
     edge, way = middle - (length / 2 - inset) * along + PINCH_HEIGHT * UP, (length - 2 * inset) * along
+    if homes:
+        across = cloth.world_from_body[:3, 1]
+        edge += np.sign(across @ (homes[0] - homes[1])) * (cloth.widths[0] / 2 - CORNER_INSET) * across
     arm.take(skill.fold, Grip(transform(edge, pointing_down(along, arm.home[:3, :3])), 0.0, arm.script.widest))
     arm.go("lift", edge + 0.3 * way + FOLD_HEIGHT * length * UP, seconds=0.9, flows=True)
     arm.go("carry", edge + 0.85 * way + FOLD_HEIGHT * length * UP, seconds=0.7, flows=True)
