@@ -7,7 +7,8 @@ extractor: idm
 seed: 0
 frames: frames
 tasks: [pick, pick_cube, pick_banana, put_on_plate, discard_trash, put_in_box, stack_cups, push_button, push, pull,
-  open_drawer, close_drawer, put_in_drawer, assemble_burger, pour_water, fold_towel, cook, lift_box]
+  open_drawer, close_drawer, put_in_drawer, assemble_burger, pour_water, fold_towel, cook, lift_box, turn_off_faucet,
+  cut_sausage, fold_shirt, hand_over, fold_towel_two_hands]
 
 vary:
   room: true
@@ -245,3 +246,60 @@ models:
       - *tray
       - {shape: capsules, points: [[-0.123, 0, 0.06], [-0.14, 0, 0.06]], radii: [0.006], colour: *black, finish: metal}
       - {shape: box, name: handle, at: [-0.148, 0, 0.046], size: [0.018, 0.028, 0.028], colour: *black, finish: metal}
+  faucet:  # with its basin
+    mass: 2
+    fixed: true
+    colour: *steel
+    finish: metal
+    parts:
+      - {shape: cylinder, radius: 0.028, height: 0.008}
+      - {shape: cylinder, at: [0, 0, 0.008], radius: 0.02, height: 0.152}
+      - {shape: capsules, points: [[0, -0.01, 0.11], [0, -0.1, 0.13], [0, -0.12, 0.126], [0, -0.125, 0.114]], radii: [0.011, 0.011, 0.011]}
+      - {shape: vessel, at: [0, -0.125, 0], height: 0.035, radii: [0.06, 0.085, 0.095], wall: 0.005, floor: 0.005, colour: *white, finish: ceramic}
+  red_lever: &lever  # off at 0, where it lies over the spout
+    mass: 0.08
+    colour: *red
+    finish: plastic
+    hinge: {range: [-1.5, 0], friction: 0.15}
+    stream: {at: [0, -0.125, -0.05], fall: 0.105, shut: [-0.3, 0]}
+    parts:
+      - {shape: cylinder, radius: 0.021, height: 0.036, colour: *steel, finish: metal}
+      - {shape: box, at: [0, -0.078, 0.002], size: [0.014, 0.125, 0.034]}
+  blue_lever: {<<: *lever, colour: *blue, hinge: {axis: [0, 0, -1], range: [-1.5, 0], friction: 0.15}}  # opens the other way
+
+  # Cutting
+  brown_sausage: &sausage  # bent, so that it does not roll
+    mass: 0.08
+    friction: 0.7
+    colour: [0.56, 0.27, 0.14]
+    finish: meat
+    cuttable: true
+    parts: [{shape: capsules, at: [0, 0, 0.013], points: [[-0.008, -0.065, 0], [0.004, -0.03, 0], [0.004, 0.03, 0], [-0.008, 0.065, 0]], radii: [0.013, 0.013, 0.013]}]
+  red_sausage: {<<: *sausage, colour: [0.72, 0.2, 0.15]}
+  white_sausage: {<<: *sausage, colour: [0.9, 0.84, 0.72]}
+  cutting_board: {mass: 0.5, friction: 0.7, colour: [0.84, 0.68, 0.46], finish: wood, parts: [{shape: box, size: [0.16, 0.24, 0.012]}]}
+  knife:  # it stands on its handle's flat underside, edge down
+    mass: 0.09
+    colour: *steel
+    finish: metal
+    blade: blade
+    parts:
+      - {shape: box, name: blade, at: [0.065, 0, 0], size: [0.13, 0.002, 0.036]}
+      - {shape: box, name: handle, at: [-0.055, 0, 0], size: [0.11, 0.024, 0.03], colour: *black, finish: plastic}
+
+  # Things that are long enough for two hands
+  toothpaste_carton: {mass: 0.11, colour: [0.2, 0.55, 0.8], finish: paper, parts: [{shape: box, size: [0.045, 0.21, 0.035]}]}
+  foil_carton: {mass: 0.12, colour: [0.8, 0.2, 0.16], finish: paper, parts: [{shape: box, size: [0.042, 0.3, 0.042]}]}
+  carrot:
+    mass: 0.1
+    friction: 0.7
+    colour: [0.93, 0.45, 0.1]
+    finish: fruit
+    parts: [{shape: capsules, points: [[-0.008, -0.1, 0.015], [0.003, -0.035, 0.015], [0.003, 0.035, 0.013], [-0.008, 0.1, 0.011]], radii: [0.015, 0.013, 0.011]}]
+
+  # Laundry
+  yellow_shirt: &shirt {cloth: {shape: shirt, size: [0.3, 0.34]}, mass: 0.035, friction: 1.0, colour: [0.93, 0.76, 0.2]}  # a baby's
+  red_shirt: {<<: *shirt, colour: [0.75, 0.2, 0.2]}
+  blue_shirt: {<<: *shirt, colour: [0.25, 0.45, 0.75]}
+  orange_towel: &wide_towel {<<: *towel, cloth: {size: [0.34, 0.26], thickness: 0.005}, mass: 0.037, colour: [0.9, 0.5, 0.2]}
+  purple_towel: {<<: *wide_towel, colour: [0.5, 0.35, 0.65]}
