@@ -28,8 +28,11 @@ def export(
     """
     suite = choose_suite(suite, robot)
     path = wmbench.export_usd(suite, task, episode, out=out)
-    if wmbench.load_suite(suite).episode(task, episode).scene.cloths:
+    scene = wmbench.load_suite(suite).episode(task, episode).scene
+    if scene.cloths:
         warn("Its cloth is only drawn, and has no physics.")
+    if any(body.joined for body in scene.bodies.values()):
+        warn("What can be cut is written as two loose halves, since USD has no cutting.")
     say(f"Wrote {path}.")
 
 

@@ -26,6 +26,7 @@ class Stage:
     def __init__(self, scene: Scene, *, shadows: bool = False) -> None:
         spec = build_spec(scene, visual=True)
         _add_skins(spec, scene)
+        _add_streams(spec, scene)
         for index, direction in enumerate(LIGHT_DIRECTIONS):
             spec.worldbody.add_light(
                 type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
@@ -35,7 +36,7 @@ class Stage:
                 castshadow=shadows and index == 0,
             )
         spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [AMBIENT] * 3, [HEADLIGHT] * 3
-        self.model, self._robots = spec.compile(), scene.robots
+        self.model, self._robots, self._bodies = spec.compile(), scene.robots, scene.bodies
         self.data, self._starts = mujoco.MjData(self.model), scene.points()
 
     def point_bodies(self, name: str) -> Array:
@@ -55,6 +56,8 @@ class Stage:
         for name, pose in world_from_body.items():
             skin, where = self.model.body(skin_name(name)).mocapid[0], placement(pose)
             self.data.mocap_pos[skin], self.data.mocap_quat[skin] = where["pos"], where["quat"]
+            if self._bodies[name].is_running(pose):
+                self.data.mocap_pos[self.model.body(f"stream/{name}").mocapid[0]] = 0
         for name, start in self._starts.items():
             first = self.model.jnt_qposadr[self.model.body_jntadr[self.point_bodies(name)]]
             shift = points[name] - start if points and name in points else (0, 0, -10 * FAR)
@@ -79,6 +82,14 @@ def _add_surface(spec: mujoco.MjSpec, skin: mujoco.MjsBody, name: str, surface: 
         picture = spec.add_texture(name=name, type=mujoco.mjtTexture.mjTEXTURE_2D, width=width, height=height)
         picture.data, material = surface.texture.tobytes(), spec.add_material(name=name, rgba=geom.rgba)
         material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB], geom.material = name, name
+
+
+def _add_streams(spec: mujoco.MjSpec, scene: Scene) -> None:
+    for name, body in scene.bodies.items():
+        if stream := body.model.stream:
+            water, look = body.water(), {"rgba": [*stream.colour, 1], "group": VISUAL_GROUP}
+            holder = spec.worldbody.add_body(name=f"stream/{name}", mocap=True)
+            holder.add_geom(**geom_shape(water), **look, **placement(water.object_from_primitive))
 
 
 def _add_skins(spec: mujoco.MjSpec, scene: Scene) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from wmbench.core.geometry import Array, apply
 from wmbench.core.judge.condition import RIGID, Condition
 from wmbench.core.rollout import Rollout
-from wmbench.core.scene.cutting import blade_of, face_of, measure_cut
+from wmbench.core.scene.cutting import blade_of, face_of, list_knives, measure_cut
 from wmbench.core.scene.scene import Scene
 from wmbench.utils.schema import Name
 
@@ -30,16 +30,15 @@ class Cut(Condition):
         """Measure the share (T,) of its thickness that each knife's edge is past, while that is across its middle."""
         bodies, poses = rollout.scene.bodies, rollout.world_from_body
         return {
-            name: measure_cut(blade_of(body), poses[name], face_of(bodies[self.cut]), poses[self.cut])
-            for name, body in bodies.items()
-            if body.model.blade
+            name: measure_cut(blade_of(bodies[name]), poses[name], face_of(bodies[self.cut]), poses[self.cut])
+            for name in list_knives(rollout.scene)
         }
 
     def check(self, scene: Scene) -> None:
         super().check(scene)
         if not scene.bodies[self.cut].joined:
             raise ValueError(f"'{self.cut}' cannot be cut: its model is not `cuttable`")
-        if not any(body.model.blade for body in scene.bodies.values()):
+        if not list_knives(scene):
             raise ValueError(f"nothing can cut '{self.cut}': no object has a `blade`")
 
     def __str__(self) -> str:

@@ -24,7 +24,9 @@ class HandedOver(Condition):
 
     def now(self, rollout: Rollout) -> Array:
         name, scene = self.handed_over, rollout.scene
-        touches = np.column_stack([Grasped.model_validate({"grasped": name, "arms": side}).now(rollout) for side in SIDES])
+        touches = np.column_stack(
+            [Grasped.model_validate({"grasped": name, "arms": side}).now(rollout) for side in SIDES]
+        )
         held = touches | binary_closing(touches, np.ones((FLICKER + 1, 1)))
         return is_passed(held, ~touching(rollout, {name}, members(scene, "anything")))
 

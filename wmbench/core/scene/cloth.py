@@ -81,8 +81,8 @@ class Cloth:
         sides = (np.linspace(-side / 2, side / 2, round(side / SPACING) + 1) for side in self.size)
         (x, y), (length, width) = np.meshgrid(*sides, indexing="ij"), self.size
         if self.is_shirt:
-            beside, up = y[0, round(SLEEVE_OUT * (y.shape[1] - 1))], x / length + 0.5
-            y = np.where(up < 1 - SLEEVE_ALONG - SPACING / length / 2, y.clip(beside, -beside), y)
+            side, up = round(SLEEVE_OUT * (y.shape[1] - 1)), x / length + 0.5
+            y = np.where(up < 1 - SLEEVE_ALONG - SPACING / length / 2, y.clip(y[0, side], y[0, -1 - side]), y)
             out = np.abs(y) / (NECK_WIDTH * width / 2)
             scoop, slope = np.maximum(1 - out**2, 0), (np.maximum(out - 1, 0) / (1 / NECK_WIDTH - 1)) ** 1.5
             x = x - length * up * (NECK_DEPTH * scoop * up + SLEEVE_DROP * slope)
@@ -102,7 +102,10 @@ class Cloth:
 
 def cell_areas(points: Array) -> Array:
     """Measure each cell of points (..., along, across, 3) from above. One that lies face down counts as negative."""
-    rising, falling = points[..., 1:, 1:, :] - points[..., :-1, :-1, :], points[..., :-1, 1:, :] - points[..., 1:, :-1, :]
+    rising, falling = (
+        points[..., 1:, 1:, :] - points[..., :-1, :-1, :],
+        points[..., :-1, 1:, :] - points[..., 1:, :-1, :],
+    )
     return np.cross(rising, falling)[..., 2] / 2
 
 

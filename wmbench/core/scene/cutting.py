@@ -37,8 +37,8 @@ def halve(name: str, body: Body) -> dict[str, Body]:
     return {name: Body(first, pose, kind=body.kind, joined=other), other: Body(second, pose, kind=body.kind)}
 
 
-def list_halves(scene: Scene) -> list[str]:
-    return [half for name, body in scene.bodies.items() if body.joined for half in (name, body.joined)]
+def list_knives(scene: Scene) -> list[str]:
+    return [name for name, body in scene.bodies.items() if body.model.blade]
 
 
 def face_of(half: Body) -> Face:

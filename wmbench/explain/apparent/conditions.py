@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wmbench.core.geometry import Array, apply, invert, transform
-from wmbench.core.judge import contact, handling, placement, rules, soft
+from wmbench.core.judge import contact, cutting, handling, handover, placement, rules, soft
 from wmbench.core.judge.condition import Condition
+from wmbench.core.scene.cutting import list_knives
 from wmbench.explain.apparent.backprojection import NEAR, NOBODY, apparent_gap
 from wmbench.explain.apparent.depicted_rollout import STEP, DepictedRollout
 from wmbench.explain.apparent.silhouettes import lever_arm
@@ -180,6 +181,20 @@ def _handled(condition: handling.Handled, video: DepictedRollout) -> Array:
     """Look only for flailing. An object that moves untouched still looks done; its execution tells the rest."""
     swings = condition.swings(video.rollout, transform(video.hands.tools, video.hands.rotations))
     return np.where(np.any(list(swings.values()), axis=0), FALSE, TRUE)
+
+
+@truth_now.register
+def _handed_over(condition: handover.HandedOver, video: DepictedRollout) -> Array:
+    name = condition.handed_over
+    return _truth(video, handover.is_passed(_holding(video, name), _rise(video, name) > CONTACT), name)
+
+
+@truth_now.register
+def _cut(condition: cutting.Cut, video: DepictedRollout) -> Array:
+    """Tell only that nothing is cut while no knife has come to it. A cut is finer than the tracks of its halves."""
+    pairs = ((name, condition.cut) for name in list_knives(video.scene))
+    met = np.max([truth_now(contact.Touching(touching=pair), video) for pair in pairs], axis=0)
+    return np.maximum.accumulate(met).clip(max=UNKNOWN)
 
 
 @truth_now.register

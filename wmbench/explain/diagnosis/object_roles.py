@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.contact import Grasped, Pressed, RestingOn, Touching
+from wmbench.core.judge.handover import HandedOver
 from wmbench.core.judge.placement import Above, Inside, Joint, Lifted, Moved, Near, Over
 from wmbench.core.judge.rules import Not
 from wmbench.core.judge.soft import EdgesMeet, Folded, Poured
@@ -14,7 +15,7 @@ from wmbench.core.judge.verdict import Task
 from wmbench.core.scene.scene import Scene
 
 _PLACING = (RestingOn, Inside, Above, Over, Near, Poured)
-CARRYING = (Lifted, Grasped, RestingOn, Inside, Above, Poured, Folded, EdgesMeet)
+CARRYING = (Lifted, Grasped, RestingOn, Inside, Above, Poured, Folded, EdgesMeet, HandedOver)
 _ACTING = (*_PLACING, *CARRYING, Moved, Pressed, Joint)
 
 

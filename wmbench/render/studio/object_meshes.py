@@ -8,11 +8,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from wmbench.core.geometry import Array, transform
+from wmbench.core.geometry import Array, rotation_with_z, transform
 from wmbench.core.scene.scene import Model
 from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Imported, Part, Sphere, Vessel
 from wmbench.inputs.objects.skins import decode_texture
-from wmbench.render.mesh import Mesh, join
+from wmbench.render.mesh import Mesh, join, normalise
 from wmbench.render.object_looks import list_skins, mesh_skin
 from wmbench.render.primitives import sphere_profile
 from wmbench.render.studio import rounded
@@ -31,6 +31,7 @@ THINNEST_FLOOR = 0.001  # m; a vessel with no more is drawn as a ring, such as a
 TOUCHING = 1e-4  # m between cylinders that count as stacked
 RAYS, MAP_SIDE = 48, 128  # directions and texels from which an object's own shade is baked
 PAPER_WHITE = (0.95, 0.94, 0.91)
+FLESH, SKIN_DEPTH = (0.93, 0.7, 0.62), 0.001  # the colour of a cut face, and the metres of skin around it
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ def mesh_model(model: Model) -> dict[Material, Mesh]:
         finish, colour = parts[0].finish or model.finish, np.array(parts[0].colour or model.colour)
         things.append(_apply_finish(_mesh_stack(parts, finish).painted(colour), parts[0], finish))
         things += mesh_details(parts[0], finish, parts[0].colour or model.colour)
+        if isinstance(parts[0], Capsules) and parts[0].cut:
+            things.append((FINISHES[finish], _mesh_face(parts[0]).painted((colour + np.multiply(3, FLESH)) / 4)))
     return join_by_material(things)
 
 
@@ -95,7 +98,7 @@ def _mesh_stack(parts: Sequence[Part], finish: str) -> Mesh:
             walls.append(rounded.box(size, solid.object_from_primitive[:3, 3], SOFT_EDGE if finish in FOOD else EDGE))
         return join(walls)
     if isinstance(part, Capsules):
-        mesh = rounded.rod(part.points, part.radii, SOFT_ROUNDING)
+        mesh = _mesh_cut_rod(part) if part.cut else rounded.rod(part.points, part.radii, SOFT_ROUNDING)
     elif isinstance(part, Sphere):
         mesh = rounded.lathe(sphere_profile(part.radius, 96), ROUNDING)
     elif isinstance(part, Vessel):
@@ -107,6 +110,19 @@ def _mesh_stack(parts: Sequence[Part], finish: str) -> Mesh:
         flat = steps[-1][1] < 2 * part.radius
         mesh = rounded.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
     return mesh.moved(transform(part.at))
+
+
+def _mesh_cut_rod(rod: Capsules) -> Mesh:
+    """Mesh a longer rod and press its end flat, so that no groove shows where two halves meet."""
+    end, way = np.array(rod.points[-1]), normalise(np.subtract(rod.points[-1], rod.points[-2]))
+    mesh = rounded.rod([*rod.points[:-1], end + rod.radii[-1] * way], rod.radii, SOFT_ROUNDING)
+    return replace(mesh, vertices=mesh.vertices - np.outer(((mesh.vertices - end) @ way).clip(min=0), way))
+
+
+def _mesh_face(rod: Capsules) -> Mesh:
+    radius, way = rod.radii[-1] - min(SKIN_DEPTH, rod.radii[-1] / 2), np.subtract(rod.points[-1], rod.points[-2])
+    disc = rounded.lathe([(0, -SKIN_DEPTH), (radius, -SKIN_DEPTH), (radius, INSET), (0, INSET)], INSET, flat=True)
+    return disc.moved(transform(np.add(rod.at, rod.points[-1]), rotation_with_z(way)))
 
 
 def inner_profile(vessel: Vessel) -> Array:

@@ -24,6 +24,10 @@ def add_animation(stage: Usd.Stage, rollout: Rollout) -> None:
         _move(stage, prim_paths.body(scene, name), codes, poses[:, :3, 3], poses[:, :3, :3])
         if spring := scene.bodies[name].model.spring:  # a rollout does not record its travel, so it is left at rest
             _move(stage, prim_paths.cap(scene, name), codes, apply(poses, (0, 0, spring.travel[1])), poses[:, :3, :3])
+        if scene.bodies[name].model.stream:
+            shown = UsdGeom.Imageable.Get(stage, prim_paths.stream(scene, name)).GetVisibilityAttr()
+            for code, runs in zip(codes, scene.bodies[name].is_running(poses), strict=True):
+                shown.Set("inherited" if runs else "invisible", code)
     for name in scene.liquids:
         for number, path in enumerate(prim_paths.drops(scene, name)):
             _move(stage, path, codes, rollout.points[name][:, number])

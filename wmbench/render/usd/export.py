@@ -5,6 +5,7 @@ Units are metres and kilograms, with z up. The format version is under `wmbench`
 
     arm0, arm1: Fixed-base articulations at their start poses, with colliders, meshes and drives.
     objects/NAME: A rigid body; or its `body` with a `joint`, or a `cap` and `spring`; or a liquid's `drop0` onwards.
+        A faucet's lever also has a `stream`, which is visible while it runs.
     room, objects/NAME/splats: A captured scene's Gaussians, as `ParticleField3DGaussianSplat` of OpenUSD 26.03.
     studio: For an episode with a `look`, its walls, floor, furniture, table and stands. `lights` are then its own.
     table, floor, table_top, physics, materials, camera, lights: The rest.

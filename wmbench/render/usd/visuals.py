@@ -44,8 +44,12 @@ def add_visuals(stage: Usd.Stage, scene: Scene, camera: Camera) -> None:
                 mesh.colours[0],
                 "plastic",
             )
-    for name in scene.bodies:
+    for name, body in scene.bodies.items():
         _add_body(stage, scene, name)
+        if stream := body.model.stream:
+            water = prims.solid(stage, prim_paths.stream(scene, name), body.water())
+            water.CreateVisibilityAttr("inherited" if body.is_running(body.pose()) else "invisible")
+            _paint(water, stream.colour, "ceramic")
     for name, liquid in scene.liquids.items():
         for path in prim_paths.drops(scene, name):
             _paint(ball(stage, f"{path}/look", liquid.model.radius), liquid.model.colour, "ceramic")

@@ -45,7 +45,9 @@ class Setup:
 
     def to_bytes(self) -> bytes:
         """Write the setup as JSON, in which every number reads back to the last bit."""
-        return json.dumps({"format_version": _lowest_version(self.scene), **_plain(self)}, default=_plain).encode() + b"\n"
+        return (
+            json.dumps({"format_version": _lowest_version(self.scene), **_plain(self)}, default=_plain).encode() + b"\n"
+        )
 
     @classmethod
     def from_bytes(cls, content: bytes, folder: Path = Path()) -> Setup:

@@ -10,10 +10,13 @@ import numpy as np
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.judge.condition import Condition
 from wmbench.core.judge.contact import SIDES, Grasped, Pressed, Released, RestingOn, Touching
+from wmbench.core.judge.cutting import Cut
+from wmbench.core.judge.handover import HandedOver
 from wmbench.core.judge.placement import Above, Inside, Joint, Lifted, Moved, Near, Over, Stayed, Upright
 from wmbench.core.judge.rules import All, AnyOf, Ever, Not
 from wmbench.core.judge.soft import EdgesMeet, Folded, Poured, edge_gaps
 from wmbench.core.rollout import Rollout
+from wmbench.core.scene.cutting import list_knives
 from wmbench.core.scene.surfaces import Surfaces
 from wmbench.explain.diagnosis.object_roles import CARRYING, objects_of
 
@@ -79,6 +82,8 @@ class Gaps:
             if isinstance(rule.arms, str):
                 return gaps[:, SIDES.index(rule.arms)]
             return np.sort(gaps, axis=1)[:, : rule.arms].sum(axis=1)
+        if isinstance(rule, Cut):
+            return np.min([self._to_hold(knife) for knife in list_knives(self.rollout.scene)], axis=0)
         body = self.rollout.scene.bodies.get(names[0])
         if isinstance(rule, CARRYING) and (body is None or body.model.loose):
             return self._to_hold(names[0])
@@ -108,6 +113,11 @@ class Gaps:
                 return edge_gaps(rollout.points[objects_of_leaf(rule, rollout)[0]]).mean(axis=1)
             case Poured():
                 return self._across(*rule.poured) + LEVER * (1 - rule.shares(rollout) / rule.share)
+            case Cut():
+                depths = rule.depths(rollout).items()
+                return np.min([self._across(knife, rule.cut) + LEVER * (1 - deep) for knife, deep in depths], axis=0)
+            case HandedOver():
+                return self._reach(rule.handed_over).mean(axis=2).max(axis=1)
             case Near() | Over():
                 return self._across(*objects_of_leaf(rule, rollout))
             case Above():

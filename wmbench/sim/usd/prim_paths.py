@@ -41,6 +41,10 @@ def cap(scene: Scene, name: str) -> str:
     return f"{object_root(scene, name)}/cap"
 
 
+def stream(scene: Scene, name: str) -> str:
+    return f"{object_root(scene, name)}/stream"
+
+
 def drops(scene: Scene, name: str) -> list[str]:
     holder = object_root(scene, name)
     return [f"{holder}/drop{number}" for number in range(len(scene.liquids[name].points))]

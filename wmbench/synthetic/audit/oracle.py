@@ -73,13 +73,15 @@ def derive_expectations(expert: Sequence[Skill | Sides], shown: Rollout) -> list
 def _expected_events(skill: Skill, before: Sequence[Skill], scene: Scene) -> Iterator[Expectation]:
     """Yield what must have happened at some time."""
     name = skill.subject
-    if isinstance(skill, skills.Lift | skills.HoldOver | skills.Put | skills.Pour):
+    if isinstance(skill, skills.Lift | skills.HoldOver | skills.Put | skills.Pour | skills.Cut | skills.HandOver):
         carried = {"all": [{"grasped": name}, {"lifted": name, "by": RAISED}], "hold": RAISED_TIME}
         yield Expectation(f"'{name}' was never picked up", {"ever": carried})
     if isinstance(skill, skills.HoldOver):
         hollow = {"hollow": True} if scene.bodies[skill.over].model.hollows() else {}
         over = {"all": [{"grasped": name}, {"over": [name, skill.over]} | _part(skill.part) | hollow]}
         yield Expectation(f"'{name}' was never held over '{skill.over}'", {"ever": over})
+    if isinstance(skill, skills.Fold) and len(scene.robots) == 2:
+        yield Expectation(f"'{name}' was never held by both hands", {"ever": {"grasped": name, "arms": 2}})
     if isinstance(skill, skills.Press):
         part = skill.part if scene.bodies[name].model.joint is None else None  # on a slide, all its parts go down
         yield Expectation(f"'{name}' was never pressed", {"ever": {"pressed": name, "force": PRESS} | _part(part)})
@@ -93,7 +95,12 @@ def _expected_events(skill: Skill, before: Sequence[Skill], scene: Scene) -> Ite
 def _expected_results(skill: Skill, before: Sequence[Skill], shown: Rollout) -> Iterator[Expectation]:
     """Yield what must hold at the end, of an object's last skill."""
     name, scene = skill.subject, shown.scene
-    if skill.hand[1]:
+    if isinstance(skill, skills.HandOver):
+        yield Expectation(f"'{name}' did not pass from one hand to the other", {"handed_over": name})
+    if isinstance(skill, skills.Cut):  # the knife may be kept or put down
+        yield Expectation(f"'{skill.cut}' is not cut", {"cut": skill.cut})
+        yield from (off_floor(str(half)) for half in (skill.cut, scene.bodies[skill.cut].joined))
+    elif skill.hand[1]:
         yield Expectation(f"'{name}' is not held at the end", {"grasped": name})
         yield Expectation(f"'{name}' is not up at the end", {"lifted": name, "by": RAISED})
     if isinstance(skill, skills.Put | skills.PutBack | skills.Fold):

@@ -27,7 +27,8 @@ LINGER = 0.2  # s that a result stands beyond the goal's hold times, before it i
 Attempt = tuple[str, Plan]  # with the words for it
 Expert = Sequence[Skill | Sides]
 _SHIFTS = skills.Push | skills.Drag
-_TARGETS: dict[type, str] = {skills.Put: "to", skills.Pour: "into", skills.HoldOver: "over"}  # the field that names it
+# The field that names each skill's target.
+_TARGETS: dict[type, str] = {skills.Put: "to", skills.Pour: "into", skills.HoldOver: "over", skills.Cut: "cut"}
 
 
 def never_releasing(audit: EpisodeAudit, _: Generator) -> Iterator[Attempt]:
