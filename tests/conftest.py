@@ -3,13 +3,16 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
+import yaml
 
 from retarget.trackers import model_files
 from wmbench.cli.main import main
 from wmbench.inputs.suite.load import load_suite
+from wmbench.inputs.suite.locate import suite_file
 from wmbench.render.gl import open_context
 from wmbench.scoring.pipeline import kept_extractors
 from wmbench.sim.physx.backends import PHYSX
@@ -81,6 +84,22 @@ def demo_suite():
 @pytest.fixture(scope="session")
 def robot_suite():
     return load_suite("robowm-robot")
+
+
+@pytest.fixture(scope="session")
+def varied_episode(tmp_path_factory):
+    """Gives the first layout of a task of varied-robot, without distractors and in the plain room."""
+
+    @cache
+    def load(task):
+        source, folder = suite_file("varied-robot").parent, tmp_path_factory.mktemp(task)
+        header, content = (yaml.safe_load((source / f"{name}.yaml").read_text()) for name in ("suite", task))
+        content["vary"] = {"episodes": 1, "objects": content["vary"]["objects"]}
+        (folder / "suite.yaml").write_text(yaml.safe_dump(header | {"tasks": [task], "vary": {}}, sort_keys=False))
+        (folder / f"{task}.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
+        return load_suite(folder).episodes[0]
+
+    return load
 
 
 @pytest.fixture

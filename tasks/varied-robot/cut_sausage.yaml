@@ -17,7 +17,8 @@ prompts:
 steps:
   - grasp: {grasped: knife}
   - lift: &lift {all: [{grasped: knife}, {lifted: knife, by: 0.01}], hold: 0.1}
-  - contact: &contact {all: [{grasped: knife}, {touching: [knife, sausage]}]}
+  - contact: &contact
+      all: [{grasped: knife}, {any: [{touching: [knife, sausage]}, {touching: [knife, sausage_half]}]}]
   - cut: {cut: sausage}
 goal:
   all:

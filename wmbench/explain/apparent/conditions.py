@@ -6,6 +6,7 @@ Truth has three values, as numbers: `all` is then the least of them, `any` the g
 from __future__ import annotations
 
 from functools import singledispatch
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -192,7 +193,7 @@ def _handed_over(condition: handover.HandedOver, video: DepictedRollout) -> Arra
 @truth_now.register
 def _cut(condition: cutting.Cut, video: DepictedRollout) -> Array:
     """Tell only that nothing is cut while no knife has come to it. A cut is finer than the tracks of its halves."""
-    pairs = ((name, condition.cut) for name in list_knives(video.scene))
+    pairs = product(list_knives(video.scene), (condition.cut, str(video.scene.bodies[condition.cut].joined)))
     met = np.max([truth_now(contact.Touching(touching=pair), video) for pair in pairs], axis=0)
     return np.maximum.accumulate(met).clip(max=UNKNOWN)
 

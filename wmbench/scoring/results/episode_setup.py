@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
 from wmbench.core.camera import Camera
+from wmbench.core.judge.handover import HandedOver
 from wmbench.core.judge.rules import parse_rule
 from wmbench.core.judge.verdict import Task, Verdict
 from wmbench.core.robot.model import FRANKA, RobotModel
@@ -20,9 +21,11 @@ from wmbench.core.scene.liquid import Liquid, LiquidModel
 from wmbench.core.scene.scene import Body, Model, Scene, Table
 from wmbench.inputs.objects.copies import with_looks
 from wmbench.inputs.robots.copies import with_path, without_path
+from wmbench.inputs.suite.instructions import simple_rules
 from wmbench.utils.formats import check_format
 
-# 2 adds the `model` of an arm, 3 objects from files, and 4 the `_ADDED` keys. The lowest that will do is written.
+# 2 adds the `model` of an arm, 3 objects from files, and 4 the `_ADDED` keys and `handed_over`.
+# The lowest that will do is written.
 FORMAT_VERSION = 4
 _ADDED = {"stream": None, "blade": None, "cuttable": False, "cut": False, "joined": None, "shape": "rectangle"}
 _ARRAYS = ("world_from_body", "world_from_base", "world_from_camera", "joints", "points")
@@ -45,9 +48,8 @@ class Setup:
 
     def to_bytes(self) -> bytes:
         """Write the setup as JSON, in which every number reads back to the last bit."""
-        return (
-            json.dumps({"format_version": _lowest_version(self.scene), **_plain(self)}, default=_plain).encode() + b"\n"
-        )
+        version = _lowest_version(self.scene, self.task)
+        return json.dumps({"format_version": version, **_plain(self)}, default=_plain).encode() + b"\n"
 
     @classmethod
     def from_bytes(cls, content: bytes, folder: Path = Path()) -> Setup:
@@ -61,11 +63,16 @@ class Setup:
         return cls(**found | parts | {"verdict": _VERDICT.validate_python(found["verdict"])})
 
 
-def _lowest_version(scene: Scene) -> int:
+def _lowest_version(scene: Scene, task: Task) -> int:
     models = [body.model for body in scene.bodies.values()]
     parts = [part for model in models for part in model.parts]
-    added = (model.stream or model.blade for model in models), (part.shape == "capsules" and part.cut for part in parts)
-    if any(map(any, added)) or any(cloth.is_shirt for cloth in scene.cloths.values()):
+    rules = [one for rule in (*task.steps.values(), task.goal, task.reference) if rule for one in simple_rules(rule)]
+    if (
+        any(model.stream or model.blade for model in models)
+        or any(part.shape == "capsules" and part.cut for part in parts)
+        or any(cloth.is_shirt for cloth in scene.cloths.values())
+        or any(isinstance(rule, HandedOver) for rule in rules)
+    ):
         return 4
     return 3 if any(part.shape == "imported" for part in parts) else 1 if scene.robot_model == FRANKA else 2
 

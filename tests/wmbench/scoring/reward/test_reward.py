@@ -59,7 +59,7 @@ def test_flailing_and_knocking_earn_less_than_reaching_for_the_object(suite, tas
             assert compute_reward(audit.run(actions).rollout, audit.task) < reaching
 
 
-def test_every_condition_has_a_gap_that_is_nothing_just_where_it_holds(suite):
+def test_every_condition_has_a_gap_that_is_nothing_just_where_it_holds(suite, varied_episode):
     more = {
         "put_on_plate": [{"near": ["item", "plate"], "within": 0.02}, {"touching": ["item", "plate"]}],
         "fold_towel": [{"edges_meet": "towel", "within": 0.05}],
@@ -67,8 +67,11 @@ def test_every_condition_has_a_gap_that_is_nothing_just_where_it_holds(suite):
         "lift_box": [{"grasped": "box", "arms": "right"}],
     }
     seen = set()
-    for name, task in suite.tasks.items():
-        scene = suite.episode(name, 0).scene
+    for episode in [
+        *(suite.episode(name, 0) for name in suite.tasks),
+        *map(varied_episode, ("cut_sausage", "hand_over")),
+    ]:
+        scene, task, name = episode.scene, episode.task, episode.task.name
         rollout = MujocoEngine().execute(scene, Actions.still(scene.robots), 0.02)
         rules = [*task.steps.values(), task.goal, *map(parse_rule, more.get(name, ()))]
         for rule in (*rules, *leaves(rules), *getattr(task.goal, "all", ())):
