@@ -288,8 +288,8 @@ models:
       - {shape: box, name: handle, at: [-0.055, 0, 0], size: [0.11, 0.024, 0.03], colour: *black, finish: plastic}
 
   # Things that are long enough for two hands
-  toothpaste_carton: {mass: 0.11, colour: [0.2, 0.55, 0.8], finish: paper, parts: [{shape: box, size: [0.045, 0.21, 0.035]}]}
-  foil_carton: {mass: 0.12, colour: [0.8, 0.2, 0.16], finish: paper, parts: [{shape: box, size: [0.042, 0.3, 0.042]}]}
+  toothpaste_carton: {mass: 0.11, colour: [0.2, 0.55, 0.8], finish: printed, parts: [{shape: box, size: [0.045, 0.21, 0.035]}]}
+  foil_carton: {mass: 0.12, colour: [0.8, 0.2, 0.16], finish: printed, parts: [{shape: box, size: [0.042, 0.3, 0.042]}]}
   carrot:
     mass: 0.1
     friction: 0.7
