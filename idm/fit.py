@@ -89,10 +89,14 @@ class Measurements:
         least = self.keypoints.robot.dof
         return np.array([np.median(d[s]) if s.sum() >= least else np.nan for d, s in zip(distance, seen, strict=True)])
 
-    def misfit(self, joints: Array, camera: Camera) -> Array:
-        """Measure the px (T,) by which a fit misses the first detections, beyond their sigmas; NaN for no arm."""
+    def misfit(self, joints: Array, *cameras: Camera) -> Array:
+        """Measure the px (T,) by which a fit misses the first detections, beyond their sigmas; NaN for no arm.
+
+        Only keypoints that are in view of all `cameras` count.
+        """
         layout, miss, weight = self.compare(joints)
-        shown = camera.contains(camera.project(layout.points)) & (layout.clarity > USABLE_CLARITY)
+        inside = np.all([camera.contains(camera.project(layout.points)) for camera in cameras], axis=0)
+        shown = inside & (layout.clarity > USABLE_CLARITY)
         excess = np.maximum(np.linalg.norm(miss[0], axis=-1) - self.detections[0].sigma, 0)
         seen = (weight[0] > 0) & shown  # a point just outside the picture is often imagined inside it
         frames = zip(excess, seen, seen.sum(axis=1) > LEAST_SEEN * shown.sum(axis=1), strict=True)

@@ -27,6 +27,7 @@ FOUND_WITHIN, LEAST_FOUND = 0.03, 0.55  # m from the fit, and the share of the k
 WRIST_PIXELS = 9 * crops.SIZE_MULTIPLE  # side of the arm network's view of a tipped hand
 SAME_ROLL = np.radians(15)  # a view that is rolled this near to the hand's lean is as good as an exact one
 MOST_ROLLS = 3
+ASIDE = 0.025 * np.array([(0, 1), (0.87, -0.5), (-0.87, -0.5)])  # m across the line of sight, in three directions
 
 
 class _Record:
@@ -97,6 +98,22 @@ class Observations:
         measured = fit.align_camera(self._measure([self.arm.seen[:1]]), self._start)
         camera = replace(self._camera, world_from_camera=measured.camera.world_from_camera)
         return float(measured.misfit(self._start[None], camera)[0]) / self._scale
+
+    @stage("hand network")
+    def start_misfit_of_hand(self, picture: Array) -> float:
+        """Measure the same in close views of the hand, which clutter around the arm does not confuse.
+
+        The network imagines a hand in the middle of a view that has none, so each view is aimed beside the known one.
+        """
+        poses, size = self.keypoints.robot.link_poses(self._start), self._networks.architecture.hand_pixels
+        centre, down = self.keypoints.hand_centre(poses), gravity.down(self._camera, poses[-1])
+        across = crops.hand_view(self._camera, centre, size, self.keypoints.spans.hand, down).rotation[:, :2]
+        expected, misfits = self._among_others([0], self._start[None]), []
+        for aim in centre + ASIDE @ across.T:
+            view = crops.hand_view(self._camera, aim, size, self.keypoints.spans.hand, down)
+            seen = detect(self._networks.hand, [picture], self._camera, [view], self._whole, expected)
+            misfits.append(self._measure([seen]).misfit(self._start[None], view, self._camera)[0])
+        return float(np.median(misfits)) / self._scale
 
     def _measure(self, detections: Sequence[Detections], opening: Array | None = None) -> fit.Measurements:
         return fit.Measurements(self.keypoints, self._whole, detections, opening)

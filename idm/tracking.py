@@ -64,7 +64,10 @@ def actions_of(tracks: Sequence[Track]) -> Actions:
     by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
     joints, targets, pixels, residual = (np.stack(values, axis=1) for values in zip(*by_arm, strict=True))
     time, reachable = tracks[0].time, np.zeros_like(residual)
-    trace = Trace(time, pixels, tracks[0].keypoints.bones, residual, RIGID_WITHIN, reachable, "arm")
+    # An arm that fits badly even in the true first frame must fit far worse later to be called distorted.
+    at_first = float(np.nan_to_num(residual[0]).max())
+    tolerance = 2 * at_first if at_first > RIGID_WITHIN else RIGID_WITHIN
+    trace = Trace(time, pixels, tracks[0].keypoints.bones, residual, tolerance, reachable, "arm")
     return Actions(time, joints, targets, notes, trace=trace)
 
 
@@ -91,13 +94,13 @@ def track_all(
         if check_start and frame == 0:
             names = ("the arm",) if len(robots) == 1 else ("the left arm", "the right arm")
             for observed, name in zip(arms, names, strict=True):
-                _check_start(observed.start_misfit(), name, robots[0].model.name)
+                _check_start(observed, picture, name, robots[0].model.name)
     return [_finish(networks, clip, robot, observed, hand_frames) for robot, observed in zip(robots, arms, strict=True)]
 
 
-def _check_start(misfit: float, name: str, robot: str) -> None:
-    """Raise unless the arm called `name` fits frame 0, which no model drew. `misfit` is in m, and NaN for no arm."""
-    if misfit <= RIGID_WITHIN:
+def _check_start(observed: Observations, picture: Array, name: str, robot: str) -> None:
+    """Raise unless the arm called `name`, or at least its hand, fits the `picture` of frame 0, which no model drew."""
+    if (misfit := observed.start_misfit()) <= RIGID_WITHIN or observed.start_misfit_of_hand(picture) <= RIGID_WITHIN:
         return
     off = f"{name} is {1000 * misfit:.0f} mm from its start pose, where {1000 * RIGID_WITHIN:.0f} mm are allowed"
     cause = f"it does not find {name} where the suite puts it" if np.isnan(misfit) else off

@@ -43,6 +43,19 @@ def test_an_arm_that_stands_otherwise_than_its_suite_says_cannot_be_followed(dem
         extract(episode, [picture] * 2, replace(robot, joints=robot.joints + 0.3 * np.eye(7)[3]))
 
 
+def test_a_hand_in_its_place_is_followed_although_the_arm_is_hidden(demo_suite, picture):
+    episode = demo_suite.episode("pick", 0)
+    (robot,) = episode.scene.robots
+    camera = episode.camera.resized(*picture.shape[1::-1]).seen_from(robot.world_from_base)
+    hand = robot.model.link_poses(robot.joints)[-1, :3, 3] + (0, 0, -0.03)
+    pixels = np.stack(np.indices(picture.shape[:2])[::-1], axis=-1)
+    far = np.linalg.norm(pixels - camera.project(hand), axis=-1) > 0.2 * camera.fx / np.linalg.norm(
+        hand - camera.position
+    )
+    hidden = np.where(far[..., None], 128, picture).astype(np.uint8)
+    assert extract(episode, [hidden] * 2, robot).joints[0, 0] == pytest.approx(robot.joints, abs=0.02)
+
+
 def test_its_row_is_an_error_that_is_left_out_of_the_score(cli, own_suite, picture, tmp_path):
     task = own_suite / "pick.yaml"
     before, after = task.read_text().split("joints: [")
