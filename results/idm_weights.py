@@ -32,12 +32,12 @@ DROID = "franka-robotiq"
 RENDERS = {
     DROID: {"arm": 4000, "fingers": 6000},
     "widowx": {"arm": 4000, "fingers": 8000},
-    "aloha": {"arm": 3000, "fingers": 5000},
+    "aloha": {"arm": 2000, "fingers": 4500},
 }
 EXAMPLES: dict[str, Mapping[NetName, int]] = {
     DROID: {"arm": 5400, "hand": 20_000, "fingers": 32_000},
     "widowx": {"arm": 3600, "hand": 12_000, "fingers": 28_000},
-    "aloha": {"arm": 3600, "hand": 12_000, "fingers": 28_000},
+    "aloha": {"arm": 2400, "hand": 9600, "fingers": 24_000},
 }
 ADAPTING: Mapping[NetName, int] = {"arm": 1800, "hand": 6400, "fingers": 12_800}
 LEFT_OUT = ("new_0001_view1", "new_0008_view1", "val_18599_view1")  # of the first adaptation, which is measured on them
