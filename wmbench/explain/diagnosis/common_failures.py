@@ -7,6 +7,7 @@ import numpy as np
 from wmbench.core.judge.condition import Condition, members
 from wmbench.core.judge.contact import SIDES, Grasped, touching
 from wmbench.core.judge.handling import Handled
+from wmbench.core.judge.handover import HandedOver
 from wmbench.core.judge.placement import Upright
 from wmbench.explain.diagnosis.events import Events
 from wmbench.explain.diagnosis.failure_modes import Finding
@@ -110,6 +111,10 @@ def find_missing_hand(events: Events, roles: Roles) -> Finding | None:
         return Finding("two_hands", time, f"{took}, and the other {how} {what}")
     late, alone = events.when(min(others)) - time, events.travel(name)[hold.first : min(others) + 1].max()
     together = any(one.arm == other and one.first <= hold.last for one, _ in holds)
+    if any(isinstance(rule, HandedOver) for rule in roles.conditions):  # the second hand is meant to come later
+        if {one.arm for one, _ in holds if one.last == events.last} == {0, 1}:
+            return Finding("two_hands", time, f"{took}, and both hands still hold it at the end")
+        return None if together else Finding("two_hands", time, f"{took}, and had let go before the other took it")
     shared = all(held == name for _, held in holds)
     if late > LATE and (not together or (shared and alone > STILL / 2)):
         return Finding("two_hands", time, f"{took}, and the other was {late:.1f} s late")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from wmbench.core.judge.handover import HandedOver, is_passed
+from wmbench.explain.diagnosis.diagnose import diagnose
 from wmbench.synthetic.experts.execution import perform, solve
 from wmbench.synthetic.experts.script import Script
 
@@ -33,8 +34,11 @@ def test_the_expert_hands_it_over_and_fails_if_the_first_hand_keeps_hold(varied_
     plan = tuple(
         Script(one.through("open").moves[:-1]) if "open" in one.names else one.through("close") for one in shown.plan
     )
-    kept = perform(episode, plan).verdict
-    assert kept.steps["meet"] is not None and not kept.success
+    kept = perform(episode, plan)
+    assert kept.verdict.steps["meet"] is not None and not kept.verdict.success
+    assert (
+        "both hands still hold it" in diagnose(kept.rollout, kept.actions, episode.task, kept.verdict).failure.message
+    )
 
 
 def test_it_needs_two_arms(demo_suite):
