@@ -1,14 +1,15 @@
 """Measure how well `real2sim photo` places and sizes the objects of rendered scenes.
 
-Usage: python -m results.photo_scenes SEED COUNT FOLDER
+Usage: python -m results.photo_scenes SEED COUNT FOLDER [size|camera|check]...
 
-Each scene has four of sim-robot's models, each under its own name and with one click, and a camera of its own. It is
-fitted with the camera from its objects and the first one's length, and then with the true camera.
+Each scene has four of sim-robot's models, each under its own name and with one click, and a camera of its own. `size`
+fits it with the first one's length, and `camera` with the true camera. `check` audits the true camera and a wrong one.
 """
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,12 @@ from wmbench.core.geometry import Array, apply, rotation_about_z, rotation_from_
 from wmbench.core.robot.model import FRANKA
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.scene import Body, Scene
+from wmbench.inputs.suite.load import load_suite
 from wmbench.inputs.suite.locate import read_header, suite_file
+from wmbench.render.mesh import normalise
 from wmbench.render.primitives import mesh_parts
 from wmbench.render.studio.renderer import Studio
+from wmbench.synthetic.audit.first_frames import check_cameras
 from wmbench.utils.errors import WmbenchError
 
 # One object of each row. The first has the stated length, as what a user would hold a ruler to.
@@ -39,6 +43,7 @@ KINDS = (
 )
 SIZE, MIDDLE, SPREAD, GAP = (1280, 720), np.array([0.575, 0.0]), 0.22, 0.03  # px; m
 PLACED, SIZED = 0.01, 0.1  # m, and the share of each side
+WRONG = 0.2  # m by which a camera is moved, in any direction
 
 
 def draw_scene(seed: int, number: int) -> tuple[Scene, Camera]:
@@ -128,27 +133,41 @@ def render(seed: int, number: int, folder: Path) -> tuple[Photo, Scene, Camera]:
     if not path.exists():
         poses: Mapping[str, Array] = {name: body.pose() for name, body in scene.bodies.items()}
         front = read_header(suite_file("sim-robot"))[0].cameras["front"].camera()
-        write_picture(path, Studio(scene, camera, stands=False, fine=True, facing=front).draw(poses, {}))
+        write_picture(path, Studio(scene, camera, stands=False, facing=front).draw(poses, {}))
     return open_photo(path), scene, camera
 
 
-def main(seed: int, count: int, folder: Path) -> None:
-    for fit in (fit_with_one_size, fit_with_true_camera):
-        rows = []
-        for number in range(count):
-            photo, scene, camera = render(seed, number, folder)
-            try:
-                found = list(compare(fit(photo, scene, camera), scene))
-            except WmbenchError as error:
-                print(f"{number}: {error}", flush=True)
-                continue
-            said = (
-                f"{name} {1000 * place:.1f} ± {1000 * sigma:.1f} mm, {size:.1%}" for name, place, sigma, size in found
-            )
-            print(f"{number}: {'; '.join(said)}", flush=True)
-            rows += found
-        summarise(fit.__name__, rows, count * len(KINDS))
+def place_objects(fit: Callable[[Photo, Scene, Camera], Twin], seed: int, count: int, folder: Path) -> None:
+    rows = []
+    for number in range(count):
+        photo, scene, camera = render(seed, number, folder)
+        try:
+            found = list(compare(fit(photo, scene, camera), scene))
+        except WmbenchError as error:
+            print(f"{number}: {error}", flush=True)
+            continue
+        said = (f"{name} {1000 * place:.1f} ± {1000 * sigma:.1f} mm, {size:.1%}" for name, place, sigma, size in found)
+        print(f"{number}: {'; '.join(said)}", flush=True)
+        rows += found
+    summarise(fit.__name__, rows, count * len(KINDS))
+
+
+def audit_cameras(seed: int, count: int, folder: Path) -> None:
+    suite, failed = replace(load_suite("demo"), folder=folder), []
+    for number in range(count):
+        photo, scene, camera = render(seed, number, folder)
+        away = transform(WRONG * normalise(np.random.default_rng([seed, number, 1]).normal(size=3)))
+        true = replace(suite.episodes[0], scene=scene, camera=camera, first_frame=photo.path.name, actor="hand")
+        wrong = replace(true, camera=camera.seen_from(away))
+        failed.append([any(check_cameras(suite, [episode])) for episode in (true, wrong)])
+    print("Of {} scenes, the check fails {} true cameras and {} wrong ones.".format(count, *np.sum(failed, axis=0)))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))
+    parts = {
+        "size": partial(place_objects, fit_with_one_size),
+        "camera": partial(place_objects, fit_with_true_camera),
+        "check": audit_cameras,
+    }
+    for part in sys.argv[4:] or parts:
+        parts[part](int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))

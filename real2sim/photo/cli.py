@@ -82,10 +82,10 @@ def report(twin: Twin, image: Path, out: Path) -> None:
         ]
         print_tables(Table("", header, rows, keys=3))
     warn(*twin.warnings)
-    say(f"Wrote the suite {out}. Look at {out / OVERLAY} before you use it.")
+    say(f"Wrote the suite {out}, for videos of a {twin.actor}. Look at {out / OVERLAY} before you use it.")
     if not twin.objects:
         say("It has the camera but no object. Mark the objects with --page, or in a file for --hints.")
     elif twin.proposed:
         say(f"Its objects and goal are proposals. Use --page, or edit {out / PROPOSED} and give that as --hints.")
     else:
-        say(*(f"{sentence}: {command}" for sentence, command in list_next_steps(image, out)))
+        say(*(f"{sentence}: {command}" for sentence, command in list_next_steps(image, twin, out)))

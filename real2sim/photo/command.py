@@ -10,7 +10,7 @@ from pathlib import Path
 from real2sim.photo.fit import NoScaleError, fit_twin
 from real2sim.photo.goals import try_expert
 from real2sim.photo.hints import PhotoHints, read_hints
-from real2sim.photo.picture import Photo, is_video, open_photo
+from real2sim.photo.picture import is_video, open_photo
 from real2sim.photo.suite import FRAME, OVERLAY, PROPOSED, write_proposals, write_suite
 from real2sim.photo.twin import Twin
 from wmbench.inputs.suite.load import load_suite
@@ -58,11 +58,12 @@ def gather_hints(hints: Path | str | PhotoHints | None, robot: str | None) -> Ph
     return given
 
 
-def list_next_steps(photo: Photo | Path, out: Path) -> list[tuple[str, str]]:
+def list_next_steps(image: Path, twin: Twin, out: Path) -> list[tuple[str, str]]:
     """List what to do with a written suite, each as a sentence and a command."""
-    path, (episode,) = photo.path if isinstance(photo, Photo) else photo, load_suite(out).episodes
-    options = f"--suite {shlex.quote(str(out))} --task {episode.task.name} --episode 0"
-    if is_video(path):
-        return [("Score this video", f"wmbench score {shlex.quote(str(path))} {options}")]
+    (episode,) = load_suite(out).episodes
+    weights = ["--weights", twin.hints.weights] if twin.hints.weights and twin.camera_source == "robot" else []
+    options = shlex.join(["--suite", str(out), "--task", episode.task.name, "--episode", "0", *weights])
+    if is_video(image):
+        return [("Score this video", f"wmbench score {shlex.quote(str(image))} {options}")]
     give = f'Give {out / FRAME} to your model with the prompt "{episode.prompt}"'
     return [(f"{give} Then score its video", f"wmbench score VIDEO {options}")]

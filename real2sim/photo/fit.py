@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +22,10 @@ from real2sim.photo.picture import Photo
 from real2sim.photo.propose import propose_objects
 from real2sim.photo.segment import HANDLE, segment_marks
 from real2sim.photo.settle import corners_of, lay_table, part_bodies
+from real2sim.photo.solid import UNIT_BOX
 from real2sim.photo.solve import Layout
 from real2sim.photo.twin import Twin, TwinObject
-from wmbench.core.geometry import rotation_about_z, transform
+from wmbench.core.geometry import Array, rotation_about_z, transform
 from wmbench.core.robot.model import FRANKA, RobotModel
 from wmbench.core.robot.robot import Robot
 from wmbench.core.scene.scene import Body, Scene
@@ -154,7 +156,7 @@ def _assemble(
 
 
 def _place_arm(view: CameraEstimate, bodies: Mapping[str, Body], hints: PhotoHints, robot: RobotModel) -> ArmEntry:
-    """Stand the arm where it reaches the goal's objects. A drawer or door is worked from its front."""
+    """Stand the arm where it reaches the goal's objects. A drawer or door is worked from its front, all its way."""
     goal, none = hints.goal, np.zeros((0, 3))
     smallest = sorted(
         bodies, key=lambda name: (not bodies[name].model.loose, np.ptp(corners_of(bodies[name]), 0).prod())
@@ -162,7 +164,18 @@ def _place_arm(view: CameraEstimate, bodies: Mapping[str, Body], hints: PhotoHin
     used = [bodies[name] for name in ((goal.object, goal.target) if goal else smallest[:1]) if name in bodies]
     fronts = [-body.world_from_body[:2, 0] for body in bodies.values() if body.model.joint]
     reached, avoided = (np.concatenate([*map(corners_of, some), none]) for some in (used, bodies.values()))
-    return stand_arm(view, reached, robot, avoided, fronts[0] if fronts else None)
+    facing = fronts[0] if fronts else None
+    if used and used[0].model.joint:
+        with suppress(WmbenchError):  # a wide door may swing further than any stand reaches
+            return stand_arm(view, _sweep_front(used[0]), robot, avoided, facing)
+    return stand_arm(view, reached, robot, avoided, facing)
+
+
+def _sweep_front(body: Body) -> Array:
+    """List the corners (8, 3) of a drawer's or door's front when it is shut and when it is wide open."""
+    assert body.model.joint
+    outer = UNIT_BOX[:, 0] > 0
+    return np.concatenate([corners_of(replace(body, joint=end))[outer] for end in body.model.joint.range])
 
 
 def _describe(photo: Photo, layout: Layout, name: str, body: Body, sigmas: tuple[float, float]) -> TwinObject:

@@ -16,6 +16,7 @@ from wmbench.core.geometry import Array
 SURE, DOUBTFUL, REFERENCE, GRID = (0, 255, 255), (255, 60, 60), (255, 0, 255), (255, 255, 255)  # RGB
 GRID_STEP, GRID_COVER = 0.1, 0.3  # m; how much its lines hide
 FINE = 16  # steps a pixel, in which lines are drawn
+LABEL = 18  # px, the height of a name
 
 
 def trace_solid(solid: Solid, camera: Camera) -> list[Array]:
@@ -44,17 +45,14 @@ def draw_overlay(photo: Photo, twin: Twin) -> Array:
     picture = cv2.addWeighted(ruled, GRID_COVER, picture, 1 - GRID_COVER, 0)
     for dot in _to_picture(photo, picture, twin.camera_outline):
         cv2.circle(picture, dot.tolist(), int(1.5 * FINE), REFERENCE, cv2.FILLED, cv2.LINE_AA, shift=4)
-    for name, one in twin.objects.items():
-        _draw_named(photo, picture, name, one.lines, DOUBTFUL if one.doubtful else SURE)
-    return picture
+    named = [(name, one.lines, DOUBTFUL if one.doubtful else SURE) for name, one in twin.objects.items()]
+    return _draw_named(photo, picture, named)
 
 
 def draw_marks(photo: Photo, outlines: Mapping[str, Sequence[Array]]) -> Array:
     """Draw the outline and name of each mask, for a photo that has no camera yet."""
-    picture = _enlarge(photo)
-    for name, rings in outlines.items():
-        _draw_named(photo, picture, name, [np.vstack([ring, ring[:1]]) for ring in rings], SURE)
-    return picture
+    named = [(name, [np.vstack([ring, ring[:1]]) for ring in rings], SURE) for name, rings in outlines.items()]
+    return _draw_named(photo, _enlarge(photo), named)
 
 
 def _enlarge(photo: Photo) -> Array:
@@ -70,9 +68,16 @@ def _draw_lines(photo: Photo, picture: Array, lines: Sequence[Array], colour: tu
     return cv2.polylines(picture, [_to_picture(photo, picture, one) for one in lines], False, colour, 1, cv2.LINE_AA, 4)
 
 
-def _draw_named(photo: Photo, picture: Array, name: str, lines: Sequence[Array], colour: tuple[int, ...]) -> None:
-    _draw_lines(photo, picture, lines, colour)
-    x, y = (_to_picture(photo, picture, np.concatenate(lines).min(axis=0)) // FINE).clip([0, 20]).tolist()
-    (width, height), _ = cv2.getTextSize(name, cv2.FONT_HERSHEY_SIMPLEX, 0.45, 1)
-    cv2.rectangle(picture, (x, y - height - 7), (x + width + 4, y - 2), (0, 0, 0), cv2.FILLED)
-    cv2.putText(picture, name, (x + 2, y - 6), cv2.FONT_HERSHEY_SIMPLEX, 0.45, colour, 1, cv2.LINE_AA)
+def _draw_named(photo: Photo, picture: Array, named: Sequence[tuple[str, Sequence[Array], tuple[int, ...]]]) -> Array:
+    """Draw each name's lines in its colour, and then the name above them and above any name in its way."""
+    for _, lines, colour in named:
+        _draw_lines(photo, picture, lines, colour)
+    taken = np.zeros(picture.shape[:2], bool)
+    for name, lines, colour in named:
+        x, y = (_to_picture(photo, picture, np.concatenate(lines).min(axis=0)) // FINE).clip([0, LABEL]).tolist()
+        right = x + cv2.getTextSize(name, cv2.FONT_HERSHEY_SIMPLEX, 0.45, 1)[0][0] + 4
+        while y > LABEL and taken[y - LABEL : y, x:right].any():
+            y -= 1
+        taken[y - LABEL : y, x:right], picture[y - LABEL : y - 1, x:right] = True, 0
+        cv2.putText(picture, name, (x + 2, y - 6), cv2.FONT_HERSHEY_SIMPLEX, 0.45, colour, 1, cv2.LINE_AA)
+    return picture

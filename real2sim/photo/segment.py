@@ -11,7 +11,7 @@ import numpy as np
 from real2sim.photo import sam
 from real2sim.photo.hints import ObjectHint, PhotoHints, Pixel
 from real2sim.photo.names import forms_of
-from real2sim.photo.outline import hull_of
+from real2sim.photo.outline import NEXT_TO, hull_of
 from real2sim.photo.picture import Photo
 from wmbench.core.geometry import Array
 from wmbench.utils.errors import WmbenchError
@@ -21,6 +21,7 @@ LARGEST = 0.6  # of the photo; more is the table or the room
 FEWEST_PIXELS = 40  # in the working picture
 NEARLY_AS_GOOD = 0.2  # of quality, within which a whole thing is preferred to one of its faces
 FACE, FLOOR = 1.2, (2.0, 12.0)  # times the area of a face, and of a vessel's floor, that the whole thing has
+LARGEST_VESSEL = 0.25  # of the photo
 STABLE = 0.9
 BOX_MARGIN = 0.1  # of a box's side, by which its object may stand out of it
 
@@ -108,6 +109,13 @@ def _keep_marked(photo: Photo, mask: Array, prompt: sam.Prompt) -> Array:
     return kept[pieces]
 
 
+def _is_rim(whole: Candidate, floor: Candidate) -> bool:
+    """Tell whether one mask goes all round another, as a plate does round its floor, or a bin round a sliver."""
+    rim = hull_of(whole.mask)
+    margin = min(cv2.pointPolygonTest(rim, at, True) for at in hull_of(floor.mask).astype(float).tolist())
+    return FACE * floor.area < whole.area < LARGEST_VESSEL * whole.mask.size and margin > NEXT_TO
+
+
 def _choose_mask(
     photo: Photo, name: str, prompt: sam.Prompt, foreign: Sequence[Pixel], hollow: bool = False
 ) -> Candidate:
@@ -131,6 +139,7 @@ def _choose_mask(
         # A click on a cube may give one face, and one into a bowl gives its floor, with all confidence.
         wholes = [one for one in good if one.area > FACE * best.area]
         wholes += [one for one in stable if hollow and FLOOR[0] < one.area / best.area < FLOOR[1]]
+        wholes += [one for one in stable if hollow and _is_rim(one, best)]
         return max([best, *wholes], key=lambda one: one.area)
 
     hull = hull_of(choose(foreign).mask)

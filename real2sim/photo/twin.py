@@ -38,3 +38,8 @@ class Twin:
     proposed: bool = False  # whether nothing was marked
     notes: tuple[str, ...] = ()  # whole sentences on how the camera was found
     warnings: tuple[str, ...] = ()  # whole sentences
+
+    @property
+    def actor(self) -> str:
+        """What its videos must show, in a prompt's words."""
+        return "robot arm" if self.camera_source == "robot" else "hand"

@@ -72,7 +72,19 @@ def _from_arm(
     picture: Array, lens: Lens, hints: CameraHints, robot: RobotModel | None, weights: Path | None
 ) -> CameraEstimate | None:
     model = robot or FRANKA
-    estimate = fit_arm(plugins.load("extractor", "idm")(weights, model.name), picture, lens, model)
+    try:
+        extractor = plugins.load("extractor", "idm")(weights, model.name)
+    except WmbenchError as error:
+        if weights or model.name == FRANKA.name:
+            raise
+        if hints.reference not in ("auto", "robot"):  # it only executes a hand's motion
+            return None
+        raise WmbenchError(
+            f"wmbench has no weights that find a {model.name} in a photo. If it is in view, make them with `wmbench "
+            "idm train --robot`, and give them as `weights` in the hints. If it is to follow a hand, name what else "
+            "gives the scale, as in `camera: {reference: objects}`."
+        ) from error
+    estimate = fit_arm(extractor, picture, lens, model)
     if estimate is None and (hints.reference == "robot" or hints.table_height is not None):
         raise WmbenchError(
             f"No {model.name} is found in the photo. It needs the arm from its shoulder to its own gripper in view. "

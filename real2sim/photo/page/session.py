@@ -50,7 +50,7 @@ class Session:
             prompt = build_task(twin.hints.goal, twin.scene, twin.camera)["prompt"]
         except WmbenchError as error:
             return {"twin": describe_twin(twin), "refusal": str(error)}
-        return {"twin": describe_twin(twin), "prompt": prompt.replace("{actor}", _name_actor(twin))}
+        return {"twin": describe_twin(twin), "prompt": prompt.replace("{actor}", twin.actor)}
 
     def propose(self, content: Any) -> Answer:
         try:
@@ -71,8 +71,8 @@ class Session:
         task = build_task(twin.hints.goal, twin.scene, twin.camera)["description"]
         return {
             "out": str(self.out),
-            "task": f"It scores videos of a {_name_actor(twin)}. The task: {task}",
-            "commands": list_next_steps(self.photo, self.out),
+            "task": f"It scores videos of a {twin.actor}. The task: {task}",
+            "commands": list_next_steps(self.photo.path, twin, self.out),
             "warnings": self.saved.warnings,
         }
 
@@ -85,10 +85,6 @@ class Session:
             except NoScaleError as error:  # its way out is worded for a file
                 raise WmbenchError(f"{str(error).partition('. ')[0]}. {_STATE_A_SIZE}") from error
         return self._fitted
-
-
-def _name_actor(twin: Twin) -> str:
-    return "robot arm" if twin.camera_source == "robot" else "hand"
 
 
 def _parse(content: Any) -> PhotoHints:

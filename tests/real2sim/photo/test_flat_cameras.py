@@ -17,6 +17,7 @@ from real2sim.photo.camera.sheet import find_sheets
 from real2sim.photo.picture import Photo, open_photo
 from tests.real2sim.photo.flat_photos import draw_camera, photograph, table_errors
 from wmbench.core.camera import Camera
+from wmbench.core.robot.model import FRANKA
 from wmbench.utils.errors import WmbenchError
 
 SIZE = (640, 480)
@@ -137,3 +138,10 @@ def test_a_digital_zoom_voids_the_lens(tmp_path):
 def test_hints_that_cannot_be_meant_are_refused(hints):
     with pytest.raises(ValidationError):
         CameraHints(**hints)
+
+
+def test_a_robot_without_weights_needs_another_reference():
+    photo, robot = Photo(Path("photo"), shoot(0, SHEETS["a4"])[1]), replace(FRANKA, name="mine")
+    with pytest.raises(WmbenchError, match=r"`weights` in the hints.*reference: objects"):
+        estimate_camera(photo, robot=robot)
+    assert estimate_camera(photo, CameraHints(reference="a4"), robot).source == "sheet"

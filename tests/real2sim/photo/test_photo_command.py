@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from real2sim.photo import sam
+from real2sim.photo.command import list_next_steps
 from real2sim.photo.fit import fit_twin
 from real2sim.photo.folder import write_folder
 from real2sim.photo.hints import PhotoHints, format_hints, read_hints
@@ -42,6 +43,7 @@ def test_the_command_writes_a_suite_that_its_own_hints_reproduce(cli, picture):
     done = cli("real2sim", "photo", "table.png", "--hints", "hints.yaml", "--out", "my table")
     assert (done.status, done.err) == (0, "")  # so the scripted expert did the task
     assert "40 x 40 x 40" in done.out
+    assert "for videos of a hand" in done.out
     assert "wmbench score VIDEO --suite 'my table' --task put_in --episode 0" in done.out
     suite = load_suite("my table")
     (episode,) = suite.episodes
@@ -56,6 +58,15 @@ def test_the_command_writes_a_suite_that_its_own_hints_reproduce(cli, picture):
     write_suite(photo, fit_twin(photo, read_hints(edited)), suite.folder)
     assert load_suite("my table").sha256 == suite.sha256
     assert edited.read_text() == text
+
+
+def test_the_command_that_scores_a_robot_names_its_weights(picture, tmp_path):
+    photo = open_photo(tmp_path / "table.png")
+    twin = fit_twin(photo, PhotoHints(objects={"cube": {"click": pixel(CUBE)}}), estimate=KNOWN)
+    write_suite(photo, twin, tmp_path / "out")
+    twin = replace(twin, camera_source="robot", hints=PhotoHints(weights="my arm.safetensors"))
+    ((_, command),) = list_next_steps(photo.path, twin, tmp_path / "out")
+    assert command.endswith("--task lift --episode 0 --weights 'my arm.safetensors'")
 
 
 def test_a_video_gives_its_first_frame(picture, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 
 from real2sim.photo import sam
 from real2sim.photo.camera.estimate import TABLE, CameraEstimate
+from real2sim.photo.creases import find_creases
 from real2sim.photo.fit import NoScaleError, fit_twin
 from real2sim.photo.hints import PhotoHints
 from real2sim.photo.names import last_word
@@ -134,6 +135,8 @@ def test_a_drawer_slides_out_of_its_box_and_has_its_handle(monkeypatch, travel):
     grip = found.pose() @ [*found.model.bounds("handle").mean(axis=0), 1]
     assert grip[:3] == pytest.approx(middle(handle), abs=0.01)
     assert twin.scene.bodies["box"].model.fixed
+    pulled = found.pose(found.model.slide.range[1]) @ [*found.model.bounds("handle").mean(axis=0), 1]
+    assert np.linalg.norm((pulled[:3] - twin.arm.at)[:2]) > 0.3  # nearer to its base, the arm cannot follow
     assert max(overlaps(twin.scene).values(), default=0) < 0.001
 
 
@@ -171,3 +174,19 @@ def test_sam_finds_a_whole_bowl_from_a_click_on_its_floor(data, tmp_path, monkey
     monkeypatch.setattr(sam, "load_network", None)  # a second run needs only the cache
     again = segment_marks(Photo(video, photo.picture), hints)
     assert np.array_equal(again["bowl"].mask, segment_marks(photo, hints)["bowl"].mask)
+
+
+def test_the_halo_of_a_sharpened_outline_is_no_crease():
+    picture, mask = np.full((240, 240, 3), 40, np.uint8), np.zeros((240, 240), bool)
+    mask[10:230, 10:230] = True
+    picture[mask], picture[208:230, 10:230], picture[226:230, 10:230] = 160, 140, 200
+    line = np.linspace((40, 220), (200, 220), 9)
+    assert find_creases(picture, mask, line[None], np.array([True]), 40).pixels[:, 1] == pytest.approx(207.5, abs=1)
+
+
+@pytest.mark.parametrize(("name", "floor", "found"), [("plate", 45, 60), ("bin", 10, 60), ("can", 45, 45)])
+def test_what_is_hollow_is_more_than_its_floor(monkeypatch, name, floor, found):
+    radii = np.hypot(*np.mgrid[-128:128, -128:128])
+    monkeypatch.setattr(sam, "predict", lambda *_: (20 * np.array([floor - radii, 60 - radii]), np.array([0.9, 0.05])))
+    photo, hints = Photo(Path("discs"), np.zeros((256, 256, 3), np.uint8)), {name: {"click": [128, 128]}}
+    assert segment_marks(photo, PhotoHints(objects=hints))[name].area == (radii < found).sum()
