@@ -18,8 +18,8 @@ from wmbench.synthetic.experts.execution import solve
 from wmbench.utils.stats.rates import wilson
 
 TASK, STEPS = "pick_cube", 1000
-SEED, EPISODES = 3000, 100
-UNTRAINED_EPISODES = 20  # of each suite; every one runs to the last step
+SEED, EPISODES = 3001, 50
+UNTRAINED_EPISODES = 10  # of each suite; every one runs to the last step
 
 
 def replay_central(episodes: list[Episode]) -> list[bool]:

@@ -36,10 +36,13 @@ class Cameras:
     """The cameras of one episode. `size` is the width and height of all pictures, or a width for `picture_size`.
 
     With a `photo` from `find_photo`, the scene's camera shows the twin in it, in place of the pictured arm and objects.
+    `fine` pictures have smoother edges, and take much longer.
     """
 
-    def __init__(self, episode: Episode, size: int | tuple[int, int] = WIDTH, photo: Path | None = None) -> None:
-        self._photo = photo
+    def __init__(
+        self, episode: Episode, size: int | tuple[int, int] = WIDTH, photo: Path | None = None, fine: bool = False
+    ) -> None:
+        self._photo, self._fine = photo, fine
         self.episode, self.size = episode, size if isinstance(size, tuple) else picture_size(episode, size)
 
     def camera(self, name: str, joints: Array) -> Camera:
@@ -64,13 +67,13 @@ class Cameras:
 
     @cached_property
     def _studio(self) -> Studio | Location:
-        episode, plain = self.episode, make_studio(self.episode, ROBOT, self.size, fine=False)
+        episode, plain = self.episode, make_studio(self.episode, ROBOT, self.size, self._fine)
         if self._photo is None or not isinstance(plain, Studio):
             return plain
         if is_alike(read_image(self._photo), plain.backdrop):
             return plain
         backdrop, repainted = _clear(episode, self._photo)
-        return Studio(repainted, episode.camera, self.size, photo=backdrop)
+        return Studio(repainted, episode.camera, self.size, photo=backdrop, fine=self._fine)
 
 
 def find_photo(suite: Suite, episode: Episode, assets: Path | str | None = None) -> Path | None:

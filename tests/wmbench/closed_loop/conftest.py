@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
+import wmbench
 from wmbench.synthetic.demo.script import scripted_actions
+
+
+@pytest.fixture(scope="session")
+def sim_suite():
+    return wmbench.load_suite("sim-robot")
 
 
 @pytest.fixture(scope="session")

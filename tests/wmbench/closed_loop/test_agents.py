@@ -12,16 +12,12 @@ from wmbench.closed_loop.agents import motions
 from wmbench.closed_loop.agents.agent_run import AgentConfig, AgentRun
 from wmbench.closed_loop.agents.attempt import Attempt
 from wmbench.closed_loop.agents.tools import Move
+from wmbench.closed_loop.cameras import Cameras
 from wmbench.core.geometry import transform
 from wmbench.inputs.suite.subsets import Subset
 from wmbench.scoring.results.source_video import stored_episode
 
 from . import scripted
-
-
-@pytest.fixture(scope="module")
-def sim_suite():
-    return wmbench.load_suite("sim-robot")
 
 
 @pytest.mark.gl
@@ -70,7 +66,7 @@ def test_no_reply_depends_on_where_the_objects_are(demo_suite):
     calls += [("grip", {"opening": 0.07}), ("wait", {"seconds": 0.1}), ("hint", {}), ("finish", {})]
     told = []
     for one in (episode, replace(episode, scene=replace(episode.scene, bodies=bodies))):
-        attempt = Attempt(one, "Do it.", 100, 64, coach=False)
+        attempt = Attempt(Cameras(one, 64), "Do it.", 100, coach=False)
         told.append([attempt.call(*call) for call in calls])
     assert [reply.text for reply in told[0]] == [reply.text for reply in told[1]]
     assert not np.array_equal(told[0][0].picture, told[1][0].picture)
@@ -89,7 +85,7 @@ def test_no_reply_depends_on_where_the_objects_are(demo_suite):
     ],
 )
 def test_a_wrong_call_is_refused_logged_and_free(demo_suite, name, arguments, words):
-    attempt = Attempt(demo_suite.episode("pick", 0), "", 100, 64, coach=False)
+    attempt = Attempt(Cameras(demo_suite.episode("pick", 0), 64), "", 100, coach=False)
     reply = attempt.call(name, arguments)
     assert reply.refused and words in reply.text
     assert attempt.steps_left == 100 and attempt.calls[0].refused and json.loads(attempt.calls[0].to_line())
@@ -110,7 +106,7 @@ def test_a_move_ends_at_the_pose_that_is_reported_back(sim_suite):
 
 
 def test_the_coach_alone_leads_to_success_without_a_number(sim_suite):
-    attempt = Attempt(sim_suite.episode("pick_cube", 1), "", 400, 64, coach=True)
+    attempt = Attempt(Cameras(sim_suite.episode("pick_cube", 1), 64), "", 400, coach=True)
     ways = {"to the right": ("x", 1), "to the left": ("x", -1), "away from": ("y", 1), "towards": ("y", -1)}
     ways |= {"up": ("z", 1), "down": ("z", -1), "higher": ("z", 1)}
     while "Leave" not in (hint := attempt.call("hint", {}).text) and attempt.steps_left:

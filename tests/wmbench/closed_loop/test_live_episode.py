@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import wmbench
 from wmbench.closed_loop.controls import CONTROLS, ActionError, Control
 from wmbench.closed_loop.live_episode import LiveEpisode
 from wmbench.closed_loop.waypoints import Waypoints
@@ -14,11 +13,6 @@ from wmbench.core.robot.robot import Robot
 from wmbench.sim.mujoco.engine import MujocoEngine
 
 ARMS = (Robot(FRANKA.home), Robot(FRANKA.home, 0.03))
-
-
-@pytest.fixture(scope="module")
-def sim_suite():
-    return wmbench.load_suite("sim-robot")
 
 
 @pytest.mark.parametrize(("rate", "spread"), [(20, 0.03), (15, 3.0), (3, 0.5), (100, 0.01)])

@@ -10,7 +10,7 @@ from typing import Any
 
 from wmbench.closed_loop.agents.attempt import Attempt, Reply
 from wmbench.closed_loop.budget import count_steps
-from wmbench.closed_loop.cameras import WIDTH, check_can_draw, picture_size
+from wmbench.closed_loop.cameras import WIDTH, Cameras, check_can_draw, find_photo, picture_size
 from wmbench.closed_loop.observation import read_prompt
 from wmbench.closed_loop.played import Played, open_run, score_played
 from wmbench.inputs.suite.subsets import Subset
@@ -48,6 +48,7 @@ class AgentRun(AbstractContextManager["AgentRun"]):
         episodes, suite, self.config = subset.select(tasks), subset.suite, config
         picture_size(episodes[0], config.width)
         self._prompts = {episode: read_prompt(suite, episode, assets) for episode in episodes}
+        self._photos = {episode: find_photo(suite, episode, assets) for episode in episodes}
         self._budgets = {task: count_steps(suite, task, RATE, config.budget) for task in suite.tasks}
         check_can_draw(suite)
         settings: dict[str, Any] = {"policy": "agent", "rate": RATE, "width": config.width, "budget": config.budget}
@@ -90,8 +91,8 @@ class AgentRun(AbstractContextManager["AgentRun"]):
         self._stack.close()
 
     def _begin(self, job: Job) -> Attempt:
-        episode, config = job.episode, self.config
-        return Attempt(episode, self._prompts[episode], self._budgets[episode.task.name], config.width, config.coach)
+        episode, cameras = job.episode, Cameras(job.episode, self.config.width, self._photos[job.episode])
+        return Attempt(cameras, self._prompts[episode], self._budgets[episode.task.name], self.config.coach)
 
     def _store(self, job: Job, attempt: Attempt) -> None:
         notes, files = {"steps": attempt.live.steps, "calls": len(attempt.calls)}, {CALLS: pack_calls(attempt.calls)}

@@ -17,7 +17,6 @@ from wmbench.core.geometry import Array
 from wmbench.core.judge.contact import SIDES
 from wmbench.core.judge.verdict import Failure
 from wmbench.explain.diagnosis.endings import explain_claim, explain_spent_budget
-from wmbench.inputs.suite.suite import Episode
 from wmbench.scoring.results.call_log import Call, make_thumbnail
 from wmbench.synthetic.experts.execution import RATE
 from wmbench.utils.errors import WmbenchError
@@ -35,15 +34,15 @@ class Reply:
 
 
 class Attempt:
-    """An episode with a `budget` of control steps, and the log of the `calls` that were made in it.
+    """The episode of some `cameras` with a `budget` of control steps, and the log of the `calls` made in it.
 
     It never ends for a success, since that would tell the verdict.
     """
 
-    def __init__(self, episode: Episode, prompt: str, budget: int, width: int, coach: bool) -> None:
-        self.live, self.calls = LiveEpisode(episode, RATE), list[Call]()
+    def __init__(self, cameras: Cameras, prompt: str, budget: int, coach: bool) -> None:
+        self.live, self.calls = LiveEpisode(cameras.episode, RATE), list[Call]()
         self.finished: Finish | None = None
-        self._prompt, self._budget, self._coach, self._cameras = prompt, budget, coach, Cameras(episode, width)
+        self._prompt, self._budget, self._coach, self._cameras = prompt, budget, coach, cameras
         self._broken = False  # whether the simulation has diverged
 
     @property

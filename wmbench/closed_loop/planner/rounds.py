@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from wmbench.closed_loop.budget import LONGEST
+from wmbench.closed_loop.cameras import MAIN, Cameras
 from wmbench.closed_loop.live_episode import LiveEpisode
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import Array
@@ -21,12 +21,8 @@ from wmbench.generation.protocol import RefusedError
 from wmbench.inputs.plugins import Extractor
 from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.clip import read_clip
-from wmbench.render.photo.backdrop import clear_photo
-from wmbench.render.splats.composite import Location
-from wmbench.render.studio.renderer import Studio
 from wmbench.scoring.pipeline.extraction import check_followable
 from wmbench.scoring.results.call_log import Call, make_thumbnail
-from wmbench.synthetic.filming.film import ROBOT, make_studio
 from wmbench.utils.errors import NothingToFollowError, RejectedError, WmbenchError
 
 PAUSE = 0.4  # s that the arm rests after a motion, beyond the goal's hold time, before the next picture is taken
@@ -40,19 +36,21 @@ class Rounds:
 
     episode: Episode
     first_frame: Array
-    is_photo: bool  # whether the first frame is one, whose room the later pictures then keep
+    photo: Path | None  # from `find_photo`; the later pictures keep its room
     extractor: Extractor
     execute: float | None  # s of each video that are executed; None is all
 
     def __post_init__(self) -> None:
         self.live, self.calls = LiveEpisode(self.episode), list[Call]()
         self.faults = list[WmbenchError]()  # why videos gave no motion
+        camera = self.episode.camera
+        self._cameras = Cameras(self.episode, (camera.width, camera.height), self.photo, fine=True)
 
     def play(self, make_video: MakeVideo, rounds: int) -> None:
         """Go on until the task is done or the `rounds` are spent. A video that is of no use costs its round."""
         while len(self.calls) < rounds and not self.live.is_done() and self.live.time < LONGEST:
             number, time, steps = len(self.calls) + 1, self.live.time, self.live.steps
-            picture = self._draw() if steps else self.first_frame
+            picture = self._cameras.draw(MAIN, self.live.state) if steps else self.first_frame
             try:
                 reply, refused = self._perform(self._read(make_video(number, picture), picture)), False
             except (RefusedError, RejectedError, NothingToFollowError) as error:
@@ -91,14 +89,3 @@ class Rounds:
         loose = {name: body for name, body in scene.bodies.items() if body.model.loose}
         moved = {name: replace(body, world_from_body=state.world_from_body[name]) for name, body in loose.items()}
         return replace(scene, robots=robots, bodies={**scene.bodies, **moved})
-
-    def _draw(self) -> Array:
-        joints, openings, poses, points = self.live.state
-        return self._studio.draw(poses, points, arms=list(zip(joints, openings, strict=True)))
-
-    @cached_property
-    def _studio(self) -> Studio | Location:
-        if not self.is_photo:
-            return make_studio(self.episode, ROBOT, None, fine=True)
-        backdrop, scene = clear_photo(self.first_frame, self.episode.scene, self.episode.camera, None)
-        return Studio(scene, self.episode.camera, photo=backdrop, fine=True)

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wmbench.closed_loop.cameras import check_can_draw
+from wmbench.closed_loop.cameras import check_can_draw, find_photo
 from wmbench.closed_loop.planner.rounds import Rounds
 from wmbench.closed_loop.planner.videos import RoundVideos
 from wmbench.closed_loop.played import Played, open_run, score_played
@@ -103,8 +103,8 @@ def run_planner(
             with locked(plan.folder.folder):
                 made = RoundVideos(plan, warn)
                 for job, request in jobs.items():
-                    is_photo = loaded.needs_clone and not loaded.splats
-                    state = Rounds(job.episode, read_image(request.first_frame), is_photo, reader.extractor, execute)
+                    photo = find_photo(loaded, job.episode, assets)
+                    state = Rounds(job.episode, read_image(request.first_frame), photo, reader.extractor, execute)
                     try:
                         state.play(partial(made.make, request), rounds)
                         run.store(job, _judge(job, state, run.pipeline, plan.folder.folder))

@@ -9,7 +9,6 @@ import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,9 +18,7 @@ from wmbench.closed_loop.observation import Observation
 from wmbench.closed_loop.policies.load import load_policy
 from wmbench.closed_loop.policies.protocol import BAD_ACTION, DECLARED, PolicyError, UnavailableError
 from wmbench.closed_loop.policies.revision import hash_policy, watching_files
-from wmbench.utils.errors import WmbenchError
-
-LONGEST_MESSAGE = 300  # characters of an error; error.txt has all
+from wmbench.utils.errors import WmbenchError, describe_exception
 
 
 @dataclass(frozen=True)
@@ -48,9 +45,8 @@ class Hosted:
         except BaseException as error:  # noqa: BLE001 (even a policy's sys.exit costs only its episode)
             if method == "load" and isinstance(error, WmbenchError):
                 return WmbenchError(str(error))
-            place, text = traceback.extract_tb(error.__traceback__)[-1], " ".join(str(error).split())[:LONGEST_MESSAGE]
-            cause = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}: {text}".rstrip(".: ")
-            return PolicyError(f"The policy raised {cause}.", trace="".join(traceback.format_exception(error)))
+            trace = "".join(traceback.format_exception(error))
+            return PolicyError(f"The policy raised {describe_exception(error)}.", trace=trace)
 
     def load(self, spec: str | Callable[..., Any], options: Mapping[str, Any]) -> Loaded:
         self._seed(0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from wmbench.closed_loop.cameras import MAIN, Cameras
+from wmbench.closed_loop.cameras import MAIN, Cameras, find_photo
 from wmbench.closed_loop.loop import Loop
 from wmbench.closed_loop.observation import observe
 from wmbench.closed_loop.waypoints import Waypoints
@@ -30,7 +30,8 @@ class Imagined:
 
     def __init__(self, loop: Loop, job: Job, world: World) -> None:
         self._loop, self._world, self._scene = loop, world, job.episode.scene
-        (self._control, self._prompt, self._steps), views = loop.begin(job), Cameras(job.episode, loop.width)
+        self._control, self._prompt, self._steps = loop.begin(job)
+        views = Cameras(job.episode, loop.width, find_photo(loop.suite, job.episode, loop.assets))
         self._pictures, self._size = world.begin(job.episode, views, loop.cameras, loop.rate, self._steps), views.size
         self.first_frame = self._pictures[MAIN]
         self.targets = list[tuple[Array, Array]]()  # the joints (1, dof) and the opening (1,) of each step

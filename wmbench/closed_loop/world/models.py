@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,7 +17,7 @@ from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.probes.commands import Commands
 from wmbench.synthetic.probes.provenance import hash_model
 from wmbench.synthetic.probes.run_model import read_frames
-from wmbench.utils.errors import WmbenchError
+from wmbench.utils.errors import WmbenchError, describe_exception
 
 Pictures = dict[str, Array]  # by camera
 LINGER = 1.0  # s for which the scripted success stands before the episode ends
@@ -112,8 +110,5 @@ class AlwaysSucceeds(Simulator):
 
 
 def _blame(error: Exception) -> WorldError:
-    if isinstance(error, WmbenchError):
-        return WorldError(str(error))
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{Path(place.filename).name}, line {place.lineno}"
-    return WorldError(f"The world model raised {type(error).__name__} in {where}: {error}")
+    is_ours = isinstance(error, WmbenchError)
+    return WorldError(str(error) if is_ours else f"The world model raised {describe_exception(error)}.")
