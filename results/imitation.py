@@ -18,7 +18,7 @@ from wmbench.synthetic.experts.execution import solve
 from wmbench.utils.stats.rates import wilson
 
 TASK, STEPS = "pick_cube", 1000
-SEED, EPISODES = 3001, 50
+SEED, EPISODES = 3001, 30
 UNTRAINED_EPISODES = 10  # of each suite; every one runs to the last step
 
 

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import difflib
-import traceback
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
-
-LONGEST_QUOTE = 300  # characters of another program's message
 
 
 class WmbenchError(Exception):
@@ -69,12 +65,6 @@ def require(modules: Iterable[str], purpose: str, extra: str) -> None:
     """Raise unless the `modules` that `purpose` needs are installed, and name the extra that brings them."""
     if missing := [name for name in modules if not is_installed(name)]:
         raise NotInstalledError(f"{purpose} needs {' and '.join(missing)}. {install_hint(extra)}")
-
-
-def describe_exception(error: BaseException) -> str:
-    """Say on one line, with no full stop, what a user's code raised and where: "KeyError in mine.py, line 3: 'a'"."""
-    place, text = traceback.extract_tb(error.__traceback__)[-1], " ".join(str(error).split())[:LONGEST_QUOTE]
-    return f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}: {text}".rstrip(".: ")
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> WmbenchError:

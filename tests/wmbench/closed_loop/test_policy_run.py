@@ -90,6 +90,16 @@ def test_an_object_that_hangs_or_raises_costs_one_episode(tmp_path):
     assert "KeyError" in (tmp_path / "episodes/pick/episode_000000_seed1/error.txt").read_text()
 
 
+def test_a_long_error_is_not_cut_within_a_key(tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_API_KEY", key := "abcdefgh-" * 5)
+
+    def leaky(observation):
+        raise ValueError(f"{'word ' * 55}{key}")
+
+    (row,) = wmbench.run_policy(leaky, "demo", out=tmp_path, **QUICK).rows
+    assert "ValueError in test_policy_run.py" in row.failure.message and "abcdefgh" not in row.failure.message
+
+
 def test_a_players_files_and_failure_replace_those_of_the_last_run(tmp_path):
     for content in (b"first", b"second"):
 

@@ -18,7 +18,8 @@ from wmbench.closed_loop.observation import Observation
 from wmbench.closed_loop.policies.load import load_policy
 from wmbench.closed_loop.policies.protocol import BAD_ACTION, DECLARED, PolicyError, UnavailableError
 from wmbench.closed_loop.policies.revision import hash_policy, watching_files
-from wmbench.utils.errors import WmbenchError, describe_exception
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.user_code import describe_exception
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wmbench.closed_loop.policies.protocol import Policy
-from wmbench.synthetic.probes.run_model import import_callable
 from wmbench.utils.errors import WmbenchError, require
+from wmbench.utils.user_code import import_callable
 
 _FORMS = (
     "Give module:name, a file of `wmbench policy train`, a LeRobot checkpoint's folder or Hub id, or ws://HOST:PORT."

@@ -19,7 +19,8 @@ from wmbench.closed_loop.policies.load import name_policy
 from wmbench.closed_loop.policies.protocol import BAD_ACTION, PolicyError, UnavailableError
 from wmbench.core.geometry import Array
 from wmbench.core.robot.model import RobotModel
-from wmbench.utils.errors import LONGEST_QUOTE, WmbenchError, require, unknown
+from wmbench.utils.errors import WmbenchError, require, unknown
+from wmbench.utils.user_code import shorten
 
 DROID, DEMOS = FORMATS = ("droid", "demos")
 RATES = {DROID: 15.0, DEMOS: 10.0}
@@ -67,7 +68,7 @@ class OpenpiPolicy:
         except ConnectionClosed as error:
             raise PolicyError(f"The server closed the connection ({error}).") from error
         if isinstance(reply, str):
-            last = reply.strip().rpartition("\n")[2][:LONGEST_QUOTE].rstrip(".")
+            last = shorten(reply.strip().rpartition("\n")[2]).rstrip(".")
             raise PolicyError(f"The server reported an error: {last}.", trace=reply)
         answer = unpack(reply)
         if not isinstance(answer, dict) or "actions" not in answer:

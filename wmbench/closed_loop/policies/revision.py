@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.closed_loop.policies.load import is_file
-from wmbench.synthetic.probes.provenance import hash_model
 from wmbench.utils.digests import Digests, digest, files_below
+from wmbench.utils.user_code import hash_model
 
 WEIGHTS = (".pt", ".pth", ".ckpt", ".bin", ".safetensors", ".onnx", ".npz", ".npy", ".pkl", ".h5", ".msgpack")
 SETTINGS = (".json", ".yaml", ".yml", ".toml")

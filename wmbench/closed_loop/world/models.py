@@ -15,9 +15,9 @@ from wmbench.inputs.suite.suite import Episode
 from wmbench.inputs.video.decode import read_image
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.probes.commands import Commands
-from wmbench.synthetic.probes.provenance import hash_model
 from wmbench.synthetic.probes.run_model import read_frames
-from wmbench.utils.errors import WmbenchError, describe_exception
+from wmbench.utils.errors import WmbenchError
+from wmbench.utils.user_code import describe_exception, hash_model
 
 Pictures = dict[str, Array]  # by camera
 LINGER = 1.0  # s for which the scripted success stands before the episode ends

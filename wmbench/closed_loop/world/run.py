@@ -20,8 +20,8 @@ from wmbench.inputs.suite.suite import Suite
 from wmbench.scoring.discovery.episode_list import find_subset
 from wmbench.scoring.results.run_folder import Run
 from wmbench.scoring.results.world_runs import ALWAYS_SUCCEEDS, SIMULATOR, STAND_INS, name_run
-from wmbench.synthetic.probes.run_model import import_callable
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.user_code import import_callable
 
 
 def run_in_world(

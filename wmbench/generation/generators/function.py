@@ -13,9 +13,8 @@ from typing import Any
 
 from wmbench.generation.generators.frames import check_rate, free_memory, save_frames
 from wmbench.generation.protocol import Request
-from wmbench.synthetic.probes.provenance import hash_model
-from wmbench.synthetic.probes.run_model import import_callable
 from wmbench.utils.errors import WmbenchError
+from wmbench.utils.user_code import hash_model, import_callable
 
 ALWAYS_OFFERED = ("seed", "negative_prompt", "duration")  # also to **keywords
 OFFERED_BY_NAME = ("task", "episode")

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import av
 
@@ -46,25 +43,3 @@ def hash_case(cases: CaseFolder, case: Case) -> str | None:
     if not given.with_suffix(".npz").exists():
         return None
     return digest(Commands.load(given.with_suffix(".npz")), Digests().of(given.with_suffix(".png")))[:_LENGTH]
-
-
-def hash_model(model: Any) -> str:
-    """Hash what can be seen of a callable: its name, its source, and the plain values that it was set up with."""
-    return digest(_traits(model))[:_LENGTH]
-
-
-def _traits(model: Any) -> list[Any]:
-    if isinstance(model, partial):
-        return [_traits(model.func), _plain(dict(enumerate(model.args))), _plain(model.keywords)]
-    code = model if inspect.isroutine(model) else type(model)
-    traits: list[Any] = [code.__module__, code.__qualname__]
-    for part in (code, inspect.getmodule(code)):
-        with suppress(OSError, TypeError):  # a notebook or a compiled module has no source
-            traits.append(part and inspect.getsource(part))
-    closure = inspect.getclosurevars(model).nonlocals if inspect.isfunction(model) else {}
-    return [*traits, _plain(closure), _plain(getattr(getattr(model, "__self__", model), "__dict__", {}))]
-
-
-def _plain(values: Any) -> dict[str, Any]:
-    """Pick the values that can name a checkpoint or a setting."""
-    return {str(name): value for name, value in values.items() if isinstance(value, str | int | float | Path)}

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
@@ -24,9 +22,10 @@ from wmbench.synthetic.filming.film import make_studio
 from wmbench.synthetic.filming.settings import COMMENT, FilmSettings
 from wmbench.synthetic.probes.case_folder import INPUTS, PROBES, Case, CaseFolder
 from wmbench.synthetic.probes.commands import Commands
-from wmbench.synthetic.probes.provenance import Origin, hash_case, hash_model, read_origin
+from wmbench.synthetic.probes.provenance import Origin, hash_case, read_origin
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
+from wmbench.utils.user_code import hash_model, import_callable
 
 SIMULATOR = "simulator"
 SIMULATOR_WIDTH, QUALITY = 640, 16
@@ -103,21 +102,6 @@ def _import_model(name: str) -> WorldModel:
     if not all(name.rpartition(":")):
         raise WmbenchError(f"The model is {json.dumps(name)}. Give it as module:function, or as {SIMULATOR}.")
     return import_callable(name, "a frame and actions")
-
-
-def import_callable(name: str, arguments: str, returns: str = "frames") -> Any:
-    """Import `module:function` from the current folder. `arguments` says in an error what it must take."""
-    module, _, attribute = name.rpartition(":")
-    path = Path(module.removesuffix(".py"))
-    is_outside = path.is_absolute() or ".." in path.parts
-    sys.path.append(str(path.parent.resolve() if is_outside else Path.cwd()))
-    try:
-        found = getattr(importlib.import_module(path.name if is_outside else ".".join(path.parts)), attribute)
-    except (ImportError, AttributeError, TypeError, ValueError) as error:
-        raise WmbenchError(f"Cannot load the model {name}: {error}. It is sought from the current folder.") from error
-    if not callable(found):
-        raise WmbenchError(f"{name} cannot be called. It must take {arguments}, and return {returns}.")
-    return found
 
 
 def read_frames(answer: Any, first: Array, commands: Commands, stem: str) -> list[Array]:

@@ -15,6 +15,7 @@ from wmbench.closed_loop.learning import optimisation
 from wmbench.closed_loop.learning.demonstrations import read_demonstrations
 from wmbench.closed_loop.learning.policy import LearnedPolicy
 from wmbench.closed_loop.learning.training import train_policy
+from wmbench.closed_loop.policies.load import load_policy
 from wmbench.core.robot.model import FRANKA
 from wmbench.inputs.video.encode import write_video
 from wmbench.synthetic.datasets import lerobot, statistics
@@ -140,8 +141,7 @@ def test_the_recipe_runs_and_the_policy_meets_what_the_demonstrations_showed(cli
     assert cli("demos", "--suite", "sim-robot", "--task", "pick_cube", *film, "--out", "demos").status == 0
     assert "is untrained" in cli("policy", "train", "demos", "--steps", 0, "--out", "new/p.safetensors").out
     suite, data = tmp_path / "demos/wmbench/suite", read_demonstrations(tmp_path / "demos")
-    assert cli("policy", "run", "new/p.safetensors", "--suite", suite, "--max-steps", 2, "--out", "run").status == 0
-    run = wmbench.load_run(tmp_path / "run")
+    run = wmbench.run_policy(load_policy("new/p.safetensors", {}), suite, max_steps=2, out="run")
     assert [(row.status, row.success) for row in run.rows] == [("scored", False)]
     assert [run.info["settings"][name] for name in ("rate", "width", "cameras")] == [2, 160, ["main"]]
 
