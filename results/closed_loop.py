@@ -62,9 +62,14 @@ def measure_speed() -> None:
     for task, cameras in [*cases, ("pick", ("main",)), ("pick", ("main", "wrist"))]:
         env, rows = wmbench.TaskEnv(suite, task, cameras=cameras), expert_rows(suite.episode(task, 0), 20)
         env.reset(options={"episode": 0})
-        start = time.process_time()
-        success = any(env.step(row)[2] for row in rows)
-        print(f"| {task} | {cameras} | {success} | {env.live.steps / 20 / (time.process_time() - start):.1f} |")
+        clocks = [(0.0, time.process_time())]  # of the episode and of the CPU
+        for row in rows:
+            _, _, success, _, info = env.step(row)
+            clocks.append((info["time"], time.process_time()))
+            if success:
+                break
+        before, whole = (np.divide(*np.subtract(clock, clocks[0])) for clock in clocks[-2:])
+        print(f"| {task} | {cameras} | {success} | {before:.1f} | {whole:.1f} |")
     with_processes = wmbench.make_env(2, True, task="pick", cameras=("main",), width=160)
     observation, info = with_processes.reset(seed=3)
     print("In two processes:", info["episode_number"], with_processes.step(observation["agent_pos"])[0].keys())

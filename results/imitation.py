@@ -1,6 +1,6 @@
-"""Measure the recipe of docs/imitation.md. Usage: python -m results.imitation DEMOS FOLDER
+"""Print the figures of imitation.md. Usage: python -m results.imitation FOLDER
 
-DEMOS is the recipe's export. The policies, the new episodes and the runs go into FOLDER, where a second call resumes.
+FOLDER has the recipe's trained.safetensors and untrained.safetensors. It gets the runs, and a second call resumes them.
 """
 
 import sys
@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 import wmbench
-from wmbench.closed_loop.learning.training import train_policy
 from wmbench.core.judge.verdict import judge
 from wmbench.inputs.suite.generate import write_suite
 from wmbench.inputs.suite.suite import Episode
@@ -17,9 +16,9 @@ from wmbench.sim.mujoco.engine import MujocoEngine
 from wmbench.synthetic.experts.execution import solve
 from wmbench.utils.stats.rates import wilson
 
-TASK, STEPS = "pick_cube", 1000
-SEED, EPISODES = 3001, 30
-UNTRAINED_EPISODES = 10  # of each suite; every one runs to the last step
+TASK = "pick_cube"
+SEED, EPISODES = 3001, 20  # of the new episodes
+UNTRAINED = f"{TASK}:0-9"  # every one runs to the last step
 
 
 def replay_central(episodes: list[Episode]) -> list[bool]:
@@ -35,22 +34,18 @@ def tell(name: str, outcomes: list[bool]) -> None:
     print(f"{name}: {sum(outcomes)}/{len(outcomes)} ({low:.0%} to {high:.0%})", flush=True)
 
 
-def main(demos: Path, folder: Path) -> None:
-    policies = {name: folder / f"{name}.safetensors" for name in ("trained", "untrained")}
-    train_policy(demos, policies["trained"], steps=STEPS)
-    train_policy(demos, policies["untrained"], steps=0)
+def main(folder: Path) -> None:
     own = wmbench.load_suite("sim-robot")
-    for suite in (own, wmbench.load_suite(write_suite(own, folder / "fresh", SEED, EPISODES, [TASK]))):
-        out, few = folder / suite.name, [(TASK, number) for number in range(UNTRAINED_EPISODES)]
-        runs = {
-            "trained": wmbench.run_policy(policies["trained"], suite, tasks=[TASK], out=out / "trained"),
-            "untrained": wmbench.run_policy(policies["untrained"], suite, subset=few, out=out / "untrained"),
-            "blind": wmbench.baseline("blind", suite, tasks=[TASK], out=out / "blind", jobs=1),
-        }
-        for name, run in runs.items():
-            tell(f"{suite.name}, {name}", [row.success for row in run.rows])
+    for suite in (wmbench.load_suite(write_suite(own, folder / "fresh", SEED, EPISODES, [TASK])), own):
+        out = folder / suite.name
+        run = wmbench.run_policy(folder / "trained.safetensors", suite, tasks=[TASK], out=out / "trained")
+        tell(f"{suite.name}, trained", [row.success for row in run.rows])
+        run = wmbench.baseline("blind", suite, tasks=[TASK], out=out / "blind", jobs=1)
+        tell(f"{suite.name}, blind", [row.success for row in run.rows])
         tell(f"{suite.name}, blind from the centre", replay_central(list(suite.select([TASK]))))
+    run = wmbench.run_policy(folder / "untrained.safetensors", own, subset=UNTRAINED, out=out / "untrained")
+    tell(f"{own.name}, untrained", [row.success for row in run.rows])
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]))
