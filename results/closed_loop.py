@@ -19,8 +19,6 @@ import numpy as np
 from gymnasium.utils.env_checker import check_env
 
 import wmbench
-from tests.real.negative_controls import controls
-from tests.real.stepped_logs import step_log
 from wmbench.closed_loop.controls import CONTROLS
 from wmbench.core.retiming import schedule
 from wmbench.inputs import logs
@@ -32,6 +30,10 @@ HOLD = 20  # steps for which an expert's last action is repeated
 
 
 def step_logs(clone: str) -> None:
+    # Imported here, since a package that LeRobot brings has a `tests` of its own.
+    from tests.real.negative_controls import controls
+    from tests.real.stepped_logs import step_log
+
     suite = wmbench.load_suite("robowm-robot")
     slots = discover(Path(clone, "GT"), suite, (), logs.SUFFIXES).slots
     real = {slot.episode: logs.read_log(slot.path) for slot in slots if slot.path}

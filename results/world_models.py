@@ -23,7 +23,7 @@ from wmbench.synthetic.calibration.matching import match_labels
 from wmbench.utils.table_formats import markdown
 
 SIGMAS = (0, 10, 20, 40, 80)  # mm by which each policy's aim is off
-EPISODES = {"simulator": "pick_cube:10-15", "always-succeeds": "pick_cube:10-11", "agent": "pick_cube:10-19"}
+EPISODES = {"simulator": "pick_cube:10-14", "always-succeeds": "pick_cube:10", "agent": "pick_cube:10-14"}
 
 
 def rank(work: Path, world: str) -> None:
