@@ -35,6 +35,7 @@ LOST = 0.06  # m; with its view this far off, the hand may be anywhere
 SAME_FINGERS = 0.25  # of the probability may move between two readings of the fingers, or those between are read
 MOST_ROUNDS = 3
 RIGID_WITHIN = 0.01  # m; true first frames of a Franka miss by up to 5 mm, and those with another gripper by 26 or more
+HAND_WITHIN = 0.02  # m; true frames of DROID miss by up to 15 mm, and arms that are turned by 0.1 rad by 35 or more
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,7 @@ def track_all(
 
 def _check_start(observed: Observations, picture: Array, name: str, robot: str) -> None:
     """Raise unless the arm called `name`, or at least its hand, fits the `picture` of frame 0, which no model drew."""
-    if (misfit := observed.start_misfit()) <= RIGID_WITHIN or observed.start_misfit_of_hand(picture) <= RIGID_WITHIN:
+    if (misfit := observed.start_misfit()) <= RIGID_WITHIN or observed.start_misfit_of_hand(picture) <= HAND_WITHIN:
         return
     off = f"{name} is {1000 * misfit:.0f} mm from its start pose, where {1000 * RIGID_WITHIN:.0f} mm are allowed"
     cause = f"it does not find {name} where the suite puts it" if np.isnan(misfit) else off
