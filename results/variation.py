@@ -1,11 +1,11 @@
-"""Measure the varied suites. Usage: python -m results.variation blind|others|captions|sheet FOLDER [EPISODES]
+"""Measure the varied suites. Usage: python -m results.variation blind|others|captions|sheet FOLDER [TASK ...]
 
-FOLDER keeps the runs and datasets, so that a second call repeats little.
+FOLDER keeps the runs and datasets, so that a second call repeats little. `--episodes N` makes a smaller sample.
 """
 
+import argparse
 import random
 import shutil
-import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -40,19 +40,19 @@ def edit_suite(source: Path, folder: Path, changes: dict[str, str]) -> Path:
     return folder
 
 
-def blind(folder: Path) -> None:
-    """Run the blind baseline on every episode, and ship it as the floor."""
+def blind(folder: Path, tasks: list[str]) -> None:
+    """Run the blind baseline on every episode of `tasks`, or of all, and ship it as the floor."""
     suite = wmbench.load_suite(SUITE)
-    run = wmbench.baseline("blind", suite, out=folder / "blind")
+    run = wmbench.baseline("blind", suite, tasks=tasks, out=folder / "blind")
     floors.write_floor(floors.path_of(suite.scenes_sha256), run)
     print_counts("blind", run.summary)
 
 
-def others(folder: Path, episodes: int = 8) -> None:
-    """Run the other baselines on each task's first `episodes`."""
+def others(folder: Path, tasks: list[str], episodes: int) -> None:
+    """Run the baselines that need no expert on each task's first `episodes`."""
     suite = wmbench.load_suite(SUITE)
-    subset = [(one.task.name, one.number) for one in suite.episodes if one.number < episodes]
-    for kind in ("still", "random", "expert"):
+    subset = [(one.task.name, one.number) for one in suite.select(tasks) if one.number < episodes]
+    for kind in ("still", "random"):
         print_counts(kind, wmbench.baseline(kind, suite, subset=subset, out=folder / f"{kind}-{episodes}").summary)
 
 
@@ -82,7 +82,7 @@ def plant_swaps(dataset: Path, out: Path, seed: int) -> None:
         pq.write_table(data.set_column(data.column_names.index("task_index"), "task_index", column), path)
 
 
-def captions(folder: Path, episodes: int = 8) -> None:
+def captions(folder: Path, tasks: list[str], episodes: int) -> None:
     """Check an export as it is, and with every caption swapped. Three in ten demonstrations fail.
 
     The check reads no picture, so all are filmed small and in one room.
@@ -91,7 +91,7 @@ def captions(folder: Path, episodes: int = 8) -> None:
     if not (clean / "meta/info.json").exists():
         one_room = {f"{factor}: true": f"{factor}: false" for factor in ("room", "light", "camera")}
         suite = edit_suite(wmbench.load_suite(SUITE).folder, folder / "one-room", one_room)
-        write_demos(suite, clean, episodes=episodes, failures=0.3, tasks=RIGID, film=FilmSettings(64, 10))
+        write_demos(suite, clean, episodes=episodes, failures=0.3, tasks=tasks or RIGID, film=FilmSettings(64, 10))
     plant_swaps(clean, planted, seed=0)
     for dataset in (clean, planted):
         found = wmbench.check_captions(dataset)
@@ -116,5 +116,15 @@ def sheet(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    measure: Any = {"blind": blind, "others": others, "captions": captions, "sheet": sheet}[sys.argv[1]]
-    measure(Path(sys.argv[2]), *map(int, sys.argv[3:]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("what", choices=("blind", "others", "captions", "sheet"))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("tasks", nargs="*")
+    parser.add_argument("--episodes", type=int, default=8)
+    given = parser.parse_args()
+    if given.what == "sheet":
+        sheet(given.folder)
+    elif given.what == "blind":
+        blind(given.folder, given.tasks)
+    else:
+        {"others": others, "captions": captions}[given.what](given.folder, given.tasks, given.episodes)
