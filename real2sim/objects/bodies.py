@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
+import trimesh
 
 from real2sim.objects.convex_cover import signed_distance
 from wmbench.core.geometry import Array
 from wmbench.core.scene.scene import Model
-from wmbench.core.scene.shapes import Box, Capsules, Part, Vessel
-from wmbench.render.primitives import mesh_parts
-from wmbench.synthetic.experts.expected_state import centre_of_mass
+from wmbench.core.scene.shapes import Part, Vessel
+from wmbench.inputs.objects.skins import enclosed_volume
+from wmbench.render.mesh import Mesh, vertex_normals
 
 SOLID, WALLS = 700.0, 1100.0  # kg/m^3: between wood and fruit, and plastic
 MASSES = (0.01, 2.0)  # kg
-TOUCHING = 0.0002  # m over the table
+SINKING = 0.0005  # m by which more of an underside is flattened at a time
 STEADY = 0.006  # m by which the centre of mass lies within what carries it
-SLIDES, LOW = 0.6, 0.012  # of its height, the same, as far as pieces within so many metres of the table allow
+SLIDES, LOW = 0.6, 0.012  # of its height, the same, as far as the underside within so many metres of the table allows
 DIGITS = 4  # of metres
 
 
-def build_model(parts: Sequence[Part], colour: Array) -> Model:
+def build_model(parts: Sequence[Part], colour: Array, surface: Mesh | None = None) -> Model:
+    """Make a model of fitted parts. It is weighed by its `surface`, if it has one."""
     rgb = np.clip(colour, 0, 1).astype(float).round(2).tolist()
     model = Model(parts=tuple(map(_finish, parts)), mass=1.0, colour=rgb)
-    if isinstance(parts[0], Box | Capsules):
-        model = _add_feet(model)
     low, high = model.bounds()
     inside = signed_distance(model.parts, np.random.default_rng(0).uniform(low, high, (20_000, 3))) < 0
-    mass = inside.mean() * (high - low).prod() * (WALLS if model.hollows() else SOLID)
+    volume = enclosed_volume(surface.triangles) if surface else inside.mean() * (high - low).prod()
+    mass = volume * (WALLS if model.hollows() else SOLID)
     return model.model_copy(update={"mass": round(float(np.clip(mass, *MASSES)), 3)})
 
 
@@ -46,36 +48,18 @@ def _round(value: Any) -> Any:
     return value if isinstance(value, str) else np.round(value, DIGITS).tolist()
 
 
-def _add_feet(model: Model) -> Model:
-    """Give the lowest pieces feet until the model lies still, as the real thing does: no photo shows its underside."""
-    for gap, foot in sorted(_propose_feet(model.parts), key=lambda one: one[0]):
-        if (margin := _stability_margin(model)) >= (
-            max(STEADY, SLIDES * centre_of_mass(model)[2]) if gap < LOW else STEADY
-        ):
+def flatten_underside(mesh: Mesh) -> Mesh:
+    """Lower a closed surface's underside onto the table until it lies still, as the real thing does.
+
+    No photo shows that side.
+    """
+    heights, downward = mesh.vertices[:, 2], vertex_normals(mesh)[:, 2] < 0
+    for depth in np.arange(SINKING, max(heights.max() / 2, 2 * SINKING), SINKING):
+        lowered = np.interp(heights, (depth, 2 * depth, heights.max() + 3 * depth), (0, 2 * depth, heights.max() + 3 * depth))
+        vertices = np.column_stack([mesh.vertices[:, :2], np.where(downward, lowered, heights.clip(min=0))])
+        flat, sole = replace(mesh, vertices=vertices), vertices[vertices[:, 2] == 0, :2].astype(np.float32)
+        centre = trimesh.triangles.mass_properties(flat.triangles, skip_inertia=True).center_mass
+        margin = cv2.pointPolygonTest(cv2.convexHull(sole), centre[:2].tolist(), True) if len(sole) else -np.inf
+        if margin >= (max(STEADY, SLIDES * centre[2]) if depth < LOW else min(STEADY, centre[2] / 4)):
             break
-        footed = model.model_copy(update={"parts": (*model.parts, _finish(foot))})
-        if gap < TOUCHING or _stability_margin(footed) > margin:
-            model = footed
-    return model
-
-
-def _propose_feet(parts: Sequence[Part]) -> Iterator[tuple[float, Box]]:
-    for part in parts:
-        if isinstance(part, Capsules):
-            for x, y, z in part.points:
-                yield z - part.radii[0], Box(name="foot", at=(x, y, 0), size=(part.radii[0], part.radii[0], z))
-        elif isinstance(part, Box) and part.at[2] > TOUCHING:
-            yield part.at[2], Box(name="foot", at=(*part.at[:2], 0), size=(*part.size[:2], part.at[2]))
-
-
-def _stability_margin(model: Model) -> float:
-    """Measure how far inside its support the centre of mass is."""
-    points: list[Any] = []
-    for part in model.parts:
-        if isinstance(part, Capsules):
-            points += [(x, y) for x, y, z in part.points if z - part.radii[0] < TOUCHING / 2]
-        elif isinstance(part, Box) and part.at[2] <= TOUCHING:
-            points += list(mesh_parts([part]).vertices[:, :2])
-    if not points:
-        return -np.inf
-    return cv2.pointPolygonTest(cv2.convexHull(np.array(points, np.float32)), centre_of_mass(model)[:2].tolist(), True)
+    return flat

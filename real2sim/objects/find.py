@@ -8,15 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from real2sim.capture.views import View
-from real2sim.objects.bodies import build_model
+from real2sim.objects.bodies import build_model, flatten_underside
 from real2sim.objects.convex_cover import PIECES, distance_to_hull, signed_distance
 from real2sim.objects.inpainting import inpaint_object, inpaint_table
 from real2sim.objects.photo_consistency import PhotoConsistency
 from real2sim.objects.shape_candidates import Guess
 from real2sim.objects.shape_fitting import fit_shape, guess_shapes
 from real2sim.objects.space_carving import CELLS, Blob, find_blobs
+from real2sim.objects.surface import fit_surface
 from wmbench.core.geometry import Array, apply, invert
 from wmbench.core.scene.scene import Model
+from wmbench.render.mesh import Mesh
 from wmbench.render.primitives import mesh_parts
 from wmbench.render.splats.gaussians import Splats, join_splats
 
@@ -31,6 +33,7 @@ class Thing:
     model: Model
     table_from_object: Array
     splats: Splats  # in its own frame
+    surface: Mesh | None = None  # of one that is no simple shape; its model's parts are then only a rough cover
 
 
 def segment_scene(
@@ -44,15 +47,18 @@ def segment_scene(
 
     Lengths are in metres, the table is at z = 0, and the cameras are `away` from the origin.
     """
-    cell, found = away / CELLS, list[Guess]()
+    cell, found, surfaces = away / CELLS, list[Guess](), list[Mesh | None]()
     blobs = [blob for blob in find_blobs(splats, views, away) if wanted(blob.points.mean(axis=0))]
     near = [mask_blob(blob, splats) for blob in blobs]
     for number, blob in enumerate(blobs):
         progress(number, len(blobs))
         if all(np.mean(distance_to_hull(_vertices(guess), blob.points) < AROUND * cell) < SAME for guess in found):
             others = splats[np.any([np.zeros(len(splats), bool), *near[number + 1 :]], axis=0) & ~near[number]]
-            if guess := fit_shape(blob, PhotoConsistency(blob, views, others, [one.shape for one in found])):
+            photos = PhotoConsistency(blob, views, others, [one.shape for one in found])
+            if guess := fit_shape(blob, photos):
                 found.append(guess)
+                is_lump = guess.kind == PIECES
+                surfaces.append(flatten_underside(fit_surface(blob, guess.shape, photos)) if is_lump else None)
     if not found:
         return [], splats
     owners, things = _assign_owners(found, splats, cell), []
@@ -62,7 +68,8 @@ def segment_scene(
         if guess.kind != PIECES:  # those reach past the object here and there
             own = inpaint_object(own, mesh.moved(pose).triangles, others, views)
         colour = np.median(own.colours, axis=0) if len(own) else np.full(3, 0.5)
-        things.append(Thing(guess.kind, build_model(parts, colour), pose, own.moved(invert(pose))))
+        model = build_model(parts, colour, surfaces[number])
+        things.append(Thing(guess.kind, model, pose, own.moved(invert(pose)), surfaces[number]))
     whole = join_splats([thing.splats.moved(thing.table_from_object) for thing in things])
     return things, inpaint_table(splats[owners < 0], whole, [_vertices(guess)[:, :2] for guess in found], views, cell)
 

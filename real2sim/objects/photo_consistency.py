@@ -14,6 +14,7 @@ from real2sim.objects.space_carving import Blob, projections, stack_padded
 from real2sim.train.initialisation import plane_depth
 from wmbench.core.geometry import Array, apply
 from wmbench.core.scene.shapes import Part
+from wmbench.render.mesh import Mesh
 from wmbench.render.primitives import CUBE_CORNERS, mesh_parts
 from wmbench.render.splats.gaussians import Splats
 from wmbench.render.splats.raster import draw
@@ -41,8 +42,8 @@ class PhotoConsistency:
         self._depths = stack_padded(
             [np.minimum(plane_depth(one), draw(others, one).depth).clip(max=FAR) for one in cameras]
         )
-        for shape in known:
-            self._add(self._depths, *shape)
+        for parts, pose in known:
+            self._add(self._depths, mesh_parts(parts), pose)
         pixels = np.argwhere(stack_padded([mask for _, mask in found]))
         self._pixels = pixels[np.sort(np.random.default_rng(0).permutation(len(pixels))[:PIXELS])]
         eyes, rays = np.array([one.position for one in cameras]), stack_padded([one.pixel_rays() for one in cameras])
@@ -53,14 +54,16 @@ class PhotoConsistency:
 
     def error(self, parts: Sequence[Part], pose: Array) -> float:
         """Measure a shape's photometric error in levels of 255. With no parts, it is that of the bare table."""
+        return self.mesh_error(mesh_parts(parts) if parts else None, pose)
+
+    def mesh_error(self, mesh: Mesh | None, pose: Array) -> float:
         depths = self._depths.copy()
-        if parts:
-            self._add(depths, parts, pose)
+        if mesh:
+            self._add(depths, mesh, pose)
         seen = self._pictures, self._pixels, self._rays, self._cameras, self._others
         return float(kernels.photometric_error(depths, *seen, self._limits))
 
-    def _add(self, depths: Array, parts: Sequence[Part], pose: Array) -> None:
-        mesh = mesh_parts(parts)
+    def _add(self, depths: Array, mesh: Mesh, pose: Array) -> None:
         kernels.add_mesh(depths, self._cameras, apply(pose, mesh.vertices), mesh.faces)
 
 

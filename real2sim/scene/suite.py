@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import trimesh
 import yaml
 
 from real2sim.capture.exposure import equalise_exposure
 from real2sim.capture.views import View
-from real2sim.objects.find import segment_scene
+from real2sim.objects.find import Thing, segment_scene
 from real2sim.objects.table import find_table_points
 from real2sim.scene import starter_task
 from real2sim.scene.previews import write_labelled
@@ -21,7 +22,9 @@ from real2sim.scene.scene_folder import SPLATS, camera_entry
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array, apply
 from wmbench.core.robot.model import FRANKA
-from wmbench.core.scene.scene import Body, Model
+from wmbench.core.scene.scene import Body
+from wmbench.inputs.objects.load import load_model
+from wmbench.inputs.objects.standing import LONGEST_LOOSE
 from wmbench.inputs.suite.load import load_suite, read_header
 from wmbench.inputs.suite.locate import SUITE_FILE, built_in_suites
 from wmbench.render.primitives import CUBE_CORNERS
@@ -31,7 +34,8 @@ from wmbench.render.splats.scene_splats import BACKGROUND, model_file
 from wmbench.synthetic.filming.first_frames import write_frames
 from wmbench.utils.files import write_text
 
-LABELLED = "objects.png"
+LABELLED, MESHES = "objects.png", "meshes"
+TOLERANCE = 0.012  # of a thing's length, to which it is decomposed; about as fine as its surface is known
 STARTS_AS = "sim-robot"  # the built-in suite whose first arm gives the start pose
 REACHED = (0.18, 1.2)  # m from the arm's base between which things are objects; nearer is the real arm's foot
 ARM_RADIUS = 0.12  # m around its links, in which Gaussians are of the real arm
@@ -58,20 +62,23 @@ def write_suite(
     things, room = segment_scene(splats, even, away, reached, progress)
     if not things:
         return {}, []
+    models = dict[str, dict[str, Any]]()
     for thing in things:
         counts[thing.kind] += 1
         name = f"{thing.kind}_{counts[thing.kind]}"
-        bodies[name] = Body(thing.model, world_from_table @ thing.table_from_object)
+        models[name] = _write_model(folder, name, thing)
+        bodies[name] = Body(load_model(models[name], folder), world_from_table @ thing.table_from_object)
         files |= {model_file(folder / SPLATS, name): thing.splats} if len(thing.splats) else {}
     files[folder / SPLATS / BACKGROUND] = _remove_arm(room.moved(world_from_table), world_from_table[2, 3])
     for path, own in files.items():
         write_splats(path, own)
     corners = np.concatenate([_corners(body) for body in bodies.values()])
     table = _bound_table(apply(world_from_table, find_table_points(even, away)), corners)
-    write_text(folder / SUITE_FILE, _format_suite(folder, table, camera or _aim_camera(corners), bodies))
+    write_text(folder / SUITE_FILE, _format_suite(folder, table, camera or _aim_camera(corners), models))
     task = starter_task.write_task(folder, bodies)
     write_labelled(folder / LABELLED, [view.moved(world_from_table) for view in views], bodies)
-    return bodies, [*files, folder / SUITE_FILE, task, folder / LABELLED, *write_frames(load_suite(folder))]
+    meshes = [folder / part["file"] for model in models.values() for part in model["parts"] if "file" in part]
+    return bodies, [*files, *meshes, folder / SUITE_FILE, task, folder / LABELLED, *write_frames(load_suite(folder))]
 
 
 def _corners(body: Body) -> Array:
@@ -111,7 +118,7 @@ def _aim_camera(corners: Array) -> Camera:
     return next(one for one in cameras if (np.abs(one.project(points) / SIZE - 0.5) < ROOM / 2).all())
 
 
-def _format_suite(folder: Path, table: Mapping[str, Any], camera: Camera, bodies: Mapping[str, Body]) -> str:
+def _format_suite(folder: Path, table: Mapping[str, Any], camera: Camera, models: Mapping[str, Any]) -> str:
     content = {
         "format": 1,
         "name": re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name).strip("-")[:64] or "scene",
@@ -121,11 +128,20 @@ def _format_suite(folder: Path, table: Mapping[str, Any], camera: Camera, bodies
         "table": table,
         "arms": {"arm": {"compliant": True, "hand_at_tool": True, "joints": _start_joints()}},
         "cameras": {"front": camera_entry(camera)},
-        "models": {name: _dump_model(body.model) for name, body in bodies.items()},
+        "models": dict(models),
     }
     return _HEAD + yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120)
 
 
-def _dump_model(model: Model) -> dict[str, Any]:
-    parts = [{"shape": part.shape, **part.model_dump(mode="json", exclude_defaults=True)} for part in model.parts]
-    return {"mass": model.mass, "friction": model.friction, "colour": list(model.colour), "parts": parts}
+def _write_model(folder: Path, name: str, thing: Thing) -> dict[str, Any]:
+    """Return a model as a suite file has it. One with a surface names a mesh, which is written here."""
+    model, surface = thing.model, thing.surface
+    entry = {"mass": model.mass, "friction": model.friction, "colour": list(model.colour)}
+    if surface is None:
+        dumped = ({"shape": part.shape, **part.model_dump(mode="json", exclude_defaults=True)} for part in model.parts)
+        return entry | {"parts": list(dumped)}
+    file, length = f"{MESHES}/{name}.obj", float(np.ptp(surface.bounds, axis=0).max())
+    mesh = trimesh.Trimesh(surface.vertices, surface.faces, process=False)
+    write_text(folder / file, trimesh.exchange.obj.export_obj(mesh, include_normals=False, digits=5, header=None))
+    part = {"shape": "mesh", "file": file, "origin": "file", "tolerance": round(max(TOLERANCE * length, 0.001), 4)}
+    return entry | ({"fixed": True} if length > LONGEST_LOOSE else {}) | {"parts": [part]}

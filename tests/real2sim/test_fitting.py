@@ -6,13 +6,16 @@ import torch
 
 from real2sim.motion.tracking import has_moved, track_poses
 from real2sim.motion.trajectories import Moving, RigidPath
-from real2sim.objects.bodies import build_model
+from real2sim.objects.bodies import flatten_underside
 from real2sim.objects.find import segment_scene
+from real2sim.objects.surface import blend_parts
 from real2sim.train import image_metrics, loop
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import invert, rotation_about_z, transform
 from wmbench.core.scene.scene import Body, Model
 from wmbench.core.scene.shapes import Box, Capsules, Vessel
+from wmbench.inputs.objects.convert import make_parts
+from wmbench.inputs.objects.decompose import decompose
 from wmbench.render.splats.raster import draw
 from wmbench.sim.mujoco.engine import MujocoEngine
 
@@ -82,13 +85,14 @@ def test_a_cup_stays_hollow_and_a_brick_solid_and_the_table_under_them_is_whole(
     assert (bare.light[50:140, 70:190].max() < 0.3, np.ptp(bare.colour, axis=-1).max() < 0.6) == (True, True)
 
 
-def test_a_shape_that_would_topple_gets_feet(demo_suite):
+def test_a_shape_that_would_topple_is_flattened_until_it_lies_still(demo_suite):
     rods = [
         Capsules(points=((-0.05, 0, 0.015), (0.05, 0, 0.015)), radii=(0.015,)),
         Capsules(points=((0, 0, 0.02), (0, 0.08, 0.05)), radii=(0.012,)),
     ]
     scene, drifts = demo_suite.episode("pick", 0).scene, []
-    for model in (Model(parts=rods, mass=0.1), build_model(rods, np.ones(3))):
+    hulls = decompose(flatten_underside(blend_parts(rods, 0.006)).triangles, 0.005)
+    for model in (Model(parts=parts, mass=0.1) for parts in (rods, make_parts([(None, hull) for hull in hulls]))):
         alone = replace(scene, bodies={"item": replace(scene.bodies["item"], model=model)})
         drifts.append(
             np.ptp(MujocoEngine().execute(alone, Actions.still(scene.robots), 0.5).centre("item"), axis=0).max()

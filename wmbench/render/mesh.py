@@ -103,5 +103,12 @@ def area_normals(triangles: Array) -> Array:
     return cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
+def vertex_normals(mesh: Mesh) -> Array:
+    """Average the normals (V, 3) of the faces around each vertex, by their areas."""
+    normals = np.zeros_like(mesh.vertices)
+    np.add.at(normals, mesh.faces, area_normals(mesh.triangles)[:, None])
+    return normalise(normals)
+
+
 def normalise(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)

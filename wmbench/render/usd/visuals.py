@@ -16,7 +16,7 @@ from wmbench.core.scene.scene import Scene
 from wmbench.core.scene.shapes import Imported, Vessel
 from wmbench.inputs.robots.spec import robot_spec
 from wmbench.render.geom_meshes import mesh_bodies
-from wmbench.render.mesh import Mesh, area_normals, normalise
+from wmbench.render.mesh import Mesh, vertex_normals
 from wmbench.render.object_looks import list_skins
 from wmbench.render.primitives import vessel_mesh
 from wmbench.render.usd.textures import GAMMA, add_skin
@@ -86,10 +86,8 @@ def _add_body(stage: Usd.Stage, scene: Scene, name: str) -> None:
 
 
 def _add_smooth_mesh(stage: Usd.Stage, path: str, mesh: Mesh) -> UsdGeom.Mesh:
-    normals = np.zeros_like(mesh.vertices)
-    np.add.at(normals, mesh.faces, area_normals(mesh.triangles)[:, None])
     shape = prims.mesh(stage, path, mesh.vertices.round(DIGITS), mesh.faces)
-    shape.CreateNormalsAttr(prims.vectors(normalise(normals).round(DIGITS - 2)))
+    shape.CreateNormalsAttr(prims.vectors(vertex_normals(mesh).round(DIGITS - 2)))
     return shape
 
 
