@@ -1,7 +1,7 @@
 """Print the tables of placements.md that have a known truth.
 
-python -m results.rebuilt WORK still TASK EPISODE     # a capture with the board, rebuilt from its photos alone
-python -m results.rebuilt WORK moving TASK EPISODE    # the objects as the expert moves them
+python -m results.rebuilt WORK still TASK EPISODE [STEPS]    # a capture with the board, rebuilt from its photos alone
+python -m results.rebuilt WORK moving TASK EPISODE           # the objects as the expert moves them
 """
 
 import sys
@@ -70,10 +70,11 @@ def motions(episode: Episode) -> list:
     return [(actions, success) for success, own in found.items() for actions in own[:EACH]]
 
 
-def still(work: Path, episode: Episode) -> None:
+def still(work: Path, episode: Episode, steps: int | None = None) -> None:
     if not (work / "photos").exists():
         captures.write_photos(episode, work / "photos")
-    done = fit(work / "photos", work / "scene", Placing(at=(*captures.BOARD_AT, episode.scene.table.height)))
+    placing = Placing(at=(*captures.BOARD_AT, episode.scene.table.height))
+    done = fit(work / "photos", work / "scene", placing, steps=steps)
     rebuilt, true = load_suite(work / "scene").episodes[0].scene, episode.scene
     ours = np.array([camera["position"] for camera in done.info["cameras"].values()])
     theirs = np.array([camera.position for camera in captures.cameras_of(episode)])[
@@ -143,6 +144,6 @@ def moving(work: Path, episode: Episode) -> None:
 
 
 if __name__ == "__main__":
-    folder, kind, task, number = sys.argv[1:]
+    folder, kind, task, number, *steps = sys.argv[1:]
     chosen = load_suite("sim-robot").episode(task, int(number))
-    {"still": still, "moving": moving}[kind](Path(folder, f"{kind}-{task}-{number}"), chosen)
+    {"still": still, "moving": moving}[kind](Path(folder, f"{kind}-{task}-{number}"), chosen, *map(int, steps))

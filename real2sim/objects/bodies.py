@@ -55,8 +55,8 @@ def flatten_underside(mesh: Mesh) -> Mesh:
     """
     heights, downward = mesh.vertices[:, 2], vertex_normals(mesh)[:, 2] < 0
     for depth in np.arange(SINKING, max(heights.max() / 2, 2 * SINKING), SINKING):
-        lowered = np.interp(heights, (depth, 2 * depth, heights.max() + 3 * depth), (0, 2 * depth, heights.max() + 3 * depth))
-        vertices = np.column_stack([mesh.vertices[:, :2], np.where(downward, lowered, heights.clip(min=0))])
+        lowered = np.minimum(heights, 2 * (heights - depth).clip(min=0))  # by `depth`, fading out over as much again
+        vertices = np.column_stack([mesh.vertices[:, :2], np.where(downward, lowered, heights).clip(min=0)])
         flat, sole = replace(mesh, vertices=vertices), vertices[vertices[:, 2] == 0, :2].astype(np.float32)
         centre = trimesh.triangles.mass_properties(flat.triangles, skip_inertia=True).center_mass
         margin = cv2.pointPolygonTest(cv2.convexHull(sole), centre[:2].tolist(), True) if len(sole) else -np.inf

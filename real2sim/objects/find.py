@@ -58,7 +58,7 @@ def segment_scene(
             if guess := fit_shape(blob, photos):
                 found.append(guess)
                 is_lump = guess.kind == PIECES
-                surfaces.append(flatten_underside(fit_surface(blob, guess.shape, photos)) if is_lump else None)
+                surfaces.append(flatten_underside(fit_surface(guess.shape, photos, cell)) if is_lump else None)
     if not found:
         return [], splats
     owners, things = _assign_owners(found, splats, cell), []

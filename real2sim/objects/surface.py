@@ -11,6 +11,7 @@ from scipy import ndimage
 
 from real2sim.objects.convex_cover import signed_distance
 from real2sim.objects.photo_consistency import PhotoConsistency
+from real2sim.objects.shape_candidates import Shape
 from wmbench.core.geometry import Array
 from wmbench.core.scene.shapes import Part
 from wmbench.render.hand.surface_nets import mesh_isosurface
@@ -22,6 +23,12 @@ FACES = 2000
 ROUNDS = ((3.0, 0.6), (2.0, 0.5), (2.0, 0.25))  # the radius of the bumps that are tried, and their height, in cells
 MOST_BUMPS, MOST_STEPS = 80, 3  # in a round; of one bump
 LEAST_GAIN = 3e-4  # of the error; a bump that gains less only fits the noise
+
+
+def fit_surface(shape: Shape, photos: PhotoConsistency, cell: float) -> Mesh:
+    """Fit a closed surface, in the object's frame, to the photos. It starts from the pieces that cover the lump."""
+    parts, pose = shape
+    return refine_surface(blend_parts(parts, cell), pose, photos, cell)
 
 
 def blend_parts(parts: Sequence[Part], cell: float) -> Mesh:

@@ -5,7 +5,7 @@ The folder holds:
     scene.json: `settings`, `executable`, `scale`, `objects`, the photos' cameras and `world_from_capture`.
     metrics.json, held_out/: `psnr` and `ssim` of the held-out photos; each of them beside its rendering.
     splats.ply: All Gaussians, with z up: in the arm's frame, if the scale is known.
-    suite.yaml, my_task.yaml, frames/, splats/, objects.png: The suite. Only fitting again needs `work/`.
+    suite.yaml, my_task.yaml, frames/, splats/, meshes/, objects.png: The suite. Only fitting again needs `work/`.
 """
 
 from __future__ import annotations

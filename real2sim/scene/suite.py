@@ -66,7 +66,7 @@ def write_suite(
     for thing in things:
         counts[thing.kind] += 1
         name = f"{thing.kind}_{counts[thing.kind]}"
-        models[name] = _write_model(folder, name, thing)
+        models[name] = write_model(folder, name, thing)
         bodies[name] = Body(load_model(models[name], folder), world_from_table @ thing.table_from_object)
         files |= {model_file(folder / SPLATS, name): thing.splats} if len(thing.splats) else {}
     files[folder / SPLATS / BACKGROUND] = _remove_arm(room.moved(world_from_table), world_from_table[2, 3])
@@ -133,7 +133,7 @@ def _format_suite(folder: Path, table: Mapping[str, Any], camera: Camera, models
     return _HEAD + yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120)
 
 
-def _write_model(folder: Path, name: str, thing: Thing) -> dict[str, Any]:
+def write_model(folder: Path, name: str, thing: Thing) -> dict[str, Any]:
     """Return a model as a suite file has it. One with a surface names a mesh, which is written here."""
     model, surface = thing.model, thing.surface
     entry = {"mass": model.mass, "friction": model.friction, "colour": list(model.colour)}

@@ -6,16 +6,19 @@ import torch
 
 from real2sim.motion.tracking import has_moved, track_poses
 from real2sim.motion.trajectories import Moving, RigidPath
-from real2sim.objects.bodies import flatten_underside
-from real2sim.objects.find import segment_scene
-from real2sim.objects.surface import blend_parts
+from real2sim.objects.bodies import build_model, flatten_underside
+from real2sim.objects.convex_cover import signed_distance
+from real2sim.objects.find import Thing, segment_scene
+from real2sim.objects.photo_consistency import PhotoConsistency
+from real2sim.objects.space_carving import Blob
+from real2sim.objects.surface import blend_parts, fit_surface
+from real2sim.scene.suite import write_model
 from real2sim.train import image_metrics, loop
 from wmbench.core.actions import Actions
 from wmbench.core.geometry import invert, rotation_about_z, transform
 from wmbench.core.scene.scene import Body, Model
 from wmbench.core.scene.shapes import Box, Capsules, Vessel
-from wmbench.inputs.objects.convert import make_parts
-from wmbench.inputs.objects.decompose import decompose
+from wmbench.inputs.objects.load import load_model
 from wmbench.render.splats.raster import draw
 from wmbench.sim.mujoco.engine import MujocoEngine
 
@@ -85,14 +88,32 @@ def test_a_cup_stays_hollow_and_a_brick_solid_and_the_table_under_them_is_whole(
     assert (bare.light[50:140, 70:190].max() < 0.3, np.ptp(bare.colour, axis=-1).max() < 0.6) == (True, True)
 
 
-def test_a_shape_that_would_topple_is_flattened_until_it_lies_still(demo_suite):
+def test_a_surface_grows_to_what_the_photos_show(monkeypatch):
+    monkeypatch.setattr("real2sim.objects.photo_consistency.PIXELS", 4000)
+    monkeypatch.setattr("real2sim.objects.surface.MOST_BUMPS", 25)
+    points = (-0.03, 0, 0.016), (0, 0.01, 0.016), (0.03, 0, 0.016)
+    true, thin = ([Capsules(points=points, radii=(radius, radius))] for radius in (0.016, 0.012))
+    body = Body(Model(parts=true, mass=0.1, colour=(0.9, 0.8, 0.1)), np.eye(4))
+    shots = list(filmed(orbit(10, (256, 192), 0.4), {"rod": body}, pattern()))
+    blob = Blob(np.ones((26, 12, 8), bool), np.array([-0.05, -0.018, 0.002]), 0.004)
+    photos = PhotoConsistency(blob, [view for view, _ in shots], true_splats(shots[:1])[:0], [])
+    before, after = (
+        np.abs(signed_distance(true, mesh.vertices[mesh.vertices[:, 2] > 0.012])).mean()
+        for mesh in (blend_parts(thin, blob.cell), fit_surface((thin, np.eye(4)), photos, blob.cell))
+    )
+    assert after < 0.002 < 0.004 < before
+
+
+def test_a_shape_that_would_topple_is_flattened_until_it_lies_still(demo_suite, tmp_path, monkeypatch):
+    monkeypatch.setattr("real2sim.scene.suite.TOLERANCE", 0.05)
     rods = [
         Capsules(points=((-0.05, 0, 0.015), (0.05, 0, 0.015)), radii=(0.015,)),
         Capsules(points=((0, 0, 0.02), (0, 0.08, 0.05)), radii=(0.012,)),
     ]
     scene, drifts = demo_suite.episode("pick", 0).scene, []
-    hulls = decompose(flatten_underside(blend_parts(rods, 0.006)).triangles, 0.005)
-    for model in (Model(parts=parts, mass=0.1) for parts in (rods, make_parts([(None, hull) for hull in hulls]))):
+    surface = flatten_underside(blend_parts(rods, 0.006))
+    thing = Thing("thing", build_model(rods, np.ones(3), surface), np.eye(4), None, surface)
+    for model in (Model(parts=rods, mass=0.1), load_model(write_model(tmp_path, "thing_1", thing), tmp_path)):
         alone = replace(scene, bodies={"item": replace(scene.bodies["item"], model=model)})
         drifts.append(
             np.ptp(MujocoEngine().execute(alone, Actions.still(scene.robots), 0.5).centre("item"), axis=0).max()

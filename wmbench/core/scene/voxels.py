@@ -14,6 +14,7 @@ from wmbench.core.scene.primitive import Primitive
 CELLS = 64  # along each side of an object
 BRIDGED = 0.012  # m; a narrower gap, as between a basket's wires, counts as a wall
 NARROWEST, SHALLOWEST = 0.015, 0.003  # m across and down; less is a dent or a slot, and no hollow
+LEAST_SHARE = 0.02  # of the largest hollow's volume; less is a nook, as in a pan's handle
 _LEVEL_WAYS = ((1, 0), (1, 1), (0, 1), (-1, 1))  # each with its opposite
 
 
@@ -63,14 +64,16 @@ def find_hollows(solids: Sequence[Primitive]) -> list[Hollow]:
     for label, box in enumerate(ndimage.find_objects(labels), 1):
         box = tuple(slice(max(side.start - 1, 0), side.stop + (axis < 2)) for axis, side in enumerate(box))
         own = labels[box] == label
-        widest = 2 * ndimage.distance_transform_edt(np.pad(own.any(axis=2), 1), grid.cell[:2]).max()
+        open_above = roof[box][own].mean() < 0.9
+        room = own.any(axis=2) if open_above else own  # under a roof, a ball must fit into it
+        widest = 2 * ndimage.distance_transform_edt(np.pad(room, 1), grid.cell[: room.ndim]).max()
         is_open = (~roof[box] | (count[box] > 0))[own].any()
         if is_open and widest > NARROWEST and own.sum(axis=2).max() * grid.cell[2] > SHALLOWEST:
             # The cells that its walls only touch belong to it, or a coin on its floor would not be inside.
             mask = own | (ndimage.binary_dilation(own, np.ones((3, 3, 3))) & grid.filled[box])
-            low, open_above = grid.low + grid.cell * [side.start for side in box], roof[box][own].mean() < 0.9
+            low = grid.low + grid.cell * [side.start for side in box]
             found.append((-own.sum(), label, Hollow.of(mask, low, grid.cell, bool(open_above))))
-    return [hollow for *_, hollow in sorted(found)]
+    return [hollow for cells, _, hollow in sorted(found) if cells / min(found)[0] > LEAST_SHARE]
 
 
 def _bridge(grid: Voxels) -> Array:

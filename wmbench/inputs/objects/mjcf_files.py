@@ -18,7 +18,7 @@ from wmbench.inputs.robots.model_files import one_line
 from wmbench.utils.errors import WmbenchError
 
 SECTIONS = ("compiler", "default", "asset", "worldbody")  # the rest is about control, contact and the solver
-UNUSED = ("site", "camera", "light", "inertial")
+UNUSED = ("site", "camera", "light", "inertial", "region")  # the last is no MJCF, but LIBERO's fridge has one
 UNSUPPORTED = ("composite", "flexcomp", "attach", "model", "hfield", "skin", "plugin", "replicate")
 MESH_SUFFIXES = (".obj", ".stl", ".msh")
 

@@ -52,7 +52,7 @@ CABINET = """<mujoco model="cabinet">
       <geom type="box" pos="-0.05 0 0.004" size="0.05 0.1 0.004"/>
       <body name="latch"><joint name="latch" range="0 1"/><geom size="0.004" pos="-0.09 0 0.012"/></body>
     </body>
-  </body><site name="bottom_site" size="0.005"/></body></worldbody>
+  </body><site name="bottom_site" size="0.005"/><region name="region_2"/></body></worldbody>
   <actuator><motor joint="lid"/></actuator>
 </mujoco>"""
 

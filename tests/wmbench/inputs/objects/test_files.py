@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 import trimesh
 
+from wmbench.core.scene.shapes import Crate
+from wmbench.core.scene.voxels import find_hollows
 from wmbench.inputs.objects import load as loader
 from wmbench.inputs.objects.decompose import decompose
 from wmbench.inputs.objects.skins import decode_texture, unpack_look
@@ -86,6 +88,15 @@ def test_a_wrong_up_axis_is_named_and_a_slight_tilt_is_settled(tmp_path):
     with pytest.raises(ValueError, match="falls over"):
         load(turned(trimesh.creation.box((0.04, 0.01, 0.1)), 0.5, "leaning.obj"))
     assert load(turned(CUBE.copy(), 0.1, "tilted.obj")).bounds()[1] == pytest.approx((0.02, 0.03, 0.05), abs=2e-5)
+
+
+def test_a_slot_or_a_nook_beside_a_large_hollow_is_no_hollow():
+    def hollows(*crates):
+        return len(find_hollows([solid for crate in crates for solid in crate.primitives()]))
+
+    slot, shelf = (Crate(size=(0.05, 0.05, height), wall=0.005, open="-x") for height in (0.02, 0.04))
+    nook, tub = Crate(size=(0.04, 0.04, 0.012), wall=0.003, at=(0.07, 0, 0)), Crate(size=(0.1, 0.1, 0.1), wall=0.003)
+    assert (hollows(slot), hollows(shelf), hollows(nook), hollows(nook, tub)) == (0, 1, 1, 1)
 
 
 @pytest.mark.parametrize(
