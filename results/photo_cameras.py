@@ -1,4 +1,4 @@
-"""Print the tables of photo_cameras.md.
+"""Measure the cameras that single photos give, and the checks of a wrong camera.
 
 python -m results.photo_cameras DATA arms|pages|checks|placings    # DATA as in WMBENCH_TEST_DATA
 """
