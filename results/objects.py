@@ -74,4 +74,6 @@ if __name__ == "__main__":
         if episode.task.name in (chosen or [episode.task.name]):
             done = solve(episode)
             again = plugins.load("engine", "physx")().execute(episode.scene, done.actions, episode.task.settle)
-            print(f"| {episode.task.name} | {done.verdict.success} | {judge(again, episode.task).success} |", flush=True)
+            print(
+                f"| {episode.task.name} | {done.verdict.success} | {judge(again, episode.task).success} |", flush=True
+            )

@@ -151,7 +151,8 @@ def _spans(cuts: Sequence[float]) -> list[tuple[float, float]]:
 
 def _round_part(part: Part) -> Part:
     content = part.model_dump(exclude_defaults=True).items()
-    return type(part)(**{key: one if isinstance(one, str) else np.round(one, DIGITS).tolist() for key, one in content})
+    rounded = {key: one if isinstance(one, str) else np.round(one, DIGITS).tolist() for key, one in content}
+    return part.model_validate(rounded)
 
 
 def _colour(picture: Array, thing: Thing) -> Any:
@@ -160,7 +161,7 @@ def _colour(picture: Array, thing: Thing) -> Any:
 
 def _guess_mass(model: Model) -> float:
     bounds = model.bounds()
-    points = np.random.default_rng(0).uniform(*bounds, (SAMPLES, 3))  # since its solids overlap
+    points = np.random.default_rng(0).uniform(bounds[0], bounds[1], (SAMPLES, 3))  # since its solids overlap
     inside = Surfaces(0.0, tuple(model.primitives())).distance(points) < 0
     volume, density = np.ptp(bounds, axis=0).prod(), DENSITIES.get(model.parts[0].shape, SOLID)
     return round(float(np.clip(inside.mean() * volume * density, LIGHTEST, HEAVY + AIRY * volume)), 3)

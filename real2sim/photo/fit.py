@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -151,7 +152,7 @@ def _assemble(
     for name in (name for name, one in objects.items() if one.doubtful):
         warnings.append(f"No simple shape explains the outline of '{name}'. Add clicks or a box, or state its `shape`.")
     camera, sigma = view.camera.resized(*photo.size), float(estimate.sigma_on_table(photo.from_working(middle)))
-    said = {"proposed": proposed, "notes": estimate.notes, "warnings": tuple(dict.fromkeys(warnings))}
+    said: dict[str, Any] = {"proposed": proposed, "notes": estimate.notes, "warnings": tuple(dict.fromkeys(warnings))}
     return Twin(hints, camera, estimate.source, scene, objects, arm, sigma, estimate.outline, **said)
 
 
@@ -161,7 +162,7 @@ def _place_arm(view: CameraEstimate, bodies: Mapping[str, Body], hints: PhotoHin
     smallest = sorted(
         bodies, key=lambda name: (not bodies[name].model.loose, np.ptp(corners_of(bodies[name]), 0).prod())
     )
-    used = [bodies[name] for name in ((goal.object, goal.target) if goal else smallest[:1]) if name in bodies]
+    used = [bodies[name] for name in ((goal.object, goal.target) if goal else smallest[:1]) if name and name in bodies]
     fronts = [-body.world_from_body[:2, 0] for body in bodies.values() if body.model.joint]
     reached, avoided = (np.concatenate([*map(corners_of, some), none]) for some in (used, bodies.values()))
     facing = fronts[0] if fronts else None

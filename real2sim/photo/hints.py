@@ -117,7 +117,8 @@ def read_hints(path: Path) -> PhotoHints:
 
 def format_hints(hints: PhotoHints) -> str:
     """Write hints as the YAML text that `read_hints` reads back."""
-    content = {"format": FORMAT_VERSION} | hints.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+    content: dict[str, Any] = {"format": FORMAT_VERSION}
+    content |= hints.model_dump(mode="json", exclude_defaults=True, by_alias=True)
     for hint in content.get("objects", {}).values():
         hint |= {key: hint[key][0] for key in ("click", "exclude") if len(hint.get(key, ())) == 1}
     return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=120, allow_unicode=True)

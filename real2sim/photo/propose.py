@@ -55,9 +55,10 @@ def _find_seeds(picture: Array, taken: Array) -> Iterator[tuple[int, int]]:
 
 
 def _mask_arm(photo: Photo, estimate: CameraEstimate) -> Array:
-    mask = np.zeros(photo.working.shape[:2], np.uint8)
+    height, width = photo.working.shape[:2]
+    mask = np.zeros((height, width), np.uint8)
     if arm := estimate.arm:
-        camera = estimate.camera.resized(*mask.shape[::-1])
+        camera = estimate.camera.resized(width, height)
         joints = np.vstack([np.zeros(3), arm.model.link_poses(arm.joints)[:, :3, 3]])
         for point in np.linspace(joints[:-1], joints[1:], 8).reshape(-1, 3):
             radius = ARM_RADIUS * camera.fx / np.linalg.norm(point - camera.position)

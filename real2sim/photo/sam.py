@@ -95,7 +95,7 @@ def _decode(photo: Photo, prompt: Prompt) -> dict[str, Array]:
     def scaled(pixels: Any) -> Any:
         return torch.tensor((np.reshape(pixels, (-1, 2)) + 0.5) * SIDE / photo.size - 0.5, dtype=torch.float32)
 
-    given = {"image_embeddings": [torch.from_numpy(encoding[name]).float() for name in LEVELS]}
+    given: dict[str, Any] = {"image_embeddings": [torch.from_numpy(encoding[name]).float() for name in LEVELS]}
     if pixels := (*prompt.clicks, *prompt.excluded):
         labels = torch.tensor([[[1] * len(prompt.clicks) + [0] * len(prompt.excluded)]])
         given |= {"input_points": scaled(pixels)[None, None], "input_labels": labels}

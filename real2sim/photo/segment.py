@@ -71,7 +71,8 @@ def list_masks(photo: Photo, prompt: sam.Prompt) -> list[Candidate]:
         maps, qualities = sam.predict(photo, prompt)
         masks = [_keep_marked(photo, cv2.resize(one, photo.working.shape[1::-1]) > 0, prompt) for one in maps]
         stabilities = (maps > 1).sum(axis=(1, 2)) / np.maximum((maps > -1).sum(axis=(1, 2)), 1)
-        photo.cache["masks", prompt] = list(map(Candidate, masks, map(np.count_nonzero, masks), qualities, stabilities))
+        areas = [int(np.count_nonzero(mask)) for mask in masks]
+        photo.cache["masks", prompt] = list(map(Candidate, masks, areas, qualities, stabilities))
     return photo.cache["masks", prompt]
 
 

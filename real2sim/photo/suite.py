@@ -29,7 +29,7 @@ CAMERA, ARM = "photo", "arm"
 _HEAD = f"# Written by `wmbench real2sim photo`. To change it, edit {HINTS} and run that again with --hints.\n"
 _PROPOSALS = "# Name the objects that matter, remove the rest, state a size, and give this file as --hints.\n"
 _TOUCH = {"touching": ["gripper", "table"]}
-_NO_TASK = {
+_NO_TASK: dict[str, Any] = {
     "name": "touch",
     "description": "Touch the table. It stands in for a task until objects are marked.",
     "prompt": "The {actor} touches the table. The camera does not move.",

@@ -68,6 +68,7 @@ class Cameras:
     @cached_property
     def _studio(self) -> Studio | Location:
         episode, plain = self.episode, make_studio(self.episode, ROBOT, self.size, self._fine)
+        assert isinstance(plain, Studio | Location)  # no tracing was asked for
         if self._photo is None or not isinstance(plain, Studio):
             return plain
         if is_alike(read_image(self._photo), plain.backdrop):

@@ -194,7 +194,7 @@ def make_env(n_envs: int = 1, use_async_envs: bool = False, cfg: Any = None, **o
     """
     if n_envs < 1:
         raise WmbenchError(f"The number of environments must be at least 1, not {n_envs}.")
-    defaults = {"render_mode": "rgb_array", "task": getattr(cfg, "task", None) or None}
+    defaults: dict[str, Any] = {"render_mode": "rgb_array", "task": getattr(cfg, "task", None) or None}
     makers = [partial(TaskEnv, **defaults | options)] * n_envs
     if use_async_envs:  # a forked GL context or torch can hang
         return AsyncVectorEnv(makers, context="spawn", autoreset_mode=AutoresetMode.SAME_STEP)

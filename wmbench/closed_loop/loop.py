@@ -23,7 +23,7 @@ from wmbench.scoring.pipeline.job import Job
 from wmbench.utils.digests import digest
 from wmbench.utils.errors import WmbenchError
 
-DEFAULTS = {"control": JOINT_POSITION, "rate": RATE, "cameras": CAMERAS, "width": WIDTH}
+DEFAULTS: dict[str, Any] = {"control": JOINT_POSITION, "rate": RATE, "cameras": CAMERAS, "width": WIDTH}
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,7 +57,8 @@ class SoftwareRenderer(AbstractContextManager["SoftwareRenderer"]):
     ) -> tuple[Array, Array]:
         """Draw a picture and its depth. Each of `sheets` is further triangles (F, 3, 3) in the world, with RGB."""
         self._stage.pose(joints, openings, world_from_body, points)
-        data, parts = self._stage.data, []  # the corners and normals in the camera's frame, and the colours
+        data = self._stage.data
+        parts: list[tuple[Array, Array, Array]] = []  # the corners and normals in the camera's frame, and the colours
         textured = []  # each mesh with a texture, with the number of its first triangle and its faces that are drawn
         for body, corners, normals, offsets, colours, mesh in self._bodies:
             rotation = data.xmat[body].reshape(3, 3)

@@ -70,8 +70,15 @@ class MotionRun(AbstractContextManager["MotionRun"]):
             raise WmbenchError(f"{next(iter(refused.values()))} Use --engine mujoco.")
         names = list(dict.fromkeys(one.task.name for one in episodes))
         owed = dict.fromkeys(one.task.name for one in subset.episodes if not one.task.example)
-        call = {"command": "execute", "input": None, "model": model, "suite": suite.name, "subset": subset.name}
-        call |= {"tasks": names, "episode": None, "fps": None, "samples": samples, "fragility": 0}
+        call: dict[str, Any] = {"command": "execute", "input": None, "model": model, "suite": suite.name}
+        call |= {
+            "subset": subset.name,
+            "tasks": names,
+            "episode": None,
+            "fps": None,
+            "samples": samples,
+            "fragility": 0,
+        }
         self.details: dict[str, Any] = {
             "settings": call | self.pipeline.settings() | dict(settings),
             **{"extractor": None, "fragility": None, "engine": self.pipeline.engine_description, "models_sha256": {}},

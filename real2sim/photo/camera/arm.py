@@ -77,7 +77,7 @@ def _fit(extractor: Any, picture: Array, lens: Lens, model: RobotModel) -> _Fit 
     if np.mean(seen.misses(view) < INLIER) < LEAST_INLIERS:
         return None
     opening = model.gripper.max_opening if opening > OPEN * model.gripper.max_opening else opening
-    bounds = [replace(seen, sigmas=KEYPOINT_BIAS * seen.sigmas), *list_bounds(lens)]
+    bounds: list[Term] = [replace(seen, sigmas=KEYPOINT_BIAS * seen.sigmas), *list_bounds(lens)]
     photo, terms = ArmPhoto(picture, view, opening), [*bounds, *list_habits()]
     view = photo.align(photo.explore(view, terms, first_link=2), terms, FINE[:1], first_link=2)[0]
     angles, odds = photo.scan(view, 1, terms)

@@ -11,7 +11,7 @@ import numpy as np
 from real2sim.photo.camera.arm_priors import list_bounds, list_habits
 from real2sim.photo.camera.arm_view import ArmView
 from real2sim.photo.camera.priors import Lens
-from real2sim.photo.camera.solver import Residuals, measure_cost, solve
+from real2sim.photo.camera.solver import Residuals, Term, measure_cost, solve
 from wmbench.core.geometry import Array, invert, rotation_from_vector, transform
 from wmbench.core.robot.kinematics import attached_points
 from wmbench.core.robot.model import RobotModel
@@ -95,7 +95,7 @@ def _look_closely(extractor: Any, picture: Array, lens: Lens, view: ArmView) -> 
         found, arm = extractor.sight_arm(picture, view.camera, Robot(view.joints, opening, model=view.model))
         if len((seen := Keypoints(*found)).links) < LEAST_POINTS:
             return None
-        terms = [seen, *list_bounds(lens), *list_habits()]
+        terms: list[Term] = [seen, *list_bounds(lens), *list_habits()]
         view, opening = replace(view, joints=arm.joints), arm.opening
         view = solve(solve(view, [replace(seen, sigmas=4 * seen.sigmas), *terms[1:]], 6, 0.1), terms, 20)
     return view, seen, opening

@@ -34,6 +34,7 @@ class Lines:
     axes: Array | None = None  # (N,) 0 and 1 are level, and 2 is upright
 
     def __call__(self, view: View) -> Residuals:
+        assert self.axes is not None
         camera, directions = view.camera, rotation_about_z(view.room).T[self.axes]
         normals = self._planes(camera)
         sigmas = self._sigmas(camera, directions[:, None])[:, 0]

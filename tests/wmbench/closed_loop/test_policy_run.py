@@ -9,7 +9,7 @@ import pytest
 import wmbench
 from wmbench.closed_loop.loop import play
 from wmbench.closed_loop.played import Played
-from wmbench.closed_loop.policies.load import name_policy
+from wmbench.closed_loop.policies.names import name_policy
 
 MOODY = """
 import os, time

@@ -59,9 +59,9 @@ async def _serve(run: AgentRun, on_end: Callable[[Run], None]) -> None:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(end_on_signal)
             try:
-                async with stdio_server() as streams:
+                async with stdio_server() as (incoming, outgoing):
                     server = make_server(run)
-                    await server.run(*streams, server.create_initialization_options())
+                    await server.run(incoming, outgoing, server.create_initialization_options())
             except* (BrokenPipeError, anyio.BrokenResourceError):
                 pass  # the client left before it had its answer
             tasks.cancel_scope.cancel()

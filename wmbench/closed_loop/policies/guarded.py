@@ -12,7 +12,7 @@ from typing import Any
 from wmbench.closed_loop.controls import Control
 from wmbench.closed_loop.observation import Observation
 from wmbench.closed_loop.policies.hosted import Hosted, Loaded, call_in_worker
-from wmbench.closed_loop.policies.load import is_server, name_policy
+from wmbench.closed_loop.policies.names import is_server, name_policy
 from wmbench.closed_loop.policies.protocol import HUNG, PolicyError
 from wmbench.core.geometry import Array
 from wmbench.scoring.parallel.worker import LONGEST_LOADING, GoneError, Worker

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from wmbench.closed_loop.policies.names import is_file, is_server, name_policy
 from wmbench.closed_loop.policies.protocol import Policy
 from wmbench.utils.errors import WmbenchError, require
 from wmbench.utils.user_code import import_callable
@@ -18,15 +18,6 @@ from wmbench.utils.user_code import import_callable
 _FORMS = (
     "Give module:name, a file of `wmbench policy train`, a LeRobot checkpoint's folder or Hub id, or ws://HOST:PORT."
 )
-
-
-def is_server(spec: str) -> bool:
-    return spec.lower().startswith(("ws://", "wss://"))
-
-
-def is_file(spec: str) -> bool:
-    """Tell whether a policy is named by the path of a file or a folder."""
-    return os.path.exists(spec)  # noqa: PTH110 (Path.exists raises for a name that is too long)
 
 
 def load_policy(spec: str | Callable[..., Any], options: Mapping[str, Any]) -> Policy:
@@ -44,18 +35,6 @@ def load_policy(spec: str | Callable[..., Any], options: Mapping[str, Any]) -> P
     if not callable(policy):
         raise WmbenchError(f"The policy {name_policy(spec)} cannot be called. Give it a __call__(self, observation).")
     return policy
-
-
-def name_policy(spec: str | Callable[..., Any]) -> str:
-    """Name a policy without the folders above it, and without a server's credentials."""
-    if not isinstance(spec, str):
-        return getattr(spec.func if isinstance(spec, partial) else spec, "__name__", type(spec).__name__)
-    if is_server(spec):
-        return re.sub(r"(?<=//)[^/]*@|[?#].*", "", spec).rstrip("/")
-    if is_file(spec):  # LeRobot's are like NAME/checkpoints/020000/pretrained_model
-        parts = [part for part in Path(spec).resolve().parts if part != "pretrained_model"]
-        return "-".join(parts[-3::2]) if parts[-2:-1] == ["checkpoints"] else parts[-1]
-    return Path(spec).name if ":" in spec else spec
 
 
 def _find(spec: str) -> Callable[..., Any]:

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from wmbench.closed_loop.cameras import MAIN, WRIST
 from wmbench.closed_loop.observation import Observation
-from wmbench.closed_loop.policies.load import name_policy
+from wmbench.closed_loop.policies.names import name_policy
 from wmbench.closed_loop.policies.protocol import BAD_ACTION, PolicyError, UnavailableError
 from wmbench.core.geometry import Array
 from wmbench.core.robot.model import RobotModel

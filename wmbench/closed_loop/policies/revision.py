@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from wmbench.closed_loop.policies.load import is_file
+from wmbench.closed_loop.policies.names import is_file
 from wmbench.utils.digests import Digests, digest, files_below
 from wmbench.utils.user_code import hash_model
 
@@ -63,5 +63,5 @@ def _named_weights(values: Mapping[str, Any]) -> list[str]:
 
 
 def _is_users(path: Any) -> bool:
-    installed = (sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(__file__).parents[2])
+    installed = (sys.prefix, sys.base_prefix, site.getusersitepackages(), str(Path(__file__).parents[2]))
     return isinstance(path, str) and is_file(path) and not any(map(Path(path).absolute().is_relative_to, installed))

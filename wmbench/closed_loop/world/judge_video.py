@@ -42,7 +42,7 @@ def judge_video(video: Path, first_frame: Array, episode: Episode, extractor: Ex
         apparent = ApparentSuccess(True, f"By {done:.1f} s this appears to hold: {task.goal}.")
     else:
         apparent = apparent_success(tracks, actions, clip.camera, scene, task)
-    evidence = Evidence(clip.camera, clip.time, clip.shot and clip.shot.cut, actions.trace, tracks)
+    evidence = Evidence(clip.camera, clip.time, clip.shot.cut if clip.shot else None, actions.trace, tracks)
     progress = progress_in_video(depicted, actions, task)
     return Shown(apparent, progress, seen, evidence, (*clip.warnings, *warnings))
 

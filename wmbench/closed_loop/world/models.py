@@ -46,7 +46,7 @@ class UsersWorld:
 
     def __init__(self, model: Callable[..., Any], assets: Assets) -> None:
         self._model, self._assets = model, assets
-        self.cameras = picture_names(getattr(model, "cameras", [MAIN]), arms=1)
+        self.cameras: Sequence[str] = picture_names(getattr(model, "cameras", [MAIN]), arms=1)
         if MAIN not in self.cameras:
             raise WmbenchError(f"A world model's `cameras` must include {MAIN}, in which its video is judged.")
         self._reset()  # or its hash would depend on its last episode

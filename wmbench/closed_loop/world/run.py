@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wmbench.closed_loop.cameras import MAIN, check_can_draw
-from wmbench.closed_loop.policies.load import name_policy
+from wmbench.closed_loop.policies.names import name_policy
 from wmbench.closed_loop.run import run_policy
 from wmbench.closed_loop.world.models import AlwaysSucceeds, Simulator, UsersWorld, World
 from wmbench.closed_loop.world.player import WorldPlayer

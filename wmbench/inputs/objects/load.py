@@ -34,7 +34,7 @@ def load_model(content: Any, folder: Path) -> Model:
     fields = {name: getattr(entry, name) for name in entry.model_fields_set}
     if not any(isinstance(part, MeshFile) for part in entry.parts):
         return Model(**fields)
-    parts, links, sources = list[Any](), list[ConvertedLink](), []
+    parts, links, sources = list[Any](), list[ConvertedLink](), list[str]()
     for part in entry.parts:
         if isinstance(part, MeshFile):
             found = _load_file(part, folder, entry.loose, len(entry.parts) == 1)
@@ -43,17 +43,18 @@ def load_model(content: Any, folder: Path) -> Model:
         else:
             parts.append(part)
     if not links:
-        return _check_mass(Assembly(**fields | {"parts": parts, "source": digest(sources)}))
+        return _check_mass(Assembly.model_validate(fields | {"parts": parts, "source": digest(sources)}))
     if entry.joint or entry.spring or ("fixed" in fields and not entry.fixed) or not parts:
         names = ", ".join(str(link.name) for link in links)
         raise ValueError(f"a file with joints ({names}) needs a base that is fixed. Lock them with `moving: []`")
     if len({link.name for link in links}) < len(links):
         raise ValueError("two of its joints have the same name. Choose one with `moving`")
-    whole = Model(**fields | {"parts": [*parts, *(part for link in links for part in link.parts)], "fixed": True})
+    moving = [part for link in links for part in link.parts]
+    whole = Model.model_validate(fields | {"parts": [*parts, *moving], "fixed": True})
     base = whole.model_copy(update={"parts": tuple(parts)})
     moved = tuple((str(link.name), _build_link(whole, link)) for link in links)
-    return Assembly(
-        **dict(base) | {"mass": whole.mass_of(base.primitives()), "source": digest(sources), "links": moved}
+    return Assembly.model_validate(
+        dict(base) | {"mass": whole.mass_of(base.primitives()), "source": digest(sources), "links": moved}
     )
 
 
@@ -135,4 +136,4 @@ def _build_link(whole: Model, link: ConvertedLink) -> Model:
         own["hinge"], pull = link.hinge, link.hinge.reach(centre) * np.linalg.norm(level)
     least = round(float(STAYS_PUT * GRAVITY * mass * pull), 4)
     own = {key: joint.model_copy(update={"friction": max(joint.friction, least)}) for key, joint in own.items()}
-    return Model(**dict(whole) | own | {"parts": link.parts, "mass": mass, "fixed": False})
+    return Model.model_validate(dict(whole) | own | {"parts": link.parts, "mass": mass, "fixed": False})

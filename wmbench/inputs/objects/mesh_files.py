@@ -33,7 +33,7 @@ _MAP_OPTIONS = re.compile(r"^(?:-\w+(?:\s+(?:[-+.\d]+|on|off)(?=\s))+\s+)*")
 def read_mesh(sources: Sources, painted: bool) -> Link:
     """Read a mesh, with its materials if it is to be `painted` by them."""
     path, content = sources.path, sources.read(sources.path)
-    kind, paints, files = path.suffix.lower()[1:], dict[str, Paint](), {}
+    kind, paints, files = path.suffix.lower()[1:], dict[str, Paint](), dict[str, bytes]()
     if not content.strip():
         raise WmbenchError(f"{path} is empty.")
     try:

@@ -67,10 +67,10 @@ def settle(solids: Sequence[Primitive], up: str, stated: bool) -> Array:
         others = (axis for axis in ("y", "z", "x", "-y", "-z", "-x") if axis != up)
         stands = next((a for a in others if not _roll([s.moved(upright(a) @ upright(up).T) for s in solids])[1]), None)
         raise ValueError(f"falls over with {up} up. {_advise(stands, up)}")
-    axis, is_round = cross(down, np.array([0, 0, -1.0])), any(one.kind in ("capsule", "cylinder") for one in solids)
-    if falls or is_round or np.linalg.norm(axis) < 1e-4:  # the corners of a round solid only stand in for it
+    pivot, is_round = cross(down, np.array([0, 0, -1.0])), any(one.kind in ("capsule", "cylinder") for one in solids)
+    if falls or is_round or np.linalg.norm(pivot) < 1e-4:  # the corners of a round solid only stand in for it
         return np.eye(4)
-    return transform(rotation=rotation_from_vector(axis / np.linalg.norm(axis) * np.arccos(-down[2])))
+    return transform(rotation=rotation_from_vector(pivot / np.linalg.norm(pivot) * np.arccos(-down[2])))
 
 
 def _advise(better: str | None, up: str) -> str:

@@ -35,7 +35,7 @@ def check_mark(path: Path, suite: Suite, episode: Episode) -> None:
 
 
 def _head(episode: Episode) -> str:
-    shared = episode.entry and episode.entry.pictured_as
+    shared = episode.entry.pictured_as if episode.entry else None
     return f"wmbench layout 1 of {(episode if shared is None else replace(episode, number=shared)).stem}:"
 
 

@@ -59,7 +59,8 @@ def load_suite(suite: str | Path) -> Suite:
     for name, stand in header.arms.items():
         with _locate_errors(f"{source}, arm '{name}'"):
             _check_joints(stand.joints, robot)
-    texts, tasks, episodes, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, [], []
+    texts, tasks, varied = [read_text(one) for one in dict.fromkeys((path, source))], {}, []
+    episodes: list[Episode] = []
     if robot != FRANKA:  # it counts by its content, wherever its files are
         texts = [_ROBOT_LINE.sub("", text) for text in texts]
         texts[-1] += f"\nrobot {robot.digest}"
@@ -114,8 +115,8 @@ def load_suite(suite: str | Path) -> Suite:
 
 
 def make_stage(header: SuiteFile, file: TaskFile, robot: RobotModel) -> Stage:
-    builders = (partial(build, header, file, model=robot) for build in (_build_view, _build_robots))
-    return Stage(header, file, *builders)
+    view, robots = partial(_build_view, header, file, model=robot), partial(_build_robots, header, file, model=robot)
+    return Stage(header, file, view, robots)
 
 
 @contextmanager
@@ -150,9 +151,24 @@ def _build_episode(stage: Stage, entry: EpisodeEntry, task: Task, splats: Path |
     prompts = {form: tuple(map(fill, texts)) for form, texts in file.prompts if texts}
     if (prompts or entry.swap) and (cause := find_ambiguity(templates, header, objects, named_objects(task.goal))):
         raise ValueError(cause)
-    files, corrections = (first_frame, prompt, entry.prompt_file), tuple(entry.prompt_corrections.items())
-    shown = (actor, corrections, entry.look or PLAIN, entry.factor, prompts, nouns, entry)
-    return Episode(task, entry.number, scene, camera, *files, file.expert, splats, *shown)
+    return Episode(
+        task=task,
+        number=entry.number,
+        scene=scene,
+        camera=camera,
+        first_frame=first_frame,
+        prompt=prompt,
+        prompt_file=entry.prompt_file,
+        expert=file.expert,
+        splats=splats,
+        actor=actor,
+        prompt_corrections=tuple(entry.prompt_corrections.items()),
+        look=entry.look or PLAIN,
+        factor=entry.factor,
+        prompts=prompts,
+        nouns=nouns,
+        entry=entry,
+    )
 
 
 def _build_view(header: SuiteFile, file: TaskFile, entry: EpisodeEntry, model: RobotModel) -> tuple[Scene, Camera]:

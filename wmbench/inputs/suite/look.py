@@ -33,7 +33,7 @@ class Room(Strict):
     floor: Colour = (0.5, 0.45, 0.41)
     flooring: Flooring = "boards"
     furniture: tuple[tuple[Furniture, float], ...] = Field(  # each with its metres to the right of the table's middle
-        (("bookcase", -1.2), ("small_print", -0.42), ("large_print", 0.62), ("socket", 0.85), ("plant", 1.28)),
+        default=(("bookcase", -1.2), ("small_print", -0.42), ("large_print", 0.62), ("socket", 0.85), ("plant", 1.28)),
         max_length=20,
     )
 

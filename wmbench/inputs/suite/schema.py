@@ -154,9 +154,9 @@ class EpisodeEntry(Strict):
     look: Look | None = None
     wording: str | None = None  # in place of the task's `prompt`, and filled in likewise
     factor: Name | None = None  # what is changed in it, by which scores are broken down
-    layout: int | None = Field(None, ge=0)  # shared by episodes whose objects stand alike; by default its number
+    layout: int | None = Field(default=None, ge=0)  # shared by episodes whose objects stand alike; else its own number
     swap: tuple[Name, Name] | None = None  # two objects; the goal with them exchanged is the other instruction
-    pictured_as: int | None = Field(None, ge=0)  # the episode of the same scene whose rendered first frame it shares
+    pictured_as: int | None = Field(default=None, ge=0)  # the episode of the same scene whose first frame it shares
 
 
 class Prompts(Strict):

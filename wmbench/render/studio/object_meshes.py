@@ -107,7 +107,7 @@ def _mesh_stack(parts: Sequence[Part], finish: str) -> Mesh:
         discs = [disc for disc in parts if isinstance(disc, Cylinder)]
         steps = [(disc.radius, disc.at[2] - part.at[2] + z) for disc in discs for z in (0, disc.height)]
         rounding = SOFT_ROUNDING if len(discs) > 1 or finish in FOOD else ROUNDING
-        flat = steps[-1][1] < 2 * part.radius
+        flat = steps[-1][1] < 2 * discs[0].radius
         mesh = rounded.lathe([(0, 0), *steps, (0, steps[-1][1])], rounding, flat=flat)
     return mesh.moved(transform(part.at))
 

@@ -53,7 +53,7 @@ def export_usd(suite: Path | str, task: str, episode: int, *, out: Path | str | 
         raise WmbenchError(f"{path} {cause}. Choose another --out.")
     looks = read_looks(found.splats, found.scene) if found.splats else None
     try:
-        write_stage(path, found.scene, found.camera, looks=looks, look=found.entry and found.entry.look)
+        write_stage(path, found.scene, found.camera, looks=looks, look=found.entry.look if found.entry else None)
     except OSError as error:
         raise WmbenchError(f"Cannot write {path}: {error.strerror or error}.") from error
     return path

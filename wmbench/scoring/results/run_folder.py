@@ -77,8 +77,10 @@ _PACKAGES = (
 )
 _PLUGINS = ("engine", "extractor", *STANDARD_OPTIONS, "options")
 # The settings that make a command. One that a run lacks is None.
-_IDENTITY = ("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", "baseline", *_PLUGINS)
-_IDENTITY += ("policy", "policy_options", "control", "rate", "cameras", "width", "chunk", "suite_sha256", *OF_THE_LOOP)
+_IDENTITY = (
+    *("command", "input", "model", "suite", "subset", "tasks", "episode", "fps", "baseline", *_PLUGINS),
+    *("policy", "policy_options", "control", "rate", "cameras", "width", "chunk", "suite_sha256", *OF_THE_LOOP),
+)
 
 
 @dataclass(frozen=True)

@@ -61,8 +61,8 @@ def baseline(
     chosen, workers = find_subset(loaded, subset), most_workers([engine], jobs)
     names, unfit = _select_tasks(kind, chosen, tasks)
     key = digest(kind, {one.task.name: one.expert for one in loaded.episodes}, sources_of(_CODE))
-    about = {"model": f"{kind} baseline", "key": key, "engine": engine}
-    with MotionRun(chosen, names, out=out, settings={"baseline": kind}, **about) as writer:
+    model, settings = f"{kind} baseline", {"baseline": kind}
+    with MotionRun(chosen, names, out=out, model=model, key=key, engine=engine, settings=settings) as writer:
         writer.details["refused_tasks"] |= unfit
         pending, report = writer.pending, progress or (lambda *_: None)
         report(done := len(writer.jobs) - len(pending), len(writer.jobs))

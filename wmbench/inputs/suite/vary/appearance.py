@@ -55,8 +55,8 @@ def draw_room(factor: RoomFactor, draws: Draws) -> tuple[Room, Tabletop]:
             furniture.append((piece, round(x + WIDTHS[piece] / 2, 2)))
             x += WIDTHS[piece] + draws.between(*BETWEEN_PIECES)
     room = {"wall": wall, "floor": floor, "flooring": flooring, "furniture": furniture}
-    room["panels"] = panels if draws.share() < PANELLED else None
-    return Room.model_validate(room), draws.choose(factor.tables or TABLES)
+    panelling = {"panels": panels if draws.share() < PANELLED else None}
+    return Room.model_validate(room | panelling), draws.choose(factor.tables or TABLES)
 
 
 def draw_light(factor: LightFactor, draws: Draws) -> Light:

@@ -1,7 +1,7 @@
 """The drawn scenes that a built-in suite ships, in `drawn/TASK.json`.
 
 Drawing them solves inverse kinematics, which takes seconds, and may round otherwise on another processor.
-`python -m wmbench.inputs.suite.vary.freeze` writes the files.
+`python -m wmbench.inputs.suite.freeze` writes the files.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -56,11 +57,12 @@ def _make_key(stage: Stage, scenes: Sequence[EpisodeEntry]) -> str:
     """Hash what places the objects, arms and camera. Colours, finishes, rooms and other tasks' models do not."""
     header, file = stage.header, stage.file
     looks = dict.fromkeys(Factors.model_fields.keys() - {"one_at_a_time", "distractors", "start", "camera"}, True)
-    shared = {"arms": dict.fromkeys(file.arms, True), "cameras": {file.camera: True}, "vary": True}
+    shared: dict[str, Any] = {"arms": dict.fromkeys(file.arms, True), "cameras": {file.camera: True}, "vary": True}
     shared |= {"seed": True, "robot": True, "table": {"height": True, "x": True, "y": True}}
+    own = dict.fromkeys(("arms", "camera", "objects", "vary"), True)
     ranges = [
         part.model_dump(mode="json", include=fields, exclude={"vary": looks}, exclude_unset=True)
-        for part, fields in ((header, shared), (file, {"arms", "camera", "objects", "vary"}))
+        for part, fields in ((header, shared), (file, own))
     ]
     used = sorted({one.model for scene in scenes for one in (file.objects | scene.objects).values()})
     return digest(json.dumps(ranges, sort_keys=True), [_measure(header.models.get(name)) for name in used])[:16]

@@ -54,7 +54,7 @@ def draw_place(scene: Scene, draws: Draws) -> tuple[float, float]:
 @lru_cache(maxsize=16)
 def _measure_reach(model: RobotModel, table: float) -> float:
     """Find the farthest radius at which an arm can work on a table that is `table` metres above its base."""
-    down, guesses, reached = model.tool_pose(model.home)[:3, :3], [model.home] * len(HEIGHTS), []
+    down, guesses, reached = model.tool_pose(model.home)[:3, :3], [model.home] * len(HEIGHTS), list[float]()
     for radius in RADII:
         poses = (transform((radius, 0, table + height), down) for height in HEIGHTS)
         solved = [solve_pose(model, pose, guess) for pose, guess in zip(poses, guesses, strict=True)]

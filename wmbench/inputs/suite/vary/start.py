@@ -29,7 +29,7 @@ def draw_starts(scene: Scene, camera: Camera, factor: StartFactor, draws: Draws)
     lowest, nearest = np.minimum(own[:, 2], top + CLEARANCE), min(APART, float(np.linalg.norm(own[0] - own[-1])))
     hidden = measure_hidden(scene, camera)
     for _ in range(TRIES):
-        robots = tuple(moved for robot in scene.robots if (moved := _move(robot, factor, draws)))
+        robots = tuple(one for robot in scene.robots if (one := _move(robot, factor, draws)))
         if len(robots) < len(own):
             continue
         tools, moved = _locate_tools(robots), replace(scene, robots=robots)

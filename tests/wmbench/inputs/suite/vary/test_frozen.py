@@ -6,8 +6,8 @@ import pytest
 
 import wmbench
 from wmbench.inputs.suite.assets import find_assets
+from wmbench.inputs.suite.freeze import find_unfrozen, freeze
 from wmbench.inputs.suite.subsets import lite_episodes
-from wmbench.inputs.suite.vary.freeze import find_unfrozen, freeze
 from wmbench.utils.digests import digest
 
 
@@ -21,7 +21,7 @@ def edit(path, old, new):
 
 
 def test_every_task_of_the_varied_suites_is_frozen():
-    assert not find_unfrozen("varied-robot"), "Run: python -m wmbench.inputs.suite.vary.freeze"
+    assert not find_unfrozen("varied-robot"), "Run: python -m wmbench.inputs.suite.freeze"
 
 
 def test_both_varied_suites_have_the_same_scenes_and_a_lite_subset_of_every_task():

@@ -1,6 +1,6 @@
 """The script that freezes the drawn scenes of `varied-robot`, which `varied-human` shares.
 
-Run `python -m wmbench.inputs.suite.vary.freeze`. It leaves a task alone while its ranges and objects' sizes stay.
+Run `python -m wmbench.inputs.suite.freeze`. It leaves a task alone while its ranges and objects' sizes stay.
 """
 
 from __future__ import annotations
