@@ -24,8 +24,8 @@ PAGES = [*GUIDE, *sorted(ROOT.glob("docs/reference/*.md")), *sorted(ROOT.glob("r
 CODE_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 RUN = {"tasks", "execute", "leaderboard", "compare", "correlate", "report", "replay", "export"}
 DRY_RUN = {"score", "sweep"}
-# These come from commands that need GL, PhysX or a download, or that take too long.
-ABSENT = {"my-demos", "runs/physx", "still"}
+# These come from commands that need GL, PhysX, Blender or a download, or that take too long.
+ABSENT = {"--trace", "my-demos", "runs/physx", "still"}
 
 
 def name_of(page):
