@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import print_json, progress_bar, resumable, say, warn
-from wmbench.cli.robot_option import choose_suite, needs_rendering, render_frames
+from wmbench.cli.robot_option import choose_suite, render_frames
 from wmbench.cli.run_table import print_problems, print_run
 
 MODEL_HELP = "A diffusers folder or Hub name, module:function, or a Veo model such as veo-3.1-generate-001."
@@ -64,7 +64,7 @@ def evaluate(
     Example: wmbench evaluate Wan-AI/Wan2.2-TI2V-5B-Diffusers --suite sim-robot --subset lite --out runs/wan
     """
     given = dict(locals())
-    if needs_rendering(chosen := choose_suite(suite, robot), chosen != suite):
+    if (chosen := choose_suite(suite, robot)) != suite:
         render_frames(suite := chosen, tasks or (), subset, episode)
     with resumable():
         from wmbench.generation.evaluate import agree, generate, score_generated, without_keys

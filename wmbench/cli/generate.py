@@ -71,12 +71,10 @@ def frames(
 
 
 def _render(suite: Suite, tasks: Sequence[str] = (), trace: options.Trace = None) -> None:
-    from wmbench.inputs.suite.assets import pictures_folder
     from wmbench.synthetic.filming.first_frames import write_frames
 
     with resumable(), progress_bar("Rendering") as progress:
         count = len(write_frames(suite, tasks, progress, trace))
-    folder = pictures_folder(suite)
-    say(f"Rendered {count} first frames in {folder}." if count else f"{folder} lacks no first frame.")
+    say(f"Rendered {count} first frames in {suite.folder}." if count else f"{suite.folder} lacks no first frame.")
     if trace and (kept := len({episode.first_frame for episode in suite.select(tasks)}) - count):
         say(f"Kept {kept} that were there. To trace one anew, delete it, unless a model has been given it.")

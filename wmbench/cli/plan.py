@@ -11,7 +11,7 @@ import wmbench
 from wmbench.cli import options
 from wmbench.cli.evaluate import MODEL_HELP, ask_to_pay
 from wmbench.cli.output import print_json, progress_bar, resumable, warn
-from wmbench.cli.robot_option import choose_suite, needs_rendering, render_frames
+from wmbench.cli.robot_option import choose_suite, render_frames
 from wmbench.cli.run_table import print_problems, print_run
 
 
@@ -48,7 +48,7 @@ def plan(
     Example: wmbench plan my_model:generate --suite sim-robot --task pick --rounds 3 --out runs/planned
     """
     call = options.keywords(locals(), "suite", "robot", "setting", "yes")
-    if needs_rendering(chosen := choose_suite(suite, robot), chosen != suite):
+    if (chosen := choose_suite(suite, robot)) != suite:
         render_frames(chosen, tasks or (), subset)
     settings = dict(options.parse_option(text, "--set") for text in setting or ())
     with resumable(), progress_bar("Planning", lines=True) as progress:

@@ -11,7 +11,7 @@ import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import print_json, print_tables, progress_bar, resumable, warn
 from wmbench.cli.ranking import Exports
-from wmbench.cli.robot_option import needs_rendering, render_frames
+from wmbench.cli.robot_option import render_frames
 from wmbench.cli.scoring import finish_run
 
 
@@ -21,7 +21,7 @@ def run_in_world(call: dict[str, Any], world: str, weights: Path | None, other_r
     from wmbench.analysis.ranking.world_tables import tables_of_world
     from wmbench.scoring.results.world_runs import STAND_INS
 
-    if needs_rendering(call["suite"], other_robot) and world not in STAND_INS:
+    if other_robot and world not in STAND_INS:
         render_frames(call["suite"], call["tasks"], call["subset"])
     with resumable(), progress_bar("Imagining") as progress:
         done = wmbench.run_in_world(**call, world=world, weights=weights, warn=warn, progress=progress)

@@ -20,15 +20,8 @@ def choose_suite(suite: str, robot: str | None) -> str:
     return suite if loaded.sha256 == wmbench.load_suite(suite).sha256 else str(path)
 
 
-def needs_rendering(suite: str, other_robot: bool) -> bool:
-    """Tell whether a suite's first frames are rendered when they are first asked for."""
-    from wmbench.inputs.suite.locate import is_rendered_on_demand
-
-    return other_robot or is_rendered_on_demand(suite)
-
-
 def render_frames(suite: str, tasks: Sequence[str], subset: str | None, episode: int | None = None) -> None:
-    """Render those first frames of a suite that a command needs, unless they exist."""
+    """Render those first frames of a robot's suite that a command needs, unless they exist."""
     from wmbench.scoring.discovery.episode_list import find_subset
     from wmbench.synthetic.filming.first_frames import write_frames
 

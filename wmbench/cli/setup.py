@@ -12,7 +12,7 @@ from typer import Exit, Option
 import wmbench
 from wmbench.cli import options
 from wmbench.cli.output import console, print_json, print_tables, progress_bar, resumable, say, warn
-from wmbench.cli.robot_option import choose_suite, needs_rendering, render_frames
+from wmbench.cli.robot_option import choose_suite, render_frames
 from wmbench.inputs.suite.fetch import COMMIT, HAND_FOLDER, URL
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.table import Table
@@ -97,7 +97,7 @@ def inputs(
     from wmbench.inputs.suite.model_inputs import MANIFEST, corrected_prompts, skipped_examples, write_inputs
     from wmbench.scoring.discovery.episode_list import find_subset
 
-    if needs_rendering(chosen_suite := choose_suite(suite, robot), chosen_suite != suite):
+    if (chosen_suite := choose_suite(suite, robot)) != suite:
         render_frames(chosen_suite, tasks or (), subset)
     loaded = wmbench.load_suite(chosen_suite)
     chosen = find_subset(loaded, subset)

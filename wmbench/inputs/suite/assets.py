@@ -10,7 +10,6 @@ from pathlib import Path
 import platformdirs
 
 from wmbench.inputs.suite.frame_marks import check_mark
-from wmbench.inputs.suite.locate import is_rendered_on_demand
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.files import read_text
@@ -24,13 +23,6 @@ def default_clone() -> Path:
     return Path(os.environ.get(VARIABLE) or platformdirs.user_cache_path("wmbench") / "robowm").expanduser()
 
 
-def pictures_folder(suite: Suite) -> Path:
-    """Locate the folder that a suite's own first frames are relative to. An installed package may be read-only."""
-    if is_rendered_on_demand(suite.folder):
-        return platformdirs.user_cache_path("wmbench") / "suites" / f"{suite.name}-{suite.sha256[:12]}"
-    return suite.folder
-
-
 @dataclass(frozen=True)
 class Assets:
     suite: Suite
@@ -39,7 +31,7 @@ class Assets:
     def first_frame(self, episode: Episode) -> Path:
         if episode.first_frame is None:
             raise WmbenchError(f"{episode.stem} of {self.suite.name} has no `first_frame`, and videos need one.")
-        render = f"Render it with `wmbench frames --suite {shlex.quote(str(self.suite.folder))}`, or check its path."
+        render = f"Render it with `wmbench frames --suite {shlex.quote(str(self.folder))}`, or check its path."
         check_mark(path := self._existing(episode.first_frame, render), self.suite, episode)
         return path
 
@@ -65,7 +57,7 @@ class Assets:
 def find_assets(suite: Suite, folder: Path | str | None = None) -> Assets:
     """Find the suite's own folder, or for a real suite the clone in `folder`, the environment or the cache."""
     if not suite.needs_clone:
-        return Assets(suite, pictures_folder(suite))
+        return Assets(suite, suite.folder)
     folder = Path(folder) if folder else default_clone()
     if not folder.is_dir():
         raise WmbenchError(f"The assets of {suite.name} are missing: there is no folder {folder}. {_WAY_OUT}")

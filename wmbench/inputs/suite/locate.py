@@ -12,7 +12,6 @@ from wmbench.utils.yaml_file import find_yaml, read_yaml
 SUITE_STEM = "suite"
 SUITE_FILE = f"{SUITE_STEM}.yaml"
 FRAMES = "frames"
-VARIED = ("varied-robot", "varied-human")
 
 
 def built_in_suites() -> dict[str, Path]:
@@ -20,13 +19,6 @@ def built_in_suites() -> dict[str, Path]:
     package = Path(wmbench.__file__).parent
     folder = package / "_tasks" if (package / "_tasks").is_dir() else package.parent / "tasks"
     return {path.parent.name: path.parent for path in sorted(folder.glob(f"*/{SUITE_FILE}"))}
-
-
-def is_rendered_on_demand(suite: str | Path) -> bool:
-    """Tell whether a suite's name or folder is that of a varied suite that ships no first frames."""
-    folders = {name: folder for name, folder in built_in_suites().items() if name in VARIED}
-    folder = folders.get(str(suite), Path(suite)).resolve()
-    return folder in [one.resolve() for one in folders.values()] and not (folder / FRAMES).is_dir()
 
 
 def suite_file(suite: str | Path) -> Path:

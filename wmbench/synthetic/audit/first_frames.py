@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wmbench.core.geometry import Array
-from wmbench.inputs.suite.assets import default_clone, pictures_folder
+from wmbench.inputs.suite.assets import default_clone
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.inputs.video.decode import read_image
 from wmbench.render.photo.agreement import Agreement, compare_outlines
@@ -30,7 +30,7 @@ def check_cameras(suite: Suite, episodes: Sequence[Episode]) -> Iterator[tuple[E
 
     One object proves little, since it may be clear, or of its table's colour. Most must disagree, or else the arm.
     """
-    folder = default_clone() if suite.needs_clone else pictures_folder(suite)
+    folder = default_clone() if suite.needs_clone else suite.folder
     groups: dict[bytes, list[Episode]] = {}
     for episode in episodes:
         if episode.first_frame and (folder / episode.first_frame).is_file():

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from wmbench.inputs.suite.assets import pictures_folder
 from wmbench.inputs.suite.frame_marks import check_mark, make_mark
 from wmbench.inputs.suite.suite import Episode, Suite
 from wmbench.render.cycles.program import Quality
@@ -64,4 +63,4 @@ def frame_path(suite: Suite, episode: Episode) -> Path:
         raise WmbenchError(
             f"{episode.stem} of {suite.name} has no `first_frame` to write. Add `frames: frames` to {suite.file}."
         )
-    return pictures_folder(suite) / episode.first_frame
+    return suite.folder / episode.first_frame

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 import wmbench
-from wmbench.inputs.suite.assets import find_assets
 from wmbench.inputs.suite.freeze import find_unfrozen, freeze
 from wmbench.inputs.suite.subsets import lite_episodes
 from wmbench.utils.digests import digest
@@ -52,13 +51,3 @@ def test_frozen_scenes_are_the_drawn_ones_until_what_places_them_changes(edit_ta
     edit(pick, '"objects"', '"things"')
     with pytest.raises(wmbench.WmbenchError, match=r"pick\.json is damaged"):
         wmbench.load_suite(folder)
-
-
-@pytest.mark.gl
-def test_inputs_renders_a_varied_suites_frames_into_the_cache(cli, tmp_path):
-    assert cli("inputs", "--suite", "varied-robot", "--subset", "pick_cube:0-1", "--out", "inputs").status == 0
-    (frame,) = (tmp_path / "cache").rglob("*.webp")
-    first, second = (path.read_bytes() for path in (tmp_path / "inputs").rglob("*.png"))
-    assert first == second
-    suite = wmbench.load_suite("varied-robot")
-    assert find_assets(suite).first_frame(suite.episode("pick_cube", 1)) == frame
