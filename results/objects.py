@@ -1,6 +1,6 @@
 """Print the table of placements.md on objects from files.
 
-python -m results.objects ASSETS WORK [TASK ...]    # ASSETS is LIBERO's folder of that name
+python -m results.objects ASSETS WORK [TASK ...]    # ASSETS is robosuite/models/assets, of the robosuite package
 """
 
 import sys
@@ -15,38 +15,28 @@ from wmbench.inputs.suite.locate import SUITE_FILE, built_in_suites
 from wmbench.synthetic.experts.execution import solve
 
 MODELS = """
-mug:
-  mass: 0.25
-  parts:
-    - shape: mesh
-      file: ASSETS/turbosquid_objects/red_coffee_mug/red_coffee_mug.obj
-      height: 0.1
-      regions: {handle: [[0.025, -0.02, 0], [0.1, 0.02, 0.2]]}
-ball: {mass: 0.02, colour: [0.2, 0.8, 0.2], parts: [{shape: sphere, radius: 0.015}]}
-cabinet: {mass: 5, parts: [{shape: mesh, file: ASSETS/articulated_objects/wooden_cabinet.xml}]}
-microwave: {mass: 5, parts: [{shape: mesh, file: ASSETS/articulated_objects/microwave.xml}]}
+bread: {mass: 0.05, parts: [{shape: mesh, file: ASSETS/objects/bread.xml}]}
+nut: {mass: 0.1, parts: [{shape: mesh, file: ASSETS/objects/round-nut.xml}]}
+milk: {mass: 0.2, parts: [{shape: mesh, file: ASSETS/objects/meshes/milk.obj}]}
+can: {mass: 0.1, parts: [{shape: mesh, file: ASSETS/objects/meshes/can.stl}]}
+door: {mass: 5, parts: [{shape: mesh, file: ASSETS/objects/door.xml}]}
 flap:
   mass: 0.2
   hinge: {axis: [0, -1, 0], pivot: [0.05, 0, 0.02], range: [0, 1.5]}
   parts: [{shape: box, size: [0.01, 0.2, 0.15], at: [0.05, 0, 0.02]}]
 """
 TASKS = """
-carry:
-  objects: {mug: {model: mug, at: [0.5, 0]}, ball: {model: ball, at: [0.485, 0], raised: 0.02}}
-  goal: [{lifted: mug, by: 0.05}, {grasped: mug}, {upright: mug, within: 0.3}, {inside: [ball, mug]}]
-  expert: [{grasp: mug, part: handle}, {lift: mug}]
-fill:
-  objects: {mug: {model: mug, at: [0.5, 0]}, ball: {model: ball, at: [0.45, -0.15]}}
-  goal: [{inside: [ball, mug]}, {resting_on: [ball, mug]}, {released: ball}, {upright: mug, within: 0.1}]
-  expert: [{grasp: ball}, {put: ball, to: mug}]
-pull:
-  objects: {desk: {model: cabinet, at: [0.7, 0], yaw: -1.57}}
-  goal: [{joint: desk_top_level, within: [-0.16, -0.08]}, {joint: desk_middle_level, within: [-0.01, 0.01]}]
-  expert: [{drag: desk_top_level, to: -0.11}]
+bread: &lift
+  objects: {item: {model: bread, at: [0.5, 0]}}
+  goal: [{lifted: item, by: 0.05}, {grasped: item}]
+  expert: [{grasp: item}, {lift: item}]
+nut: {<<: *lift, objects: {item: {model: nut, at: [0.5, 0]}}}
+milk: {<<: *lift, objects: {item: {model: milk, at: [0.5, 0]}}}
+can: {<<: *lift, objects: {item: {model: can, at: [0.5, 0]}}}
 shut:
-  objects: {oven: {model: microwave, at: [0.7, 0], yaw: -1.57, joint: -0.6}}
-  goal: [{joint: oven_microjoint, within: [-0.1, 0]}]
-  expert: [{push: oven_microjoint, to: -0.02}]
+  objects: {door: {model: door, at: [0.7, 0], yaw: -1.57, joint: 0.35}}
+  goal: [{joint: door_hinge, within: [0, 0.1]}]
+  expert: [{push: door_hinge, to: 0.02}]
 tilt:
   objects: {flap: {model: flap, at: [0.5, 0]}}
   goal: [{joint: flap, within: [0.4, 0.8]}]
