@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import wmbench
+from wmbench.inputs.suite.assets import find_assets
 from wmbench.inputs.suite.freeze import find_unfrozen, freeze
 from wmbench.inputs.suite.subsets import lite_episodes
 from wmbench.utils.digests import digest
@@ -21,6 +22,12 @@ def edit(path, old, new):
 
 def test_every_task_of_the_varied_suites_is_frozen():
     assert not find_unfrozen("varied-robot"), "Run: python -m wmbench.inputs.suite.freeze"
+
+
+@pytest.mark.parametrize("name", ["varied-robot", "varied-human"])
+def test_a_varied_suite_ships_the_first_frame_of_every_scene_and_no_other(name):
+    suite = wmbench.load_suite(name)
+    assert {*map(find_assets(suite).first_frame, suite.episodes)} == {*suite.folder.glob("frames/*/*")}
 
 
 def test_both_varied_suites_have_the_same_scenes_and_a_lite_subset_of_every_task():
