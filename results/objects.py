@@ -34,7 +34,7 @@ nut: {<<: *lift, objects: {item: {model: nut, at: [0.5, 0]}}}
 milk: {<<: *lift, objects: {item: {model: milk, at: [0.5, 0]}}}
 can: {<<: *lift, objects: {item: {model: can, at: [0.5, 0]}}}
 shut:
-  objects: {door: {model: door, at: [0.7, 0], yaw: -1.57, joint: 0.35}}
+  objects: {door: {model: door, at: [0.8, 0], yaw: -1.57, joint: 0.35}}
   goal: [{joint: door_hinge, within: [0, 0.1]}]
   expert: [{push: door_hinge, to: 0.02}]
 tilt:

@@ -182,7 +182,9 @@ class Joint(Condition):
     within: tuple[float, float]  # m or rad
 
     def now(self, rollout: Rollout) -> Array:
-        value = rollout.slides[self.joint]
+        joint = rollout.scene.bodies[self.joint].model.joint
+        assert joint
+        value = rollout.slides[self.joint].clip(*joint.range)  # An engine lets a joint sink a little into its stop.
         return (value >= min(self.within)) & (value <= max(self.within))
 
     def check(self, scene: Scene) -> None:

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from wmbench import Actions
+from wmbench import Actions, load_suite
 from wmbench.core.geometry import transform
 from wmbench.core.judge.rules import parse_rule
 from wmbench.core.judge.verdict import judge
@@ -38,6 +38,15 @@ def test_only_the_faithful_motions_succeed(demo_suite, clip):
     episode = demo_suite.episode(clip.task, 0)
     verdict = judge(run(episode, scripted_actions(episode.scene, clip.cheat)), episode.task)
     assert verdict.success == (clip.cheat is None) == (verdict.failure is None) == (verdict.progress == 1)
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_a_joint_that_sinks_into_its_stop_is_at_the_end_of_its_range(end):
+    episode = load_suite("sim-robot").episode("close_drawer", 0)
+    idle, ends = run(episode, Actions.still(episode.scene.robots)), episode.scene.bodies["drawer"].model.joint.range
+    sunk = replace(idle, slides={"drawer": np.full(len(idle.time), ends[end] + (end - 0.5) * 1e-3)})
+    halves = [parse_rule({"joint": "drawer", "within": [limit, np.mean(ends)]}) for limit in ends]
+    assert halves[end].held(sunk).all() and not halves[1 - end].held(sunk).any()
 
 
 def test_a_goal_that_is_reached_and_lost_fails(demo_suite):
