@@ -14,7 +14,7 @@ from wmbench.inputs.suite.schema import ArmEntry
 from wmbench.utils.errors import WmbenchError
 
 TURNS = np.radians([0, 30, -30, 60, -60, 90, -90])  # round the objects, from the side that faces the camera
-DISTANCES = np.array([0.5, 0.55, 0.45, 0.6, 0.4, 0.65, 0.7])  # of the arm's length, from its base to their middle
+DISTANCES = 0.5 + np.array([0, 5, -5, 10, -10, 15, 20]) / 100  # of the arm's length, from its base to their middle
 ROOM = 0.18  # of the arm's length, between its base's axis and any object
 HEADROOM = 0.1  # of the arm's length, above the objects, that it must reach too
 LIMIT_MARGIN, MISS, TILT = 0.1, 0.003, 0.25  # rad from the joints' limits; m and rad by which a pose counts as reached

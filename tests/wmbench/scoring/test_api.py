@@ -21,7 +21,9 @@ def logs(tmp_path, write_log):
 def test_the_public_api_is_as_listed():
     functions = [
         "audit",
+        "baseline",
         "calibrate_labelled",
+        "check_captions",
         "check_engine",
         "compare",
         "correlate",
@@ -35,9 +37,14 @@ def test_the_public_api_is_as_listed():
         "leaderboard",
         "load_run",
         "load_suite",
+        "make_env",
         "make_probes",
         "make_take",
+        "rank_policies",
         "reexecute",
+        "run_in_world",
+        "run_planner",
+        "run_policy",
         "run_probes",
         "score",
         "score_probes",
@@ -58,6 +65,7 @@ def test_the_public_api_is_as_listed():
         "Score",
         "Scorer",
         "ScoringError",
+        "TaskEnv",
         "WmbenchError",
         *functions,
     ]

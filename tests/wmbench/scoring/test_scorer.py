@@ -133,9 +133,12 @@ def test_melting_the_arm_earns_nothing_but_an_arm_that_is_never_followed_raises(
     picture = np.array(scorer.inputs(task="pick", episode=0)[0].resize((640, 360)))
     melted = picture.copy()
     melted[:170, 220:420] = cv2.GaussianBlur(picture, (0, 0), 14)[:170, 220:420]
+    assert scorer.score([melted] * 3, **PICK).reward == 0  # Half of the hand is left, which can be followed.
+    melted[:180, 130:420] = cv2.GaussianBlur(picture, (0, 0), 14)[:180, 130:420]
     score = scorer.score([melted] * 3, **PICK)
     assert (score.reward, score.row.status, score.failure.mode) == (0, "rejected", "cannot_follow")
     monkeypatch.setattr("idm.tracking.RIGID_WITHIN", -1)
+    monkeypatch.setattr("idm.tracking.HAND_WITHIN", -1)
     with pytest.raises(wmbench.ScoringError, match="cannot follow this robot"):
         scorer.score([picture] * 3, **PICK)
 

@@ -33,7 +33,7 @@ def test_an_engine_with_too_much_friction_is_caught():
 def test_the_command_exits_with_1_when_a_check_breaks(cli, monkeypatch):
     monkeypatch.setattr(run, "CHECKS", {"free fall": CHECKS["free fall"]})
     assert "mujoco passes: 2 of 2" in cli("conformance").out
-    monkeypatch.setattr("wmbench.sim.mujoco.engine.initial_state", lambda *_: 1 / 0)
+    monkeypatch.setattr("wmbench.sim.mujoco.execution.initial_state", lambda *_: 1 / 0)
     outcome = cli("conformance", "--json")
     (check,) = json.loads(outcome.out)["checks"]
     assert (outcome.status, check["passed"], check["quantity"]) == (1, False, "ZeroDivisionError: division by zero")
