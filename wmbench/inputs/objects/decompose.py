@@ -59,7 +59,9 @@ def decompose(triangles: Array, tolerance: float, dent: float | None = None) -> 
             clouds.append(shell[0])
         else:
             concave.append((shell, is_closed))
-    clouds += _look_up_or_run(concave, tolerance) if concave else []
+    if concave:  # Decimating and remeshing make pieces bulge, which would put a flat underside into the table.
+        low, high = vertices.min(axis=0).round(DIGITS), vertices.max(axis=0).round(DIGITS)
+        clouds += [points.clip(low, high) for points in _look_up_or_run(concave, tolerance)]
     return [Primitive.around(points) for points in map(_thin_out, clouds) if _hull_volume(points) > SMALLEST]
 
 
