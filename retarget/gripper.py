@@ -105,8 +105,10 @@ def _free_path(
             places = hand.eye + (sizes[frames, None] * shares)[..., None] * hand.pinch[frames, None]
             blocked = np.logical_or.accumulate(layout.sunk(places[:, :, None] + turned).max(axis=-1) > 0, axis=1)
             clear[frames] = np.minimum(clear[frames] + steps[np.maximum((~blocked).sum(axis=1) - 1, 0)], 1)
-    # The way between two frames must be clear too.
-    clear = minimum_filter1d(clear, 2 * round(hand.pace) + 1, mode="nearest")
+    # The way between two frames must be clear too. Rounding the pace would make the path jump with it.
+    whole, share = divmod(max(hand.pace, 1), 1)
+    near, far = (minimum_filter1d(clear, 2 * int(reach) + 1, mode="nearest") for reach in (whole, whole + 1))
+    clear = near + share * (far - near)
     return transform(hand.eye + (sizes * clear)[:, None] * hand.pinch, rotations), opening
 
 
