@@ -13,7 +13,7 @@ from wmbench.core.scene.scene import Body, Model, Scene
 from wmbench.inputs.suite.instructions import owner_of
 from wmbench.inputs.suite.schema import EpisodeEntry, Placement, SuiteFile, Variation, Vary
 from wmbench.inputs.suite.vary.draws import DIGITS, Draws
-from wmbench.inputs.suite.vary.reach import draw_place
+from wmbench.inputs.suite.vary.reach import draw_place, is_in_reach
 from wmbench.inputs.suite.vary.room_to_move import are_apart, is_on_table, sweep_objects
 from wmbench.inputs.suite.vary.stage import Stage
 from wmbench.inputs.suite.vary.visibility import MOST_HIDDEN, measure_hidden
@@ -70,8 +70,12 @@ def _is_workable(stage: Stage, vary: Vary, entry: EpisodeEntry, groups: dict[str
     swept = sweep_objects(scene, stage.goals)
     groups = {name: groups[owner_of(name, groups)] for name in swept}
     roaming = [name for name, group in groups.items() if group and vary.objects[group].anywhere]
+    sliding = {
+        name for name, body in scene.bodies.items() if body.model.slide
+    }  # an open drawer ends far from its place
     return (
         all(is_on_table(swept[name], scene.table) for name in roaming)
+        and all(is_in_reach(scene, swept[name]) for name in roaming if name in sliding)
         and are_apart(swept, groups, vary.gap)
         and all(share <= MOST_HIDDEN for name, share in measure_hidden(scene, camera).items() if name in roaming)
     )

@@ -45,10 +45,22 @@ def reach_for(robots: Sequence[Robot], point: Array) -> tuple[Robot, Array | Non
 def draw_place(scene: Scene, draws: Draws) -> tuple[float, float]:
     """Draw a place evenly from the ring that an arm reaches. It may be off the table."""
     base = draws.choose(scene.robots).world_from_base
-    farthest = _measure_reach(scene.robot_model, round(scene.table.height - float(base[2, 3]), 3))
+    farthest = _reach_from(scene, base)
     radius, heading = farthest * math.sqrt(draws.between(NEAREST**2, FARTHEST**2)), draws.between(-HEADING, HEADING)
     x, y, _ = apply(base, (radius * math.cos(heading), radius * math.sin(heading), 0.0)).tolist()
     return x, y
+
+
+def is_in_reach(scene: Scene, points: Array) -> bool:
+    """Tell whether one arm can point its tool down over all of `points` (N, 3), as far as their distance decides."""
+    bases = (robot.world_from_base for robot in scene.robots)
+    return any(
+        np.linalg.norm((points - base[:3, 3])[:, :2], axis=1).max() <= _reach_from(scene, base) for base in bases
+    )
+
+
+def _reach_from(scene: Scene, world_from_base: Array) -> float:
+    return _measure_reach(scene.robot_model, round(scene.table.height - float(world_from_base[2, 3]), 3))
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """The varied suites, and the scenes that they ship."""
 
+import math
 import shutil
 
 import pytest
@@ -28,6 +29,14 @@ def test_every_task_of_the_varied_suites_is_frozen():
 def test_a_varied_suite_ships_the_first_frame_of_every_scene_and_no_other(name):
     suite = wmbench.load_suite(name)
     assert {*map(find_assets(suite).first_frame, suite.episodes)} == {*suite.folder.glob("frames/*/*")}
+
+
+def test_a_drawer_is_drawn_where_the_arm_reaches_its_open_front(tmp_path):
+    folder = shutil.copytree(wmbench.load_suite("varied-robot").folder, tmp_path / "s", ignore=lambda *_: ["frames"])
+    (folder / "drawn/put_in_drawer.json").unlink()
+    for episode in wmbench.load_suite(folder).select(["put_in_drawer"]):
+        drawer = episode.scene.bodies["drawer"]
+        assert math.hypot(*(drawer.pose() @ (drawer.model.bounds()[0, 0], 0, 0, 1))[:2]) < 0.8
 
 
 def test_both_varied_suites_have_the_same_scenes_and_a_lite_subset_of_every_task():
