@@ -16,6 +16,7 @@ import numpy as np
 import trimesh
 from PIL import Image
 
+from wmbench.core.colour import GAMMA
 from wmbench.core.geometry import Array, apply
 from wmbench.inputs.objects.link import MOST_TRIANGLES, Link
 from wmbench.inputs.objects.skins import Paint, Patch, encode_texture, paint_faces
@@ -23,7 +24,6 @@ from wmbench.inputs.objects.sources import Sources, decode
 from wmbench.utils.errors import WmbenchError
 from wmbench.utils.limits import LARGEST_SIDE
 
-GAMMA = 2.2  # glTF's colours are linear, and ours are as a screen shows them
 COMPRESSIONS = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
 PICTURES = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "TIFF")
 _STATEMENT = r"^[ \t]*{}[ \t]+(.*?)(?:[ \t]+#[ \t].*)?[ \t]*$"  # 3ds Max has names such as "Material #25"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from wmbench.core.colour import GAMMA
 from wmbench.core.geometry import Array
-from wmbench.render.usd.textures import GAMMA
 
 GREY, ADAPTATION = 0.22, 0.75  # the mean light that exposure aims for, and how far it follows a scene's
 VIGNETTE = 0.22  # of the light, lost in the corners

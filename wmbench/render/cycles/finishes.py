@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from wmbench.core.colour import GAMMA
 from wmbench.core.geometry import Array
 from wmbench.render.studio.materials import CLOTH, FINISHES, FLOORINGS, LIQUID, SHELL, SKIN, Material
 from wmbench.render.studio.textures import noise
-from wmbench.render.usd.textures import GAMMA
 
 ROUGHNESS, SPECULAR = "Roughness", "Specular IOR Level"  # the latter is 0.5 for most things
 _INPUTS: dict[Material, dict[str, Any]] = {

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade, Vt
 
+from wmbench.core.colour import GAMMA
 from wmbench.core.geometry import Array, rotation_with_z, transform
 from wmbench.render.mesh import Mesh
 from wmbench.render.studio.materials import Material, join_by_material
 from wmbench.render.studio.room import LAMP_RADIUS, Setup, build_room
-from wmbench.render.usd.textures import GAMMA
 from wmbench.render.usd.visuals import DIGITS, SKY, SUN
 from wmbench.sim.usd import prim_paths, prims
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdShade, Vt
 
+from wmbench.core.colour import GAMMA
 from wmbench.core.scene.scene import Scene
 from wmbench.inputs.objects.skins import Paint, Skin, decode_texture
 from wmbench.render.object_looks import list_skins, sample_texture
@@ -15,7 +16,6 @@ from wmbench.sim.usd import prim_paths, prims
 from wmbench.utils.files import write_bytes
 
 FOLDER = "wmbench_textures"
-GAMMA = 2.2  # a task's colours are as a screen shows them, and USD's are linear
 _TYPES = Sdf.ValueTypeNames
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdShade
 
 from wmbench.core.camera import Camera
+from wmbench.core.colour import GAMMA
 from wmbench.core.geometry import rotation_with_z, transform
 from wmbench.core.robot.model import RobotModel
 from wmbench.core.scene.scene import Scene
@@ -19,7 +20,7 @@ from wmbench.render.geom_meshes import mesh_bodies
 from wmbench.render.mesh import Mesh, vertex_normals
 from wmbench.render.object_looks import list_skins
 from wmbench.render.primitives import vessel_mesh
-from wmbench.render.usd.textures import GAMMA, add_skin
+from wmbench.render.usd.textures import add_skin
 from wmbench.render.visual_model import FAR, LIGHT_DIRECTIONS, NEAR
 from wmbench.sim.mujoco.model import table_top
 from wmbench.sim.usd import prim_paths, prims
