@@ -23,6 +23,7 @@ NEARLY_AS_GOOD = 0.2  # of quality, within which a whole thing is preferred to o
 FACE, FLOOR = 1.2, (2.0, 12.0)  # times the area of a face, and of a vessel's floor, that the whole thing has
 LARGEST_VESSEL = 0.25  # of the photo
 STABLE = 0.9
+CONVEX = 0.98  # of its hull, that a vessel's mask fills
 BOX_MARGIN = 0.1  # of a box's side, by which its object may stand out of it
 
 
@@ -111,10 +112,14 @@ def _keep_marked(photo: Photo, mask: Array, prompt: sam.Prompt) -> Array:
 
 
 def _is_rim(whole: Candidate, floor: Candidate) -> bool:
-    """Tell whether one mask goes all round another, as a plate does round its floor, or a bin round a sliver."""
+    """Tell whether one mask goes round another, as a plate does round its floor, or a bin round a sliver.
+
+    Where the near wall hides some of the floor, the two touch. The whole must then be convex, as two things seldom are.
+    """
     rim = hull_of(whole.mask)
     margin = min(cv2.pointPolygonTest(rim, at, True) for at in hull_of(floor.mask).astype(float).tolist())
-    return FACE * floor.area < whole.area < LARGEST_VESSEL * whole.mask.size and margin > NEXT_TO
+    around = margin > (-NEXT_TO if whole.area > CONVEX * cv2.contourArea(rim) else NEXT_TO)
+    return FACE * floor.area < whole.area < LARGEST_VESSEL * whole.mask.size and around
 
 
 def _choose_mask(

@@ -176,6 +176,18 @@ def test_sam_finds_a_whole_bowl_from_a_click_on_its_floor(data, tmp_path, monkey
     assert np.array_equal(again["bowl"].mask, segment_marks(photo, hints)["bowl"].mask)
 
 
+@pytest.mark.parametrize(("beside", "whole"), [(False, True), (True, False)])
+def test_a_bowl_whose_floor_touches_its_rim_is_whole_but_takes_in_no_neighbour(monkeypatch, beside, whole):
+    y, x = np.indices((480, 640))
+    floor = np.hypot(x - 300, y - 268) < 75
+    larger = floor | (np.hypot(x - 420, y - 268) < 65 if beside else np.hypot(x - 300, y - 240) < 103)
+    maps = np.where([floor, larger], 9, -9).astype(np.float32)
+    monkeypatch.setattr(sam, "predict", lambda *_: (maps, np.array([0.97, 0.5])))
+    photo = Photo(Path("drawn.png"), np.zeros((480, 640, 3), np.uint8))
+    mask = segment_marks(photo, PhotoHints(objects={"bowl": {"click": [300, 268]}}))["bowl"].mask
+    assert mask.mean() == pytest.approx((larger if whole else floor).mean(), rel=0.02)
+
+
 def test_the_halo_of_a_sharpened_outline_is_no_crease():
     picture, mask = np.full((240, 240, 3), 40, np.uint8), np.zeros((240, 240), bool)
     mask[10:230, 10:230] = True
