@@ -9,10 +9,10 @@ from wmbench.inputs.video.decode import read_image
 from wmbench.inputs.video.encode import write_video
 
 
-@pytest.mark.parametrize("suite", ["sim-robot", "sim-human"])
+@pytest.mark.parametrize("suite", ["sim-robot", "sim-human", "varied-robot", "varied-human"])
 def test_inputs_score_and_report_need_no_assets_and_quote_the_shipped_calibration(cli, request, suite, tmp_path):
     """After a change to a suite or an extractor, run `wmbench calibrate` and ship its result."""
-    models = ("--hand-models", request.getfixturevalue("hand_models")) if suite == "sim-human" else ()
+    models = ("--hand-models", request.getfixturevalue("hand_models")) if suite.endswith("human") else ()
     assert cli("inputs", "--suite", suite, "--task", "push", "--out", "inputs").status == 0
     first = json.loads((tmp_path / "inputs/manifest.jsonl").read_text().splitlines()[0])
     frame = cv2.resize(read_image(tmp_path / "inputs" / first["image"]), (640, 360), interpolation=cv2.INTER_AREA)
