@@ -10,9 +10,8 @@ import numpy as np
 import rerun as rr
 import rerun.blueprint as rrb
 
-from wmbench.analysis.replay import APPLICATION
+from wmbench.analysis.replay import APPLICATION, movie
 from wmbench.analysis.replay.caption import GREEN, RED, caption_at, failure_time
-from wmbench.analysis.replay.movie import PANEL
 from wmbench.analysis.replay.playback import Playback
 from wmbench.analysis.replay.source_video import fit_camera
 from wmbench.core.geometry import Array
@@ -93,7 +92,7 @@ def _log_soft_bodies(stream: rr.RecordingStream, playback: Playback) -> None:
 
 
 def _log_camera(stream: rr.RecordingStream, playback: Playback) -> None:
-    camera, shot = fit_camera(playback.footage.camera, PANEL), playback.footage.shot
+    camera, shot = fit_camera(playback.footage.camera, movie.PANEL), playback.footage.shot
     size = camera.width, camera.height
     lens = rr.Pinhole(
         image_from_camera=camera.mapped(1.0, 0.5, size).matrix,  # Rerun has the pixels' corners at integers
@@ -115,7 +114,7 @@ def _log_tracks(stream: rr.RecordingStream, playback: Playback) -> None:
     evidence = playback.selected.files.evidence
     if evidence is None:
         return
-    camera, trace = fit_camera(evidence.camera, PANEL), evidence.trace
+    camera, trace = fit_camera(evidence.camera, movie.PANEL), evidence.trace
     scale = np.divide((camera.width, camera.height), (evidence.camera.width, evidence.camera.height))
     if trace:
         for time, keypoints in zip(trace.time, (trace.keypoints + 0.5) * scale, strict=True):
