@@ -2,8 +2,8 @@
 
 FIXED = 0  # the benchmark's own episodes
 DEVELOPMENT = range(1, 100)  # the shipped extractors were trained and tuned on these
-FORMER_CALIBRATIONS = (1000, 1001, 1002)  # their results were in view while the extractors were developed
-CALIBRATION = 1003
+FORMER_CALIBRATIONS = (1000, 1001, 1002, 1003)  # their results were in view while the extractors were developed
+CALIBRATION = 1004
 DEMOS = 2000
 
 

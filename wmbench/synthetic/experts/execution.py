@@ -29,6 +29,7 @@ EXACT_IK = IKConfig(iterations=12)  # each pose is near the one before
 NEARLY_STRAIGHT = np.pi - 2.9  # rad between those two axes
 UNTWISTED_IK = IKConfig(rotation_weight=0.025, damping=1.2e-4, iterations=3, tolerance=0)
 FOREARM_HOMING, UPPER_ARM_HOMING = 0.3, 0.08  # only an arm with a joint to spare twists its upper arm
+BLOCKED = 0.02  # m from a grip's planned place; fingers that pinch a cloth are stopped 1 cm short on purpose
 FAR_OUT_OF_REACH = 2.0  # m from the base; such a plan would take minutes to fail
 
 
@@ -55,6 +56,16 @@ class Performance(Execution):
         times = np.cumsum([move.seconds for move in script.moves])[np.array(script.names) == name]
         return [int(np.abs(clock - time).argmin()) for time in times]
 
+    @property
+    def blocked(self) -> bool:
+        """Whether something kept a gripper from a place where it was to close."""
+        for arm, script in enumerate(self.plan):
+            planned = [move.pose[:3, 3] for move in script.moves if move.name == "close"]
+            reached = self.rollout.scene.tool_poses(self.rollout.joints[self.ends(arm, "close")])[:, arm, :3, 3]
+            if planned and np.linalg.norm(reached - planned, axis=1).max() > BLOCKED:
+                return True
+        return False
+
 
 def plan_to_actions(scene: Scene, plan: Plan) -> Actions:
     times = np.arange(0, max(script.seconds for script in plan) + 1 / RATE, 1 / RATE)
@@ -70,20 +81,20 @@ def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) 
 
 
 def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:
-    """Perform the expert's plans, and return the first that succeeds, or else the first."""
+    """Perform the expert's plans, and return the first that succeeds as planned, else by luck, else the first."""
     if not episode.expert:
         raise NoExpertError(f"The task {episode.task.name} has no `expert`. Name its skills in the task file.")
-    failed = []
+    others = []
     try:
         for plan in make_plans(episode.scene, episode.expert):
             _check_reach(episode.scene, plan)
             performance = perform(episode, plan, engine)
-            if performance.verdict.success:
+            if performance.verdict.success and not performance.blocked:
                 return performance
-            failed.append(performance)
+            others.append(performance)
     except PlanningError as error:
         raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
-    return failed[0]
+    return max(others, key=lambda performance: performance.verdict.success)
 
 
 def _check_reach(scene: Scene, plan: Plan) -> None:

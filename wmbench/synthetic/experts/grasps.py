@@ -16,6 +16,7 @@ from wmbench.core.scene.voxels import Voxels
 from wmbench.synthetic.experts.expected_state import ExpectedState, centre_of_mass
 
 PASSING = 0.008  # m; the fingers need a few millimetres to pass on either side
+STALK = 0.004  # m; a rod that is no thicker slips from between the pads
 DEPTH = 0.02  # m from an object's top to the tool centre, at most
 SPARES = (0.03, PASSING)  # m by which the fingers are wider than what they come to hold, if they do not open fully
 ROOM = 0.001  # m that the gripper should keep from everything
@@ -167,7 +168,7 @@ def _stretches(solid: Array, room: int) -> Iterator[tuple[int, int]]:
 def _across_rod(part: Capsules, wanted: Array, around: Array, widest: float) -> Iterator[_Pinch]:
     for (start, end), radius in zip(pairwise(np.array(part.points)), part.radii, strict=True):
         level = (end - start) * (1, 1, 0)
-        if 2 * radius > widest:
+        if not STALK < 2 * radius <= widest:
             continue
         if np.linalg.norm(level) < radius / 2:
             yield from ((max(start, end, key=lambda point: point[2]), way, 2 * radius) for way in around[:4])

@@ -35,7 +35,7 @@ def test_near_misses_are_counted_apart_and_all_other_kinds_in_the_headline():
     assert [(row[0], row[2][:3]) for row in rows] == [("push", "1/2"), ("all", "1/2"), ("near misses, apart", "2/2")]
 
 
-@pytest.mark.parametrize(("seed", "held_out"), [(1000, False), (1001, False), (1003, True)])
+@pytest.mark.parametrize(("seed", "held_out"), [(1000, False), (1003, False), (1004, True)])
 def test_an_older_file_opens_whole_and_is_held_out_only_if_its_seed_still_is(tmp_path, seed, held_out):
     trials = (Trial("pick", 0, 0, "faithful", True, "scored", True),)
     content = Calibration("mine", "0" * 64, {}, seed, True, (), {}, trials).content() | {"format_version": 1}

@@ -74,3 +74,12 @@ def test_an_object_that_no_fingers_fit_around_is_said_to_be_that(sim, tmp_path):
     header.write_text(header.read_text().replace("[0.07, 0.11, 0.045]", "[0.09, 0.11, 0.045]"))
     with pytest.raises(NoExpertError, match="no part of 'item' fits between the fingers"):
         solve(load_suite(tmp_path).episodes[0])
+
+
+@pytest.mark.parametrize(("task", "number", "width"), [("put_on_plate", 2, 0.068), ("open_drawer", 1, 0.028)])
+def test_an_expert_holds_the_apple_and_the_knob_rather_than_succeed_by_luck(task, number, width):
+    """Their first plans would pinch the apple's stalk, and land a finger on the cabinet."""
+    performance = solve(load_suite("varied-robot").episode(task, number))
+    (closed,) = performance.ends(0, "close")
+    assert performance.verdict.success and not performance.blocked
+    assert performance.rollout.opening[closed:, 0].min() == pytest.approx(width, abs=0.003)
