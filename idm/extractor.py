@@ -24,7 +24,7 @@ from wmbench.core.scene.surfaces import Surfaces
 from wmbench.inputs.video.clip import Clip
 from wmbench.utils.files import sha256
 
-METHOD = 6  # raised when a change can move a score, so that runs from before it are not compared with later ones
+METHOD = 7  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight. Gaussian offsets of this size have the median error of results/accuracy.md.
 ERROR = {"across": 0.002, "along": 0.003}
 

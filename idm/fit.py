@@ -21,10 +21,11 @@ OUTLIER_SIGMAS = 2.0  # a point this many of its error bars away has half its we
 FRAME_TO_FRAME = 0.15  # rad; the usual change of a joint while following, so loose that it only breaks ties
 NEAR_ENOUGH = 0.03  # rad; the last step while following, which only gives `fit_jointly` its start
 USUAL_SPEED = 1.5  # rad/s
-USUAL_ACCELERATION = 6.0  # rad/s^2
+USUAL_ACCELERATION = 12.0  # rad/s^2; video models show a task faster than an arm does it
 SHORTEST_STEP = 0.002  # s; frames that are stamped closer together would make the system singular
 START_ERROR = 0.005  # rad between the video's first frame and the episode's start pose
 CAMERA_ERROR = 0.004  # rad by which a scene's camera is usually turned from its calibration
+HAND_SIZE_ERROR = 0.025  # share by which a network reads the hand too large or small, or a model draws it so
 LONGEST_STEP = 0.3  # rad
 SETTLED = 0.005  # rad; after a step this short, the next ones would move the tool by far less than its error
 LEAST_SEEN = 0.6  # of the keypoints that should be in the picture; where there is no arm, up to half are imagined
@@ -65,15 +66,24 @@ class Measurements:
     def normal_equations(
         self, joints: Array, tolerance: float = 1.0, counts: Array | float = 1.0
     ) -> tuple[Array, Array]:
-        """Build each frame's Gauss-Newton matrix (T, dof, dof) and right-hand side (T, dof)."""
+        """Build each frame's Gauss-Newton matrix (T, dof, dof) and right-hand side (T, dof).
+
+        Each detection of the hand has a size of its own, which is marginalised. All its keypoints err together in
+        that, and would else outvote the arm on how far away the hand is.
+        """
         layout, miss, weight = self.compare(joints, tolerance)
-        weight = weight * counts
+        dof, pixels = joints.shape[1], self.camera.project(layout.points)
         moves = point_jacobians(layout.link_poses, self.keypoints.links, layout.points)
-        jacobian = _projection_jacobian(self.camera, layout.points) @ moves
-        weighted = (weight.sum(axis=0)[..., None, None] * jacobian).reshape(len(joints), -1, joints.shape[1])
-        matrix = weighted.swapaxes(1, 2) @ jacobian.reshape(weighted.shape)
-        pull = (weight[..., None] * miss).sum(axis=0).reshape(len(joints), 1, -1)
-        return matrix, (pull @ jacobian.reshape(weighted.shape))[:, 0]
+        on_hand = self.keypoints.links == self.keypoints.robot.hand
+        growth = (pixels - pixels[:, on_hand].mean(axis=1, keepdims=True)) * on_hand[:, None]
+        jacobian = np.concatenate([_projection_jacobian(self.camera, layout.points) @ moves, growth[..., None]], -1)
+        weighted = (weight[..., None, None] * jacobian).reshape(*weight.shape[:2], -1, dof + 1).swapaxes(-1, -2)
+        # The matrix and the right-hand side stand side by side, with the size after the joints.
+        matrix = weighted @ jacobian.reshape(len(joints), -1, dof + 1)
+        system = np.concatenate([matrix, weighted @ miss.reshape(*weight.shape[:2], -1, 1)], axis=-1)
+        size = system[..., dof:, :] / (system[..., dof:, dof, None] + HAND_SIZE_ERROR**-2)
+        system = ((system[..., :dof, :] - system[..., :dof, dof, None] * size) * np.expand_dims(counts, -1)).sum(axis=0)
+        return system[..., :dof], system[..., -1]
 
     def best_pixels(self, joints: Array) -> Array:
         """Pick each keypoint's surest detection (T, K, 2); NaN where there is none."""

@@ -5,9 +5,9 @@ Widths here are those of the default robot. Another's are mapped onto them, so t
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 import numpy as np
+from scipy.ndimage import median_filter
+from scipy.special import logit
 
 from idm.definition import OPENING_BINS
 from wmbench.core.geometry import Array
@@ -25,8 +25,9 @@ _SQUEEZING_PART = np.clip(0.5 + (SQUEEZING_BELOW - OPENINGS) / OPENINGS[1], 0, 1
 UNCERTAIN = 1.5
 STRONGEST_EVIDENCE = 3.0
 SWITCH_COST = 4.0
-# Hands mostly open and close at rest. That places a switch among doubtful frames, and never outweighs a clear one.
-MOVING_COST = 1.0
+# Hands mostly open and close at rest. That places a switch among doubtful frames, and hardly outweighs a clear one.
+# It counts for more where one finger hides behind the other, since open ones are then often read as shut.
+MOVING_COST, END_ON = (1.0, 8.0), (0.85, 0.95)
 AT_REST, UNDER_WAY = 0.03, 0.13  # m/s of the tool
 
 # Fingers that pinch a thin wall are often read as 30 mm apart. A squeeze is eased only where they are plainly wider.
@@ -39,37 +40,60 @@ WIDTH_ERROR = 0.008  # m; a grip this little under `SQUEEZING_BELOW` may be read
 
 
 def commands(
-    probabilities: Array, in_view: Array, speed: Array, start_opening: float, gripper: Gripper = FRANKA.gripper
+    probabilities: Array,
+    in_view: Array,
+    speed: Array,
+    start_opening: float,
+    gripper: Gripper = FRANKA.gripper,
+    end_on: Array | float = 0.0,
 ) -> Array:
     """Derive gripper targets (T,) from each frame's probabilities (T, openings) and the tool's `speed` (T,).
 
     The hand is either open or squeezing. Between the two, and where they part from what they hold without opening
     fully, the fingers move as the video shows. While they are not `in_view` (T,), the hand stays as it was.
-    `start_opening` and the targets are metres of the robot's own `gripper`.
+    `start_opening` and the targets are metres of the robot's own `gripper`. `end_on` (T,) is the cosine between the
+    line on which the fingers close and the line of sight, seen from above.
     """
     own, usual = (0, gripper.squeezing_below, gripper.max_opening), (0, SQUEEZING_BELOW, MAX_OPENING)
     bins = np.interp(np.linspace(0, gripper.max_opening, OPENING_BINS), own, usual)
     probabilities = probabilities @ np.maximum(1 - np.abs(bins[:, None] - OPENINGS) / OPENINGS[1], 0).round(9)
-    closed = np.clip(probabilities @ _SQUEEZING_PART, 1e-6, 1 - 1e-6)
-    odds = np.log(closed / (1 - closed))
-    strongest = np.append(np.full(len(odds) - 1, STRONGEST_EVIDENCE), np.inf)
-    evidence = np.sign(odds) * np.clip(np.abs(odds) - UNCERTAIN, 0, strongest) * in_view
-    costs = SWITCH_COST + np.interp(speed, (AT_REST, UNDER_WAY), (0, MOVING_COST))
+    costs = SWITCH_COST + np.interp(speed, (AT_REST, UNDER_WAY), (0, 1)) * np.interp(end_on, END_ON, MOVING_COST)
+    evidence = _weigh(probabilities @ _SQUEEZING_PART) * in_view
     squeezing = likeliest_states(evidence, costs, at_start=start_opening < gripper.squeezing_below)
     targets, seen = np.full(len(squeezing), MAX_OPENING), probabilities * in_view[:, None]
-    for start, end in pairwise([0, *np.flatnonzero(np.diff(squeezing)) + 1, len(squeezing)]):
-        if squeezing[start]:
-            targets[start:end] = _squeeze(seen[start:end], opens_afterwards=end < len(squeezing))
-    return np.interp(np.minimum(targets, _wide_grips(probabilities, in_view)), usual, own)
+    for frames in _stretches(squeezing):
+        targets[frames] = _squeeze(seen[frames], opens_afterwards=frames.stop < len(squeezing))
+    evidence = _weigh(1 - probabilities[:, -1]) * in_view
+    for frames in _stretches(likeliest_states(evidence, costs, at_start=False)):
+        pressing = _press(probabilities[frames], in_view[frames], squeezing[frames])
+        targets[frames] = np.where(squeezing[frames], targets[frames], pressing)
+    return np.interp(targets, usual, own)
 
 
-def _wide_grips(probabilities: Array, in_view: Array) -> Array:
-    """Find the targets around objects too wide to be told by a squeeze. Fingers that may be open count as open."""
-    widths = np.where(probabilities[:, -1] < 1 - PLAIN_PROBABILITY, probabilities @ OPENINGS, MAX_OPENING)
-    targets = np.full(len(widths) + 1, np.inf)  # the first is for frames before the fingers come into view
-    if in_view.any():
-        targets[1 : in_view.sum() + 1] = FRANKA.gripper.wide_grips(widths[in_view], WIDTH_ERROR, REOPENED_FRAMES)
-    return targets[np.cumsum(in_view)]
+def _weigh(probability: Array) -> Array:
+    """Turn each frame's `probability` (T,) of a state into evidence for it, which is none if it is doubtful."""
+    odds = logit(probability.clip(1e-6, 1 - 1e-6))
+    strongest = np.append(np.full(len(odds) - 1, STRONGEST_EVIDENCE), np.inf)
+    return np.sign(odds) * np.clip(np.abs(odds) - UNCERTAIN, 0, strongest)
+
+
+def _stretches(states: Array) -> list[slice]:
+    """List the unbroken stretches in which `states` (T,) are true."""
+    return [slice(*ends) for ends in np.flatnonzero(np.diff(states, prepend=False, append=False)).reshape(-1, 2)]
+
+
+def _press(probabilities: Array, in_view: Array, squeezing: Array) -> Array:
+    """Find the targets of fingers that are plainly not open, for the frames in which they are not plainly `squeezing`.
+
+    They have stopped on something wide, or hide behind it. They press on by `LETTING_GO`, which holds it and leaves
+    alone anything much narrower. Fingers that hesitate on their way to a narrower grip count as open.
+    """
+    shares = probabilities[:, :-1] + 1e-9
+    widths = shares @ OPENINGS[:-1] / shares.sum(axis=1)
+    stop = np.median(widths[held if (held := in_view & squeezing).any() else in_view])
+    smoothed = median_filter(widths[in_view], 2 * PLAIN_FRAMES - 1, mode="nearest")
+    stopped = (smoothed < stop + STILL_MOVING)[np.maximum(np.cumsum(in_view) - 1, 0)]
+    return np.where(stopped, 0.0 if stop < SQUEEZING_BELOW - WIDTH_ERROR else stop - LETTING_GO, MAX_OPENING)
 
 
 def _squeeze(probabilities: Array, opens_afterwards: bool) -> Array:

@@ -11,10 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from idm import gravity, gripper
+from idm.definition import OPENING_BINS
 from idm.detect import read_fingers
 from idm.inference.model import Model
 from idm.keypoints import Keypoints
 from idm.observations import SAME_ROLL, Observations
+from idm.pinches import press_pinches
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -43,10 +45,9 @@ class Track:
     keypoints: Keypoints
     time: Array  # (T,) s
     joints: Array  # (T, dof)
+    targets: Array  # (T, dof) the same, but pressing on where the fingers pinch
     gripper: Array  # (T,) m
-    residual: (
-        Array  # (T,) m by which the fit misses the keypoints, in the nearest frame that was read; NaN if not found
-    )
+    residual: Array  # (T,) m by which the fit misses the keypoints in the nearest frame read; NaN if not found
     misfit: Array  # (T,) m; the same for the worst part of the arm
     pixels: Array  # (T, K, 2) of the keypoints, in the clip's camera; NaN where one was not seen
 
@@ -62,7 +63,7 @@ def actions_of(tracks: Sequence[Track]) -> Actions:
     """Combine the tracks of one arm, or of two from the picture's left to its right, into actions."""
     suffixes = ("",) if len(tracks) == 1 else ("_left", "_right")
     notes = {k + suffix: v for one, suffix in zip(tracks, suffixes, strict=True) for k, v in one.notes().items()}
-    by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
+    by_arm = ((one.targets, one.gripper, one.pixels, one.misfit) for one in tracks)
     joints, targets, pixels, residual = (np.stack(values, axis=1) for values in zip(*by_arm, strict=True))
     time, reachable = tracks[0].time, np.zeros_like(residual)
     # An arm that fits badly even in the true first frame must fit far worse later to be called distorted.
@@ -132,8 +133,11 @@ def _finish(networks: Model, clip: Clip, robot: Robot, observed: Observations, h
     residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
     pixels[np.isnan(worst)] = np.nan
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
-    targets = gripper.commands(openings, in_view, speed, robot.opening, robot.model.gripper)
-    return Track(observed.keypoints, time, joints, targets, residual, worst, pixels)
+    sight = (tools[:, :2, 3] - camera.position[:2]).T
+    end_on = np.abs(np.sum(sight * tools[:, :2, 1].T, axis=0)) / np.maximum(np.hypot(*sight), 1e-9)
+    fingers = gripper.commands(openings, in_view, speed, robot.opening, robot.model.gripper, end_on)
+    targets = press_pinches(joints, fingers, openings @ np.linspace(0, 1, OPENING_BINS), robot)
+    return Track(observed.keypoints, time, joints, targets, fingers, residual, worst, pixels)
 
 
 def _first_frames(clip: Clip) -> tuple[Array, Array]:

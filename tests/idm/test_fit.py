@@ -102,3 +102,14 @@ def test_finger_probes_lie_on_the_finger_tips_near_one_first(camera, motion, see
         tips = KEYPOINTS.lay_out(joints, opening, camera).points[KEYPOINTS.fingers][:2]
         assert probes[[0, 2]] == pytest.approx(view.project(tips), abs=0.5)
         assert view.contains(probes).all()
+
+
+def test_a_hand_that_is_drawn_too_small_is_not_read_as_far_away(camera, motion, monkeypatch):
+    (time, joints), on_hand = motion, KEYPOINTS.links == FRANKA.hand
+    seen = sightings(camera, joints, np.random.default_rng(0))
+    middle = seen.pixels[:, on_hand].mean(axis=1, keepdims=True)
+    seen.pixels[:, on_hand], seen.sigma[:, on_hand] = middle + 0.93 * (seen.pixels[:, on_hand] - middle), 0.4
+    measured = fit.Measurements(KEYPOINTS, camera, [seen], np.full(len(time), 0.08))
+    error = np.median(tool_error(fit.fit_jointly(measured, time, joints[0], joints), joints))
+    monkeypatch.setattr(fit, "HAND_SIZE_ERROR", 1e-6)
+    assert error < 0.5 * np.median(tool_error(fit.fit_jointly(measured, time, joints[0], joints), joints))

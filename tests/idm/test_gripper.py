@@ -88,6 +88,8 @@ def test_event_errors_tell_late_from_missed():
     [
         ([80, 80, 66, 66, 67, 66, 80], [80, 80, 51, 51, 51, 51, 80]),
         ([80, 80, 58, 58, 59, 58, 80], [80, 80, 43, 43, 43, 43, 80]),
+        ([80, 80, 54, 55, 54, 54, 80], [80, 80, 39, 39, 39, 39, 80]),
+        ([80, 66, 66, 66, 78, 66, 66, 66, 80], [80, *[51] * 7, 80]),
         ([80, 66, 66, 66, 66, None, None], [80, 51, 51, 51, 51, 51, 51]),
         ([80, 66, None, None, None, 80], [80] * 6),
         ([80, 66, 66, 80, 80], [80] * 5),
@@ -101,3 +103,16 @@ def test_fingers_that_plainly_stop_on_a_wide_object_press_on_it(seen, expected):
     probabilities = np.maximum(1 - np.abs(widths[:, None] / 10 - np.arange(9)), 0)
     in_view = np.array([width is not None for width in seen])
     assert 1000 * commands(probabilities, in_view, np.zeros(len(seen)), 0.08) == pytest.approx(expected)
+
+
+def test_fingers_that_are_plainly_not_open_squeeze_though_their_width_is_in_doubt():
+    hidden = np.array([0.1, 0.1, 0.1, 0.1, 0.1, 0.15, 0.15, 0.19, 0.01])
+    probabilities = np.array([OPEN] * 3 + [hidden] * 6 + [OPEN] * 3)
+    assert commands(probabilities, np.ones(12, bool), np.zeros(12), 0.08).tolist() == [0.08] * 3 + [0] * 6 + [0.08] * 3
+
+
+@pytest.mark.parametrize(("end_on", "closes_at"), [(0.0, 3), (1.0, 7)])
+def test_fingers_that_hide_each_other_on_the_way_are_not_shut_before_the_hand_arrives(end_on, closes_at):
+    probabilities = np.array([OPEN] * 3 + [0.9 * SHUT + 0.1 * OPEN] * 4 + [SHUT] * 5)
+    speed = np.array([0.2] * 7 + [0] * 5)
+    assert np.argmin(commands(probabilities, np.ones(12, bool), speed, 0.08, end_on=end_on)) == closes_at

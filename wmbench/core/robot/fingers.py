@@ -58,18 +58,18 @@ class Gripper:
         opening, paths = np.asarray(opening), np.reshape(self.pad_paths, (-1, 6)).T
         return np.stack([np.interp(opening, self._openings, path) for path in paths], -1).reshape(*opening.shape, 2, 3)
 
-    def wide_grips(self, opening: Array, error: float = 0.0, least_rows: int = 1) -> Array:
+    def wide_grips(self, opening: Array) -> Array:
         """Find the targets (T,) that hold objects wider than `squeezing_below`, and are infinite where there is none.
 
         Fingers that narrow to such a width and no further are taken to have met something. They press on by
-        `letting_go`, which holds it and leaves alone anything much narrower. `error` (m) is that of `opening` (T,).
+        `letting_go`, which holds it and leaves alone anything much narrower.
         """
         narrowed = opening < np.maximum.accumulate(opening) - NARROWED
         targets = np.full(len(opening), np.inf)
         for rows in np.split(np.arange(len(opening)), np.flatnonzero(np.diff(narrowed)) + 1):
             stop = opening[rows].min()
-            stopped = rows[opening[rows] < stop + NARROWED + error]
-            if narrowed[rows[0]] and stop >= self.squeezing_below - error and len(stopped) >= least_rows:
+            stopped = rows[opening[rows] < stop + NARROWED]
+            if narrowed[rows[0]] and stop >= self.squeezing_below:
                 targets[stopped] = max(stop - self.letting_go, 0.0)
         return targets
 
