@@ -17,6 +17,7 @@ from wmbench.inputs.video.downscale import downscale
 ANCHOR_GRIDS = ((24, 2), (12, 6))  # cells a side, and anchors in each
 LEAST_LOGIT = -1.0  # generous, since the landmark model has the last word
 MOST_PALMS = 3  # from one look
+CLOSE_CROP, MOST_CROPS = 0.35, 4  # share of the picture's shorter side, and their number in one search
 PALM_MARGIN, PALM_SHIFT = 2.6, 0.5  # from a palm's box to the whole hand's, as the landmark model was trained
 WRIST, MIDDLE_KNUCKLE = 0, 2  # among the detector's 7 keypoints
 
@@ -41,6 +42,20 @@ class PalmDetector:
         corner = np.clip(middle * size - size.min() / 2, 0, size - size.min())
         yield from self._look(frame, camera, corner, size.min(), mirrored)
         yield from self._look(frame, camera, (size - size.max()) / 2, size.max(), not mirrored)
+
+    def find_small(self, frame: Array, camera: Camera, where: Array, mirrored: bool) -> Iterator[CloseUp]:
+        """Yield views of likely hands from close crops, which cover the mask `where` (h, w) of the whole frame.
+
+        An arm comes from the picture's edge, so the places that are furthest from there are tried first.
+        """
+        size = _extent(camera)
+        places, side = (np.argwhere(where)[:, ::-1] + 0.5) / where.shape[::-1] * size, CLOSE_CROP * size.min()
+        for _ in range(MOST_CROPS):
+            if not len(places):
+                return
+            offsets = np.abs(places - places[np.minimum(places, size - places).prod(axis=1).argmax()]).max(axis=1)
+            yield from self._look(frame, camera, places[offsets < side / 3].mean(axis=0) - side / 2, side, mirrored)
+            places = places[offsets >= side / 3]
 
     def _look(self, frame: Array, camera: Camera, corner: Array, side: float, mirrored: bool) -> Iterator[CloseUp]:
         """Detect palms in the square of `corner` (2,) and `side` on the image plane, at distance 1."""

@@ -62,6 +62,8 @@ class Search:
             views = self._palms.find_near(frame, self._camera, middle, self._in_vain % 2 == 1)
             if lacking and self._lost_at > -math.inf:  # the palm detector finds a small hand in few of its views
                 views = chain(views, self._palms.find(frame, self._camera))
+            if lacking:
+                views = chain(views, self._palms.find_small(frame, self._camera, changed, self._in_vain % 2 == 1))
         new = self._settle(frame, views, followed, wanted - len(followed))
         self._searched, self._searched_at, self._in_vain = thumbnail, time, 0 if new else self._in_vain + 1
         self._arrivals += new
