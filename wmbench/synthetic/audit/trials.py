@@ -18,7 +18,7 @@ from wmbench.sim.mujoco.model import TIMESTEP
 from wmbench.synthetic.audit.flaw import Flaw
 from wmbench.synthetic.audit.oracle import Expectation, derive_expectations, handled, off_floor
 from wmbench.synthetic.experts.arm_state import PlanningError
-from wmbench.synthetic.experts.execution import Execution, plan_to_actions
+from wmbench.synthetic.experts.execution import Execution, Performance, choose_performance, plan_to_actions
 from wmbench.synthetic.experts.planning import make_plans
 from wmbench.synthetic.experts.script import Plan
 from wmbench.utils.resource_errors import shortage_of
@@ -54,16 +54,16 @@ class EpisodeAudit:
 
     @cached_property
     def expert(self) -> tuple[Plan, Execution] | None:
-        """The first of its plans that succeeds, or else its first."""
-        tried = []
+        """The plan that `solve` takes, with its execution."""
+
+        def attempt(plan: Plan) -> Performance:
+            return Performance(**vars(self.run(plan_to_actions(self.scene, plan))), plan=plan)
+
         try:
-            for plan in make_plans(self.scene, self.skills) if self.skills else ():
-                tried.append((plan, self.run(plan_to_actions(self.scene, plan))))
-                if tried[-1][1].verdict.success:
-                    return tried[-1]
+            best = choose_performance(map(attempt, make_plans(self.scene, self.skills))) if self.skills else None
         except PlanningError as error:
-            self.no_plan = str(error)
-        return tried[0] if tried else None
+            best, self.no_plan = None, str(error)
+        return (best.plan, best) if best else None
 
     @property
     def plan(self) -> Plan:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -81,19 +82,27 @@ def perform(episode: Episode, plan: Plan, engine: plugins.Engine | None = None) 
 
 
 def solve(episode: Episode, engine: plugins.Engine | None = None) -> Performance:
-    """Perform the expert's plans, and return the first that succeeds as planned, else by luck, else the first."""
+    """Perform the expert's plans, and return the one that `choose_performance` takes."""
     if not episode.expert:
         raise NoExpertError(f"The task {episode.task.name} has no `expert`. Name its skills in the task file.")
-    others = []
+
+    def attempt(plan: Plan) -> Performance:
+        _check_reach(episode.scene, plan)
+        return perform(episode, plan, engine)
+
     try:
-        for plan in make_plans(episode.scene, episode.expert):
-            _check_reach(episode.scene, plan)
-            performance = perform(episode, plan, engine)
-            if performance.verdict.success and not performance.blocked:
-                return performance
-            others.append(performance)
+        return choose_performance(map(attempt, make_plans(episode.scene, episode.expert)))
     except PlanningError as error:
         raise NoExpertError(f"The expert of {episode.stem} has no plan: {error}.") from error
+
+
+def choose_performance(attempts: Iterable[Performance]) -> Performance:
+    """Take the first attempt that succeeds as planned, or else the first that succeeds by luck, or else the first."""
+    others = []
+    for performance in attempts:
+        if performance.verdict.success and not performance.blocked:
+            return performance
+        others.append(performance)
     return max(others, key=lambda performance: performance.verdict.success)
 
 
