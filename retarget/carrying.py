@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retarget.config import FINGER_TIP, FIT, GRIPPER, STATES
-from retarget.depth import SizePrior, best_sizes, prior_at
+from retarget.config import FINGER_TIP, FIT, GRIPPER, HAND, STATES
+from retarget.depth import SizePrior, best_sizes, prior_at, steps_of
 from retarget.grasps import LEVEL, UP
 from retarget.hand import INDEX_TIP, THUMB_TIP, Hand, unit
-from retarget.heights import HeightMap, Layout
+from retarget.heights import HeightMap, Layout, level_turn
 from retarget.objects import Item
+from retarget.peaks import find_peaks
 from retarget.states import Contact
-from wmbench.core.geometry import Array, apply, rotation_about_z, transform
+from wmbench.core.geometry import Array, apply, transform
 from wmbench.core.scene.cloth import Cloth
 
 HELD_POINTS = 160
@@ -48,23 +49,25 @@ def fit_carry(
     item, travel = contact.item, hand.travel[contact.frames]
     assert item is not None
     heights, others, place = layout.maps[item.number], layout.without(item.number), hand.eye + size * rays[0]
-    held = _held_points(item, heights, place)
+    held, soft = _held_points(item, heights, place), isinstance(item.thing, Cloth)
     last, moved, lowering, end, clearance = None, None, 0.0, place, np.zeros(len(rays))
-    if contact.end < len(hand) - 1:
+    if contact.end < len(hand) - 1 and not contact.passed_on:
         prior = prior_at(hand, [(contact.start, size)], contact.end)
         shown = _watch_release(hand, item, contact.end)
         last, fall = fit_release(hand.eye, rays[-1], held @ turned[-1].T, shown, others, prior)
         end, lowering = hand.eye + last * rays[-1], 0.0 if shown.falls else float(np.clip(fall, 0, GRIPPER.lowering))
         rest = end + turned[-1] @ held[0] - fall * UP
-        twist = rotation_about_z(np.arctan2(turned[-1, 1, 0] - turned[-1, 0, 1], turned[-1, 0, 0] + turned[-1, 1, 1]))
+        twist = level_turn(turned[-1])
         moved = transform(rest - twist @ (place + held[0]), twist)
         # What comes to rest on another object has been lifted clear, though the hand's size may not show it.
-        if others.height(rest) > others.table and not isinstance(item.thing, Cloth):
+        if others.height(rest) > others.table and not soft:
             from_ends = np.minimum(travel - travel[0], travel[-1] - travel) * size
             clearance = np.minimum(from_ends / 2, FIT.carrying_height)
     # A hand that goes from one place to another goes straight, but one that goes somewhere and comes back does not.
     direct = np.linalg.norm((end - place) * LEVEL) > FIT.direct * np.ptp(travel) * size
     hanging = np.einsum("nij,kj->nki", turned, held[1::3])
+    lowest = find_peaks(-unit(rays)[:, 2] * np.linalg.norm(place - hand.eye), -np.inf, FIT.dip)
+    dips = [at for at in lowest if hand.pause[contact.start + at] > STATES.pausing and not soft]
     mouths = others.mouths() if heights.hollow else np.empty((0, 3))
 
     def cost(ways: Array) -> Array:
@@ -73,15 +76,24 @@ def fit_carry(
         low = np.maximum(clearance[:, None] - points[..., 2].min(axis=-1) + others.table, 0)
         total = np.log1p((sunk / FIT.sight_sigma) ** 2) + (low / FIT.rest_sigma) ** 2
         total += _spill_cost(points, turned, mouths)
+        total[dips] += _hover_cost(points[dips], others) * (
+            HAND.pace / steps_of(travel)[dips, None]
+        )  # each counts once
         return total + _detour_cost(hand.eye + ways, place, end) if direct else total
 
-    return best_sizes(rays, travel, size, last, cost), moved, lowering
+    return best_sizes(rays, travel, size, last, cost, free=True), moved, lowering
+
+
+def _hover_cost(points: Array, others: Layout) -> Array:
+    """Cost a held object's `points` (N, K, P, 3) for their gap to what is beneath them, where they touch down."""
+    gaps = np.percentile(points[..., 2] - others.height(points), FIT.sinking, axis=-1)
+    return np.minimum((gaps / FIT.sight_sigma) ** 2, FIT.worst_cost)
 
 
 def _held_points(item: Item, heights: HeightMap, tool: Array) -> Array:
-    """List points (K, 3) of an object from the `tool` (3,), its centre first. Of a cloth, only the pinch is rigid."""
+    """List points (K, 3) of an object from the `tool` (3,), its centre first. Of a cloth, it is the fold below."""
     if isinstance(item.thing, Cloth):
-        return np.array([[0, 0, 0], [0, 0, -FINGER_TIP / 3]])
+        return np.array([[0, 0, 0], [0, 0, -FINGER_TIP - 2 * item.thing.thickness]])
     centre, points = apply(heights.now_from_start, item.centre), heights.samples(HELD_POINTS, np.array([0, 0, 0, 1]))
     return np.vstack([centre, centre + (points - centre) * [FIT.shrunk, FIT.shrunk, 1]]) - tool
 

@@ -40,6 +40,7 @@ class HandConfig:
     stretched: float = 0.92  # share of the index's distance from the wrist, beyond which the middle finger is flat too
     curled: float = 0.8  # share of that distance, below which it is curled
     thumb_away: float = 0.055  # from a pointing index's tip to the thumb's, at the least; nearer, they may pinch
+    closing_within: tuple[float, float] = (0.08, 0.03)  # of travel before and after a grasp, for the fingers to close
     flesh: float = 0.008  # from an adult fingertip's keypoint to its skin
 
 
@@ -61,6 +62,8 @@ class StateConfig:
     near: float = 0.04  # from the fingers to an object in the picture, within which it can move with them
     gap_sigma: float = 0.015  # of that distance, when a contact begins
     moved: float = 0.015  # an object that the video shifts by less has stayed
+    pausing: float = 0.3  # of a full pause, from which a hand counts as having stopped
+    brought: float = 0.03  # an object that is found so far from where it was left has been carried there
     joint_slack: float = 0.02  # by which a drawer's or door's travel may be misread
     wide: Ramp = (0.025, 0.06)  # of opening since the grasp, between which it stops being a hold
     arriving: float = 0.03  # of travel, before a hand can be said to come to rest
@@ -90,6 +93,7 @@ class FitConfig:
     sight_sigma: float = 0.007  # of a point of the hand or object across the picture
     clash: float = 6.0  # the cost of another object in the fingers' way
     toppling: float = 5.0  # the cost of a resting place that would not bear the object
+    unborne: float = 2.0  # the cost of the size at a release, from which there is nothing near to set the object on
     hiding: float = 5.0  # the cost of a place that the twin hides and the video shows, or the reverse
     bare_table: float = 1.0  # the cost of resting there, if the same line of sight leads to a place on an object
     over_sigma: float = 0.005  # of an object that is let go from the vertical through its resting place
@@ -98,6 +102,13 @@ class FitConfig:
     detour_sigma: float = 0.02  # from the straight way
     direct: float = 1 / 3  # share of its travel that a hand which does not come back gets from its start
     shrunk: float = 0.92  # share of its width that a held object counts as; one that only just fits is wiggled in
+    straying: float = (
+        0.2  # m that a carrying hand goes towards the camera or away in a metre of travel, as a random walk
+    )
+    meeting: float = 0.07  # across the picture, within which the ends of two held objects are taken to meet
+    dip: float = 0.03  # by which a held object comes down in the picture and rises again, if it has touched something
+    sinking: float = 5  # percent of it that may then be inside other objects, as a knife's edge is
+    pinch_inset: float = 0.015  # from a cloth's edge, within which open fingers would miss it
     deviation: float = 0.22  # of the size's logarithm between two contacts, at most
 
 
@@ -106,6 +117,7 @@ class GripperConfig:
     """From the hand to a parallel gripper."""
 
     squeeze: float = 0.028  # by which it is narrower than a holding adult's hand: half is flesh, half is tolerance
+    closed_by: Ramp = (0.009, 0.014)  # fingers that move less get no tolerance, and no grip at all if one is hidden
     settling: float = 0.03  # of travel after a grasp, in which the fingers may still be closing
     wander: float = 0.012  # by which fingers that already hold may seem to part, as the wrist turns
     lowering: float = 0.02  # by which it sets an object down before it opens, at most; a person feels the support
@@ -115,7 +127,6 @@ class GripperConfig:
     lean_sigma: float = radians(40)  # from the vertical, which it leaves to keep its wide body clear
     most_roll: float = radians(20)  # by which the line between its fingers leaves the level; twice that if it is shut
     hook_opening: float = 0.05  # while one finger pulls at a handle or a drawer's front
-    cloth_opening: float = 0.06  # before it pinches a cloth
     most_lean: float = radians(60)  # any flatter, and the wrist would lie on the table
     hidden: Ramp = (0.3, 0.9)  # cosine of the closing axis to the line of sight, at which the far digit is ignored
 

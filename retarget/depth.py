@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,7 +51,14 @@ def sizes_near(ray: Array, eye: Array, points: Array) -> Array:
     return sizes[(sizes >= HAND.sizes[0]) & (sizes <= HAND.sizes[1])]
 
 
-def best_sizes(rays: Array, travel: Array, first: float, last: float | None, cost: Callable[[Array], Array]) -> Array:
+def steps_of(travel: Array) -> Array:
+    """Measure the metres (T,) of `travel` (T,) that each frame stands for. One at rest stands for a little."""
+    return np.diff(travel, prepend=travel[0]) + HAND.pace / 5
+
+
+def best_sizes(
+    rays: Array, travel: Array, first: float, last: float | None, cost: Callable[[Array], Array], free: bool = False
+) -> Array:
     """Find the sizes (T,) during a contact that drift least and cost least, by the Viterbi algorithm.
 
     Args:
@@ -59,13 +67,19 @@ def best_sizes(rays: Array, travel: Array, first: float, last: float | None, cos
         first: The size in the first frame.
         last: The size in the last frame, if a contact tells it.
         cost: Gives the costs (T, N) of the tool's being at the ends of rays (T, N, 3), for each 1 cm of travel.
+        free: Whether nothing guides the tool. It then keeps its level distance from the camera as far as it can, since
+            the further off a hand is, the more metres a misread size makes.
     """
     share = (travel - travel[0]) / max(travel[-1] - travel[0], 1e-9)
     trend = first * ((last or first) / first) ** share
     reach = round(FIT.deviation / FIT.step * np.linalg.norm(rays[0]) * first)
     deviations = np.linspace(-FIT.deviation, FIT.deviation, 2 * reach + 1)
     sizes = trend[:, None] * np.exp(deviations)
-    steps = np.diff(travel, prepend=travel[0]) + HAND.pace / 5
+    steps = steps_of(travel)
     costs = (cost(sizes[..., None] * rays[:, None]) + (deviations / FIT.deviation) ** 2) * steps[:, None] / HAND.pace
-    drifts = ((deviations[:, None] - deviations) ** 2 / (HAND.drift**2 * step) for step in steps[1:])
+    ranges = sizes * np.linalg.norm(rays[:, :2], axis=1, keepdims=True)
+    ranges -= share[:, None] * (ranges[-1, reach] - ranges[0, reach]) * (last is not None)
+    resized = (deviations[:, None] - deviations) ** 2 / HAND.drift**2
+    strayed = (free * (after[:, None] - before) ** 2 / FIT.straying**2 for before, after in pairwise(ranges))
+    drifts = ((resized + one) / step for one, step in zip(strayed, steps[1:], strict=True))
     return sizes[np.arange(len(sizes)), viterbi(costs[1:], drifts, reach, reach if last else None)]

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import permutations, product
 
 import numpy as np
 
 from retarget.config import STATES
 from retarget.depth import prior_at, start_size
 from retarget.hand import Hand
-from retarget.heights import Layout
+from retarget.handovers import join_handovers
+from retarget.heights import HeightMap, Layout, level_turn
 from retarget.objects import Item
 from retarget.pushes import RADIUS, fit_press
 from retarget.segments import Segment, plan_press, plan_segment
 from retarget.states import Contact, find_contacts, find_rests
-from wmbench.core.geometry import Array
+from retarget.two_hands import follow_partner
+from wmbench.core.geometry import Array, transform
 
 
 @dataclass(eq=False)
@@ -67,21 +70,53 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
         size = None if start is None else start_size(hand, start)
         sideways = [item for item in items if not _goes_down(item)]
         estimates.append(Estimate(hand, find_contacts(hand, sideways), [(0, size)] if size else []))
+    for giver, taker in permutations(estimates, 2):
+        giver.contacts, taker.contacts = join_handovers(giver.hand, giver.contacts, taker.hand, taker.contacts)
     timeline = Timeline(Layout(table, {item.number: item.heights for item in items}), estimates)
     queue = [(contact, one) for one in estimates for contact in one.contacts if contact.item]
     for contact, one in sorted(queue, key=lambda pair: pair[0].start):
+        if one.segments and contact.start <= one.segments[-1].contact.end:  # the hold before it never ended
+            continue
         # What the other hand holds meanwhile is not where it stood.
         others = (other for other, by in queue if by is not one)
         meanwhile = {other.item for other in others if other.start < contact.end and contact.start < other.end}
         prior = prior_at(one.hand, one.anchors, contact.start)
         for item in (contact.item, *contact.rivals):
             layout = timeline.at(contact.start).without(*(other.number for other in meanwhile - {item} if other))
+            if item and contact.taken_over:
+                layout.maps[item.number] = _in_hand(layout.maps[item.number], contact, estimates)
             if made := plan_segment(one.hand, replace(contact, item=item), layout, prior):
                 one.add(made)
                 break
+    if len(estimates) == 2:
+        _couple(*estimates, timeline)
     for one in estimates:
         _add_presses(one, items, timeline)
     return timeline
+
+
+def _couple(left: Estimate, right: Estimate, timeline: Timeline) -> None:
+    """Of two holds at one time, let the one that goes further follow the other, since its depth is less sure."""
+    for pair in product(*([(one, index) for index in range(len(one.segments))] for one in (left, right))):
+        (leader, led), (follower, index) = sorted(pair, key=lambda one: _extent(one[0].segments[one[1]]))
+        own, other = follower.segments[index], leader.segments[led]
+        layout = timeline.at(min(own.contact.start, other.contact.start))
+        follower.segments[index] = follow_partner(follower.hand, own, leader.hand, other, layout)
+
+
+def _extent(made: Segment) -> float:
+    """Measure how far a segment goes. One that takes an object over counts as endless, since it starts from the other."""
+    return np.inf if made.contact.taken_over else float(np.linalg.norm(np.ptp(made.world_from_tool[:, :3, 3], axis=0)))
+
+
+def _in_hand(heights: HeightMap, contact: Contact, estimates: Sequence[Estimate]) -> HeightMap:
+    """Move an object to where the other hand holds it out, as `contact` begins."""
+    for made in (made for one in estimates for made in one.segments):
+        if made.contact.passed_on and made.contact.start < contact.start <= made.contact.end:
+            first, now = made.world_from_tool[[0, contact.start - made.contact.start]]
+            twist = level_turn(now[:3, :3] @ first[:3, :3].T)
+            return heights.moved(transform(now[:3, 3] - twist @ first[:3, 3], twist))
+    return heights
 
 
 def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> None:

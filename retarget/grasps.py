@@ -22,6 +22,7 @@ ALONG = np.linspace(-0.06, 0.06, 81)  # m from the tool centre, on the closing a
 ACROSS = np.array([-0.007, 0.0, 0.007])  # m, over the width of a pad
 HALF_OPENINGS = (0.048, 0.04, 0.032, 0.024, 0.016)  # m on the way in; the first is to find what is nearly too wide
 YAWS = np.radians([-45, -30, -15, 15, 30, 45])  # of the pads from the line between the digits
+AROUND = np.array([rotation_about_z(eighth * np.pi / 4)[0] for eighth in range(8)])  # level directions
 FINGER_THICKNESS = 0.01  # m, at its tip
 
 
@@ -75,15 +76,19 @@ def _fit_digits(
 
 
 def fit_pinch(hand: Hand, frame: int, cloth: HeightMap, table: float, prior: SizePrior) -> Grasp | None:
-    """Find where the fingertips reach the table through a cloth, or None if their line of sight misses it."""
+    """Find where the fingertips rest on a cloth, or None if their line of sight misses it."""
     ray = hand.pinch[frame]
-    size = (table + FINGER_TIP / 3 - hand.eye[2]) / min(ray[2], -1e-6)
-    cost = float(prior.cost(np.array(size)))
-    on_it = sight_gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching
+    heights = FINGER_TIP + FIT.sight_sigma * np.linspace(-1, 2, 13)  # of the fingertips, over the table
+    sizes = (table + heights - hand.eye[2]) / min(ray[2], -1e-6)
+    around = (hand.eye + sizes[:, None] * ray)[:, None] + FIT.pinch_inset * AROUND
+    off = np.mean(cloth.span(around)[1] < table, axis=1)
+    at = np.argmin(((heights - FINGER_TIP) / FIT.sight_sigma) ** 2 + FIT.worst_cost * off + prior.cost(sizes))
+    size, cost = float(sizes[at]), float(prior.cost(sizes[at]))
+    on_it = sight_gap(cloth.samples(1500, np.ones(1)), hand.eye, ray) < FIT.touching + FINGER_TIP
     if not (on_it and HAND.sizes[0] <= size <= HAND.sizes[1] and cost < FIT.worst_cost):
         return None
     heading = unit(closing_line(hand, frame, INDEX_TIP) * LEVEL)
-    return Grasp(hand.rays[:, [THUMB_TIP, INDEX_TIP]], size, heading, GRIPPER.cloth_opening, 0.0, cost)
+    return Grasp(hand.rays[:, [THUMB_TIP, INDEX_TIP]], size, heading, MAX_OPENING, 0.0, cost)
 
 
 def grazes(eye: Array, points: Array, places: Array, headings: Array, under: Array, over: Array) -> Array:

@@ -23,6 +23,7 @@ from wmbench.core.robot.fingers import Gripper
 from wmbench.core.robot.model import FRANKA
 
 WAYPOINT_GAP, SAME_HEIGHT = 0.015, 0.003  # m
+NEAREST = 0.2  # share of its distance, which is in front of the scene even if the smallest hand is taken for an adult's
 Waypoint = tuple[Array, float]  # a pose (4, 4) and an opening
 
 
@@ -95,12 +96,15 @@ def _free_path(
         frames = contact.frames
         opening[frames] = squeeze((hand.aperture * sizes)[frames], hand.travel[frames], sizes[contact.start])
 
-    outline, clear = _outline(gripper, gripper.max_opening), np.full(len(hand), 0.5)
+    outline, clear = _outline(gripper, gripper.max_opening), np.full(len(hand), NEAREST)
     changes = sorted({0, len(hand), *(one.contact.end + 1 for other in timeline.estimates for one in other.segments)})
     for first, after in pairwise(changes):
         frames = slice(first, after)
         layout, turned = timeline.at(first), np.einsum("tij,kj->tki", rotations[frames], outline)[:, None]
-        for steps in (np.linspace(0, 0.5, 51), np.arange(8) / 800):  # of its distance; the second refines the first
+        for steps in (
+            np.arange(0, 1.01 - NEAREST, 0.01),
+            np.arange(8) / 800,
+        ):  # of its distance; the second refines the first
             shares = np.minimum(clear[frames, None] + steps, 1)
             places = hand.eye + (sizes[frames, None] * shares)[..., None] * hand.pinch[frames, None]
             blocked = np.logical_or.accumulate(layout.sunk(places[:, :, None] + turned).max(axis=-1) > 0, axis=1)

@@ -95,6 +95,15 @@ class Hand:
         straight, curled = np.median(reach / bones) > HAND.straight, np.median(middle / index) < HAND.curled
         return bool(straight and curled and np.median(self.aperture[frames]) > HAND.thumb_away)
 
+    def closing(self, frame: int) -> float:
+        """Measure by how many metres the hand is seen to close or curl around `frame`; infinite if it starts there."""
+        before, after = self.within(frame, -HAND.closing_within[0]), self.within(frame, HAND.closing_within[1])
+        if self.travel[frame] < HAND.closing_within[0]:
+            return np.inf
+        spans = self.rays[:, [INDEX_TIP, MIDDLE_TIP, INDEX_TIP]] - self.rays[:, [THUMB_TIP, THUMB_TIP, WRIST]]
+        lengths = np.linalg.norm(spans, axis=-1)
+        return float((lengths[before].max(axis=0) - lengths[after].min(axis=0)).max())
+
     def digits(self, frame: int, finger: int) -> Array:
         """Follow the tips (T, 2, 3) of the thumb and of a finger that grip at `frame`.
 

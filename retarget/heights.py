@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from retarget.config import FIT
-from wmbench.core.geometry import Array, apply, invert
+from wmbench.core.geometry import Array, apply, invert, rotation_about_z
 from wmbench.core.scene.shapes import Primitive
 
 CELL, MOST_CELLS = 0.0015, 300  # m, and along a side
@@ -99,6 +99,11 @@ class Layout:
         back = (eye - points) / np.linalg.norm(eye - points, axis=-1, keepdims=True)
         line = points[..., None, :] + np.arange(CELL, HIDING, CELL)[:, None] * back[..., None, :]
         return np.asarray(replace(self, table=-NOWHERE).sunk(line).any(axis=-1))
+
+
+def level_turn(rotation: Array) -> Array:
+    """Keep of a `rotation` (3, 3) the turn about the vertical, which is all that a height map can make."""
+    return rotation_about_z(np.arctan2(rotation[1, 0] - rotation[0, 1], rotation[0, 0] + rotation[1, 1]))
 
 
 def _span(hull: Array, places: Array, margin: float) -> tuple[Array, Array]:

@@ -23,6 +23,7 @@ from wmbench.inputs.video.subsampling import fill_in, snap_to_read
 from wmbench.utils.profiling import stage
 
 SAMPLES = 1500  # points that stand for an object in the picture
+ZOOMS = (1.0, 1.5)  # the reduced clip suits objects a metre away, and grows with the metres to those that are further
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,8 @@ def items_of(surfaces: Surfaces) -> list[Item]:
 def track_items(clip: Clip, frames: Array, items: list[Item], hands: list[Hand]) -> tuple[list[Item], list[Hand]]:
     """Follow the objects that a hand comes near through the clip's `frames` (T,), and find each hand's skin."""
     read = np.unique(np.linspace(0, len(frames) - 1, MOST_FRAMES).round().astype(int))
-    reduced, time = reduce_clip(clip, frames[read]), clip.time[frames]
+    nearest = min((np.linalg.norm(item.centre - clip.camera.position) for item in items), default=0.0)
+    reduced, time = reduce_clip(clip, frames[read], zoom=float(np.clip(nearest, *ZOOMS))), clip.time[frames]
     shown = np.searchsorted(read, snap_to_read(read, time))
     tips = np.concatenate([hand.rays[hand.seen][:, [THUMB_TIP, INDEX_TIP]] for hand in hands])
     pinches = np.stack([hand.eye + hand.pinch[read] for hand in hands], axis=1)

@@ -46,7 +46,7 @@ def reach(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> 
     """
     # The two fingers are alike, so the hand may be either way round; one way often runs into a joint's limit.
     home = start_pose(robot)
-    poses = _within_reach(robot, world_from_tool, touching)
+    poses = _within_reach(robot, world_from_tool, touching, top)
     poses = poses if poses[np.argmax(touching), :3, 1] @ home[:3, 1] >= 0 else poses @ HALF_TURN
     first = _follow(robot, poses, touching, top)
     return (
@@ -56,8 +56,11 @@ def reach(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> 
     )
 
 
-def _within_reach(robot: Robot, world_from_tool: Array, touching: Array) -> Array:
-    """Keep the free parts of a path where the arm moves easily. A hand comes from further off, or over its base."""
+def _within_reach(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Array:
+    """Keep the free parts of a path where the arm moves easily. A hand comes from further off, or over its base.
+
+    What is drawn in has left its clear line of sight, so it rises by as much, until it is over height `top`.
+    """
     poses = invert(robot.world_from_base) @ world_from_tool
     x, y, z = poses[:, :3, 3].T
     polar = np.column_stack([np.hypot(x, y), np.arctan2(y, x), z])
@@ -70,7 +73,10 @@ def _within_reach(robot: Robot, world_from_tool: Array, touching: Array) -> Arra
         )
     radius, angle, z = polar.clip(low, high).T
     poses[:, :3, 3] = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), z])
-    return robot.world_from_base @ poses
+    poses = robot.world_from_base @ poses
+    drawn_in, height = np.linalg.norm((poses - world_from_tool)[:, :2, 3], axis=1), poses[:, 2, 3]
+    poses[:, 2, 3] = height + np.clip(top + OVERHEAD / 2 - height, 0, drawn_in)
+    return poses
 
 
 def _follow(robot: Robot, world_from_tool: Array, touching: Array, top: float) -> Reach:

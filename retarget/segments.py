@@ -10,13 +10,14 @@ import numpy as np
 
 from retarget.carrying import fit_carry
 from retarget.config import FINGER_TIP, FIT, GRIPPER, HAND, MAX_OPENING, STATES
-from retarget.depth import SizePrior, best_sizes
+from retarget.depth import SizePrior, best_sizes, prior_at
 from retarget.grasps import LEVEL, UP, Grasp, closing_line, fit_grasp, fit_pinch, occlusion, pinch_rays, square_to_wall
 from retarget.hand import INDEX_TIP, MIDDLE_TIP, Hand, unit
 from retarget.heights import HeightMap, Layout
 from retarget.objects import Item
 from retarget.orientation import choose_rotation, measure_turns
 from retarget.pushes import RADIUS, Push, fit_push
+from retarget.smoothing import smoothstep
 from retarget.states import JOINT_STEPS, Contact
 from wmbench.core.geometry import Array, apply, transform
 from wmbench.core.scene.cloth import Cloth
@@ -51,8 +52,21 @@ def plan_segment(hand: Hand, contact: Contact, layout: Layout, prior: SizePrior)
     push = fit_push(hand, contact.start, heights, others, prior, _push_way(hand, contact, item)) if item.moves else None
     pushes_joint = push and grasp and item.jointed and push.cost + FIT.clash / 2 < grasp.cost
     if grasp and not (pushes_joint or (push and hand.points(contact.frames))):
-        return _plan_hold(hand, replace(contact, start=start), item, grasp, layout)
+        held = _plan_hold(hand, replace(contact, start=start), item, grasp, layout)
+        if _is_still_held(hand, held, item):
+            return _plan_hold(hand, replace(held.contact, end=len(hand) - 1), item, grasp, layout)
+        return held
     return _plan_push(hand, contact, item, push, layout) if push else None
+
+
+def _is_still_held(hand: Hand, held: Segment, item: Item) -> bool:
+    """Tell whether a release is a misreading: the object stays at the hand to the end, with nothing near to bear it."""
+    start, end = held.contact.start, held.contact.end
+    if item.sight is None or item.seen is None or not (item.seen[-1] and hand.seen[-1]) or held.contact.passed_on:
+        return False
+    slipped = np.ptp((item.sight - unit(hand.pinch))[end:], axis=0).max() * np.linalg.norm(item.centre - hand.eye)
+    resized = prior_at(hand, [(start, held.sizes[0])], end).cost(held.sizes[-1])
+    return bool(end < len(hand) - 1 and slipped < STATES.brought and resized > FIT.unborne)
 
 
 def _best_grasp(
@@ -98,8 +112,13 @@ def _plan_hold(hand: Hand, contact: Contact, item: Item, grasp: Grasp, layout: L
     beside = np.linalg.norm(fingers - tips[:, 1:], axis=-1) < HAND.misplaced
     apertures = np.where(beside, apart, np.inf).min(axis=1) * sizes
     poses = transform(hand.eye + sizes[:, None] * rays, turned @ rotation)
+    if soft:  # a gripper takes hold of a cloth only by pressing it onto the table
+        pressing = place[2] - layout.table - FINGER_TIP / 3
+        poses[:, 2, 3] -= pressing * np.interp(travel - travel[0], (0, STATES.window), (1, 0))
     leaving = min(grasp.width + GRIPPER.clearance, grasp.opening) if grasp.width else grasp.opening
-    opening = squeeze(apertures, travel, grasp.size)
+    # A tracker draws a hidden digit near the others, so the gap that it reports is no evidence of a grip.
+    unclosed = 1 - smoothstep(hand.closing(contact.start), *GRIPPER.closed_by)
+    opening = squeeze(apertures + unclosed * (GRIPPER.squeeze / 2 + hidden * MAX_OPENING), travel, grasp.size)
     return Segment("hold", contact, poses, opening, sizes, grasp.opening, leaving, 0.0, moved, lowering)
 
 

@@ -29,6 +29,8 @@ class Contact:
     end: int  # the last; if that is the clip's, the hand never lets go
     item: Item | None  # None if the fingers close on nothing that the scene has
     rivals: tuple[Item, ...] = ()  # the other objects that explain it, best first; two of one colour can be confused
+    taken_over: bool = False  # whether the other hand holds the object out when it begins
+    passed_on: bool = False  # whether the other hand has taken the object when it ends
 
     @property
     def frames(self) -> slice:
@@ -70,8 +72,10 @@ def find_contacts(hand: Hand, items: Sequence[Item]) -> list[Contact]:
         best, *others = np.argsort(-odds[:, start, end], kind="stable")
         rivals = (candidates[at] for at in others if odds[at, start, end] > 0)
         contact = Contact(start, end, candidates[best], tuple(item for item in rivals if item and item.moves))
-        if found and widest[found[-1].end, start] < STATES.opening_by[1] and _came_along(hand, found[-1], contact):
+        if found and _came_along(hand, found[-1], contact, widest[found[-1].end, start] > STATES.opening_by[1]):
             contact = replace(contact, start=found.pop().start)
+        elif all(contact.item is not other.item for other in found):
+            contact = _from_its_place(hand, contact, found[-1].end + 1 if found else 0, begins)
         found.append(contact)
     return found
 
@@ -84,17 +88,37 @@ def find_rests(hand: Hand) -> Iterator[int]:
             yield frame
 
 
-def _came_along(hand: Hand, first: Contact, second: Contact) -> bool:
+def _from_its_place(hand: Hand, contact: Contact, since: int, begins: Array) -> Contact:
+    """Begin a contact where its object stood, if the hand took hold there after frame `since`, at odds `begins` (T,).
+
+    A thin object is often lost in the hand, and found again only once it is far from its place.
+    """
+    item, frames = contact.item, slice(since, contact.start + 1)
+    if item is None or item.sight is None or _shift(hand, item, [0, contact.start]) < STATES.moved:
+        return contact
+    gaps = sight_gap(item.samples, hand.eye, hand.rays[frames][:, TIPS]).min(axis=1)
+    odds = np.where(hand.seen[frames], begins[frames] - 0.5 * (gaps / STATES.gap_sigma) ** 2, -np.inf)
+    return replace(contact, start=since + int(odds.argmax())) if odds.max() > STATES.again else contact
+
+
+def _shift(hand: Hand, item: Item, frames: slice | list[int]) -> float:
+    """Measure how far a loose object moves across the picture within `frames`."""
+    assert item.sight is not None
+    return float(np.ptp(item.sight[frames], axis=0).max() * np.linalg.norm(item.centre - hand.eye))
+
+
+def _came_along(hand: Hand, first: Contact, second: Contact, parted: bool) -> bool:
     """Tell whether two contacts are with one object, which the video does not show lying still between them.
 
-    An object that turns in the hand is easily lost from sight, and that looks as if it were let go.
+    An object that turns in the hand is easily lost from sight, and that looks as if it were let go. If the fingers
+    seem to have `parted` meanwhile, it must have gone a good way.
     """
     item = first.item
     if item is None or item is not second.item or item.sight is None or item.seen is None:
         return False
     between = slice(first.end, second.start + 1)
-    shift = np.ptp(item.sight[between], axis=0).max() * np.linalg.norm(item.centre - hand.eye)
-    return bool(shift > STATES.moved or not item.seen[between].all())
+    shift = _shift(hand, item, between)
+    return shift > STATES.brought if parted else bool(shift > STATES.moved or not item.seen[between].all())
 
 
 def _best_intervals(odds: Array, between: Array) -> list[tuple[int, int]]:

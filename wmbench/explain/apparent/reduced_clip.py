@@ -39,10 +39,13 @@ def choose_frames(time: Array) -> Array:
     return subsample(time, max(GAP, float(time[-1] - time[0]) / MOST_FRAMES))
 
 
-def reduce_clip(clip: Clip, chosen: Array, arms: HandPoses | None = None) -> ReducedClip:
-    """Read the `chosen` frames. `arms` are given if the video shows the robot itself, and not a person's hands."""
+def reduce_clip(clip: Clip, chosen: Array, arms: HandPoses | None = None, zoom: float = 1.0) -> ReducedClip:
+    """Read the `chosen` frames, `zoom` times as large as usual.
+
+    `arms` are given if the video shows the robot itself, and not a person's hands.
+    """
     full = clip.camera
-    scale = min(1.0, FOCAL / np.sqrt(full.fx * full.fy), LONGEST_SIDE / max(full.width, full.height))
+    scale = min(1.0, zoom * FOCAL / np.sqrt(full.fx * full.fy), zoom * LONGEST_SIDE / max(full.width, full.height))
     size = np.maximum(np.round(np.multiply([full.width, full.height], scale)), 2).astype(int)
     camera = full.resized(*size.tolist())
     shape = (len(chosen), camera.height, camera.width)

@@ -1,0 +1,48 @@
+"""When one hand passes an object to the other. Both then stand still, so neither's own contact is timed well."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from retarget.config import STATES
+from retarget.hand import Hand, unit
+from retarget.objects import sight_gap
+from retarget.states import TIPS, Contact
+from wmbench.core.geometry import Array
+
+
+def join_handovers(
+    giver: Hand, given: list[Contact], taker: Hand, taken: list[Contact]
+) -> tuple[list[Contact], list[Contact]]:
+    """Make two hands' contacts overlap, wherever the taker comes to an object that the giver holds out.
+
+    Only their times change. Fingers that part too soon still drop it.
+    """
+    given, taken = list(given), list(taken)
+    for (one, first), (other, second) in product(enumerate(given), enumerate(taken)):
+        if given[one].passed_on or second.item not in (first.item, None) or second.end <= first.end:
+            continue
+        since = max(first.start, taken[other - 1].end + 1 if other else 0)
+        until = min(second.end, given[one + 1].start - 1 if one + 1 < len(given) else len(giver))
+        if len(meeting := _find_meeting(giver, first, taker, second, np.arange(since, until))) > 1:
+            apertures = taker.aperture[meeting[:-1]]
+            closed = int(meeting[np.argmax(apertures < apertures.min() + STATES.opening_by[0])])
+            given[one] = replace(first, end=max(int(meeting[-1]), first.end), passed_on=True)
+            taken[other] = Contact(closed, second.end, first.item, taken_over=True)
+    return given, taken
+
+
+def _find_meeting(giver: Hand, first: Contact, taker: Hand, second: Contact, frames: Array) -> Array:
+    """Select the `frames` in which both hands pause at an object that the giver has brought, and has not let go."""
+    if first.item is None or first.item.jointed or second.start <= first.start or not len(frames):
+        return frames[:0]
+    carried = unit(giver.pinch) - unit(giver.pinch[first.start])
+    away = np.linalg.norm(carried, axis=1) * np.linalg.norm(first.item.centre - giver.eye) > STATES.brought
+    tips = unit(taker.rays[frames][:, TIPS]) - carried[frames, None]
+    near = sight_gap(first.item.samples, taker.eye, tips).min(axis=1) < STATES.near
+    holds = giver.aperture < giver.aperture[first.end] + STATES.wide[0]
+    still = np.minimum(giver.pause, taker.pause) > STATES.pausing
+    return frames[near & (away & holds & still)[frames] & away[second.start]]
