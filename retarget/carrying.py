@@ -168,7 +168,7 @@ def fit_release(
     misfit = np.sum((off * LEVEL) ** 2, axis=-1) / FIT.over_sigma**2
     high = (off[..., 2] / FIT.rest_sigma) ** 2
     misfit += np.where(shown.falls & (off[..., 2] > 0), np.minimum(high / 9, FIT.toppling / 2), high)
-    behind = shown.in_view & others.hides(eye, centres - held[0])
+    behind = shown.in_view & others.hides(eye, centres - held[0] + FIT.touching * UP)  # some of a finger shows
     total = cost + misfit + (prior.cost(sizes) + FIT.hiding * behind)[:, None]
     at, rest = np.unravel_index(total.argmin(), total.shape)
     return float(sizes[at]), float(centres[at, 2] - rests[rest, 2])

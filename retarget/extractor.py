@@ -19,7 +19,7 @@ from wmbench.core.scene.surfaces import Surfaces
 from wmbench.inputs.video.clip import Clip
 from wmbench.utils.errors import WmbenchError
 
-METHOD = 5  # raised when a change can move a score, so that runs from before it are not compared with later ones
+METHOD = 6  # raised when a change can move a score, so that runs from before it are not compared with later ones
 # m across and along the line of sight, against the 3D truth of a real hand; results/accuracy.md has the method.
 ERROR = {"across": 0.005, "along": 0.035}
 UNEVEN = 0.005  # m by which one finger may travel further than the other

@@ -9,8 +9,7 @@ import numpy as np
 
 from retarget.config import STATES
 from retarget.hand import Hand, unit
-from retarget.objects import sight_gap
-from retarget.states import TIPS, Contact
+from retarget.states import Contact
 from wmbench.core.geometry import Array
 
 
@@ -23,7 +22,11 @@ def join_handovers(
     """
     given, taken = list(given), list(taken)
     for (one, first), (other, second) in product(enumerate(given), enumerate(taken)):
-        if given[one].passed_on or second.item not in (first.item, None) or second.end <= first.end:
+        if (
+            given[one].passed_on
+            or (second.item and first.item not in (second.item, *second.rivals))
+            or second.end <= first.end
+        ):
             continue
         since = max(first.start, taken[other - 1].end + 1 if other else 0)
         until = min(second.end, given[one + 1].start - 1 if one + 1 < len(given) else len(giver))
@@ -40,9 +43,12 @@ def _find_meeting(giver: Hand, first: Contact, taker: Hand, second: Contact, fra
     if first.item is None or first.item.jointed or second.start <= first.start or not len(frames):
         return frames[:0]
     carried = unit(giver.pinch) - unit(giver.pinch[first.start])
-    away = np.linalg.norm(carried, axis=1) * np.linalg.norm(first.item.centre - giver.eye) > STATES.brought
-    tips = unit(taker.rays[frames][:, TIPS]) - carried[frames, None]
-    near = sight_gap(first.item.samples, taker.eye, tips).min(axis=1) < STATES.near
+    distance = np.linalg.norm(first.item.centre - giver.eye)
+    away = np.linalg.norm(carried, axis=1) * distance > STATES.brought
+    # The giver may have turned the object any way round.
+    length = np.linalg.norm(np.ptp(first.item.samples, axis=0))
+    near = np.linalg.norm(unit(taker.pinch) - unit(giver.pinch), axis=1) * distance < length
     holds = giver.aperture < giver.aperture[first.end] + STATES.wide[0]
     still = np.minimum(giver.pause, taker.pause) > STATES.pausing
-    return frames[near & (away & holds & still)[frames] & away[second.start]]
+    found = frames[(near & away & holds & still)[frames] & away[second.start]]
+    return max(np.split(found, np.flatnonzero(np.diff(found) > 1) + 1), key=len)  # the taker may first wait nearby

@@ -171,7 +171,8 @@ def _carried(hand: Hand, item: Item, near: Array) -> Array:
 def _driven(hand: Hand, item: Item, near: Array) -> Array:
     """Sum the metres (T, T) that a fingertip goes the way of a drawer or door, less those that it strays from it.
 
-    The hand hides too much of such an object for the video to tell when it moves, so only its travel is used.
+    The hand hides too much of such an object for the video to tell when it starts. But a contact that begins once it
+    is seen to have moved has missed some of its travel.
     """
     assert item.joint is not None and isinstance(item.thing, Body) and item.thing.model.joint
     driven = np.full((len(hand), len(hand)), -np.inf)
@@ -180,6 +181,7 @@ def _driven(hand: Hand, item: Item, near: Array) -> Array:
     slack = np.sign(furthest - start) * STATES.joint_slack / lever_arm(item.thing)
     values = np.linspace(start, np.clip(furthest + slack, *item.thing.model.joint.range), JOINT_STEPS)
     moves = item.along_joint(values)
+    missed = np.clip(np.abs(item.joint - start) * lever_arm(item.thing) - STATES.joint_slack, 0, STATES.window)
     for frame in np.flatnonzero(near):
         aside = np.linalg.norm(np.cross(item.samples - hand.eye, tips[frame]), axis=1)
         beside = item.samples[aside < aside.min() + STATES.gap_sigma]
@@ -188,5 +190,5 @@ def _driven(hand: Hand, item: Item, near: Array) -> Array:
         off = np.linalg.norm((tips[frame:] - tips[frame])[:, None] - (way - way[0]), axis=-1) * distance
         gone = np.linalg.norm(way - way[0], axis=1)[off.argmin(axis=1)] * distance
         strayed = np.maximum(np.maximum.accumulate(off.min(axis=1) - gone / 10) - STATES.gap_sigma, 0)
-        driven[frame, frame:] = gone - 2 * strayed
+        driven[frame, frame:] = gone - 2 * strayed - missed[frame]
     return driven
