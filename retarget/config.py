@@ -122,6 +122,7 @@ class GripperConfig:
     wander: float = 0.012  # by which fingers that already hold may seem to part, as the wrist turns
     lowering: float = 0.02  # by which it sets an object down before it opens, at most; a person feels the support
     clearance: float = 0.02  # that it keeps from everything while the hand is free
+    idle: Ramp = (0.05, 0.15)  # of travel from the nearest contact, between which it comes to stay over everything
     tilt: Ramp = (radians(25), radians(50))  # since the grasp; a hand's angles are read badly, so small ones are noise
     twist: Ramp = (radians(15), radians(40))
     lean_sigma: float = radians(40)  # from the vertical, which it leaves to keep its wide body clear

@@ -105,7 +105,7 @@ def _couple(left: Estimate, right: Estimate, timeline: Timeline) -> None:
 
 
 def _extent(made: Segment) -> float:
-    """Measure how far a segment goes. One that takes an object over counts as endless, since it starts from the other."""
+    """Measure how far a segment goes. Taking over counts as endless, since it starts from the other hand."""
     return np.inf if made.contact.taken_over else float(np.linalg.norm(np.ptp(made.world_from_tool[:, :3, 3], axis=0)))
 
 

@@ -18,6 +18,7 @@ from retarget.heights import Layout
 from retarget.orientation import pointing_down
 from retarget.reach import HALF_TURN
 from retarget.segments import Segment, squeeze
+from retarget.smoothing import smoothstep
 from wmbench.core.geometry import Array, apply, transform
 from wmbench.core.robot.fingers import Gripper
 from wmbench.core.robot.model import FRANKA
@@ -97,6 +98,10 @@ def _free_path(
         opening[frames] = squeeze((hand.aperture * sizes)[frames], hand.travel[frames], sizes[contact.start])
 
     outline, clear = _outline(gripper, gripper.max_opening), np.full(len(hand), NEAREST)
+    # Far from its contacts, the hand's depth is a guess, so the whole gripper stays over whatever is near.
+    ends = hand.travel[[frame for one in segments for frame in (one.contact.start, one.contact.end)]]
+    idle = smoothstep(np.abs(hand.travel[:, None] - ends).min(axis=1, initial=1.0), *GRIPPER.idle)
+    reach = float(np.linalg.norm(outline[:, :2], axis=1).max()) + GRIPPER.clearance
     changes = sorted({0, len(hand), *(one.contact.end + 1 for other in timeline.estimates for one in other.segments)})
     for first, after in pairwise(changes):
         frames = slice(first, after)
@@ -107,11 +112,13 @@ def _free_path(
         ):  # of its distance; the second refines the first
             shares = np.minimum(clear[frames, None] + steps, 1)
             places = hand.eye + (sizes[frames, None] * shares)[..., None] * hand.pinch[frames, None]
-            blocked = np.logical_or.accumulate(layout.sunk(places[:, :, None] + turned).max(axis=-1) > 0, axis=1)
+            over = layout.table + idle[frames, None] * (layout.skyline(places, reach) - layout.table)
+            sunk = np.maximum(layout.sunk(places[:, :, None] + turned).max(axis=-1), over - places[..., 2])
+            blocked = np.logical_or.accumulate(sunk > 0, axis=1)
             clear[frames] = np.minimum(clear[frames] + steps[np.maximum((~blocked).sum(axis=1) - 1, 0)], 1)
     # The way between two frames must be clear too. Rounding the pace would make the path jump with it.
     whole, share = divmod(max(hand.pace, 1), 1)
-    near, far = (minimum_filter1d(clear, 2 * int(reach) + 1, mode="nearest") for reach in (whole, whole + 1))
+    near, far = (minimum_filter1d(clear, 2 * int(span) + 1, mode="nearest") for span in (whole, whole + 1))
     clear = near + share * (far - near)
     return transform(hand.eye + (sizes * clear)[:, None] * hand.pinch, rotations), opening
 

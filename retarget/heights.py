@@ -47,6 +47,15 @@ class HeightMap:
         middle = self.top[len(self.top) // 2, self.top.shape[1] // 2]
         return bool(self.top.max() - FIT.bite[1] > middle > -NOWHERE)
 
+    @property
+    def half_size(self) -> Array:
+        return self.cell * np.array(self.top.shape) / 2
+
+    @property
+    def middle(self) -> Array:
+        """Locate the map's middle (2,) in the world, as it stands now."""
+        return apply(self.now_from_start, [*(self.corner + self.half_size), 0])[:2]
+
     def moved(self, then_from_now: Array) -> HeightMap:
         return replace(self, now_from_start=then_from_now @ self.now_from_start)
 
@@ -77,11 +86,15 @@ class Layout:
 
     def mouths(self) -> Array:
         """List the hollow objects as rows (M, 3) of their middle's x and y, and their radius."""
-        rows = []
-        for one in (one for one in self.maps.values() if one.hollow):
-            half = one.cell * np.array(one.top.shape) / 2
-            rows.append([*apply(one.now_from_start, [*(one.corner + half), 0])[:2], half.min()])
-        return np.reshape(rows, (-1, 3))
+        return np.reshape([[*one.middle, one.half_size.min()] for one in self.maps.values() if one.hollow], (-1, 3))
+
+    def skyline(self, points: Array, reach: float) -> Array:
+        """Look up the highest top (...) among the objects that may come within `reach` of `points` (..., 3), level."""
+        tops = np.full(points.shape[:-1], self.table)
+        for one in self.maps.values():
+            near = np.linalg.norm(points[..., :2] - one.middle, axis=-1) < np.linalg.norm(one.half_size) + reach
+            tops = np.where(near, np.maximum(tops, one.top.max() + one.now_from_start[2, 3]), tops)
+        return tops
 
     def height(self, points: Array) -> Array:
         """Look up the highest surface (...) on the verticals through `points` (..., 3)."""

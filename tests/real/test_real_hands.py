@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import wmbench
+from wmbench.inputs.video.clip import Clip
 from wmbench.inputs.video.decode import read_image
+from wmbench.inputs.video.downscale import downscale
 from wmbench.inputs.video.encode import write_video
 
 from . import hand_clips as hands
@@ -80,3 +82,13 @@ def test_a_lost_hand_is_found_again_even_if_the_quick_search_misses_it(data, han
     frames[4:6] = [np.full_like(frames[0], 90)] * 2
     take = replace(take, clip=replace(take.clip, time=take.clip.time[:80:8], frames=lambda: iter(frames)))
     assert np.isfinite(take.keypoints).all(axis=(2, 3)).any(axis=1).tolist() == [True] * 4 + [False] * 2 + [True] * 4
+
+
+def test_a_hand_is_found_though_the_scene_fills_a_fifth_of_the_pictures_width(data, hand_models):
+    take = hands.open_take(data / "real_hand", data / "robowm", "pick_cube", hand_models)
+    camera, frames = take.clip.camera, np.full((8, 720, 1280, 3), 90, np.uint8)
+    for frame, picture in zip(frames[1:], take.clip.pick(range(16, 72, 8)), strict=True):
+        frame[400:544, 700:956] = downscale(picture, (256, 144))
+    far = camera.mapped(256 / camera.width, (700, 400), (1280, 720))
+    take = replace(take, clip=Clip(take.clip.time[:64:8], far, lambda: iter(frames)))
+    assert np.isfinite(take.keypoints).all(axis=(2, 3)).any(axis=1)[2:].all()

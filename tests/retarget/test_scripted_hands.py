@@ -1,15 +1,39 @@
 """The whole rule, from keypoints to verdict, on motions whose outcome is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from wmbench.core.geometry import apply
+from wmbench.core.judge.verdict import judge
 from wmbench.core.robot.model import FRANKA
 from wmbench.inputs.suite.load import load_suite
+from wmbench.sim.mujoco.engine import MujocoEngine
 
-from .puppet import Pose, banana_grip, centre_of, into_drawer, picking, placing, pouring, rollout_for, verdict_for
+from .puppet import (
+    Pose,
+    actions_for,
+    banana_grip,
+    centre_of,
+    hand_points,
+    into_drawer,
+    picking,
+    placing,
+    pouring,
+    rollout_for,
+    tracked,
+    verdict_for,
+)
 
-SUITE = load_suite("robowm-human")
+SUITE, VARIED = load_suite("robowm-human"), load_suite("varied-human")
 CUBE = 0.03
+
+
+def alone(episode):
+    """Take away an episode's distractors, which the scripted clips do not draw."""
+    bodies = {name: body for name, body in episode.scene.bodies.items() if not name.startswith("distractor")}
+    return replace(episode, scene=replace(episode.scene, bodies=bodies))
 
 
 @pytest.mark.parametrize(("number", "size", "yaw"), [(1, 1.0, 0), (4, 0.5, 20), (7, 2.0, -20), (2, 1.4, 90)])
@@ -131,3 +155,47 @@ def test_fingers_that_relax_during_a_long_push_still_push():
     assert verdict_for(
         episode, [*before, pushed.but((0, -0.01, 0), aperture=0.06, frames=25, moves="drawer"), leaving]
     ).success
+
+
+@pytest.mark.parametrize(("open_by", "lifted"), [(0.03, True), (0.0, False)])
+def test_fingers_that_hide_each_other_grip_only_if_they_are_seen_to_close(open_by, lifted):
+    episode = SUITE.episode("pick_cube", 1)
+    poses = picking(centre_of(episode, "item"), CUBE, turn=(0, 0, 90))
+    poses[:3] = [replace(pose, aperture=poses[-1].aperture + open_by) for pose in poses[:3]]
+    assert verdict_for(episode, poses).success == lifted
+
+
+def test_a_far_hand_that_seems_to_shrink_as_it_lifts_still_lifts():
+    episode = alone(VARIED.episode("pick_cube", 0))
+    poses = picking(centre_of(episode, "item"), 0.03, lift=0.1)
+    points = hand_points(poses)
+    shrunk = np.interp(np.arange(len(points)), (len(points) - 14, len(points)), (1, 0.88))[:, None, None]
+    pinch = points[:, [4, 8]].mean(axis=1, keepdims=True)
+    actions = actions_for(episode, tracked(episode.camera, pinch + shrunk * (points - pinch)), poses)
+    assert judge(MujocoEngine().execute(episode.scene, actions, episode.task.settle), episode.task).success
+
+
+@pytest.mark.parametrize("size", [0.4, 1.0])
+def test_a_hand_that_touches_nothing_moves_nothing_however_small_it_is(size):
+    episode = alone(VARIED.episode("close_drawer", 0))
+    over = Pose(tuple(centre_of(episode, "drawer") + np.array([0, 0, 0.1])), 0.05)
+    path = [over.but((x, y, 0)) for y in (-0.1, -0.3, -0.5) for x in (0.4, -0.4)]
+    rollout = rollout_for(episode, path, size=size)
+    assert np.ptp(rollout.centre("drawer"), axis=0).max() < 0.002
+
+
+@pytest.mark.parametrize(("late", "passed"), [(False, True), (True, False)])
+def test_a_carrot_is_handed_over_unless_the_first_hand_opens_before_the_second_has_closed(late, passed):
+    episode = alone(VARIED.episode("hand_over", 0))
+    body = episode.scene.bodies["item"]
+    ends = sorted((apply(body.pose(), (0, side * 0.06, 0.015)) for side in (1, -1)), key=lambda end: end[0])
+    turn = (0, 0, np.degrees(np.arctan2(*body.pose()[1::-1, 0])) + 90)
+    giver = picking(ends[0], 0.015, turn=turn)
+    taker = picking(ends[1] + (0, 0, 0.12), 0.015, turn=turn, moves=None)
+    waiting = [replace(taker[0], frames=pose.frames) for pose in giver]
+    held, opened = giver[-1].but(), giver[-1].but(aperture=0.1)
+    risen = opened.but((0, 0, 0.1))
+    giver += [held, *[opened if late else held] * 2, opened, risen, risen]
+    closed = taker[3].but()
+    taker = [*waiting, taker[1], taker[2], closed, closed, closed.but((0.03, 0, 0.02)), closed.but((0.06, 0, 0.04))]
+    assert verdict_for(episode, giver, taker).success == passed
