@@ -6,7 +6,7 @@ Widths here are those of the default robot. Another's are mapped onto them, so t
 from __future__ import annotations
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import binary_opening, median_filter
 from scipy.special import logit
 
 from idm.definition import OPENING_BINS
@@ -36,6 +36,7 @@ STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than 
 PLAIN_PROBABILITY = 0.9
 PLAIN_FRAMES = 3  # for a hand that ends half open, since a false release would decide the verdict
 REOPENED_FRAMES = 4  # for fingers that part and close again, which a flicker of the network resembles more
+OPENED_FRAMES = 2  # for fingers that open fully between two grips
 WIDTH_ERROR = 0.008  # m; a grip this little under `SQUEEZING_BELOW` may be read as either side of it
 
 
@@ -64,7 +65,8 @@ def commands(
     for frames in _stretches(squeezing):
         targets[frames] = _squeeze(seen[frames], opens_afterwards=frames.stop < len(squeezing))
     evidence = _weigh(1 - probabilities[:, -1]) * in_view
-    for frames in _stretches(likeliest_states(evidence, costs, at_start=False)):
+    opened = binary_opening(in_view & (probabilities[:, -1] > PLAIN_PROBABILITY), np.ones(OPENED_FRAMES))
+    for frames in _stretches(likeliest_states(evidence, costs, at_start=False) & ~opened):
         pressing = _press(probabilities[frames], in_view[frames], squeezing[frames])
         targets[frames] = np.where(squeezing[frames], targets[frames], pressing)
     return np.interp(targets, usual, own)
@@ -88,6 +90,8 @@ def _press(probabilities: Array, in_view: Array, squeezing: Array) -> Array:
     They have stopped on something wide, or hide behind it. They press on by `LETTING_GO`, which holds it and leaves
     alone anything much narrower. Fingers that hesitate on their way to a narrower grip count as open.
     """
+    if not in_view.any():
+        return np.full(len(in_view), MAX_OPENING)
     shares = probabilities[:, :-1] + 1e-9
     widths = shares @ OPENINGS[:-1] / shares.sum(axis=1)
     stop = np.median(widths[held if (held := in_view & squeezing).any() else in_view])
