@@ -60,7 +60,8 @@ class Calibration:
 def read_calibration(path: Path) -> Calibration:
     with reading(path, KIND, FORMAT_VERSION) as content:
         found = TypeAdapter(Calibration).validate_python(content)
-    return replace(found, held_out=found.held_out and is_held_out(found.seed))  # it may have been tuned on since
+    # It may have been tuned on since.
+    return replace(found, held_out=found.held_out and is_held_out(found.seed, found.suite))
 
 
 @contextmanager

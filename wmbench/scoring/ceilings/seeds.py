@@ -3,9 +3,10 @@
 FIXED = 0  # the benchmark's own episodes
 DEVELOPMENT = range(1, 100)  # the shipped extractors were trained and tuned on these
 FORMER_CALIBRATIONS = (1000, 1001, 1002, 1003)  # their results were in view while the extractors were developed
-CALIBRATION = 1004
+FORMER_BY_SUITE = {"varied-robot": (1004,)}  # the same, for one suite alone
+CALIBRATION = 1005
 DEMOS = 2000
 
 
-def is_held_out(seed: int) -> bool:
-    return seed not in (FIXED, DEMOS, *DEVELOPMENT, *FORMER_CALIBRATIONS)
+def is_held_out(seed: int, suite: str) -> bool:
+    return seed not in (FIXED, DEMOS, *DEVELOPMENT, *FORMER_CALIBRATIONS, *FORMER_BY_SUITE.get(suite, ()))

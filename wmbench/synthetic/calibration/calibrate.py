@@ -71,7 +71,7 @@ def calibrate(
     call["own_episodes"] = [name for name in names if name not in source.varied]
     if source.actor == HAND:
         call["start"] = "no hand in the first frame"  # a folder whose suite shows one cannot be gone on with
-    call["held_out"] = seeds.is_held_out(seed) and seed != source.seed and not call["own_episodes"]
+    call["held_out"] = seeds.is_held_out(seed, source.name) and seed != source.seed and not call["own_episodes"]
     folder = Path(out) if out else DEFAULT_PARENT / f"calibration-{source.name}-{digest(call)[:8]}"
     options: dict[str, Any] = {"weights": weights, "hand_tracker": hand_tracker, "hand_models": hand_models}
     _ = Pipeline.for_videos(ENGINE, source, options).description  # a wrong option shows before the filming

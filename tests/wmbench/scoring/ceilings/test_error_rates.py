@@ -35,10 +35,13 @@ def test_near_misses_are_counted_apart_and_all_other_kinds_in_the_headline():
     assert [(row[0], row[2][:3]) for row in rows] == [("push", "1/2"), ("all", "1/2"), ("near misses, apart", "2/2")]
 
 
-@pytest.mark.parametrize(("seed", "held_out"), [(1000, False), (1003, False), (1004, True)])
-def test_an_older_file_opens_whole_and_is_held_out_only_if_its_seed_still_is(tmp_path, seed, held_out):
+@pytest.mark.parametrize(
+    ("suite", "seed", "held_out"),
+    [("mine", 1000, False), ("mine", 1003, False), ("mine", 1004, True), ("varied-robot", 1004, False)],
+)
+def test_an_older_file_opens_whole_and_is_held_out_only_if_its_seed_still_is(tmp_path, suite, seed, held_out):
     trials = (Trial("pick", 0, 0, "faithful", True, "scored", True),)
-    content = Calibration("mine", "0" * 64, {}, seed, True, (), {}, trials).content() | {"format_version": 1}
+    content = Calibration(suite, "0" * 64, {}, seed, True, (), {}, trials).content() | {"format_version": 1}
     del content["near_misses"]
     (tmp_path / "calibration.json").write_text(json.dumps(content))
     found = read_calibration(tmp_path / "calibration.json")
