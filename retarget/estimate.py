@@ -89,7 +89,7 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
                 one.add(made)
                 break
     if len(estimates) == 2:
-        _couple(*estimates, timeline)
+        _couple(estimates[0], estimates[1], timeline)
     for one in estimates:
         _add_presses(one, items, timeline)
     return timeline
