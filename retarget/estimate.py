@@ -12,7 +12,7 @@ from retarget.config import STATES
 from retarget.depth import prior_at, start_size
 from retarget.hand import Hand
 from retarget.handovers import join_handovers
-from retarget.heights import HeightMap, Layout, level_turn
+from retarget.heights import Layout, level_turn
 from retarget.objects import Item
 from retarget.pushes import RADIUS, fit_press
 from retarget.segments import Segment, plan_press, plan_segment
@@ -80,12 +80,14 @@ def estimate(hands: Sequence[Hand], items: Sequence[Item], starts: Sequence[Arra
         # What the other hand holds meanwhile is not where it stood.
         others = (other for other, by in queue if by is not one)
         meanwhile = {other.item for other in others if other.start < contact.end and contact.start < other.end}
-        prior = prior_at(one.hand, one.anchors, contact.start)
+        prior, brought = prior_at(one.hand, one.anchors, contact.start), _held_out(contact, estimates)
         for item in (contact.item, *contact.rivals):
             layout = timeline.at(contact.start).without(*(other.number for other in meanwhile - {item} if other))
             if item and contact.taken_over:
-                layout.maps[item.number] = _in_hand(layout.maps[item.number], contact, estimates)
+                layout.maps[item.number] = layout.maps[item.number].moved(brought)
             if made := plan_segment(one.hand, replace(contact, item=item), layout, prior):
+                if contact.taken_over and made.after_from_before is not None:
+                    made = replace(made, after_from_before=made.after_from_before @ brought)
                 one.add(made)
                 break
     if len(estimates) == 2:
@@ -109,14 +111,14 @@ def _extent(made: Segment) -> float:
     return np.inf if made.contact.taken_over else float(np.linalg.norm(np.ptp(made.world_from_tool[:, :3, 3], axis=0)))
 
 
-def _in_hand(heights: HeightMap, contact: Contact, estimates: Sequence[Estimate]) -> HeightMap:
-    """Move an object to where the other hand holds it out, as `contact` begins."""
+def _held_out(contact: Contact, estimates: Sequence[Estimate]) -> Array:
+    """Find the motion (4, 4) that has brought an object to where the other hand holds it, as `contact` begins."""
     for made in (made for one in estimates for made in one.segments):
         if made.contact.passed_on and made.contact.start < contact.start <= made.contact.end:
             first, now = made.world_from_tool[[0, contact.start - made.contact.start]]
             twist = level_turn(now[:3, :3] @ first[:3, :3].T)
-            return heights.moved(transform(now[:3, 3] - twist @ first[:3, 3], twist))
-    return heights
+            return transform(now[:3, 3] - twist @ first[:3, 3], twist)
+    return np.eye(4)
 
 
 def _add_presses(one: Estimate, items: Sequence[Item], timeline: Timeline) -> None:
