@@ -27,7 +27,7 @@ def test_each_rate_has_its_own_denominator_and_the_truth_is_not_the_kind():
 def test_near_misses_are_counted_apart_and_all_other_kinds_in_the_headline():
     kinds = ("cheats_above", "misses", "near_miss", "near_cheat")
     trials = tuple(Trial("push", n, 1, kind, False, "scored", kind != "misses") for n, kind in enumerate(kinds))
-    calibration = Calibration("mine", "0" * 64, {}, 1003, True, (), {}, trials)
+    calibration = Calibration("mine", "0" * 64, {}, 5003, True, (), {}, trials)
     content = calibration.content()
     rates = [one["false_passes"] for one in (content["all"], content["tasks"]["push"], content["near_misses"])]
     assert [(rate["count"], rate["of"]) for rate in rates] == [(1, 2), (1, 2), (2, 2)]

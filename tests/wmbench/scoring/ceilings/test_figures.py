@@ -28,7 +28,7 @@ def fitting(rig, monkeypatch, tmp_path):
     info = rig.score().info
     assert (info["calibration"], rig.calls()) == (None, (1, 1))
     measured = (*trials("pick", 3, 1), *trials("discard_trash", 9))
-    return Calibration("demo", info["suite_sha256"], parts(info), 1003, True, (), {"width": 640}, measured)
+    return Calibration("demo", info["suite_sha256"], parts(info), 5003, True, (), {"width": 640}, measured)
 
 
 def test_a_later_score_quotes_the_calibration_of_its_own_tasks_everywhere_and_repeats_nothing(rig, fitting, capsys):
@@ -62,7 +62,7 @@ def test_only_a_whole_calibration_of_the_same_suite_instrument_and_tasks_counts(
         assert rig.score().info["calibration"] is None
     beside.write_text(json.dumps(fitting.content()))
     shelve(replace(fitting, seed=5, held_out=False, trials=trials("pick", 50)))
-    shelve(replace(fitting, seed=1003, trials=trials("pick", 2)))
-    assert rig.score().info["calibration"]["seed"] == 1003
-    shelve(replace(fitting, seed=1004, trials=trials("pick", 1, 5)))
-    assert rig.score().info["calibration"]["seed"] == 1004
+    shelve(replace(fitting, seed=5003, trials=trials("pick", 2)))
+    assert rig.score().info["calibration"]["seed"] == 5003
+    shelve(replace(fitting, seed=5004, trials=trials("pick", 1, 5)))
+    assert rig.score().info["calibration"]["seed"] == 5004
