@@ -21,7 +21,8 @@ class Remembering:
         if seed == 0:
             raise wmbench.RefusedError("Not today.")
         errors = np.abs(self.frames[:, ::4, ::4] - np.asarray(image, float)[::4, ::4]).mean(axis=(1, 2, 3))
-        self.starts.append(int(errors.argmin()))
+        # It skips a second at most, since the hand on its way down looks much like the hand on its way up.
+        self.starts.append(int(errors[: max(self.starts, default=0) + 12].argmin()))
         return self.frames[np.minimum(np.arange(24) + self.starts[-1], len(self.frames) - 1)], 12
 
 
