@@ -76,7 +76,7 @@ class Measurements:
         moves = point_jacobians(layout.link_poses, self.keypoints.links, layout.points)
         on_hand = self.keypoints.links == self.keypoints.robot.hand
         growth = (pixels - pixels[:, on_hand].mean(axis=1, keepdims=True)) * on_hand[:, None]
-        jacobian = np.concatenate([_projection_jacobian(self.camera, layout.points) @ moves, growth[..., None]], -1)
+        jacobian = np.concatenate([projection_jacobian(self.camera, layout.points) @ moves, growth[..., None]], -1)
         weighted = (weight[..., None, None] * jacobian).reshape(*weight.shape[:2], -1, dof + 1).swapaxes(-1, -2)
         # The matrix and the right-hand side stand side by side, with the size after the joints.
         matrix = weighted @ jacobian.reshape(len(joints), -1, dof + 1)
@@ -113,7 +113,7 @@ class Measurements:
         return np.array([np.percentile(e[s], WORST_PART) if found else np.nan for e, s, found in frames])
 
 
-def _projection_jacobian(camera: Camera, points: Array) -> Array:
+def projection_jacobian(camera: Camera, points: Array) -> Array:
     """Differentiate pixels by points: d pixel / d point (..., 2, 3)."""
     local = (points - camera.position) @ camera.rotation
     depth = np.maximum(local[..., 2, None, None], NEAREST_DEPTH)
@@ -189,12 +189,20 @@ def align_camera(measured: Measurements, start: Array) -> Measurements:
     for _ in range(3):
         camera = measured.camera
         layout, miss, weight = measured.frame(0).compare(start[None], tolerance=2)
-        points = layout.points[0]
-        # Turning the camera moves the points, as it sees them, the opposite way about its position.
-        moves = np.cross((points - camera.position)[:, None], np.eye(3)).swapaxes(1, 2)
-        jacobian = _projection_jacobian(camera, points) @ moves
+        jacobian = turn_jacobian(camera, layout.points[0])
         matrix = np.einsum("sk,kai,kaj->ij", weight[:, 0], jacobian, jacobian) + np.eye(3) / CAMERA_ERROR**2
         turn = np.linalg.solve(matrix, np.einsum("sk,ska,kai->i", weight[:, 0], miss[:, 0], jacobian))
-        pose = transform(camera.position, rotation_from_vector(turn) @ camera.rotation)
-        measured = replace(measured, camera=replace(camera, world_from_camera=pose))
+        measured = replace(measured, camera=turn_camera(camera, turn))
     return measured
+
+
+def turn_camera(camera: Camera, turn: Array) -> Camera:
+    """Turn a camera about its position by the rotation vector `turn`."""
+    return replace(camera, world_from_camera=transform(camera.position, rotation_from_vector(turn) @ camera.rotation))
+
+
+def turn_jacobian(camera: Camera, points: Array) -> Array:
+    """Differentiate the pixels of `points` (N, 3) by the camera's turn: (N, 2, 3)."""
+    # Turning the camera moves the points, as it sees them, the opposite way about its position.
+    moves = np.cross((points - camera.position)[:, None], np.eye(3)).swapaxes(1, 2)
+    return projection_jacobian(camera, points) @ moves

@@ -32,11 +32,12 @@ AT_REST, UNDER_WAY = 0.03, 0.13  # m/s of the tool
 
 # Fingers that pinch a thin wall are often read as 30 mm apart. A squeeze is eased only where they are plainly wider.
 PLAINLY_APART = 0.035  # m
+LEFT_APART = 0.025  # m; the same for fingers that stay apart to the end, which those errors seldom do
 STILL_MOVING = 0.01  # m wider than where the fingers come to rest; nearer than this is within the network's error
 PLAIN_PROBABILITY = 0.9
 PLAIN_FRAMES = 3  # for a hand that ends half open, since a false release would decide the verdict
 REOPENED_FRAMES = 4  # for fingers that part and close again, which a flicker of the network resembles more
-OPENED_FRAMES = 2  # for fingers that open fully between two grips
+OPENED_FRAMES, OPENED_PROBABILITY = 2, 0.8  # for fingers that open fully between two grips
 WIDTH_ERROR = 0.008  # m; a grip this little under `SQUEEZING_BELOW` may be read as either side of it
 
 
@@ -65,7 +66,7 @@ def commands(
     for frames in _stretches(squeezing):
         targets[frames] = _squeeze(seen[frames], opens_afterwards=frames.stop < len(squeezing))
     evidence = _weigh(1 - probabilities[:, -1]) * in_view
-    opened = binary_opening(in_view & (probabilities[:, -1] > PLAIN_PROBABILITY), np.ones(OPENED_FRAMES))
+    opened = binary_opening(in_view & (probabilities[:, -1] > OPENED_PROBABILITY), np.ones(OPENED_FRAMES))
     for frames in _stretches(likeliest_states(evidence, costs, at_start=False) & ~opened):
         pressing = _press(probabilities[frames], in_view[frames], squeezing[frames])
         targets[frames] = np.where(squeezing[frames], targets[frames], pressing)
@@ -118,7 +119,8 @@ def _hold(probabilities: Array, opens_afterwards: bool) -> Array:
     if opens_afterwards:
         letting_go = _trailing(on_the_way)
     else:
-        letting_go = _trailing(_plainly_wider(probabilities, held + LETTING_GO))
+        parted = probabilities @ (held + LETTING_GO < OPENINGS) > PLAIN_PROBABILITY
+        letting_go = _trailing(parted & (probabilities @ OPENINGS > LEFT_APART))
         letting_go &= letting_go.sum() >= PLAIN_FRAMES
     return np.where(np.logical_and.accumulate(on_the_way) | letting_go, _openings(probabilities), 0.0)
 

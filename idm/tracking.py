@@ -10,13 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idm import gravity, gripper
-from idm.definition import OPENING_BINS
+from idm import edges, gravity, gripper
 from idm.detect import read_fingers
 from idm.inference.model import Model
 from idm.keypoints import Keypoints
 from idm.observations import SAME_ROLL, Observations
-from idm.pinches import press_pinches
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -45,7 +43,6 @@ class Track:
     keypoints: Keypoints
     time: Array  # (T,) s
     joints: Array  # (T, dof)
-    targets: Array  # (T, dof) the same, but pressing on where the fingers pinch
     gripper: Array  # (T,) m
     residual: Array  # (T,) m by which the fit misses the keypoints in the nearest frame read; NaN if not found
     misfit: Array  # (T,) m; the same for the worst part of the arm
@@ -63,7 +60,7 @@ def actions_of(tracks: Sequence[Track]) -> Actions:
     """Combine the tracks of one arm, or of two from the picture's left to its right, into actions."""
     suffixes = ("",) if len(tracks) == 1 else ("_left", "_right")
     notes = {k + suffix: v for one, suffix in zip(tracks, suffixes, strict=True) for k, v in one.notes().items()}
-    by_arm = ((one.targets, one.gripper, one.pixels, one.misfit) for one in tracks)
+    by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
     joints, targets, pixels, residual = (np.stack(values, axis=1) for values in zip(*by_arm, strict=True))
     time, reachable = tracks[0].time, np.zeros_like(residual)
     # An arm that fits badly even in the true first frame must fit far worse later to be called distorted.
@@ -121,23 +118,26 @@ def _finish(networks: Model, clip: Clip, robot: Robot, observed: Observations, h
     whole = replace(carried.camera, world_from_camera=camera.world_from_camera)
     pixels = camera.project(whole.position + whole.rays(pixels))
 
-    measured, tools = observed.measurements(), robot.model.tool_pose(joints)
+    measured = observed.measurements()
     camera = replace(camera, world_from_camera=measured.camera.world_from_camera)
+    looked, scale = snap_to_read(observed.arm.read, time), networks.architecture.pixels_per_metre
+    worst = measured.misfit(joints, camera)[looked] / scale
+    residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
+    pixels[np.isnan(worst)] = np.nan
+
+    if networks.surface:
+        joints, camera = edges.refine(clip, camera, networks.surface, carried, joints, observed.hand.read)
+    tools = robot.model.tool_pose(joints)
     openings = _read_fingers(networks, observed.keypoints, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
     in_view = (
         camera.contains(camera.project(tools[:, :3, 3])) & observed.saw_hand()[snap_to_read(observed.hand.read, time)]
     )
-    looked, scale = snap_to_read(observed.arm.read, time), networks.architecture.pixels_per_metre
-    worst = measured.misfit(joints, camera)[looked] / scale
-    residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
-    pixels[np.isnan(worst)] = np.nan
     speed = np.append(0.0, np.linalg.norm(np.diff(tools[:, :3, 3], axis=0), axis=1) / np.diff(time))
     sight = (tools[:, :2, 3] - camera.position[:2]).T
     end_on = np.abs(np.sum(sight * tools[:, :2, 1].T, axis=0)) / np.maximum(np.hypot(*sight), 1e-9)
     fingers = gripper.commands(openings, in_view, speed, robot.opening, robot.model.gripper, end_on)
-    targets = press_pinches(joints, fingers, openings @ np.linspace(0, 1, OPENING_BINS), robot)
-    return Track(observed.keypoints, time, joints, targets, fingers, residual, worst, pixels)
+    return Track(observed.keypoints, time, joints, fingers, residual, worst, pixels)
 
 
 def _first_frames(clip: Clip) -> tuple[Array, Array]:

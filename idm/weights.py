@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from safetensors.numpy import save
 from idm.architecture import FINGER_TRUNK, KEYPOINT_TRUNK, Architecture
 from idm.definition import Definition
 from idm.inference.quantise import round_weights
+from idm.surface import Surface
 from wmbench.core.geometry import Array
 from wmbench.core.robot.model import FRANKA
 from wmbench.utils.errors import WmbenchError
@@ -23,6 +24,7 @@ FORMAT_VERSION = 2  # version 1 is the same, without compact files and keypoints
 SHIPPED = Path(__file__).parent / "shipped" / "fr3.safetensors"
 FIRST_KEYPOINTS = SHIPPED.with_name("first_keypoints.json")  # those of a file that names none
 SCALES = "_scales"  # follows the name of weights that are stored as integers
+SURFACE = "surface"  # starts the names of its arrays
 
 History = list[dict[str, Any]]  # one record for each training stage
 
@@ -37,6 +39,14 @@ class Weights:
     def of(self, net: str) -> dict[str, Array]:
         """Select one network's tensors, under their names within it."""
         return {name.partition(".")[2]: one for name, one in self.tensors.items() if name.startswith(f"{net}.")}
+
+    @property
+    def surface(self) -> Surface | None:
+        """The arm's surface, if the file has it."""
+        return Surface(**arrays) if (arrays := self.of(SURFACE)) else None
+
+    def with_surface(self, surface: Surface) -> Weights:
+        return replace(self, tensors=self.tensors | {f"{SURFACE}.{name}": one for name, one in vars(surface).items()})
 
 
 def shipped_robots() -> dict[str, Path]:

@@ -16,7 +16,7 @@ class Model:
 
     def __init__(self, weights: Weights, device: str | None = None) -> None:
         self.architecture, self.history, self.device = weights.architecture, weights.history, choose_device(device)
-        self.definition = weights.definition
+        self.definition, self.surface = weights.definition, weights.surface
         self.arm = KeypointModel(weights.of("arm"), self.device)
         self.hand = KeypointModel(weights.of("hand"), self.device)
         self.fingers = FingerModel(weights.of("fingers"), self.device)
@@ -30,5 +30,5 @@ def load_model(path: Path, device: str | None = None) -> Model:
     weights = read_weights(path)
     try:
         return Model(weights, device)
-    except (KeyError, ValueError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise not_weights(path) from error

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from idm.training.poses import TOOL_DOWN
 from wmbench.core.geometry import Array, rotation_about_z, rotation_from_vector, transform
 from wmbench.core.scene.scene import Model
-from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Vessel
+from wmbench.core.scene.shapes import Box, Capsules, Crate, Cylinder, Part, Sphere, Vessel
 
 
 def random_objects(rng: Generator, widest: float) -> dict[str, Model]:
@@ -20,6 +20,9 @@ def random_objects(rng: Generator, widest: float) -> dict[str, Model]:
         parts[f"cup{index}"] = Vessel(height=rng.uniform(0.06, 0.12), radii=radii, wall=0.0025, floor=0.005)
         side = widest * rng.uniform(0.25, 0.5 if index < 3 else 0.85)
         parts[f"block{index}"] = Box(size=(side * rng.uniform(1, 1 + index / 3), side, side))
+    for index in range(3):  # these leave the fingers little room to close
+        parts[f"ball{index}"] = Sphere(radius=widest * rng.uniform(0.28, 0.45))
+        parts[f"can{index}"] = Cylinder(radius=widest * rng.uniform(0.28, 0.45), height=widest * rng.uniform(0.15, 1.5))
     for index in range(2):
         radius, rim = widest * rng.uniform(0.08, 0.25), rng.uniform(0.08, 0.12)
         bend = tuple((x, 3 * x * x * (-1) ** index, radius) for x in np.linspace(-0.075, 0.075, 5))

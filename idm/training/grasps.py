@@ -17,7 +17,9 @@ from wmbench.core.scene.scene import Model
 from wmbench.core.scene.shapes import Vessel
 
 LINED = "lined"  # starts the name of a cup whose second part is its inside and lip
-_KINDS = {"": 0.14, LINED: 0.2, "cup": 0.15, "block": 0.28, "rod": 0.11, "sheet": 0.08, "crate": 0.04}
+_KINDS = {"": 0.1, LINED: 0.14, "cup": 0.12, "block": 0.22, "rod": 0.1, "sheet": 0.07, "crate": 0.05}
+_KINDS |= {"ball": 0.11, "can": 0.09}
+_SOLID = ("block", "sheet", "ball", "can")
 
 
 class Grasps:
@@ -44,14 +46,15 @@ class Grasps:
         _, half_width, height = self._bounds[name][1]
         if kind == "rod":
             width, to_grip = height, 0.0
-        elif kind in ("block", "sheet") or (2 * half_width < 0.94 * self._widest and rng.random() < 0.25):
+        elif kind in _SOLID or (2 * half_width < 0.94 * self._widest and rng.random() < 0.25):
             width, to_grip = 2 * half_width, 0.0
         else:  # by its wall
             width, to_grip = 0.003, rng.choice([-1, 1]) * (half_width * 0.95 - 0.001)
         opening = _opening(rng, width, self._widest)
         gap = opening - width
         sideways = to_grip + gap * np.clip(rng.normal(0, 0.2), -0.5, 0.5)
-        shift = np.array([rng.normal(0, 0.007), sideways, height - rng.uniform(0.0, min(0.04, 0.75 * height))])
+        down = height * rng.uniform(0.3, 0.6) if kind == "ball" else rng.uniform(0.0, min(0.04, 0.75 * height))
+        shift = np.array([rng.normal(0, 0.007), sideways, height - down])
         if rng.random() < 0.2:
             shift += rng.normal((0, 0, 0.02), 0.018)  # about to be grasped, just dropped, or missed
         poses[name] = tool @ transform(shift, rotation_from_vector(rng.normal(0, 0.07, 3)) @ TOOL_DOWN)

@@ -54,7 +54,9 @@ def pretrain(
     photographs = read_photographs(settings.photographs) if settings.photographs else []
     if isinstance(start, Path):
         parent = read_weights(start)
-        networks, rate = inherit_networks(parent, define_keypoints(robot, parent.definition)), INHERITING_RATE
+        known = parent.definition  # a robot's own weights keep their keypoints
+        networks = inherit_networks(parent, define_keypoints(robot, known) if known.mismatch(robot) else known)
+        rate = INHERITING_RATE
         origin = {"start": {"robot": parent.definition.robot, "sha256": sha256(start)}}
     else:
         networks, rate, origin = fresh_networks(start, define_keypoints(robot), seed, settings.backbone), 1.0, {}
@@ -71,7 +73,8 @@ def pretrain(
         train(getattr(networks, name), plan, material, checkpoint_path(out, name), report, settings.jobs)
     counts = {kind: len(source) for kind, source in pictures.items()}
     record = {"stage": 1, "renders": counts, "background": background, "photographs": len(photographs)}
-    save_weights(out, networks, [record | origin | {"examples": dict(examples), "seed": seed, "device": device}])
+    record |= origin | {"examples": dict(examples), "seed": seed, "device": device}
+    save_weights(out, networks, [record], robot)
 
 
 def adapt(
@@ -126,7 +129,7 @@ def adapt(
         train(getattr(networks, name), plan, material, checkpoint_path(out, name), report, settings.jobs)
     record = {"stage": 2, "recordings": {recording.name: recording.sha256 for recording in recordings}, "lag": lag}
     record |= {"with_renders": renders is not None, "examples": dict(examples), "seed": seed, "device": device}
-    save_weights(out, networks, [*history, record])
+    save_weights(out, networks, [*history, record], robot)
     return lag
 
 

@@ -13,8 +13,10 @@ from safetensors.torch import load_file
 from idm.architecture import Architecture
 from idm.definition import HAND_POINTS, Definition
 from idm.networks import Networks
+from idm.training.surface import sample_surface
 from idm.weights import History, Weights, not_weights, read_weights, write_weights
 from wmbench.core.geometry import Array
+from wmbench.core.robot.model import RobotModel
 from wmbench.utils.errors import WmbenchError
 
 REPOSITORY = "timm/resnet18.a1_in1k"  # Apache-2.0
@@ -30,8 +32,8 @@ def weights_of(networks: Networks, history: History) -> Weights:
     return Weights(networks.architecture, networks.definition, history, tensors)
 
 
-def save_weights(path: Path, networks: Networks, history: History) -> None:
-    write_weights(path, weights_of(networks, history))
+def save_weights(path: Path, networks: Networks, history: History, robot: RobotModel) -> None:
+    write_weights(path, weights_of(networks, history).with_surface(sample_surface(robot)))
 
 
 def load_weights(path: Path) -> tuple[Networks, History]:

@@ -22,6 +22,7 @@ OPEN, SHUT = np.eye(9)[[8, 0]]
         ("8800000045", "8800000000"),
         ("8833335555", "8800005555"),
         ("8800002222", "8800000000"),
+        ("8800003333", "8800003333"),
         ("8800444000", "8800000000"),
         ("8833335555333388", "8800005555000088"),
         ("8833336666333388", "8800008888000088"),
@@ -117,3 +118,10 @@ def test_fingers_that_hide_each_other_on_the_way_are_not_shut_before_the_hand_ar
     probabilities = np.array([OPEN] * 3 + [0.9 * SHUT + 0.1 * OPEN] * 4 + [SHUT] * 5)
     speed = np.array([0.2] * 7 + [0] * 5)
     assert np.argmin(commands(probabilities, np.ones(12, bool), speed, 0.08, end_on=end_on)) == closes_at
+
+
+def test_a_wide_grip_is_kept_if_the_fingers_likely_open_before_they_shut_for_a_push():
+    wide, likely_open = np.eye(9)[6], 0.85 * OPEN + 0.15 * np.eye(9)[7]
+    probabilities = np.array([OPEN] * 2 + [wide] * 5 + [likely_open] * 3 + [SHUT] * 6)
+    targets = commands(probabilities, np.ones(16, bool), np.zeros(16), 0.08)
+    assert targets == pytest.approx([0.08] * 2 + [0.045] * 5 + [0.08] * 3 + [0] * 6)

@@ -102,7 +102,8 @@ def test_the_gpus_arithmetic_is_the_cpus_and_leaves_torch_alone(weights, shown, 
 
 def test_a_compact_file_is_half_the_size_and_scores_and_trains_alike(weights, shown, tmp_path):
     write_weights(path := tmp_path / "compact.safetensors", weights, compact=True)
-    assert path.stat().st_size < 0.52 * SHIPPED.stat().st_size
+    write_weights(tmp_path / "whole.safetensors", weights)
+    assert path.stat().st_size < 0.52 * (tmp_path / "whole.safetensors").stat().st_size
     compact, whole = (model.hand(shown["hand"]) for model in (load_model(path, "cpu"), Model(weights, "cpu")))
     np.testing.assert_allclose(compact.position, whole.position, atol=1e-4)
     name = "hand.mix_fine.conv1.weight"
@@ -110,7 +111,7 @@ def test_a_compact_file_is_half_the_size_and_scores_and_trains_alike(weights, sh
     np.testing.assert_allclose(load_weights(path)[0].state_dict()[name], stored, atol=np.abs(stored).max() / 120)
 
 
-@pytest.mark.parametrize("name", ["arm.backbone.bn1.bias", "hand.points.weight", "fingers.score.bias"])
+@pytest.mark.parametrize("name", ["arm.backbone.bn1.bias", "hand.points.weight", "fingers.score.bias", "surface.links"])
 def test_weights_that_lack_a_tensor_are_refused_as_they_load(weights, tmp_path, name):
     tensors = {key: one for key, one in weights.tensors.items() if key != name}
     write_weights(path := tmp_path / "cut.safetensors", replace(weights, tensors=tensors))
