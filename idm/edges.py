@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -36,7 +37,14 @@ OUTLIER = 2.0  # times the median miss; a point this far off has a quarter of it
 SAME_ERROR, RIGID_MISS = 10.0, 0.25  # points, px
 GROWTH = 0.15  # px by which blur and shading move the whole outline outward or inward
 KEYPOINT_WEIGHT = 0.04  # of what their error bars claim, since a network's points all err together
+SHARP = (0.35, 0.5)  # px of median miss, between which a fit goes from sharp to no better than the keypoints
 FREEDOM = 0.1  # rad; holds a joint that neither the keypoints nor the edges tell
+
+
+class Refined(NamedTuple):
+    joints: Array  # (T, dof)
+    camera: Camera  # as the edges in frame 0 turn it
+    sharpness: float  # 1 if the outline lies on the edges as in a render, down to 0
 
 
 class Edges:
@@ -50,6 +58,7 @@ class Edges:
         kept = inside[:: len(inside) // MOST_POINTS + 1]
         self._links, self._points, self._outward = outline.links[kept], outline.points[kept], outline.outward[kept]
         self._pixels, self._slopes = pixels[kept], np.zeros((0, len(STEPS) - 2), np.float32)
+        self.miss = np.inf  # px by which the last fit missed the edges, in the median
         if len(kept):
             places = (self._pixels[:, None] + STEPS[:, None] * self._outward[:, None]).astype(np.float32)
             colours = cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR).astype(np.float32)
@@ -84,8 +93,8 @@ class Edges:
             target, clear = found - expected + jacobian @ values, strength**2 / (strength**2 + CLEAR_EDGE**2)
             for _ in range(2):
                 miss = np.abs(target - jacobian @ values)
-                usual = max(np.median(miss), LEAST_MISS)
-                scale, together = OUTLIER * usual, SAME_ERROR * max(usual / RIGID_MISS, 1) ** 2
+                self.miss = max(float(np.median(miss)), LEAST_MISS)
+                scale, together = OUTLIER * self.miss, SAME_ERROR * max(self.miss / RIGID_MISS, 1) ** 2
                 weighted = jacobian.T * (clear / (scale + miss**2 / scale) ** 2 / together)
                 values = np.linalg.solve(weighted @ jacobian + prior, weighted @ target)
         return values[:-1]
@@ -108,21 +117,24 @@ def _bell(distance: Array, width: float) -> Array:
 @stage("edges")
 def refine(
     clip: Clip, camera: Camera, surface: Surface, measured: fit.Measurements, joints: Array, frames: Array
-) -> tuple[Array, Camera]:
+) -> Refined:
     """Refine `joints` (T, dof) in `frames`, which start with 0, and those between by as much as their neighbours.
 
-    `camera` is the clip's, in the base frame, and turned as for the keypoints. It is returned as the edges turn it.
+    `camera` is the clip's, in the base frame, and turned as for the keypoints.
     """
     robot, workspace = measured.keypoints.robot, measured.keypoints.spans.workspace
     share = min(PIXELS_PER_METRE * np.linalg.norm(workspace - camera.position) / camera.fx, 1)
     size = np.round(share * np.array([camera.width, camera.height])).astype(int)
     view, steps = camera.resized(*size.tolist()), np.zeros((len(frames), robot.dof))
     known = KEYPOINT_WEIGHT * measured.of(frames).normal_equations(joints[frames])[0] + np.eye(robot.dof) / FREEDOM**2
+    misses = []
     for index, (frame, picture) in enumerate(zip(frames, clip.pick(frames, size), strict=True)):
         edges = Edges(picture, view, surface, robot, joints[frame])
         if frame:
             steps[index] = edges.fit_joints(known[index])
         else:
             view = fit.turn_camera(view, edges.fit_camera())
+        misses.append(edges.miss)
     refined = np.clip(joints + fill_in(frames, clip.time, steps), robot.lower, robot.upper)
-    return refined, replace(camera, world_from_camera=view.world_from_camera)
+    sharpness = float(np.interp(np.median(misses), SHARP, (1, 0)))
+    return Refined(refined, replace(camera, world_from_camera=view.world_from_camera), sharpness)

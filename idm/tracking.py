@@ -11,10 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from idm import edges, gravity, gripper
+from idm.definition import OPENING_BINS
 from idm.detect import read_fingers
 from idm.inference.model import Model
 from idm.keypoints import Keypoints
 from idm.observations import SAME_ROLL, Observations
+from idm.pinches import press_pinches
 from wmbench.core.actions import Actions
 from wmbench.core.camera import Camera
 from wmbench.core.geometry import Array
@@ -43,6 +45,7 @@ class Track:
     keypoints: Keypoints
     time: Array  # (T,) s
     joints: Array  # (T, dof)
+    targets: Array  # (T, dof) the same, but pressing on where the fingers pinch
     gripper: Array  # (T,) m
     residual: Array  # (T,) m by which the fit misses the keypoints in the nearest frame read; NaN if not found
     misfit: Array  # (T,) m; the same for the worst part of the arm
@@ -60,7 +63,7 @@ def actions_of(tracks: Sequence[Track]) -> Actions:
     """Combine the tracks of one arm, or of two from the picture's left to its right, into actions."""
     suffixes = ("",) if len(tracks) == 1 else ("_left", "_right")
     notes = {k + suffix: v for one, suffix in zip(tracks, suffixes, strict=True) for k, v in one.notes().items()}
-    by_arm = ((one.joints, one.gripper, one.pixels, one.misfit) for one in tracks)
+    by_arm = ((one.targets, one.gripper, one.pixels, one.misfit) for one in tracks)
     joints, targets, pixels, residual = (np.stack(values, axis=1) for values in zip(*by_arm, strict=True))
     time, reachable = tracks[0].time, np.zeros_like(residual)
     # An arm that fits badly even in the true first frame must fit far worse later to be called distorted.
@@ -125,8 +128,9 @@ def _finish(networks: Model, clip: Clip, robot: Robot, observed: Observations, h
     residual = np.where(np.isfinite(worst), measured.residuals(joints)[looked] / scale, np.nan)
     pixels[np.isnan(worst)] = np.nan
 
+    sharpness = 0.0
     if networks.surface:
-        joints, camera = edges.refine(clip, camera, networks.surface, carried, joints, observed.hand.read)
+        joints, camera, sharpness = edges.refine(clip, camera, networks.surface, carried, joints, observed.hand.read)
     tools = robot.model.tool_pose(joints)
     openings = _read_fingers(networks, observed.keypoints, clip, camera, tools, hand_frames)
     # The finger network answers even where there is no hand, so it is asked only where the hand network saw one.
@@ -137,7 +141,8 @@ def _finish(networks: Model, clip: Clip, robot: Robot, observed: Observations, h
     sight = (tools[:, :2, 3] - camera.position[:2]).T
     end_on = np.abs(np.sum(sight * tools[:, :2, 1].T, axis=0)) / np.maximum(np.hypot(*sight), 1e-9)
     fingers = gripper.commands(openings, in_view, speed, robot.opening, robot.model.gripper, end_on)
-    return Track(observed.keypoints, time, joints, fingers, residual, worst, pixels)
+    targets = press_pinches(joints, fingers, openings @ np.linspace(0, 1, OPENING_BINS), robot, sharpness)
+    return Track(observed.keypoints, time, joints, targets, fingers, residual, worst, pixels)
 
 
 def _first_frames(clip: Clip) -> tuple[Array, Array]:

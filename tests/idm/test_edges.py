@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import distance_transform_edt, map_coordinates
 
-from idm.edges import Edges
+from idm.edges import SHARP, Edges
 from idm.fit import turn_camera
 from idm.training.surface import sample_surface
 from idm.weights import SHIPPED, read_weights
@@ -99,3 +99,16 @@ def test_a_picture_without_the_arm_leaves_it_where_the_keypoints_put_it(episode,
 def test_an_arm_behind_the_camera_has_no_edges(episode, surface, photograph):
     away, joints = turn_camera(episode.camera.resized(*SIZE), np.array([0, 0, np.pi])), pose(episode, 0)
     assert not Edges(photograph(joints), away, surface, FRANKA, joints).fit_joints(LOOSE).any()
+
+
+def test_an_arm_that_is_drawn_loosely_is_not_fitted_sharply(episode, surface, photograph):
+    camera, joints = episode.camera.resized(*SIZE), pose(episode, 0)
+    picture, warp = photograph(joints), cv2.resize(np.random.default_rng(0).normal(0, 1.5, (12, 20, 2)), SIZE)
+    places = (np.dstack(np.meshgrid(*map(np.arange, SIZE))) + warp).astype(np.float32)
+    rigid, loose = (
+        Edges(one, camera, surface, FRANKA, joints)
+        for one in (picture, cv2.remap(picture, places, None, cv2.INTER_LINEAR))
+    )
+    for edges in rigid, loose:
+        edges.fit_joints(LOOSE)
+    assert rigid.miss < SHARP[0] < loose.miss
