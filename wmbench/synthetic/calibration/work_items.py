@@ -14,7 +14,7 @@ from wmbench.scoring.ceilings.near_misses import NEAR
 from wmbench.synthetic.experts.execution import solve
 from wmbench.synthetic.experts.takes import CHEATS, FAILURES, FAITHFUL, Take, make_spoiled_takes
 from wmbench.synthetic.filming.film import HAND, film
-from wmbench.synthetic.filming.first_frames import frame_path, write_frame
+from wmbench.synthetic.filming.first_frames import write_frame
 from wmbench.synthetic.filming.hand_entry import film_entering
 from wmbench.synthetic.filming.hand_variation import HandStyle, draw_hands, solve_turned
 from wmbench.synthetic.filming.settings import COMMENT, FilmSettings
@@ -30,8 +30,8 @@ class CalibrationItem(FilmingItem):
     turn: int  # with which of the kinds of fault it begins
 
     def make(self) -> tuple[dict[str, Any], list[Path]]:
-        frame_path(self.suite, self.episode).unlink(missing_ok=True)  # other code may have drawn it
-        first_frame, rng = write_frame(self.suite, self.episode, hands=False), episode_rng(self.seed, self.episode)
+        first_frame = write_frame(self.suite, self.episode, hands=False, again=True)  # other code may have drawn it
+        rng = episode_rng(self.seed, self.episode)
         episode, solved = solve_turned(self.episode, rng) if self._by_hand else (self.episode, solve(self.episode))
         spoiled = make_spoiled_takes(episode, solved, (*FAILURES, *CHEATS, *NEAR), self.turn, rng)
         takes = [Take(FAITHFUL, episode, solved, solved), *islice(spoiled, 1)]

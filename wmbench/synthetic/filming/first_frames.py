@@ -40,10 +40,15 @@ def write_frames(
     return list(missing)
 
 
-def write_frame(suite: Suite, episode: Episode, *, hands: bool = True, trace: Quality | None = None) -> Path:
-    """Render an episode's first frame unless it exists, and return its path."""
+def write_frame(
+    suite: Suite, episode: Episode, *, hands: bool = True, trace: Quality | None = None, again: bool = False
+) -> Path:
+    """Render an episode's first frame if it is absent or wanted `again`, and return its path.
+
+    An old one stays until it is replaced, since two episodes may share it and be filmed at once.
+    """
     path = frame_path(suite, episode)
-    if not os.path.lexists(path):
+    if again or not os.path.lexists(path):
         if path.suffix.lower() not in SUFFIXES:
             raise WmbenchError(f"Cannot render {path}: a first frame's name must end in {', '.join(SUFFIXES)}.")
         picture, exif = Image.fromarray(first_frame(episode, suite.actor, hands=hands, trace=trace)), Image.Exif()

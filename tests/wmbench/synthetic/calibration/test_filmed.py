@@ -14,6 +14,7 @@ from wmbench.inputs.video.decode import read_frames, read_image
 from wmbench.scoring.ceilings.store import VARIABLE
 from wmbench.synthetic.calibration.calibrate import calibrate
 from wmbench.synthetic.datasets.lerobot import CAMERA
+from wmbench.synthetic.filming import first_frames
 from wmbench.synthetic.filming.film import first_frame
 from wmbench.synthetic.filming.settings import FilmSettings
 
@@ -78,6 +79,23 @@ def test_calibrate_scores_videos_of_known_outcome_and_keeps_them(cli, mine, tmp_
     assert result == json.loads(shelved.read_text()) == json.loads((tmp_path / "out/calibration.json").read_text())
     assert (stamps(tmp_path / "out"), len(list(mine.iterdir()))) == (filmed, 3)
     assert "another seed (1)" in cli(*call[:-1], 2, "--out", "out").err
+
+
+@pytest.mark.gl
+def test_a_first_frame_is_drawn_again_and_is_never_absent_for_an_episode_that_shares_it(mine, tmp_path, monkeypatch):
+    call = {"videos": 2, "seed": 1, "out": tmp_path / "out", "film": FilmSettings(256, 2, 2)}
+    calibrate(mine, **call)
+    (frame,), present = (tmp_path / "out/suite/frames/pick").iterdir(), []
+    drawn = frame.read_bytes()
+    frame.write_bytes(b"by other code")
+
+    def watching(*arguments, **options):
+        present.append(frame.exists())
+        return first_frame(*arguments, **options)
+
+    monkeypatch.setattr(first_frames, "first_frame", watching)
+    calibrate(mine, **call)
+    assert (present, frame.read_bytes()) == ([True], drawn)
 
 
 @pytest.mark.gl
