@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Train weights for the FR3, and print the tables of real videos in accuracy.md. Run it again to resume.
-# The shipped ones and those tables are from this script at commit 3a75079, whose renders and augmentation differ.
+# Those tables, and the start of idm_franka.py, are from it at commit 3a75079, whose renders and augmentation differ.
 #
 #   results/idm.sh VIDEOS CLONE WORK
 set -euo pipefail

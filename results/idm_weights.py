@@ -3,6 +3,7 @@
 python -m results.idm_weights ROBOT WORK DROID_CLIPS
 
 WORK gets ROBOT.safetensors, and for `franka-robotiq` also the stages that results/robots.md measures.
+Those that ship started from the Franka's weights of commit 3a75079.
 """
 
 import sys
